@@ -1,0 +1,85 @@
+"""What a column's header says: its name, its unit, and whose uncertainty it is."""
+
+import re
+
+from slopewise.maths.units import Unit
+
+_BRACKETED = re.compile(r"(.*?)(\s*)(?:\(((?:[^()]|\([^()]*\))*)\)|\[([^\[\]]*)\])(\s[^()\[\]]*)?")
+_WORDS = r"err|error|unc|uncert|uncertainty|sigma|sd|std|stdev|fehler"
+_FUNCTION = re.compile(rf"\b(?:(?:ln|log|log10|lg|sin|cos|tan|exp|sqrt) ?|u|σ|{_WORDS})$")
+_UNCERTAINTY_OF = [
+    re.compile(pattern, re.IGNORECASE)
+    for pattern in (
+        rf"(?:u|σ|{_WORDS}) ?\((.+)\)",
+        rf"(?:u|σ|{_WORDS})[_ ](?:of |in )?(.+)",
+        r"(?:σ|± ?|\+/- ?)(.+)",
+        rf"(.+?)[_ .-]?(?:{_WORDS})",
+    )
+]
+_COUNTER = re.compile(
+    r"#|n[or°º]?\.?|num(ber)?|trial|run|index|idx|id|row|sample|reading|measurement|point|"
+    r"l\.?p\.?|versuch|messung|messpunkt|essai|(\w+ )(no\.?|nr\.?|number|#)|unnamed: 0|",
+    re.IGNORECASE,
+)
+
+
+def split_heading(heading: str) -> tuple[str, str]:
+    """The name and unit in `t (s)`, `t [s]`, `t / s` or `t in s`. `u(L)` and `1/T` are names."""
+    text = " ".join(heading.translate(str.maketrans("（）［］", "()[]")).split())
+    if len(text) > 200:
+        return text, ""
+    if (found := re.fullmatch(r"(.+) / (.+)", text)) and found[1].count("(") == found[1].count(")"):
+        return found[1], bare_unit(found[2])
+    if (found := _BRACKETED.fullmatch(text)) and found[1]:
+        name, space, round_unit, square_unit, tail = found.groups()
+        unit = (round_unit or square_unit or "").strip()
+        known = Unit.parse(unit).known
+        if re.search(r"\d[-/.:]\d+[-/.:]\d", unit) or (
+            round_unit and _FUNCTION.search(name + space)
+        ):
+            return text, ""
+        if unit and (known or (not tail and (space or square_unit))):
+            return name + (tail or ""), unit
+    for found in re.finditer(r"/| in |, ", text):
+        name, unit = text[: found.start()].strip(), bare_unit(text[found.end() :])
+        ratio = found[0] == "/" and (
+            name.isdigit() or unit in tuple("TLMFHSl") or (name != unit and name.endswith(unit))
+        )
+        if name and not ratio and Unit.parse(unit).known:
+            return name, unit
+    return text, ""
+
+
+def bare_unit(text: str) -> str:
+    """A unit without the brackets around it."""
+    found = re.fullmatch(r"\(([^()]*(?:\([^()]*\))?[^()]*)\)|\[([^\[\]]*)\]", text.strip())
+    return (found[1] or found[2] or "").strip() if found else text.strip()
+
+
+def join_heading(name: str, unit: str) -> str:
+    """A header that `split_heading` takes apart again."""
+    if not unit:
+        return name
+    round_form = f"{name} ({unit})"
+    return round_form if split_heading(round_form) == (name, unit) else f"{name} [{unit}]"
+
+
+def uncertainty_subjects(name: str) -> list[str]:
+    """The names of which this one says it is the uncertainty: L for u(L), u_L and L_err."""
+    return [found[1] for pattern in _UNCERTAINTY_OF if (found := pattern.fullmatch(name))]
+
+
+def difference_subject(name: str) -> str | None:
+    """L for dL and ΔL, which may be its uncertainty or a measurement of their own."""
+    found = re.fullmatch(r"(?:[dΔ∆δ]|[Dd]elta)[_ ]?(.+)", name)
+    return found[1] if found else None
+
+
+def names_an_uncertainty(name: str) -> bool:
+    """A header such as "error" or "±", which does not say of what."""
+    return re.fullmatch(rf"(?:±|\+/-|σ|{_WORDS})(?: \d+)?", name, re.IGNORECASE) is not None
+
+
+def names_a_counter(name: str) -> bool:
+    # A lone n or N is as often an order of diffraction or a number of turns.
+    return name.lower() != "n" and _COUNTER.fullmatch(name) is not None

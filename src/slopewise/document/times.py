@@ -1,0 +1,112 @@
+"""Clock times, stopwatch times and dates, as elapsed seconds.
+
+A cell alone gives its seconds and its kind: CLOCK for h:mm:ss, SHORT for two fields (minutes and
+seconds, or hours and minutes), or DATE followed by the date as written. What they mean is settled
+for the column as a whole.
+"""
+
+import re
+from collections.abc import Sequence
+from datetime import date, timedelta
+from decimal import Decimal
+from typing import Literal
+
+import numpy as np
+
+from slopewise.maths.arrays import Floats
+
+CLOCK, SHORT, DATE = ":clock", ":short", ":date "
+DAY = 86400
+DateOrder = Literal["", "dmy", "mdy"]
+_MONTHS = "jan feb mar apr may jun jul aug sep oct nov dec"
+_MONTH = rf"(?:{_MONTHS.replace(' ', '|')})[a-z]*\.?"
+_DATE = (
+    r"\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.]\d\d(?:\d\d)?"
+    rf"|\d\d?\.?[- ]{_MONTH}[- ]\d\d(?:\d\d)?|{_MONTH} \d\d?,? \d{{4}}"
+)
+_TIME = re.compile(
+    rf"(?P<date>{_DATE})?(?:(?(date)(?:T|,? +|_))(?P<first>\d{{1,4}}):(?P<second>[0-5]\d)"
+    r"(?::(?P<third>[0-5]\d))?(?:[.,](?P<fraction>\d{1,9}))? ?(?P<half>[ap]\.?m\.?)?"
+    r"(?(date) ?(?:Z|UTC|GMT)?(?P<zone>[-+]\d\d:?\d\d)?))?",
+    re.IGNORECASE,
+)
+
+
+def is_time(suffix: str) -> bool:
+    return suffix.startswith(":")
+
+
+def parse_time(text: str) -> tuple[Decimal, str] | None:
+    time = _TIME.fullmatch(text.strip())
+    if not time or not time[0]:
+        return None
+    day, first, second, third, fraction, half, zone = time.groups()
+    hours, minutes = int(first or 0), int(second or 0)
+    if not (day or third or half):
+        return Decimal(f"{hours * 60 + minutes}.{fraction or 0}"), SHORT
+    if half:
+        hours = hours % 12 + 12 * (half[0] in "pP")
+    seconds = Decimal(f"{hours * 3600 + minutes * 60 + int(third or 0)}.{fraction or 0}")
+    if zone:
+        seconds -= int(zone[0] + "1") * (int(zone[1:3]) * 3600 + int(zone[-2:]) * 60)
+    return seconds, DATE + day if day else CLOCK
+
+
+def day_numbers(kinds: Sequence[str], order: DateOrder) -> list[float] | None:
+    """The day of each DATE kind, NaN if there is no such day; None if day and month could swap."""
+    readings = {o: [_day(kind[len(DATE) :], o) for kind in kinds] for o in ("dmy", "mdy")}
+    fewest = min(days.count(None) for days in readings.values())
+    possible = {o: days for o, days in readings.items() if days.count(None) == fewest}
+    options = [np.array(days, float) for days in possible.values()]
+    gaps = [days - np.fmin.reduce(days) for days in options]
+    if order in possible:
+        return list(np.array(possible[order], float))
+    return list(options[0]) if np.array_equal(gaps[0], gaps[-1], equal_nan=True) else None
+
+
+def _day(text: str, order: str) -> int | None:
+    numbers = re.findall(r"\d+", text)
+    name = re.search("[a-z]{3}", text.lower())
+    if name:
+        (day, year), month = map(int, numbers), _MONTHS.index(name[0]) // 4 + 1
+    elif len(numbers[0]) == 4:
+        year, month, day = map(int, numbers)
+    elif order == "dmy":
+        day, month, year = map(int, numbers)
+    else:
+        month, day, year = map(int, numbers)
+    try:
+        return date(year + 2000 * (year < 100), month, day).toordinal()
+    except ValueError:
+        return None
+
+
+def means_hours(seconds: Floats, unit: str) -> bool:
+    """Whether two fields, here read as minutes and seconds, are hours and minutes.
+
+    The column's unit decides if it says so. Otherwise they are a clock's if they could be and do
+    not start before six in the morning, or if they pass midnight.
+    """
+    if said := re.fullmatch(r"(h|m)\w*:\w+", unit.lower()):
+        return said[1] == "h"
+    if seconds.max() >= 24 * 60 or (seconds % 1).any():
+        return False
+    return bool(seconds.min() >= 6 * 60 or (np.diff(seconds) < -20 * 60).any())
+
+
+def past_midnight(seconds: Floats) -> Floats:
+    """Add a day each time the clock goes round, whether the newest reading comes last or first."""
+    steps = np.diff(seconds, prepend=seconds[0])
+    if seconds.max() >= DAY:
+        return seconds
+    forwards = np.sign((steps + DAY / 2 - 1) % DAY - DAY / 2 + 1).sum() >= 0  # the short way round
+    days = np.cumsum(steps <= -DAY / 2) if forwards else np.cumsum(-1 * (steps >= DAY / 2))
+    return np.asarray(seconds + DAY * (days - days.min()))
+
+
+def clock_text(seconds: float) -> str:
+    """h:mm:ss, with hours that go on past 24."""
+    time = timedelta(seconds=seconds)
+    minutes, second = divmod(time.days * DAY + time.seconds, 60)
+    fraction = f".{time.microseconds:06}".rstrip("0").rstrip(".")
+    return f"{minutes // 60:02}:{minutes % 60:02}:{second:02}{fraction}"

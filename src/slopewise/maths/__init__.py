@@ -1,0 +1,1 @@
+"""Arrays in, numbers out: fits, formulas, propagation and units."""

@@ -1,0 +1,81 @@
+"""What every kind of fit returns."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+
+from slopewise.maths.arrays import Floats
+
+Method = Literal["ordinary", "weighted", "both"]
+
+
+@dataclass(frozen=True)
+class NoFit:
+    """Why there is no answer. `which` counts the predictors or parameters at fault, from 0."""
+
+    cause: Literal["few points", "few x", "collinear", "overflow"]
+    which: tuple[int, ...] = ()
+
+
+@dataclass(frozen=True, eq=False)
+class Fit:
+    """A parameter vector with its covariance, and how it was found.
+
+    The covariance is kept as a factor: `factor @ factor.T` is (JᵀWJ)⁻¹. Propagating through the
+    factor keeps its digits where slope and intercept are almost perfectly correlated, as they are
+    with timestamps for x.
+    """
+
+    values: Floats
+    factor: Floats
+    curve: Callable[[Floats], Floats]
+    """The fitted y at x of shape (predictors, m)."""
+    curve_factor: Callable[[Floats], Floats]
+    """Like `factor`, for the fitted y at x: shape (m, parameters)."""
+    residuals: Floats
+    weights: Floats | None
+    rss: float
+    """The plain sum of squared residuals, never weighted."""
+    minimised: float
+    """Σw·r², which is `rss` for an ordinary fit and χ² otherwise."""
+    r_squared: float | None
+    mean_point: tuple[float, ...]
+    method: Method
+
+    @property
+    def n(self) -> int:
+        return len(self.residuals)
+
+    @property
+    def dof(self) -> int:
+        return self.n - len(self.values)
+
+    @property
+    def exact(self) -> bool:
+        """There are more points than parameters, and all lie on the curve."""
+        return self.dof > 0 and self.minimised == 0
+
+    @property
+    def residual_sd(self) -> float | None:
+        return math.sqrt(self.rss / self.dof) if self.dof else None
+
+    @property
+    def chi_squared(self) -> float | None:
+        return None if self.method == "ordinary" else self.minimised
+
+    @property
+    def scatter_scale(self) -> float | None:
+        """What multiplies `factor` when the scatter is the source of the uncertainties."""
+        return math.sqrt(self.minimised / self.dof) if self.dof else None
+
+    @property
+    def scale(self) -> float | None:
+        """What multiplies `factor`. None means that the uncertainties are unknown."""
+        return self.scatter_scale if self.method == "ordinary" else 1.0
+
+    @property
+    def uncertainties(self) -> Floats | None:
+        return None if self.scale is None else np.hypot.reduce(self.factor, axis=1) * self.scale

@@ -1,0 +1,175 @@
+"""Least squares for models that are linear in their parameters: lines, polynomials and planes.
+
+The normal equations are formed about the centre of the data and solved with 57 digits. Given
+Decimals, the sums are exact too, so the answer is that of the numbers as typed. Given floats,
+the sums are floats and one step of refinement follows.
+"""
+
+import math
+from dataclasses import dataclass
+from decimal import Decimal, localcontext
+from functools import lru_cache, partial
+
+import numpy as np
+
+from slopewise.maths.arrays import Floats, Numbers, floats
+from slopewise.maths.fit import Fit, NoFit
+
+DIGITS = 57
+EXACT_ROWS = 5000
+"""Up to this many rows, Decimals are quick enough to refit on every keystroke."""
+_EPS = float(np.finfo(float).eps)
+
+
+@dataclass(frozen=True)
+class Terms:
+    """The constant, if any, and then the powers 1 … degree of each predictor in turn."""
+
+    degree: int = 1
+    intercept: bool = True
+
+    def powers(self, predictors: int) -> list[tuple[int, int]]:
+        """(predictor, power) for each parameter."""
+        rest = [(j, p) for j in range(predictors) for p in range(1, self.degree + 1)]
+        return [(0, 0)] * self.intercept + rest
+
+    def columns(self, x: Numbers) -> list[Numbers]:
+        columns = [np.full(x.shape[1], Decimal(1) if x.dtype == object else 1.0)] * self.intercept
+        for row in x:
+            columns.append(row)
+            for _ in range(self.degree - 1):
+                columns.append(columns[-1] * row)
+        return columns
+
+
+def decimals(values: Numbers) -> Numbers:
+    """Each float as the shortest decimal that gives it back."""
+    if values.dtype == object:
+        return values
+    return np.fromiter(map(_decimal, values.ravel().tolist()), object).reshape(values.shape)
+
+
+@lru_cache(maxsize=4 * EXACT_ROWS)  # an edit changes one number of thousands
+def _decimal(value: float) -> Decimal:
+    return Decimal(repr(value))
+
+
+def fit_linear(
+    x: Numbers, y: Numbers, terms: Terms, weights: Floats | None = None, *, typed: bool = True
+) -> Fit | NoFit:
+    """Minimise Σw·(y − model)², for x of shape (predictors, n).
+
+    Unless the numbers are `typed`, they carry the rounding of floating point, and residuals of
+    that size count as none.
+    """
+    if len(y) < len(terms.powers(len(x))):
+        return NoFit("few points")
+    with localcontext(prec=DIGITS), np.errstate(all="ignore"):
+        return _fit(x, y, terms, weights, typed)
+
+
+def _fit(x: Numbers, y: Numbers, terms: Terms, w: Floats | None, typed: bool) -> Fit | NoFit:
+    exact = y.dtype == object
+    weights = decimals(w) if exact and w is not None else w
+    total = len(y) if weights is None else weights.sum()
+    means = np.array([_weigh(weights, row).sum() / total for row in (*x, y)])
+    rough = floats(means) * terms.intercept
+    centre = decimals(rough) if exact else rough
+    dy = y - centre[-1]
+    columns = terms.columns(x - centre[:-1, None])
+    weighted = [_weigh(weights, column) for column in columns]
+    normal = np.zeros((len(columns), len(columns)), object)
+    for i, j in zip(*np.tril_indices(len(columns)), strict=True):
+        normal[i, j] = normal[j, i] = Decimal(np.dot(weighted[i], columns[j]))
+    if not all(entry.is_finite() for entry in normal.flat):
+        return NoFit("overflow")
+    powers = terms.powers(len(x))
+    root = _inverse_root(normal, Decimal("1e-24" if exact else "1e-13"))
+    if isinstance(root, list):
+        culprits = tuple(sorted({powers[i][0] for i in root if powers[i][1]}))
+        return NoFit("collinear" if len(culprits) > 1 else "few x", culprits)
+
+    coefficients, left = np.zeros(len(columns), object), dy
+    for _ in range(1 if exact else 2):
+        sums = np.array([Decimal(column @ left) for column in weighted])
+        coefficients = coefficients + root @ (root.T @ sums)
+        used = coefficients if exact else floats(coefficients)
+        left = dy
+        for b, column, (_, power) in zip(used, columns, powers, strict=True):
+            left = left - (b * column if power else b)
+    uncentre = _uncentring(powers, [Decimal(c) for c in centre[:-1]])
+    parameters = uncentre @ coefficients
+    parameters[0] += Decimal(centre[-1])
+    values, residuals, factor = floats(parameters), floats(left), floats(uncentre @ root)
+    shifted = floats(coefficients)
+
+    # What is smaller than the arithmetic can resolve is zero, not 1.4e-17.
+    top, bottom = y.max(), y.min()
+    height = float(max(top, -bottom))
+    noise = 1e-40 * height
+    if not (exact and typed):
+        tilt = sum(abs(b * rough[j]) for b, (j, p) in zip(shifted, powers, strict=True) if p == 1)
+        rounding = 4 * _EPS * (height + tilt)
+        noise = rounding if np.abs(residuals).max() <= rounding else noise
+    residuals[np.abs(residuals) <= noise] = 0
+    resolved = np.hypot.reduce(factor, axis=1) * noise * math.sqrt(total / len(y))
+    values[np.abs(values) <= resolved] = 0
+
+    rss = float(residuals @ residuals)
+    minimised = rss if w is None else float(w @ residuals**2)
+    largest = np.abs(factor).max() * max(1.0, math.sqrt(minimised)) * len(values)
+    if not np.isfinite([*values, largest, minimised]).all() or (residuals.any() and not rss):
+        return NoFit("overflow")
+    about_centre = Decimal(_weigh(weights, dy) @ dy)
+    unexplained = about_centre - sums @ coefficients if exact and rss else Decimal(minimised)
+    spread = about_centre - terms.intercept * Decimal(total * (means[-1] - centre[-1]) ** 2)
+    varies = spread > 0 and (top != bottom or not terms.intercept)
+    evaluate = partial(_evaluate, terms, rough[:-1])
+    return Fit(
+        values=values,
+        factor=factor,
+        curve=lambda at: evaluate(shifted, at) + rough[-1],
+        curve_factor=partial(evaluate, floats(root)),
+        residuals=residuals,
+        weights=w,
+        rss=rss,
+        minimised=minimised,
+        r_squared=max(0.0, float(round(1 - unexplained / spread, 40))) if varies else None,
+        mean_point=tuple(floats(means).tolist()),
+        method="ordinary" if w is None else "weighted",
+    )
+
+
+def _weigh(weights: Numbers | None, values: Numbers) -> Numbers:
+    return values if weights is None else weights * values
+
+
+def _evaluate(terms: Terms, centre: Floats, coefficients: Floats, at: Floats) -> Floats:
+    return floats(np.stack(terms.columns(at - centre[:, None]), axis=1) @ coefficients)
+
+
+def _inverse_root(normal: Numbers, tolerance: Decimal) -> Numbers | list[int]:
+    """The R for which R·Rᵀ is the inverse of `normal`, or else the terms that depend on each other.
+
+    Gram-Schmidt: column j of R is term j less its projections on the earlier terms.
+    """
+    root = np.zeros_like(normal)
+    for j in range(len(normal)):
+        direction = -(root @ (root.T @ normal[j]))
+        direction[j] = Decimal(1)
+        length = direction @ normal @ direction
+        floor = tolerance * normal[j, j]
+        if length <= floor:
+            return [i for i in range(j) if direction[i] ** 2 * normal[i, i] > floor] + [j]
+        root[:, j] = direction / length.sqrt()
+    return root
+
+
+def _uncentring(powers: list[tuple[int, int]], centre: list[Decimal]) -> Numbers:
+    """The matrix that turns coefficients of (x − centre)^p into those of x^q."""
+    matrix = np.zeros((len(powers), len(powers)), object)
+    for column, (j, p) in enumerate(powers):
+        for row, (k, q) in enumerate(powers):
+            if q <= p and (k == j or q == 0):
+                matrix[row, column] = math.comb(p, q) * ((-centre[j]) ** (p - q) if p > q else 1)
+    return matrix

@@ -1,0 +1,1 @@
+"""Rounding, the wording of results, the working, and the scene to draw."""

@@ -1,0 +1,84 @@
+"""The one number formatter. Nothing is ever calculated from what it returns."""
+
+import math
+from decimal import ROUND_HALF_UP, Context, Decimal
+from typing import Literal
+
+from slopewise.maths.units import superscript
+
+Rule = Literal["two", "one", "one or two"]
+_WIDE = Context(prec=1000, rounding=ROUND_HALF_UP)
+
+
+def number(value: float | Decimal, digits: int = 4) -> str:
+    """At most `digits` significant figures, as one would write them: 45, not 45.00."""
+    exact = _decimal(value)
+    if not exact:
+        return "0"
+    whole = exact.adjusted() + 1 if exact.adjusted() < 6 else 0
+    rounded = _round(exact, exact.adjusted() + 1 - max(digits, whole))
+    place = rounded.adjusted() + 1 - max(digits, whole)
+    if rounded == exact or digits > 4:
+        rounded = rounded.normalize(_WIDE)
+    power = _power(
+        rounded.adjusted(), max(place, int(rounded.normalize(_WIDE).as_tuple().exponent) - 6)
+    )
+    return _plain(rounded, power) + times_ten(power)
+
+
+def resolved(value: float, spread: float, digits: int = 4) -> str:
+    """With enough figures to place `value` among numbers that differ by `spread`."""
+    extra = math.log10(abs(value)) - math.log10(spread) if value and spread else 0
+    return number(value, min(15, digits + max(0, round(extra))))
+
+
+def measured(value: float, uncertainty: float, rule: Rule = "two") -> str:
+    """Round the uncertainty, then the value to the same place: (6.63 ± 0.12) × 10⁻³⁴."""
+    middle, spread, power = _pair(value, uncertainty, rule)
+    text = f"{_plain(middle, power)} ± {_plain(spread, power)}"
+    return f"({text}){times_ten(power)}" if power else text
+
+
+def rounded_to(value: float, uncertainty: float, rule: Rule = "two") -> str:
+    """The value as `measured` would give it, without the uncertainty."""
+    middle, _, power = _pair(value, uncertainty, rule)
+    return _plain(middle, power) + times_ten(power) if middle or not power else "0"
+
+
+def with_unit(text: str, unit: str) -> str:
+    return f"{text} {unit}" if unit else text
+
+
+def times_ten(power: int) -> str:
+    return f" × 10{superscript(power)}" if power else ""
+
+
+def _pair(value: float, uncertainty: float, rule: Rule) -> tuple[Decimal, Decimal, int]:
+    spread = _decimal(uncertainty)
+    single = _round(spread, spread.adjusted())
+    leading_one = spread.as_tuple().digits[0] == 1 or single.adjusted() > spread.adjusted()
+    figures = 2 if rule == "two" or (rule == "one or two" and leading_one) else 1
+    if rule == "one or two" and single.adjusted() > spread.adjusted():
+        spread = single
+    # Rounded twice because 0.996 carries to 1.00, which has a figure too many.
+    for _ in range(2):
+        spread = _round(spread, place := spread.adjusted() + 1 - figures)
+    middle = _round(_decimal(value), place)
+    return middle, spread, _power(max(abs(middle), spread).adjusted(), place)
+
+
+def _power(top: int, place: int) -> int:
+    """The power of ten to take out of a number whose first and last digits are at these places."""
+    return top if top < -4 or (top >= 5 and place > 0) else 0
+
+
+def _decimal(value: float | Decimal) -> Decimal:
+    return value if isinstance(value, Decimal) else Decimal(repr(float(value)))
+
+
+def _round(value: Decimal, place: int) -> Decimal:
+    return value.quantize(Decimal(f"1e{place}"), context=_WIDE)
+
+
+def _plain(value: Decimal, power: int) -> str:
+    return f"{value.scaleb(-power, _WIDE):zf}".replace("-", "−")

@@ -1,0 +1,108 @@
+"""A picture as a few primitives. The window and the export draw these and know nothing else."""
+
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
+
+from slopewise.maths.arrays import Floats
+from slopewise.presentation.axes import Axis
+
+
+class Ink(NamedTuple):
+    """A colour on white, and its counterpart on a dark ground."""
+
+    light: str
+    dark: str
+
+
+# From the colour-blind safe palette of Okabe and Ito, lightened for the dark ground.
+BLUE = Ink("#0072b2", "#56b4e9")
+VERMILION = Ink("#d55e00", "#ff8a4c")
+GREEN = Ink("#007f5f", "#2fd0a2")
+PURPLE = Ink("#b0508a", "#e59ac6")
+AMBER = Ink("#e69f00", "#d9a521")
+TEXT = Ink("#000000", "#ffffff")
+GREY = Ink("#555555", "#b4b4b4")
+GRID = Ink("#e7e7e7", "#35383c")
+PAPER = Ink("#ffffff", "#1e2022")
+
+Shape = Literal["circle", "square", "triangle", "wedge", "diamond", "hexagon"]
+OUTLINES: dict[Shape, tuple[int, float]] = {
+    "circle": (32, 0),
+    "square": (4, 45),
+    "triangle": (3, 90),
+    "wedge": (3, 270),
+    "diamond": (4, 0),
+    "hexagon": (6, 0),
+}
+"""Each marker is a regular polygon: its number of corners, and the angle of the first."""
+
+
+@dataclass(frozen=True)
+class Style:
+    """Sizes are in screen pixels, of which there are 96 to the inch on paper."""
+
+    ink: Ink
+    size: float = 1.0
+    """A line's width, or a marker's diameter."""
+    dash: tuple[float, ...] = ()
+    """Lengths on and off, in line widths."""
+    shape: Shape = "circle"
+    hollow: bool = False
+    opacity: float = 1.0
+
+
+@dataclass(frozen=True, eq=False)
+class Markers:
+    x: Floats
+    y: Floats
+    style: Style
+
+
+@dataclass(frozen=True, eq=False)
+class Bars:
+    """Segments parallel to an axis: each stands `at` one value and runs from `start` to `end`."""
+
+    at: Floats
+    start: Floats
+    end: Floats
+    style: Style
+    upright: bool = True
+    caps: bool = False
+
+
+@dataclass(frozen=True, eq=False)
+class Curve:
+    """A line through the points, broken at NaN, or the area inside it if `filled`."""
+
+    x: Floats
+    y: Floats
+    style: Style
+    filled: bool = False
+
+
+Primitive = Markers | Bars | Curve
+
+
+@dataclass(frozen=True, eq=False)
+class Panel:
+    x: Axis
+    y: Axis
+    items: tuple[Primitive, ...]
+    """From back to front."""
+
+
+@dataclass(frozen=True, eq=False)
+class Key:
+    """A legend entry. The screen shows `label`; a figure, which stands alone, adds `details`."""
+
+    label: str
+    sample: Primitive | None = None
+    details: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, eq=False)
+class Scene:
+    """The main panel, and below it the residual panel if it is shown."""
+
+    panels: tuple[Panel, ...]
+    legend: tuple[Key, ...]
