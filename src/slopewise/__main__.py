@@ -1,0 +1,34 @@
+"""The `slopewise` command."""
+
+import gc
+import sys
+
+from slopewise import __version__
+
+_USAGE = """\
+usage: slopewise [FILE]         open the window
+       slopewise table FILE     print the table as it was read
+       slopewise fit FILE       print the result (see slopewise fit --help)
+       slopewise --version"""
+
+
+def main() -> int:
+    arguments = sys.argv[1:]
+    if arguments[:1] in (["fit"], ["table"]):
+        gc.disable()  # in one short run it would only scan the same modules over and over
+        from slopewise.cli.commands import run
+
+        return run(arguments)
+    if arguments in (["--version"], ["--help"], ["-h"]):
+        print(f"slopewise {__version__}" if arguments == ["--version"] else _USAGE)
+        return 0
+    if len(arguments) > 1 or any(argument.startswith("-") for argument in arguments):
+        print("slopewise: expected one file, fit or table; see slopewise --help.", file=sys.stderr)
+        return 2
+    from slopewise.gui.start import start
+
+    return start(arguments[0] if arguments else None)
+
+
+if __name__ == "__main__":
+    sys.exit(main())

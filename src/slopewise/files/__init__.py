@@ -1,0 +1,1 @@
+"""Reading tables; writing CSV, projects, figures and reports."""

@@ -1,0 +1,65 @@
+"""Reading and writing whole files, safely."""
+
+import errno
+import os
+import secrets
+import shutil
+import stat
+from collections.abc import Iterable
+from pathlib import Path
+
+from slopewise.errors import Problem
+
+MOST_BYTES = 500_000_000
+Stamp = tuple[int, int]
+
+
+def stamp(path: Path) -> Stamp | None:
+    """A value that changes when the file does; None if there is no file."""
+    try:
+        status = path.stat()
+    except OSError:
+        return None
+    return status.st_mtime_ns, status.st_size
+
+
+def read(path: Path) -> bytes:
+    try:
+        size = path.stat().st_size
+        with path.open("rb") as file:
+            data = b"" if size > MOST_BYTES else file.read(size or MOST_BYTES + 1)
+    except OSError as error:
+        raise Problem(f"The file cannot be read: {_cause(error)}.") from None
+    if max(size, len(data)) > MOST_BYTES:
+        raise Problem(f"The file is too large: Slopewise reads up to {MOST_BYTES // 10**6} MB.")
+    return data
+
+
+def write(path: Path, chunks: Iterable[bytes]) -> None:
+    """Replace the file with the whole of `chunks`, or else leave it as it was."""
+    target = Path(os.path.realpath(path))
+    draft = target.with_name(f".{secrets.token_hex(6)}.part")
+    try:
+        mode = target.stat().st_mode if target.exists() else None
+        if mode is not None and not stat.S_ISREG(mode):
+            raise OSError(errno.EINVAL, "it is not an ordinary file")
+        if mode is not None and not (mode & 0o222 and os.access(target, os.W_OK)):
+            raise OSError(errno.EACCES, "the file is read-only")
+        try:
+            with draft.open("xb") as file:
+                if mode is not None:
+                    shutil.copymode(target, draft)
+                file.writelines(chunks)
+                file.flush()
+                os.fsync(file.fileno())
+            draft.replace(target)
+        finally:
+            draft.unlink(missing_ok=True)
+    except OSError as error:
+        raise Problem(f"{path.name} was not saved: {_cause(error)}.") from None
+
+
+def _cause(error: OSError) -> str:
+    causes = {errno.ENOSPC: "the disk is full", errno.ENOENT: "there is no such file or folder"}
+    cause = causes.get(error.errno or 0, error.strerror or str(error))
+    return cause[:1].lower() + cause[1:]

@@ -1,0 +1,168 @@
+"""A Scene as a PNG, SVG or PDF figure, drawn by matplotlib."""
+
+import textwrap
+from io import BytesIO
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.backends.backend_agg import FigureCanvasAgg
+from matplotlib.figure import Figure
+from matplotlib.legend import Legend
+from matplotlib.lines import Line2D
+from matplotlib.patches import Patch
+from matplotlib.path import Path as Outline
+from matplotlib.transforms import Bbox
+
+from slopewise.errors import Problem
+from slopewise.files import disk
+from slopewise.files.fonts import drawing
+from slopewise.files.page import FORMATS, Page
+from slopewise.maths.arrays import Floats
+from slopewise.presentation.placing import grid, place
+from slopewise.presentation.scene import OUTLINES, Bars, Curve, Markers, Panel, Primitive, Scene
+
+_PIXELS = 96
+_POINT = 72 / _PIXELS
+_CORNERS: dict[Any, tuple[int, int]] = {
+    "upper left": (0, 1),
+    "lower right": (1, 0),
+    "upper right": (1, 1),
+    "lower left": (0, 0),
+}
+
+
+def save_figure(path: Path, scene: Scene, page: Page) -> None:
+    kind = path.suffix.lower().lstrip(".")
+    if kind not in FORMATS:
+        raise Problem(f"A figure's name must end in .png, .svg or .pdf, unlike {path.name}.")
+    disk.write(path, [render(scene, page, kind)])
+
+
+def render(scene: Scene, page: Page, kind: str) -> bytes:
+    out = BytesIO()
+    options: dict[str, Any] = {"pil_kwargs": {"compress_level": 3}} if kind == "png" else {}
+    with drawing(scene_text(scene) + page.title):
+        draw_figure(scene, page).savefig(out, format=kind, dpi=page.dpi, **options)
+    return out.getvalue()
+
+
+def scene_text(scene: Scene) -> str:
+    labels = [axis.label for panel in scene.panels for axis in (panel.x, panel.y)]
+    return "".join(labels + [text for key in scene.legend for text in (key.label, *key.details)])
+
+
+def draw_figure(scene: Scene, page: Page, *, legend_inside: bool = True) -> Figure:
+    """The legend takes a corner that nothing passes through, or else goes beneath the axes."""
+    figure = Figure((page.width / 25.4, page.height / 25.4), dpi=_PIXELS, layout="constrained")
+    FigureCanvasAgg(figure)
+    ratios = [3.4, 1][: len(scene.panels)]
+    all_axes = figure.subplots(len(ratios), squeeze=False, height_ratios=ratios)[:, 0]
+    for axes, panel, ratio in zip(all_axes, scene.panels, ratios, strict=True):
+        _frame(axes, panel, page, ratio / sum(ratios), last=axes is all_axes[-1])
+    all_axes[0].set_title(textwrap.fill(page.title, int(page.width / 2.3)), fontsize=11)
+    figure.align_ylabels()
+    columns = 1 if legend_inside or page.width < 140 else 2
+    handles, labels = _legend(scene, int(page.width / columns / 1.7) - 6)
+    look: dict[str, Any] = {"fontsize": 8, "edgecolor": "#cccccc", "framealpha": 1}
+    if labels and not legend_inside:
+        figure.legend(handles, labels, loc="outside lower center", ncols=columns, **look)
+    engine = figure.get_layout_engine()
+    assert engine is not None
+    engine.execute(figure)
+    figure.set_layout_engine(None)
+    drawn = [_fill(axes, panel) for axes, panel in zip(all_axes, scene.panels, strict=True)]
+    if labels and legend_inside:
+        legend = all_axes[0].legend(handles, labels, loc="upper left", **look)
+        if not _find_corner(legend, all_axes[0], drawn[0]):
+            return draw_figure(scene, page, legend_inside=False)
+    return figure
+
+
+def _frame(axes: Axes, panel: Panel, page: Page, share: float, *, last: bool) -> None:
+    axes.set(xlim=(0, 1), ylim=(0, 1))
+    for side, axis in ((axes.xaxis, panel.x), (axes.yaxis, panel.y)):
+        side.set_ticks([at for at, _ in axis.ticks], [text for _, text in axis.ticks])
+    axes.tick_params(labelbottom=last)
+    axes.set_xlabel(textwrap.fill(panel.x.label, int(page.width / 2.1)) if last else "")
+    axes.set_ylabel(textwrap.fill(panel.y.label, max(17, int(page.height * share / 2.1))))
+
+
+def _fill(axes: Axes, panel: Panel) -> list[Primitive]:
+    """Draw the panel, and return its items in pixels, without the grid."""
+    size = axes.bbox.size
+    placed = list(place(panel, *size))
+    for order, item in enumerate([*grid(panel, *size), *placed]):
+        x, y = (_points(item) / size).T
+        look: dict[str, Any] = _look(item) | {"zorder": 1 + order / 1000}
+        if isinstance(item, Curve) and item.filled:
+            axes.fill(x, y, **look)
+        else:
+            axes.add_line(Line2D(x, y, **look))
+    return placed
+
+
+def _points(item: Primitive) -> Floats:
+    """Shape (n, 2), with NaN between one bar and the next."""
+    if not isinstance(item, Bars):
+        return np.column_stack([item.x, item.y])
+    along = np.column_stack([item.start, item.end, item.at * np.nan]).ravel()
+    return np.column_stack([np.repeat(item.at, 3), along][:: 1 if item.upright else -1])
+
+
+def _look(item: Primitive) -> dict[str, Any]:
+    style = item.style
+    look: dict[str, Any] = {"color": style.ink.light, "alpha": style.opacity}
+    if isinstance(item, Markers):
+        corners, angle = OUTLINES[style.shape]
+        return look | {
+            "linestyle": "none",
+            "marker": "o" if style.shape == "circle" else (corners, 0, angle - 90),
+            "markersize": style.size * _POINT,
+            "markerfacecolor": "none" if style.hollow else style.ink.light,
+            "markeredgewidth": 0.9 * style.hollow,
+        }
+    if isinstance(item, Curve) and item.filled:
+        return look | {"linewidth": 0}
+    dashes = (0, style.dash) if style.dash else "solid"
+    return look | {"linewidth": style.size * _POINT, "linestyle": dashes, "solid_capstyle": "butt"}
+
+
+def _legend(scene: Scene, width: int) -> tuple[list[Any], list[str]]:
+    handles: list[Any] = []
+    for key in scene.legend:
+        item = key.sample
+        if item is None:
+            handles.append(Line2D([], [], linestyle="none"))
+        elif isinstance(item, Bars):
+            bar = {"marker": "|", "markersize": 9, "markeredgewidth": item.style.size * _POINT}
+            look: dict[str, Any] = _look(item) | bar | {"linestyle": "none"}
+            handles.append(Line2D([], [], **look))
+        elif isinstance(item, Curve) and item.filled:
+            handles.append(Patch(**_look(item)))
+        else:
+            handles.append(Line2D([], [], **_look(item)))
+    lines = [
+        [f"{key.label} {key.details[0]}"] if len(key.details) == 1 else [key.label, *key.details]
+        for key in scene.legend
+    ]
+    return handles, ["\n".join(textwrap.fill(line, width) for line in entry) for entry in lines]
+
+
+def _find_corner(legend: Legend, axes: Axes, items: list[Primitive]) -> bool:
+    size = np.add(legend.get_window_extent().size, 14)  # its distance from the frame, and some air
+    room = axes.bbox.size - size
+    for name, corner in _CORNERS.items() if (room > 0).all() else ():
+        box = Bbox([room * corner, room * corner + size])
+        if not any(_touches(item, box) for item in items):
+            legend.set_loc(name)
+            return True
+    return False
+
+
+def _touches(item: Primitive, box: Bbox) -> bool:
+    points = _points(item)
+    if isinstance(item, Markers):
+        return bool(box.count_contains(points))
+    return len(points) > 0 and bool(Outline(points).intersects_bbox(box, filled=False))

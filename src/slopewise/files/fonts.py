@@ -1,0 +1,58 @@
+"""Matplotlib set up the same way on every machine, with fonts for the text at hand."""
+
+import logging
+import threading
+import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from functools import cache
+
+import matplotlib
+from matplotlib import font_manager
+
+_BASE = "DejaVu Sans"
+_ONE_AT_A_TIME = threading.RLock()
+logging.getLogger("matplotlib").setLevel(logging.ERROR)
+
+
+@contextmanager
+def drawing(text: str) -> Iterator[None]:
+    """Within this, `text` is drawn as it is, and stays text in SVG and PDF."""
+    with _ONE_AT_A_TIME, matplotlib.rc_context(), warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Glyph .* missing|constrained_layout not applied")
+        matplotlib.rcdefaults()
+        matplotlib.rcParams.update(
+            {
+                "font.family": [_BASE, *_fallbacks(frozenset(text)), "sans-serif"],
+                "font.size": 9,
+                "text.parse_math": False,
+                "svg.fonttype": "none",
+                "svg.hashsalt": "slopewise",
+                "pdf.fonttype": 42,
+            }
+        )
+        yield
+
+
+@cache
+def _fallbacks(characters: frozenset[str]) -> tuple[str, ...]:
+    """Installed families that hold the characters which the base font lacks."""
+    missing = {c for c in characters if c.isprintable()} - _held(_BASE, characters)
+    installed = {f.name for f in font_manager.fontManager.ttflist if "Last Resort" not in f.name}
+    families = []
+    for family in sorted(installed, key=lambda name: ("Sans" not in name, name)):
+        if not missing:
+            break
+        if held := _held(family, frozenset(missing)):
+            families.append(family)
+            missing -= held
+    return tuple(families)
+
+
+def _held(family: str, characters: frozenset[str]) -> set[str]:
+    with suppress(OSError, RuntimeError, ValueError):
+        font = font_manager.get_font(
+            font_manager.findfont(font_manager.FontProperties(family=[family]))
+        )
+        return {c for c in characters if font.get_char_index(ord(c))}
+    return set()
