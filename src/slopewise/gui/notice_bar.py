@@ -1,0 +1,50 @@
+"""The strip beneath the window that says what was skipped, assumed or refused."""
+
+from collections.abc import Callable, Mapping
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QFrame, QHBoxLayout, QPushButton, QStyle, QToolButton
+
+from slopewise.gui.dialogs import caption, named, plain_label, tip
+
+Offers = Mapping[str, Callable[[], object]]
+
+
+class NoticeBar(QFrame):
+    def __init__(self) -> None:
+        super().__init__()
+        self.setObjectName("notice")
+        self.label = plain_label()
+        self.label.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        self._buttons: list[QPushButton] = []
+        close = named(QToolButton(autoRaise=True), "Dismiss notice", "Dismiss")
+        close.setIcon(self.style().standardIcon(QStyle.StandardPixmap.SP_TitleBarCloseButton))
+        close.clicked.connect(self.clear)
+        self.setFocusProxy(close)
+        self._row = QHBoxLayout(self)
+        self._row.setContentsMargins(10, 4, 6, 4)
+        self._row.addWidget(self.label, 1)
+        self._row.addWidget(close)
+        self.hide()
+
+    def say(self, text: str, offers: Offers | None = None, tint: str = "0, 114, 178") -> None:
+        self.clear()
+        self.setStyleSheet(f"#notice {{ background: rgba({tint}, 0.16); }}")
+        self.label.setText(text if len(text) < 420 else text[:400] + "…")
+        self.label.setToolTip(tip(text[:3000]))
+        for label, act in (offers or {}).items():
+            self._buttons.append(button := QPushButton(caption(label)))
+            button.clicked.connect(lambda _=False, act=act: act())
+            self._row.insertWidget(self._row.count() - 1, button)
+        self.setVisible(bool(text))
+
+    def warn(self, text: str, offers: Offers | None = None) -> None:
+        self.say(text, offers, "213, 94, 0")
+
+    def clear(self) -> None:
+        while self._buttons:
+            button = self._buttons.pop()
+            button.hide()
+            button.deleteLater()
+        self.label.clear()
+        self.hide()

@@ -1,0 +1,103 @@
+"""Copies of unsaved work, from which the next start can offer it back after a crash."""
+
+import uuid
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from pathlib import Path
+
+from PySide6.QtCore import QLockFile, QObject, QTimer, Signal
+
+from slopewise.document.document import Document
+from slopewise.errors import Problem
+from slopewise.files import disk
+from slopewise.files.project import encode_project
+from slopewise.files.saving import PROJECT_SUFFIX
+
+DELAY = 1500
+"""Milliseconds from a change to its copy."""
+
+
+class Recovery(QObject):
+    """Each running copy holds a lock beside its own file. A file with no live lock is an orphan."""
+
+    failed = Signal(str)
+
+    def __init__(self, folder: Path, parent: QObject) -> None:
+        super().__init__(parent)
+        self._folder = folder
+        self._path = folder / f"{uuid.uuid4().hex}{PROJECT_SUFFIX}"
+        with suppress(OSError):  # the first copy will fail too, and say so
+            folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        self._lock = _lock(self._path)
+        self._writer = ThreadPoolExecutor(1)
+        self._timer = QTimer(self, singleShot=True, interval=DELAY)
+        self._timer.timeout.connect(self._start_writing)
+        self._work: tuple[str, Document] | None = None
+        self._written: tuple[str, Document] | None = None
+        self._working = True
+
+    def keep(self, name: str, document: Document | None) -> None:
+        """Have a copy of `document` soon, or with None, drop the copy now."""
+        self._work = None if document is None else (name, document)
+        if document is None:
+            self._start_writing()
+        elif not self._timer.isActive():
+            self._timer.start()
+
+    def flush(self) -> bool:
+        """Write the copy now, and say whether that worked."""
+        self._writer.submit(self._write).result()
+        return self._working
+
+    def close(self) -> None:
+        self._timer.stop()
+        self._work = None
+        self.flush()
+        if self._lock:
+            self._lock.unlock()
+
+    def orphans(self) -> Iterator[tuple[Path, str]]:
+        """Each copy that was left behind, newest first, with its name. It is locked meanwhile."""
+        copies = self._folder.glob(f"*{PROJECT_SUFFIX}")
+        for path in sorted(copies, key=lambda path: disk.stamp(path) or (0, 0), reverse=True):
+            if path != self._path and (lock := _lock(path)):
+                name = "Untitled"
+                with suppress(OSError, ValueError):
+                    name = path.with_suffix(".name").read_text("utf-8")
+                try:
+                    yield path, name
+                finally:
+                    lock.unlock()
+
+    @staticmethod
+    def discard(path: Path) -> None:
+        with suppress(OSError):
+            path.unlink(missing_ok=True)
+            path.with_suffix(".name").unlink(missing_ok=True)
+
+    def _start_writing(self) -> None:
+        self._writer.submit(self._write)
+
+    def _write(self) -> None:
+        work = self._work
+        if work is self._written:
+            return
+        try:
+            if work is None:
+                self.discard(self._path)
+            else:
+                disk.write(self._path.with_suffix(".name"), [work[0].encode(errors="replace")])
+                disk.write(self._path, [encode_project(work[1])])
+            self._written, self._working = work, True
+        except Problem as problem:
+            if self._working:
+                cause = str(problem).partition(": ")[2]
+                self.failed.emit(f"No recovery copy of your work can be kept: {cause} Save often.")
+            self._working = False
+
+
+def _lock(path: Path) -> QLockFile | None:
+    lock = QLockFile(str(path.with_suffix(".lock")))
+    lock.setStaleLockTime(0)  # only the death of its process frees a lock, not its age
+    return lock if lock.tryLock(0) else None

@@ -1,0 +1,60 @@
+"""Starting the window, or saying plainly why it cannot start."""
+
+import importlib
+import os
+import sys
+from pathlib import Path
+
+_LIBRARIES = (
+    "slopewise: Qt cannot open a window. Check that a desktop is running; on Debian or Ubuntu, "
+    "install its libraries with: sudo apt install libegl1 libgl1 libglib2.0-0 libdbus-1-3 "
+    "libfontconfig1 fonts-dejavu-core libxkbcommon0 libxkbcommon-x11-0 libxcb-cursor0 "
+    "libxcb-icccm4 libxcb-image0 libxcb-keysyms1 libxcb-randr0 libxcb-render-util0 "
+    "libxcb-shape0 libxcb-xkb1"
+)
+_NO_DISPLAY = (
+    "slopewise: there is no display to open a window on. Start it from a desktop, "
+    "or use `slopewise fit FILE`, which needs none."
+)
+
+
+def check_libraries() -> int:
+    """An exit status: 1, after saying what to install, if Qt does not load."""
+    try:
+        importlib.import_module("PySide6.QtWidgets")
+    except ImportError as error:
+        print(f"{_LIBRARIES} ({error})", file=sys.stderr)
+        return 1
+    return 0
+
+
+def start(file: str | None) -> int:
+    displays = ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM")
+    if sys.platform == "linux" and not any(map(os.environ.get, displays)):
+        print(_NO_DISPLAY, file=sys.stderr)
+        return 1
+    if check_libraries():
+        return 1
+    from PySide6 import QtCore, QtWidgets
+
+    def explain(kind: QtCore.QtMsgType, _context: object, _message: str) -> None:
+        if kind == QtCore.QtMsgType.QtFatalMsg:  # Qt aborts as soon as this returns
+            print(_LIBRARIES, file=sys.stderr, flush=True)
+            os._exit(1)
+
+    QtCore.qInstallMessageHandler(explain)
+    application = QtWidgets.QApplication(sys.argv[:1])
+    QtCore.qInstallMessageHandler(None)
+    application.setApplicationName("Slopewise")
+    application.setDesktopFileName("slopewise")
+    application.setStyle("Fusion")
+
+    from slopewise.gui.window import MainWindow
+
+    paths = QtCore.QStandardPaths
+    home = paths.writableLocation(paths.StandardLocation.AppLocalDataLocation)
+    window = MainWindow(Path(os.environ.get("SLOPEWISE_HOME") or home))
+    sys.excepthook = window.report_error
+    window.show()
+    QtCore.QTimer.singleShot(0, lambda: window.files.begin(Path(file) if file else None))
+    return application.exec()
