@@ -1,0 +1,89 @@
+"""Speed and memory, each beside its yardstick in the same run. Linux; gnuplot is optional.
+
+xvfb-run -s "-screen 0 1366x768x24" .venv/bin/python tests/benchmark/speed.py
+"""
+
+import json
+import os
+import shutil
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+import numpy as np
+
+WINDOW = [sys.executable, str(Path(__file__).with_name("window.py"))]
+
+
+def measure(command):
+    """Seconds, peak resident MB, and the output."""
+    start = time.perf_counter()
+    process = subprocess.Popen(command, stdout=subprocess.PIPE)
+    output = process.stdout.read()
+    _, status, usage = os.wait4(process.pid, 0)
+    assert status == 0, command
+    return time.perf_counter() - start, usage.ru_maxrss / 1000, output
+
+
+def compare(commands, rounds):
+    """Each command's runs, taken in turns so that a busy moment weighs on all alike."""
+    return list(zip(*([measure(c) for c in commands] for _ in range(rounds)), strict=True))
+
+
+def seconds(runs):
+    return statistics.median(run[0] for run in runs)
+
+
+def figure(runs, name):
+    return statistics.median(json.loads(run[2])[name] for run in runs)
+
+
+def report(name, ours, yardstick=None, unit="ms"):
+    beside = f"{yardstick:9.2f}   ratio {ours / yardstick:.2f}" if yardstick else ""
+    print(f"{name:52} {ours:9.2f} {unit:2} {beside}", flush=True)
+
+
+def table(folder, rows):
+    path = folder / f"{rows}.csv"
+    with path.open("w") as file:
+        file.write("t (s),U (V)\n")
+        for start in range(0, rows, 10_000):  # in parts: a child's peak memory starts at ours
+            x = np.arange(start, min(rows, start + 10_000)) * 1000 / rows
+            y = 2 * x + np.random.default_rng(start).normal(0, 30, len(x))
+            np.savetxt(file, np.c_[x, y], "%.6f", ",")
+    return str(path)
+
+
+def main(folder):
+    os.environ["BENCHMARK_FOLDER"] = str(folder)
+    ours, plain = compare([[*WINDOW, kind, "start"] for kind in ("slopewise", "plain")], 9)
+    report("Start to first frame", seconds(ours), seconds(plain), "s")
+    for rows in (20, 1000, 100_000):
+        path = table(folder, rows)
+        windows = [[*WINDOW, kind, "edit", path] for kind in ("slopewise", "plain")]
+        ours, plain = compare(windows, 3 if rows < 5000 else 1)
+        report(f"Edit to frame, {rows:,} points", figure(ours, "edit"), figure(plain, "edit"))
+        report("  resident memory", ours[0][1], plain[0][1], "MB")
+    for rows in (100_000, 1_000_000):
+        path, image = table(folder, rows), str(folder / "plot.png")
+        commands = [[sys.executable, "-m", "slopewise", "fit", path, "--plot", image]]
+        if shutil.which("gnuplot"):
+            script = f"set datafile separator ','; stats '{path}' using 1:2 nooutput; "
+            script += (
+                f"set terminal pngcairo; set output '{image}'; plot '{path}' using 1:2 with dots"
+            )
+            commands.append(["gnuplot", "-e", script])
+        ours, *other = compare(commands, 5)
+        report(
+            f"File to fit to PNG, {rows:,} rows", seconds(ours), other and seconds(other[0]), "s"
+        )
+        report("  resident memory", ours[0][1], unit="MB")
+    for name, time_taken in json.loads(measure([*WINDOW, "slopewise", "large", path])[2]).items():
+        report(f"A million rows in the window: {name}", time_taken)
+
+
+with tempfile.TemporaryDirectory() as scratch:
+    main(Path(scratch))

@@ -1,0 +1,70 @@
+"""One window, in a process of its own: window.py plain|slopewise start|JOB [FILE]."""
+
+import json
+import os
+import statistics
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+from PySide6.QtCore import QEvent, QObject
+from PySide6.QtWidgets import QApplication
+
+
+class Frames(QObject):
+    count = 0
+
+    def eventFilter(self, _, event):
+        self.count += event.type() == QEvent.Type.Paint
+        return False
+
+    def after(self, act):
+        """Milliseconds from the start of `act` until the plot, and all else, has been painted."""
+        QApplication.processEvents()
+        before, start = self.count, time.perf_counter()
+        act()
+        while self.count == before:
+            QApplication.processEvents()
+        QApplication.processEvents()
+        return 1000 * (time.perf_counter() - start)
+
+
+def main(kind, job, path=None):
+    application = QApplication([])
+    application.setStyle("Fusion")
+    if kind == "plain":
+        from plain_window import PlainWindow
+
+        window = PlainWindow()
+        plot, cells, load = window.plot, window.cells, window.load
+    else:
+        from slopewise.gui.window import MainWindow
+
+        window = MainWindow(Path(tempfile.mkdtemp(dir=os.environ["BENCHMARK_FOLDER"])))
+        plot, cells, load = window.pane.plot, window.table.cells, window.open
+    frames = Frames()
+    plot.viewport().installEventFilter(frames)
+    window.resize(1366, 740)
+    frames.after(window.show)
+    figures = {}
+    if job != "start":
+        figures["open"] = frames.after(lambda: load(Path(path)))
+        value = float(cells.index(3, 1).data())
+
+        def edit(step):
+            return frames.after(
+                lambda: cells.setData(cells.index(3, 1), f"{value + step / 50:.4f}")
+            )
+
+        steps = range(1, 60 if cells.rowCount() < 5000 else 8)
+        figures["edit"] = statistics.median(map(edit, steps))
+    if job == "large":
+        figures["select all"] = frames.after(window.table.selectAll)
+        figures["undo"] = frames.after(window.model.stack.undo)
+        figures["scroll"] = frames.after(lambda: window.table.go_to(900_000, 0))
+    print(json.dumps(figures), flush=True)
+    os._exit(0)
+
+
+main(*sys.argv[1:])

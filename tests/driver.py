@@ -1,0 +1,215 @@
+"""Works the real widgets with key presses and clicks, and counts the actions."""
+
+from PySide6.QtCore import QEvent, QPoint, Qt, QTimer
+from PySide6.QtGui import QKeyEvent, QKeySequence
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QApplication,
+    QFileDialog,
+    QLineEdit,
+    QMenu,
+    QProgressDialog,
+    QWidget,
+)
+
+from slopewise.gui.window import MainWindow
+
+LEFT = Qt.MouseButton.LeftButton
+NONE = Qt.KeyboardModifier.NoModifier
+
+
+def label(item):
+    return item.text().replace("&", "").rstrip("…")
+
+
+class Driver:
+    def __init__(self, qtbot, folder):
+        self.qtbot, self.folder = qtbot, folder
+        self.actions = 0
+        self.asked = []
+        self._expected, self._seen, self._errors = [], [], []
+        self._timer = QTimer(interval=5)
+        self._timer.timeout.connect(self._watch)
+        self._timer.start()
+        self.start()
+
+    def start(self):
+        self.window = MainWindow(self.folder / "home")
+        self.window.resize(1366, 740)
+        self.window.show()
+        self.activate(self.window)
+        self.model, self.table = self.window.model, self.window.table
+        self.plot = self.window.pane.plot
+
+    def stop(self):
+        self.window.files.may_discard = lambda: True
+        self.window.close()
+        self.window.deleteLater()
+        QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+
+    def finish(self):
+        self.settle()
+        self._timer.stop()
+        self.stop()
+        assert not self._expected, "a dialog that was expected never came"
+
+    # Dialogs
+
+    def expect(self, *answers):
+        """How to answer the next dialogs: a button's label, a path, or a function of the dialog."""
+        self._expected += answers
+
+    def _watch(self):
+        dialog = QApplication.activeModalWidget()
+        if dialog and dialog not in self._seen and not isinstance(dialog, QProgressDialog):
+            self._seen.append(dialog)
+            QTimer.singleShot(0, lambda: self._answer(dialog))
+
+    def _answer(self, dialog):
+        self.asked.append(
+            dialog.text()
+            if hasattr(dialog, "text") and not hasattr(dialog, "rows")
+            else dialog.windowTitle()
+        )
+        try:
+            assert self._expected, f"unexpected dialog: {self.asked[-1]}"
+            answer = self._expected.pop(0)
+            self.activate(dialog)
+            if callable(answer):
+                answer(dialog)
+            elif isinstance(dialog, QFileDialog):
+                dialog.findChild(QLineEdit, "fileNameEdit").setText(str(answer))
+                self.actions += 1
+                QTest.keyClick(dialog.findChild(QLineEdit, "fileNameEdit"), Qt.Key.Key_Return)
+            else:
+                self.press(answer, dialog)
+            assert not dialog.isVisible(), f"the dialog stayed open: {self.asked[-1]}"
+        except BaseException as error:
+            self._errors.append(error)
+            dialog.reject()
+        finally:
+            self._seen.remove(dialog)
+
+    def activate(self, window):
+        window.activateWindow()
+        assert QTest.qWaitForWindowActive(window)
+
+    def settle(self):
+        for _ in range(3):
+            QApplication.processEvents()
+        if self._errors and not QApplication.activeModalWidget():
+            raise self._errors.pop(0)
+        if not self._seen and not self.window.isActiveWindow() and self.window.isVisible():
+            self.activate(self.window)
+
+    # Hands
+
+    def type(self, text):
+        """Tabs and newlines press Tab and Enter. Each field typed is one action."""
+        self.actions += max(1, text.count("\t") + text.count("\n"))
+        for character in text:
+            target = QApplication.focusWidget()
+            if character in "\t\n":
+                QTest.keyClick(target, Qt.Key.Key_Tab if character == "\t" else Qt.Key.Key_Return)
+            elif character.isascii():
+                QTest.keyClicks(target, character)
+            else:
+                QApplication.sendEvent(target, QKeyEvent(QEvent.Type.KeyPress, 0, NONE, character))
+        self.settle()
+
+    def key(self, *shortcuts):
+        for shortcut in shortcuts:
+            self.actions += 1
+            keys = QKeySequence(shortcut)[0]
+            QTest.keyClick(QApplication.focusWidget(), keys.key(), keys.keyboardModifiers())
+            self.settle()
+
+    def click(self, widget, position=None, modifier=NONE):
+        self.actions += 1
+        QTest.mouseClick(widget, LEFT, modifier, position or widget.rect().center())
+        self.settle()
+
+    def drag(self, widget, start, end, modifier=NONE):
+        self.actions += 1
+        QTest.mousePress(widget, LEFT, modifier, start)
+        for step in range(1, 5):
+            QTest.mouseMove(widget, start + (end - start) * step / 4)
+        QTest.mouseRelease(widget, LEFT, modifier, end)
+        self.settle()
+
+    def press(self, text, within=None):
+        buttons = (within or self.window).findChildren(QAbstractButton)
+        (button,) = [b for b in buttons if label(b) == text and b.isVisible()]
+        assert button.isEnabled(), text
+        self.click(button, QPoint(8, button.height() // 2))
+
+    def cell(self, row, column, modifier=NONE):
+        centre = self.table.visualRect(self.table.model().index(row, column)).center()
+        self.click(self.table.viewport(), centre, modifier)
+
+    def menu(self, name):
+        """Two actions: open the menu, click the item."""
+        self.actions += 1
+        action = self.window.menus.actions[name]
+        assert action.isEnabled(), name
+        menu = next(owner for owner in action.associatedObjects() if isinstance(owner, QMenu))
+        menu.popup(QPoint(0, 0))
+        self.click(menu, menu.actionGeometry(action).center())
+
+    def choose(self, combo, text):
+        """Two actions: open the list, pick from it."""
+        self.actions += 2
+        assert combo.findText(text) >= 0, text
+        combo.showPopup()
+        combo.view().setCurrentIndex(combo.model().index(combo.findText(text), 0))
+        QTest.keyClick(combo.view(), Qt.Key.Key_Return)
+        self.settle()
+
+    def field(self, name, within=None):
+        widgets = (within or self.window).findChildren(QWidget)
+        return next(w for w in widgets if w.accessibleName() == name and w.isVisible())
+
+    def open(self, content, name="data.csv"):
+        path = self.folder / name
+        path.write_bytes(content if isinstance(content, bytes) else content.encode())
+        self.window.open(path)
+        self.settle()
+        return path
+
+    def paste(self, text):
+        QApplication.clipboard().setText(text)
+        self.key("Ctrl+V")
+
+    # Eyes
+
+    @property
+    def result(self):
+        return self.window.result.toPlainText().replace("\xa0", " ")
+
+    @property
+    def notice(self):
+        return self.window.notices.label.text()
+
+    @property
+    def rows(self):
+        model = self.table.model()
+        return [
+            [model.index(row, column).data() or "" for column in range(model.columnCount())]
+            for row in range(model.rowCount())
+        ]
+
+    @property
+    def cursor(self):
+        return self.table.currentIndex().row(), self.table.currentIndex().column()
+
+    def pixel(self, x, y):
+        """Where a point of the data lies in the plot widget."""
+        area, panel = self.plot.area(0), self.plot.panels[0]
+        return QPoint(
+            round(area.left() + panel.x.place(x) * area.width()),
+            round(area.bottom() - panel.y.place(y) * area.height()),
+        )
+
+    def colour_at(self, x, y):
+        return self.plot.viewport().grab().toImage().pixelColor(self.pixel(x, y)).name()

@@ -1,0 +1,141 @@
+import errno
+import json
+import os
+import sys
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from slopewise.document import edits
+from slopewise.document.cells import Cells
+from slopewise.document.document import Document
+from slopewise.errors import Problem
+from slopewise.files.csv_writer import Dialect, encode_csv
+from slopewise.files.project import decode_project, encode_project
+from slopewise.files.saving import lost_in_csv, save
+from support import FIVE, document, names, numbers, opened, texts
+
+DIALECTS = st.sampled_from([Dialect(), Dialect(";", ","), Dialect("\t", ".", "utf-16", "\n")])
+
+
+def table(columns, headings=(), thousands=""):
+    doc = edits.put_cells(Document(), 0, 0, [Cells.read(cells, thousands) for cells in columns])
+    return edits.name_columns(doc, 0, headings)
+
+
+def csv(doc, dialect):
+    return b"".join(encode_csv(doc.columns, dialect))
+
+
+@pytest.mark.parametrize(
+    "data",
+    [
+        b"t [s],v / (m/s)\n0.300,1.0e-3\n0.400,2\n",
+        "T (°C);U (µV)\r\n0,300;1,878\r\n0,400;2\r\n".encode("cp1252"),
+        b"sep=;\r\na;b\r\n1,5;2\r\n2,5;3\r\n",
+        "a\tΩ\r\n1.5\t2\r\n2.5\t3\r\n".encode("utf-16"),
+        b"\xef\xbb\xbf1,2\n3,4\n",
+        b",a,b\n0,1.5,2\n1,2.5,3\n",
+        b't,note,T\n12:00:01,"a, b",20 \xc2\xb1 1\n12:00:02,,21 \xc2\xb1 1\n',
+    ],
+)
+def test_a_plain_file_saves_back_byte_for_byte(data):
+    read = opened(data)
+    assert lost_in_csv(read.document, read.dialect) == []
+    assert csv(read.document, read.dialect) == data
+
+
+def test_new_characters_get_the_mark_that_spreadsheets_need():
+    read = opened(FIVE)
+    renamed = edits.rename_column(read.document, 1, "R", "µΩ")
+    assert csv(renamed, read.dialect).startswith("\ufeffx,R (µΩ)\n".encode())
+
+
+def test_one_decimal_mark_throughout():
+    doc = table([["0.300", "1,5"], ["12,000", "2"]], thousands=",")
+    assert csv(doc, Dialect(";", ",", "ascii")) == b"x;y\r\n0,300;12000\r\n1,5;2\r\n"
+
+
+def test_formulas_are_written_as_text_and_come_back_unchanged():
+    notes = ["=1+1", "@SUM(A1)", "-2+3", "+cmd|x", "'=quoted"]
+    doc = table([list("12345"), ["-1", "+2", "3", "4", "5"], notes], [("=x", "")])
+    written = csv(doc, Dialect())
+    assert written.decode().split()[:3] == ["\ufeff'=x,y,Column", "3", "1,-1,'=1+1"]
+    assert texts(document(written)) == texts(doc)
+    assert names(document(written)) == names(doc)
+
+
+readings = st.decimals(-1e5, 1e5, places=3).map(str) | st.floats(-1e20, 1e20).map(repr)
+anything = st.text(max_size=6).map(str.strip) | readings | st.sampled_from(["", "12,000", "2 kHz"])
+
+
+@given(st.lists(st.tuples(readings, readings, readings), min_size=1, max_size=8), DIALECTS)
+def test_any_table_of_numbers_survives_csv(rows, dialect):
+    doc = table(list(zip(*rows, strict=True)), [("x", "µm"), ("y", "°C"), ("a, b", "m/s²")])
+    back = document(csv(doc, dialect))
+    assert (numbers(back), names(back)) == (numbers(doc), names(doc))
+    assert lost_in_csv(doc, dialect) == []
+
+
+@given(st.lists(st.tuples(readings, anything), min_size=1, max_size=6), DIALECTS)
+def test_any_table_survives_csv_or_the_loss_is_known(rows, dialect):
+    doc = table(list(zip(*rows, strict=True)))
+    if not lost_in_csv(doc, dialect):
+        assert numbers(document(csv(doc, dialect))) == numbers(doc)
+
+
+@given(st.lists(st.tuples(anything, anything), min_size=1), st.sampled_from(["", ",", "."]))
+def test_any_table_survives_a_project(rows, thousands):
+    doc = table(list(zip(*rows, strict=True)), [("θ <b>", "°")], thousands)
+    assert document(encode_project(doc)) == doc
+
+
+def test_csv_knows_what_it_cannot_hold():
+    doc = edits.change_series(document(FIVE), 0, x=(1,), y=0, model="proportional")
+    assert lost_in_csv(doc, Dialect()) == ["your choice of x and y", "the model"]
+    assert decode_project(encode_project(doc)) == doc
+
+
+@pytest.mark.parametrize(
+    ("damage", "cause"),
+    [
+        (lambda p: p.update(slopewise=99, future=1), "newer Slopewise"),
+        (lambda p: p.pop("slopewise"), "not a Slopewise project"),
+        (lambda p: p["columns"][0]["cells"].pop(), "one length"),
+        (lambda p: p["columns"][0].update(cells=[1, 2]), r"columns\[0\].cells"),
+        (lambda p: p["columns"][0].update(id=1), "of its own"),
+        (lambda p: p["columns"][0].update(thousands=[70]), "row 71"),
+        (lambda p: p["series"][0].update(y=7), "not there"),
+        (lambda p: p["display"].update(x_limits=[2, 1]), "axis"),
+    ],
+)
+def test_a_project_is_validated(damage, cause):
+    project = json.loads(encode_project(document(FIVE)))
+    damage(project)
+    with pytest.raises(Problem, match=cause):
+        opened(json.dumps(project))
+
+
+def test_a_full_disk_leaves_the_old_file(write, monkeypatch):
+    def full(_):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    path = write("old")
+    monkeypatch.setattr(os, "fsync", full)
+    with pytest.raises(Problem, match=r"data\.csv was not saved: the disk is full"):
+        save(path, document(FIVE), Dialect())
+    assert [(p.name, p.read_text()) for p in path.parent.iterdir()] == [("data.csv", "old")]
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="links and modes are POSIX")
+def test_saving_follows_links_and_respects_permissions(write, tmp_path):
+    path, link = write("old"), tmp_path / "link.csv"
+    link.symlink_to(path)
+    path.chmod(0o600)
+    save(link, document(FIVE), Dialect())
+    assert (link.is_symlink(), path.stat().st_mode & 0o777) == (True, 0o600)
+    assert "4,21" in path.read_text("utf-8")
+    path.chmod(0o400)
+    with pytest.raises(Problem, match="read-only"):
+        save(path, document(FIVE), Dialect())

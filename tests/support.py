@@ -1,0 +1,60 @@
+"""Small helpers that tests of every layer share."""
+
+import math
+import os
+import sys
+from fractions import Fraction
+
+from slopewise.analysis.analysis import analyse
+from slopewise.files.reader import ReadOptions, read_bytes
+from slopewise.presentation.result import as_text, result_lines
+
+FIVE = "x,y\n0,1\n1,3\n2,7\n3,13\n4,21\n"
+COMMAND = [sys.executable, "-m", "slopewise"]
+if "SLOPEWISE_COMMAND" in os.environ:
+    COMMAND = [os.environ["SLOPEWISE_COMMAND"]]
+
+
+def opened(content, **options):
+    data = content if isinstance(content, bytes) else content.encode()
+    return read_bytes(data, ReadOptions(**options))
+
+
+def document(content, **options):
+    return opened(content, **options).document
+
+
+def pairs(x, y, header="x,y"):
+    return document(header + "\n" + "".join(f"{a},{b}\n" for a, b in zip(x, y, strict=True)))
+
+
+def fitted(doc):
+    return analyse(doc).series[0]
+
+
+def result(doc):
+    return as_text(result_lines(analyse(doc)))
+
+
+def numbers(doc):
+    """Each column's numbers, with None where there is none."""
+    return [[None if math.isnan(v) else v for v in c.values.numbers.tolist()] for c in doc.columns]
+
+
+def texts(doc):
+    return [column.cells.text.tolist() for column in doc.columns]
+
+
+def names(doc):
+    return [(column.name, column.values.unit) for column in doc.columns]
+
+
+def exact_line(x, y):
+    """Slope, intercept and their variances from raw sums, in exact fractions."""
+    x, y, n = [Fraction(v) for v in x], [Fraction(v) for v in y], len(x)
+    sx, sy, sxx = sum(x), sum(y), sum(v * v for v in x)
+    sxy = sum(a * b for a, b in zip(x, y, strict=True))
+    delta = n * sxx - sx**2
+    slope, intercept = (n * sxy - sx * sy) / delta, (sxx * sy - sx * sxy) / delta
+    s2 = sum((b - slope * a - intercept) ** 2 for a, b in zip(x, y, strict=True)) / (n - 2)
+    return slope, intercept, n * s2 / delta, sxx * s2 / delta
