@@ -38,8 +38,9 @@ class Driver:
         self.window = MainWindow(self.folder / "home")
         self.window.resize(1366, 740)
         self.window.show()
-        self.activate(self.window)
         self.model, self.table = self.window.model, self.window.table
+        self.window.files.begin(None)
+        self.activate(self.window)
         self.plot = self.window.pane.plot
 
     def stop(self):
@@ -97,6 +98,8 @@ class Driver:
 
     def settle(self):
         for _ in range(3):
+            if job := self.model.pending:
+                job.result()
             QApplication.processEvents()
         if self._errors and not QApplication.activeModalWidget():
             raise self._errors.pop(0)

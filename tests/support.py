@@ -6,10 +6,17 @@ import sys
 from fractions import Fraction
 
 from slopewise.analysis.analysis import analyse
+from slopewise.cli.edits import apply_options
+from slopewise.cli.options import parse_arguments
+from slopewise.document.document import Document
 from slopewise.files.reader import ReadOptions, read_bytes
 from slopewise.presentation.result import as_text, result_lines
 
 FIVE = "x,y\n0,1\n1,3\n2,7\n3,13\n4,21\n"
+PENDULUM = "L (m),dL (m),t (s),dt (s)\n" + "".join(
+    f"{0.3 + i / 10:.3f},0.002,{t},0.2\n"
+    for i, t in enumerate([11.1, 12.6, 14.3, 16.5, 16.7, 18.1, 17.1, 20.0])
+)
 COMMAND = [sys.executable, "-m", "slopewise"]
 if "SLOPEWISE_COMMAND" in os.environ:
     COMMAND = [os.environ["SLOPEWISE_COMMAND"]]
@@ -28,8 +35,24 @@ def pairs(x, y, header="x,y"):
     return document(header + "\n" + "".join(f"{a},{b}\n" for a, b in zip(x, y, strict=True)))
 
 
-def fitted(doc):
+def outcome(doc):
     return analyse(doc).series[0]
+
+
+def fit_of(doc):
+    return outcome(doc).fitted.fit
+
+
+def configured(content, *options):
+    """The document that `slopewise fit` would work on."""
+    doc = content if isinstance(content, Document) else document(content)
+    return apply_options(doc, parse_arguments(["fit", "file", *options]))
+
+
+def table(**columns):
+    """A document of these columns, in full precision."""
+    rows = zip(*columns.values(), strict=True)
+    return document(",".join(columns) + "\n" + "".join(",".join(map(str, r)) + "\n" for r in rows))
 
 
 def result(doc):

@@ -93,7 +93,7 @@ def test_any_table_survives_a_project(rows, thousands):
 
 def test_csv_knows_what_it_cannot_hold():
     doc = edits.change_series(document(FIVE), 0, x=(1,), y=0, model="proportional")
-    assert lost_in_csv(doc, Dialect()) == ["your choice of x and y", "the model"]
+    assert lost_in_csv(doc, Dialect()) == ["the model", "your choice of x and y"]
     assert decode_project(encode_project(doc)) == doc
 
 

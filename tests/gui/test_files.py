@@ -6,7 +6,7 @@ from PySide6.QtGui import QDragEnterEvent, QDropEvent, QImage
 from PySide6.QtWidgets import QApplication, QProgressDialog
 
 from driver import LEFT, NONE
-from slopewise.files.resources import examples
+from slopewise.files.resources import example_name, examples
 from slopewise.gui import file_commands, model
 from slopewise.gui.recovery import Recovery
 from support import FIVE, document, numbers
@@ -147,9 +147,10 @@ def test_layout_and_folder_are_remembered(lab, tmp_path):
 
 
 def test_every_example_opens_with_a_result(lab):
-    assert len(examples()) >= 2
-    for path in examples():
-        lab.menu(path.stem)
+    paths = [path for group in examples().values() for path in group]
+    assert len(paths) == 16
+    for path in paths:
+        lab.menu(example_name(path))
         assert "±" in lab.result, path
 
 

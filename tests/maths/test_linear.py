@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from slopewise.maths.fit import NoFit
 from slopewise.maths.linear import Terms, fit_linear
-from support import exact_line, fitted, pairs
+from support import exact_line, fit_of, outcome, pairs
 
 wholes = st.integers(-(10**6), 10**6)
 
@@ -22,7 +22,7 @@ def test_fourteen_digits_against_exact_arithmetic(rows, placement):
     x = [str(Decimal(offset) + Decimal(a).scaleb(power)) for a, _ in rows]
     y = [str(Decimal(b).scaleb(-4)) for _, b in rows]
     assume(len({Decimal(v) for v in x}) > 1)
-    slope, intercept = fitted(pairs(x, y)).parameters
+    slope, intercept = outcome(pairs(x, y)).parameters
     m, b, var_m, var_b = exact_line(x, y)
     got = [slope.value, intercept.value, slope.uncertainty, intercept.uncertainty]
     expected = [float(m), float(b), math.sqrt(var_m), math.sqrt(var_b)]
@@ -30,7 +30,7 @@ def test_fourteen_digits_against_exact_arithmetic(rows, placement):
 
 
 def test_typed_decimals_on_a_line_give_exact_zeros():
-    fit = fitted(pairs(["0.1", "0.2", "0.3"], ["0.3", "0.6", "0.9"])).fit
+    fit = fit_of(pairs(["0.1", "0.2", "0.3"], ["0.3", "0.6", "0.9"]))
     assert fit.values.tolist() == [0, 3]
     assert fit.exact
     assert fit.r_squared == 1
@@ -40,7 +40,7 @@ def test_a_long_table_of_timestamps_keeps_its_digits():
     rng = np.random.default_rng(1)
     x = 1_700_000_000 + np.arange(6000)
     y = (2 * np.arange(6000) + rng.normal(size=6000)).round(3)
-    slope, intercept = fitted(pairs(x, y)).parameters
+    slope, intercept = outcome(pairs(x, y)).parameters
     m, b, var_m, _ = exact_line(x.tolist(), y.astype(str))
     got = [slope.value, intercept.value, slope.uncertainty]
     assert got == pytest.approx([float(m), float(b), math.sqrt(var_m)], rel=1e-13)
@@ -48,7 +48,7 @@ def test_a_long_table_of_timestamps_keeps_its_digits():
 
 def test_a_long_exact_line_has_no_scatter_from_rounding():
     x = np.arange(6000)
-    fit = fitted(pairs([f"{v / 10:.1f}" for v in x], [f"{3 * v / 10:.1f}" for v in x])).fit
+    fit = fit_of(pairs([f"{v / 10:.1f}" for v in x], [f"{3 * v / 10:.1f}" for v in x]))
     assert fit.exact
     assert fit.values[0] == 0
 
@@ -70,6 +70,6 @@ def test_through_the_origin():
     ],
 )
 def test_an_impossible_fit_is_a_value_with_a_reason(x, y, cause):
-    fit = fitted(pairs(x, y)).fit
+    fit = fit_of(pairs(x, y))
     assert isinstance(fit, NoFit)
     assert fit.cause == cause

@@ -1,69 +1,128 @@
 """Document → Analysis."""
 
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any
 
 import numpy as np
 
-from slopewise.document.document import Column, Document, Series
-from slopewise.document.rows import Rows
-from slopewise.maths.arrays import Floats, Indexes
-from slopewise.maths.fit import Fit, NoFit
-from slopewise.maths.linear import EXACT_ROWS, Terms, fit_linear
-from slopewise.maths.units import Unit
+from slopewise.analysis.fitting import Fitted, fit_series
+from slopewise.analysis.lines import other_lines
+from slopewise.analysis.quantities import Quantity, quantity
+from slopewise.analysis.readings import Reading, read_off
+from slopewise.analysis.results import Answer, answers
+from slopewise.analysis.two_lines import TwoLines, compare_lines
+from slopewise.analysis.variables import Variables
+from slopewise.document import models
+from slopewise.document.document import Document
+from slopewise.errors import Problem
+from slopewise.maths.diagnostics import Findings, examine
+from slopewise.maths.fit import Fit
+from slopewise.maths.linear import decimals
+from slopewise.maths.other_lines import Straight
+from slopewise.maths.propagation import Uncertain
 
-
-@dataclass(frozen=True)
-class Quantity:
-    name: str
-    value: float
-    uncertainty: float | None
-    unit: str
+MOST_EXAMINED = 20_000
+"""Among more points than this, the second look would flag what nobody could see."""
 
 
 @dataclass(frozen=True, eq=False)
-class Fitted:
-    """One series: the rows that were used, and their fit."""
+class Outcome:
+    """All that follows from one series' fit."""
 
-    series: Series
-    x_column: Column
-    y_column: Column
-    rows: Indexes
-    x: Floats
-    y: Floats
-    unreadable: Rows
-    """Rows that hold something, but not a number for both x and y."""
-    fit: Fit | NoFit
-    parameters: tuple[Quantity, ...]
+    fitted: Fitted
+    parameters: Sequence[Quantity] = ()
+    answers: Sequence[Answer | Problem] = ()
+    readings: Sequence[list[Reading] | Problem] = ()
+    lines: dict[str, Straight] = field(default_factory=dict)
+    line_notes: Sequence[str] = ()
+    findings: Findings = Findings()
 
 
 @dataclass(frozen=True, eq=False)
 class Analysis:
     document: Document
-    series: tuple[Fitted, ...]
+    variables: Variables
+    series: tuple[Outcome, ...]
+    pairs: Sequence[TwoLines]
+
+    def problems(self) -> Iterator[Problem]:
+        """Every formula or value that was asked for and cannot be worked out."""
+        found: list[object] = [variable.problem for variable in self.variables]
+        for outcome in self.series:
+            found += [outcome.fitted.fit, *outcome.answers, *outcome.readings]
+        return (problem for problem in found if isinstance(problem, Problem))
 
 
-def analyse(document: Document) -> Analysis:
-    return Analysis(document, tuple(_fit(document, series) for series in document.series))
+def analyse(
+    document: Document,
+    variables: Variables | None = None,
+    earlier: Analysis | None = None,
+    stopped: Callable[[], bool] = bool,
+) -> Analysis:
+    """Fits that still hold are taken from `earlier`. A curve's fit gives up once `stopped`."""
+    variables = variables or Variables(document)
+    fits = [
+        _still_valid(earlier, document, index) or fit_series(index, variables, stopped)
+        for index in range(len(document.series))
+    ]
+    outcomes = tuple(_outcome(index, fits, variables) for index in range(len(fits)))
+    return Analysis(document, variables, outcomes, compare_lines(fits))
 
 
-def _fit(document: Document, series: Series) -> Fitted:
-    across, up = document.column(series.x[0]), document.column(series.y)
-    usable = ~np.isnan(across.values.numbers + up.values.numbers)
-    rows = np.flatnonzero(usable)
-    x, y = across.values.numbers[usable], up.values.numbers[usable]
-    terms = Terms(intercept=series.model == "line")
-    if document.row_count <= EXACT_ROWS:
-        fit = fit_linear(across.exact[None, rows], up.exact[rows], terms)
-    else:
-        fit = fit_linear(x[None], y, terms)
-    parameters: tuple[Quantity, ...] = ()
-    if isinstance(fit, Fit):
-        unit = Unit.parse(up.values.unit) / Unit.parse(across.values.unit)
-        named = [("slope", -1, str(unit)), ("intercept", 0, up.values.unit)][: len(fit.values)]
-        spread = fit.uncertainties
-        parameters = tuple(
-            Quantity(name, float(fit.values[i]), None if spread is None else float(spread[i]), unit)
-            for name, i, unit in named
-        )
-    unreadable = Rows.where(~usable & (across.cells.filled | up.cells.filled))
-    return Fitted(series, across, up, rows, x, y, unreadable, fit, parameters)
+def _still_valid(earlier: Analysis | None, document: Document, index: int) -> Fitted | None:
+    if earlier is None or index >= len(earlier.series):
+        return None
+    old, series, fitted = earlier.document, document.series[index], earlier.series[index].fitted
+    asked: dict[str, Any] = {
+        "results": series.results,
+        "readings": series.readings,
+        "compare": series.compare,
+    }
+    same = replace(old, series=document.series, display=document.display) == document
+    if same and isinstance(fitted.fit, Fit) and replace(fitted.series, **asked) == series:
+        return replace(fitted, series=series)
+    return None
+
+
+def is_slow(document: Document) -> bool:
+    """Whether analysing may take long enough to be felt."""
+    rows = document.row_count
+    uncertain = any(c.uncertainty or c.formula or not c.cells.is_plain for c in document.columns)
+    return any(
+        series.model not in models.LINEAR
+        or (rows > 300 and (uncertain or series.compare or series.model not in models.STRAIGHT))
+        or (uncertain and series.model not in models.STRAIGHT)
+        for series in document.series
+    )
+
+
+def _outcome(index: int, fits: Sequence[Fitted], variables: Variables) -> Outcome:
+    fitted = fits[index]
+    fit, solver = fitted.fit, fitted.solver
+    if not isinstance(fit, Fit) or solver is None:
+        return Outcome(fitted)
+    parameters = [
+        quantity(name, _from_the_fit(number), solver.units[name], {index: fit})
+        for name, number in fitted.parameters.items()
+    ]
+    if fitted.is_straight:
+        parameters.reverse()  # slope first
+    lines, notes = other_lines(fitted, variables.document.conventions)
+    findings = Findings()
+    if fit.n <= MOST_EXAMINED:
+        with np.errstate(all="ignore"):
+            findings = examine(fit, fitted.predictors, fitted.x, _resolution(fitted))
+    readings = [read_off(index, fitted, fit, asked) for asked in fitted.series.readings]
+    results = answers(index, fits, variables, lines)
+    return Outcome(fitted, parameters, results, readings, lines, notes, findings)
+
+
+def _from_the_fit(number: Uncertain) -> Uncertain:
+    return Uncertain(number.value, {s: p for s, p in number.parts.items() if s.kind == "fit"})
+
+
+def _resolution(fitted: Fitted) -> float:
+    """The last decimal place that the readings of y use."""
+    sample = decimals(fitted.y[:30])
+    return float(10.0 ** min(0, *(value.normalize().as_tuple().exponent for value in sample)))

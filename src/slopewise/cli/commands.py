@@ -6,15 +6,26 @@ import os
 import sys
 
 from slopewise.analysis.analysis import analyse
-from slopewise.cli.options import apply_options, parse_arguments
+from slopewise.analysis.variables import Variables
+from slopewise.cli.edits import apply_options
+from slopewise.cli.options import parse_arguments
 from slopewise.cli.output import fit_json, plain_table
 from slopewise.document.entry import require_date_order
 from slopewise.errors import Problem, Question
 from slopewise.files.page import Page
 from slopewise.files.reader import Opened, ReadOptions, open_file
-from slopewise.maths.fit import Fit, NoFit
+from slopewise.maths.dimensions import Doubt
+from slopewise.maths.fit import NoFit
+from slopewise.presentation.notes import row_notes, why_no_fit
 from slopewise.presentation.plot import build_scene
-from slopewise.presentation.result import as_text, notes, result_lines, why_no_fit
+from slopewise.presentation.result import as_text, result_lines
+from slopewise.presentation.working.page import page_text
+from slopewise.presentation.working.pages import all_pages
+
+_ADVICE = {
+    "celsius": "Write ({0} + 273.15) for kelvin, or ({0} - 0) for °C as typed.",
+    "angle": "Write radians({0}) if it is in degrees, or 1*{0} if it is in radians.",
+}
 
 
 def run(arguments: list[str]) -> int:
@@ -29,7 +40,9 @@ def run(arguments: list[str]) -> int:
         sys.stdout.flush()
     except Problem as problem:
         advice = ""
-        if isinstance(problem, Question):
+        if isinstance(problem, Doubt):
+            advice = " " + _ADVICE[problem.option].format(problem.name)
+        elif isinstance(problem, Question):
             advice = " Add " + " or ".join(f"--{problem.option} {c}" for c in problem.choices) + "."
         print("slopewise:", *f"{problem}{advice}".split(), file=sys.stderr)
         return 1
@@ -43,25 +56,35 @@ def run(arguments: list[str]) -> int:
 
 def _table(opened: Opened) -> list[str]:
     require_date_order(opened.document.columns)
-    sys.stdout.writelines(plain_table(opened.document.columns))
+    sys.stdout.writelines(plain_table(Variables(opened.document)))
     return []
 
 
 def _fit(opened: Opened, options: argparse.Namespace) -> list[str]:
-    """Print the result, and return the notes that it did not include."""
+    """Print the result, and return the notes about rows that JSON would hide."""
     analysis = analyse(apply_options(opened.document, options))
-    for fitted in analysis.series:
-        require_date_order([fitted.x_column, fitted.y_column])
+    series = [outcome.fitted for outcome in analysis.series]
+    require_date_order(c for one in series for v in (*one.xs, one.y_variable) for c in v.inputs)
+    for problem in analysis.problems():
+        raise problem
+    for fitted in series:
         if isinstance(fitted.fit, NoFit):
-            raise Problem(why_no_fit(fitted, fitted.fit))
+            raise Problem(" ".join([why_no_fit(fitted), as_text(row_notes(fitted))]))
+    working = [make() for make in all_pages(analysis).values()] if options.working else []
     if options.plot:
         from slopewise.files.figure import save_figure
 
         save_figure(options.plot, build_scene(analysis, analysis.document.display), Page())
-    if not options.json:
+    if options.report:
+        from slopewise.files.report import save_report
+
+        display = analysis.document.display
+        save_report(options.report, analysis, display, options.file.stem, working)
+    if options.json:
+        for index in range(len(series)):
+            print(fit_json(analysis, index, opened.notes))
+    else:
         print(as_text(result_lines(analysis)))
-        return []
-    for fitted in analysis.series:
-        assert isinstance(fitted.fit, Fit)
-        print(fit_json(fitted, fitted.fit, opened.notes))
-    return [note for fitted in analysis.series for note in notes(fitted)[1:]]
+    for page in working:
+        print(f"\n{page_text(page)}", file=sys.stderr if options.json else sys.stdout)
+    return [line.text for one in series for line in row_notes(one)] if options.json else []

@@ -1,15 +1,24 @@
-"""The command line's options, and the edits to the document that they stand for."""
+"""The command line's options."""
 
 import argparse
-import re
 from pathlib import Path
 from typing import NoReturn
 
-from slopewise.document import edits
-from slopewise.document.checks import MODELS
-from slopewise.document.document import Document
-from slopewise.document.headings import join_heading
+from slopewise.document.models import TITLES
 from slopewise.errors import Problem
+
+_MODELS = ", ".join(name for name in TITLES if not name.startswith("poly"))
+_REPEATABLE = {
+    "--x": ("COL", "a column's name, its position as #2, or a formula; repeat for a plane"),
+    "--y": ("COL", "likewise; repeat for several series"),
+    "--x-range": ("A:B", "fit only this range of x; repeat for a line over each"),
+    "--start": ("NAME=VALUE", "a starting value for a curve's parameter"),
+    "--fix": ("NAME=VALUE", "hold a curve's parameter at this value"),
+    "--constant": ("TEXT", '"d = 0.32 ± 0.01 mm", or one of g, c, e, h, k, R, N_A'),
+    "--result": ("TEXT", '"g = 4*pi^2/slope", or with a unit, "E [kJ/mol] = -slope*R"'),
+    "--accepted": ("NAME=VALUE", "compare a result with an accepted value"),
+}
+_VALUED = {*_REPEATABLE, "--ux", "--uy", "--model", "--at-x", "--at-y"}
 
 
 class _Parser(argparse.ArgumentParser):
@@ -18,7 +27,7 @@ class _Parser(argparse.ArgumentParser):
 
 
 def parse_arguments(arguments: list[str]) -> argparse.Namespace:
-    command = arguments[0]
+    command, *rest = arguments
     parser = _Parser(prog=f"slopewise {command}", allow_abbrev=False)
     parser.set_defaults(command=command)
     add = parser.add_argument
@@ -28,33 +37,36 @@ def parse_arguments(arguments: list[str]) -> argparse.Namespace:
     add("--dates", default="", choices=["dmy", "mdy"], help="day or month first")
     add("--encoding", default="", metavar="NAME", help="a text encoding, such as cp1251")
     if command == "fit":
-        add("--x", metavar="COL", help="a column's name, or its position as #2")
-        add("--y", metavar="COL", help="likewise")
-        add("--model", choices=MODELS, help="line is the default")
+        for flag, (metavar, words) in _REPEATABLE.items():
+            add(flag, action="append", default=[], metavar=metavar, help=words)
+        add("--ux", metavar="U", help="the uncertainty of x: a column, an amount, 3%%, or sqrt(N)")
+        add("--uy", metavar="U", help="the uncertainty of y")
+        add("--unweighted", action="store_true", help="draw the error bars but fit without them")
+        add("--exclude", metavar="ROWS", help="data rows to leave out, such as 7,9-12")
+        add("--model", metavar="M", help=f"{_MODELS}, poly2 … poly10, or a formula in x")
+        for axis, words in (("x", "read off y"), ("y", "read off x; 10.5±0.5, or repeats 1.2;1.3")):
+            pair = lambda text, axis=axis: (axis, text)  # noqa: E731
+            add(
+                f"--at-{axis}",
+                dest="at",
+                action="append",
+                default=[],
+                type=pair,
+                metavar=axis.upper(),
+                help=words,
+            )
+        lines = ["pairwise", "absolute", "extremes"]
+        add("--compare", action="append", default=[], choices=lines, help="add other lines")
+        add("--log", choices=["x", "y", "xy"], default="", help="logarithmic axes in the figure")
+        add("--band", action="store_true", help="draw the 95%% confidence band")
+        add("--working", action="store_true", help="print the working, and put it in the report")
         add("--plot", type=Path, metavar="OUT", help="write the figure as .png, .svg or .pdf")
+        add("--report", type=Path, metavar="OUT.pdf", help="write the report")
         add("--json", action="store_true", help="print unrounded JSON, one line for each fit")
-    return parser.parse_args(arguments[1:])
-
-
-def apply_options(document: Document, options: argparse.Namespace) -> Document:
-    series = document.series[0]
-    x = _column(document, options.x) if options.x else series.x[0]
-    y = _column(document, options.y) if options.y else series.y
-    # Asking for the usual x as y, or the reverse, swaps the two.
-    if x == y and not (options.x and options.y):
-        x, y = (x, series.x[0]) if options.x else (series.y, y)
-    document = edits.choose_columns(document, 0, (x,), y)
-    return edits.change_series(document, 0, model=options.model or series.model)
-
-
-def _column(document: Document, wanted: str) -> int:
-    columns = document.columns
-    for spell in (str.strip, lambda text: text.strip().casefold()):
-        for column in columns:
-            names = column.name, join_heading(column.name, column.unit), column.heading or ""
-            if spell(wanted) in map(spell, names):
-                return column.id
-    if re.fullmatch(r"#\d{1,4}", wanted) and 1 <= int(wanted[1:]) <= len(columns):
-        return columns[int(wanted[1:]) - 1].id
-    listed = ", ".join(f"#{i} {column.name}" for i, column in enumerate(columns[:20], 1))
-    raise Problem(f"There is no column {wanted}. The columns are: {listed}.")
+    # argparse would take a value such as -1e-3 or -ln(T) for another option.
+    joined: list[str] = []
+    for argument in rest:
+        if joined and joined[-1] in _VALUED and not argument.startswith("--"):
+            argument = f"{joined.pop()}={argument}"
+        joined.append(argument)
+    return parser.parse_args(joined)

@@ -6,28 +6,35 @@ from typing import Any
 
 import numpy as np
 
-from slopewise.analysis.analysis import Fitted, Quantity
+from slopewise.analysis.analysis import Analysis
+from slopewise.analysis.quantities import Quantity
+from slopewise.analysis.results import Answer
+from slopewise.analysis.variables import Variables
 from slopewise.document.document import Column
 from slopewise.document.headings import join_heading
 from slopewise.document.numbers import is_missing
 from slopewise.files.csv_writer import as_text, lines
 from slopewise.maths.arrays import Floats
 from slopewise.maths.fit import Fit
-from slopewise.presentation.result import notes, quantity_text
+from slopewise.maths.formula import mentions
+from slopewise.presentation.comparisons import pair_lines
+from slopewise.presentation.quantities import quantity_text
+from slopewise.presentation.result import readings, sentences, series_lines
 
 _CHUNK = 20_000
 
 
-def plain_table(columns: Sequence[Column]) -> Iterator[str]:
+def plain_table(variables: Variables) -> Iterator[str]:
     """Commas, decimal points, bare numbers, and each ± in a column of its own."""
     parts: list[tuple[str, Floats, Column | None]] = []
-    for column in columns:
-        values = column.values
-        parts.append((join_heading(column.name, values.unit), values.numbers, column))
-        if not np.isnan(values.spreads).all():
-            parts.append((join_heading(f"u({column.name})", values.unit), values.spreads, None))
+    for variable in variables:
+        column = variable.column
+        parts.append((join_heading(column.name, variable.unit), variable.numbers, column))
+        listed = column.uncertainty and mentions(column.uncertainty, variables.document.names)
+        if variable.bars is not None and not listed:
+            parts.append((join_heading(f"u({column.name})", variable.unit), variable.bars, None))
     yield lines([[as_text(heading) for heading, _, _ in parts]], ",")
-    for start in range(0, len(columns[0].cells), _CHUNK):
+    for start in range(0, variables.document.row_count, _CHUNK):
         rows = slice(start, start + _CHUNK)
         block = [_texts(numbers, rows, column) for _, numbers, column in parts]
         yield lines(list(zip(*block, strict=True)), ",")
@@ -41,31 +48,51 @@ def _texts(numbers: Floats, rows: slice, column: Column | None) -> list[str]:
     return texts
 
 
-def fit_json(fitted: Fitted, fit: Fit, read_notes: Sequence[str]) -> str:
+def fit_json(analysis: Analysis, index: int, read_notes: Sequence[str]) -> str:
+    outcome = analysis.series[index]
+    fitted, fit = outcome.fitted, outcome.fitted.fit
+    assert isinstance(fit, Fit)
+
+    def described(quantity: Quantity) -> dict[str, Any]:
+        text = quantity_text(quantity, analysis.document.conventions.rounding)
+        return {"value": quantity.value, **_spread(quantity), "unit": quantity.unit, "text": text}
+
+    def one_or_all(values: Sequence[Any]) -> Any:
+        return values[0] if len(values) == 1 else values
+
+    said = series_lines(analysis, index) + pair_lines(analysis) * (index > 0)
     answer = {
         "n": fit.n,
         "dof": fit.dof,
         "method": fit.method,
         "model": fitted.series.model,
-        "x": fitted.x_column.name,
-        "y": fitted.y_column.name,
-        "parameters": {p.name: _quantity(p) for p in fitted.parameters},
+        "x": one_or_all([x.name for x in fitted.xs]),
+        "y": fitted.y_variable.name,
+        "parameters": {p.name: described(p) for p in outcome.parameters},
         "mean_point": fit.mean_point,
         "rss": fit.rss,
         "r_squared": fit.r_squared,
         "chi_squared": fit.chi_squared,
-        "results": {},
-        "readings": [],
-        "lines": {},
-        "notes": list(dict.fromkeys([*read_notes, *notes(fitted)])),
+        "results": {
+            a.quantity.name: described(a.quantity) for a in outcome.answers if isinstance(a, Answer)
+        },
+        "readings": [
+            {"x": one_or_all(r.x), "y": r.y, **_spread(r.found)} for r in readings(outcome)
+        ],
+        "lines": {
+            k: {"slope": v.slope, "intercept": v.intercept} for k, v in outcome.lines.items()
+        },
+        "notes": list(dict.fromkeys([*read_notes, *sentences(said)])),
     }
+    for pair in analysis.pairs:
+        if pair.second == index and pair.difference:
+            answer["slope_difference"] = described(pair.difference)
+            answer["crossing"] = pair.crossing and dict(
+                zip("xy", map(described, pair.crossing), strict=True)
+            )
     return json.dumps(answer, ensure_ascii=False, allow_nan=False)
 
 
-def _quantity(quantity: Quantity) -> dict[str, Any]:
-    return {
-        "value": quantity.value,
-        "uncertainty": quantity.uncertainty,
-        "unit": quantity.unit,
-        "text": quantity_text(quantity),
-    }
+def _spread(quantity: Quantity) -> dict[str, float | None]:
+    scatter = {"scatter_uncertainty": quantity.scatter} if quantity.scatter else {}
+    return {"uncertainty": quantity.uncertainty, **scatter}

@@ -57,6 +57,12 @@ class Cells:
         )
 
     @staticmethod
+    def of_numbers(values: Floats) -> "Cells":
+        """To 15 figures, which is all that a calculation in floats can vouch for."""
+        texts = ["" if value != value else f"{value:.15g}" for value in values.tolist()]
+        return Cells.read(texts)
+
+    @staticmethod
     def join(parts: Sequence["Cells"]) -> "Cells":
         text = np.concatenate([part.text for part in parts])
         values = np.concatenate([part.numbers for part in parts])

@@ -1,9 +1,9 @@
 """What must hold of any document. Edits keep to it; a document from a file has to be checked."""
 
-from slopewise.document.document import Document
+from slopewise.document import models
+from slopewise.document.definitions import constant_reading
+from slopewise.document.document import MOST_SERIES, Document, Limits
 from slopewise.errors import Problem
-
-MODELS = ("line", "proportional")
 
 
 def check_document(document: Document) -> None:
@@ -11,15 +11,28 @@ def check_document(document: Document) -> None:
     ids = {column.id for column in columns}
     if len(columns) < 2 or len({len(column.cells) for column in columns}) > 1:
         raise Problem("It needs two or more columns of one length.")
-    if min(len(ids), len({column.name for column in columns} - {""})) < len(columns):
+    if len(ids) < len(columns) or len(set(document.names) - {""}) < len(document.names):
         raise Problem("Each column needs an id and a name of its own.")
-    if not document.series:
-        raise Problem("It has no series.")
+    if not 1 <= len(document.series) <= MOST_SERIES:
+        raise Problem(f"It needs from 1 to {MOST_SERIES} series.")
     for series in document.series:
         if not series.x or not {*series.x, series.y} <= ids:
             raise Problem("A series uses a column that is not there.")
-        if series.model not in MODELS:
-            raise Problem(f"There is no model called {series.model}.")
-    for low, high in (document.display.x_limits, document.display.y_limits):
-        if low is not None and high is not None and not low < high:
-            raise Problem("An axis must end above where it starts.")
+        if len(series.x) > 1 and not models.takes_several_x(series.model):
+            raise Problem(f"The model {series.model} takes one x.")
+        if not all(0 <= a < b <= document.row_count for a, b in series.excluded.ranges):
+            raise Problem("A series leaves out a row that is not there.")
+        check_limits(series.x_range)
+    for constant in document.constants:
+        constant_reading(constant)
+    check_limits(document.display.x_limits)
+    check_limits(document.display.y_limits)
+
+
+def check_limits(limits: Limits) -> Limits:
+    low, high = limits
+    if low is not None and high is not None and not low < high:
+        raise Problem("An axis or a range must end above where it starts.")
+    if max(abs(low or 0), abs(high or 0)) > 1e200:
+        raise Problem("An axis or a range cannot reach that far.")
+    return limits

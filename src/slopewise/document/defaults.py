@@ -7,6 +7,7 @@ import numpy as np
 from slopewise.document import headings, times
 from slopewise.document.document import Column, Document, Series
 from slopewise.document.edits import insert_column
+from slopewise.document.pairing import find_pairs, pair_up
 from slopewise.document.values import UNSETTLED_DATE
 
 
@@ -14,18 +15,20 @@ def first_document(columns: Sequence[Column]) -> Document:
     document = Document(tuple(columns))
     if len(columns) < 2:
         document = insert_column(document, 1, "y")
-    x, y = _first_axes(document.columns)
-    return Document(document.columns, (Series((x.id,), y.id),))
+    pairs = [pair for pair in find_pairs(document.columns) if pair.sure]
+    x, y = _first_axes(document.columns, {pair.uncertainty.id for pair in pairs})
+    document = Document(document.columns, (Series((x.id,), y.id),))
+    return pair_up(document, [p for p in pairs if p.uncertainty.id not in (x.id, y.id)])
 
 
-def _first_axes(columns: Sequence[Column]) -> tuple[Column, Column]:
+def _first_axes(columns: Sequence[Column], paired: set[int]) -> tuple[Column, Column]:
     """Columns named x and y, else the first two that are likely to be measurements."""
     names = {column.name.lower() for column in columns}
     following = [*columns[1:], None]
     doubts = {
         column.id: (
             not _has_numbers(column),
-            _is_uncertainty(column, names),
+            column.id in paired or _is_uncertainty(column, names),
             not _varies(column) or (_is_time(column) and after is not None and _is_time(after)),
             _is_counter(column),
         )
@@ -60,7 +63,8 @@ def _is_time(column: Column) -> bool:
 
 def _is_uncertainty(column: Column, names: set[str]) -> bool:
     subjects = headings.uncertainty_subjects(column.name)
-    return headings.names_an_uncertainty(column.name) or any(s.lower() in names for s in subjects)
+    named = headings.names_an_uncertainty(column.name) or any(s.lower() in names for s in subjects)
+    return named and not (column.values.numbers < 0).any()
 
 
 def _is_counter(column: Column) -> bool:

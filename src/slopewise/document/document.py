@@ -5,6 +5,7 @@ from functools import cached_property
 from typing import Literal
 
 from slopewise.document.cells import Cells
+from slopewise.document.rows import Rows
 from slopewise.document.times import DateOrder
 from slopewise.document.values import Values, resolve
 from slopewise.maths.arrays import Numbers
@@ -12,7 +13,9 @@ from slopewise.maths.arrays import Numbers
 MOST_ROWS = 5_000_000
 MOST_COLUMNS = 1_000
 MOST_CELLS = 25_000_000
-Layer = Literal["points", "line", "mean", "bars", "residuals", "legend"]
+MOST_SERIES = 12
+Layer = Literal["points", "errors", "line", "mean", "bars", "residuals", "legend"]
+Comparison = Literal["pairwise", "absolute", "extremes"]
 Limits = tuple[float | None, float | None]
 
 
@@ -22,9 +25,15 @@ class Column:
     name: str
     unit: str
     cells: Cells
+    """Blank in a calculated column."""
     date_order: DateOrder = ""
     heading: str | None = field(default=None, compare=False)
     """The header as its file spelled it, until renamed: " " if blank, "" if the file had none."""
+    formula: str = ""
+    uncertainty: str = ""
+    """An amount, a percentage, √N, or a formula, which may be just another column's name."""
+    celsius: Literal["", "kelvin", "typed"] = ""
+    """How formulas take this column where its being in °C would matter."""
 
     @cached_property
     def values(self) -> Values:
@@ -40,12 +49,50 @@ class Column:
 
 
 @dataclass(frozen=True)
+class Constant:
+    name: str
+    text: str
+    """Value, uncertainty and unit as typed: 0.32 ± 0.01 mm."""
+
+
+@dataclass(frozen=True)
+class Result:
+    name: str
+    formula: str
+    unit: str = ""
+    accepted: str = ""
+
+
+@dataclass(frozen=True)
+class ReadOff:
+    """y at a given x, or x at a given y. Repeats, or several predictors, are separated by ;"""
+
+    given: Literal["x", "y"]
+    text: str
+
+
+@dataclass(frozen=True)
+class Start:
+    name: str
+    value: float
+    fixed: bool = False
+
+
+@dataclass(frozen=True)
 class Series:
-    """Which columns are fitted, by id, and with what."""
+    """Which columns are fitted, by id, with what, and what is asked of the fit."""
 
     x: tuple[int, ...]
     y: int
     model: str = "line"
+    """A name from `models.TITLES`, or a formula."""
+    starts: tuple[Start, ...] = ()
+    weighting: Literal["auto", "on", "off"] = "auto"
+    excluded: Rows = Rows()
+    x_range: Limits = (None, None)
+    results: tuple[Result, ...] = ()
+    readings: tuple[ReadOff, ...] = ()
+    compare: frozenset[Comparison] = frozenset()
 
 
 @dataclass(frozen=True)
@@ -56,6 +103,21 @@ class Display:
     x_limits: Limits = (None, None)
     y_limits: Limits = (None, None)
     origin: bool = False
+    band: bool = False
+    log_x: bool = False
+    log_y: bool = False
+
+
+@dataclass(frozen=True)
+class Conventions:
+    """What differs from one course to the next."""
+
+    rounding: Literal["two", "one", "one or two"] = "two"
+    propagation: Literal["quadrature", "linear"] = "quadrature"
+    repeats: Literal["standard error", "half range"] = "standard error"
+    labels: Literal["slash", "brackets"] = "slash"
+    extremes_through: Literal["all", "ends"] = "all"
+    extremes_spread: Literal["half difference", "larger distance"] = "half difference"
 
 
 @dataclass(frozen=True)
@@ -67,11 +129,20 @@ class Document:
         Column(1, "y", "", Cells.blank(0)),
     )
     series: tuple[Series, ...] = (Series((0,), 1),)
+    constants: tuple[Constant, ...] = ()
     display: Display = Display()
+    conventions: Conventions = Conventions()
+    note: str = ""
+    """A sentence or two on where the data come from."""
 
     @property
     def row_count(self) -> int:
         return len(self.columns[0].cells)
+
+    @property
+    def names(self) -> list[str]:
+        """What a column's formula can use."""
+        return [column.name for column in self.columns] + [c.name for c in self.constants]
 
     def column(self, column_id: int) -> Column:
         return next(column for column in self.columns if column.id == column_id)

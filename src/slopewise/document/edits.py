@@ -9,6 +9,7 @@ import numpy as np
 
 from slopewise.document import times
 from slopewise.document.cells import Cells
+from slopewise.document.definitions import check_unused, with_names
 from slopewise.document.document import MOST_CELLS, MOST_COLUMNS, MOST_ROWS, Column, Document
 from slopewise.document.rows import Rows
 from slopewise.errors import Problem
@@ -47,11 +48,12 @@ def change_display(document: Document, **changes: Any) -> Document:
 
 
 def choose_columns(document: Document, index: int, x: tuple[int, ...], y: int) -> Document:
-    """Plot other columns. Limits that were set for the old ones go."""
+    """Plot other columns. Limits and ranges that were set for the old ones go."""
     old = document.series[index]
     stale = [name for name, same in (("x", x == old.x), ("y", y == old.y)) if not same]
     document = change_display(document, **{f"{name}_limits": (None, None) for name in stale})
-    return change_series(document, index, x=x, y=y)
+    x_range = old.x_range if x == old.x else (None, None)
+    return change_series(document, index, x=x, y=y, x_range=x_range)
 
 
 def put_cells(document: Document, row: int, position: int, block: Sequence[Cells]) -> Document:
@@ -63,6 +65,8 @@ def put_cells(document: Document, row: int, position: int, block: Sequence[Cells
     if rows > document.row_count:
         document = insert_rows(document, document.row_count, rows - document.row_count)
     for column, cells in zip(document.columns[position:], block, strict=False):
+        if column.formula:
+            raise Problem(f"{column.name} is calculated. To change it, double-click its heading.")
         document = change_column(document, column.id, cells=column.cells.put(row, cells))
     return _trimmed(document)
 
@@ -104,17 +108,22 @@ def sort_rows(document: Document, column_id: int, keys: Any, *, descending: bool
 def insert_column(document: Document, position: int, name: str = "", unit: str = "") -> Document:
     columns = list(document.columns)
     check_size(document.row_count, len(columns) + 1)
-    name = free_name(name or f"Column {len(columns) + 1}", {c.name for c in columns})
+    name = free_name(name or f"Column {len(columns) + 1}", document.names)
     column_id = max(column.id for column in columns) + 1
     columns.insert(position, Column(column_id, name, unit, Cells.blank(document.row_count)))
     return replace(document, columns=tuple(columns))
 
 
 def remove_columns(document: Document, column_ids: Collection[int]) -> Document:
-    """A series that loses its x or y takes the first column that it does not use yet."""
+    """A series goes with its x or y. The last one instead takes a column it does not use yet."""
     columns = tuple(column for column in document.columns if column.id not in column_ids)
     if len(columns) < 2:
         raise Problem("A table needs two columns. To empty one, select it and press Delete.")
+    check_unused(document, [document.column(column_id).name for column_id in column_ids])
+    whole = tuple(
+        s for s in document.series if s.y not in column_ids and set(s.x) - set(column_ids)
+    )
+    document = replace(document, series=whole or document.series[:1])
     for index, series in enumerate(document.series):
         spare = (column.id for column in columns if column.id not in (*series.x, series.y))
         x = tuple(i for i in series.x if i not in column_ids) or (next(spare),)
@@ -129,29 +138,41 @@ def remove_columns(document: Document, column_ids: Collection[int]) -> Document:
 
 def rename_column(document: Document, column_id: int, name: str, unit: str) -> Document:
     name, unit = " ".join(name.split()), " ".join(unit.split())
+    column = document.column(column_id)
     if not name:
         raise Problem("A column needs a name.")
-    if any(column.name == name and column.id != column_id for column in document.columns):
-        raise Problem(f"Another column is already called {name}.")
-    return change_column(document, column_id, name=name, unit=unit, heading=None)
+    if name != column.name and name in document.names:
+        raise Problem(f"The name {name} is already taken.")
+    if (name, unit) == (column.name, column.unit):
+        return document
+    document = with_names(document, {column.name: name})
+    return change_column(document, column_id, unit=unit, heading=None)
 
 
 def name_columns(document: Document, position: int, names: Iterable[tuple[str, str]]) -> Document:
     """Give the columns from `position` on these names and units, numbering any that repeat."""
-    named = list(zip(document.columns[position:], names, strict=False))
-    renamed = {column.id for column, (name, _) in named if name}
-    taken = {column.name for column in document.columns if column.id not in renamed}
+    named = [(c, new) for c, new in zip(document.columns[position:], names, strict=False) if new[0]]
+    taken = set(document.names) - {column.name for column, _ in named}
+    renames = {}
     for column, (name, unit) in named:
-        if name:
-            taken.add(name := free_name(name, taken))
-            document = change_column(document, column.id, name=name, unit=unit, heading=None)
-    return document
+        renames[column.name] = free_name(name, taken)
+        taken.add(renames[column.name])
+        document = change_column(document, column.id, unit=unit, heading=None)
+    return with_names(document, renames)
 
 
 def _rearranged(document: Document, order: Indexes) -> Document:
-    """Move whole rows. An index of −1 is a new, empty row."""
+    """Move whole rows, with their exclusions. An index of −1 is a new, empty row."""
     columns = tuple(replace(column, cells=column.cells.take(order)) for column in document.columns)
-    return replace(document, columns=columns)
+    series = tuple(
+        replace(
+            one, excluded=Rows.where(np.append(one.excluded.mask(document.row_count), False)[order])
+        )
+        if one.excluded
+        else one
+        for one in document.series
+    )
+    return replace(document, columns=columns, series=series)
 
 
 def _trimmed(document: Document) -> Document:

@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 
 from slopewise.document.times import parse_time
 from slopewise.errors import Problem
-from slopewise.maths.units import plain_spelling
+from slopewise.maths.units import Unit, plain_spelling
 
 LARGEST = 1e100
 """Beyond this, sums of squares would overflow."""
@@ -77,13 +77,26 @@ def parse(text: str, thousands: Thousands = "") -> Reading | None:
     return Reading(number, spread, unit or early_unit)
 
 
-def typed_number(text: str) -> float:
-    """A bare number from a field or an option. Raises a Problem otherwise."""
+def typed_reading(text: str) -> Reading:
+    """A number from a field or an option, with any uncertainty and unit. Raises a Problem."""
     reading = parse(text)
-    if reading is None or reading.suffix or reading.spread is not None:
-        raise Problem(f"“{text.strip()}” is not a number.")
+    words = text.split()[:20]
+    for cut in range(1, len(words)) if reading is None else ():
+        # A field takes any known unit, such as J/(mol K), where a cell would be too easily fooled.
+        start, unit = parse(" ".join(words[:cut])), " ".join(words[cut:])
+        if start and not start.suffix and Unit.parse(unit).known:
+            reading = start._replace(suffix=unit)
+    if reading is None:
+        raise Problem(f"“{text.strip()[:80]}”: {why_not_a_number(text)}")
     if "," in two_way_marks(text):
         raise Problem(f"{text.strip()} can be read in two ways. Use a decimal point, or no comma.")
+    return reading
+
+
+def typed_number(text: str) -> float:
+    reading = typed_reading(text)
+    if reading.suffix or reading.spread is not None:
+        raise Problem(f"“{text.strip()}” is not a plain number.")
     return float(reading.number)
 
 

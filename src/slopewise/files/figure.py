@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.backends.backend_agg import FigureCanvasAgg
+from matplotlib.collections import PolyCollection
 from matplotlib.figure import Figure
 from matplotlib.legend import Legend
 from matplotlib.lines import Line2D
@@ -21,10 +22,22 @@ from slopewise.files.fonts import drawing
 from slopewise.files.page import FORMATS, Page
 from slopewise.maths.arrays import Floats
 from slopewise.presentation.placing import grid, place
-from slopewise.presentation.scene import OUTLINES, Bars, Curve, Markers, Panel, Primitive, Scene
+from slopewise.presentation.scene import (
+    OUTLINES,
+    Bars,
+    Boxes,
+    Curve,
+    Markers,
+    Panel,
+    Placed,
+    Scene,
+    labels_x,
+    share,
+)
 
 _PIXELS = 96
 _POINT = 72 / _PIXELS
+_CAPPED = Outline([(0, -1), (0, 1), (-0.5, 1), (0.5, 1), (-0.5, -1), (0.5, -1)], [1, 2] * 3)
 _CORNERS: dict[Any, tuple[int, int]] = {
     "upper left": (0, 1),
     "lower right": (1, 0),
@@ -57,10 +70,10 @@ def draw_figure(scene: Scene, page: Page, *, legend_inside: bool = True) -> Figu
     """The legend takes a corner that nothing passes through, or else goes beneath the axes."""
     figure = Figure((page.width / 25.4, page.height / 25.4), dpi=_PIXELS, layout="constrained")
     FigureCanvasAgg(figure)
-    ratios = [3.4, 1][: len(scene.panels)]
+    ratios = [share(scene.panels, index) for index in range(len(scene.panels))]
     all_axes = figure.subplots(len(ratios), squeeze=False, height_ratios=ratios)[:, 0]
-    for axes, panel, ratio in zip(all_axes, scene.panels, ratios, strict=True):
-        _frame(axes, panel, page, ratio / sum(ratios), last=axes is all_axes[-1])
+    for index, (axes, panel) in enumerate(zip(all_axes, scene.panels, strict=True)):
+        _frame(axes, panel, page, ratios[index] / sum(ratios), last=labels_x(scene.panels, index))
     all_axes[0].set_title(textwrap.fill(page.title, int(page.width / 2.3)), fontsize=11)
     figure.align_ylabels()
     columns = 1 if legend_inside or page.width < 140 else 2
@@ -80,38 +93,48 @@ def draw_figure(scene: Scene, page: Page, *, legend_inside: bool = True) -> Figu
     return figure
 
 
-def _frame(axes: Axes, panel: Panel, page: Page, share: float, *, last: bool) -> None:
+def _frame(axes: Axes, panel: Panel, page: Page, part: float, *, last: bool) -> None:
     axes.set(xlim=(0, 1), ylim=(0, 1))
     for side, axis in ((axes.xaxis, panel.x), (axes.yaxis, panel.y)):
         side.set_ticks([at for at, _ in axis.ticks], [text for _, text in axis.ticks])
     axes.tick_params(labelbottom=last)
     axes.set_xlabel(textwrap.fill(panel.x.label, int(page.width / 2.1)) if last else "")
-    axes.set_ylabel(textwrap.fill(panel.y.label, max(17, int(page.height * share / 2.1))))
+    axes.set_ylabel(textwrap.fill(panel.y.label, max(17, int(page.height * part / 2.1))))
 
 
-def _fill(axes: Axes, panel: Panel) -> list[Primitive]:
+def _fill(axes: Axes, panel: Panel) -> list[Placed]:
     """Draw the panel, and return its items in pixels, without the grid."""
     size = axes.bbox.size
     placed = list(place(panel, *size))
     for order, item in enumerate([*grid(panel, *size), *placed]):
         x, y = (_points(item) / size).T
         look: dict[str, Any] = _look(item) | {"zorder": 1 + order / 1000}
-        if isinstance(item, Curve) and item.filled:
+        if isinstance(item, Boxes):
+            squares = np.column_stack([x, y]).reshape(-1, 6, 2)[:, :4]
+            colour, zorder = item.style.ink.light, look["zorder"]
+            axes.add_collection(
+                PolyCollection(list(squares), fc=(colour, 0.2), ec=colour, lw=0.6, zorder=zorder)
+            )
+        elif isinstance(item, Curve) and item.filled:
             axes.fill(x, y, **look)
         else:
             axes.add_line(Line2D(x, y, **look))
     return placed
 
 
-def _points(item: Primitive) -> Floats:
+def _points(item: Placed) -> Floats:
     """Shape (n, 2), with NaN between one bar and the next."""
+    if isinstance(item, Boxes):
+        corners = np.array([[0, 0], [1, 0], [1, 1], [0, 1], [0, 0], [np.nan, np.nan]])
+        origins = np.column_stack([item.left, item.bottom])[:, None]
+        return np.asarray(origins + item.side[:, None, None] * corners).reshape(-1, 2)
     if not isinstance(item, Bars):
         return np.column_stack([item.x, item.y])
     along = np.column_stack([item.start, item.end, item.at * np.nan]).ravel()
     return np.column_stack([np.repeat(item.at, 3), along][:: 1 if item.upright else -1])
 
 
-def _look(item: Primitive) -> dict[str, Any]:
+def _look(item: Placed) -> dict[str, Any]:
     style = item.style
     look: dict[str, Any] = {"color": style.ink.light, "alpha": style.opacity}
     if isinstance(item, Markers):
@@ -136,7 +159,11 @@ def _legend(scene: Scene, width: int) -> tuple[list[Any], list[str]]:
         if item is None:
             handles.append(Line2D([], [], linestyle="none"))
         elif isinstance(item, Bars):
-            bar = {"marker": "|", "markersize": 9, "markeredgewidth": item.style.size * _POINT}
+            bar: dict[str, Any] = {
+                "marker": _CAPPED if item.caps else "|",
+                "markerfacecolor": "none",
+            }
+            bar |= {"markersize": 9, "markeredgewidth": item.style.size * _POINT}
             look: dict[str, Any] = _look(item) | bar | {"linestyle": "none"}
             handles.append(Line2D([], [], **look))
         elif isinstance(item, Curve) and item.filled:
@@ -150,7 +177,7 @@ def _legend(scene: Scene, width: int) -> tuple[list[Any], list[str]]:
     return handles, ["\n".join(textwrap.fill(line, width) for line in entry) for entry in lines]
 
 
-def _find_corner(legend: Legend, axes: Axes, items: list[Primitive]) -> bool:
+def _find_corner(legend: Legend, axes: Axes, items: list[Placed]) -> bool:
     size = np.add(legend.get_window_extent().size, 14)  # its distance from the frame, and some air
     room = axes.bbox.size - size
     for name, corner in _CORNERS.items() if (room > 0).all() else ():
@@ -161,7 +188,7 @@ def _find_corner(legend: Legend, axes: Axes, items: list[Primitive]) -> bool:
     return False
 
 
-def _touches(item: Primitive, box: Bbox) -> bool:
+def _touches(item: Placed, box: Bbox) -> bool:
     points = _points(item)
     if isinstance(item, Markers):
         return bool(box.count_contains(points))

@@ -1,7 +1,7 @@
 """The .slopewise file: the whole document as JSON. docs/files.md describes it."""
 
 from dataclasses import dataclass, field, fields
-from typing import Any
+from typing import Any, Literal
 
 import msgspec
 
@@ -24,6 +24,9 @@ class _Column:
     unit: str
     cells: list[str]
     date_order: DateOrder = ""
+    formula: str = ""
+    uncertainty: str = ""
+    celsius: Literal["", "kelvin", "typed"] = ""
     thousands: list[int] = field(default_factory=list)
     """The rows in which a number such as 12,000 or 12.000 means twelve thousand."""
 

@@ -14,6 +14,7 @@ from slopewise.document.defaults import first_document
 from slopewise.document.document import Column, Document
 from slopewise.document.edits import free_name
 from slopewise.document.headings import split_heading
+from slopewise.document.pairing import Pair, find_pairs
 from slopewise.errors import Problem, Question
 from slopewise.files import delimited, disk
 from slopewise.files.csv_writer import Dialect
@@ -48,6 +49,8 @@ class Opened:
     """How to write the file back. None if it holds anything besides the table."""
     options: ReadOptions = field(default_factory=ReadOptions)
     stamp: disk.Stamp | None = None
+    pairs: tuple[Pair, ...] = ()
+    """Columns that were taken as uncertainties, or could be."""
 
 
 def open_file(path: Path, options: ReadOptions, progress: Progress = quiet) -> Opened:
@@ -58,7 +61,8 @@ def open_file(path: Path, options: ReadOptions, progress: Progress = quiet) -> O
 
 def read_bytes(data: bytes, options: ReadOptions, progress: Progress = quiet) -> Opened:
     if re.match(rb'(\xef\xbb\xbf)?\s*\{\s*"', data[:100]):
-        return Opened(decode_project(data))
+        document = decode_project(data)
+        return Opened(document, (document.note,) * bool(document.note))
     if is_workbook(data):
         return _read_workbook(Workbook(data), options, progress)
     text, encoding = delimited.decode(data, options.encoding)
@@ -137,7 +141,18 @@ def _read_grid(grid: Grid, options: ReadOptions, separator: str | None) -> tuple
     columns = _columns(dated, header, options.dates)
     assumed += [f"{c.name} {c.values.note}." for c in columns if c.values.note]
     whole = not skipped and len(header.rows) <= 1 and dated == block
-    return Opened(first_document(columns), (*skipped, *assumed), options=options), decimal, whole
+    document = first_document(columns)
+    pairs = tuple(find_pairs(document.columns))
+    paired = [p for p in pairs if document.column(p.column.id).uncertainty]
+    assumed += _pairing(paired, "Took {} as the uncertainty of {}")
+    assumed += _pairing([p for p in pairs if p not in paired], "{} could be the uncertainty of {}")
+    return Opened(document, (*skipped, *assumed), options=options, pairs=pairs), decimal, whole
+
+
+def _pairing(pairs: list[Pair], words: str) -> list[str]:
+    named = [(pair.uncertainty.name, pair.column.name) for pair in pairs]
+    rest = "".join(f", {other} of {name}" for other, name in named[1:8])
+    return [f"{words.format(*first)}{rest}." for first in named[:1]]
 
 
 def _check_widths(grid: Grid, found: Found, header: Header) -> None:

@@ -4,10 +4,15 @@ from pathlib import Path
 
 _PACKAGE = Path(__file__).parents[1]
 # A wheel carries them inside the package. In a clone they are at the top.
-RESOURCES = _PACKAGE / "resources"
-if not RESOURCES.is_dir():
-    RESOURCES = _PACKAGE.parents[1] / "resources"
+_TOP = _PACKAGE if (_PACKAGE / "resources").is_dir() else _PACKAGE.parents[1]
+RESOURCES, DOCS = _TOP / "resources", _TOP / "docs"
 
 
-def examples() -> list[Path]:
-    return sorted(path for path in (RESOURCES / "examples").rglob("*") if path.is_file())
+def examples() -> dict[str, list[Path]]:
+    """By group. Folders and files start with a number, which orders them and is not shown."""
+    folders = sorted(path for path in (RESOURCES / "examples").iterdir() if path.is_dir())
+    return {folder.name.partition(" ")[2]: sorted(folder.glob("[!.]*")) for folder in folders}
+
+
+def example_name(path: Path) -> str:
+    return path.stem.partition(" ")[2]

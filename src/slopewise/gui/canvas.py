@@ -65,9 +65,13 @@ class Canvas(pg.GraphicsLayoutWidget):  # type: ignore[misc]
         if self.backgroundBrush().color().name() != scene.PAPER[dark]:
             self.setBackground(scene.PAPER[dark])
         widest = max(metrics.horizontalAdvance(text) for p in panels for _, text in p.y.ticks)
-        for frame, panel in zip(self.frames, panels, strict=True):
+        for index, (frame, panel) in enumerate(zip(self.frames, panels, strict=True)):
             frame.left.show_axis(panel.y, scene.TEXT[dark])
-            frame.bottom.show_axis(panel.x, scene.TEXT[dark], labelled=panel is panels[-1])
+            frame.bottom.show_axis(
+                panel.x, scene.TEXT[dark], labelled=scene.labels_x(panels, index)
+            )
+            if self.ci.layout.rowStretchFactor(2 * index) != (share := scene.share(panels, index)):
+                self.ci.layout.setRowStretchFactor(2 * index, share)
             if frame.left.fixedWidth != (width := max(widest, 28) + metrics.height() + 20):
                 frame.left.setWidth(width)
         self.ci.layout.activate()
@@ -104,7 +108,6 @@ class Canvas(pg.GraphicsLayoutWidget):  # type: ignore[misc]
             self.ci.addItem(frame.left, row, 0)
             self.ci.addItem(frame.box, row, 1)
             self.ci.addItem(frame.bottom, row + 1, 1)
-            self.ci.layout.setRowStretchFactor(row, 2 if row else 7)
             frame.box.sigResized.connect(self._draw)
             self.frames.append(frame)
 

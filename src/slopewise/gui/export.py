@@ -16,20 +16,19 @@ from PySide6.QtWidgets import (
     QLabel,
     QLineEdit,
     QSpinBox,
-    QWidget,
 )
 
-from slopewise.analysis.analysis import Analysis
 from slopewise.document.document import Display, Layer
 from slopewise.errors import Problem
 from slopewise.files.page import FORMATS, Page
-from slopewise.gui.dialogs import combo, named, run
 from slopewise.gui.file_dialogs import choose_to_save
 from slopewise.gui.model import FitModel
 from slopewise.gui.notice_bar import NoticeBar
 from slopewise.gui.plot_pane import LAYER_NAMES
 from slopewise.gui.plot_view import PlotView
-from slopewise.presentation.plot import build_scene
+from slopewise.gui.widgets import combo, named, run
+from slopewise.gui.worker import current_analysis
+from slopewise.presentation.scene import Scene
 
 _SIZES = {
     "width": ("&Width", 80, 400, " mm"),
@@ -50,18 +49,22 @@ class ImageCommands(QObject):
         model.replaced.connect(self._forget_title)
 
     def copy(self) -> None:
+        if not current_analysis(self._plot, self._model):
+            return
         page = self._page() if self._titled else replace(self._page(), title="")
         display = replace(self._plot.display, hidden=self._plot.display.hidden | self._omitted())
-        QApplication.clipboard().setImage(_image(self._model.analysis, display, page))
+        QApplication.clipboard().setImage(_image(self._plot.scene_for(display), page))
         self._notices.say("The figure is on the clipboard, ready to paste into a report.")
 
     def export(self, stem: str) -> None:
         from slopewise.files.figure import save_figure
 
-        analysis, shown = self._model.analysis, self._plot.display
+        if not current_analysis(self._plot, self._model):
+            return
+        shown = self._plot.display
         start = replace(shown, hidden=shown.hidden | self._omitted())
         kind = str(self._settings.value("export/format", "png"))
-        dialog = ExportDialog(self._plot, analysis, start, self._page(), kind)
+        dialog = ExportDialog(self._plot, start, self._page(), kind)
         if not run(dialog):
             return
         page, display, kind = dialog.page(), dialog.display(), dialog.format.currentData()
@@ -74,7 +77,7 @@ class ImageCommands(QObject):
         path: Path | None = choose_to_save(self._plot, self._settings, "Export image", stem, kinds)
         if path:
             try:
-                save_figure(path, build_scene(analysis, display), page)
+                save_figure(path, self._plot.scene_for(display), page)
                 self._notices.say(f"Exported {path.name}.")
             except Problem as problem:
                 self._notices.warn(str(problem))
@@ -95,12 +98,10 @@ class ImageCommands(QObject):
 
 
 class ExportDialog(QDialog):
-    def __init__(
-        self, parent: QWidget, analysis: Analysis, display: Display, page: Page, kind: str
-    ) -> None:
-        super().__init__(parent)
+    def __init__(self, plot: PlotView, display: Display, page: Page, kind: str) -> None:
+        super().__init__(plot)
         self.setWindowTitle("Export image")
-        self._analysis, self._display = analysis, display
+        self._plot, self._display = plot, display
         self._timer = QTimer(self, singleShot=True, interval=200)
         self._timer.timeout.connect(self._draw)
         form = QFormLayout()
@@ -146,12 +147,12 @@ class ExportDialog(QDialog):
     def _draw(self) -> None:
         page, ratio = self.page(), self.devicePixelRatioF()
         dpi = 25.4 * ratio * min(_PREVIEW[0] / page.width, _PREVIEW[1] / page.height)
-        image = _image(self._analysis, self.display(), replace(page, dpi=int(dpi)))
+        image = _image(self._plot.scene_for(self.display()), replace(page, dpi=int(dpi)))
         image.setDevicePixelRatio(ratio)
         self.preview.setPixmap(QPixmap.fromImage(image))
 
 
-def _image(analysis: Analysis, display: Display, page: Page) -> QImage:
+def _image(scene: Scene, page: Page) -> QImage:
     from slopewise.files.figure import render
 
-    return QImage.fromData(render(build_scene(analysis, display), page, "png"))
+    return QImage.fromData(render(scene, page, "png"))

@@ -10,19 +10,23 @@ from PySide6.QtCore import QLocale, QObject, QSettings, Signal
 from PySide6.QtWidgets import QWidget
 
 from slopewise.document import edits, entry
-from slopewise.document.document import Document
+from slopewise.document.document import Conventions, Document
+from slopewise.document.series_edits import add_table
 from slopewise.errors import Problem, Question
 from slopewise.files import disk
 from slopewise.files.csv_writer import Dialect
 from slopewise.files.grid import Progress
 from slopewise.files.reader import Opened, ReadOptions, open_file
+from slopewise.files.resources import example_name
 from slopewise.files.saving import is_project, lost_in_csv, save
-from slopewise.gui.dialogs import ask
+from slopewise.gui.conventions import usual_conventions
 from slopewise.gui.file_dialogs import choose_to_open, choose_to_save
 from slopewise.gui.import_dialog import choose_options
 from slopewise.gui.model import FitModel
 from slopewise.gui.notice_bar import NoticeBar
+from slopewise.gui.pairing_offers import pairing_offers
 from slopewise.gui.recovery import Recovery
+from slopewise.gui.widgets import ask
 from slopewise.gui.worker import with_progress
 
 _CSV, _PROJECT = {"csv": "CSV table"}, {"slopewise": "Slopewise project"}
@@ -67,12 +71,15 @@ class FileCommands(QObject):
 
     def begin(self, path: Path | None) -> None:
         """At start-up: offer back any work that was left unsaved, or else open `path`."""
+        self.new()
         if not self._recover() and path:
             self.open(path)
 
     def new(self) -> None:
         if self.may_discard():
-            self._adopt(Opened(Document()), None, "Untitled")
+            self._adopt(
+                Opened(Document(conventions=usual_conventions(self._settings))), None, "Untitled"
+            )
 
     def browse(self) -> None:
         if path := choose_to_open(self._window, self._settings):
@@ -84,6 +91,9 @@ class FileCommands(QObject):
         if opened and self.may_discard():
             if disk.stamp(path) != stamp:  # the prompt has just saved to this very file
                 return self.open(path, options)
+            if not is_project(path):
+                usual = replace(opened.document, conventions=usual_conventions(self._settings))
+                opened = replace(opened, document=usual)
             self._adopt(opened, path.absolute(), path.name)
             self._remember(path.absolute())
         return None
@@ -91,7 +101,13 @@ class FileCommands(QObject):
     def open_example(self, path: Path) -> None:
         opened = self.read(path, ReadOptions())
         if opened and self.may_discard():
-            self._adopt(Opened(opened.document), None, path.stem)
+            self._adopt(Opened(opened.document, opened.notes), None, example_name(path))
+
+    def add_file(self) -> None:
+        path = choose_to_open(self._window, self._settings, "Add a file")
+        opened = self.read(path, ReadOptions()) if path else None
+        if opened and self._model.apply("Add a file", partial(add_table, other=opened.document)):
+            self._notices.say(" ".join(opened.notes))
 
     def read(self, path: Path, options: ReadOptions) -> Opened | None:
         """Read a file, asking what must be asked. The open work is not touched."""
@@ -126,7 +142,7 @@ class FileCommands(QObject):
 
     def save_as(self, *, project: bool = False) -> bool:
         project = project or bool(self.path and is_project(self.path))
-        project = project or bool(lost_in_csv(self._model.document, self._dialect))
+        project = project or bool(self._lost)
         partly_read = self.path is not None and not self._file.dialect
         stem = self.stem + " table" * (partly_read and not project)
         kinds = _PROJECT | _CSV if project else _CSV | _PROJECT
@@ -144,9 +160,16 @@ class FileCommands(QObject):
     def _dialect(self) -> Dialect:
         return self._file.dialect or Dialect.for_decimal(QLocale().decimalPoint())
 
+    @property
+    def _lost(self) -> list[str]:
+        # Conventions that the table was opened with will be there again when it next is.
+        from_project = self.path is not None and is_project(self.path)
+        usual = Conventions() if from_project else self._file.document.conventions
+        return lost_in_csv(self._model.document, self._dialect, usual)
+
     def _write(self, path: Path) -> bool:
         document, dialect = self._model.document, self._dialect
-        lost = [] if is_project(path) else lost_in_csv(document, dialect)
+        lost = [] if is_project(path) else self._lost
         if lost:
             text = f"A CSV file holds only the table, and would not keep {', '.join(lost)}."
             choices = {"project": "Save as a project…", "values": "Save the values only"}
@@ -180,7 +203,9 @@ class FileCommands(QObject):
     def _adopt(self, opened: Opened, path: Path | None, name: str, *, saved: bool = True) -> None:
         self._model.replace(opened.document)
         self.path, self.name, self._file, self._complete = path, name, opened, saved
-        self._notices.say(" ".join(opened.notes), {"Change…": self.reread})
+        offers = {**pairing_offers(self._model, opened.pairs)}
+        offers |= {"Change…": self.reread} if self.can_reread else {}
+        self._notices.say(" ".join(opened.notes), offers)
         self._changed()
 
     def _remember(self, path: Path) -> None:

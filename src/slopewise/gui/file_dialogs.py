@@ -6,7 +6,7 @@ from pathlib import Path
 from PySide6.QtCore import QSettings
 from PySide6.QtWidgets import QFileDialog, QWidget
 
-from slopewise.gui.dialogs import ask, run
+from slopewise.gui.widgets import ask, run
 
 _READABLE = "Measurements (*.csv *.tsv *.txt *.dat *.xlsx *.xls *.ods *.slopewise)"
 

@@ -24,7 +24,7 @@ from slopewise.document.headings import join_heading
 from slopewise.errors import Problem
 from slopewise.files.delimited import SEPARATORS
 from slopewise.files.reader import ReadOptions, first_lines, open_file
-from slopewise.gui.dialogs import combo, named, plain_label, run
+from slopewise.gui.widgets import combo, named, plain_label, run
 from slopewise.gui.worker import with_progress
 
 _ENCODINGS = {

@@ -1,21 +1,37 @@
 """Every command, with its place in the menus, its shortcut and its tooltip."""
 
+import re
 from collections.abc import Callable
 from functools import partial
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, QPoint, Qt
 from PySide6.QtGui import QAction, QKeySequence
-from PySide6.QtWidgets import QMenu, QWidget
+from PySide6.QtWidgets import QMenu, QToolButton, QWidget
 
-from slopewise.files.resources import examples
-from slopewise.gui.dialogs import caption
+from slopewise.document.document import Comparison
+from slopewise.document.models import LINEAR
+from slopewise.files.resources import example_name, examples
+from slopewise.gui.conventions import edit_conventions
+from slopewise.gui.help import Guide, about
 from slopewise.gui.plot_pane import LAYER_NAMES
+from slopewise.gui.widgets import caption, tool
 
 if TYPE_CHECKING:
     from slopewise.gui.window import MainWindow
 
 _Key = QKeySequence.StandardKey
+_LINES: dict[Comparison, str] = {
+    "extremes": "St&eepest and shallowest lines",
+    "pairwise": "Average of &pairwise slopes",
+    "absolute": "Least &absolute deviations",
+}
+_SETTINGS = {
+    "origin": "Include &the origin",
+    "log_x": "Logarithmic &x",
+    "log_y": "Logarithmic &y",
+    "band": "95% &confidence band",
+}
 Act = Callable[[], object]
 
 
@@ -30,6 +46,7 @@ class Menus(QObject):
             (self._file, "&File"),
             (self._edit, "&Edit"),
             (self._data, "&Data"),
+            (self._fit, "F&it"),
             (self._view, "&View"),
             (self._help, "&Help"),
         ):
@@ -38,15 +55,34 @@ class Menus(QObject):
         toolbar.setObjectName("toolbar")
         toolbar.setMovable(False)
         toolbar.toggleViewAction().setVisible(False)
-        self._fill(toolbar, "New, Open, Save | Undo, Redo | Copy result, Copy image, Export image")
-        rows = "Insert rows, Remove rows"
-        columns = "Insert column before, Insert column after, Remove columns"
-        named = "Name and unit | Sort ascending, Sort descending"
+        self._fill(
+            toolbar,
+            (
+                "New, Open, Save | Undo, Redo | Add calculated column | Copy result, "
+                "Copy image, Export image, Export report"
+            ),
+        )
+        rows = "Leave out or put back rows | Insert rows, Remove rows"
+        columns = "Insert column before, Insert column after, Add calculated column, Remove columns"
+        named = "Name, unit and uncertainty | Sort ascending, Sort descending"
         self._popup(window.table, f"Cut, Copy, Paste, Clear | {rows} | {columns} | {named}")
         self._popup(window.table.verticalHeader(), f"Cut, Copy, Paste | {rows}")
         self._popup(window.table.horizontalHeader(), f"{named} | {columns}")
-        view = "Back to fit, Axis limits, Include the origin"
-        self._popup(window.pane.plot, f"{view} | Copy image, Export image")
+        points = "Leave out or put back rows, Fit only a range of x"
+        view = "Back to fit, Axis limits, Include the origin, Logarithmic x, Logarithmic y"
+        self._popup(window.pane.plot, f"{points} | {view} | Copy image, Export image")
+        window.working.footer.addWidget(
+            tool("Try your own line", "Try your own line", window.fitting.toggle_trial)
+        )
+        window.working.footer.addWidget(
+            others := tool("Other ideas of best", "Draw other lines beside the fit", lambda: None)
+        )
+        others.setMenu(menu := QMenu(others))
+        others.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
+        self._fill(menu, "Average of pairwise slopes, Least absolute deviations")
+        window.model.fitChanged.connect(self.update)
+        window.selection.seriesChanged.connect(self.update)
+        window.selection.trialChanged.connect(self.update)
         window.model.stack.indexChanged.connect(self.update)
         window.files.stateChanged.connect(self.update)
         self.update()
@@ -62,8 +98,11 @@ class Menus(QObject):
         recent = menu.addMenu("Open &recent")
         recent.aboutToShow.connect(partial(self._list_recent, recent))
         shipped = menu.addMenu("Open an e&xample")
-        for path in examples():
-            self._add(shipped, caption(path.stem), partial(files.open_example, path))
+        for paths in examples().values():
+            shipped.addSeparator()
+            for path in paths:
+                self._add(shipped, caption(example_name(path)), partial(files.open_example, path))
+        add("A&dd a file as another series…", files.add_file)
         reread = add("Change &how the file is read…", files.reread)
         self._states.append(lambda: reread.setEnabled(files.can_reread))
         menu.addSeparator()
@@ -72,6 +111,8 @@ class Menus(QObject):
         menu.addSeparator()
         export = "Save the figure as PNG, SVG or PDF"
         add("&Export image…", lambda: window.images.export(files.stem), "Ctrl+E", export)
+        add("Export re&port…", window.hand_in.report, "Ctrl+P", "Save a PDF to hand in")
+        add("Export &fitted values…", window.hand_in.fitted_values)
         menu.addSeparator()
         add("&Quit", window.close, "Ctrl+Q").setMenuRole(QAction.MenuRole.QuitRole)
 
@@ -100,13 +141,26 @@ class Menus(QObject):
         window.table.addAction(clear)
         add("Select &all", window.table.selectAll, _Key.SelectAll)
         menu.addSeparator()
-        add("Copy r&esult", window.result.copy_all, "Ctrl+Shift+R", "Copy the result as text")
-        add("Copy result u&nrounded", window.result.copy_unrounded)
+        copy = window.copying.copy
         add("Copy &image", window.images.copy, "Ctrl+Shift+C", "Copy the figure for a report")
+        add("Copy r&esult", partial(copy, "result"), "Ctrl+Shift+R", "Copy the result for a report")
+        add("Copy result u&nrounded", window.copying.copy_unrounded)
+        add("Copy capti&on", partial(copy, "caption"))
+        add("Copy ta&ble for a report", partial(copy, "table"))
+        latex = menu.addMenu("Copy as LaTe&X")
+        self._add(latex, "&Result as LaTeX", partial(copy, "result", latex=True))
+        self._add(latex, "&Caption as LaTeX", partial(copy, "caption", latex=True))
+        self._add(latex, "&Table as LaTeX", partial(copy, "table", latex=True))
 
     def _data(self, menu: QMenu) -> None:
-        table, add = self._window.commands, partial(self._add, menu)
-        add("&Name and unit…", table.rename, "Ctrl+L")
+        window, table, add = self._window, self._window.commands, partial(self._add, menu)
+        add("&Name, unit and uncertainty…", window.edit_column, "Ctrl+L")
+        calculated = "Calculate a column from others, with its uncertainty"
+        add("Add &calculated column…", window.columns.calculate, "Ctrl+M", calculated)
+        add("Cons&tants…", window.columns.constants)
+        add(
+            "Course con&ventions…", partial(edit_conventions, window, window.model, window.settings)
+        )
         menu.addSeparator()
         add("&Insert rows", table.insert_rows, "Ctrl+I")
         add("&Remove rows", table.remove_rows, "Ctrl+Del")
@@ -116,7 +170,33 @@ class Menus(QObject):
         menu.addSeparator()
         add("&Sort ascending", partial(table.sort, descending=False))
         add("Sort &descending", partial(table.sort, descending=True))
-        add("S&wap x and y", self._window.pane.swap)
+
+    def _fit(self, menu: QMenu) -> None:
+        window, fit, add = self._window, self._window.fitting, partial(self._add, menu)
+        selection = window.selection
+        add("&Calculate a result…", fit.result, "Ctrl+R")
+        add("Read &off a value…", fit.reading, "Ctrl+D")
+        menu.addSeparator()
+        add("&Leave out or put back rows", fit.toggle_rows, "Ctrl+K")
+        add("Fit only a &range of x…", fit.x_range)
+        weighted = add("&Weight by the error bars", fit.toggle_weights)
+        self._check(weighted, lambda: selection.outcome.fitted.weighting.method != "ordinary")
+        starts = add("Starting &values…", fit.model_options)
+        self._states.append(lambda: starts.setEnabled(selection.series.model not in LINEAR))
+        add("Swap &x and y", window.pane.swap)
+        menu.addSeparator()
+        for line, name in _LINES.items():
+            drawn = partial(lambda line: line in selection.series.compare, line)
+            self._check(add(name, partial(fit.toggle_line, line)), drawn)
+        self._check(
+            add("&Try your own line", fit.toggle_trial, "Ctrl+T"), lambda: bool(selection.trial)
+        )
+        menu.addSeparator()
+        add("Add a &series", fit.add_series)
+        second = add("Fit a seco&nd range of x…", partial(fit.x_range, second=True))
+        self._states.append(lambda: second.setEnabled(selection.series.x_range != (None, None)))
+        remove = add("Re&move this series", fit.remove_series)
+        self._states.append(lambda: remove.setEnabled(len(window.model.document.series) > 1))
 
     def _view(self, menu: QMenu) -> None:
         window, pane, add = self._window, self._window.pane, partial(self._add, menu)
@@ -129,13 +209,26 @@ class Menus(QObject):
         add("Zoom &out", partial(pane.plot.zoom_by, 1 / 1.4), "Ctrl+-")
         add("Back to &fit", pane.plot.back_to_fit, "Ctrl+0")
         add("&Axis limits…", pane.set_limits)
-        origin = add("Include &the origin", pane.toggle_origin)
-        self._check(origin, lambda: window.model.document.display.origin)
+        for setting, name in _SETTINGS.items():
+            on = partial(lambda setting: getattr(window.model.document.display, setting), setting)
+            self._check(add(name, partial(pane.toggle, setting, name.replace("&", ""))), on)
         menu.addSeparator()
+        add("Re&sult", partial(window.tabs.setCurrentIndex, 0), "Ctrl+1")
+        add("&Working", partial(window.tabs.setCurrentIndex, 1), "Ctrl+2")
+        for name in ("Result", "Working", "Copy result"):
+            self._states.append(
+                partial(
+                    lambda a: a.setEnabled(
+                        not window.selection.trial or window.selection.trial.revealed
+                    ),
+                    self.actions[name],
+                )
+            )
         add("&Next panel", window.next_panel, "F6")
 
     def _help(self, menu: QMenu) -> None:
-        self._add(menu, "&About Slopewise", self._window.about)
+        self._add(menu, "&Guide", lambda: Guide(self._window).show(), "F1")
+        self._add(menu, "&About Slopewise", partial(about, self._window))
 
     def _add(
         self, menu: QMenu, text: str, act: Act, key: _Key | str = "", tip: str = ""
@@ -163,7 +256,7 @@ class Menus(QObject):
             if index:
                 target.addAction(separator := QAction(target))
                 separator.setSeparator(True)
-            target.addActions([self.actions[name] for name in group.split(", ")])
+            target.addActions([self.actions[name] for name in re.split(", (?=[A-Z])", group)])
 
     def _popup(self, widget: QWidget, names: str) -> None:
         menu = QMenu(widget)

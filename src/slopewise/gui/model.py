@@ -1,14 +1,19 @@
 """The fitting model: the one place where the document changes."""
 
-from PySide6.QtCore import QObject, Signal
+import threading
+from concurrent.futures import Future, ThreadPoolExecutor, wait
+
+from PySide6.QtCore import QObject, Qt, Signal
 from PySide6.QtGui import QUndoCommand, QUndoStack
 
-from slopewise.analysis.analysis import analyse
+from slopewise.analysis.analysis import Analysis, analyse, is_slow
+from slopewise.analysis.variables import Variables
 from slopewise.document.document import Document
 from slopewise.document.edits import Edit
-from slopewise.document.rows import Rows
 from slopewise.errors import Problem
 
+_BLINK = 0.03
+"""Seconds to wait for a slow analysis, so that one which turns out quick does not flicker."""
 MOST_STEPS = 1000
 HISTORY_BYTES = 400_000_000
 
@@ -18,14 +23,20 @@ class FitModel(QObject):
 
     documentChanged = Signal()
     fitChanged = Signal()
+    """`analysis` is new, or else `pending` says that it is of an earlier document."""
     replaced = Signal()
     """Another document has taken this one's place. Comes after the two above."""
     refused = Signal(str)
+    _finished = Signal()
 
     def __init__(self, parent: QObject | None = None) -> None:
         super().__init__(parent)
         self.document = Document()
         self.analysis = analyse(self.document)
+        self.variables = self.analysis.variables
+        self.pending: Future[Analysis] | None = None
+        self._stop, self._worker = threading.Event(), ThreadPoolExecutor(1)
+        self._finished.connect(self.collect, Qt.ConnectionType.QueuedConnection)
         self.stack = QUndoStack(self)
         self.stack.setUndoLimit(MOST_STEPS)
 
@@ -50,10 +61,38 @@ class FitModel(QObject):
 
     def show(self, document: Document) -> None:
         # Analysed first, so that a fault there leaves table and result as they were, together.
-        self.analysis = analyse(document)
-        self.document = document
+        variables, job, stop = Variables(document), None, threading.Event()
+        if is_slow(document):
+            job = self._worker.submit(analyse, document, variables, self.analysis, stop.is_set)
+        else:
+            self.analysis = analyse(document, variables, self.analysis)
+        self.stop_fitting()
+        if self.pending:
+            self.pending.cancel()
+        self.document, self.variables, self.pending, self._stop = document, variables, job, stop
         self.documentChanged.emit()
+        if job and wait([job], _BLINK).done:
+            self.collect()
+            return
+        if job:
+            job.add_done_callback(lambda _: self._finished.emit())
         self.fitChanged.emit()
+
+    def collect(self) -> None:
+        """Take the analysis of the current document, if it is ready. Outdated ones are dropped."""
+        if self.pending and self.pending.done():
+            self.analysis = self.pending.result()
+            self.pending = None
+            self.fitChanged.emit()
+
+    def stop_fitting(self) -> None:
+        self._stop.set()
+
+    def close(self) -> None:
+        self.stop_fitting()
+        self._worker.shutdown(cancel_futures=True)
+        self.pending = None
+        self.stack.clear()  # or it would signal to the menus while they are being destroyed
 
     def _bound_history(self) -> None:
         """Forget the oldest steps once the columns that only they hold take too much memory."""
@@ -88,18 +127,3 @@ class _Step(QUndoCommand):
     def redo(self) -> None:
         if self._undone:  # pushing a step calls this too, when it is already done
             self._model.show(self.after)
-
-
-class Selection(QObject):
-    """The rows that are selected, in the table and in the plot alike."""
-
-    changed = Signal()
-
-    def __init__(self, parent: QObject | None = None) -> None:
-        super().__init__(parent)
-        self.rows = Rows()
-
-    def select(self, rows: Rows) -> None:
-        if rows != self.rows:
-            self.rows = rows
-            self.changed.emit()

@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QPushButton, QStyle, QToolButton
 
-from slopewise.gui.dialogs import caption, named, plain_label, tip
+from slopewise.gui.widgets import caption, named, plain_label, tip
 
 Offers = Mapping[str, Callable[[], object]]
 
@@ -34,12 +34,17 @@ class NoticeBar(QFrame):
         self.label.setToolTip(tip(text[:3000]))
         for label, act in (offers or {}).items():
             self._buttons.append(button := QPushButton(caption(label)))
-            button.clicked.connect(lambda _=False, act=act: act())
+            button.clicked.connect(lambda _=False, act=act: self._take(act))
             self._row.insertWidget(self._row.count() - 1, button)
         self.setVisible(bool(text))
 
     def warn(self, text: str, offers: Offers | None = None) -> None:
         self.say(text, offers, "213, 94, 0")
+
+    def _take(self, act: Callable[[], object]) -> None:
+        """An offer that returns True has made the notice out of date."""
+        if act() is True:
+            self.clear()
 
     def clear(self) -> None:
         while self._buttons:

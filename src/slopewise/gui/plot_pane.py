@@ -3,21 +3,25 @@
 import html
 from functools import partial
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QComboBox, QHBoxLayout, QLabel, QVBoxLayout, QWidget
 
 from slopewise.document import edits, numbers
+from slopewise.document.checks import check_limits
 from slopewise.document.document import Document, Layer, Limits
-from slopewise.errors import Problem
+from slopewise.document.models import TITLES
 from slopewise.gui.canvas import is_dark
-from slopewise.gui.dialogs import Form, combo, named, tool
-from slopewise.gui.model import FitModel, Selection
+from slopewise.gui.form import Form
+from slopewise.gui.model import FitModel
 from slopewise.gui.plot_view import PlotView
+from slopewise.gui.selection import Selection
+from slopewise.gui.widgets import combo, named, tool
 from slopewise.presentation.scene import Bars, Key, Markers
 
-MODEL_NAMES = {"line": "Straight line", "proportional": "Line through the origin"}
+_MODELS = TITLES | {"plane": "Plane (several x)…", "": "Your own formula…"}
 LAYER_NAMES: dict[Layer, str] = {
     "points": "&Points",
+    "errors": "&Error bars",
     "line": "&Line",
     "mean": "&Mean point",
     "bars": "Residual &bars",
@@ -35,21 +39,26 @@ _GLYPHS = {
 
 
 class PlotPane(QWidget):
+    modelChosen = Signal(str)
+
     def __init__(self, model: FitModel, selection: Selection) -> None:
         super().__init__()
-        self._model = model
+        self._model, self._selection = model, selection
         self._names: list[tuple[int, str]] = []
         self.plot = PlotView(model, selection)
         self.y_choice = named(QComboBox(), "y column", "The column to plot upwards")
         self.x_choice = named(QComboBox(), "x column", "The column to plot across")
-        self.model_choice = combo(MODEL_NAMES, "line")
-        self.model_choice.setAccessibleName("Model")
-        self.model_choice.setToolTip("What to fit")
+        self.model_choice = named(combo(_MODELS, "line"), "Model", "What to fit")
+        self.model_choice.setMaxVisibleItems(len(_MODELS) + 3)
+        for first in ("poly2", "plane", ""):
+            self.model_choice.insertSeparator(self.model_choice.findData(first))
+        self.series_choice = named(QComboBox(), "Series", "The series that the controls act on")
         self.swap_button = tool("⇄", "Swap x and y", self.swap)
         self.fit_button = tool("Back to fit", "Show all the points again", self.plot.back_to_fit)
         self.key = named(QLabel(wordWrap=True, textFormat=Qt.TextFormat.RichText), "Legend")
         self.key.setAlignment(Qt.AlignmentFlag.AlignCenter)
         controls = QHBoxLayout()
+        controls.addWidget(self.series_choice)
         for name, choice in (("&y", self.y_choice), ("&x", self.x_choice)):
             choice.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
             choice.setMinimumWidth(70)
@@ -60,6 +69,7 @@ class PlotPane(QWidget):
             controls.addWidget(label)
             controls.addWidget(choice)
         self.model_choice.setMinimumWidth(110)
+        self.model_choice.view().setMinimumWidth(self.model_choice.sizeHint().width())
         controls.addWidget(self.swap_button)
         controls.addWidget(self.model_choice)
         controls.addStretch()
@@ -70,14 +80,19 @@ class PlotPane(QWidget):
         layout.addWidget(self.plot, 1)
         layout.addWidget(self.key)
         self.model_choice.activated.connect(self._choose_model)
+        self.series_choice.activated.connect(selection.select_series)
+        selection.seriesChanged.connect(self._follow)
         model.documentChanged.connect(self._follow)
         self.plot.redrawn.connect(self._show_key)
+        self.series_choice.hide()
         self._follow()
         self._show_key()
 
     def swap(self) -> None:
-        series = self._model.document.series[0]
-        edit = partial(edits.choose_columns, index=0, x=(series.y,), y=series.x[0])
+        series, index = self._selection.series, self._selection.index
+        edit = partial(
+            edits.choose_columns, index=index, x=(series.y, *series.x[1:]), y=series.x[0]
+        )
         self._model.apply("Swap x and y", edit)
 
     def toggle_layer(self, layer: Layer) -> None:
@@ -87,9 +102,9 @@ class PlotPane(QWidget):
         )
         self._model.apply(step, partial(edits.change_display, hidden=hidden))
 
-    def toggle_origin(self) -> None:
-        origin = not self._model.document.display.origin
-        self._model.apply("Include the origin", partial(edits.change_display, origin=origin))
+    def toggle(self, setting: str, step: str) -> None:
+        value = not getattr(self._model.document.display, setting)
+        self._model.apply(step, lambda document: edits.change_display(document, **{setting: value}))
 
     def set_limits(self) -> None:
         form = Form(self, self._model, "Axis limits", "An empty limit follows the data.")
@@ -107,23 +122,21 @@ class PlotPane(QWidget):
         form.edit("Axis limits", edit)
 
     def _choose(self, choice: QComboBox, _index: int) -> None:
-        series = self._model.document.series[0]
+        series, index = self._selection.series, self._selection.index
         x, y = self.x_choice.currentData(), self.y_choice.currentData()
         if x == y:
             self.swap()
-        else:
-            step = "Choose x" if choice is self.x_choice else "Choose y"
-            self._model.apply(
-                step, partial(edits.choose_columns, index=0, x=(x, *series.x[1:]), y=y)
-            )
+            return
+        xs = (x, *(other for other in series.x[1:] if other not in (x, y)))
+        step = "Choose x" if choice is self.x_choice else "Choose y"
+        self._model.apply(step, partial(edits.choose_columns, index=index, x=xs, y=y))
 
     def _choose_model(self) -> None:
-        edit = partial(edits.change_series, index=0, model=self.model_choice.currentData())
-        self._model.apply("Choose model", edit)
+        self.modelChosen.emit(self.model_choice.currentData())
+        self._follow()  # its form may have been cancelled
 
     def _follow(self) -> None:
-        document = self._model.document
-        series = document.series[0]
+        document, series = self._model.document, self._selection.series
         names = [(column.id, column.name) for column in document.columns]
         for choice, chosen in ((self.x_choice, series.x[0]), (self.y_choice, series.y)):
             if names != self._names:
@@ -133,7 +146,14 @@ class PlotPane(QWidget):
                 choice.view().setMinimumWidth(min(500, choice.view().sizeHintForColumn(0) + 30))
             choice.setCurrentIndex(choice.findData(chosen))
         self._names = names
-        self.model_choice.setCurrentIndex(self.model_choice.findData(series.model))
+        model = series.model if series.model in TITLES else ""
+        self.model_choice.setCurrentIndex(self.model_choice.findData(model))
+        if self.series_choice.count() != len(document.series):
+            self.series_choice.clear()
+            self.series_choice.addItems([f"Series {i + 1}" for i in range(len(document.series))])
+        if self.series_choice.isHidden() != (len(document.series) == 1):
+            self.series_choice.setHidden(len(document.series) == 1)
+        self.series_choice.setCurrentIndex(self._selection.index)
 
     def _show_key(self) -> None:
         self.fit_button.setVisible(self.plot.zoom is not None)
@@ -156,6 +176,4 @@ def _entry(key: Key, dark: bool) -> str:
 
 def _limits(low: str, high: str) -> Limits:
     start, end = (numbers.typed_number(text) if text.strip() else None for text in (low, high))
-    if start is not None and end is not None and start >= end:
-        raise Problem("An axis must end above where it starts.")
-    return start, end
+    return check_limits((start, end))

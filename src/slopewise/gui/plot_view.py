@@ -1,33 +1,46 @@
 """The live plot: it follows the model, and zooms, pans, points and selects."""
 
+from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
-from PySide6.QtCore import QPointF, Qt, Signal
+from PySide6.QtCore import QPoint, QPointF, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QMouseEvent, QWheelEvent
 from PySide6.QtWidgets import QToolTip
 
-from slopewise.analysis.analysis import Fitted
 from slopewise.document.document import Display, Limits
 from slopewise.document.rows import Rows
 from slopewise.gui.canvas import Canvas
-from slopewise.gui.dialogs import tip
-from slopewise.gui.model import FitModel, Selection
+from slopewise.gui.model import FitModel
+from slopewise.gui.selection import Selection
+from slopewise.gui.widgets import tip
+from slopewise.maths.arrays import floats
+from slopewise.presentation import scene
 from slopewise.presentation.axes import Axis
-from slopewise.presentation.plot import build_scene, describe_point, heights, highlights
+from slopewise.presentation.plot import (
+    build_scene,
+    describe_point,
+    greyed,
+    highlights,
+    spot_rows,
+    spots,
+)
 
 _REACH = 9
 """How near a point, in pixels, counts as on it."""
-_PANS: dict[int, tuple[float, float]] = {
-    Qt.Key.Key_Left: (-0.1, 0),
-    Qt.Key.Key_Right: (0.1, 0),
-    Qt.Key.Key_Up: (0, 0.1),
-    Qt.Key.Key_Down: (0, -0.1),
+_ARROWS: dict[int, tuple[int, int]] = {
+    Qt.Key.Key_Left: (-1, 0),
+    Qt.Key.Key_Right: (1, 0),
+    Qt.Key.Key_Up: (0, 1),
+    Qt.Key.Key_Down: (0, -1),
 }
+_SHIFT = Qt.KeyboardModifier.ShiftModifier
 
 
 class PlotView(Canvas):
     redrawn = Signal()
+    rangeDragged = Signal(float, float, QPoint)
 
     def __init__(self, model: FitModel, selection: Selection) -> None:
         super().__init__()
@@ -37,11 +50,14 @@ class PlotView(Canvas):
         self._model, self._selection = model, selection
         self.zoom: tuple[Limits, Limits] | None = None
         self._subject: object = None
-        self._pressed: QPointF | None = None
+        self._pressed = self._latest = QPointF()
+        self._drag: Callable[[QPointF], None] | None = None
         self._dragged = False
         model.fitChanged.connect(self.redraw)
         model.replaced.connect(self.back_to_fit)
+        selection.trialChanged.connect(self.redraw)
         selection.changed.connect(self._highlight)
+        selection.seriesChanged.connect(self._highlight)
         self.redraw()
 
     @property
@@ -52,24 +68,21 @@ class PlotView(Canvas):
             replace(display, x_limits=self.zoom[0], y_limits=self.zoom[1]) if self.zoom else display
         )
 
-    @property
-    def _fitted(self) -> Fitted:
-        return self._model.analysis.series[0]
+    def scene_for(self, display: Display) -> scene.Scene:
+        selection = self._selection
+        return build_scene(self._model.analysis, display, selection.trial, selection.shown_index)
 
     def redraw(self) -> None:
         document = self._model.document
-        shown = document.display
         subject = (
             [(s.x, s.y) for s in document.series],
-            shown.x_limits,
-            shown.y_limits,
-            shown.origin,
+            replace(document.display, hidden=frozenset(), band=False),
         )
         if subject != self._subject:
             self._subject, self.zoom = subject, None
-        self.picture = build_scene(self._model.analysis, self.display)
+        self.picture = self.scene_for(self.display)
         self._overlays = ()
-        self.show_panels(self.picture.panels)
+        self.show_panels((greyed(self.picture) if self._model.pending else self.picture).panels)
         self._highlight()
         self.redrawn.emit()
 
@@ -81,65 +94,125 @@ class PlotView(Canvas):
     def zoom_by(self, factor: float, about: tuple[float, float] = (0.5, 0.5)) -> None:
         self._move(*((at - at / factor, at + (1 - at) / factor) for at in about))
 
-    def point_at(self, position: QPointF) -> int | None:
-        """The index, among the plotted points, of the one under the pointer."""
-        fitted = self._fitted
-        for index, (panel, y) in enumerate(zip(self.panels, heights(fitted), strict=False)):
-            area = self.area(index)
-            if area.contains(position):
-                across, up = self._share(position, index)
-                left, right = panel.x.at(across + np.array([-_REACH, _REACH]) / area.width())
-                near = np.flatnonzero((fitted.x >= left) & (fitted.x <= right))
-                distance = np.hypot(
-                    (panel.x.place(fitted.x[near]) - across) * area.width(),
-                    (panel.y.place(y[near]) - up) * area.height(),
-                )
-                if (distance <= _REACH).any():
-                    return int(near[np.nanargmin(distance)])
-        return None
+    def point_at(self, position: QPointF) -> tuple[int, int] | None:
+        """The series of the point under the pointer, and its index among that series' spots."""
+        near = []
+        for series, outcome in enumerate(self._model.analysis.series):
+            hidden = self._selection.trial and series != self._selection.shown_index
+            for index, (x, y) in enumerate(() if hidden else spots(self.picture, outcome.fitted)):
+                area, panel = self.area(index), self.panels[index]
+                if area.contains(position):
+                    across, up = self._share(position, index)
+                    left, right = panel.x.at(across + np.array([-_REACH, _REACH]) / area.width())
+                    some = np.flatnonzero((x >= left) & (x <= right) & ~np.isnan(y))
+                    distances = np.hypot(
+                        (panel.x.place(x[some]) - across) * area.width(),
+                        (panel.y.place(y[some]) - up) * area.height(),
+                    )
+                    if (distances <= _REACH).any():
+                        near.append((distances.min(), series, int(some[distances.argmin()])))
+        return min(near)[1:] if near and not self._model.pending else None
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         across, up = self._share(event.position())
         self.zoom_by(1.002 ** event.angleDelta().y(), (across, up if 0 <= up <= 1 else 0.5))
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        left = event.button() == Qt.MouseButton.LeftButton
-        self._pressed, self._dragged = event.position() if left else None, False
-        index = None if left else self.point_at(event.position())
-        if index is not None and int(self._fitted.rows[index]) not in self._selection.rows:
-            self._select(index, add=False)
+        self._pressed = self._latest = position = event.position()
+        self._dragged, self._drag = False, None
+        if event.button() != Qt.MouseButton.LeftButton:
+            self._select(position, keep=True)
+        elif event.modifiers() & _SHIFT:
+            self._drag = self._mark_range
+        elif self._selection.trial and (bowl := self._selection.bowl):
+            middle = float(self.panels[0].x.place(floats(bowl.mean_x)))
+            self._drag = partial(self._drag_line, abs(self._share(position)[0] - middle) > 0.1)
+        else:
+            self._drag = self._pan
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         position = event.position()
-        if self._pressed is None:
-            index = self.point_at(position)
-            text = "" if index is None else tip("\n".join(describe_point(self._fitted, index)))
-            QToolTip.showText(event.globalPosition().toPoint(), text, self)
+        if self._drag is None:
+            QToolTip.showText(event.globalPosition().toPoint(), self._description(position), self)
         elif self._dragged or (position - self._pressed).manhattanLength() > 4:
-            across, up = np.subtract(self._share(self._pressed), self._share(position))
-            self._pressed, self._dragged = position, True
-            self._move((across, 1 + across), (up, 1 + up))
+            self._drag(position)
+            self._latest, self._dragged = position, True
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
-        clicked = self._pressed is not None and not self._dragged
-        self._pressed = None
-        if clicked and (index := self.point_at(event.position())) is not None:
-            self._select(index, add=bool(event.modifiers() & Qt.KeyboardModifier.ControlModifier))
+        drag, self._drag = self._drag, None
+        if drag and not self._dragged:
+            self._select(
+                self._pressed, add=bool(event.modifiers() & Qt.KeyboardModifier.ControlModifier)
+            )
+        elif drag == self._mark_range:
+            low, high = self._range(event.position())
+            self._highlight()
+            if low < high and not self._model.pending:
+                self.rangeDragged.emit(low, high, event.globalPosition().toPoint())
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
         self.back_to_fit()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() in _PANS:
-            across, up = _PANS[event.key()]
-            self._move((across, 1 + across), (up, 1 + up))
-        else:
+        across, up = _ARROWS.get(event.key(), (0, 0))
+        trial, step = self._selection.trial, 0.002 if event.modifiers() & _SHIFT else 0.02
+        if not (across or up):
             event.ignore()
+        elif trial and (bowl := self._selection.bowl):
+            slope, height = (
+                trial.slope + across * step * bowl.tilt,
+                trial.height + up * step * bowl.lift,
+            )
+            self._selection.try_line(replace(trial, slope=slope, height=height))
+        else:
+            self._move((across / 10, 1 + across / 10), (up / 10, 1 + up / 10))
 
-    def _select(self, index: int, *, add: bool) -> None:
-        mask = (self._selection.rows if add else Rows()).mask(self._model.document.row_count)
-        mask[self._fitted.rows[index]] ^= True
-        self._selection.select(Rows.where(mask))
+    def _description(self, position: QPointF) -> str:
+        if (found := self.point_at(position)) is None:
+            return ""
+        fitted = self._model.analysis.series[found[0]].fitted
+        return tip("\n".join(describe_point(fitted, found[1], residual=not self._selection.trial)))
+
+    def _select(self, position: QPointF, *, add: bool = False, keep: bool = False) -> None:
+        """With `keep`, a selection that holds the point stays as it is."""
+        if found := self.point_at(position):
+            self._selection.select_series(found[0])
+            row = int(spot_rows(self._selection.outcome.fitted)[found[1]])
+            if not (keep and row in self._selection.rows):
+                mask = (self._selection.rows if add else Rows()).mask(
+                    self._model.document.row_count
+                )
+                mask[row] ^= True
+                self._selection.select(Rows.where(mask))
+
+    def _pan(self, position: QPointF) -> None:
+        across, up = np.subtract(self._share(self._latest), self._share(position))
+        self._move((across, 1 + across), (up, 1 + up))
+
+    def _range(self, position: QPointF) -> list[float]:
+        ends = floats([self._share(end)[0] for end in (self._pressed, position)])
+        return sorted(self.panels[0].x.at(ends).tolist())
+
+    def _mark_range(self, position: QPointF) -> None:
+        x, style = np.repeat(self._range(position), 2), scene.Style(scene.BLUE, opacity=0.15)
+        band = scene.Curve(x, self.panels[0].y.at(floats([0, 1, 1, 0])), style, filled=True)
+        self.show_overlays([replace(self.panels[0], items=(band,))])
+
+    def _drag_line(self, tilting: bool, position: QPointF) -> None:
+        """The line moves by as much as the pointer does, so that it never jumps to it."""
+        trial, bowl, panel = self._selection.trial, self._selection.bowl, self.panels[0]
+        if not trial or not bowl:
+            return
+        rise = float(
+            np.diff(panel.y.at(floats([self._share(p)[1] for p in (self._latest, position)])))[0]
+        )
+        arm = float(panel.x.at(floats(self._share(self._pressed)[0]))) - bowl.mean_x
+        slope, height = (
+            (trial.slope + rise / arm, trial.height)
+            if tilting
+            else (trial.slope, trial.height + rise)
+        )
+        self._selection.try_line(replace(trial, slope=slope, height=height))
 
     def _share(self, position: QPointF, index: int = 0) -> tuple[float, float]:
         """How far across and up a panel this position is, from 0 to 1."""
@@ -156,5 +229,6 @@ class PlotView(Canvas):
         self.redraw()
 
     def _highlight(self) -> None:
-        rows, count = self._selection.rows, self._model.document.row_count
-        self.show_overlays(highlights(self.picture, self._fitted, rows, count))
+        self.show_overlays(
+            highlights(self.picture, self._selection.outcome.fitted, self._selection.rows)
+        )

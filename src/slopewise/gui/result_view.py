@@ -1,25 +1,22 @@
-"""The result as text that can be selected and copied."""
+"""The result as text that can be selected and copied, with links to what can be done next."""
 
 import html
-from itertools import groupby
 
 from PySide6.QtCore import QUrl, Signal
-from PySide6.QtWidgets import QApplication, QFrame, QTextBrowser
+from PySide6.QtWidgets import QFrame, QTextBrowser
 
-from slopewise.files.resources import examples
+from slopewise.document import models
+from slopewise.files.resources import example_name, examples
 from slopewise.gui.model import FitModel
-from slopewise.presentation.result import Line, as_text, full_precision, result_lines
-
-_STYLES = {
-    "equation": "font-size:large; font-weight:600",
-    "answer": "font-size:large",
-    "method": "",
-    "note": "",
-}
+from slopewise.presentation.comparisons import pair_lines
+from slopewise.presentation.notes import Line
+from slopewise.presentation.result import series_lines
+from slopewise.presentation.rich_text import lines_html
 
 
 class ResultView(QTextBrowser):
     exampleChosen = Signal(object)
+    offerTaken = Signal(str)
 
     def __init__(self, model: FitModel) -> None:
         super().__init__(openLinks=False)
@@ -31,48 +28,63 @@ class ResultView(QTextBrowser):
         model.fitChanged.connect(self._follow)
         self._follow()
 
-    def copy_all(self) -> None:
-        QApplication.clipboard().setText(as_text(result_lines(self._model.analysis)))
-
-    def copy_unrounded(self) -> None:
-        QApplication.clipboard().setText(full_precision(self._model.analysis))
-
     def _follow(self) -> None:
         scrolled = self.verticalScrollBar().value()
-        lines = result_lines(self._model.analysis)
-        self.setHtml(_html(lines) if self._model.document.row_count else _welcome(lines))
-        self.verticalScrollBar().setValue(scrolled)
+        if self._model.pending:
+            self.setHtml(f"<p>Fitting… {_link('Stop', '0/stop')}</p>")
+        else:
+            self.setHtml(self._result() if self._model.document.row_count else _welcome())
+            self.verticalScrollBar().setValue(scrolled)
+
+    def _result(self) -> str:
+        analysis, parts = self._model.analysis, []
+        for index, outcome in enumerate(analysis.series):
+            lines, model = series_lines(analysis, index), outcome.fitted.series.model
+            offers = (
+                {"+ Calculate": "result", "+ Read off": "reading"} if outcome.parameters else {}
+            )
+            if model not in models.LINEAR or model == "plane":
+                offers["Columns…" if model == "plane" else "Starting values…"] = "model"
+            links = " &nbsp;&nbsp; ".join(
+                _link(words, f"{index}/{to}") for words, to in offers.items()
+            )
+            details = [line for line in lines if line.kind == "detail"]
+            parts += [
+                lines_html(lines[: len(lines) - len(details)], _offer),
+                f"<p>{links}</p>" * bool(links),
+            ]
+            parts.append(lines_html(details))
+        return lines_html(pair_lines(analysis)) + "".join(parts)
 
     def _follow_link(self, link: QUrl) -> None:
-        self.exampleChosen.emit(examples()[int(link.path())])
-
-
-def _html(lines: list[Line]) -> str:
-    parts = []
-    for kind, group in groupby(lines, lambda line: line.kind):
-        texts = [(html.escape(line.label), html.escape(line.text)) for line in group]
-        if kind == "detail":
-            rows = (
-                f"<tr><td>{label}&nbsp;&nbsp;</td><td>{text}</td></tr>" for label, text in texts
+        if link.scheme() == "example":
+            self.exampleChosen.emit(
+                [p for group in examples().values() for p in group][int(link.path())]
             )
-            parts.append(f'<table cellspacing="2" style="margin:10px 0">{"".join(rows)}</table>')
-            continue
-        for label, text in texts:
-            # A value stays with its uncertainty and its power of ten when the line wraps.
-            text = text.replace(" ± ", "&nbsp;±&nbsp;").replace(" × 10", "&nbsp;×&nbsp;10")
-            body = f"{label} = <b>{text}</b>" if label else text
-            parts.append(f'<p style="margin:0 0 8px 0; {_STYLES[kind]}">{body}</p>')
-    return "".join(parts)
+        else:
+            self.offerTaken.emit(link.path())
 
 
-def _welcome(lines: list[Line]) -> str:
-    links = (
-        f'<a href="example:{index}">{html.escape(path.stem)}</a>'
-        for index, path in enumerate(examples())
-    )
+def _link(words: str, target: str, scheme: str = "do") -> str:
+    text = html.escape(words).replace(" ", "&nbsp;" if len(words) < 20 else " ")
+    return f'<a href="{scheme}:{target}">{text}</a>'
+
+
+def _offer(line: Line) -> str:
+    return f" &nbsp;{_link(*line.offer)}" if line.offer else ""
+
+
+def _welcome() -> str:
+    parts, count = [], 0
+    for group, paths in examples().items():
+        links = (
+            _link(example_name(path), str(i), "example") for i, path in enumerate(paths, count)
+        )
+        parts.append(f"<p><b>{html.escape(group)}</b><br>{'<br>'.join(links)}</p>")
+        count += len(paths)
     return (
         "<h3>Type your readings into the table</h3>"
-        "<p>Or paste them from a spreadsheet, or drop a file on this window. "
-        "Double-click a column's heading to give its name and unit.</p>"
-        f"{_html(lines)}<h4>Or open an example</h4><p>{'<br>'.join(links)}</p>"
+        "<p>Or paste them from a spreadsheet, or drop a file on this window. A line needs at least "
+        "two rows. Double-click a heading for its name, unit and uncertainty.</p>"
+        f"<p>Or open an example:</p>{''.join(parts)}"
     )

@@ -9,7 +9,7 @@ import pyqtgraph as pg
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen, QPixmap, QPolygonF
 
-from slopewise.presentation.scene import OUTLINES, Bars, Curve, Markers, Primitive, Style
+from slopewise.presentation.scene import OUTLINES, Bars, Boxes, Curve, Markers, Placed, Style
 
 Stroke = Callable[[QPainter], None]
 
@@ -19,11 +19,11 @@ class SceneItem(pg.GraphicsObject):  # type: ignore[misc]
 
     def __init__(self, parent: Any) -> None:
         super().__init__(parent)
-        self.items: list[Primitive] = []
+        self.items: list[Placed] = []
         self._strokes: list[Stroke] = []
         self._rect = QRectF()
 
-    def draw(self, items: Iterable[Primitive], rect: QRectF, ratio: float, *, dark: bool) -> None:
+    def draw(self, items: Iterable[Placed], rect: QRectF, ratio: float, *, dark: bool) -> None:
         """`items` are in pixels, and `ratio` is the screen's scaling."""
         if rect != self._rect:
             self.prepareGeometryChange()
@@ -41,11 +41,13 @@ class SceneItem(pg.GraphicsObject):  # type: ignore[misc]
             stroke(painter)
 
 
-def _stroke(item: Primitive, height: float, ratio: float, dark: bool) -> Stroke:
+def _stroke(item: Placed, height: float, ratio: float, dark: bool) -> Stroke:
     if isinstance(item, Markers):
         return _markers(item, height, ratio, dark)
     if isinstance(item, Bars):
         return _bars(item, height, ratio, _colour(item.style, dark))
+    if isinstance(item, Boxes):
+        return _boxes(item, height, _colour(item.style, dark))
     return _curve(item, height, _colour(item.style, dark))
 
 
@@ -114,6 +116,23 @@ def _bars(item: Bars, height: float, ratio: float, colour: QColor) -> Stroke:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
             painter.setPen(Qt.PenStyle.NoPen)
             painter.setBrush(colour)
+            painter.drawRects(*batch.drawargs())
+
+    return stroke
+
+
+def _boxes(item: Boxes, height: float, colour: QColor) -> Stroke:
+    count, faint = len(item.side), QColor(colour)
+    batch = _batch(
+        QRectF, [item.left, height - item.bottom - item.side, item.side, item.side], count
+    )
+    faint.setAlphaF(0.2 if count <= 30 else 0.06)
+
+    def stroke(painter: QPainter) -> None:
+        if count:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
+            painter.setPen(QPen(colour, 0))
+            painter.setBrush(faint)
             painter.drawRects(*batch.drawargs())
 
     return stroke

@@ -54,6 +54,7 @@ def start(file: str | None) -> int:
     paths = QtCore.QStandardPaths
     home = paths.writableLocation(paths.StandardLocation.AppLocalDataLocation)
     window = MainWindow(Path(os.environ.get("SLOPEWISE_HOME") or home))
+    sys.setswitchinterval(0.0002)  # or each call from Qt into Python waits 5 ms for a busy worker
     sys.excepthook = window.report_error
     window.show()
     QtCore.QTimer.singleShot(0, lambda: window.files.begin(Path(file) if file else None))

@@ -8,6 +8,7 @@ import numpy as np
 from PySide6.QtCore import QLocale, QObject, QTimer
 from PySide6.QtWidgets import QApplication
 
+from slopewise.analysis.plain import as_values
 from slopewise.document import edits, entry, numbers
 from slopewise.document.cells import Cells
 from slopewise.document.document import Column, Document
@@ -16,10 +17,11 @@ from slopewise.errors import Problem, Question
 from slopewise.files.clipboard import Block, block_text, read_block
 from slopewise.files.csv_writer import heading
 from slopewise.files.reader import ReadOptions, read_text
-from slopewise.gui.dialogs import Form, ask
 from slopewise.gui.model import FitModel
 from slopewise.gui.notice_bar import NoticeBar
+from slopewise.gui.pairing_offers import pairing_offers
 from slopewise.gui.table_view import TableView
+from slopewise.gui.widgets import ask
 from slopewise.gui.worker import with_progress
 
 
@@ -45,7 +47,8 @@ class TableCommands(QObject):
         ):
             self._notices.warn("To copy, select cells that make a rectangle.")
             return False
-        columns = [document.columns[position] for position in positions]
+        variables = list(self._model.variables)
+        columns = [as_values(variables[position]) for position in positions]
         whole = len(rows) > document.row_count > 0
         chosen = rows.mask(document.row_count)
         block = Block([c.cells[chosen] for c in columns], [heading(c) for c in columns if whole])
@@ -94,18 +97,10 @@ class TableCommands(QObject):
 
     def sort(self, *, descending: bool) -> None:
         column = self.column
+        keys = self._model.variables[column.id].numbers
         self._model.apply(
             f"Sort by {column.name}",
-            lambda d: edits.sort_rows(d, column.id, column.values.numbers, descending=descending),
-        )
-
-    def rename(self) -> None:
-        column = self.column
-        form = Form(self._view, self._model, "Column")
-        name, unit = form.text("&Name", column.name), form.text("&Unit", column.unit, "m/s^2")
-        name.selectAll()
-        form.edit(
-            "Rename column", lambda d: edits.rename_column(d, column.id, name.text(), unit.text())
+            lambda d: edits.sort_rows(d, column.id, keys, descending=descending),
         )
 
     def settle_dates(self) -> None:
@@ -159,7 +154,8 @@ class TableCommands(QObject):
         document = self._model.document
         rows, positions = self._view.blocks()[0]
         own = self._copied[1] if self._copied and self._copied[0] == text else None
-        fresh = not own and not document.row_count and not positions.start
+        set_up = any(column.formula or column.uncertainty for column in document.columns)
+        fresh = not (own or document.row_count or positions.start or set_up or document.constants)
         if fresh and "\n" in text.strip() and self._paste_table(text):
             return
         read = partial(read_block, text, document, self._decimal)
@@ -194,5 +190,5 @@ class TableCommands(QObject):
         else:  # keep the names that the student has already given
             block = [column.cells for column in columns]
             self._model.apply("Paste", partial(edits.put_cells, row=0, position=0, block=block))
-        self._notices.say(" ".join(opened.notes))
+        self._notices.say(" ".join(opened.notes), pairing_offers(self._model, opened.pairs))
         return True

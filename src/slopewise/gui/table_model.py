@@ -1,37 +1,44 @@
 """The document as Qt's table model, with one empty row below it."""
 
+import math
 from typing import Any
 
-import numpy as np
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt, Signal
-from PySide6.QtGui import QColor
+from PySide6.QtGui import QColor, QFont
 
-from slopewise.document.document import Column
+from slopewise.analysis.variables import Variable
 from slopewise.document.numbers import why_not_a_number
-from slopewise.gui.dialogs import tip
 from slopewise.gui.model import FitModel
-from slopewise.presentation.axes import axis_label
+from slopewise.gui.selection import Selection
+from slopewise.gui.widgets import tip
+from slopewise.presentation.data_table import cell_text, heading_text
 
 Index = QModelIndex | QPersistentModelIndex
 _ROOT = QModelIndex()
 _Role = Qt.ItemDataRole
 _DISPLAY, _EDIT, _TIP = _Role.DisplayRole, _Role.EditRole, _Role.ToolTipRole
 _BACKGROUND, _ALIGNMENT = _Role.BackgroundRole, _Role.TextAlignmentRole
-_DESCRIPTION = _Role.AccessibleDescriptionRole
+_DESCRIPTION, _FONT = _Role.AccessibleDescriptionRole, _Role.FontRole
+_ANSWERED = {int(role) for role in (_DISPLAY, _EDIT, _TIP, _BACKGROUND, _DESCRIPTION, _FONT)}
 _RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
-_FLAGS = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable | Qt.ItemFlag.ItemIsEditable
-_MARKED = QColor(213, 94, 0, 70)
+_FIXED = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable
+_EDITABLE = _FIXED | Qt.ItemFlag.ItemIsEditable
+_MARKED, _CALCULATED = QColor(213, 94, 0, 70), QColor(128, 128, 128, 28)
 
 
 class TableModel(QAbstractTableModel):
     typed = Signal(int, int, str)
 
-    def __init__(self, model: FitModel) -> None:
+    def __init__(self, model: FitModel, selection: Selection) -> None:
         super().__init__(model)
-        self._model = model
+        self._model, self._selection = model, selection
         self._rows, self._columns = 1, 2
         self._headings: list[str] = []
+        self._variables: list[Variable] = []
+        self._struck = QFont()
+        self._struck.setStrikeOut(True)
         model.documentChanged.connect(self._follow)
+        selection.seriesChanged.connect(self._follow)
         self._follow()
 
     def rowCount(self, parent: Index = _ROOT) -> int:
@@ -41,23 +48,24 @@ class TableModel(QAbstractTableModel):
         return self._columns
 
     def flags(self, index: Index) -> Qt.ItemFlag:
-        return _FLAGS
+        return _FIXED if index.column() in self._calculated else _EDITABLE
 
     def data(self, index: Index, role: int = _DISPLAY) -> Any:
-        if role == _ALIGNMENT:
-            return _RIGHT
-        if role not in (_DISPLAY, _BACKGROUND, _EDIT, _TIP, _DESCRIPTION):
+        if role not in _ANSWERED:
+            return _RIGHT if role == _ALIGNMENT else None
+        row, position = index.row(), index.column()
+        if row >= len(self._left_out) or position >= len(self._variables):
             return None
-        document, row = self._model.document, index.row()
-        if row >= document.row_count or index.column() >= len(document.columns):
-            return None
-        column = document.columns[index.column()]
+        variable = self._variables[position]
+        if role == _FONT:
+            return self._struck if self._left_out[row] else None
         if role in (_DISPLAY, _EDIT):
-            return column.cells.text[row]
-        reason = self._reason(column, row)
-        if not reason:
-            return None
-        return _MARKED if role == _BACKGROUND else tip(reason) if role == _TIP else reason
+            return cell_text(variable, row, self._model.document.conventions)
+        reason = self._reason(variable, row)
+        if role == _BACKGROUND:
+            return _MARKED if reason else _CALCULATED if variable.column.formula else None
+        reason = reason or "You left this row out of the fit." * bool(self._left_out[row])
+        return (tip(reason) if role == _TIP else reason) if reason else None
 
     def setData(self, index: Index, value: Any, role: int = _EDIT) -> bool:
         self.typed.emit(index.row(), index.column(), str(value))
@@ -68,24 +76,40 @@ class TableModel(QAbstractTableModel):
             return str(section + 1) if role == _DISPLAY else None
         if role not in (_DISPLAY, _TIP) or section >= len(self._headings):
             return None
-        heading = self._headings[section]
-        return tip(f"{heading}\nDouble-click to name it and give its unit.") if role else heading
+        heading, problem = self._headings[section], self._variables[section].problem
+        advice = problem or "Double-click for its name, unit and uncertainty."
+        return tip(f"{heading}\n{advice}") if role else heading
 
-    def _reason(self, column: Column, row: int) -> str:
-        """Why a cell is left out. In a column that is not plotted, text is just text."""
-        if not np.isnan(column.values.numbers[row]) or not column.cells.text[row]:
+    def _reason(self, variable: Variable, row: int) -> str:
+        """Why a cell is left out. In a column that no fit needs, text is just text."""
+        column = variable.column
+        if not math.isnan(variable.numbers[row]):
             return ""
-        if not any(column.id in (*series.x, series.y) for series in self._model.document.series):
+        if column.formula:
+            outside = "The formula is undefined for this row." * bool(variable.undefined[row])
+            return outside if variable.typed else str(variable.problem)
+        if column.id not in self._needed or not column.cells.text[row]:
             return ""
         reason = column.values.refused.get(int(column.cells.codes[row]))
-        if np.isnan(column.cells.numbers[row]) or not reason:
+        if math.isnan(column.cells.numbers[row]) or not reason:
             reason = why_not_a_number(column.cells.text[row])
         naming = "" if row else " To name the column, double-click its heading."
         return f"{reason} The row is left out of the fit.{naming}"
 
+    def _heading(self, variable: Variable) -> str:
+        column, heading = variable.column, heading_text(variable, self._model.document.conventions)
+        if column.formula:
+            return f"{heading}\n= {column.formula}"
+        return f"{heading}\n± {column.uncertainty.lstrip('± ')}" if column.uncertainty else heading
+
     def _follow(self) -> None:
         """Grow or shrink at the ends. A reset would lose the cursor and the scroll position."""
         document = self._model.document
+        self._variables = list(variables := self._model.variables)
+        self._calculated = {i for i, column in enumerate(document.columns) if column.formula}
+        plotted = (variables[i] for series in document.series for i in (*series.x, series.y))
+        self._needed = {column.id for variable in plotted for column in variable.inputs}
+        self._left_out = self._selection.series.excluded.mask(document.row_count)
         rows, columns = document.row_count + 1, len(document.columns)
         if rows > self._rows:
             self.beginInsertRows(_ROOT, self._rows, rows - 1)
@@ -103,7 +127,7 @@ class TableModel(QAbstractTableModel):
             self.beginRemoveColumns(_ROOT, columns, self._columns - 1)
             self._columns = columns
             self.endRemoveColumns()
-        headings = [axis_label(column.name, column.values.unit) for column in document.columns]
+        headings = [self._heading(variable) for variable in self._variables]
         if headings != self._headings:
             self._headings = headings
             self.headerDataChanged.emit(Qt.Orientation.Horizontal, 0, columns - 1)

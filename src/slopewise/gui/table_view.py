@@ -1,6 +1,6 @@
 """The table on screen: moving about and typing, as in a spreadsheet."""
 
-from PySide6.QtCore import QEvent, QItemSelection, QItemSelectionModel, QObject, QPoint, Qt
+from PySide6.QtCore import QEvent, QItemSelection, QItemSelectionModel, QObject, QPoint, Qt, Signal
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import (
     QAbstractItemDelegate,
@@ -15,7 +15,8 @@ from PySide6.QtWidgets import (
 )
 
 from slopewise.document.rows import Rows
-from slopewise.gui.model import FitModel, Selection
+from slopewise.gui.model import FitModel
+from slopewise.gui.selection import Selection
 from slopewise.gui.table_model import TableModel
 
 _Key = Qt.Key
@@ -23,10 +24,12 @@ _ENTER, _TAB = (_Key.Key_Return, _Key.Key_Enter), (_Key.Key_Tab, _Key.Key_Backta
 
 
 class TableView(QTableView):
+    widthWanted = Signal(int)
+
     def __init__(self, model: FitModel, selection: Selection) -> None:
         super().__init__(wordWrap=False)
         self.setAccessibleName("Table of measurements")
-        self.cells = TableModel(model)
+        self.cells = TableModel(model, selection)
         self._selection = selection
         self._run_start: int | None = None
         """The column in which a run of Tabs began, to which Enter returns."""
@@ -43,6 +46,7 @@ class TableView(QTableView):
         self.verticalHeader().setMinimumWidth(30)
         self.selectionModel().selectionChanged.connect(self._share_selection)
         self.selectionModel().currentChanged.connect(self._end_run)
+        self.cells.rowsInserted.connect(self._fit_first_rows)
         self.cells.headerDataChanged.connect(self._fit_columns)
         selection.changed.connect(self._show_selection)
         model.replaced.connect(self._start_over)
@@ -108,7 +112,14 @@ class TableView(QTableView):
         elif _tab(event):
             start = position if self._run_start is None else self._run_start
             width = self.cells.columnCount()
-            next_row, position = divmod(max(0, row * width + position + (-1 if back else 1)), width)
+            place, step = row * width + position, -1 if back else 1
+            typeable = (
+                p
+                for p in range(place + step, place + step * (width + 1), step)
+                if p < 0
+                or self.cells.flags(self.cells.index(0, p % width)) & Qt.ItemFlag.ItemIsEditable
+            )
+            next_row, position = divmod(max(0, next(typeable, place + step)), width)
             self.go_to(next_row, position)
             self._run_start = start if next_row == row else None
         else:
@@ -125,12 +136,20 @@ class TableView(QTableView):
         self.go_to(0, 0)
         self.scrollToTop()
 
+    def _fit_first_rows(self, _parent: object, first: int, _last: int) -> None:
+        if first < 4:
+            self._fit_columns()
+
     def _fit_columns(self) -> None:
         for position in range(self.cells.columnCount()):
             texts = [self.cells.index(row, position).data() or "" for row in range(8)]
-            texts.append(self.cells.headerData(position, Qt.Orientation.Horizontal))
-            widest = max(map(self.fontMetrics().horizontalAdvance, texts))
-            self.setColumnWidth(position, max(78, min(widest + 22, 240)))
+            heading, *rule = self.cells.headerData(position, Qt.Orientation.Horizontal).split("\n")
+            widest = max(map(self.fontMetrics().horizontalAdvance, [heading, *texts]))
+            wanted = max(
+                [widest, *(min(110, self.fontMetrics().horizontalAdvance(r)) for r in rule)]
+            )
+            self.setColumnWidth(position, max(64, min(wanted + 18, 240)))
+        self.widthWanted.emit(self.horizontalHeader().length() + 56)
 
     def _share_selection(self) -> None:
         self._selection.select(self.selected_rows())
@@ -178,6 +197,10 @@ class _Header(QHeaderView):
     def initStyleOptionForIndex(self, option: QStyleOptionHeader, section: int) -> None:
         """Qt's own asks whether the whole column is selected, one cell at a time."""
         option.section = section
-        option.text = self.model().headerData(section, self.orientation()) or ""
+        lines = (self.model().headerData(section, self.orientation()) or "").split("\n")
+        if self.orientation() == Qt.Orientation.Horizontal:
+            room, elide = self.sectionSize(section) - 8, self.fontMetrics().elidedText
+            lines = [elide(line, Qt.TextElideMode.ElideRight, room) for line in lines]
+        option.text = "\n".join(lines)
         option.textAlignment = Qt.AlignmentFlag.AlignCenter
         option.state |= QStyle.StateFlag.State_Enabled

@@ -6,20 +6,26 @@ from types import TracebackType
 
 from PySide6.QtCore import QByteArray, QSettings, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QIcon
-from PySide6.QtWidgets import QMainWindow, QMessageBox, QSplitter, QTabWidget, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QMainWindow, QSplitter, QTabWidget, QVBoxLayout, QWidget
 
-from slopewise import __version__
 from slopewise.files.resources import RESOURCES
-from slopewise.gui.dialogs import named
+from slopewise.gui.column_forms import ColumnForms
+from slopewise.gui.copy_commands import CopyCommands
 from slopewise.gui.export import ImageCommands
 from slopewise.gui.file_commands import FileCommands
+from slopewise.gui.fit_commands import FitCommands
+from slopewise.gui.hand_in import HandIn
 from slopewise.gui.menus import Menus
-from slopewise.gui.model import FitModel, Selection
+from slopewise.gui.model import FitModel
 from slopewise.gui.notice_bar import NoticeBar
 from slopewise.gui.plot_pane import PlotPane
 from slopewise.gui.result_view import ResultView
+from slopewise.gui.selection import Selection
 from slopewise.gui.table_commands import TableCommands
 from slopewise.gui.table_view import TableView
+from slopewise.gui.trial_view import TrialView
+from slopewise.gui.widgets import named
+from slopewise.gui.working_view import WorkingView
 
 
 class MainWindow(QMainWindow):
@@ -29,7 +35,8 @@ class MainWindow(QMainWindow):
         self.setAcceptDrops(True)
         self.setWindowIcon(QIcon(str(RESOURCES / "icon.png")))
         self.settings = QSettings(str(home / "settings.ini"), QSettings.Format.IniFormat, self)
-        self.model, self.selection = FitModel(self), Selection(self)
+        self.model = FitModel(self)
+        self.selection = Selection(self.model)
         self.notices = NoticeBar()
         self.table = TableView(self.model, self.selection)
         self.pane = PlotPane(self.model, self.selection)
@@ -37,17 +44,37 @@ class MainWindow(QMainWindow):
         self.commands = TableCommands(self.table, self.model, self.notices)
         self.files = FileCommands(self, self.model, self.notices, self.settings, home)
         self.images = ImageCommands(self.pane.plot, self.model, self.notices, self.settings)
+        self.columns = ColumnForms(self, self.model, self.selection, self.notices)
+        self.fitting = FitCommands(self, self.model, self.selection, self.notices, self.columns)
+        self.copying = CopyCommands(self.pane.plot, self.model, self.notices)
+        self.hand_in = HandIn(self.pane.plot, self.model, self.notices, self.settings, self.files)
+        self.working = WorkingView(self.model, self.selection)
+        self.own_line = TrialView(self.model, self.selection)
         self.tabs = named(QTabWidget(documentMode=True), "Result and working")
-        self.tabs.addTab(self.result, "Result")
+        for view, title in (
+            (self.result, "Result"),
+            (self.working, "Working"),
+            (self.own_line, "Your line"),
+        ):
+            self.tabs.addTab(view, title)
         self._lay_out()
         self.menus = Menus(self)
         self.model.refused.connect(self.notices.warn)
         self.model.replaced.connect(self.table.setFocus)
         self.files.stateChanged.connect(self._show_title)
         self.result.exampleChosen.connect(self.files.open_example)
-        self.table.horizontalHeader().sectionDoubleClicked.connect(self.commands.rename)
+        self.result.offerTaken.connect(self.fitting.follow)
+        self.pane.modelChosen.connect(self.fitting.choose_model)
+        self.pane.plot.rangeDragged.connect(self.fitting.offer_range)
+        self.selection.trialChanged.connect(self._show_tabs)
+        self.table.widthWanted.connect(self._widen_table)
+        self.table.horizontalHeader().sectionDoubleClicked.connect(self.edit_column)
         self._show_title()
+        self._show_tabs()
         self.table.setFocus()
+
+    def edit_column(self) -> None:
+        self.columns.edit(self.commands.column)
 
     def open(self, path: Path) -> None:
         self.table.commit()
@@ -69,10 +96,6 @@ class MainWindow(QMainWindow):
             i for i, p in enumerate(panels) if focus and (p is focus or p.isAncestorOf(focus))
         )
         starts[(next(holders, -1) + 1) % (3 + self.notices.isVisible())].setFocus()
-
-    def about(self) -> None:
-        text = "Fit a line, see why it is the best one, and carry the uncertainties."
-        QMessageBox.about(self, "Slopewise", f"Slopewise {__version__}\n\n{text}\nMIT licence.")
 
     def report_error(
         self, kind: type[BaseException], error: BaseException, trace: TracebackType | None
@@ -107,7 +130,7 @@ class MainWindow(QMainWindow):
         self.settings.setValue("panels", self.splitter.saveState())
         self.settings.sync()
         self.files.recovery.close()
-        self.model.stack.clear()  # or it would signal to the menus while they are being destroyed
+        self.model.close()
 
     def _lay_out(self) -> None:
         self.splitter = QSplitter(childrenCollapsible=False)
@@ -122,13 +145,30 @@ class MainWindow(QMainWindow):
         layout.addWidget(self.notices)
         screen = self.screen().availableGeometry()
         self.resize(min(1360, screen.width() - 10), min(800, screen.height() - 50))
-        self.splitter.setSizes([round(self.width() * share) for share in (0.26, 0.47, 0.27)])
+        self.splitter.setSizes([round(self.width() * share) for share in (0.2, 0.52, 0.28)])
         for name, restore in (
             ("geometry", self.restoreGeometry),
             ("panels", self.splitter.restoreState),
         ):
             if isinstance(stored := self.settings.value(name), QByteArray):
                 restore(stored)
+
+    def _widen_table(self, wanted: int) -> None:
+        """Make room for new columns, as far as the plot can spare it."""
+        table, plot, tabs = self.splitter.sizes()
+        if (more := min(wanted - table, plot - 540)) > 0:
+            self.splitter.setSizes([table + more, plot - more, tabs])
+
+    def _show_tabs(self) -> None:
+        """While the student tries their own line, the best one's numbers wait to be asked for."""
+        trial = self.selection.trial
+        if self.tabs.isTabVisible(2) != bool(trial):
+            self.tabs.setTabVisible(2, bool(trial))
+            self.tabs.setTabEnabled(0, True)
+            self.tabs.setCurrentIndex(2 if trial else 0)
+            (self.pane.plot if trial else self.table).setFocus()
+        for index in (0, 1):
+            self.tabs.setTabEnabled(index, not trial or trial.revealed)
 
     def _show_title(self) -> None:
         self.setWindowTitle(f"{self.files.name.replace('[*]', '[*][*]')}[*] - Slopewise")

@@ -8,9 +8,11 @@ from typing import TypeVar
 from PySide6.QtCore import QEventLoop, Qt, QTimer
 from PySide6.QtWidgets import QProgressDialog, QWidget
 
+from slopewise.analysis.analysis import Analysis
 from slopewise.errors import Problem
 from slopewise.files.grid import Progress
-from slopewise.gui.dialogs import plain_label
+from slopewise.gui.model import FitModel
+from slopewise.gui.widgets import plain_label
 
 T = TypeVar("T")
 _PATIENCE = 0.15
@@ -53,3 +55,19 @@ def with_progress(parent: QWidget, label: str, work: Callable[[Progress], T]) ->
         dialog.hide()
         dialog.deleteLater()
         return future.result()
+
+
+def current_analysis(parent: QWidget, model: FitModel) -> Analysis | None:
+    """The analysis of the document as it is, once it is ready. None if the wait is cancelled."""
+
+    def until_ready(progress: Progress) -> None:
+        while (job := model.pending) and not wait([job], 0.05).done:
+            progress(0)
+
+    try:
+        if model.pending:
+            with_progress(parent, "Fitting…", until_ready)
+    except Problem:
+        return None
+    model.collect()
+    return model.analysis

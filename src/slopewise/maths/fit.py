@@ -7,7 +7,7 @@ from typing import Literal
 
 import numpy as np
 
-from slopewise.maths.arrays import Floats
+from slopewise.maths.arrays import Floats, Numbers
 
 Method = Literal["ordinary", "weighted", "both"]
 
@@ -16,7 +16,16 @@ Method = Literal["ordinary", "weighted", "both"]
 class NoFit:
     """Why there is no answer. `which` counts the predictors or parameters at fault, from 0."""
 
-    cause: Literal["few points", "few x", "collinear", "overflow"]
+    cause: Literal[
+        "few points",
+        "few x",
+        "collinear",
+        "overflow",
+        "undetermined",
+        "not converged",
+        "undefined",
+        "stopped",
+    ]
     which: tuple[int, ...] = ()
 
 
@@ -44,6 +53,8 @@ class Fit:
     r_squared: float | None
     mean_point: tuple[float, ...]
     method: Method
+    adjusted: tuple[Numbers, Numbers] | None = None
+    """With errors in x too: the points moved along the curve, of which this is the weighted fit."""
 
     @property
     def n(self) -> int:
@@ -79,3 +90,21 @@ class Fit:
     @property
     def uncertainties(self) -> Floats | None:
         return None if self.scale is None else np.hypot.reduce(self.factor, axis=1) * self.scale
+
+    def slope_at(self, x: Floats, span: float) -> Floats:
+        """dy/dx of a curve in one predictor, whose data cover `span`."""
+        before, after = x - 1e-6 * span, x + 1e-6 * span
+        return (self.curve(after[None]) - self.curve(before[None])) / (after - before)
+
+
+def weighted_mean(values: Floats, weights: Floats | None) -> float:
+    return float(values[0] + np.average(values - values[0], weights=weights))
+
+
+def explained(
+    y: Floats, weights: Floats | None, minimised: float, *, centred: bool
+) -> float | None:
+    """R², or None if y does not vary."""
+    squares = (y - centred * weighted_mean(y, weights)) ** 2
+    total = float(squares.sum() if weights is None else weights @ squares)
+    return 1 - minimised / total if total else None

@@ -31,6 +31,11 @@ def superscript(number: int) -> str:
     return str(number).translate(_RAISE)
 
 
+def with_raised_digits(text: str) -> str:
+    """m/s^2 as m/s², which no keyboard has a key for."""
+    return re.sub(r"\^(-?\d{1,2})(?![\d./^])", lambda found: superscript(int(found[1])), text)
+
+
 def plain_spelling(text: str) -> str:
     """One spelling for characters that have several: m² is m^2, and ㏈ is dB."""
     text = re.sub(f"[{_RAISED}]+", lambda run: "^" + run[0].translate(_LOWER), text)

@@ -9,7 +9,17 @@ from dataclasses import replace
 import numpy as np
 
 from slopewise.maths.arrays import Floats
-from slopewise.presentation.scene import GRID, Bars, Curve, Markers, Panel, Primitive, Style
+from slopewise.presentation.scene import (
+    GRID,
+    Bars,
+    Boxes,
+    Curve,
+    Markers,
+    Panel,
+    Placed,
+    Primitive,
+    Style,
+)
 
 _CROWD = 2500
 _CELL = 2
@@ -22,7 +32,7 @@ def grid(panel: Panel, width: float, height: float) -> Iterator[Primitive]:
         yield Bars(at, at * 0, at * 0 + across, Style(GRID), upright=axis is panel.x)
 
 
-def place(panel: Panel, width: float, height: float) -> Iterator[Primitive]:
+def place(panel: Panel, width: float, height: float) -> Iterator[Placed]:
     """Each item, with x to the right and y upwards from the lower left corner."""
 
     def right(values: Floats) -> Floats:
@@ -33,7 +43,7 @@ def place(panel: Panel, width: float, height: float) -> Iterator[Primitive]:
 
     for item in panel.items:
         with np.errstate(all="ignore"):
-            placed: list[Primitive]
+            placed: list[Placed]
             if isinstance(item, Markers):
                 placed = [_markers(item, right(item.x), up(item.y), width, height)]
             elif isinstance(item, Curve):
@@ -59,14 +69,17 @@ def _markers(item: Markers, x: Floats, y: Floats, width: float, height: float) -
 
 def _bars(
     item: Bars, at: Floats, start: Floats, end: Floats, width: float, length: float
-) -> list[Primitive]:
+) -> list[Placed]:
     low, high = np.minimum(start, end), np.maximum(start, end)
     seen = (at >= 0) & (at <= width) & (high >= 0) & (low <= length)
     at, low, high = (at, low, high) if seen.all() else (at[seen], low[seen], high[seen])
+    if item.squares and len(at) <= _CROWD:
+        low, high = np.maximum(low, -20 * length), np.minimum(high, 20 * length)
+        return [Boxes(np.where(at > width / 2, at - (high - low), at), low, high - low, item.style)]
     low, high = np.maximum(low, -_CAP), np.minimum(high, length + _CAP)
     if len(at) > _CROWD:
         return [Bars(*_merged(at, low, high, width, length), item.style, item.upright)]
-    bars: list[Primitive] = [Bars(at, low, high, item.style, item.upright)]
+    bars: list[Placed] = [Bars(at, low, high, item.style, item.upright)]
     if item.caps and len(at) <= 200:
         middles, ends = np.tile(at, 2), np.concatenate([low, high])
         bars.append(Bars(ends, middles - _CAP, middles + _CAP, item.style, not item.upright))
@@ -91,7 +104,8 @@ def _merged(
 
 def _curve(item: Curve, x: Floats, y: Floats, width: float, height: float) -> Curve:
     """Cut the curve just outside the view: painters crawl along a line a million pixels long."""
-    x, y = (np.where(np.isfinite(x + y), values, np.nan) for values in (x, y))
+    drawn = np.isfinite(x + y)
+    x, y = (v[drawn] if item.filled else np.where(drawn, v, np.nan) for v in (x, y))
     y, x = _within(y, x, -20, height + 20)
     x, y = _within(x, y, -20, width + 20)
     return replace(item, x=x, y=y)

@@ -4,101 +4,163 @@ from dataclasses import replace
 
 import numpy as np
 
-from slopewise.analysis.analysis import Analysis, Fitted
+from slopewise.analysis.analysis import Analysis
+from slopewise.analysis.fitting import Fitted
+from slopewise.analysis.lines import Bowl, Trial
 from slopewise.document.document import Display
 from slopewise.document.rows import Rows
-from slopewise.maths.arrays import Floats
+from slopewise.maths.arrays import Floats, floats
 from slopewise.maths.fit import Fit
-from slopewise.presentation import scene
-from slopewise.presentation.axes import Axis, extent_of, make_axis
-from slopewise.presentation.result import equation, mean_point_text, quantity_text
+from slopewise.presentation import scene, trial_plot
+from slopewise.presentation.axes import Axis, axis_label, extent_of, make_axis
 from slopewise.presentation.rounding import number, with_unit
-from slopewise.presentation.scene import Bars, Curve, Key, Markers, Panel, Primitive, Scene, Style
+from slopewise.presentation.scene import Curve, Markers, Panel, Primitive, Scene, Style
+from slopewise.presentation.series_plot import Drawn, SeriesPlot, guides
+
+_DRAWING = ["band", "bars", "others", "errors", "line", "own", "points", "marks", "mean"]
+_LEGEND = ["points", "errors", "line", "band", "own", "others", "mean", "bars", "marks"]
 
 
-def build_scene(analysis: Analysis, display: Display) -> Scene:
-    fitted = analysis.series[0]
-    fit, hidden = fitted.fit, display.hidden
-    origin = np.zeros(int(display.origin or fitted.series.model == "proportional"))
-    x_axis, y_axis = (
-        make_axis(column.name, column.values.unit, extent_of(*values), limits)
-        for column, values, limits in (
-            (fitted.x_column, [fitted.x, origin], display.x_limits),
-            (fitted.y_column, [fitted.y, origin, _fitted_values(fitted)], display.y_limits),
-        )
+def build_scene(
+    analysis: Analysis, display: Display, trial: Trial | None = None, active: int = 0
+) -> Scene:
+    """With a `trial`, only the `active` series is drawn, with the student's line on it."""
+    plots = [SeriesPlot(analysis, index) for index in range(len(analysis.series))]
+    bowl = Bowl.of(plots[active].fitted) if trial else None
+    crossings = floats([]) if bowl else _crossings(analysis)
+    plots = [plots[active]] if bowl else plots
+    brackets = analysis.document.conventions.labels == "brackets"
+    with np.errstate(all="ignore"):
+        x_axis, y_axis = _axes(plots, crossings.reshape(-1, 2), display, brackets)
+        drawn = [one for plot in plots for one in (*plot.points(), *plot.mean())]
+        fits = [one for plot in plots for one in plot.fits(x_axis, y_axis, band=display.band)]
+        below = []
+        if trial and bowl:
+            drawn += [one for one in fits if trial.revealed and one.layer == "line"]
+            drawn += trial_plot.own_line(plots[0].fitted, bowl, trial, x_axis, y_axis)
+            below.append(trial_plot.parabola(plots[0].fitted, bowl, trial, brackets))
+        else:
+            drawn += [*fits, *guides(crossings.reshape(-1, 2), x_axis, y_axis, "crossing")]
+            if "residuals" not in display.hidden:
+                below.append(_residual_panel(plots, x_axis, brackets))
+    drawn = [one for one in drawn if one.layer not in display.hidden]
+    dense = sum(len(plot.fitted.rows) for plot in plots) > 100
+    order = sorted(
+        drawn,
+        key=lambda one: _DRAWING.index("marks" if dense and one.layer == "line" else one.layer),
     )
-    points = Markers(fitted.x, fitted.y, _point_style(len(fitted.x)))
-    keys = {"points": Key("measurements", points)} if len(fitted.x) else {}
-    below: list[Panel] = []
-    if isinstance(fit, Fit):
-        ends = x_axis.at(np.array([0.0, 1.0]))
-        line = Curve(ends, fit.curve(ends[None]), Style(scene.VERMILION, 1.6))
-        results = [equation(fitted), *(f"{p.name} = {quantity_text(p)}" for p in fitted.parameters)]
-        mean_x, mean_y = np.array(fit.mean_point)[:, None]
-        mean = Markers(mean_x, mean_y, Style(scene.TEXT, 12, shape="diamond"))
-        bars = Bars(fitted.x, fitted.y, _fitted_values(fitted), _bar_style(fit.n))
-        keys["line"] = Key("least-squares line", line, tuple(results))
-        keys["mean"] = Key("mean point", mean, (mean_point_text(fitted, fit),))
-        keys["bars"] = Key("residuals", bars)
-    if "residuals" not in hidden:
-        below.append(_residual_panel(fitted, x_axis))
-    shown = {layer: key for layer, key in keys.items() if layer not in hidden}
-    order = ("bars", *("line", "points")[:: 1 if len(fitted.x) <= 100 else -1], "mean")
-    layers = (shown[layer].sample for layer in order if layer in shown)
-    main = Panel(x_axis, y_axis, tuple(item for item in layers if item))
-    return Scene((main, *below), () if "legend" in hidden else tuple(shown.values()))
+    main = Panel(x_axis, y_axis, tuple(one.item for one in order))
+    return Scene((main, *below), () if "legend" in display.hidden else _legend(drawn))
 
 
-def highlights(picture: Scene, fitted: Fitted, rows: Rows, row_count: int) -> list[Panel]:
+def greyed(picture: Scene) -> Scene:
+    """As shown while a newer one is being worked out."""
+
+    def grey(item: Primitive) -> Primitive:
+        return replace(
+            item, style=replace(item.style, ink=scene.GREY, opacity=item.style.opacity * 0.4)
+        )
+
+    panels = (replace(panel, items=tuple(map(grey, panel.items))) for panel in picture.panels)
+    return replace(picture, panels=tuple(panels))
+
+
+def spots(picture: Scene, fitted: Fitted) -> list[tuple[Floats, Floats]]:
+    """Where the series' points stand in each panel that has them: those fitted, then the rest."""
+    x, y = fitted.x, fitted.y
+    residuals = fitted.fit.residuals if isinstance(fitted.fit, Fit) else y * np.nan
+    if len(rest := fitted.left_out):
+        x, y = np.append(x, fitted.across(rest)), np.append(y, fitted.y_variable.numbers[rest])
+        residuals = np.append(residuals, rest * np.nan)
+    return [(x, y), (x, residuals)][: sum(p.x is picture.panels[0].x for p in picture.panels)]
+
+
+def spot_rows(fitted: Fitted) -> np.ndarray:
+    return np.append(fitted.rows, fitted.left_out) if len(fitted.left_out) else fitted.rows
+
+
+def highlights(picture: Scene, fitted: Fitted, rows: Rows) -> list[Panel]:
     """For each panel, a ring around the point of each selected row."""
-    chosen = np.flatnonzero(rows.mask(row_count)[fitted.rows])
-    point = _point_style(len(fitted.x))
-    style = Style(scene.TEXT, point.size + 8, hollow=True, opacity=0.8)
-    if len(chosen) > 200:
-        style = replace(point, ink=scene.GREEN)
-    return [
-        replace(panel, items=(Markers(fitted.x[chosen], y[chosen], style),))
-        for panel, y in zip(picture.panels, heights(fitted), strict=False)
-    ]
+    chosen = np.flatnonzero(rows.mask(len(fitted.y_variable.numbers))[spot_rows(fitted)])
+    style = Style(scene.TEXT, 15, hollow=True, opacity=0.8)
+    if len(chosen) > 100:
+        style = Style(scene.GREEN, 4)
+    rings = [(Markers(x[chosen], y[chosen], style),) for x, y in spots(picture, fitted)]
+    return [replace(p, items=items) for p, items in zip(picture.panels, [*rings, ()], strict=False)]
 
 
-def heights(fitted: Fitted) -> tuple[Floats, Floats]:
-    """Where the points stand in the main panel and in the residual panel."""
-    return fitted.y, fitted.fit.residuals if isinstance(fitted.fit, Fit) else fitted.y * np.nan
-
-
-def describe_point(fitted: Fitted, index: int) -> list[str]:
-    row = int(fitted.rows[index])
-    lines = [f"Row {row + 1}"]
-    for column in (fitted.x_column, fitted.y_column):
-        value = number(column.values.numbers[row], 15)
-        lines.append(f"{column.name} = {with_unit(value, column.values.unit)}")
-    if isinstance(fitted.fit, Fit):
-        residual = number(fitted.fit.residuals[index], 3)
-        lines.append(f"residual = {with_unit(residual, fitted.y_column.values.unit)}")
+def describe_point(fitted: Fitted, index: int, *, residual: bool = True) -> list[str]:
+    """`index` counts as `spots` does."""
+    row = int(spot_rows(fitted)[index])
+    lines = [f"Row {row + 1}" + ", left out" * (index >= len(fitted.rows))]
+    for variable in (*fitted.xs, fitted.y_variable):
+        value = number(variable.numbers[row], 6 if variable.column.formula else 15)
+        lines.append(f"{variable.name} = {with_unit(value, variable.unit)}")
+    if residual and isinstance(fitted.fit, Fit) and index < len(fitted.rows):
+        text = number(fitted.fit.residuals[index], 3)
+        lines.append(f"residual = {with_unit(text, fitted.y_variable.unit)}")
     return lines
 
 
-def _fitted_values(fitted: Fitted) -> Floats:
-    return fitted.y - heights(fitted)[1]
+def _crossings(analysis: Analysis) -> Floats:
+    """Those that are real, and near enough to the data to be worth showing."""
+    found = []
+    for pair in analysis.pairs:
+        if (
+            pair.crossing
+            and pair.difference
+            and abs(pair.difference.value) > (pair.difference.reach or 0)
+        ):
+            low, high = extent_of(*(analysis.series[i].fitted.x for i in (pair.first, pair.second)))
+            if 2 * low - high <= pair.crossing[0].value <= 2 * high - low:
+                found.append([part.value for part in pair.crossing])
+    return floats(found)
 
 
-def _residual_panel(fitted: Fitted, x_axis: Axis) -> Panel:
-    residuals = heights(fitted)[1]
-    reach = max(map(abs, extent_of(residuals))) or 1.0
-    y_axis = make_axis("residual", fitted.y_column.values.unit, (-reach, reach), most=5)
-    zero = Curve(x_axis.at(np.array([0.0, 1.0])), np.zeros(2), Style(scene.VERMILION, 1.2))
-    items: list[Primitive] = [
-        Bars(fitted.x, np.zeros_like(residuals), residuals, _bar_style(len(residuals))),
-        *[zero] * isinstance(fitted.fit, Fit),
-        Markers(fitted.x, residuals, _point_style(len(residuals))),
+def _axes(plots: list[SeriesPlot], extra: Floats, display: Display, brackets: bool) -> list[Axis]:
+    series = [plot.fitted for plot in plots]
+    origin = np.zeros(int(display.origin or any(f.series.model == "proportional" for f in series)))
+    extents = [plot.extents() for plot in plots]
+    ups = [(f.y_variable.name, f.y_variable.unit) for f in series]
+    acrosses = [
+        (f"fitted {name}", unit) if f.against_fitted else (f.xs[0].name, f.xs[0].unit)
+        for f, (name, unit) in zip(series, ups, strict=True)
     ]
-    return Panel(x_axis, y_axis, tuple(items))
+    axes = []
+    for side, (names, limits, log) in enumerate(
+        ((acrosses, display.x_limits, display.log_x), (ups, display.y_limits, display.log_y))
+    ):
+        values = [array for extent in extents for array in extent[side]]
+        extent = extent_of(*values, origin, extra[:, side], positive=log)
+        name, unit = _shared_name(names, brackets)
+        axes.append(make_axis(name, unit, extent, limits, log=log, brackets=brackets))
+    return axes
 
 
-def _point_style(count: int) -> Style:
-    return Style(scene.BLUE, 7 if count <= 100 else 4 if count <= 2000 else 3)
+def _shared_name(named: list[tuple[str, str]], brackets: bool) -> tuple[str, str]:
+    """One name and unit for an axis that several columns share."""
+    named = list(dict.fromkeys(named))
+    if len({unit for _, unit in named}) > 1:
+        return ", ".join(axis_label(name, unit, brackets=brackets) for name, unit in named), ""
+    names = [name for name, _ in named]
+    common = [word for word in names[0].split() if all(word in name.split() for name in names)]
+    return " ".join(common) or ", ".join(names), named[0][1]
 
 
-def _bar_style(count: int) -> Style:
-    return Style(scene.AMBER, 3 if count <= 100 else 1)
+def _residual_panel(plots: list[SeriesPlot], x_axis: Axis, brackets: bool) -> Panel:
+    reach = extent_of(*(plot.residual_reach() for plot in plots))[1] or 1.0
+    units = {plot.fitted.y_variable.unit for plot in plots}
+    unit = units.pop() if len(units) == 1 else ""
+    y_axis = make_axis("residual", unit, (-reach, reach), most=5, brackets=brackets)
+    ink = scene.VERMILION if len(plots) == 1 else scene.GREY
+    zero = Curve(x_axis.at(np.array([0.0, 1.0])), np.zeros(2), Style(ink, 1.2))
+    items = [item for plot in plots if plot.fit for item in plot.residual_items()]
+    return Panel(x_axis, y_axis, (zero, *items) if items else ())
+
+
+def _legend(drawn: list[Drawn]) -> tuple[scene.Key, ...]:
+    ordered = sorted((one for one in drawn if one.label), key=lambda one: _LEGEND.index(one.layer))
+    keys: dict[object, scene.Key] = {}
+    for one in ordered:
+        keys.setdefault((one.label, one.details), one.key)
+    return tuple(keys.values())

@@ -1,142 +1,202 @@
 """The result in words: what the panel shows, the clipboard takes and the command line prints."""
 
 import math
-import re
-from typing import Literal, NamedTuple
+from collections.abc import Iterable, Iterator
 
 import numpy as np
 
-from slopewise.analysis.analysis import Analysis, Fitted, Quantity
-from slopewise.maths.fit import Fit, NoFit
+from slopewise.analysis.analysis import Analysis, Outcome
+from slopewise.analysis.fitting import Fitted
+from slopewise.analysis.quantities import Quantity
+from slopewise.analysis.readings import Reading
+from slopewise.analysis.results import Agreement, Answer
+from slopewise.document.document import ReadOff
+from slopewise.errors import Problem
+from slopewise.maths.fit import Fit
 from slopewise.maths.units import Unit
-from slopewise.presentation.rounding import measured, number, resolved, rounded_to, with_unit
-
-
-class Line(NamedTuple):
-    kind: Literal["equation", "answer", "detail", "method", "note"]
-    text: str
-    label: str = ""
+from slopewise.presentation.comparisons import (
+    by_extremes,
+    comparison_lines,
+    extreme_lines,
+    pair_lines,
+)
+from slopewise.presentation.notes import Line, fit_notes, row_notes, why_no_fit
+from slopewise.presentation.quantities import equation, interval_text, quantity_text, series_name
+from slopewise.presentation.rounding import Rule, number, resolved, with_unit
 
 
 def result_lines(analysis: Analysis) -> list[Line]:
-    return [line for fitted in analysis.series for line in _series_lines(fitted)]
+    series = (series_lines(analysis, index) for index in range(len(analysis.series)))
+    return [line for lines in series for line in lines] + pair_lines(analysis)
 
 
-def as_text(lines: list[Line]) -> str:
+def series_lines(analysis: Analysis, index: int) -> list[Line]:
+    """Offers are aimed at this series: their targets start with its index."""
+    lines = [Line("heading", series_name(analysis, index))] * (len(analysis.series) > 1)
+    lines += _lines(analysis, analysis.series[index])
+    return [
+        line._replace(offer=(line.offer[0], f"{index}/{line.offer[1]}")) if line.offer else line
+        for line in lines
+    ]
+
+
+def as_text(lines: Iterable[Line]) -> str:
     return "\n".join(f"{line.label} = {line.text}" if line.label else line.text for line in lines)
 
 
-def full_precision(analysis: Analysis) -> str:
-    """Name, value, uncertainty and unit between tabs, for a spreadsheet."""
-    return "\n".join(
-        f"{q.name}\t{q.value!r}\t{'' if q.uncertainty is None else repr(q.uncertainty)}\t{q.unit}"
-        for fitted in analysis.series
-        for q in fitted.parameters
-    )
+def sentences(lines: Iterable[Line]) -> list[str]:
+    return [line.text for line in lines if line.kind in ("note", "look")]
 
 
-def quantity_text(quantity: Quantity) -> str:
-    """Value, uncertainty and unit. An uncertainty that is unknown or nil is left to the notes."""
-    if quantity.uncertainty:
-        return with_unit(measured(quantity.value, quantity.uncertainty), quantity.unit)
-    return with_unit(_value_text(quantity, quantity.value), quantity.unit)
+def quantities(outcome: Outcome) -> list[Quantity]:
+    answers = [answer.quantity for answer in outcome.answers if isinstance(answer, Answer)]
+    return [*outcome.parameters, *answers, *(reading.found for reading in readings(outcome))]
 
 
-def equation(fitted: Fitted) -> str:
-    slope, *intercept = fitted.parameters
-    name = fitted.x_column.name
-    factor = f"({name})" if re.search(r"[-+−/*]", name) else name
-    times = " × " if len(name) > 2 or not name[0].isalpha() else " "
-    text = f"{fitted.y_column.name} = {_value_text(slope, slope.value)}{times}{factor}"
-    for term in intercept:
-        if term.value or term.uncertainty:
-            text += f" {'−' if term.value < 0 else '+'} {_value_text(term, abs(term.value))}"
-    return text
+def readings(outcome: Outcome) -> list[Reading]:
+    return [one for found in outcome.readings if not isinstance(found, Problem) for one in found]
 
 
-def notes(fitted: Fitted) -> list[str]:
-    """The sentences beneath the numbers."""
-    fit = fitted.fit
-    said = [_method(fit)] if isinstance(fit, Fit) else [why_no_fit(fitted, fit)]
-    if isinstance(fit, Fit) and fitted.series.model == "proportional":
-        on_line = math.isclose(fit.values[0] * fit.mean_point[0], fit.mean_point[1])
-        misses = "" if on_line else ", so it misses the mean point"
-        said.append(f"The line is forced through the origin{misses}.")
-    if count := len(fitted.unreadable):
-        said.append(
-            f"{count:,} row{'s' * (count > 1)} left out, for want of a number in "
-            f"{fitted.x_column.name} or {fitted.y_column.name}: {fitted.unreadable.in_words()}."
-        )
-    columns = fitted.x_column, fitted.y_column
-    return said + [f"{c.name} {c.values.note}." for c in columns if c.values.note]
+def full_precision(analysis: Analysis) -> list[list[str]]:
+    """Rows of name, value, uncertainty, unit and any uncertainty from the scatter."""
+    return [
+        [q.name, repr(q.value), "" if q.uncertainty is None else repr(q.uncertainty), q.unit]
+        + [repr(q.scatter), "from the scatter"] * bool(q.scatter)
+        for outcome in analysis.series
+        for q in quantities(outcome)
+    ]
 
 
-def why_no_fit(fitted: Fitted, fit: NoFit) -> str:
-    x, y = fitted.x_column.name, fitted.y_column.name
-    if fit.cause == "overflow":
-        return "These numbers are too large or too small to fit. Give them in other units."
-    if not len(fitted.rows):
-        return f"A line needs at least two rows with numbers for {x} and {y}."
-    if fit.cause == "few points":
-        return f"One point is not enough for a line. Add a second, with a different {x}."
-    if fitted.series.model == "proportional":
-        return f"Every {x} is 0. A line through the origin needs a point with another {x}."
-    return f"Every {x} is the same. A line needs at least two different values of {x}."
+def mean_point_name(fit: Fit) -> str:
+    return "mean point" if fit.weights is None else "weighted mean"
 
 
 def mean_point_text(fitted: Fitted, fit: Fit) -> str:
-    parts = zip(
-        fit.mean_point, (fitted.x, fitted.y), (fitted.x_column, fitted.y_column), strict=True
+    columns = zip(
+        fit.mean_point, (*fitted.predictors, fitted.y), (*fitted.xs, fitted.y_variable), strict=True
     )
-    texts = [with_unit(resolved(m, np.ptp(v)), c.values.unit) for m, v, c in parts]
-    return f"({', '.join(texts)})"
+    return f"({', '.join(with_unit(resolved(m, np.ptp(v)), c.unit) for m, v, c in columns)})"
 
 
-def _series_lines(fitted: Fitted) -> list[Line]:
-    fit = fitted.fit
-    first, *rest = notes(fitted)
-    said = [Line("note", note) for note in rest]
-    if isinstance(fit, NoFit):
-        return [Line("note", first), *said]
-    answers = [Line("answer", quantity_text(p), p.name) for p in fitted.parameters]
-    details = [Line("detail", text, label) for label, text in _details(fitted, fit)]
-    return [Line("equation", equation(fitted)), *answers, Line("method", first), *said, *details]
+def answer_lines(answer: Answer, rule: Rule) -> list[Line]:
+    found = answer.quantity
+    lines = [Line("answer", quantity_text(found, rule), found.name)]
+    if answer.agreement:
+        lines.append(Line("note", _agreement(found, answer.agreement)))
+    lines += by_extremes(found, answer.by_extremes, rule)
+    if answer.agreement and answer.by_extremes:
+        inside = abs(found.value - answer.agreement.accepted) <= answer.by_extremes
+        lines.append(
+            Line("note", f"The accepted value lies {'within' if inside else 'outside'} that range.")
+        )
+    return lines
 
 
-def _details(fitted: Fitted, fit: Fit) -> list[tuple[str, str]]:
-    unit = fitted.y_column.values.unit
-    rows = [("mean point", mean_point_text(fitted, fit)), ("n", f"{fit.n:,}")]
-    if fit.r_squared is not None and fitted.series.model == "line":
-        r = math.copysign(math.sqrt(fit.r_squared), fit.values[-1])
-        rows += [("r", _near_one(r)), ("R²", _near_one(fit.r_squared))]
-    elif fit.r_squared is not None:
-        rows.append(("R² (uncentred)", _near_one(fit.r_squared)))
-    rows.append(("sum of squares", with_unit(number(fit.rss), str(Unit.parse(unit) ** 2))))
+def reading_line(fitted: Fitted, asked: ReadOff, reading: Reading, rule: Rule) -> Line:
+    given = asked.given
+    known = (
+        zip(fitted.xs, reading.x, strict=True) if given == "x" else [(fitted.y_variable, reading.y)]
+    )
+    where = ", ".join(
+        f"{v.name} = {with_unit(number(value, 10 if given == 'x' else 6), v.unit)}"
+        for v, value in known
+    )
+    remarks = [asked.text] * (":" in asked.text)
+    remarks += [f"mean of {reading.repeats}"] * (reading.repeats > 1)
+    remarks += ["extrapolated"] * reading.extrapolated
+    text = f"{quantity_text(reading.found, rule)} at {where}"
+    return Line("answer", text + f" ({', '.join(remarks)})" * bool(remarks), reading.found.name)
+
+
+def _lines(analysis: Analysis, outcome: Outcome) -> Iterator[Line]:
+    fitted, conventions = outcome.fitted, analysis.document.conventions
+    fit, rule = fitted.fit, conventions.rounding
+    if not isinstance(fit, Fit):
+        yield Line("note", why_no_fit(fitted))
+        yield from row_notes(fitted)
+        return
+    yield Line("equation", equation(outcome, rule))
+    for parameter in outcome.parameters:
+        fixed = " (fixed)" * bool(fitted.solver and parameter.name in fitted.solver.fixed)
+        yield Line("answer", quantity_text(parameter, rule) + fixed, parameter.name)
+    yield from extreme_lines(outcome, conventions)
+    yield from _asked(outcome, rule)
+    yield from fit_notes(outcome, fit)
+    yield from row_notes(fitted)
+    yield from comparison_lines(outcome, fit)
+    yield from _log_notes(analysis, fitted)
+    yield from (Line("detail", text, label) for label, text in _details(outcome, fit, rule))
+
+
+def _asked(outcome: Outcome, rule: Rule) -> Iterator[Line]:
+    series = outcome.fitted.series
+    for i, (result, answer) in enumerate(zip(series.results, outcome.answers, strict=True)):
+        if isinstance(answer, Problem):
+            first, rest = Line("look", f"{result.name} cannot be calculated. {answer}"), []
+        else:
+            first, *rest = answer_lines(answer, rule)
+        yield from (first._replace(offer=("Edit", f"result/{i}")), *rest)
+    for i, (asked, found) in enumerate(zip(series.readings, outcome.readings, strict=True)):
+        if isinstance(found, Problem):
+            lines = [Line("look", f"Nothing can be read off at {asked.text}. {found}")]
+        else:
+            lines = [reading_line(outcome.fitted, asked, one, rule) for one in found]
+        yield from (line._replace(offer=("Edit", f"reading/{i}")) for line in lines)
+    if any(reading.borrowed for reading in readings(outcome)):
+        yield Line(
+            "note", "A reading given without ± takes the uncertainty of the nearest standards."
+        )
+
+
+def _agreement(found: Quantity, agreement: Agreement) -> str:
+    accepted = with_unit(number(agreement.accepted, 6), found.unit)
+    gaps = []
+    if agreement.percent is not None:
+        gaps.append(
+            f"{number(abs(agreement.percent), 2)}% "
+            f"{'below' if agreement.percent < 0 else 'above'} it"
+        )
+    if agreement.distance is None:
+        return (
+            f"{found.name} has no uncertainty by which to judge it against {accepted}"
+            + "".join(f": it is {gap}" for gap in gaps)
+            + "."
+        )
+    gaps.append(f"{number(round(agreement.distance, 1), 3)} uncertainties away")
+    verdict = "agrees" if agreement.agrees else "does not agree"
+    return f"{found.name} {verdict} with {accepted}: it is {' and '.join(gaps)}."
+
+
+def _log_notes(analysis: Analysis, fitted: Fitted) -> Iterator[Line]:
+    display = analysis.document.display
+    if display.log_x or display.log_y:
+        unseen = int((((fitted.x <= 0) & display.log_x) | ((fitted.y <= 0) & display.log_y)).sum())
+        if unseen:
+            points = "1 point is" if unseen == 1 else f"{unseen:,} points are"
+            yield Line("note", f"{points} in the fit but not shown: a log axis has no 0 or below.")
+
+
+def _details(outcome: Outcome, fit: Fit, rule: Rule) -> Iterator[tuple[str, str]]:
+    fitted = outcome.fitted
+    unit = fitted.y_variable.unit
+    yield mean_point_name(fit), mean_point_text(fitted, fit)
+    yield "n", f"{fit.n:,}"
+    if fit.r_squared is not None:
+        if fitted.series.model == "line" and fit.r_squared >= 0:
+            yield "r", _near_one(math.copysign(math.sqrt(fit.r_squared), fit.values[-1]))
+        yield (
+            "R²" + " (uncentred)" * (fitted.series.model == "proportional"),
+            _near_one(fit.r_squared),
+        )
+    yield "sum of squares", with_unit(number(fit.rss), str(Unit.parse(unit) ** 2))
     if fit.residual_sd is not None:
-        rows.append(("residual s.d.", with_unit(number(fit.residual_sd, 3), unit)))
-    return rows
+        yield "residual s.d.", with_unit(number(fit.residual_sd, 3), unit)
+    for found in quantities(outcome):
+        if text := interval_text(found, rule):
+            yield f"{found.name}, 95%", text
 
 
 def _near_one(value: float) -> str:
     """With enough figures to show that 0.99998 is not 1."""
     gap = 1 - abs(value)
-    return number(value, min(15, max(4, 2 - math.ceil(math.log10(gap)))) if gap else 4)
-
-
-def _method(fit: Fit) -> str:
-    if not fit.dof:
-        points = "two points" if fit.n == 2 else "one point"
-        return f"With only {points} the uncertainty is unknown. Add more to find it."
-    if fit.exact:
-        return "The points lie exactly on the line, so there is no scatter to give an uncertainty."
-    return (
-        "Ordinary least squares. The uncertainties are standard errors, "
-        "from the scatter of the points about the line."
-    )
-
-
-def _value_text(quantity: Quantity, value: float) -> str:
-    if quantity.uncertainty:
-        return rounded_to(value, quantity.uncertainty)
-    short = float(f"{value:.12g}") == float(f"{value:.15g}")
-    return number(value, 12 if short else 6)
+    return number(value, min(15, max(4, 2 - math.ceil(math.log10(gap)))) if gap > 0 else 4)

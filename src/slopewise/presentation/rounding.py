@@ -4,7 +4,7 @@ import math
 from decimal import ROUND_HALF_UP, Context, Decimal
 from typing import Literal
 
-from slopewise.maths.units import superscript
+from slopewise.maths.units import superscript, with_raised_digits
 
 Rule = Literal["two", "one", "one or two"]
 _WIDE = Context(prec=1000, rounding=ROUND_HALF_UP)
@@ -46,7 +46,7 @@ def rounded_to(value: float, uncertainty: float, rule: Rule = "two") -> str:
 
 
 def with_unit(text: str, unit: str) -> str:
-    return f"{text} {unit}" if unit else text
+    return f"{text} {with_raised_digits(unit)}" if unit else text
 
 
 def times_ten(power: int) -> str:

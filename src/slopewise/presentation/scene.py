@@ -1,5 +1,6 @@
 """A picture as a few primitives. The window and the export draw these and know nothing else."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
@@ -68,6 +69,18 @@ class Bars:
     style: Style
     upright: bool = True
     caps: bool = False
+    squares: bool = False
+    """Draw the square on each upright bar. Only the renderer knows what looks square."""
+
+
+@dataclass(frozen=True, eq=False)
+class Boxes:
+    """Squares, outlined and faintly filled. They exist only in pixels."""
+
+    left: Floats
+    bottom: Floats
+    side: Floats
+    style: Style
 
 
 @dataclass(frozen=True, eq=False)
@@ -81,6 +94,7 @@ class Curve:
 
 
 Primitive = Markers | Bars | Curve
+Placed = Primitive | Boxes
 
 
 @dataclass(frozen=True, eq=False)
@@ -102,7 +116,16 @@ class Key:
 
 @dataclass(frozen=True, eq=False)
 class Scene:
-    """The main panel, and below it the residual panel if it is shown."""
+    """The main panel and any below it. Those that share an x axis label it once."""
 
     panels: tuple[Panel, ...]
     legend: tuple[Key, ...]
+
+
+def labels_x(panels: Sequence[Panel], index: int) -> bool:
+    return index == len(panels) - 1 or panels[index + 1].x is not panels[index].x
+
+
+def share(panels: Sequence[Panel], index: int) -> int:
+    """A panel's height, relative to the others."""
+    return 7 if not index else 2 if panels[index].x is panels[0].x else 3

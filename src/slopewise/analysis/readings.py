@@ -1,0 +1,151 @@
+"""Reading off: y at a given x, and x at a given y."""
+
+import math
+import re
+from dataclasses import dataclass
+
+import numpy as np
+
+from slopewise.analysis.fitting import Fitted
+from slopewise.analysis.quantities import Quantity, fit_parts, quantity
+from slopewise.analysis.variables import Variable
+from slopewise.document import numbers, times
+from slopewise.document.cells import Cells
+from slopewise.document.document import ReadOff
+from slopewise.document.values import resolve
+from slopewise.errors import Problem
+from slopewise.maths.arrays import Floats, floats
+from slopewise.maths.fit import Fit
+from slopewise.maths.propagation import Source, Uncertain
+from slopewise.maths.units import Unit
+
+_STEPS, _MOST_CROSSINGS = 3000, 4
+
+
+@dataclass(frozen=True)
+class Reading:
+    x: tuple[float, ...]
+    y: float
+    found: Quantity
+    """Whichever of the two was read off."""
+    extrapolated: bool
+    repeats: int = 1
+    borrowed: bool = False
+    """Whether the given y took the uncertainty of the nearest standards."""
+
+
+def read_off(index: int, fitted: Fitted, fit: Fit, asked: ReadOff) -> list[Reading] | Problem:
+    """A curve may reach one y several times."""
+    texts = [text for text in re.split(r"\s*;\s*|,\s+", asked.text.strip()) if text]
+    try:
+        with np.errstate(all="ignore"):
+            if asked.given == "x":
+                return [_y_at(index, fitted, fit, texts)]
+            return _x_at(index, fitted, fit, texts)
+    except Problem as problem:
+        return problem
+
+
+def value_on(variable: Variable, text: str) -> tuple[float, float | None]:
+    """A typed value and its uncertainty, in the column's unit or on its clock."""
+    number, spread, suffix = numbers.typed_reading(text)
+    column = variable.column
+    if times.is_time(suffix) and column.values.note:
+        row = int(np.argmax(~np.isnan(variable.numbers)))
+        cells = Cells.join([column.cells, Cells.read([text])])
+        seconds = resolve(cells, column.unit, column.date_order).numbers
+        value = seconds[-1] - seconds[row] + variable.numbers[row]
+        if column.values.origin and not suffix.startswith(times.DATE):  # on the nearest day
+            value -= times.DAY * np.round((value - np.nanmean(variable.numbers)) / times.DAY)
+        if not np.isnan(value):
+            return float(value), None
+    factor = Unit.parse(suffix).factor_to(Unit.parse(variable.unit)) if suffix else 1.0
+    if factor is None or (suffix != variable.unit and "°C" in (suffix, variable.unit) and suffix):
+        raise Problem(f"{text} is not in the unit of {variable.name}.")
+    return float(number) * factor, None if spread is None else float(spread) * factor
+
+
+def _y_at(index: int, fitted: Fitted, fit: Fit, texts: list[str]) -> Reading:
+    if len(texts) != len(fitted.xs):
+        raise Problem(f"Give one value for {'; '.join(x.name for x in fitted.xs)}.")
+    given = [value_on(x, text) for x, text in zip(fitted.xs, texts, strict=True)]
+    at = floats([[value] for value, _ in given])
+    y, parts = float(fit.curve(at)[0]), fit_parts(index, fit.curve_factor(at)[0])
+    if not abs(y) <= numbers.LARGEST:
+        raise Problem("The model is undefined there.")
+    for j, (_, spread) in enumerate(given):
+        if spread:
+            step = np.eye(len(given))[:, [j]] * spread * 1e-3
+            parts[Source("x", "reading", j)] = (fit.curve(at + step) - fit.curve(at - step))[
+                0
+            ] / 2e-3
+    variable = fitted.y_variable
+    found = quantity(variable.name, Uncertain(y, parts), variable.unit, {index: fit})
+    return Reading(tuple(at[:, 0].tolist()), y, found, _outside(fitted, at))
+
+
+def _x_at(index: int, fitted: Fitted, fit: Fit, texts: list[str]) -> list[Reading]:
+    if fitted.against_fitted:
+        raise Problem("With several x, many points give the same y. Read off y instead.")
+    if not texts:
+        raise Problem(f"Give a value of {fitted.y_variable.name}.")
+    given = [value_on(fitted.y_variable, text) for text in texts]
+    y, count = math.fsum(value for value, _ in given) / len(given), len(given)
+    spreads = [spread for _, spread in given if spread is not None]
+    if spreads:
+        own = {Source("y", "reading"): math.hypot(*spreads) / math.sqrt(len(spreads) * count)}
+    else:  # as uncertain as a standard is, on the fit's own scale
+        size = 1.0 if fit.method == "ordinary" else _nearest_bar(fitted, fit, y)
+        own = fit_parts(index, floats([size / math.sqrt(count)]), len(fit.values))
+    readings, variable = [], fitted.xs[0]
+    for x, slope in _crossings(fitted, fit, y):
+        at = floats([[x]])
+        moves = fit_parts(index, -fit.curve_factor(at)[0]) | own
+        number = Uncertain(x, {source: part / slope for source, part in moves.items()})
+        found = quantity(variable.name, number, variable.unit, {index: fit})
+        borrowed = not spreads and fit.method != "ordinary"
+        readings.append(Reading((x,), y, found, _outside(fitted, at), count, borrowed))
+    return readings
+
+
+def _nearest_bar(fitted: Fitted, fit: Fit, y: float) -> float:
+    """Interpolated between the standards either side."""
+    bars = fitted.y_variable.bars
+    assert bars is not None
+    assert fit.weights is not None
+    order = np.argsort(fitted.y)
+    sizes = fit.weights**-0.5 if fit.method == "weighted" else bars[fitted.rows]
+    return float(np.interp(y, fitted.y[order], sizes[order]))
+
+
+def _crossings(fitted: Fitted, fit: Fit, y: float) -> list[tuple[float, float]]:
+    """Each x at which the curve reaches y, with its slope there: among the data, or else nearby."""
+    low, span = float(fitted.x.min()), float(np.ptp(fitted.x))
+    if fitted.is_straight:
+        slope = float(fit.values[-1])
+        x = low + (y - float(fit.curve(floats([[low]]))[0])) / slope if slope else math.inf
+        if not abs(x) <= numbers.LARGEST:
+            raise Problem("The line is level, so it gives no x for a y.")
+        return [(x, slope)]
+    for reach in (1e-9, 1, 10):
+        grid = np.linspace(low - reach * span, low + (1 + reach) * span, _STEPS)
+        gaps = fit.curve(grid[None]) - y
+        before = np.flatnonzero(((gaps[:-1] < 0) != (gaps[1:] < 0)) & np.isfinite(np.diff(gaps)))
+        left, right = grid[before], grid[before + 1]
+        for _ in range(60):
+            middle = (left + right) / 2
+            same = (fit.curve(middle[None]) < y) == (gaps[before] < 0)
+            left, right = np.where(same, middle, left), np.where(same, right, middle)
+        # A pole changes sign too.
+        left = left[np.abs(fit.curve(left[None]) - y) <= 1e-6 * np.ptp(fitted.y)]
+        if len(left) > _MOST_CROSSINGS:
+            raise Problem(f"The curve reaches that value {len(left)} times.")
+        if len(left):
+            return list(zip(left.tolist(), fit.slope_at(left, span), strict=True))
+    raise Problem("The curve does not reach that value anywhere near the data.")
+
+
+def _outside(fitted: Fitted, at: Floats) -> bool:
+    low, high = fitted.predictors.min(axis=1), fitted.predictors.max(axis=1)
+    slack = 1e-9 * (high - low)
+    return bool(((at[:, 0] < low - slack) | (at[:, 0] > high + slack)).any())

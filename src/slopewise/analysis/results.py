@@ -1,0 +1,146 @@
+"""Results calculated from a fit's parameters, and how they compare with an accepted value."""
+
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from slopewise.analysis.fitting import Fitted
+from slopewise.analysis.lines import half_spread
+from slopewise.analysis.quantities import Quantity, fit_parts, quantity
+from slopewise.analysis.variables import Variables
+from slopewise.document import numbers
+from slopewise.document.definitions import PHYSICAL, parse_constant
+from slopewise.document.document import Constant, Document, Result
+from slopewise.errors import Problem
+from slopewise.maths import formula
+from slopewise.maths.dimensions import ZERO_CELSIUS, Typed, convert, is_celsius, with_units
+from slopewise.maths.distributions import coverage
+from slopewise.maths.fit import Fit
+from slopewise.maths.other_lines import Straight
+from slopewise.maths.propagation import Uncertain, combine, evaluate
+from slopewise.maths.units import Unit
+
+READY_MADE = {
+    "x-intercept": Result("x-intercept", "-intercept/slope"),
+    "Limit of detection": Result("LOD", "3.3*s/abs(slope)"),
+    "Limit of quantitation": Result("LOQ", "10*s/abs(slope)"),
+}
+
+
+@dataclass(frozen=True)
+class Agreement:
+    accepted: float
+    """In the result's unit."""
+    percent: float | None
+    distance: float | None
+    """In standard uncertainties; None if there are none to count in."""
+    agrees: bool
+
+
+@dataclass(frozen=True)
+class Answer:
+    quantity: Quantity
+    agreement: Agreement | None = None
+    by_extremes: float | None = None
+    """The uncertainty that the steepest and shallowest lines give it."""
+    is_x_intercept: bool = False
+
+
+def result_names(
+    index: int, fits: Sequence[Fitted], variables: Variables
+) -> dict[str, tuple[Uncertain, Typed]]:
+    """What a result's formula can use. With several series, slope_2 is the second one's slope."""
+    fitted, names = fits[index], {}
+    if isinstance(fitted.fit, Fit) and (s := fitted.fit.residual_sd) is not None:
+        spread = np.array([s / (fitted.fit.scale or 1) / math.sqrt(2 * fitted.fit.dof)])
+        parts = fit_parts(index, spread, len(fitted.fit.values))
+        names["s"] = Uncertain(np.float64(s), parts), Typed("s", Unit.parse(fitted.y_variable.unit))
+    names |= {name: (value, variables.types[name]) for name, value in variables.constants.items()}
+    numbered = [(f"_{i}", other) for i, other in enumerate(fits, 1) if len(fits) > 1]
+    for suffix, other in [*numbered, ("", fitted)]:
+        for name, value in other.parameters.items():
+            unit = Unit.parse(other.solver.units[name] if other.solver else "")
+            names[name + suffix] = value, Typed(name + suffix, unit)
+    own = [*fitted.parameters, *names]
+    return {name: names[name] for name in own}
+
+
+def answers(
+    index: int, fits: Sequence[Fitted], variables: Variables, lines: Mapping[str, Straight]
+) -> list[Answer | Problem]:
+    """One for each of the series' results. A later one may use an earlier one."""
+    fitted, document = fits[index], variables.document
+    if not isinstance(fitted.fit, Fit) or not fitted.series.results:
+        return []
+    known = result_names(index, fits, variables)
+    types = {name: typed for name, (_, typed) in known.items()}
+    values = {name: value for name, (value, _) in known.items()}
+    extremes = [
+        _on_line(values, lines[name]) for name in ("steepest", "shallowest") if name in lines
+    ]
+    solved = {i: other.fit for i, other in enumerate(fits) if isinstance(other.fit, Fit)}
+    linear = document.conventions.propagation == "linear"
+    found: list[Answer | Problem] = []
+    for result in fitted.series.results:
+        try:
+            tree = formula.parse(result.formula, values)
+            typed = convert(with_units(tree, types, {}), result.unit)
+            number, *ends = (evaluate(typed.tree, names) for names in (values, *extremes))
+            if not np.isfinite(number.value):
+                raise Problem("It is undefined for this fit.")
+            unit = result.unit or str(typed.unit)
+            answer = Answer(quantity(result.name, number, unit, solved, linear=linear))
+            if ends and np.isfinite([end.value for end in ends]).all():
+                spread = half_spread(
+                    number.value, ends[0].value, ends[1].value, document.conventions
+                )
+                common = [part for s, part in number.parts.items() if s.kind == "constant"]
+                answer = replace(
+                    answer, by_extremes=float(combine([spread, *common], linear=linear))
+                )
+            if result.accepted:
+                answer = replace(
+                    answer, agreement=_compare(answer.quantity, result.accepted, document)
+                )
+        except Problem as problem:
+            found.append(problem)
+            continue
+        found.append(replace(answer, is_x_intercept=_is_x_intercept(tree, values)))
+        types[result.name] = Typed(result.name, typed.unit)
+        for names, value in zip((values, *extremes), (number, *ends), strict=True):
+            names[result.name] = value
+    return found
+
+
+def _on_line(values: Mapping[str, Uncertain], line: Straight) -> dict[str, Uncertain]:
+    slope, intercept = (Uncertain(np.float64(v)) for v in (line.slope, line.intercept))
+    return {**values, "slope": slope, "intercept": intercept}
+
+
+def _is_x_intercept(tree: formula.Tree, values: Mapping[str, Uncertain]) -> bool:
+    """Whether it is built on intercept/slope, so that the plot should reach y = 0."""
+    if not {"intercept", "slope"} <= set(formula.names_in(tree)):
+        return False
+    doubled = {name: Uncertain(2 * values[name].value) for name in ("intercept", "slope")}
+    return math.isclose(evaluate(tree, values).value, evaluate(tree, {**values, **doubled}).value)
+
+
+def _compare(result: Quantity, text: str, document: Document) -> Agreement:
+    constants: dict[str, Constant] = {c.name: c for c in document.constants}
+    if text in constants or text in PHYSICAL:
+        text = (constants.get(text) or parse_constant(text)).text
+    value, spread, unit = numbers.typed_reading(text)
+    factor = Unit.parse(unit).factor_to(Unit.parse(result.unit)) if unit and result.unit else 1.0
+    if factor is None:
+        raise Problem(f"The result is in {result.unit}, so it cannot be compared with {unit}.")
+    accepted = float(value) * factor
+    if {unit, result.unit} & {"K"} and is_celsius(unit) != is_celsius(result.unit):
+        accepted += ZERO_CELSIUS if is_celsius(unit) else -ZERO_CELSIUS
+    difference = result.value - accepted
+    percent = 100 * difference / abs(accepted) if accepted else None
+    if not result.believed:
+        return Agreement(accepted, percent, None, False)
+    distance = abs(difference) / math.hypot(result.believed, float(spread or 0) * factor)
+    return Agreement(accepted, percent, distance, distance <= coverage(result.dof))

@@ -1,0 +1,220 @@
+"""The forms for a column, measured or calculated, and for constants."""
+
+from functools import partial
+
+import numpy as np
+from PySide6.QtCore import QObject, QTimer
+from PySide6.QtWidgets import QComboBox, QPlainTextEdit, QWidget
+
+from slopewise.analysis.variables import Variables
+from slopewise.document import edits
+from slopewise.document.definitions import PHYSICAL, parse_constant, set_constants
+from slopewise.document.document import Column, Document
+from slopewise.errors import Problem
+from slopewise.gui.form import Form
+from slopewise.gui.formula_field import FormulaField
+from slopewise.gui.model import FitModel
+from slopewise.gui.notice_bar import NoticeBar
+from slopewise.gui.selection import Selection
+from slopewise.gui.widgets import ask
+from slopewise.maths import formula
+from slopewise.maths.dimensions import Doubt
+from slopewise.maths.units import with_raised_digits
+from slopewise.presentation.data_table import cell_text
+from slopewise.presentation.rounding import measured, number, with_unit
+
+_UNCERTAINTY = (
+    "An uncertainty can be an amount (0.2), a percentage (3%), "
+    "√N for counts, another column, or a formula."
+)
+
+
+class ColumnForms(QObject):
+    def __init__(
+        self, window: QWidget, model: FitModel, selection: Selection, notices: NoticeBar
+    ) -> None:
+        super().__init__(window)
+        self._window, self._model, self._selection, self._notices = (
+            window,
+            model,
+            selection,
+            notices,
+        )
+        self._asked: set[tuple[str, str]] = set()
+        model.fitChanged.connect(self._look_for_doubts)
+        model.replaced.connect(self._asked.clear)
+
+    def edit(self, column: Column) -> None:
+        if column.formula:
+            self.calculate(column)
+            return
+        form = Form(self._window, self._model, "Column", _UNCERTAINTY)
+        name, unit = (
+            form.text("&Name", column.name),
+            form.text("&Unit", column.unit, "such as m/s^2"),
+        )
+        name.selectAll()
+        others = [formula.spell(c.name) for c in self._model.document.columns if c.id != column.id]
+        spread = QComboBox(editable=True, insertPolicy=QComboBox.InsertPolicy.NoInsert)
+        spread.addItems(["", "√N", *others])
+        spread.setCompleter(None)  # type: ignore[arg-type]
+        spread.setCurrentText(column.uncertainty)
+        form.add("Un&certainty", spread)
+
+        def edit(document: Document) -> Document:
+            document = edits.change_column(
+                document, column.id, uncertainty=spread.currentText().strip()
+            )
+            return edits.rename_column(document, column.id, name.text(), unit.text())
+
+        form.edit("Edit column", edit, partial(_preview, column.id))
+
+    def calculate(self, column: Column | None = None) -> None:
+        model, index = self._model, self._selection.index
+        hint = "For example (t/10)^2, ln(k), 1/T, sin(theta), or mean(t1, t2, t3) for repeats."
+        form = Form(self._window, model, "Calculated column", hint)
+        name = form.text("&Name", column.name if column else "", "such as T^2")
+        text = form.add(
+            "&Formula",
+            FormulaField(column.formula if column else "", "", lambda: model.document.names),
+        )
+        unit = form.text("&Unit", column.unit if column else "", "follows from the formula")
+        spread = form.text(
+            "Un&certainty", column.uncertainty if column else "", "follows from the formula"
+        )
+        places = {
+            "auto": "In place of the column it comes from",
+            "y": "As y",
+            "x": "As x",
+            "": "No",
+        }
+        place = form.choice("&Plot it", places, "" if column else "auto")
+        form.button("Constants…", partial(self.constants, form))
+        column_id = column.id if column else max(c.id for c in model.document.columns) + 1
+
+        def edit(document: Document) -> Document:
+            if not text.text().strip():
+                raise Problem(
+                    f"The columns are: {', '.join(map(formula.spell, document.names[:20]))}."
+                )
+            if not column:
+                document = edits.insert_column(document, len(document.columns), "\0")
+            rules = {
+                "formula": text.text().strip().lstrip("= "),
+                "uncertainty": spread.text().strip(),
+            }
+            document = edits.change_column(document, column_id, **rules)
+            named = with_raised_digits(name.text().strip() or rules["formula"])
+            document = edits.rename_column(document, column_id, named, unit.text())
+            return _plotted(document, index, column_id, place.currentData())
+
+        form.edit("Calculated column", edit, partial(_preview, column_id))
+
+    def constants(self, parent: QWidget | None = None) -> None:
+        hint = (
+            "One on each line. A constant's uncertainty is "
+            "common to all rows, and counts in results."
+        )
+        form = Form(parent or self._window, self._model, "Constants", hint)
+        lines = QPlainTextEdit(
+            tabChangesFocus=True, placeholderText="d = 0.32 ± 0.01 mm   (or +- for ±)"
+        )
+        lines.setPlainText(
+            "".join(f"{c.name} = {c.text}\n" for c in self._model.document.constants)
+        )
+        lines.moveCursor(lines.textCursor().MoveOperation.End)
+        form.add("C&onstants", lines)
+        physical = {name: f"{name}, {words}" for name, (words, _) in PHYSICAL.items()}
+        picker = form.choice("&Add", {"": "A physical constant…"} | physical, "")
+
+        def pick() -> None:
+            if name := picker.currentData():
+                lines.setPlainText(
+                    (
+                        f"{lines.toPlainText().strip()}\n{name} = {parse_constant(name).text}\n"
+                    ).lstrip()
+                )
+                picker.setCurrentIndex(0)
+
+        def edit(document: Document) -> Document:
+            typed = [line for line in lines.toPlainText().splitlines() if line.strip()]
+            return set_constants(document, [parse_constant(line) for line in typed])
+
+        picker.activated.connect(pick)
+        form.edit("Constants", edit)
+
+    def _doubts(self) -> list[Doubt]:
+        columns = {column.name for column in self._model.document.columns}
+        problems = () if self._model.pending else self._model.analysis.problems()
+        return [p for p in problems if isinstance(p, Doubt) and p.name in columns]
+
+    def _look_for_doubts(self) -> None:
+        if self._doubts():
+            QTimer.singleShot(0, self, self._ask)
+
+    def _ask(self, *, again: bool = False) -> bool:
+        """Once for each column. The answer stays with the column, and a refusal leaves an offer."""
+        for doubt in self._doubts()[:1]:
+            if (doubt.name, doubt.option) in self._asked and not again:
+                self._notices.warn(str(doubt), {"Answer…": partial(self._ask, again=True)})
+                return False
+            self._asked.add((doubt.name, doubt.option))
+            if not (answer := ask(self._window, str(doubt), doubt.choices, "Not now")):
+                return self._ask()
+            column = next(c for c in self._model.document.columns if c.name == doubt.name)
+            changes = (
+                {"celsius": answer}
+                if doubt.option == "celsius"
+                else {"unit": answer, "heading": None}
+            )
+            self._model.apply(
+                f"Unit of {column.name}",
+                partial(edits.change_column, column_id=column.id, **changes),
+            )
+        return True
+
+
+def _preview(column_id: int, document: Document) -> str:
+    """The first few values, or the reason why there are none."""
+    variable = Variables(document)[column_id]
+    if isinstance(variable.problem, Doubt) and variable.problem.name not in {
+        c.name for c in document.constants
+    }:
+        return f"{variable.problem} You will be asked next."
+    if isinstance(variable.problem, Doubt):
+        raise Problem(f"{variable.problem.name} is in °C. For kelvin, add 273.15 to it.")
+    if variable.problem:
+        raise variable.problem
+    if variable.bars is None and not variable.column.formula:
+        return ""
+    shown = []
+    for row in np.flatnonzero(variable.filled)[:4].tolist():
+        value, bar = variable.numbers[row], np.nan if variable.bars is None else variable.bars[row]
+        rounded = 0 < bar < np.inf and not np.isnan(value)
+        shown.append(
+            measured(value, bar)
+            if rounded
+            else cell_text(variable, row, document.conventions) or "?"
+        )
+    values = with_unit(
+        ";   ".join(shown) + " …" * (document.row_count > 4),
+        variable.unit and f"(in {variable.unit})",
+    )
+    undefined = int(variable.undefined.sum())
+    return (
+        f"{variable.name} = {values}"
+        + f"\nUndefined in {number(undefined)} of the rows." * bool(undefined)
+    )
+
+
+def _plotted(document: Document, index: int, column_id: int, place: str) -> Document:
+    series = document.series[index]
+    if place == "auto":
+        used = formula.mentions(document.column(column_id).formula, document.names)
+        axes = (("y", series.y), ("x", series.x[0]))
+        place = next((axis for axis, i in axes if document.column(i).name in used), "")
+    if place == "y" and column_id not in series.x:
+        return edits.choose_columns(document, index, series.x, column_id)
+    if place == "x" and column_id not in (*series.x, series.y):
+        return edits.choose_columns(document, index, (column_id, *series.x[1:]), series.y)
+    return document

@@ -1,0 +1,200 @@
+"""Commands that act on the chosen series: what is fitted, how, and what is asked of it."""
+
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+import numpy as np
+from PySide6.QtCore import QObject, QPoint
+from PySide6.QtWidgets import QMenu, QWidget
+
+from slopewise.analysis.readings import value_on
+from slopewise.document import edits, models, series_edits
+from slopewise.document.checks import check_limits
+from slopewise.document.document import Comparison, Document, Limits
+from slopewise.document.rows import Rows
+from slopewise.gui.column_forms import ColumnForms
+from slopewise.gui.form import Form
+from slopewise.gui.model import FitModel
+from slopewise.gui.model_form import ModelForm
+from slopewise.gui.notice_bar import NoticeBar
+from slopewise.gui.result_forms import edit_reading, edit_result
+from slopewise.gui.selection import Selection
+from slopewise.gui.worker import current_analysis
+
+
+class FitCommands(QObject):
+    def __init__(
+        self,
+        window: QWidget,
+        model: FitModel,
+        selection: Selection,
+        notices: NoticeBar,
+        columns: ColumnForms,
+    ) -> None:
+        super().__init__(window)
+        self._window, self._model, self._selection = window, model, selection
+        self._notices, self._columns = notices, columns
+
+    def follow(self, target: str) -> None:
+        """Take up an offer in the result, such as 0/result/2: series, command, and which one."""
+        index, command, *which = target.split("/")
+        self._selection.select_series(int(index))
+        commands: dict[str, Any] = {
+            "result": self.result,
+            "reading": self.reading,
+            "weights": self.toggle_weights,
+            "extremes": partial(self.toggle_line, "extremes"),
+            "ends": self._use_end_bars,
+            "all": partial(self._change, "Put rows back", excluded=Rows()),
+            "range": self.x_range,
+            "model": self.model_options,
+            "stop": self._model.stop_fitting,
+        }
+        commands[command](*map(int, which))
+
+    def result(self, at: int | None = None) -> None:
+        at = len(self._selection.series.results) if at is None else at
+        if self._has_fit():
+            edit_result(
+                self._window, self._model, self._selection.index, at, self._columns.constants
+            )
+
+    def reading(self, at: int | None = None) -> None:
+        at = len(self._selection.series.readings) if at is None else at
+        if self._has_fit():
+            edit_reading(self._window, self._model, self._selection.index, at)
+
+    def choose_model(self, name: str) -> None:
+        """A plane, or "" for a formula, needs a form first."""
+        index, current = self._selection.index, self._selection.series.model
+        if name in ("plane", ""):
+            kind = name or current * (current not in models.TITLES)
+            ModelForm(self._window, self._model, index, kind).choose()
+        else:
+            self._model.apply(
+                "Choose model", partial(series_edits.choose_model, index=index, model=name)
+            )
+
+    def model_options(self) -> None:
+        ModelForm(
+            self._window, self._model, self._selection.index, self._selection.series.model
+        ).choose()
+
+    def toggle_rows(self) -> None:
+        series, rows = self._selection.series, self._selection.rows
+        count = self._model.document.row_count
+        out = series.excluded.mask(count)[rows.mask(count)].all()
+        edit = partial(series_edits.toggle_rows, index=self._selection.index, rows=rows)
+        self._model.apply("Put rows back" if out else "Leave rows out", edit)
+
+    def toggle_weights(self) -> None:
+        weighting = self._selection.outcome.fitted.weighting
+        used = weighting.method != "ordinary"
+        wanted = (
+            "off" if used else "on" if weighting.reason in ("few repeats", "bounds") else "auto"
+        )
+        self._change("Weighting", weighting=wanted)
+        if not used and weighting.reason in ("", "x alone"):
+            self._notices.say("To weight the fit, give y an uncertainty: double-click its heading.")
+
+    def toggle_line(self, line: Comparison) -> None:
+        self._change("Other lines", compare=self._selection.series.compare ^ {line})
+
+    def toggle_trial(self) -> None:
+        bowl = self._selection.bowl
+        self._selection.try_line(bowl.first_try() if bowl and not self._selection.trial else None)
+        if not bowl:
+            self._notices.say("Your own line needs a straight-line fit that is not weighted in x.")
+
+    def x_range(self, *, second: bool = False) -> None:
+        index, variable = self._selection.index, self._model.variables[self._selection.series.x[0]]
+        hint = "Leave an end empty for no limit. You can also hold Shift and drag across the plot."
+        form = Form(
+            self._window, self._model, "Fit a second range" if second else "Fit only a range", hint
+        )
+        limits = (None, None) if second else self._selection.series.x_range
+        fields = [
+            form.text(
+                f"{variable.name.replace('&', '&&')} {end}",
+                "" if value is None else f"{value:.15g}",
+            )
+            for end, value in zip(("from", "to"), limits, strict=True)
+        ]
+
+        def edit(document: Document) -> Document:
+            low, high = (
+                value_on(variable, f.text())[0] if f.text().strip() else None for f in fields
+            )
+            return _with_range(index, check_limits((low, high)), second, document)
+
+        if form.edit("Range of x", edit) and second:
+            self._select_last()
+
+    def offer_range(self, low: float, high: float, position: QPoint) -> None:
+        """What to do with a range that was dragged out on the plot."""
+        index, fitted = self._selection.index, self._selection.outcome.fitted
+        across = fitted.across(np.arange(len(fitted.y_variable.numbers)))
+        rows = Rows.where((across >= low) & (across <= high))
+        if not rows:
+            return
+        self._selection.select(rows)
+        menu = QMenu(self._window)
+        menu.aboutToHide.connect(menu.deleteLater)
+        edit = partial(series_edits.toggle_rows, index=index, rows=rows)
+        menu.addAction(
+            "&Leave out, or put back, these points",
+            partial(self._model.apply, "Leave rows out", edit),
+        )
+        if not fitted.against_fitted:
+            digits = 2 - int(np.floor(np.log10(high - low)))
+            limits = round(low, digits), round(high, digits)
+            ranged = fitted.series.x_range != (None, None)
+            for words, second in [
+                ("&Fit only this range", False),
+                ("Fit this range as a &second line", True),
+            ][: 1 + ranged]:
+                menu.addAction(
+                    words,
+                    partial(
+                        self._model.apply, "Range of x", partial(_with_range, index, limits, second)
+                    ),
+                )
+        menu.popup(position)
+
+    def add_series(self) -> None:
+        if self._model.apply(
+            "Add series", partial(series_edits.add_next_series, index=self._selection.index)
+        ):
+            self._select_last()
+
+    def remove_series(self) -> None:
+        self._model.apply(
+            "Remove series", partial(series_edits.remove_series, index=self._selection.index)
+        )
+
+    def _select_last(self) -> None:
+        self._selection.select_series(len(self._model.document.series) - 1)
+
+    def _has_fit(self) -> bool:
+        ready = current_analysis(self._window, self._model) is not None
+        if ready and not self._selection.outcome.parameters:
+            self._notices.say("That needs a fit first.")
+        return ready and bool(self._selection.outcome.parameters)
+
+    def _change(self, step: str, **changes: Any) -> None:
+        self._model.apply(
+            step, partial(edits.change_series, index=self._selection.index, **changes)
+        )
+
+    def _use_end_bars(self) -> None:
+        conventions = replace(self._model.document.conventions, extremes_through="ends")
+        self._model.apply(
+            "Conventions", lambda document: replace(document, conventions=conventions)
+        )
+
+
+def _with_range(index: int, limits: Limits, second: bool, document: Document) -> Document:
+    if second:
+        return series_edits.add_range(document, index, limits)
+    return edits.change_series(document, index, x_range=limits)

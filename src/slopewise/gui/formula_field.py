@@ -1,0 +1,59 @@
+"""A field for a formula, which completes names as they are typed."""
+
+import re
+from collections.abc import Callable, Iterable
+
+from PySide6.QtCore import QStringListModel, Qt
+from PySide6.QtGui import QKeyEvent
+from PySide6.QtWidgets import QCompleter, QLineEdit
+
+from slopewise.maths.formula import spell
+from slopewise.maths.functions import FUNCTIONS
+
+
+class FormulaField(QLineEdit):
+    def __init__(self, text: str, example: str, names: Callable[[], Iterable[str]]) -> None:
+        super().__init__(text, placeholderText=example)
+        self._names, self._start = names, 0
+        self._words = QStringListModel(self)
+        self.suggestions = QCompleter(self._words, self)
+        self.suggestions.setCompletionMode(QCompleter.CompletionMode.UnfilteredPopupCompletion)
+        self.suggestions.setWidget(self)
+        self.suggestions.activated.connect(self._complete)
+        self.textEdited.connect(self._suggest)
+        self.setToolTip("Use + - * / ^, brackets, pi, and " + ", ".join(FUNCTIONS))
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        """Enter takes a suggestion only if one has been picked, and Tab takes the first."""
+        popup = self.suggestions.popup()
+        if popup and popup.isVisible():
+            picked = popup.currentIndex().data() if popup.selectionModel().hasSelection() else None
+            enter = event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter)
+            if event.key() == Qt.Key.Key_Tab or (enter and picked):
+                popup.hide()
+                self._complete(picked or self._words.stringList()[0])
+                return
+            if enter or event.key() == Qt.Key.Key_Escape:
+                popup.hide()
+                if not enter:
+                    return
+        super().keyPressEvent(event)
+
+    def _suggest(self) -> None:
+        before = self.text()[: self.cursorPosition()]
+        word = re.search(r'"?(?<![\w.])[^\W\d][\w ]*$', before)
+        typed, names = word[0].lstrip('"') if word else "", list(self._names())
+        words = [spell(name) for name in names if name.lower().startswith(typed.lower())]
+        words += [f"{function}(" for function in FUNCTIONS if function.startswith(typed)]
+        if word and words and typed.strip() not in (*names, "pi"):
+            self._start = word.start()
+            self._words.setStringList(words[:30])
+            self.suggestions.complete()
+        elif popup := self.suggestions.popup():
+            popup.hide()
+
+    def _complete(self, word: str) -> None:
+        self.setSelection(self._start, self.cursorPosition() - self._start)
+        self.insert(word)
+        if popup := self.suggestions.popup():
+            popup.hide()

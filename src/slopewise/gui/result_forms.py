@@ -1,0 +1,109 @@
+"""The forms that ask something of a fit: a calculated result, or a value read off."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+from PySide6.QtWidgets import QWidget
+
+from slopewise.analysis.analysis import Outcome, analyse
+from slopewise.analysis.results import READY_MADE, result_names
+from slopewise.document import edits
+from slopewise.document.document import Document, ReadOff, Result
+from slopewise.errors import Problem
+from slopewise.gui.form import Form
+from slopewise.gui.formula_field import FormulaField
+from slopewise.gui.model import FitModel
+from slopewise.maths.formula import spell
+from slopewise.presentation.result import answer_lines, as_text, reading_line
+
+
+def edit_result(
+    parent: QWidget, model: FitModel, index: int, at: int, constants: Callable[[QWidget], None]
+) -> None:
+    """Change the result numbered `at`, or add one if there is none there yet."""
+    results = model.document.series[index].results
+    old = results[at] if at < len(results) else Result("", "")
+
+    def names() -> list[str]:
+        fits = [outcome.fitted for outcome in model.analysis.series]
+        return [*result_names(index, fits, model.variables), *(r.name for r in results[:at])]
+
+    form = Form(parent, model, "Calculate a result", "For example: g = 4*pi^2/slope")
+    written = f"{old.name} = {old.formula}" * bool(old.name)
+    text = form.add("&Result", FormulaField(written, "name = formula", names))
+    accepted = form.text("&Accepted value", old.accepted, "optional, such as 9.81")
+    unit = form.text("&Unit", old.unit, "follows from the formula")
+    if model.document.series[index].model == "line":
+        listed = {f"{r.name} = {r.formula}": words for words, r in READY_MADE.items()}
+        ready = form.choice("Or &pick", {"": "A ready-made result…"} | listed, "")
+        ready.activated.connect(lambda: text.setText(ready.currentData() or text.text()))
+    form.button("Constants…", partial(constants, form))
+
+    def edit(document: Document) -> Document:
+        name, equals, body = (part.strip() for part in text.text().partition("="))
+        if not name and not body:
+            raise Problem(f"You can use: {', '.join(map(spell, names()))}.")
+        name, body = (name or body, body) if equals else (name, name)
+        if name in (other.name for other in (*results[:at], *results[at + 1 :])):
+            raise Problem(f"There is a result called {name} already.")
+        new = Result(name, body, unit.text().strip(), accepted.text().strip())
+        return _put(index, "results", at, [new], document)
+
+    def preview(document: Document) -> str:
+        answer = _outcome(model, document, index).answers[at]
+        if isinstance(answer, Problem):
+            raise answer
+        return as_text(answer_lines(answer, document.conventions.rounding))
+
+    if old.name:
+        form.removable("Remove result", partial(_put, index, "results", at, []))
+    form.edit("Calculate a result", edit, preview)
+
+
+def edit_reading(parent: QWidget, model: FitModel, index: int, at: int) -> None:
+    fitted = model.analysis.series[index].fitted
+    readings = fitted.series.readings
+    last = readings[-1].given if readings else "x" if fitted.against_fitted else "y"
+    old = readings[at] if at < len(readings) else ReadOff(last, "")
+    hint = "Fill in the one that you know. It can be 10.5 ± 0.5, or repeats such as 0.712; 0.716."
+    form = Form(parent, model, "Read off", hint)
+    names = {"y": fitted.y_variable.name, "x": "; ".join(x.name for x in fitted.xs)}
+    fields = {
+        axis: form.text(name.replace("&", "&&"), old.text * (old.given == axis), f"known {axis}")
+        for axis, name in names.items()
+    }
+    fields["x"].textEdited.connect(fields["y"].clear)
+    fields["y"].textEdited.connect(fields["x"].clear)
+    fields[old.given].setFocus()
+
+    def asked() -> ReadOff:
+        x, y = fields["x"].text().strip(), fields["y"].text().strip()
+        if not x and not y:
+            raise Problem("")
+        return ReadOff("x", x) if x else ReadOff("y", y)
+
+    def preview(document: Document) -> str:
+        found = _outcome(model, document, index).readings[at]
+        if isinstance(found, Problem):
+            raise found
+        rule = document.conventions.rounding
+        return as_text(reading_line(fitted, asked(), one, rule) for one in found)
+
+    if old.text:
+        form.removable("Remove reading", partial(_put, index, "readings", at, []))
+    form.edit(
+        "Read off", lambda document: _put(index, "readings", at, [asked()], document), preview
+    )
+
+
+def _put(index: int, field: str, at: int, new: list[Any], document: Document) -> Document:
+    old = getattr(document.series[index], field)
+    return edits.change_series(document, index, **{field: (*old[:at], *new, *old[at + 1 :])})
+
+
+def _outcome(model: FitModel, document: Document, index: int) -> Outcome:
+    outcome = analyse(document, earlier=model.analysis).series[index]
+    if not outcome.parameters:
+        raise Problem("There is no fit to work from.")
+    return outcome

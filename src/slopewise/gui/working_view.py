@@ -1,0 +1,194 @@
+"""The Working tab: one route at a time, typeset, a moment behind the fit."""
+
+import html
+import math
+from functools import lru_cache
+
+from PySide6.QtCore import QEvent, QPointF, Qt, QTimer, QUrl
+from PySide6.QtGui import (
+    QColor,
+    QFont,
+    QFontInfo,
+    QFontMetricsF,
+    QImage,
+    QPainter,
+    QPen,
+    QResizeEvent,
+    QShowEvent,
+    QTextDocument,
+    QTransform,
+)
+from PySide6.QtWidgets import (
+    QApplication,
+    QComboBox,
+    QFrame,
+    QHBoxLayout,
+    QTextBrowser,
+    QVBoxLayout,
+    QWidget,
+)
+
+from slopewise.gui.model import FitModel
+from slopewise.gui.selection import Selection
+from slopewise.gui.widgets import named, tool
+from slopewise.presentation.working.markup import as_plain, pieces
+from slopewise.presentation.working.page import Page, Step, Table, page_latex, page_text
+from slopewise.presentation.working.pages import pages
+from slopewise.presentation.working.propagation import PROPAGATION
+from slopewise.presentation.working.typeset import AXIS, typeset
+
+DELAY = 120
+"""Milliseconds of quiet after a change, so that typing is never held up."""
+_REFERENCE = 100
+
+
+class WorkingView(QWidget):
+    def __init__(self, model: FitModel, selection: Selection) -> None:
+        super().__init__()
+        self._model, self._selection = model, selection
+        self.page = Page("", [])
+        self._count = 0
+        self.route = named(QComboBox(), "Route", "Which working to show")
+        self.route.setSizeAdjustPolicy(
+            QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon
+        )
+        self.text = named(QTextBrowser(), "Working")
+        self.text.setFrameShape(QFrame.Shape.NoFrame)
+        self.text.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)
+        self.veil = QWidget(self.text)
+        self.veil.setStyleSheet("background: rgba(128, 128, 128, 0.45)")
+        self.setFocusProxy(self.route)
+        self._timer = QTimer(self, singleShot=True, interval=DELAY)
+        self._timer.timeout.connect(self.refresh)
+        top, self.footer, layout = QHBoxLayout(), QHBoxLayout(), QVBoxLayout(self)
+        top.addWidget(self.route, 1)
+        top.addWidget(tool("Copy", "Copy the working as text", lambda: self._copy(latex=False)))
+        top.addWidget(tool("LaTeX", "Copy the working as LaTeX", lambda: self._copy(latex=True)))
+        layout.setContentsMargins(4, 4, 4, 4)
+        layout.addLayout(top)
+        layout.addWidget(self.text)
+        layout.addLayout(self.footer)
+        self.route.activated.connect(self.refresh)
+        model.fitChanged.connect(self._outdate)
+        selection.seriesChanged.connect(self._outdate)
+        selection.changed.connect(self._follow_row)
+
+    def refresh(self) -> None:
+        if self._model.pending:
+            return
+        rows = self._selection.rows.ranges
+        found = pages(self._model.analysis, self._selection.shown_index, rows[0][0] if rows else 0)
+        if list(found) != [self.route.itemText(i) for i in range(self.route.count())]:
+            chosen = self.route.currentText()
+            self.route.clear()
+            self.route.addItems(list(found))
+            self.route.setCurrentText(chosen)
+        earlier, self.page = self.page, found[self.route.currentText()]()
+        scrolled = self.text.verticalScrollBar().value() * (earlier.title == self.page.title)
+        self.text.document().clear()
+        self._count = 0
+        self.text.setHtml("".join(map(self._html, self.page.parts)))
+        self.text.verticalScrollBar().setValue(scrolled)
+        self.veil.hide()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self.refresh()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._outdate()
+
+    def changeEvent(self, event: QEvent) -> None:
+        if event.type() == QEvent.Type.PaletteChange:
+            self._outdate()
+
+    def _follow_row(self) -> None:
+        if self.route.currentText().startswith(PROPAGATION):
+            self._outdate()
+
+    def _outdate(self) -> None:
+        if self.isVisible():
+            self.veil.setGeometry(self.text.rect())
+            self.veil.show()
+            self._timer.start()
+
+    def _copy(self, *, latex: bool) -> None:
+        self.refresh()
+        if not self._model.pending:
+            QApplication.clipboard().setText((page_latex if latex else page_text)(self.page))
+
+    def _html(self, part: Step | Table) -> str:
+        if isinstance(part, Step):
+            lines = ("".join(map(self._picture, pieces(formula))) for formula in part.formulas)
+            formulas = "".join(
+                f'<p style="margin:3px 0 3px 24px; text-indent:-14px">{line}</p>' for line in lines
+            )
+            return f'<p style="margin:9px 0 2px 0">{html.escape(part.sentence)}</p>{formulas}'
+        rows = [
+            [self._picture(cell) for cell in part.head],
+            *([html.escape(c) for c in row] for row in part.rows),
+        ]
+        body = ""
+        for i, row in enumerate(rows):
+            look = "background:rgba(128,128,128,0.16); font-weight:600" * (i in (0, len(rows) - 1))
+            cells = (f'<td align="right" style="white-space:nowrap">&nbsp;{c}</td>' for c in row)
+            body += f'<tr style="{look}">{"".join(cells)}</tr>'
+        return f'<table cellspacing="0" cellpadding="2" style="margin:6px 0 6px 8px">{body}</table>'
+
+    def _picture(self, markup: str) -> str:
+        ratio, colour = self.devicePixelRatioF(), self.text.palette().text().color().name()
+        size, room = (
+            1.12 * QFontInfo(self.font()).pixelSize(),
+            max(120, self.text.viewport().width() - 36),
+        )
+        image = _render(markup, self.font().family(), size, room, ratio, colour)
+        self._count += 1
+        name = f"formula:{self._count}"
+        self.text.document().addResource(
+            QTextDocument.ResourceType.ImageResource, QUrl(name), image
+        )
+        width, height = image.width() / ratio, image.height() / ratio
+        alt = html.escape(as_plain(markup))
+        return (
+            f'<img src="{name}" alt="{alt}" width="{width}" '
+            f'height="{height}" style="vertical-align:middle">'
+        )
+
+
+@lru_cache(maxsize=8)
+def _font(family: str, italic: bool) -> tuple[QFont, QFontMetricsF]:
+    font = QFont(family, italic=italic)
+    font.setPixelSize(_REFERENCE)
+    font.setHintingPreference(QFont.HintingPreference.PreferNoHinting)
+    return font, QFontMetricsF(font)
+
+
+@lru_cache(maxsize=300)
+def _render(markup: str, family: str, size: float, room: int, ratio: float, colour: str) -> QImage:
+    """With the maths axis at its middle, so that the pieces of a formula line up."""
+    box = typeset(
+        markup, lambda text, italic: _font(family, italic)[1].horizontalAdvance(text) / _REFERENCE
+    )
+    size = min(size, room / (box.width + 0.1))
+    half = math.ceil(max(box.above - AXIS, box.below + AXIS) * size + 1)
+    width = math.ceil((box.width + 0.1) * size)
+    image = QImage(
+        round(width * ratio), round(2 * half * ratio), QImage.Format.Format_ARGB32_Premultiplied
+    )
+    image.setDevicePixelRatio(ratio)
+    image.fill(0)
+    with QPainter(image) as painter:
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.setPen(QPen(QColor(colour), 1))
+        baseline = half + 0.5 + AXIS * size
+        for rule in box.rules:
+            painter.drawPolyline(
+                [QPointF(x * size, math.floor(baseline - y * size) + 0.5) for x, y in rule]
+            )
+        for run in box.runs:
+            scale = run.size * size / _REFERENCE
+            painter.setTransform(
+                QTransform(scale, 0, 0, scale, run.x * size, round(baseline - run.y * size))
+            )
+            painter.setFont(_font(family, run.italic)[0])
+            painter.drawText(QPointF(), run.text)
+    return image

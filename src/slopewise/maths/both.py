@@ -1,0 +1,116 @@
+"""Fits with uncertainties in both x and y.
+
+Each point is moved to the x at which it most probably lies, and weighted by its effective
+variance u(y − slope·x)². For a line that is York's solution (Am. J. Phys. 72, 367); for a curve,
+orthogonal distance regression.
+"""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from slopewise.maths.arrays import Floats, Numbers, floats
+from slopewise.maths.fit import Fit, NoFit, explained, weighted_mean
+from slopewise.maths.linear import decimals
+
+Solver = Callable[[Numbers, Numbers, Floats | None], Fit | NoFit]
+"""Takes x of shape (predictors, n), y and weights."""
+_ANGLES = 90
+
+
+@dataclass(frozen=True, eq=False)
+class Errors:
+    x_variance: Floats
+    y_variance: Floats
+    covariance: Floats
+
+    def weights(self, slope: Floats | float) -> Floats:
+        variance = self.y_variance + slope * (slope * self.x_variance - 2 * self.covariance)
+        return 1 / np.maximum(variance, 1e-14 * self.y_variance)
+
+    def shifts(self, slope: Floats | float, residuals: Floats) -> Floats:
+        return self.weights(slope) * residuals * (slope * self.x_variance - self.covariance)
+
+
+def fit_line(
+    solve: Solver, x: Numbers, y: Numbers, errors: Errors, *, intercept: bool
+) -> Fit | NoFit:
+    """χ² can have several minima, so scan the line's angle before closing in on the lowest."""
+    start = solve(x, y, 1 / errors.y_variance)
+    if isinstance(start, NoFit) or not start.minimised:
+        slope = 0.0 if isinstance(start, NoFit) else float(start.values[-1])
+        return _finish(solve(x, y, errors.weights(slope)), x, y, intercept)
+    across, up = floats(x[0] - x[0, 0] * intercept), floats(y - y[0] * intercept)
+    aspect = float((np.ptp(up) or np.abs(up).max()) / (np.ptp(across) or np.abs(across).max()))
+
+    def residuals(slope: float) -> tuple[Floats, Floats]:
+        weights, left = errors.weights(slope), up - slope * across
+        return weights, left - intercept * (weights @ left) / weights.sum()
+
+    def chi_squared(angle: float) -> float:
+        weights, left = residuals(aspect * math.tan(angle))
+        return float(weights @ left**2)
+
+    step = math.pi / _ANGLES
+    angles = [math.atan(start.values[-1] / aspect), *(step * (np.arange(_ANGLES) + 0.5))]
+    best = min(angles, key=chi_squared)
+    low, high = best - step, best + step
+    for _ in range(56):
+        slope = aspect * math.tan(middle := (low + high) / 2)
+        weights, left = residuals(slope)
+        shifts = errors.shifts(slope, left)
+        low, high = (middle, high) if (weights * left) @ (across + shifts) > 0 else (low, middle)
+    if abs(slope) > 1e12 * aspect:
+        return NoFit("few x")
+    return _finish_moved(solve, x, y, shifts, slope * shifts, weights, intercept)
+
+
+def fit_curve(solve: Solver, x: Numbers, y: Numbers, errors: Errors) -> Fit | NoFit:
+    """If moving the points does not settle, they stay put and only the weights are iterated."""
+    across, up = floats(x[0]), floats(y)
+    span, start = float(np.ptp(across)), solve(x, y, 1 / errors.y_variance)
+    for moving in (1, 0):
+        fit, shifts = start, np.zeros_like(across)
+        for _ in range(80):
+            if isinstance(fit, NoFit):
+                break
+            slope = fit.slope_at(across + shifts, span)
+            left = up - fit.curve((across + shifts)[None]) + slope * shifts
+            shifts = moving * errors.shifts(slope, left)
+            slope = fit.slope_at(across + shifts, span)
+            if not np.isfinite(slope).all():
+                break
+            before = fit
+            fit = _finish_moved(solve, x, y, shifts, slope * shifts, errors.weights(slope), True)
+            if isinstance(fit, Fit):
+                limit = 1e-7 * np.hypot.reduce(fit.factor, axis=1) + 1e-11 * np.abs(fit.values)
+                if (np.abs(fit.values - before.values) <= limit).all():
+                    return fit
+    return fit if isinstance(fit, NoFit) else NoFit("not converged")
+
+
+def _finish_moved(
+    solve: Solver, x: Numbers, y: Numbers, dx: Floats, dy: Floats, weights: Floats, centred: bool
+) -> Fit | NoFit:
+    moved_x, moved_y = (
+        v + (decimals(d) if v.dtype == object else d) for v, d in ((x, dx), (y, dy))
+    )
+    fit = solve(moved_x, moved_y, weights)
+    if isinstance(fit, Fit):
+        residuals = floats(y) - fit.curve(floats(x))
+        fit = replace(fit, residuals=residuals, adjusted=(moved_x, moved_y))
+    return _finish(fit, x, y, centred)
+
+
+def _finish(fit: Fit | NoFit, x: Numbers, y: Numbers, centred: bool) -> Fit | NoFit:
+    if isinstance(fit, NoFit):
+        return fit
+    return replace(
+        fit,
+        method="both",
+        rss=float(fit.residuals @ fit.residuals),
+        r_squared=explained(floats(y), fit.weights, fit.minimised, centred=centred),
+        mean_point=tuple(weighted_mean(floats(values), fit.weights) for values in (*x, y)),
+    )

@@ -1,0 +1,52 @@
+"""A second look at the residuals. Each test speaks up for 1% of well-behaved data."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from slopewise.maths.arrays import Floats
+from slopewise.maths.distributions import t_tails
+from slopewise.maths.fit import Fit
+
+LEVEL = 0.01
+_LEVERAGE = 0.95
+
+
+class Findings(NamedTuple):
+    curved: bool = False
+    outlier: int | None = None
+    decisive: int | None = None
+    """The point, if any, that alone decides the fit."""
+
+
+def examine(fit: Fit, x: Floats, along: Floats, resolution: float) -> Findings:
+    """`along` is the plotted x. Scatter below the `resolution` of the readings is no evidence."""
+    if fit.dof < 2 or not fit.minimised:
+        return Findings()
+    root = np.ones(fit.n) if fit.weights is None else np.sqrt(fit.weights)
+    basis = np.linalg.qr(root[:, None] * fit.curve_factor(x))[0]
+    leverage = (basis**2).sum(axis=1)
+    residuals = root * fit.residuals
+    total, floor = float(residuals @ residuals), float(np.median(root) * resolution) ** 2 / 12
+
+    def chance(drop: float) -> float:
+        """That one more parameter would take this much off the sum of squares by luck."""
+        left = max((total - drop) / (fit.dof - 1), floor, 1e-12 * total)
+        return t_tails(math.sqrt(drop / left), fit.dof - 1)
+
+    drops = residuals**2 / np.maximum(1 - leverage, 1e-9)
+    worst = int(drops.argmax())
+    outlier = chance(float(drops[worst])) * fit.n < LEVEL
+    curved = False
+    if np.ptp(along):
+        power = max(2, len(fit.values)) if len(x) == 1 else 2
+        bend = root * ((along - along.mean()) / np.ptp(along)) ** power
+        novel = bend - basis @ (basis.T @ bend)
+        if novel @ novel > 1e-12 * (bend @ bend):
+            drop = float(novel @ residuals) ** 2 / float(novel @ novel)
+            curved = chance(drop) < LEVEL and not (outlier and drops[worst] > drop)
+    # A point weighs heavily by its error bar too, which is no fault of where it lies.
+    plain = leverage if fit.weights is None else (np.linalg.qr(fit.curve_factor(x))[0] ** 2).sum(1)
+    decisive = int(plain.argmax()) if min(plain.max(), leverage.max()) > _LEVERAGE else None
+    return Findings(curved, worst if outlier and not curved else None, decisive)

@@ -1,0 +1,51 @@
+"""Tail probabilities of Student's t and χ², from their finite series for whole degrees of freedom.
+
+scipy.special has these, but importing it would add a quarter to the time it takes to show a fit.
+"""
+
+import math
+from functools import lru_cache
+from statistics import NormalDist
+
+import numpy as np
+
+_MANY = 5000
+"""Beyond this many degrees of freedom, a normal approximation is good to five figures."""
+
+
+def t_tails(t: float, dof: float) -> float:
+    """The chance of a value further from 0 than `t`. `dof` is rounded down, and may be infinite."""
+    if dof > _MANY:
+        return math.erfc(abs(t) * (1 - 1 / (4 * dof)) / math.sqrt(2 + t * t / dof))
+    whole = max(1, int(dof + 1e-9))
+    angle, odd = math.atan(abs(t) / math.sqrt(whole)), whole % 2
+    k = np.arange(1 + odd, whole - 2, 2)
+    series = 1 + float(np.cumprod(k / (k + 1) * math.cos(angle) ** 2).sum())
+    if not odd:
+        return max(0.0, 1 - math.sin(angle) * series)
+    inside = angle + math.sin(angle) * math.cos(angle) * series * (whole > 1)
+    return max(0.0, 1 - inside * 2 / math.pi)
+
+
+@lru_cache(maxsize=256)
+def coverage(dof: float) -> float:
+    """How many standard uncertainties either side make a 95% interval."""
+    low, high = 1.9, 13.0
+    for _ in range(45):
+        middle = (low + high) / 2
+        low, high = (middle, high) if t_tails(middle, dof) > 0.05 else (low, middle)
+    return low
+
+
+def chi_squared_tail(value: float, dof: int) -> float:
+    """The chance of a χ² larger than `value`."""
+    if value <= 0:
+        return 1.0
+    if dof > _MANY:
+        spread = 2 / (9 * dof)
+        return NormalDist().cdf((1 - spread - (value / dof) ** (1 / 3)) / math.sqrt(spread))
+    half, first = value / 2, dof % 2 / 2
+    powers = first + np.arange(dof // 2)
+    gammas = math.lgamma(first + 1) + np.cumsum(np.log(np.where(powers > first, powers, 1)))
+    series = float(np.exp(powers * math.log(half) - half - gammas).sum())
+    return min(1.0, series + (math.erfc(math.sqrt(half)) if first else 0))

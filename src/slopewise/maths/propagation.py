@@ -1,0 +1,83 @@
+"""Evaluating a formula while carrying, to first order, the effect of each independent source."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from functools import reduce
+from typing import Any, Literal, NamedTuple
+
+import numpy as np
+
+from slopewise.maths.formula import Call, Tree, names_in
+from slopewise.maths.functions import FUNCTIONS, OPERATORS
+
+_OPERATIONS = FUNCTIONS | OPERATORS
+ENOUGH_REPEATS = 10
+
+
+class Source(NamedTuple):
+    """One independent cause of uncertainty."""
+
+    name: str
+    kind: Literal["reading", "counts", "few repeats", "bound", "constant", "fit"]
+    number: int = 0
+
+
+@dataclass(frozen=True, eq=False)
+class Uncertain:
+    """A number or an array. `parts` is how far one uncertainty of each source moves it, with sign.
+
+    With each source's uncertainty set to 1, `parts` are the exact partial derivatives.
+    """
+
+    value: Any
+    parts: Mapping[Source, Any] = field(default_factory=dict)
+
+
+def combine(parts: Iterable[Any], *, linear: bool = False) -> Any:
+    """In quadrature, or as the schools' linear sum."""
+    return reduce(np.add if linear else np.hypot, map(np.abs, parts), 0.0)
+
+
+def evaluate(tree: Tree, names: Mapping[str, Uncertain], *, half_range: bool = False) -> Uncertain:
+    """Outside a function's domain the value is NaN or infinite."""
+
+    def walk(node: Tree) -> Uncertain:
+        if not isinstance(node, Call):
+            return names[node] if isinstance(node, str) else Uncertain(np.float64(node))
+        arguments = list(map(walk, node.arguments))
+        if node.function == "mean":
+            return _mean(f"mean({', '.join(names_in(node))})", arguments, half_range)
+        operation = _OPERATIONS[node.function]
+        values = [argument.value for argument in arguments]
+        value = operation.value(*values)
+        parts: dict[Source, Any] = {}
+        for argument, partial in zip(arguments, operation.partials, strict=True):
+            slope = partial(value, *values) if argument.parts else 0.0
+            steep = not np.isfinite(slope).all()
+            for source, part in argument.parts.items():
+                moved = np.where(part == 0, 0, slope * part) if steep else slope * part
+                parts[source] = parts[source] + moved if source in parts else moved
+        return Uncertain(value, parts)
+
+    with np.errstate(all="ignore"):
+        return walk(tree)
+
+
+def _mean(name: str, repeats: list[Uncertain], half_range: bool) -> Uncertain:
+    """The repeats' own scatter replaces their reading errors, which it already contains."""
+    values = np.array(np.broadcast_arrays(*(repeat.value for repeat in repeats)), float)
+    present = ~np.isnan(values)
+    count, lowest = present.sum(axis=0), np.fmin.reduce(values)
+    mean = lowest + np.nansum(values - lowest, axis=0) / count
+    if half_range:
+        source, spread = Source(name, "bound"), (np.fmax.reduce(values) - lowest) / 2
+    else:
+        few = np.any((count > 0) & (count < ENOUGH_REPEATS))
+        source = Source(name, "few repeats" if few else "reading")
+        spread = np.sqrt(np.nansum((values - mean) ** 2, axis=0) / (count * (count - 1)))
+    parts = {source: np.where(count > 1, spread, np.nan)}
+    for repeat, there in zip(repeats, present, strict=True):
+        for common, part in repeat.parts.items():
+            if common.kind in ("constant", "fit"):
+                parts[common] = parts.get(common, 0) + np.where(there, part, 0) / count
+    return Uncertain(mean, parts)

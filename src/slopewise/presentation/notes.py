@@ -1,0 +1,237 @@
+"""The sentences beside a result: how it was found, what was left out, and a second look."""
+
+import math
+from collections.abc import Iterator
+from typing import Literal, NamedTuple
+
+from slopewise.analysis.analysis import Outcome
+from slopewise.analysis.fitting import Fitted
+from slopewise.analysis.quantities import chance
+from slopewise.document import models
+from slopewise.document.rows import Rows
+from slopewise.errors import Problem
+from slopewise.maths.diagnostics import LEVEL
+from slopewise.maths.fit import Fit, NoFit
+from slopewise.presentation.quantities import range_text
+from slopewise.presentation.rounding import number
+
+
+class Line(NamedTuple):
+    kind: Literal["heading", "equation", "answer", "table", "detail", "note", "look"]
+    text: str
+    """In a table, cells are separated by tabs."""
+    label: str = ""
+    offer: tuple[str, str] | None = None
+    """The words and the target of a link that the window adds."""
+
+
+def shape_of(fitted: Fitted) -> str:
+    return "line" if fitted.is_straight else "plane" if fitted.series.model == "plane" else "curve"
+
+
+def why_no_fit(fitted: Fitted) -> str:
+    fit, model = fitted.fit, fitted.series.model
+    if isinstance(fit, Problem):
+        return str(fit)
+    assert isinstance(fit, NoFit)
+    assert fitted.solver is not None or fit.cause == "stopped"
+    free = fitted.solver.free if fitted.solver else ()
+    x, y = fitted.xs[0].name, fitted.y_variable.name
+    if fit.cause == "few points" and fitted.is_straight:
+        if len(fitted.rows):
+            return f"One point is not enough for a line. Add a second, with a different {x}."
+        return f"A line needs at least two rows with numbers for {x} and {y}."
+    if fit.cause == "few x" and model == "proportional":
+        return f"Every {x} is 0. A line through the origin needs a point with another {x}."
+    if fit.cause == "few x" and (fitted.is_straight or fitted.against_fitted):
+        x = fitted.xs[fit.which[0] if fit.which else 0].name
+        return (
+            f"Every {x} is the same. A {shape_of(fitted)} needs "
+            f"at least two different values of {x}."
+        )
+    which = [fitted.xs[j].name if fit.cause == "collinear" else free[j] for j in fit.which]
+    advice = "Check the model, or give starting values."
+    return {
+        "few points": (
+            f"This model has {len(free)} parameters, so it needs at least that many points."
+        ),
+        "few x": f"This model needs at least {len(free)} different values of {x}.",
+        "collinear": f"{listed(which)} are collinear: one follows from the rest. Leave one out.",
+        "overflow": "These numbers are too large or too small to fit. Give them in other units.",
+        "undetermined": (
+            f"These data cannot determine {listed(which)}. Fix a value, or simplify the model."
+        ),
+        "not converged": f"The fit did not converge, so there is no answer. {advice}",
+        "undefined": f"The model is undefined or overflows at some {x}. {advice}",
+        "stopped": "The fit was stopped. It starts again with the next change.",
+    }[fit.cause]
+
+
+def listed(names: list[str]) -> str:
+    return " and ".join([", ".join(names[:-1]), names[-1]]) if len(names) > 1 else "".join(names)
+
+
+def method_text(fitted: Fitted, fit: Fit) -> str:
+    shape = shape_of(fitted)
+    if fit.method != "ordinary":
+        axes = "x and y" if fit.method == "both" else "y"
+        how = ""
+        if fit.method == "both":
+            how = " (York's method)" if fitted.is_straight else " (orthogonal distance)"
+        elif any(source.kind == "counts" for source in fitted.y_variable.parts):
+            how = ", as √N of the fitted counts"
+        return (
+            f"Weighted by the error bars in {axes}{how}. "
+            "The uncertainties come from the bars, taken as independent."
+        )
+    if not fit.dof:
+        points = {1: "one point", 2: "two points"}.get(fit.n, f"{fit.n} points")
+        return f"With only {points} the uncertainty is unknown. Add more to find it."
+    if fit.exact:
+        return (
+            f"The points lie exactly on the {shape}, so there is no scatter to give an uncertainty."
+        )
+    return (
+        "Ordinary least squares. The uncertainties are standard errors, "
+        f"from the scatter of the points about the {shape}."
+    )
+
+
+def fit_notes(outcome: Outcome, fit: Fit) -> Iterator[Line]:
+    fitted = outcome.fitted
+    weighted = fit.method != "ordinary"
+    yield Line(
+        "note", method_text(fitted, fit), offer=("Don't weight", "weights") if weighted else None
+    )
+    yield from _unused_bars(fitted)
+    if (p := chance(fit)) is not None:
+        yield _verdict(fitted, fit, p)
+    if fitted.series.model == "proportional":
+        on_line = math.isclose(fit.values[0] * fit.mean_point[0], fit.mean_point[1])
+        misses = "" if on_line else ", so it misses the mean point"
+        yield Line("note", f"The line is forced through the origin{misses}.")
+    common = {s.name for p in fitted.parameters.values() for s in p.parts if s.kind == "constant"}
+    if common:
+        where = "so it counts in calculated results, and not in the parameters above"
+        yield Line(
+            "note", f"The uncertainty of {listed(sorted(common))} is common to all rows, {where}."
+        )
+    yield from (Line("look", text) for text in _second_look(outcome))
+
+
+def row_notes(fitted: Fitted) -> Iterator[Line]:
+    """Which rows are not in the fit, and what was assumed of the columns."""
+    variables, count = [*fitted.xs, fitted.y_variable], len(fitted.y_variable.numbers)
+    if excluded := fitted.series.excluded:
+        yield Line(
+            "note", f"Left out of the fit: {excluded.in_words()}.", offer=("Put back", "all")
+        )
+    if fitted.series.x_range != (None, None):
+        yield Line("note", f"Fitted only for {range_text(fitted)}.", offer=("Change", "range"))
+    wanting = fitted.unreadable.mask(count)
+    for variable in variables:
+        if variable.typed and (undefined := Rows.where(variable.undefined)):
+            wanting &= ~variable.undefined
+            yield Line(
+                "note",
+                f"{_count(undefined)}, as {variable.name} is undefined: {undefined.in_words()}.",
+            )
+    if rows := Rows.where(wanting):
+        names = " or ".join(variable.name for variable in variables)
+        yield Line("note", f"{_count(rows)}, for want of a number in {names}: {rows.in_words()}.")
+    for variable in variables:
+        if variable.problem and (variable.typed or not variable.column.formula):
+            yield Line("look", f"The uncertainty of {variable.name}: {variable.problem}")
+        if variable.column.values.note:
+            yield Line("note", f"{variable.name} {variable.column.values.note}.")
+
+
+def _count(rows: Rows) -> str:
+    return f"{len(rows):,} row{'s' * (len(rows) > 1)} left out"
+
+
+def _unused_bars(fitted: Fitted) -> Iterator[Line]:
+    _, reason, rows = fitted.weighting
+    x, y = fitted.xs[0].name, fitted.y_variable.name
+    drawn = "The error bars are drawn but not used as weights"
+    anyway = "Weight anyway", "weights"
+    extremes = "Draw the steepest and shallowest lines", "extremes"
+    offer_extremes = fitted.is_straight and "extremes" not in fitted.series.compare
+    reasons = {
+        "off": (f"{drawn}, as you chose.", ("Weight by them", "weights")),
+        "x alone": (f"{drawn}, because {y} has none.", None),
+        "missing": (f"{drawn}, because {y} has none, or 0, in {rows.in_words()}.", None),
+        "few repeats": (
+            f"{drawn}: fewer than 10 repeats give too rough an estimate of them.",
+            anyway,
+        ),
+        "bounds": (
+            f"{drawn}: they are bounds, not standard deviations.",
+            extremes if offer_extremes else None,
+        ),
+        "several x": ("With several x, their error bars are not used.", None),
+        "tied": (
+            f"{drawn}, because those of {x} and {y} come from one and the same reading.",
+            None,
+        ),
+    }
+    if reason:
+        yield Line("note", reasons[reason][0], offer=reasons[reason][1])
+    elif rows:
+        yield Line(
+            "note", f"{x} is taken as exact in {rows.in_words()}, where it has no uncertainty."
+        )
+
+
+def _verdict(fitted: Fitted, fit: Fit, p: float) -> Line:
+    degrees = f"{fit.dof:,} degree{'s' * (fit.dof > 1)} of freedom"
+    start = f"χ² = {number(fit.minimised)} for {degrees}"
+    if p < LEVEL:
+        exact = _taken_as_exact(fitted)
+        cause = f" {listed(exact)} {'was' if len(exact) == 1 else 'were'} taken as exact." * bool(
+            exact
+        )
+        advice = "Quote the uncertainties from the scatter."
+        return Line(
+            "look", f"{start}: the error bars are too small for the scatter.{cause} {advice}"
+        )
+    if p > 1 - LEVEL:
+        return Line(
+            "look",
+            f"{start}: the error bars are too large for the scatter. An error that is the same in "
+            "every row, such as a calibration, belongs in a constant and not in the bars.",
+        )
+    return Line("note", f"{start}: the scatter matches the error bars.")
+
+
+def _taken_as_exact(fitted: Fitted) -> list[str]:
+    """The measured columns behind x and y that bring no uncertainty."""
+    variables = [*fitted.xs, fitted.y_variable]
+    sources = {source.name for variable in variables for source in variable.own_parts}
+    averaged = {
+        name for source in sources for name in source[5:-1].split(", ") if "mean(" in source
+    }
+    inputs = (c.name for v in variables if v.name not in sources for c in v.inputs)
+    return [name for name in dict.fromkeys(inputs) if name not in sources | averaged]
+
+
+def _second_look(outcome: Outcome) -> Iterator[str]:
+    fitted, found, shape = outcome.fitted, outcome.findings, shape_of(outcome.fitted)
+    if found.curved:
+        model = "a straight line" if fitted.is_straight else "this model"
+        yield f"The residuals curve, so {model} may not describe these data."
+    if found.outlier is not None:
+        yield (
+            f"Row {fitted.rows[found.outlier] + 1} lies far "
+            f"from the {shape}, and is worth checking."
+        )
+    if found.decisive is not None and fitted.has_mean_point:
+        row = fitted.rows[found.decisive] + 1
+        yield f"Row {row} alone decides the slope, so more readings near it would help."
+    for parameter in outcome.parameters:
+        shaping = fitted.solver and parameter.name in fitted.solver.nonlinear
+        placing = fitted.series.model in models.TITLES and parameter.name in ("x0", "phi")
+        if shaping and not placing and (parameter.believed or 0) > abs(parameter.value):
+            yield (
+                f"{parameter.name} is smaller than its uncertainty: these data barely determine it."
+            )

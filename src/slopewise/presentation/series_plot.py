@@ -1,0 +1,192 @@
+"""What one series puts on the plot."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+
+from slopewise.analysis.analysis import Analysis
+from slopewise.analysis.quantities import bars_too_small
+from slopewise.analysis.results import Answer
+from slopewise.document.rows import Rows
+from slopewise.maths.arrays import Floats, Indexes, floats
+from slopewise.maths.distributions import coverage
+from slopewise.maths.fit import Fit
+from slopewise.presentation import scene
+from slopewise.presentation.axes import Axis
+from slopewise.presentation.comparisons import LINE_NAMES
+from slopewise.presentation.notes import shape_of
+from slopewise.presentation.quantities import (
+    equation,
+    line_equation,
+    quantity_text,
+    range_text,
+    series_name,
+)
+from slopewise.presentation.result import mean_point_name, mean_point_text, readings
+from slopewise.presentation.scene import Bars, Curve, Key, Markers, Primitive, Shape, Style
+
+_INKS = scene.BLUE, scene.VERMILION, scene.GREEN, scene.PURPLE, scene.GREY
+_SHAPES: tuple[Shape, ...] = "circle", "square", "triangle", "wedge", "hexagon", "circle"
+_DASHES = (), (6, 2), (6, 2, 1.5, 2), (1.5, 1.5)
+_OTHERS = {
+    "pairwise": Style(scene.GREEN, 1.4, (6, 2, 1.5, 2)),
+    "absolute": Style(scene.PURPLE, 1.6, (1.5, 1.5)),
+    "steepest": Style(scene.GREEN, 1.3, (7, 3)),
+    "shallowest": Style(scene.PURPLE, 1.3, (3, 2)),
+}
+GUIDE = Style(scene.GREY, 1, (4, 3))
+
+
+class Drawn(NamedTuple):
+    layer: str
+    """Its place in the drawing order, and for some layers what hides it."""
+    item: Primitive
+    label: str = ""
+    details: tuple[str, ...] = ()
+
+    @property
+    def key(self) -> Key:
+        return Key(self.label, self.item, self.details)
+
+
+class SeriesPlot:
+    def __init__(self, analysis: Analysis, index: int) -> None:
+        self._analysis, self._index = analysis, index
+        self.outcome = analysis.series[index]
+        self.fitted = fitted = self.outcome.fitted
+        self.fit = fitted.fit if isinstance(fitted.fit, Fit) else None
+        self._alone = len(analysis.series) == 1
+        self.left_out: Indexes = fitted.left_out
+        for other in (o.fitted for o in analysis.series if len(self.left_out) and not self._alone):
+            if (other.series.x, other.series.y) == (fitted.series.x, fitted.series.y):
+                self.left_out = np.setdiff1d(self.left_out, other.rows, assume_unique=True)
+        count, ink, shape = len(fitted.rows), _INKS[index % 5], _SHAPES[index % 6]
+        size = 7 if count <= 100 else 4 if count <= 2000 else 3
+        self.marker = Style(ink, size * (1 if shape == "circle" else 1.3), shape=shape)
+        self.line = Style(scene.VERMILION if self._alone else ink, 1.6, _DASHES[index % 4])
+        self.bar = Style(scene.AMBER, 3 if count <= 100 else 1)
+        self.residuals = self.fit.residuals if self.fit else fitted.y * np.nan
+        self._x_bars = None if fitted.against_fitted else self._bars(fitted.xs[0].bars)
+        self._y_bars = self._bars(fitted.y_variable.bars)
+
+    def extents(self) -> tuple[list[Floats], list[Floats]]:
+        """The values that the x axis and the y axis have to hold."""
+        fitted, marks = self.fitted, self._marks()
+        across = [fitted.x, fitted.across(self.left_out), marks[:, 0]]
+        up = [fitted.y, fitted.y_variable.numbers[self.left_out], marks[:, 1]]
+        for values, bars in ((across, self._x_bars), (up, self._y_bars)):
+            values += [] if bars is None else [values[0] - bars, values[0] + bars]
+        return across, [*up, fitted.y - self.residuals]
+
+    def points(self) -> Iterator[Drawn]:
+        fitted = self.fitted
+        name = "measurements" if self._alone else series_name(self._analysis, self._index)
+        if len(fitted.rows):
+            yield Drawn("points", Markers(fitted.x, fitted.y, self.marker), name)
+        thin = Style(scene.TEXT if self._alone else self.marker.ink, 1)
+        if (bars := self._y_bars) is not None:
+            yield Drawn(
+                "errors",
+                Bars(fitted.x, fitted.y - bars, fitted.y + bars, thin, caps=True),
+                "error bars",
+            )
+        if (bars := self._x_bars) is not None:
+            item = Bars(fitted.y, fitted.x - bars, fitted.x + bars, thin, upright=False, caps=True)
+            yield Drawn("errors", item, "error bars")
+        if len(self.left_out):
+            x, y = fitted.across(self.left_out), fitted.y_variable.numbers[self.left_out]
+            mask = np.zeros(len(fitted.y_variable.numbers), bool)
+            mask[self.left_out] = True
+            rows = f"({Rows.where(mask).in_words(most=3)})"
+            yield Drawn(
+                "points", Markers(x, y, replace(self.marker, hollow=True)), "left out", (rows,)
+            )
+
+    def mean(self) -> Iterator[Drawn]:
+        fitted, fit = self.fitted, self.fit
+        if fit and fitted.has_mean_point:
+            y = floats(fit.mean_point[-1:])
+            x = y if fitted.against_fitted else floats(fit.mean_point[:1])
+            marker = Markers(x, y, Style(scene.TEXT, 12, shape="diamond"))
+            yield Drawn(
+                "mean", marker, mean_point_name(fit), (mean_point_text(fitted, fit),) * self._alone
+            )
+
+    def fits(self, x_axis: Axis, y_axis: Axis, *, band: bool) -> Iterator[Drawn]:
+        fitted, fit = self.fitted, self.fit
+        if not fit:
+            return
+        bent = x_axis.log or y_axis.log or not (fitted.is_straight or fitted.against_fitted)
+        x = x_axis.at(np.linspace(0, 1, 800 if bent else 2))
+        curve = Curve(x, x if fitted.against_fitted else fit.curve(x[None]), self.line)
+        name = series_name(self._analysis, self._index)
+        label = f"least-squares {shape_of(fitted)}" if self._alone else f"fit to {name}"
+        yield Drawn("line", curve, label, self._results())
+        if band and (scale := fit.scatter_scale if bars_too_small(fit) else fit.scale):
+            yield Drawn("band", self._band(fit, x_axis, scale), "95% confidence band")
+        yield Drawn(
+            "bars", Bars(fitted.x, fitted.y, fitted.y - self.residuals, self.bar), "residuals"
+        )
+        for name, line in self.outcome.lines.items():
+            item = Curve(x, line.at(x), _OTHERS[name])
+            yield Drawn("others", item, LINE_NAMES[name], (f"({line_equation(fitted, line)})",))
+        yield from guides(self._marks(), x_axis, y_axis, "read off")
+
+    def residual_items(self) -> list[Primitive]:
+        x, residuals = self.fitted.x, self.residuals
+        items: list[Primitive] = [Bars(x, np.zeros_like(x), residuals, self.bar)]
+        if (bars := self._y_bars) is not None:
+            items.append(Bars(x, residuals - bars, residuals + bars, Style(scene.TEXT), caps=True))
+        return [*items, Markers(x, residuals, self.marker)]
+
+    def residual_reach(self) -> Floats:
+        bars = 0 if self._y_bars is None else np.nan_to_num(self._y_bars)
+        return floats(np.abs(self.residuals) + bars)
+
+    def _bars(self, bars: Floats | None) -> Floats | None:
+        return bars[self.fitted.rows] if bars is not None and (bars > 0).any() else None
+
+    def _marks(self) -> Floats:
+        """The points on the curve that were read off or calculated, as rows of x and y."""
+        against = self.fitted.against_fitted
+        marks = [(one.y if against else one.x[0], one.y) for one in readings(self.outcome)]
+        crosses = any(isinstance(a, Answer) and a.is_x_intercept for a in self.outcome.answers)
+        if self.fit and crosses and self.fitted.series.model == "line" and self.fit.values[1]:
+            marks.append((-float(self.fit.values[0]) / float(self.fit.values[1]), 0.0))
+        return floats(marks).reshape(-1, 2)
+
+    def _results(self) -> tuple[str, ...]:
+        outcome, rule = self.outcome, self._analysis.document.conventions.rounding
+        found = [
+            *outcome.parameters,
+            *(a.quantity for a in outcome.answers if isinstance(a, Answer)),
+        ]
+        lines = [equation(outcome, rule), *(f"{q.name} = {quantity_text(q, rule)}" for q in found)]
+        ranged = self._alone and self.fitted.series.x_range != (None, None)
+        return (*lines, *[f"for {range_text(self.fitted)}"] * ranged)
+
+    def _band(self, fit: Fit, x_axis: Axis, scale: float) -> Curve:
+        at = x_axis.at(np.linspace(0, 1, 300))[None]
+        if self.fitted.against_fitted:
+            at = self.fitted.predictors[:, np.argsort(self.fitted.x)[:: 1 + fit.n // 1000]]
+        middle = fit.curve(at)
+        x = middle if self.fitted.against_fitted else at[0]
+        from_scatter = fit.method == "ordinary" or bars_too_small(fit)
+        reach = np.hypot.reduce(np.abs(fit.curve_factor(at)), axis=1) * scale
+        reach *= coverage(fit.dof if from_scatter else np.inf)
+        outline = np.append(x, x[::-1]), np.append(middle + reach, (middle - reach)[::-1])
+        return Curve(*outline, Style(self.line.ink, opacity=0.16), filled=True)
+
+
+def guides(marks: Floats, x_axis: Axis, y_axis: Axis, label: str) -> Iterator[Drawn]:
+    """From each point across to the y axis and down to the x axis."""
+    for x, y in marks:
+        corner = Curve(floats([x_axis.low, x, x]), floats([y, y, y_axis.low]), GUIDE)
+        yield Drawn("others", corner, label)
+    if len(marks):
+        yield Drawn(
+            "marks",
+            Markers(marks[:, 0], marks[:, 1], Style(scene.TEXT, 9, shape="square", hollow=True)),
+        )

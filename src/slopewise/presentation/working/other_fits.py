@@ -1,0 +1,89 @@
+"""The working for a plane, and for any other fit a statement of what is minimised."""
+
+import math
+
+import numpy as np
+
+from slopewise.analysis.analysis import Outcome
+from slopewise.maths.fit import Fit
+from slopewise.presentation.quantities import equation
+from slopewise.presentation.rounding import Rule, number
+from slopewise.presentation.working.markup import frac, literal
+from slopewise.presentation.working.page import Page, step
+
+
+def plane(outcome: Outcome, fit: Fit) -> Page:
+    fitted = outcome.fitted
+    count, z = len(fitted.xs), "Σ" if fit.weights is None else "Σw"
+    centred = np.vstack([fitted.predictors, fitted.y]) - np.array(fit.mean_point)[:, None]
+    sums = (centred * (1 if fit.weights is None else fit.weights)) @ centred.T
+    slopes, intercept = fit.values[1:], fit.values[0]
+    rises = np.abs(sums[:-1, :-1]) @ np.abs(slopes) / np.maximum(np.abs(sums[:-1, -1]), 1e-300)
+    height = np.abs(slopes) @ np.abs(fit.mean_point[:-1]) / (abs(fit.mean_point[-1]) or math.inf)
+    digits = min(14, 6 + int(math.log10(min(1e14, max(1, *rises, height)))))
+
+    def n(value: float) -> str:
+        text = number(value, digits)
+        return f"({text})" if value < 0 or "×" in text else text
+
+    ks = range(1, count + 1)
+    names = ", ".join(f"x{k} is {x.name}" for k, x in zip(ks, fitted.xs, strict=True))
+    general = " + ".join(f"S_{{j{k}}}·m_{{{k}}}" for k in ks)
+    rows = [
+        " + ".join(f"{n(row[k - 1])}·m_{{{k}}}" for k in ks) + f" = {n(row[-1])}"
+        for row in sums[:-1]
+    ]
+    at_mean = " + ".join(f"{n(m)}·{n(x)}" for m, x in zip(slopes, fit.mean_point, strict=False))
+    model = " + ".join(f"m_{{{k}}}x_{{{k}}}" for k in ks)
+    means = [rf"\bar{{x}}_{{{k}}} = {n(fit.mean_point[k - 1])}" for k in ks]
+    return Page(
+        "The centred normal equations",
+        [
+            step(f"Here y is {fitted.y_variable.name}, {names}.", f"D = {z}(y − b − ({model}))²"),
+            step("Find the mean point.", *means, rf"\bar{{y}} = {n(fit.mean_point[-1])}"),
+            step(
+                "Measure every column from its mean, and add up the products.",
+                rf"S_{{jk}} = {z}(x_{{j}} − \bar{{x}}_{{j}})(x_{{k}} − \bar{{x}}_{{k}})",
+                rf"S_{{jy}} = {z}(x_{{j}} − \bar{{x}}_{{j}})(y − \bar{{y}})",
+            ),
+            step(
+                "Setting each ∂D/∂m to zero gives one equation for each x.",
+                f"{general} = S_{{jy}}",
+                *rows,
+            ),
+            step("Solve them together.", *(f"m_{{{k}}} = {n(slopes[k - 1])}" for k in ks)),
+            step(
+                "Setting ∂D/∂b to zero gives the intercept.",
+                rf"b = \bar{{y}} − Σm_{{k}}\bar{{x}}_{{k}} = {n(intercept)}",
+            ),
+            step(
+                "Put the mean of each x into the plane, and the mean of y comes out.",
+                rf"{n(intercept)} + {at_mean} = {n(fit.mean_point[-1])} = \bar{{y}}",
+            ),
+        ],
+    )
+
+
+def what_is_minimised(outcome: Outcome, fit: Fit, rule: Rule) -> Page:
+    bottom = {"weighted": "u_{y}²", "both": "u_{y}² + f′(x)²·u_{x}²"}.get(fit.method)
+    total = f"χ² = Σ{frac('(y − f(x))²', bottom)}" if bottom else "D = Σ(y − f(x))²"
+    linear = outcome.fitted.solver is not None and not outcome.fitted.solver.nonlinear
+    how = "The normal equations are linear, and are solved directly."
+    if not linear:
+        how = (
+            "No formula solves this, so the parameters are "
+            "moved downhill until the sum stops falling."
+        )
+    source = "the error bars" if bottom else "the scatter of the points"
+    return Page(
+        "What is minimised",
+        [
+            step("The model f(x) is:", literal(equation(outcome, rule))),
+            step(
+                "Its parameters are those that make this sum smallest.",
+                f"{total} = {number(fit.minimised, 6)}",
+            ),
+            step(how),
+            step(f"Their uncertainties come from {source}, and from how sharply the sum rises."),
+        ],
+    )

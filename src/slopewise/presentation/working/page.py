@@ -1,0 +1,65 @@
+"""One page of working, as steps and tables, and that page as text or LaTeX."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from slopewise.presentation.working.markup import as_latex, as_plain, latex_text
+
+
+class Step(NamedTuple):
+    sentence: str
+    formulas: Sequence[str] = ()
+
+
+class Table(NamedTuple):
+    """The head is markup. The last row holds the totals."""
+
+    head: Sequence[str]
+    rows: Sequence[Sequence[str]]
+
+
+class Page(NamedTuple):
+    title: str
+    parts: Sequence[Step | Table]
+    answer: tuple[float, ...] = ()
+    """The slope, and any intercept, as this route found them by itself."""
+
+
+def step(sentence: str, *formulas: str) -> Step:
+    return Step(sentence, formulas)
+
+
+def page_text(page: Page) -> str:
+    blocks = [f"{page.title}\n{'-' * len(page.title)}"]
+    for part in page.parts:
+        if isinstance(part, Step):
+            blocks.append(
+                "\n".join([part.sentence, *(f"    {as_plain(f)}" for f in part.formulas)])
+            )
+        else:
+            rows = [[as_plain(cell) for cell in part.head], *part.rows]
+            widths = [max(map(len, column)) + 3 for column in zip(*rows, strict=True)]
+            blocks.append("\n".join("".join(map(str.rjust, row, widths)) for row in rows))
+    return "\n\n".join(blocks)
+
+
+def page_latex(page: Page) -> str:
+    """For a document that uses amsmath."""
+    blocks = [rf"\paragraph{{{latex_text(page.title)}}}"]
+    for part in page.parts:
+        if isinstance(part, Step):
+            formulas = (rf"\[ {as_latex(formula)} \]" for formula in part.formulas)
+            blocks.append("\n".join([latex_text(part.sentence), *formulas]))
+        else:
+            head = [f"${as_latex(cell)}$" if cell else "" for cell in part.head]
+            blocks.append(latex_table(head, part.rows, totals=True))
+    return "\n\n".join(blocks)
+
+
+def latex_table(head: Sequence[str], rows: Sequence[Sequence[str]], *, totals: bool = False) -> str:
+    """`head` is LaTeX already, and `rows` are plain text."""
+    body = [" & ".join(map(latex_text, row)) + r" \\" for row in rows]
+    body = ["{}" + line if line.startswith(("[", "*")) else line for line in body]
+    body[-1:-1] = [r"\hline"] * totals
+    top = [rf"\begin{{tabular}}{{{'r' * len(head)}}}", " & ".join(head) + r" \\ \hline"]
+    return "\n".join([*top, *body, r"\end{tabular}"])

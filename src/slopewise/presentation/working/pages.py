@@ -1,0 +1,106 @@
+"""Which pages of working there are for the fit on screen."""
+
+from collections.abc import Callable
+from decimal import localcontext
+from functools import partial
+
+from slopewise.analysis.analysis import Analysis
+from slopewise.analysis.fitting import Fitted
+from slopewise.maths.fit import Fit
+from slopewise.presentation.notes import why_no_fit
+from slopewise.presentation.rounding import number
+from slopewise.presentation.working import line_routes, origin_routes, other_fits
+from slopewise.presentation.working.markup import frac
+from slopewise.presentation.working.page import Page, Step, step
+from slopewise.presentation.working.propagation import PROPAGATION, propagation
+from slopewise.presentation.working.sums import Sums
+
+Route = Callable[[Sums], line_routes.Route]
+_LINE: dict[str, Route] = {
+    "From sums": line_routes.from_sums,
+    "From means": line_routes.from_means,
+    "By calculus": line_routes.by_calculus,
+    "Through the mean point": line_routes.through_the_mean,
+}
+_ORIGIN: dict[str, Route] = {
+    "From sums": origin_routes.from_sums,
+    "From means": origin_routes.from_means,
+    "By calculus": origin_routes.by_calculus,
+    "By completing the square": origin_routes.by_completing_the_square,
+}
+
+
+def pages(analysis: Analysis, index: int, row: int = 0) -> dict[str, Callable[[], Page]]:
+    """By title, each made only when it is asked for. Propagation is shown for `row`."""
+    outcome = analysis.series[index]
+    fitted, fit = outcome.fitted, outcome.fitted.fit
+    found: dict[str, Callable[[], Page]]
+    if not isinstance(fit, Fit):
+        found = {"The fit": lambda: Page("The fit", [step(why_no_fit(fitted))])}
+    elif fitted.is_straight:
+        routes = _LINE if fitted.series.model == "line" else _ORIGIN
+        found = {
+            title: partial(_straight, title, route, fitted, fit) for title, route in routes.items()
+        }
+    elif fitted.series.model == "plane":
+        found = {"The centred normal equations": partial(other_fits.plane, outcome, fit)}
+    else:
+        rule = analysis.document.conventions.rounding
+        found = {"What is minimised": partial(other_fits.what_is_minimised, outcome, fit, rule)}
+    for variable in analysis.variables:
+        if variable.typed and variable.bars is not None and not variable.column.uncertainty:
+            found[PROPAGATION + variable.name] = partial(
+                propagation, analysis.variables, variable, row
+            )
+    return found
+
+
+def all_pages(analysis: Analysis) -> dict[tuple[int, str], Callable[[], Page]]:
+    """Of every series, with propagation shown once, for the first row that is fitted."""
+    found: dict[tuple[int, str], Callable[[], Page]] = {}
+    for index, outcome in enumerate(analysis.series):
+        row = int(outcome.fitted.rows[0]) if len(outcome.fitted.rows) else 0
+        own = pages(analysis, index, row).items()
+        found |= {(index, t): make for t, make in own if not (index and t.startswith(PROPAGATION))}
+    return found
+
+
+def _straight(title: str, route: Route, fitted: Fitted, fit: Fit) -> Page:
+    kind = line_routes if fitted.series.model == "line" else origin_routes
+    with localcontext(prec=90):
+        sums = Sums(fitted, fit)
+        parts, m, b = route(sums)
+        closing = [*kind.uncertainties(sums, exact=fit.exact), *kind.ending(sums, m, b)]
+    answer = (float(m), float(b))[: len(fit.values)]
+    return Page(title, [*_opening(fitted, fit), *parts, *closing], answer)
+
+
+def _opening(fitted: Fitted, fit: Fit) -> list[Step]:
+    x, y = (v.name + f" in {v.unit}" * bool(v.unit) for v in (fitted.xs[0], fitted.y_variable))
+    line = "y = mx + b" if fitted.series.model == "line" else "y = mx"
+    named = f"Here x is {x}, and y is {y}. " * ((x, y) != ("x", "y"))
+    steps = [step(f"{named}The line is:", line)]
+    if fit.method == "weighted":
+        counted = any(source.kind == "counts" for source in fitted.y_variable.parts)
+        how = ", from the counts that the line expects" * counted
+        steps.append(step(f"Each row has a weight{how}.", f"w = {frac(1, 'u_{y}²')}"))
+    elif fit.method == "both":
+        shared = fitted.xs[0].own_parts.keys() & fitted.y_variable.own_parts.keys()
+        variance = "u_{y}² + m²u_{x}²" + r" − 2m·\text{cov}(x, y)" * bool(shared)
+        slope = number(fit.values[-1], 6)
+        steps += [
+            step(
+                (
+                    "The weights depend on the slope, "
+                    f"so they are repeated until it settles, at {slope}."
+                ),
+                f"w = {frac(1, variance)}",
+            ),
+            step(
+                "Each point is also slid, parallel to the line, "
+                "to its likeliest x, which keeps its "
+                "residual. Below are these final weights and points; "
+                "their mean lies on the line too."
+            ),
+        ]
+    return steps

@@ -1,0 +1,89 @@
+"""The sums that every route starts from, and how many digits it takes to follow the route."""
+
+from collections.abc import Callable, Sequence
+from decimal import Decimal
+
+import numpy as np
+
+from slopewise.analysis.fitting import Fitted
+from slopewise.maths.fit import Fit
+from slopewise.maths.linear import EXACT_ROWS, decimals
+from slopewise.presentation.rounding import number
+from slopewise.presentation.working.page import Table
+
+_FEW, _FIGURES = 14, 5
+Term = tuple[str, Callable[[Decimal, Decimal], Decimal], Decimal]
+"""A column's head, its entry for a row's x and y, and its total."""
+
+
+class Sums:
+    """In Decimals, within a context of high precision. With weights, every sum carries them."""
+
+    def __init__(self, fitted: Fitted, fit: Fit) -> None:
+        self.n, self.weighted = fit.n, fit.weights is not None
+        self.digits = _FIGURES
+        exact = len(fitted.y_variable.numbers) <= EXACT_ROWS
+        x, y = (
+            (v.exact if exact else v.numbers)[fitted.rows]
+            for v in (fitted.xs[0], fitted.y_variable)
+        )
+        if fit.adjusted:
+            x, y = fit.adjusted[0][0], fit.adjusted[1]
+        w = np.ones(fit.n) if fit.weights is None else fit.weights
+        w = decimals(w) if exact else w
+        shown = np.arange(fit.n) if fit.n <= _FEW else np.r_[:8, fit.n - 2 : fit.n]
+        self._rows = list(
+            zip(fitted.rows[shown] + 1, *(decimals(v[shown]) for v in (x, y, w)), strict=True)
+        )
+        # Summed about the first point and moved back exactly, so that floats lose nothing.
+        x0, y0, dx, dy = Decimal(x[0]), Decimal(y[0]), x - x[0], y - y[0]
+        self.count, sx, sy = (Decimal(v.sum()) for v in (w, w * dx, w * dy))
+        self.x, self.y = sx + self.count * x0, sy + self.count * y0
+        self.xx = Decimal((w * dx) @ dx) + x0 * (sx + self.x)
+        self.yy = Decimal((w * dy) @ dy) + y0 * (sy + self.y)
+        self.xy = Decimal((w * dx) @ dy) + x0 * sy + y0 * self.x
+        self.mean_x, self.mean_y = self.x / self.count, self.y / self.count
+        self.sxx = self.xx - self.x * self.x / self.count
+        self.sxy = difference(self.xy, self.x * self.y / self.count)
+        self.syy = difference(self.yy, self.y * self.y / self.count)
+        self.sigma, self.N = ("Σw", "Σw") if self.weighted else ("Σ", "N")
+
+    def allow_for(self, *subtractions: tuple[Decimal, Decimal]) -> None:
+        """Print more digits, for those that each subtraction of (large, remainder) cancels."""
+        lost = [(large / left).adjusted() for large, left in subtractions if left and large]
+        self.digits = min(32, _FIGURES + 1 + max(0, *lost, 0))
+
+    def __call__(self, value: Decimal | int) -> str:
+        return number(Decimal(value), self.digits)
+
+    def factor(self, value: Decimal | int) -> str:
+        """In brackets if it could not otherwise stand in a product or be squared."""
+        text = self(value)
+        return f"({text})" if value < 0 or "×" in text else text
+
+    def terms(self, *terms: tuple[Decimal, str]) -> str:
+        """Such as 10m² − 100m + 264."""
+        texts = [
+            f"{'−' if value < 0 else '+'} {self.factor(abs(value))}{name}" for value, name in terms
+        ]
+        return " ".join(texts).removeprefix("+ ").replace("− ", "−", int(terms[0][0] < 0))
+
+    def table(self, columns: Sequence[Term], plain: Sequence[Term] = ()) -> Table:
+        """Each row's terms. With weights, `columns` are multiplied by them and `plain` are not."""
+        w = "w" * self.weighted
+        head = ["", *(name for name, _, _ in plain), *w, *(w + name for name, _, _ in columns)]
+        rows = [
+            [str(row), *(self(term(x, y)) for _, term, _ in plain), *[self(weight)] * self.weighted]
+            + [self(weight * term(x, y)) for _, term, _ in columns]
+            for row, x, y, weight in self._rows
+        ]
+        if self.n > _FEW:
+            rows.insert(8, ["…"] * len(head))
+        totals = ["" if self.weighted else self(total) for _, _, total in plain]
+        totals += [self(self.count)] * self.weighted + [self(total) for _, _, total in columns]
+        return Table(head, [*rows, ["Σ", *totals]])
+
+
+def difference(a: Decimal, b: Decimal) -> Decimal:
+    """a − b, and exactly 0 where only the rounding of the context is left."""
+    return a - b if abs(a - b) > abs(a) * Decimal("1e-45") else Decimal(0)

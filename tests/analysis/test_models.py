@@ -1,0 +1,123 @@
+import json
+import re
+
+import numpy as np
+import pytest
+
+import simulations
+from slopewise.files.project import decode_project, encode_project
+from support import FIVE, configured, fit_of, outcome, pairs, result, table
+
+X = np.linspace(0.5, 10, 25)
+NOISE = np.random.default_rng(5).normal(0, 0.02, 25)
+
+
+def values(doc):
+    return {q.name: q.value for q in outcome(doc).parameters}
+
+
+def test_nist_linear_to_13_digits(reference):
+    paths = list((reference / "reference" / "nist" / "linear").glob("*.dat"))
+    assert len(paths) == 11
+    assert [path.stem for path in paths if min(simulations.nist(path, {})) < 13] == []
+
+
+@pytest.mark.parametrize("start", [1, 2])
+def test_nist_nonlinear_to_6_digits(reference, start):
+    folder = reference / "reference" / "nist"
+    formulas = json.loads((folder / "models.json").read_text())
+    assert len(formulas) == 27
+    for name in formulas:
+        parameters, spreads = simulations.nist(
+            folder / "nonlinear" / f"{name}.dat", formulas, start
+        )
+        assert parameters >= 6, name
+        assert spreads >= 4 or name == "Lanczos1", name
+
+
+@pytest.mark.parametrize("name", simulations.CURVES)
+def test_named_curves_find_their_own_start(name):
+    assert simulations.curve_successes(name, 12) == 1
+
+
+@pytest.mark.parametrize("kind", simulations.KINDS)
+def test_95_percent_intervals_hold_95_percent_of_the_time(kind):
+    shares = simulations.coverage(kind, 1500)
+    assert shares.pop("look") < 0.055
+    assert list(shares.values()) == pytest.approx([0.95] * len(shares), abs=0.015)
+
+
+@pytest.mark.parametrize(
+    ("formula", "y", "expected"),
+    [
+        ("Vm*x/(K+x)", 200 * X / (0.6 + X), {"Vm": 200, "K": 0.6}),
+        ("a*(1 - exp(-x/tau))", 5 * (1 - np.exp(-X / 3)), {"a": 5, "tau": 3}),
+        ("L/(1 + exp(-r*(x - m)))", 8 / (1 + np.exp(-1.5 * (X - 4))), {"L": 8, "r": 1.5, "m": 4}),
+        ("a*cos(w*x)^2 + c", 4 * np.cos(0.9 * X) ** 2 + 1, {"a": 4, "w": 0.9, "c": 1}),
+    ],
+)
+def test_a_typed_formula_needs_no_start(formula, y, expected):
+    doc = configured(pairs(X, y + NOISE), "--model", formula)
+    assert {name: abs(v) for name, v in values(doc).items()} == pytest.approx(expected, rel=0.03)
+    assert values(decode_project(encode_project(doc))) == values(doc)
+
+
+def test_a_fixed_parameter_is_not_fitted():
+    doc = configured(pairs(X, 3 * X**2.02 + NOISE), "--model", "power", "--fix", "n=2")
+    y = 3 * X**2.02 + NOISE
+    assert values(doc) == pytest.approx({"A": (X**2 @ y) / (X**4).sum(), "n": 2})
+    assert fit_of(doc).dof == 24
+    assert "n = 2 (fixed)" in result(doc)
+
+
+@pytest.mark.parametrize(
+    ("y", "model", "words"),
+    [
+        (2 * X + NOISE, "a*b*x", "cannot determine a and b"),
+        (2 * X + NOISE, "a*ln(-x) + b", "undefined"),
+        (2 * X + X**2 / 50, "saturation", "cannot determine|did not converge|barely determine"),
+        (2 * X, "straight", "A model is a formula in x"),
+    ],
+)
+def test_what_is_no_answer_says_so(y, model, words):
+    assert re.search(words, result(configured(pairs(X, y), "--model", model)))
+
+
+def test_a_plane():
+    a, b = np.random.default_rng(1).normal(size=(2, 25))
+    y = 1 + 2 * a - 3 * b + NOISE
+    doc = configured(table(a=a, b=b, y=y), "--x", "a", "--x", "b", "--at-x", "1;1")
+    oracle = np.linalg.lstsq(np.c_[np.ones(25), a, b], y)[0]
+    assert values(doc) == pytest.approx(
+        dict(zip(["intercept", "slope_a", "slope_b"], oracle, strict=True))
+    )
+    assert outcome(doc).readings[0][0].y == pytest.approx(oracle.sum())
+
+
+def test_collinear_columns_are_named():
+    doc = table(a=X, b=NOISE, c=X**2, y=X + NOISE)
+    text = result(configured(doc, "--x", "a", "--x", "c", "--x", "b", "--x", "2*a + b"))
+    assert "a, b and 2*a + b are collinear" in text
+
+
+def test_a_polynomial_and_both_of_its_readings():
+    text = result(configured(FIVE.replace("x,y", "t (s),d (m)"), "--model", "poly2"))
+    assert text.startswith("d = 1 + 1 t + 1 t²\nc0 = 1 m\nc1 = 1 m/s\nc2 = 1 m/s²\n")
+    doc = configured(pairs(X, (X - 5) ** 2 + NOISE), "--model", "poly2", "--at-y", "9")
+    assert [r.found.value for r in outcome(doc).readings[0]] == pytest.approx([2, 8], abs=0.01)
+
+
+def test_several_series_print_a_line_each(cli, write):
+    path = write("t,a,b\n1,1.0,8.1\n2,2.1,5.9\n3,2.9,4.0\n4,4.0,2.1\n")
+    first, second = map(
+        json.loads, cli("fit", path, "--y", "a", "--y", "b", "--json")[1].splitlines()
+    )
+    assert (first["y"], second["y"]) == ("a", "b")
+    assert second["crossing"]["x"]["value"] == pytest.approx(3.35, abs=0.01)
+    assert any("The slopes differ" in note for note in second["notes"])
+
+
+def test_a_log_axis_changes_the_view_and_not_the_fit():
+    plain, logged = configured(FIVE), configured(FIVE, "--log", "xy")
+    assert values(plain) == values(logged)
+    assert "1 point is in the fit but not shown" in result(logged)

@@ -1,0 +1,29 @@
+"""The accuracy figures: python tests/benchmark/accuracy.py [nist] [curves] [coverage]."""
+
+import json
+import os
+import sys
+from pathlib import Path
+
+sys.path.insert(0, str(Path(__file__).parents[1]))
+import simulations
+
+wanted = sys.argv[1:] or ["nist", "curves", "coverage"]
+if "nist" in wanted:
+    folder = Path(os.environ["SLOPEWISE_REFERENCE_DATA"]) / "reference" / "nist"
+    formulas = json.loads((folder / "models.json").read_text())
+    for kind, starts in (("linear", [None]), ("nonlinear", [1, 2])):
+        runs = {
+            f"{path.stem} {start or ''}": simulations.nist(path, formulas, start)
+            for path in sorted((folder / kind).glob("*.dat"))
+            for start in starts
+        }
+        for i, what in enumerate(("parameters", "uncertainties")):
+            worst = sorted(runs, key=lambda name, i=i: runs[name][i])[:4]
+            listed = ", ".join(f"{name.strip()}: {runs[name][i]:.1f}" for name in worst)
+            print(f"NIST {kind}, {len(runs)} runs, fewest digits in {what}: {listed}", flush=True)
+for name in simulations.CURVES if "curves" in wanted else ():
+    print(f"{name}: best fit in {simulations.curve_successes(name, 300):.1%} of 300", flush=True)
+for kind in simulations.KINDS if "coverage" in wanted else ():
+    shares = simulations.coverage(kind, 10_000)
+    print(kind, ", ".join(f"{name} {share:.1%}" for name, share in shares.items()), flush=True)
