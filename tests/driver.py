@@ -27,7 +27,7 @@ class Driver:
     def __init__(self, qtbot, folder):
         self.qtbot, self.folder = qtbot, folder
         self.actions = 0
-        self.asked = []
+        self.asked, self.otherwise = [], None
         self._expected, self._seen, self._errors = [], [], []
         self._timer = QTimer(interval=5)
         self._timer.timeout.connect(self._watch)
@@ -74,8 +74,8 @@ class Driver:
             else dialog.windowTitle()
         )
         try:
-            assert self._expected, f"unexpected dialog: {self.asked[-1]}"
-            answer = self._expected.pop(0)
+            answer = self._expected.pop(0) if self._expected else self.otherwise
+            assert answer, f"unexpected dialog: {self.asked[-1]}"
             self.activate(dialog)
             if callable(answer):
                 answer(dialog)
@@ -94,7 +94,8 @@ class Driver:
 
     def activate(self, window):
         window.activateWindow()
-        assert QTest.qWaitForWindowActive(window)
+        QApplication.processEvents()
+        assert QApplication.activeWindow() is window
 
     def settle(self):
         for _ in range(3):
@@ -103,7 +104,9 @@ class Driver:
             QApplication.processEvents()
         if self._errors and not QApplication.activeModalWidget():
             raise self._errors.pop(0)
-        if not self._seen and not self.window.isActiveWindow() and self.window.isVisible():
+        # With no window manager, nothing hands the focus back when a dialog closes.
+        away = QApplication.activeWindow() is not self.window and self.window.isVisible()
+        if away and not (self._seen or QApplication.activePopupWidget()):
             self.activate(self.window)
 
     # Hands
@@ -112,7 +115,7 @@ class Driver:
         """Tabs and newlines press Tab and Enter. Each field typed is one action."""
         self.actions += max(1, text.count("\t") + text.count("\n"))
         for character in text:
-            target = QApplication.focusWidget()
+            target = QApplication.activePopupWidget() or QApplication.focusWidget()
             if character in "\t\n":
                 QTest.keyClick(target, Qt.Key.Key_Tab if character == "\t" else Qt.Key.Key_Return)
             elif character.isascii():
@@ -125,11 +128,15 @@ class Driver:
         for shortcut in shortcuts:
             self.actions += 1
             keys = QKeySequence(shortcut)[0]
-            QTest.keyClick(QApplication.focusWidget(), keys.key(), keys.keyboardModifiers())
+            QTest.keyClick(
+                QApplication.focusWidget() or self.window, keys.key(), keys.keyboardModifiers()
+            )
             self.settle()
 
     def click(self, widget, position=None, modifier=NONE):
         self.actions += 1
+        if (popup := QApplication.activePopupWidget()) and popup is not widget:
+            popup.close()
         QTest.mouseClick(widget, LEFT, modifier, position or widget.rect().center())
         self.settle()
 
@@ -168,6 +175,19 @@ class Driver:
         combo.view().setCurrentIndex(combo.model().index(combo.findText(text), 0))
         QTest.keyClick(combo.view(), Qt.Key.Key_Return)
         self.settle()
+
+    def link(self, words):
+        """Click a link in the result."""
+        view = self.window.result
+        found = view.document().find(words.replace(" ", "\xa0"))
+        found = view.document().find(words) if found.isNull() else found
+        assert not found.isNull(), words
+        found.setPosition(found.selectionStart() + 1)
+        self.click(view.viewport(), view.cursorRect(found).center())
+
+    def fill(self, text):
+        """An answer to a form: type into it. Its completions must not be in the way."""
+        return lambda _: self.type(text)
 
     def field(self, name, within=None):
         widgets = (within or self.window).findChildren(QWidget)

@@ -89,7 +89,7 @@ def test_manual_limits_and_the_origin(lab):
     lab.open("x,y\n100,50\n101,52\n102,53\n")
     lab.menu("Include the origin")
     assert lab.plot.panels[0].x.low <= 0 >= lab.plot.panels[0].y.low
-    lab.expect(lambda form: lab.type("90\t110\n"))
+    lab.expect(lab.fill("90\t110\n"))
     lab.menu("Axis limits")
     assert (lab.plot.panels[0].x.low, lab.plot.panels[0].x.high) == (90, 110)
 

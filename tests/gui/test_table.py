@@ -102,7 +102,7 @@ def test_naming_a_column_labels_everything(lab):
     lab.open(FIVE)
     header = lab.table.horizontalHeader()
     spot = QPoint(header.sectionViewportPosition(1) + 30, 8)
-    lab.expect(lambda form: lab.type("T<10\tK\n"))
+    lab.expect(lab.fill("T<10\tK\n"))
     lab.click(header.viewport(), spot)
     QTest.mouseDClick(header.viewport(), Qt.MouseButton.LeftButton, pos=spot)
     assert "T<10 = 5.00 x − 1.0" in lab.result

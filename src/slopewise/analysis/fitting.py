@@ -76,6 +76,12 @@ class Fitted:
         return self.fit.curve(at) if isinstance(self.fit, Fit) else at[0] * np.nan
 
 
+def wanted_rows(series: Series, x: Floats) -> Mask:
+    """Those that the student has not left out, singly or by a range."""
+    low, high = (np.nan if limit is None else limit for limit in series.x_range)
+    return ~(series.excluded.mask(len(x)) | (x < low) | (x > high))
+
+
 def fit_series(index: int, variables: Variables, stopped: Callable[[], bool]) -> Fitted:
     series, count = variables.document.series[index], variables.document.row_count
     xs, y = [variables[i] for i in series.x], variables[series.y]
@@ -83,10 +89,7 @@ def fit_series(index: int, variables: Variables, stopped: Callable[[], bool]) ->
     for variable in (*xs, y):
         readable &= ~np.isnan(variable.numbers)
         filled |= variable.filled
-    wanted = ~series.excluded.mask(count)
-    for limit, inside in zip(series.x_range, (np.greater_equal, np.less_equal), strict=True):
-        if limit is not None:
-            wanted &= inside(xs[0].numbers, limit) | np.isnan(xs[0].numbers)
+    wanted = wanted_rows(series, xs[0].numbers)
     used = readable & wanted
     rows = np.flatnonzero(used), np.flatnonzero(readable & ~wanted), Rows.where(filled & ~readable)
     weighting = choose_weighting(series, xs, y, used)

@@ -120,4 +120,4 @@ class Bowl:
         return float(self.tilt * (self.sxx / self.count) ** 0.5)
 
     def first_try(self) -> Trial:
-        return Trial(float(f"{self.best - 0.5 * self.tilt:.2g}"), 0.25 * self.lift)
+        return Trial(float(f"{self.best - self.tilt / 2:.2g}"), float(f"{self.lift / 4:.2g}"))

@@ -45,6 +45,7 @@ class _Axis(pg.AxisItem):  # type: ignore[misc]
 class _Frame:
     def __init__(self) -> None:
         self.box = pg.ViewBox(enableMouse=False, enableMenu=False)
+        self.box.setPreferredHeight(0)  # so that the stretch factors alone share the height
         self.left, self.bottom = _Axis("left"), _Axis("bottom")
         self.item, self.overlay = SceneItem(self.box), SceneItem(self.box)
 

@@ -55,6 +55,8 @@ class FileCommands(QObject):
         document, saved = self._model.document, self._file.document
         if not (self.path and is_project(self.path)):  # hiding a layer is not work to be saved
             document = edits.change_display(document, hidden=saved.display.hidden)
+        if not document.row_count:  # and conventions are remembered anyway
+            document = replace(document, conventions=saved.conventions)
         return not self._complete or document != saved
 
     @property

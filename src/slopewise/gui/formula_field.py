@@ -3,12 +3,14 @@
 import re
 from collections.abc import Callable, Iterable
 
-from PySide6.QtCore import QStringListModel, Qt
+from PySide6.QtCore import QEvent, QStringListModel, Qt
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QCompleter, QLineEdit
 
 from slopewise.maths.formula import spell
 from slopewise.maths.functions import FUNCTIONS
+
+_ENTER = Qt.Key.Key_Return, Qt.Key.Key_Enter
 
 
 class FormulaField(QLineEdit):
@@ -23,21 +25,18 @@ class FormulaField(QLineEdit):
         self.textEdited.connect(self._suggest)
         self.setToolTip("Use + - * / ^, brackets, pi, and " + ", ".join(FUNCTIONS))
 
-    def keyPressEvent(self, event: QKeyEvent) -> None:
+    def event(self, event: QEvent) -> bool:
         """Enter takes a suggestion only if one has been picked, and Tab takes the first."""
-        popup = self.suggestions.popup()
-        if popup and popup.isVisible():
-            picked = popup.currentIndex().data() if popup.selectionModel().hasSelection() else None
-            enter = event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter)
-            if event.key() == Qt.Key.Key_Tab or (enter and picked):
+        if isinstance(event, QKeyEvent) and event.type() == QEvent.Type.KeyPress:
+            popup, key = self.suggestions.popup(), event.key()
+            if popup and popup.isVisible() and key in (*_ENTER, Qt.Key.Key_Tab, Qt.Key.Key_Escape):
+                picked = popup.selectionModel().hasSelection() and popup.currentIndex().data()
                 popup.hide()
-                self._complete(picked or self._words.stringList()[0])
-                return
-            if enter or event.key() == Qt.Key.Key_Escape:
-                popup.hide()
-                if not enter:
-                    return
-        super().keyPressEvent(event)
+                if key == Qt.Key.Key_Tab or (key in _ENTER and picked):
+                    self._complete(picked or self._words.stringList()[0])
+                if key not in _ENTER or picked:
+                    return True
+        return super().event(event)
 
     def _suggest(self) -> None:
         before = self.text()[: self.cursorPosition()]

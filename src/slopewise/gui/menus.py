@@ -240,7 +240,7 @@ class Menus(QObject):
 
         action = menu.addAction(text)
         action.triggered.connect(run)
-        action.setShortcuts(key if isinstance(key, _Key) else [QKeySequence(key)])
+        action.setShortcuts(key if isinstance(key, _Key) else [QKeySequence(key)] * bool(key))
         keys = action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
         action.setToolTip(f"{tip} ({keys})" if tip and keys else tip)
         action.setIconText(name := text.replace("&", "").rstrip("…"))

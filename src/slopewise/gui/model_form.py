@@ -18,7 +18,7 @@ from slopewise.gui.formula_field import FormulaField
 from slopewise.gui.model import FitModel
 from slopewise.gui.widgets import named
 from slopewise.maths.dimensions import Doubt
-from slopewise.presentation.start_plot import starting_curve
+from slopewise.presentation.start_plot import points_alone, starting_curve
 
 
 class ModelForm(Form):
@@ -47,7 +47,7 @@ class ModelForm(Form):
         )
         self.starts = [self._start_row() for _ in range(MOST_PARAMETERS)]
         self.canvas = named(Canvas(), "The starting curve")
-        self.canvas.setMinimumSize(380, 260)
+        self.canvas.setFixedSize(420, 300)
         self.canvas.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         if kind == "plane":
             self.canvas.hide()
@@ -55,10 +55,11 @@ class ModelForm(Form):
         sides = QHBoxLayout()
         sides.addLayout(self.rows, 1)
         sides.addWidget(self.canvas, 1)
-        self.body.insertLayout(int(self._typed), sides, 3)
+        self.body.insertLayout(self.body.indexOf(self.message), sides, 9)
         self._timer = QTimer(self, singleShot=True, interval=250)
         self._timer.timeout.connect(self._draw)
         self._show_parameters([])
+        self.canvas.show_panels([points_alone(model.variables, index)])
         if not self._typed:
             (self.columns if kind == "plane" else self.starts[0][1]).setFocus()
 

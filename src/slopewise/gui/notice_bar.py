@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QPushButton, QStyle, QToolButton
 
 from slopewise.gui.widgets import caption, named, plain_label, tip
@@ -11,6 +11,9 @@ Offers = Mapping[str, Callable[[], object]]
 
 
 class NoticeBar(QFrame):
+    left = Signal()
+    """The bar had the focus, and is going."""
+
     def __init__(self) -> None:
         super().__init__()
         self.setObjectName("notice")
@@ -47,6 +50,8 @@ class NoticeBar(QFrame):
             self.clear()
 
     def clear(self) -> None:
+        if (focus := self.window().focusWidget()) and self.isAncestorOf(focus):
+            self.left.emit()
         while self._buttons:
             button = self._buttons.pop()
             button.hide()

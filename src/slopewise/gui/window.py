@@ -61,6 +61,7 @@ class MainWindow(QMainWindow):
         self.menus = Menus(self)
         self.model.refused.connect(self.notices.warn)
         self.model.replaced.connect(self.table.setFocus)
+        self.notices.left.connect(self.table.setFocus)
         self.files.stateChanged.connect(self._show_title)
         self.result.exampleChosen.connect(self.files.open_example)
         self.result.offerTaken.connect(self.fitting.follow)

@@ -129,7 +129,9 @@ class WorkingView(QWidget):
         ]
         body = ""
         for i, row in enumerate(rows):
-            look = "background:rgba(128,128,128,0.16); font-weight:600" * (i in (0, len(rows) - 1))
+            look = f"background:{self.palette().window().color().name()}; font-weight:600" * (
+                i in (0, len(rows) - 1)
+            )
             cells = (f'<td align="right" style="white-space:nowrap">&nbsp;{c}</td>' for c in row)
             body += f'<tr style="{look}">{"".join(cells)}</tr>'
         return f'<table cellspacing="0" cellpadding="2" style="margin:6px 0 6px 8px">{body}</table>'

@@ -1,6 +1,7 @@
 """An axis with its limits, ticks and label decided."""
 
 import math
+import re
 from dataclasses import dataclass, replace
 from decimal import Decimal
 
@@ -84,7 +85,7 @@ def axis_label(
         name = f"{name} {'−' if offset > 0 else '+'} {size}"
     if not scale or brackets:
         return f"{name} ({scale})" if scale else name
-    top = f"({name})" if offset or "/" in name else name
+    top = f"({name})" if offset or re.search(r"/(?![^()]*\))", name) else name
     return f"{top} / ({scale})" if "/" in scale or " " in scale else f"{top} / {scale}"
 
 

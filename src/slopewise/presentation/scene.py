@@ -128,4 +128,4 @@ def labels_x(panels: Sequence[Panel], index: int) -> bool:
 
 def share(panels: Sequence[Panel], index: int) -> int:
     """A panel's height, relative to the others."""
-    return 7 if not index else 2 if panels[index].x is panels[0].x else 3
+    return 7 if not index else 2 if panels[index].x is panels[0].x else 4

@@ -1,0 +1,183 @@
+"""Random things that a student might do to the real window, from a seed."""
+
+import random
+
+from PySide6.QtCore import QEvent, QPoint, Qt
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import (
+    QApplication,
+    QCheckBox,
+    QComboBox,
+    QDialogButtonBox,
+    QFileDialog,
+    QLineEdit,
+    QMessageBox,
+    QPlainTextEdit,
+)
+
+from slopewise.document.checks import check_document
+from slopewise.files.project import decode_project, encode_project
+
+CELLS = [
+    "0",
+    "-3",
+    "1,5",
+    "12,000",
+    "1e-19",
+    "1.7e9",
+    "9e99",
+    "abc",
+    "2 kHz",
+    "5 ± 0.2",
+    "12:30:00",
+    "01/02/2024",
+    "=1+1",
+    "<b>$x$",
+    "温度",
+    "12%",
+]
+FIELDS = [
+    "",
+    "",
+    "",
+    "1",
+    "0.1",
+    "3%",
+    "√N",
+    "x",
+    "y",
+    "1/x",
+    "ln(y)",
+    "sin(x)",
+    "x*y",
+    "mean(x, y)",
+    "°C",
+    "m",
+    "r = 1/slope",
+    "q = intercept/slope",
+    "a*x^b",
+    "a*x + b",
+    "9^9^9",
+    "1; 2",
+    "-1",
+    "d = 2 ± 0.1",
+    "{\\$",
+]
+PASTES = [
+    "1\t2\n2\t4.1\n3\t5.8\n4\t8.3\n",
+    "a;b;u(b)\n1,5;2;0,1\n2,5;4;0,1\n4;9;0,2\n",
+    "7",
+    "\n\n",
+    '"',
+]
+KEYS = [
+    "Up",
+    "Down",
+    "Left",
+    "Right",
+    "Return",
+    "Tab",
+    "Del",
+    "Shift+Down",
+    "Ctrl+Z",
+    "Ctrl+Z",
+    "Ctrl+Y",
+]
+RARE = ("New", "Open", "Export", "Copy image", "Guide", "About", "Save")
+
+
+class Monkey:
+    def __init__(self, lab, seed):
+        self.lab, self.random = lab, random.Random(seed)
+        lab.otherwise = self.answer
+        self.commands = [name for name in lab.window.menus.actions if name != "Quit"]
+
+    def act(self):
+        lab, pick = self.lab, self.random.choice
+        pick([self.type, self.type, self.key, self.command, self.command, self.mouse, self.other])()
+        if popup := QApplication.activePopupWidget():
+            QTest.keyClick(popup, Qt.Key.Key_Down)
+            QTest.keyClick(popup, Qt.Key.Key_Return)
+        for dialog in QApplication.topLevelWidgets():
+            if dialog is not lab.window and dialog.isVisible():
+                dialog.close()
+        lab.settle()
+        QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+        lab.asked.clear()
+        check_document(lab.model.document)
+        assert lab.model.analysis.document is lab.model.document
+        assert "nan" not in lab.result.lower().split()
+
+    def check_project(self):
+        assert decode_project(encode_project(self.lab.model.document)) == self.lab.model.document
+
+    def type(self):
+        self.lab.table.setFocus()
+        plain = f"{self.random.gauss(5, 3):.2f}"
+        text = self.random.choice(CELLS) if self.random.random() < 0.15 else plain
+        self.lab.type(text + self.random.choice("\t\t\n"))
+
+    def key(self):
+        self.random.choice([self.lab.table, self.lab.table, self.lab.plot]).setFocus()
+        self.lab.key(self.random.choice(KEYS))
+
+    def command(self):
+        name = self.random.choice(self.commands)
+        action = self.lab.window.menus.actions[name]
+        opens_example = "&" not in action.text()
+        if not (name.startswith(RARE) or opens_example) or self.random.random() < 0.15:
+            action.trigger()
+
+    def mouse(self):
+        view = self.random.choice([self.lab.plot, self.lab.table]).viewport()
+        start, end = (
+            QPoint(self.random.randrange(view.width()), self.random.randrange(view.height()))
+            for _ in "ab"
+        )
+        modifier = self.random.choice(
+            [Qt.KeyboardModifier.NoModifier, Qt.KeyboardModifier.ShiftModifier]
+        )
+        self.lab.drag(view, start, self.random.choice([start, end]), modifier)
+
+    def other(self):
+        pane = self.lab.window.pane
+        combo = self.random.choice(
+            [pane.x_choice, pane.y_choice, pane.model_choice, pane.series_choice, None]
+        )
+        if combo is None:
+            QApplication.clipboard().setText(self.random.choice(PASTES))
+            self.lab.window.menus.actions["Paste"].trigger()
+            return
+        index = self.random.choice([0, self.random.randrange(combo.count())])
+        if combo.itemText(index):
+            combo.setCurrentIndex(index)
+            combo.activated.emit(index)
+
+    def answer(self, dialog):
+        pick = self.random.choice
+        if isinstance(dialog, QMessageBox):
+            pick(dialog.buttons()).click()
+        elif isinstance(dialog, QFileDialog):
+            path = self.lab.folder / pick(["a.csv", "a.slopewise", "a.svg", "a.pdf"])
+            saving = dialog.acceptMode() == QFileDialog.AcceptMode.AcceptSave
+            dialog.setOption(QFileDialog.Option.DontConfirmOverwrite)
+            dialog.findChild(QLineEdit, "fileNameEdit").setText(str(path))
+            dialog.accept() if saving or path.exists() else dialog.reject()
+        else:
+            for field in dialog.children():
+                if field.isWidgetType() and field.isVisible() and self.random.random() < 0.6:
+                    self.fill(field)
+            ok = dialog.findChild(QDialogButtonBox).button(QDialogButtonBox.StandardButton.Ok)
+            ok.click() if ok.isEnabled() else dialog.reject()
+
+    def fill(self, field):
+        text = self.random.choice(FIELDS + self.lab.model.document.names)
+        if isinstance(field, QLineEdit):
+            field.setText(text)
+        elif isinstance(field, QPlainTextEdit):
+            field.setPlainText(text)
+        elif isinstance(field, QComboBox):
+            field.setCurrentIndex(self.random.randrange(field.count()))
+            field.setEditText(text)
+        elif isinstance(field, QCheckBox):
+            field.click()
