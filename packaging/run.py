@@ -1,4 +1,4 @@
-"""Start Slopewise from a clone, or with --tests run its tests. It needs only Python 3.11.
+"""Start Slopewise from a clone, run its --tests, or --build the app. It needs only Python 3.11.
 
 The first run makes a virtual environment in .venv, from the versions in pins.txt.
 """
@@ -36,6 +36,10 @@ def main(arguments: list[str]) -> int:
         set_up("[test]")
         tests = [PYTHON, "-m", "pytest", *arguments[1:]]
         return subprocess.call([PYTHON, "-c", CHECK_QT]) or subprocess.call(tests, cwd=ROOT)
+    if arguments == ["--build"]:
+        set_up("[build]")
+        build = [PYTHON, "-m", "PyInstaller", "--noconfirm", "packaging/slopewise.spec"]
+        return subprocess.call(build, cwd=ROOT)
     set_up("")
     return subprocess.call([PYTHON, "-P", "-m", "slopewise", *arguments])
 

@@ -63,10 +63,19 @@ def main(folder):
     report("Start to first frame", seconds(ours), seconds(plain), "s")
     for rows in (20, 1000, 100_000):
         path = table(folder, rows)
-        windows = [[*WINDOW, kind, "edit", path] for kind in ("slopewise", "plain")]
-        ours, plain = compare(windows, 3 if rows < 5000 else 1)
+        jobs = [("slopewise", "edit"), ("plain", "edit"), ("slopewise", "working")]
+        small = rows < 5000
+        ours, plain, *working = compare(
+            [[*WINDOW, *job, path] for job in jobs[: 2 + small]], 1 + 4 * small
+        )
         report(f"Edit to frame, {rows:,} points", figure(ours, "edit"), figure(plain, "edit"))
         report("  resident memory", ours[0][1], plain[0][1], "MB")
+        for runs in working:
+            report("  with the Working tab open", figure(runs, "edit"), figure(plain, "edit"))
+            for name in list(json.loads(runs[0][2]))[2:]:
+                report(f"  {name}", figure(runs, name))
+    (dragging,) = compare([[*WINDOW, "slopewise", "drag", table(folder, 100)]], 3)
+    report("Mouse move to frame, own line with 100 squares", figure(dragging, "drag"))
     for rows in (100_000, 1_000_000):
         path, image = table(folder, rows), str(folder / "plot.png")
         commands = [[sys.executable, "-m", "slopewise", "fit", path, "--plot", image]]

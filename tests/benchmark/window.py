@@ -6,9 +6,11 @@ import statistics
 import sys
 import tempfile
 import time
+from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QEvent, QObject
+from PySide6.QtCore import QEvent, QObject, QPoint, Qt
+from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 
@@ -28,6 +30,12 @@ class Frames(QObject):
             QApplication.processEvents()
         QApplication.processEvents()
         return 1000 * (time.perf_counter() - start)
+
+
+def compare(window, line):
+    window.fitting.toggle_line(line)
+    while window.model.pending:
+        QApplication.processEvents()
 
 
 def main(kind, job, path=None):
@@ -50,6 +58,8 @@ def main(kind, job, path=None):
     figures = {}
     if job != "start":
         figures["open"] = frames.after(lambda: load(Path(path)))
+        if job == "working":
+            window.tabs.setCurrentWidget(window.working)
         value = float(cells.index(3, 1).data())
 
         def edit(step):
@@ -59,6 +69,22 @@ def main(kind, job, path=None):
 
         steps = range(1, 60 if cells.rowCount() < 5000 else 8)
         figures["edit"] = statistics.median(map(edit, steps))
+    if job == "working":
+        start = time.perf_counter()
+        edit(99)
+        while window.working.veil.isVisible():
+            QApplication.processEvents()
+        figures["the working follows an edit"] = 1000 * (time.perf_counter() - start)
+        window.tabs.setCurrentWidget(window.result)
+        for line in ("pairwise", "absolute"):
+            figures[f"{line} line drawn"] = frames.after(partial(compare, window, line))
+    if job == "drag":
+        window.fitting.toggle_trial()
+        window.own_line.squares.click()
+        view = plot.viewport()
+        QTest.mousePress(view, Qt.MouseButton.LeftButton, pos=QPoint(500, 200))
+        moves = (partial(QTest.mouseMove, view, QPoint(500, 200 - 2 * k)) for k in range(4, 60))
+        figures["drag"] = statistics.median(map(frames.after, moves))
     if job == "large":
         figures["select all"] = frames.after(window.table.selectAll)
         figures["undo"] = frames.after(window.model.stack.undo)

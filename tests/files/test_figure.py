@@ -4,6 +4,7 @@ from xml.etree import ElementTree
 
 import numpy as np
 import pytest
+from matplotlib.transforms import Bbox
 from PIL import Image
 from pypdf import PdfReader
 
@@ -48,7 +49,9 @@ def test_the_legend_covers_no_points(slope):
     with drawing(""):
         figure = draw_figure(picture, Page())
         axes, panel = figure.axes[0], picture.panels[0]
-        box = (axes.get_legend() or figure.legends[0]).get_window_extent()
+        box = Bbox.union(
+            [legend.get_window_extent() for legend in figure.legends or [axes.get_legend()]]
+        )
     points = axes.transData.transform(np.column_stack([panel.x.place(x), panel.y.place(y)]))
     assert box.count_contains(points) == 0
     assert figure.bbox.contains(*box.p0)

@@ -1,7 +1,9 @@
 """A Scene as a PNG, SVG or PDF figure, drawn by matplotlib."""
 
 import textwrap
+from collections.abc import Sequence
 from io import BytesIO
+from itertools import combinations, pairwise
 from pathlib import Path
 from typing import Any
 
@@ -10,6 +12,7 @@ from matplotlib.axes import Axes
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.collections import PolyCollection
 from matplotlib.figure import Figure
+from matplotlib.layout_engine import ConstrainedLayoutEngine
 from matplotlib.legend import Legend
 from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
@@ -27,6 +30,7 @@ from slopewise.presentation.scene import (
     Bars,
     Boxes,
     Curve,
+    Key,
     Markers,
     Panel,
     Placed,
@@ -37,6 +41,12 @@ from slopewise.presentation.scene import (
 
 _PIXELS = 96
 _POINT = 72 / _PIXELS
+_LEGEND: dict[str, Any] = {
+    "loc": "upper left",
+    "fontsize": 7.5,
+    "framealpha": 1,
+    "labelspacing": 0.4,
+}
 _CAPPED = Outline([(0, -1), (0, 1), (-0.5, 1), (0.5, 1), (-0.5, -1), (0.5, -1)], [1, 2] * 3)
 _CORNERS: dict[Any, tuple[int, int]] = {
     "upper left": (0, 1),
@@ -68,7 +78,7 @@ def scene_text(scene: Scene) -> str:
 
 def draw_figure(scene: Scene, page: Page, *, legend_inside: bool = True) -> Figure:
     """The legend takes a corner that nothing passes through, or else goes beneath the axes."""
-    figure = Figure((page.width / 25.4, page.height / 25.4), dpi=_PIXELS, layout="constrained")
+    figure = Figure((page.width / 25.4, page.height / 25.4), dpi=_PIXELS)
     FigureCanvasAgg(figure)
     ratios = [share(scene.panels, index) for index in range(len(scene.panels))]
     all_axes = figure.subplots(len(ratios), squeeze=False, height_ratios=ratios)[:, 0]
@@ -76,21 +86,41 @@ def draw_figure(scene: Scene, page: Page, *, legend_inside: bool = True) -> Figu
         _frame(axes, panel, page, ratios[index] / sum(ratios), last=labels_x(scene.panels, index))
     all_axes[0].set_title(textwrap.fill(page.title, int(page.width / 2.3)), fontsize=11)
     figure.align_ylabels()
-    columns = 1 if legend_inside or page.width < 140 else 2
-    handles, labels = _legend(scene, int(page.width / columns / 1.7) - 6)
-    look: dict[str, Any] = {"fontsize": 8, "edgecolor": "#cccccc", "framealpha": 1}
-    if labels and not legend_inside:
-        figure.legend(handles, labels, loc="outside lower center", ncols=columns, **look)
-    engine = figure.get_layout_engine()
-    assert engine is not None
-    engine.execute(figure)
-    figure.set_layout_engine(None)
+    room = 0.0 if legend_inside else _legend_beneath(figure, scene.legend)
+    ConstrainedLayoutEngine(rect=(0, room, 1, 1 - room)).execute(figure)
     drawn = [_fill(axes, panel) for axes, panel in zip(all_axes, scene.panels, strict=True)]
-    if labels and legend_inside:
-        legend = all_axes[0].legend(handles, labels, loc="upper left", **look)
+    if scene.legend and legend_inside:
+        legend = all_axes[0].legend(*_entries(scene.legend, 60), edgecolor="#cccccc", **_LEGEND)
         if not _find_corner(legend, all_axes[0], drawn[0]):
             return draw_figure(scene, page, legend_inside=False)
     return figure
+
+
+def _legend_beneath(figure: Figure, keys: Sequence[Key]) -> float:
+    """In as many columns as fit side by side. Returns the share of the height that it takes."""
+    keys = sorted(keys, key=lambda key: len(key.details) > 1)
+    lines = np.cumsum([max(1, len(key.details)) + 0.3 for key in keys])
+    width, height = figure.bbox.size
+    for count in (4, 3, 2, 1):
+        splits = combinations(range(1, len(keys)), count - 1)
+        cuts = min(
+            splits,
+            key=lambda c: np.diff([0, *lines[[i - 1 for i in c]], lines[-1]]).max(),
+            default=(),
+        )
+        groups = (keys[a:b] for a, b in pairwise([0, *cuts, len(keys)]))
+        legends = [
+            figure.legend(*_entries(g, int(width / 7)), frameon=False, **_LEGEND) for g in groups
+        ]
+        sizes = np.array([legend.get_window_extent().size for legend in legends]) + 10
+        if sizes[:, 0].sum() <= width or count == 1:
+            break
+        figure.legends.clear()
+    lefts = (width - sizes[:, 0].sum()) / 2 + np.cumsum(sizes[:, 0]) - sizes[:, 0]
+    room = min(0.6, float(sizes[:, 1].max() / height))
+    for legend, left in zip(legends, lefts, strict=True):
+        legend.set_bbox_to_anchor((left / width, room), figure.transFigure)
+    return room
 
 
 def _frame(axes: Axes, panel: Panel, page: Page, part: float, *, last: bool) -> None:
@@ -152,9 +182,9 @@ def _look(item: Placed) -> dict[str, Any]:
     return look | {"linewidth": style.size * _POINT, "linestyle": dashes, "solid_capstyle": "butt"}
 
 
-def _legend(scene: Scene, width: int) -> tuple[list[Any], list[str]]:
+def _entries(keys: Sequence[Key], width: int) -> tuple[list[Any], list[str]]:
     handles: list[Any] = []
-    for key in scene.legend:
+    for key in keys:
         item = key.sample
         if item is None:
             handles.append(Line2D([], [], linestyle="none"))
@@ -171,8 +201,8 @@ def _legend(scene: Scene, width: int) -> tuple[list[Any], list[str]]:
         else:
             handles.append(Line2D([], [], **_look(item)))
     lines = [
-        [f"{key.label} {key.details[0]}"] if len(key.details) == 1 else [key.label, *key.details]
-        for key in scene.legend
+        key.details if len(key.details) > 1 else [" ".join([key.label, *key.details])]
+        for key in keys
     ]
     return handles, ["\n".join(textwrap.fill(line, width) for line in entry) for entry in lines]
 

@@ -9,6 +9,6 @@ FORMATS = {"png": "PNG image", "svg": "SVG drawing", "pdf": "PDF document"}
 class Page:
     width: float = 160.0
     """In millimetres, like the height."""
-    height: float = 115.0
+    height: float = 120.0
     dpi: int = 300
     title: str = ""

@@ -19,6 +19,8 @@ from slopewise.presentation.working.typeset import Box, typeset
 WIDTH, HEIGHT, MARGIN = 595.3, 841.9, 70.9
 """In points, like every length here."""
 TEXT_WIDTH = WIDTH - 2 * MARGIN
+_UNBROKEN = 16
+"""A table starts on a new page unless this many of its rows fit."""
 _SIZE, _LEADING, _PAD = 9.0, 1.45, 14
 
 
@@ -46,7 +48,8 @@ class Paper:
         for axes in figure.axes:
             axes.set_position(Bbox(area.p0 + axes.get_position().get_points() * area.size))
         for legend in figure.legends:
-            legend.set_bbox_to_anchor(area, figure.transFigure)
+            anchor = np.divide(legend.get_bbox_to_anchor().p0, figure.bbox.size)
+            legend.set_bbox_to_anchor(tuple(area.p0 + anchor * area.size), figure.transFigure)
         figure.set_size_inches(WIDTH / 72, HEIGHT / 72)
         written, self._page = self._page.texts, figure
         for text in written:
@@ -55,8 +58,9 @@ class Paper:
             )
         self._top -= height + 6
 
-    def heading(self, text: str, size: float = 11.5) -> None:
-        self._need(70)
+    def heading(self, text: str, size: float = 11.5, rows: int = 3) -> None:
+        """On the same page as the `rows` of a table that follow it."""
+        self._need(55 + 13 * min(rows, _UNBROKEN))
         self._top -= 10 * (self._top < HEIGHT - MARGIN)
         self.paragraph(text, size, bold=True)
 
@@ -108,7 +112,7 @@ class Paper:
         for group in groups:
             edges = MARGIN + np.cumsum([widths[j] for j in group])
             for index, row in enumerate(rows):
-                if self._need(13 if index else 60) or not index:
+                if self._need(13 if index else 20 + 13 * min(len(rows), _UNBROKEN)) or not index:
                     for j, edge in zip(group, edges, strict=True):
                         self._draw(
                             boxes[j], edge - boxes[j].width * (_SIZE - 1), self._top - 12, _SIZE - 1
@@ -116,7 +120,8 @@ class Paper:
                     self._top -= 17
                     self._rule([(MARGIN, self._top), (edges[-1], self._top)])
                 if totals and index == len(rows) - 1:
-                    self._rule([(MARGIN, self._top - 2), (edges[-1], self._top - 2)])
+                    self._top -= 3
+                    self._rule([(MARGIN, self._top), (edges[-1], self._top)])
                 self._top -= 13
                 for j, edge in zip(group, edges, strict=True):
                     self._write(edge, self._top + 2, row[j], _SIZE - 1, ha="right")

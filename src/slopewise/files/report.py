@@ -58,12 +58,12 @@ def save_report(
         paper.heading(title[:200], 15)
         paper.paragraph(note[:600])
         paper.make_room_for(
-            draw_figure(scene, Page(height=110 + 8 * min(6, len(analysis.series) - 1)))
+            draw_figure(scene, Page(height=120 + 8 * min(6, len(analysis.series) - 1)))
         )
         paper.paragraph(f"Figure 1. {caption(analysis, display)}", 8.5)
         paper.heading("Results")
         _results(paper, lines)
-        paper.heading("Data")
+        paper.heading("Data", rows=len(table.rows))
         paper.table([literal(cell) for cell in table.head], table.rows)
         paper.paragraph(" ".join(table.notes), 8.5)
         for page in pages:

@@ -68,9 +68,11 @@ class PlotView(Canvas):
             replace(display, x_limits=self.zoom[0], y_limits=self.zoom[1]) if self.zoom else display
         )
 
-    def scene_for(self, display: Display) -> scene.Scene:
+    def scene_for(self, display: Display, *, figure: bool = True) -> scene.Scene:
         selection = self._selection
-        return build_scene(self._model.analysis, display, selection.trial, selection.shown_index)
+        return build_scene(
+            self._model.analysis, display, selection.trial, selection.shown_index, figure=figure
+        )
 
     def redraw(self) -> None:
         document = self._model.document
@@ -80,7 +82,7 @@ class PlotView(Canvas):
         )
         if subject != self._subject:
             self._subject, self.zoom = subject, None
-        self.picture = self.scene_for(self.display)
+        self.picture = self.scene_for(self.display, figure=False)
         self._overlays = ()
         self.show_panels((greyed(self.picture) if self._model.pending else self.picture).panels)
         self._highlight()

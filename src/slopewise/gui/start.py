@@ -35,15 +35,22 @@ def start(file: str | None) -> int:
         return 1
     if check_libraries():
         return 1
-    from PySide6 import QtCore, QtWidgets
+    from PySide6 import QtCore, QtGui, QtWidgets
 
     def explain(kind: QtCore.QtMsgType, _context: object, _message: str) -> None:
         if kind == QtCore.QtMsgType.QtFatalMsg:  # Qt aborts as soon as this returns
             print(_LIBRARIES, file=sys.stderr, flush=True)
             os._exit(1)
 
+    class Application(QtWidgets.QApplication):
+        def event(self, event: QtCore.QEvent) -> bool:
+            if isinstance(event, QtGui.QFileOpenEvent):  # how macOS passes a double-clicked file
+                path = Path(event.file())
+                QtCore.QTimer.singleShot(0, lambda: window.open(path))
+            return super().event(event)
+
     QtCore.qInstallMessageHandler(explain)
-    application = QtWidgets.QApplication(sys.argv[:1])
+    application = Application(sys.argv[:1])
     QtCore.qInstallMessageHandler(None)
     application.setApplicationName("Slopewise")
     application.setDesktopFileName("slopewise")

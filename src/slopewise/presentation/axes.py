@@ -136,10 +136,13 @@ def _limits(extent: tuple[float, float], limits: Limits, most: int) -> tuple[flo
     high = max(high, low + _FINEST * abs(low), low + 1e-300)
     margin = (high - low) * 0.04
     half = float(_step(high - low + 2 * margin, most)) / 2
-    return (
-        _snap(low - margin, half, -1) if limits[0] is None else low,
-        _snap(high + margin, half, 1) if limits[1] is None else high,
+    start, end = _snap(low - margin, half, -1), _snap(high + margin, half, 1)
+    # Data that start at zero get no more of the other side than their margin.
+    start, end = (
+        low - margin if start < 0 <= low else start,
+        high + margin if high <= 0 < end else end,
     )
+    return start if limits[0] is None else low, end if limits[1] is None else high
 
 
 def _snap(value: float, step: float, outwards: int) -> float:

@@ -22,9 +22,17 @@ _LEGEND = ["points", "errors", "line", "band", "own", "others", "mean", "bars", 
 
 
 def build_scene(
-    analysis: Analysis, display: Display, trial: Trial | None = None, active: int = 0
+    analysis: Analysis,
+    display: Display,
+    trial: Trial | None = None,
+    active: int = 0,
+    *,
+    figure: bool = True,
 ) -> Scene:
-    """With a `trial`, only the `active` series is drawn, with the student's line on it."""
+    """With a `trial`, only the `active` series is drawn, with the student's line on it.
+
+    A `figure` carries the results in its legend. On screen they stand beside the plot.
+    """
     plots = [SeriesPlot(analysis, index) for index in range(len(analysis.series))]
     bowl = Bowl.of(plots[active].fitted) if trial else None
     crossings = floats([]) if bowl else _crossings(analysis)
@@ -33,7 +41,11 @@ def build_scene(
     with np.errstate(all="ignore"):
         x_axis, y_axis = _axes(plots, crossings.reshape(-1, 2), display, brackets)
         drawn = [one for plot in plots for one in (*plot.points(), *plot.mean())]
-        fits = [one for plot in plots for one in plot.fits(x_axis, y_axis, band=display.band)]
+        fits = [
+            one
+            for plot in plots
+            for one in plot.fits(x_axis, y_axis, band=display.band, results=figure)
+        ]
         below = []
         if trial and bowl:
             drawn += [one for one in fits if trial.revealed and one.layer == "line"]

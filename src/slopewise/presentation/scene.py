@@ -107,7 +107,8 @@ class Panel:
 
 @dataclass(frozen=True, eq=False)
 class Key:
-    """A legend entry. The screen shows `label`; a figure, which stands alone, adds `details`."""
+    """A legend entry. The screen shows `label`. A figure stands alone, so it adds a single
+    detail, or shows several in the label's place."""
 
     label: str
     sample: Primitive | None = None

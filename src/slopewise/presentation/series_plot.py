@@ -18,13 +18,17 @@ from slopewise.presentation.axes import Axis
 from slopewise.presentation.comparisons import LINE_NAMES
 from slopewise.presentation.notes import shape_of
 from slopewise.presentation.quantities import (
-    equation,
     line_equation,
-    quantity_text,
     range_text,
     series_name,
 )
-from slopewise.presentation.result import mean_point_name, mean_point_text, readings
+from slopewise.presentation.result import (
+    as_text,
+    mean_point_name,
+    mean_point_text,
+    readings,
+    series_lines,
+)
 from slopewise.presentation.scene import Bars, Curve, Key, Markers, Primitive, Shape, Style
 
 _INKS = scene.BLUE, scene.VERMILION, scene.GREEN, scene.PURPLE, scene.GREY
@@ -36,6 +40,7 @@ _OTHERS = {
     "steepest": Style(scene.GREEN, 1.3, (7, 3)),
     "shallowest": Style(scene.PURPLE, 1.3, (3, 2)),
 }
+_MOST_LINES = 14
 GUIDE = Style(scene.GREY, 1, (4, 3))
 
 
@@ -114,16 +119,20 @@ class SeriesPlot:
                 "mean", marker, mean_point_name(fit), (mean_point_text(fitted, fit),) * self._alone
             )
 
-    def fits(self, x_axis: Axis, y_axis: Axis, *, band: bool) -> Iterator[Drawn]:
+    def fits(self, x_axis: Axis, y_axis: Axis, *, band: bool, results: bool) -> Iterator[Drawn]:
         fitted, fit = self.fitted, self.fit
         if not fit:
             return
         bent = x_axis.log or y_axis.log or not (fitted.is_straight or fitted.against_fitted)
         x = x_axis.at(np.linspace(0, 1, 800 if bent else 2))
-        curve = Curve(x, x if fitted.against_fitted else fit.curve(x[None]), self.line)
+        y = x if fitted.against_fitted else fit.curve(x[None])
+        if len(x) > 2 and not fitted.is_straight:  # do not join the two sides of a pole
+            side = np.sign(np.floor(y_axis.place(y)))
+            y = np.where(side * np.roll(side, 1) * np.arange(len(x)) < 0, np.nan, y)
+        curve = Curve(x, y, self.line)
         name = series_name(self._analysis, self._index)
         label = f"least-squares {shape_of(fitted)}" if self._alone else f"fit to {name}"
-        yield Drawn("line", curve, label, self._results())
+        yield Drawn("line", curve, label, self._results() if results else ())
         if band and (scale := fit.scatter_scale if bars_too_small(fit) else fit.scale):
             yield Drawn("band", self._band(fit, x_axis, scale), "95% confidence band")
         yield Drawn(
@@ -158,14 +167,10 @@ class SeriesPlot:
         return floats(marks).reshape(-1, 2)
 
     def _results(self) -> tuple[str, ...]:
-        outcome, rule = self.outcome, self._analysis.document.conventions.rounding
-        found = [
-            *outcome.parameters,
-            *(a.quantity for a in outcome.answers if isinstance(a, Answer)),
-        ]
-        lines = [equation(outcome, rule), *(f"{q.name} = {quantity_text(q, rule)}" for q in found)]
-        ranged = self._alone and self.fitted.series.x_range != (None, None)
-        return (*lines, *[f"for {range_text(self.fitted)}"] * ranged)
+        lines = series_lines(self._analysis, self._index)
+        said = [as_text([line]) for line in lines if line.kind in ("equation", "answer")]
+        ranged = self.fitted.series.x_range != (None, None)
+        return (*said[:_MOST_LINES], *[f"for {range_text(self.fitted)}"] * ranged)
 
     def _band(self, fit: Fit, x_axis: Axis, scale: float) -> Curve:
         at = x_axis.at(np.linspace(0, 1, 300))[None]
