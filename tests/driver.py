@@ -137,6 +137,8 @@ class Driver:
         self.actions += 1
         if (popup := QApplication.activePopupWidget()) and popup is not widget:
             popup.close()
+        if QApplication.activeWindow() is not widget.window() and not isinstance(widget, QMenu):
+            self.activate(widget.window())
         QTest.mouseClick(widget, LEFT, modifier, position or widget.rect().center())
         self.settle()
 

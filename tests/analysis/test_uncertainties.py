@@ -258,3 +258,46 @@ def test_the_second_look_on_anscombe(reference, number, words):
 
 def test_rounding_of_the_readings_is_no_evidence():
     assert outcome(pairs(range(6), [0, 2, 4, 6, 8.1, 10])).findings == (False, None, None)
+
+
+def test_a_bare_zero_is_the_x_intercept_and_no_measurement():
+    found = outcome(
+        configured(FIVE, "--at-y", "0", "--at-y", "0.0", "--result", "r = -intercept/slope")
+    )
+    exact, measured = (reading[0].found.uncertainty for reading in found.readings)
+    assert exact == pytest.approx(found.answers[0].quantity.uncertainty)
+    assert measured**2 == pytest.approx(exact**2 + 14 / 3 / 25)
+
+
+def test_readings_keep_their_correlation_in_a_result():
+    options = "--at-x", "1", "--at-x", "3", "--at-y", "5", "--at-y", "10"
+    results = "--result", "a = reading_2 - reading_1", "--result", "b = reading_4 - reading_3"
+    a, b = (answer.quantity for answer in outcome(configured(FIVE, *options, *results)).answers)
+    assert (a.value, a.uncertainty) == pytest.approx((10, 2 * math.sqrt(14 / 30)))
+    assert b.uncertainty == pytest.approx(math.sqrt(2 * 14 / 3 + 14 / 30) / 5)
+
+
+def test_a_range_of_clock_times_stays_when_earlier_rows_go():
+    doc = configured(
+        "t,T\n10:00:00,1\n10:01:00,9\n10:02:00,8\n10:03:00,7\n", "--x-range", "10:01:00.."
+    )
+    assert figures(edits.remove_rows(doc, Rows(((0, 1),))))[0] == figures(doc)[0] == -1 / 60
+
+
+@pytest.mark.parametrize(
+    ("content", "options", "words"),
+    [
+        (FIVE, ["--accepted", "slope=0.05"], "a factor of about 100: check the units"),
+        (FIVE, ["--accepted", "intercept=2"], "too uncertain to test against 2"),
+        (FIVE, ["--at-y", "-20;40"], "Are they one sample?"),
+        ("x,a,b\n1,2,2.1\n2,4,4.4o\n3,7,7.1\n", ["--y", "mean(a, b)"], "Row 2 has “4.4o”"),
+        ("x,L (cm)\n1,2\n2,4\n", ["--y", "L/100"], "still in cm"),
+        (
+            "x,c (mg)\n1,2\n2,4\n",
+            ["--result", "r [µg] = 1000*slope"],
+            "taken as the change from mg",
+        ),
+    ],
+)
+def test_a_likely_slip_is_pointed_out(content, options, words):
+    assert words in result(configured(content, *options))

@@ -86,6 +86,7 @@ def test_respelling_keeps_the_digits(text, number, decimal, spelled):
         ("ln(k)", "ln(k)", ""),
         ("1/T", "1/T", ""),
         ("I(D1)", "I(D1)", ""),
+        ("uSv/h", "uSv/h", ""),
         ("w/o shield", "w/o shield", ""),
     ],
 )

@@ -53,6 +53,15 @@ FORMS = {
     "another block": CLEAN + "\nm (kg),F (N)\n10,1\n20,2\n30,3\n",
     "another run": CLEAN + "Run 2\n0.5,7\n1.5,8\n2.5,9\n",
     "unlabelled block": CLEAN + "\n\n0.98,0.01\n0.2,0.3\n",
+    "noted block below": CLEAN + "\nLINEST\n9.82,0.1\n0.17,0.3\n0.99,0.2\n",
+    "total labelled on the right": CLEAN + "8,4.0,<- total\n",
+    "settings of the same shape above": "a,1,1\nb,6,6\nc,0,0\nd,2,2\n,"
+    + CLEAN.replace("\n", "\n,"),
+    "remarks after rows": CLEAN.replace(",", " ").replace("1.25", "1.25 # redo with 2 leads"),
+    "typed across the page": "t (s),0.5,1.5,2.5,3.5\nT (°C),1.25,2.5,-3.75,4.0\n",
+    "each line in quotes": "".join(f'"{line}"\n' for line in CLEAN.splitlines()),
+    "pairs in brackets": "t (s),T (°C)\n" + "".join(f"({line})\n" for line in ROWS.split()),
+    "labelled values": "".join("t: {} s, T={}°C\n".format(*r.split(",")) for r in ROWS.split()),
     "spellings": "t (s),T (°C)\n5e-1,1.25°C\n15×10^-1,+2.50\n2.5 s,−3.75\n3.5,4.\n",
 }
 
@@ -75,6 +84,9 @@ def test_every_form_reads_as_the_clean_file(form):
         ("t,t,t\n1,2,3\n4,5,7\n", ["t", "t 2", "t 3"]),
         ("A,,B,\nt,v,t,v\n1,2,3,4\n2,5,7,8\n", ["t A", "v A", "t B", "v B"]),
         ("Name,Ada\nV,A\n1,2\n3,5\n", ["V", "A"]),
+        ("L,t (s),\n(cm),1,2\n1,2,3\n2,5,7\n", ["L", "t 1", "t 2"]),
+        ("t,a,b\ns,m,m\ntime,across,up\n1,2,3\n2,5,7\n", ["t", "a", "b"]),
+        ("Mass (g) Spring length (cm)\n50 1.2\n100 2.5\n", ["Mass", "Spring length"]),
         ("#,a,b\n1,2,3\n2,5,7\n", ["#", "a", "b"]),
         ("Gain,5\nRate,10\n1,2\n3,5\n", ["x", "y"]),
     ],
@@ -101,6 +113,11 @@ def test_headers(text, expected):
         ("a,b,c,d\n1,2,1,5\n,,2,6\n,,3,7\n", [2, None, None]),
         ("fringe,x\nmin,1\nmax,2\nmin,3\n", [1, 2, 3]),
         ("trial,x,y\nA,1,2\nB,2,4\nC,3,5\nAverage,2,3.7\nMax,3,5\n", [1, 2, 3]),
+        ("s,c,A\nBlank,0,0\nStd 1,2,1\nStd,4,2\nStd,6,3\n", [0, 2, 4, 6]),
+        ("T,t\n20,2 min 10 s\n30,1 min 5 s\n40,34 s\n", [130, 65, 34]),
+        ("w,a\n1,14°30'\n2,15°\n", [14.5, 15]),
+        ('"c" "A"\n"1" 0.2 1.0\n"2" 0.4 2.1\n', [0.2, 0.4]),
+        ("14:22:10.123 -> 5,1.02\n14:22:11.123 -> 6,2.1\n14:22:12.123 -> 8,3\n", [5, 6, 8]),
         ("id,x,y\n#1,1,2\n#2,2,4\n", [1, 2]),
         ("day,time,T\n2024-01-01,09:00,5\n2024-01-03,09:00,6\n", [0, 2 * 86400]),
     ],
@@ -137,12 +154,24 @@ def test_asks_when_nothing_settles_a_comma(text):
         ("Trial,F\n1,3\n2,7\n3,9\n", "Trial", "F"),
         ("n,angle,d\n1,2,3\n2,4,7\n", "n", "angle"),
         ("L,u(L),room,T\n1,0.1,20,3\n2,0.2,20,7\n", "L", "T"),
+        ("Constants,,V,I\nR,100,1,2\nT,293,2,4\n,,3,7\n", "V", "I"),
+        ("when,t (s),d\n10:00:00,0,1\n10:00:01,1,3\n", "t", "d"),
         ("who,a,b\nAda,1,2\nBo,2,5\n", "a", "b"),
     ],
 )
 def test_first_x_and_y(text, x, y):
     doc = document(text)
     assert (doc.column(doc.series[0].x[0]).name, doc.column(doc.series[0].y).name) == (x, y)
+
+
+@pytest.mark.parametrize(
+    "header",
+    ["L / cm ± 0.1 cm,R / Ω (±2%)", "L (± 0.1 cm),R (Ω +/- 2%)", "L (cm),R (Ω)\n± 0.1 cm,± 2%"],
+)
+def test_an_uncertainty_in_the_header(header):
+    doc = document(header + "\n10,1.2\n20,2.4\n")
+    assert names(doc) == [("L", "cm"), ("R", "Ω")]
+    assert [column.uncertainty for column in doc.columns] == ["0.1 cm", "2%"]
 
 
 def test_says_what_it_skipped_and_assumed():

@@ -90,3 +90,12 @@ def test_a_workbook_that_would_fill_the_memory_is_refused(monkeypatch):
     monkeypatch.setattr(workbook, "MOST_UNPACKED", 100)
     with pytest.raises(Problem, match="unpacks"):
         opened(xlsx({"Data": TABLE}))
+
+
+def test_cells_formatted_as_percentages():
+    book = openpyxl.Workbook()
+    for row in (["c", "T (%)"], [1, 0.102], [2, 0.5]):
+        book.active.append(row)
+    book.active["B2"].number_format = book.active["B3"].number_format = "0.00%"
+    book.save(out := BytesIO())
+    assert numbers(document(out.getvalue()))[1] == [10.2, 50]

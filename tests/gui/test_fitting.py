@@ -270,3 +270,29 @@ def test_everything_has_a_name_and_a_key(lab):
         lab.key("F6")
         visited.append(QApplication.focusWidget())
     assert visited == [lab.window.pane.y_choice, lab.window.result, lab.table]
+
+
+def test_headings_typed_into_row_1(lab):
+    lab.type("I (mA)\tV (V)\n1\t2\n2\t4.1\n")
+    lab.link("Use row 1 as headings")
+    assert names(lab.model.document) == [("I", "mA"), ("V", "V")]
+    assert lab.rows[0] == ["1", "2"]
+
+
+def test_unknowns_in_the_table_are_read_off_with_one_click(lab):
+    lab.open(FIVE + ",14\n,4\n")
+    assert "2 rows left out, having no x: rows 6–7." in lab.result
+    lab.link("Read off their x")
+    assert "x = 3.00 ± 0.49 at y = 14" in lab.result
+
+
+def test_a_factor_that_may_be_a_change_of_unit_must_be_explained(lab):
+    def write(form):
+        lab.type("l = L/100")
+        assert "m if the factor converts it, or cm if not" in form.message.text()
+        lab.type("\t\tm\n")
+
+    lab.open("L (cm),T\n50,1\n80,2\n")
+    lab.expect(write)
+    lab.key("Ctrl+M")
+    assert (lab.rows[0][2], lab.plot.panels[0].x.label) == ("0.5", "l / m")

@@ -77,7 +77,7 @@ def test_the_pendulum_in_few_actions(lab, tmp_path):
 def test_ohms_law(lab):
     form(lab, "Ctrl+L", "I\tmA\n")
     lab.key("Right")
-    form(lab, "Ctrl+L", "V\tV\n")
+    form(lab, "Ctrl+L", "V (V)\n")
     lab.key("Left")
     lab.type(readings("Ohm's law", separator="\t").partition("\n")[2])
     form(lab, "Ctrl+R", "R = slope\t220\tΩ\n")
@@ -115,7 +115,6 @@ def test_spring(lab):
 def test_photoelectric_effect(lab):
     lab.open(readings("Photoelectric effect"))
     uncertainty(lab, 1, "0.02")
-    constants(lab, "c, speed of light in vacuum", "e, elementary charge")
     form(lab, "Ctrl+M", "f\tc/λ\tHz\n")
     assert "Row 4 lies far from the line" in lab.result
     stray = (variable.numbers[3] for variable in list(lab.model.variables)[:0:-1])
@@ -147,8 +146,7 @@ def test_beers_law(lab):
     assert "The residuals curve" in lab.result
     lab.expect(lab.fill("\t12\n"))
     lab.menu("Fit only a range of x")
-    for unknown in ("0.214; 0.219; 0.216", "0.532", "0.871"):
-        form(lab, "Ctrl+D", unknown + "\n")
+    form(lab, "Ctrl+D", "0.214; 0.219; 0.216, 0.532, 0.871\n")
     lab.expect(detection)
     lab.link("+ Calculate")
     check(lab, "Beer's law", "c = 6.471 ± 0.040 mg/L at A = 0.532")
@@ -172,7 +170,6 @@ def test_arrhenius_plot(lab):
     lab.open(readings("Arrhenius plot"))
     form(lab, "Ctrl+M", "\t1/T\n", "Kelvin: T + 273.15")
     form(lab, "Ctrl+M", "\tln(k)\n")
-    constants(lab, "R, molar gas constant")
     form(lab, "Ctrl+R", "Ea = -slope*R\t\tkJ/mol\n")
     check(lab, "Arrhenius plot", "Ea = 51.36 ± 0.29 kJ/mol")
 

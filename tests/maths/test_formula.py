@@ -12,7 +12,7 @@ from slopewise.maths.parameter_units import parameter_units
 from slopewise.maths.propagation import Source, Uncertain, combine, evaluate
 from slopewise.maths.units import Unit
 
-VALUES = {"x": 3.0, "θ": 0.5, "fall time": 4.0, "u(L)": 2.0, "T²": 7.0, "T": 5.0}
+VALUES = {"x": 3.0, "θ": 0.5, "fall time": 4.0, "u(L)": 2.0, "T²": 7.0, "T": 5.0, "[S]": 8.0}
 
 
 def value(text):
@@ -34,6 +34,7 @@ def value(text):
         ("SIN(θ) + √(fall time)", math.sin(0.5) + 2),
         ('fall time/"u(L)"', 2),
         ("T² + T", 12),
+        ("1/[S]", 0.125),
         ("mean(x, T; 4)", 4),
     ],
 )

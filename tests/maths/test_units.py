@@ -31,6 +31,7 @@ def test_units_follow_the_algebra(top, bottom, ratio):
         ("V/mA", "Ω", 1000),
         ("min", "Seconds", 60),
         ("counts/s", "counts/min", 60),
+        ("V C/Hz", "Js", 1),
         ("m", "s", None),
         ("widgets", "gadgets", None),
     ],

@@ -1,7 +1,7 @@
 from decimal import Decimal
 
 import pytest
-from hypothesis import given
+from hypothesis import assume, given
 from hypothesis import strategies as st
 from sciform import Formatter
 
@@ -30,8 +30,9 @@ def test_measured(value, uncertainty, rule, text):
 
 @given(st.floats(1, 9e4), st.floats(1e-4, 900))
 def test_agrees_with_sciform(value, uncertainty):
-    # A last digit of 7 keeps clear of ties, which sciform rounds to even.
+    # Clear of ties, which sciform rounds to even, and of 0.996, after which it rounds twice.
     value, uncertainty = float(f"{value:.9f}7"), float(f"{uncertainty:.9f}7")
+    assume(not f"{uncertainty:e}".startswith("9.9"))
     oracle = Formatter(round_mode="sig_fig", ndigits=2)(value, uncertainty)
     ours = measured(value, uncertainty)
     assert [Decimal(p).as_tuple() for p in ours.split(" ± ")] == [

@@ -65,7 +65,7 @@ def arithmetic(text):
 @given(
     st.integers(0, 999),
     st.sampled_from([(0, 1), (1.7e9, 1), (0, 1e-7), (300, 1)]),
-    st.sampled_from([[], ["--uy", "u"], ["--uy", "u", "--ux", "u/3"]]),
+    st.sampled_from([[], ["--uy", "u"], ["--uy", "2"], ["--uy", "u", "--ux", "u/3"]]),
     st.sampled_from(["line", "proportional"]),
 )
 def test_routes_agree_with_the_fit_and_each_step_can_be_redone(seed, placement, bars, model):

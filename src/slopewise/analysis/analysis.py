@@ -66,8 +66,13 @@ def analyse(
         _still_valid(earlier, document, index) or fit_series(index, variables, stopped)
         for index in range(len(document.series))
     ]
-    outcomes = tuple(_outcome(index, fits, variables) for index in range(len(fits)))
-    return Analysis(document, variables, outcomes, compare_lines(fits))
+    outcomes = [_outcome(index, fitted, document) for index, fitted in enumerate(fits)]
+    # Results come last, since they may use any series' parameters and readings.
+    readings = [found for outcome in outcomes for found in outcome.readings]
+    for index, outcome in enumerate(outcomes):
+        found = answers(index, fits, readings, variables, outcome.lines)
+        outcomes[index] = replace(outcome, answers=found)
+    return Analysis(document, variables, tuple(outcomes), compare_lines(fits))
 
 
 def _still_valid(earlier: Analysis | None, document: Document, index: int) -> Fitted | None:
@@ -97,8 +102,7 @@ def is_slow(document: Document) -> bool:
     )
 
 
-def _outcome(index: int, fits: Sequence[Fitted], variables: Variables) -> Outcome:
-    fitted = fits[index]
+def _outcome(index: int, fitted: Fitted, document: Document) -> Outcome:
     fit, solver = fitted.fit, fitted.solver
     if not isinstance(fit, Fit) or solver is None:
         return Outcome(fitted)
@@ -108,14 +112,13 @@ def _outcome(index: int, fits: Sequence[Fitted], variables: Variables) -> Outcom
     ]
     if fitted.is_straight:
         parameters.reverse()  # slope first
-    lines, notes = other_lines(fitted, variables.document.conventions)
+    lines, notes = other_lines(fitted, document.conventions)
     findings = Findings()
     if fit.n <= MOST_EXAMINED:
         with np.errstate(all="ignore"):
             findings = examine(fit, fitted.predictors, fitted.x, _resolution(fitted))
-    readings = [read_off(index, fitted, fit, asked) for asked in fitted.series.readings]
-    results = answers(index, fits, variables, lines)
-    return Outcome(fitted, parameters, results, readings, lines, notes, findings)
+    readings = [read_off(index, fitted, fit, i) for i in range(len(fitted.series.readings))]
+    return Outcome(fitted, parameters, (), readings, lines, notes, findings)
 
 
 def _from_the_fit(number: Uncertain) -> Uncertain:

@@ -6,6 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
+from slopewise.analysis.positions import wanted_rows
 from slopewise.analysis.quantities import fit_parts
 from slopewise.analysis.solvers import CurveSolver, LinearSolver, Solver
 from slopewise.analysis.variables import Variable, Variables
@@ -56,6 +57,12 @@ class Fitted:
         """With several predictors, the plot shows y against its fitted value."""
         return len(self.xs) > 1 or self.series.model == "plane"
 
+    @property
+    def unknowns(self) -> Indexes:
+        """Rows with a y and an empty x, as the samples beside a calibration have."""
+        rows = np.flatnonzero(~self.xs[0].filled & ~np.isnan(self.y_variable.numbers))
+        return rows if len(rows) <= 20 and not self.against_fitted else rows[:0]
+
     @cached_property
     def predictors(self) -> Floats:
         return np.array([x.numbers[self.rows] for x in self.xs])
@@ -76,12 +83,6 @@ class Fitted:
         return self.fit.curve(at) if isinstance(self.fit, Fit) else at[0] * np.nan
 
 
-def wanted_rows(series: Series, x: Floats) -> Mask:
-    """Those that the student has not left out, singly or by a range."""
-    low, high = (np.nan if limit is None else limit for limit in series.x_range)
-    return ~(series.excluded.mask(len(x)) | (x < low) | (x > high))
-
-
 def fit_series(index: int, variables: Variables, stopped: Callable[[], bool]) -> Fitted:
     series, count = variables.document.series[index], variables.document.row_count
     xs, y = [variables[i] for i in series.x], variables[series.y]
@@ -89,11 +90,16 @@ def fit_series(index: int, variables: Variables, stopped: Callable[[], bool]) ->
     for variable in (*xs, y):
         readable &= ~np.isnan(variable.numbers)
         filled |= variable.filled
-    wanted = wanted_rows(series, xs[0].numbers)
+    try:
+        wanted, trouble = wanted_rows(series, xs[0]), None
+    except Problem as problem:
+        wanted, trouble = readable, Problem(f"The range of {xs[0].name}: {problem}")
     used = readable & wanted
     rows = np.flatnonzero(used), np.flatnonzero(readable & ~wanted), Rows.where(filled & ~readable)
     weighting = choose_weighting(series, xs, y, used)
     try:
+        if trouble:
+            raise trouble
         for variable in (*xs, y):
             if variable.column.formula and variable.problem and not variable.typed:
                 raise Problem(f"{variable.name} cannot be calculated. {variable.problem}")

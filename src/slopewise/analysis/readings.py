@@ -1,24 +1,21 @@
 """Reading off: y at a given x, and x at a given y."""
 
 import math
-import re
 from dataclasses import dataclass
 
 import numpy as np
 
 from slopewise.analysis.fitting import Fitted
+from slopewise.analysis.positions import value_on
 from slopewise.analysis.quantities import Quantity, fit_parts, quantity
-from slopewise.analysis.variables import Variable
-from slopewise.document import numbers, times
-from slopewise.document.cells import Cells
-from slopewise.document.document import ReadOff
-from slopewise.document.values import resolve
+from slopewise.document import numbers
 from slopewise.errors import Problem
 from slopewise.maths.arrays import Floats, floats
 from slopewise.maths.fit import Fit
 from slopewise.maths.propagation import Source, Uncertain
-from slopewise.maths.units import Unit
 
+X_INTERCEPT = "0"
+"""A y written just so is no measurement, and brings no uncertainty."""
 _STEPS, _MOST_CROSSINGS = 3000, 4
 
 
@@ -28,44 +25,30 @@ class Reading:
     y: float
     found: Quantity
     """Whichever of the two was read off."""
+    number: Uncertain
+    """The same with its sources, for use in a result's formula."""
     extrapolated: bool
     repeats: int = 1
     borrowed: bool = False
     """Whether the given y took the uncertainty of the nearest standards."""
+    discordant: bool = False
+    """Whether the repeats differ far more than the standards scatter."""
 
 
-def read_off(index: int, fitted: Fitted, fit: Fit, asked: ReadOff) -> list[Reading] | Problem:
+def read_off(index: int, fitted: Fitted, fit: Fit, which: int) -> list[Reading] | Problem:
     """A curve may reach one y several times."""
-    texts = [text for text in re.split(r"\s*;\s*|,\s+", asked.text.strip()) if text]
+    asked, own = fitted.series.readings[which], Source(f"reading {index}", "reading", 1000 * which)
+    texts = [text.strip() for text in asked.text.split(";") if text.strip()]
     try:
         with np.errstate(all="ignore"):
             if asked.given == "x":
-                return [_y_at(index, fitted, fit, texts)]
-            return _x_at(index, fitted, fit, texts)
+                return [_y_at(index, fitted, fit, texts, own)]
+            return _x_at(index, fitted, fit, texts, own)
     except Problem as problem:
         return problem
 
 
-def value_on(variable: Variable, text: str) -> tuple[float, float | None]:
-    """A typed value and its uncertainty, in the column's unit or on its clock."""
-    number, spread, suffix = numbers.typed_reading(text)
-    column = variable.column
-    if times.is_time(suffix) and column.values.note:
-        row = int(np.argmax(~np.isnan(variable.numbers)))
-        cells = Cells.join([column.cells, Cells.read([text])])
-        seconds = resolve(cells, column.unit, column.date_order).numbers
-        value = seconds[-1] - seconds[row] + variable.numbers[row]
-        if column.values.origin and not suffix.startswith(times.DATE):  # on the nearest day
-            value -= times.DAY * np.round((value - np.nanmean(variable.numbers)) / times.DAY)
-        if not np.isnan(value):
-            return float(value), None
-    factor = Unit.parse(suffix).factor_to(Unit.parse(variable.unit)) if suffix else 1.0
-    if factor is None or (suffix != variable.unit and "°C" in (suffix, variable.unit) and suffix):
-        raise Problem(f"{text} is not in the unit of {variable.name}.")
-    return float(number) * factor, None if spread is None else float(spread) * factor
-
-
-def _y_at(index: int, fitted: Fitted, fit: Fit, texts: list[str]) -> Reading:
+def _y_at(index: int, fitted: Fitted, fit: Fit, texts: list[str], own: Source) -> Reading:
     if len(texts) != len(fitted.xs):
         raise Problem(f"Give one value for {'; '.join(x.name for x in fitted.xs)}.")
     given = [value_on(x, text) for x, text in zip(fitted.xs, texts, strict=True)]
@@ -76,15 +59,16 @@ def _y_at(index: int, fitted: Fitted, fit: Fit, texts: list[str]) -> Reading:
     for j, (_, spread) in enumerate(given):
         if spread:
             step = np.eye(len(given))[:, [j]] * spread * 1e-3
-            parts[Source("x", "reading", j)] = (fit.curve(at + step) - fit.curve(at - step))[
-                0
-            ] / 2e-3
+            parts[own._replace(number=own.number + j)] = (
+                fit.curve(at + step) - fit.curve(at - step)
+            )[0] / 2e-3
     variable = fitted.y_variable
-    found = quantity(variable.name, Uncertain(y, parts), variable.unit, {index: fit})
-    return Reading(tuple(at[:, 0].tolist()), y, found, _outside(fitted, at))
+    number = Uncertain(np.float64(y), parts)
+    found = quantity(variable.name, number, variable.unit, {index: fit})
+    return Reading(tuple(at[:, 0].tolist()), y, found, number, _outside(fitted, at))
 
 
-def _x_at(index: int, fitted: Fitted, fit: Fit, texts: list[str]) -> list[Reading]:
+def _x_at(index: int, fitted: Fitted, fit: Fit, texts: list[str], source: Source) -> list[Reading]:
     if fitted.against_fitted:
         raise Problem("With several x, many points give the same y. Read off y instead.")
     if not texts:
@@ -92,19 +76,24 @@ def _x_at(index: int, fitted: Fitted, fit: Fit, texts: list[str]) -> list[Readin
     given = [value_on(fitted.y_variable, text) for text in texts]
     y, count = math.fsum(value for value, _ in given) / len(given), len(given)
     spreads = [spread for _, spread in given if spread is not None]
+    size = 1.0 if fit.method == "ordinary" else _nearest_bar(fitted, fit, y)
+    own: dict[Source, float] = {}
     if spreads:
-        own = {Source("y", "reading"): math.hypot(*spreads) / math.sqrt(len(spreads) * count)}
-    else:  # as uncertain as a standard is, on the fit's own scale
-        size = 1.0 if fit.method == "ordinary" else _nearest_bar(fitted, fit, y)
-        own = fit_parts(index, floats([size / math.sqrt(count)]), len(fit.values))
+        own = {source: math.hypot(*spreads) / math.sqrt(len(spreads) * count)}
+    elif texts != [X_INTERCEPT]:  # as uncertain as a standard is, on the fit's own scale
+        own = fit_parts(index, floats([size / math.sqrt(count)]), 100 + source.number)
+    borrowed = bool(own) and not spreads and fit.method != "ordinary"
+    expected = max(spreads, default=size * (fit.scale or math.inf))
+    discordant = float(np.std([value for value, _ in given])) > 4 * expected
     readings, variable = [], fitted.xs[0]
     for x, slope in _crossings(fitted, fit, y):
         at = floats([[x]])
         moves = fit_parts(index, -fit.curve_factor(at)[0]) | own
-        number = Uncertain(x, {source: part / slope for source, part in moves.items()})
+        number = Uncertain(np.float64(x), {cause: part / slope for cause, part in moves.items()})
         found = quantity(variable.name, number, variable.unit, {index: fit})
-        borrowed = not spreads and fit.method != "ordinary"
-        readings.append(Reading((x,), y, found, _outside(fitted, at), count, borrowed))
+        readings.append(
+            Reading((x,), y, found, number, _outside(fitted, at), count, borrowed, discordant)
+        )
     return readings
 
 

@@ -9,6 +9,7 @@ import numpy as np
 from slopewise.analysis.fitting import Fitted
 from slopewise.analysis.lines import half_spread
 from slopewise.analysis.quantities import Quantity, fit_parts, quantity
+from slopewise.analysis.readings import Reading
 from slopewise.analysis.variables import Variables
 from slopewise.document import numbers
 from slopewise.document.definitions import PHYSICAL, parse_constant
@@ -22,11 +23,15 @@ from slopewise.maths.other_lines import Straight
 from slopewise.maths.propagation import Uncertain, combine, evaluate
 from slopewise.maths.units import Unit
 
-READY_MADE = {
+Readings = Sequence[list[Reading] | Problem]
+"""Those of every series, in turn."""
+_HALF_LIFE = {"Half-life": Result("half-life", "ln(2)/k"), "Time constant": Result("tau", "1/k")}
+_FOR_A_LINE = {
     "x-intercept": Result("x-intercept", "-intercept/slope"),
     "Limit of detection": Result("LOD", "3.3*s/abs(slope)"),
     "Limit of quantitation": Result("LOQ", "10*s/abs(slope)"),
 }
+READY_MADE = {"line": _FOR_A_LINE, "exponential": _HALF_LIFE, "exponential-offset": _HALF_LIFE}
 
 
 @dataclass(frozen=True)
@@ -42,6 +47,7 @@ class Agreement:
 @dataclass(frozen=True)
 class Answer:
     quantity: Quantity
+    typed: Typed
     agreement: Agreement | None = None
     by_extremes: float | None = None
     """The uncertainty that the steepest and shallowest lines give it."""
@@ -49,7 +55,7 @@ class Answer:
 
 
 def result_names(
-    index: int, fits: Sequence[Fitted], variables: Variables
+    index: int, fits: Sequence[Fitted], readings: Readings, variables: Variables
 ) -> dict[str, tuple[Uncertain, Typed]]:
     """What a result's formula can use. With several series, slope_2 is the second one's slope."""
     fitted, names = fits[index], {}
@@ -63,18 +69,26 @@ def result_names(
         for name, value in other.parameters.items():
             unit = Unit.parse(other.solver.units[name] if other.solver else "")
             names[name + suffix] = value, Typed(name + suffix, unit)
+    for i, found in enumerate(readings, 1):
+        if not isinstance(found, Problem) and len(found) == 1:
+            name = f"reading_{i}"
+            names[name] = found[0].number, Typed(name, Unit.parse(found[0].found.unit))
     own = [*fitted.parameters, *names]
     return {name: names[name] for name in own}
 
 
 def answers(
-    index: int, fits: Sequence[Fitted], variables: Variables, lines: Mapping[str, Straight]
+    index: int,
+    fits: Sequence[Fitted],
+    readings: Readings,
+    variables: Variables,
+    lines: Mapping[str, Straight],
 ) -> list[Answer | Problem]:
     """One for each of the series' results. A later one may use an earlier one."""
     fitted, document = fits[index], variables.document
     if not isinstance(fitted.fit, Fit) or not fitted.series.results:
         return []
-    known = result_names(index, fits, variables)
+    known = result_names(index, fits, readings, variables)
     types = {name: typed for name, (_, typed) in known.items()}
     values = {name: value for name, (value, _) in known.items()}
     extremes = [
@@ -91,7 +105,7 @@ def answers(
             if not np.isfinite(number.value):
                 raise Problem("It is undefined for this fit.")
             unit = result.unit or str(typed.unit)
-            answer = Answer(quantity(result.name, number, unit, solved, linear=linear))
+            answer = Answer(quantity(result.name, number, unit, solved, linear=linear), typed)
             if ends and np.isfinite([end.value for end in ends]).all():
                 spread = half_spread(
                     number.value, ends[0].value, ends[1].value, document.conventions

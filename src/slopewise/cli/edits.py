@@ -4,10 +4,7 @@ import argparse
 import re
 from dataclasses import replace
 
-from slopewise.analysis.readings import value_on
-from slopewise.analysis.variables import Variables
 from slopewise.document import edits, models, numbers
-from slopewise.document.checks import check_limits
 from slopewise.document.definitions import parse_constant, set_constants
 from slopewise.document.document import (
     MOST_SERIES,
@@ -59,14 +56,7 @@ def _series(
         ups = y or [next((i for i in candidates if i not in across), first.y)]
         series = [replace(first, x=across, y=up) for up in ups]
     if options.x_range:
-        variable, ranges = Variables(document)[series[0].x[0]], []
-        for text in options.x_range:
-            if text.count(":") != 1:
-                raise Problem(f"Write a range as 2:10, 2: or :10, unlike {text}.")
-            low, high = (
-                value_on(variable, end)[0] if end.strip() else None for end in text.split(":")
-            )
-            ranges.append(check_limits((low, high)))
+        ranges = list(map(_range, options.x_range))
         series = [replace(one, x_range=x_range) for one in series for x_range in ranges]
     return series
 
@@ -106,6 +96,13 @@ def _configured(series: Series, document: Document, options: argparse.Namespace)
         readings=(*series.readings, *(ReadOff(*pair) for pair in options.at)),
         compare=series.compare | set(options.compare),
     )
+
+
+def _range(text: str) -> tuple[str, str]:
+    ends = [end.strip() for end in text.split(".." if ".." in text else ":")]
+    if len(ends) != 2:
+        raise Problem(f"Write a range as 2:10, 2: or :10, or with .. for times, unlike {text}.")
+    return ends[0], ends[1]
 
 
 def _assignment(text: str) -> tuple[str, str]:

@@ -12,7 +12,7 @@ from slopewise.analysis.results import Answer
 from slopewise.analysis.variables import Variables
 from slopewise.document.document import Column
 from slopewise.document.headings import join_heading
-from slopewise.document.numbers import is_missing
+from slopewise.document.numbers import is_missing, parse
 from slopewise.files.csv_writer import as_text, lines
 from slopewise.maths.arrays import Floats
 from slopewise.maths.fit import Fit
@@ -44,7 +44,8 @@ def _texts(numbers: Floats, rows: slice, column: Column | None) -> list[str]:
     texts = [repr(number).removesuffix(".0") for number in numbers[rows].tolist()]
     for row in np.flatnonzero(np.isnan(numbers[rows])).tolist():
         text = column.cells.text[rows.start + row] if column else ""
-        texts[row] = "" if is_missing(text) else as_text(text)
+        # A number that was refused, as for want of a unit, must not pass for a good one.
+        texts[row] = "" if is_missing(text) else as_text(text) + " ?" * bool(parse(text))
     return texts
 
 

@@ -150,7 +150,7 @@ class Cells:
 
 def _plain_numbers(lines: str, count: int) -> Floats:
     """Numbers as loggers write them by the million need no grammar. Raises ValueError otherwise."""
-    if ",\n" in lines or lines.endswith(","):
+    if "," in lines and re.search(r",(?!\d)", lines):
         raise ValueError(lines)
     lines = lines.replace(",", ".")
     try:  # four times as quick as float(), for the spellings that JSON allows

@@ -22,7 +22,6 @@ def check_document(document: Document) -> None:
             raise Problem(f"The model {series.model} takes one x.")
         if not all(0 <= a < b <= document.row_count for a, b in series.excluded.ranges):
             raise Problem("A series leaves out a row that is not there.")
-        check_limits(series.x_range)
     for constant in document.constants:
         constant_reading(constant)
     check_limits(document.display.x_limits)

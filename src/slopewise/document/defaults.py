@@ -29,7 +29,9 @@ def _first_axes(columns: Sequence[Column], paired: set[int]) -> tuple[Column, Co
         column.id: (
             not _has_numbers(column),
             column.id in paired or _is_uncertainty(column, names),
-            not _varies(column) or (_is_time(column) and after is not None and _is_time(after)),
+            not _varies(column)
+            or (_is_time(column) and after is not None and after.values.unit in ("s", "ms", "min")),
+            column.heading == " " and not _is_counter(column),
             _is_counter(column),
         )
         for column, after in zip(columns, following, strict=True)

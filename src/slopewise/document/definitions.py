@@ -47,6 +47,18 @@ def set_constants(document: Document, constants: Collection[Constant]) -> Docume
     return replace(document, constants=tuple(constants))
 
 
+def with_physical(document: Document, text: str, others: Collection[str] = ()) -> Document:
+    """Add the physical constants that a formula uses and that nothing else is called."""
+    known = [*document.names, *others]
+    wanted = mentions(text, [*known, *PHYSICAL]) - set(known)
+    return replace(document, constants=(*document.constants, *map(parse_constant, sorted(wanted))))
+
+
+def describe_physical(document: Document, before: Document) -> str:
+    added = (constant for constant in document.constants if constant not in before.constants)
+    return "".join(f"\n{c.name} is the {PHYSICAL[c.name][0]}, {c.text}." for c in added)
+
+
 def check_unused(document: Document, going: Collection[str]) -> None:
     """Raise a Problem if a formula that stays needs one of the names that are `going`."""
     staying = [column for column in document.columns if column.name not in going]

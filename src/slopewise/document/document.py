@@ -1,10 +1,12 @@
 """The document: everything the student entered or chose, and nothing that follows from it."""
 
+import math
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Literal
 
 from slopewise.document.cells import Cells
+from slopewise.document.numbers import why_not_a_number
 from slopewise.document.rows import Rows
 from slopewise.document.times import DateOrder
 from slopewise.document.values import Values, resolve
@@ -17,6 +19,7 @@ MOST_SERIES = 12
 Layer = Literal["points", "errors", "line", "mean", "bars", "residuals", "legend"]
 Comparison = Literal["pairwise", "absolute", "extremes"]
 Limits = tuple[float | None, float | None]
+WHOLE = "", ""
 
 
 @dataclass(frozen=True)
@@ -42,6 +45,12 @@ class Column:
     @cached_property
     def exact(self) -> Numbers:
         return self.cells.exact(self.values.numbers)
+
+    def why_unread(self, row: int) -> str:
+        """Why a cell that holds something gives no number."""
+        refused = self.values.refused.get(int(self.cells.codes[row]))
+        known = refused and not math.isnan(self.cells.numbers[row])
+        return str(refused) if known else why_not_a_number(self.cells.text[row])
 
     @property
     def size_in_bytes(self) -> int:
@@ -89,7 +98,8 @@ class Series:
     starts: tuple[Start, ...] = ()
     weighting: Literal["auto", "on", "off"] = "auto"
     excluded: Rows = Rows()
-    x_range: Limits = (None, None)
+    x_range: tuple[str, str] = WHOLE
+    """Its ends as typed, so that a clock time stays that time when earlier rows go."""
     results: tuple[Result, ...] = ()
     readings: tuple[ReadOff, ...] = ()
     compare: frozenset[Comparison] = frozenset()

@@ -10,7 +10,8 @@ import numpy as np
 from slopewise.document import times
 from slopewise.document.cells import Cells
 from slopewise.document.definitions import check_unused, with_names
-from slopewise.document.document import MOST_CELLS, MOST_COLUMNS, MOST_ROWS, Column, Document
+from slopewise.document.document import MOST_CELLS, MOST_COLUMNS, MOST_ROWS, WHOLE, Column, Document
+from slopewise.document.headings import split_heading
 from slopewise.document.rows import Rows
 from slopewise.errors import Problem
 from slopewise.maths.arrays import Indexes
@@ -52,7 +53,7 @@ def choose_columns(document: Document, index: int, x: tuple[int, ...], y: int) -
     old = document.series[index]
     stale = [name for name, same in (("x", x == old.x), ("y", y == old.y)) if not same]
     document = change_display(document, **{f"{name}_limits": (None, None) for name in stale})
-    x_range = old.x_range if x == old.x else (None, None)
+    x_range = old.x_range if x == old.x else WHOLE
     return change_series(document, index, x=x, y=y, x_range=x_range)
 
 
@@ -161,6 +162,14 @@ def name_columns(document: Document, position: int, names: Iterable[tuple[str, s
     return with_names(document, renames)
 
 
+def promote_first_row(document: Document) -> Document:
+    """Take the headings from what was typed into row 1, as one would in a spreadsheet."""
+    texts = [column.cells.text[0] if document.row_count else "" for column in document.columns]
+    if not any(texts):
+        raise Problem("Row 1 is empty.")
+    return remove_rows(name_columns(document, 0, map(split_heading, texts)), Rows(((0, 1),)))
+
+
 def _rearranged(document: Document, order: Indexes) -> Document:
     """Move whole rows, with their exclusions. An index of −1 is a new, empty row."""
     columns = tuple(replace(column, cells=column.cells.take(order)) for column in document.columns)
@@ -187,7 +196,7 @@ def _with_days_spelled_out(document: Document, column: Column) -> Document:
     """Only their order says which clock times follow midnight, so 00:05 becomes 24:05 first."""
     cells, values = column.cells, column.values
     seconds = values.numbers + values.origin
-    if not {times.CLOCK, times.SHORT} & set(cells.suffixes) or not (seconds >= times.DAY).any():
+    if not values.wraps:
         return document
     texts = zip(cells.text.tolist(), seconds.tolist(), strict=True)
     spelled = [text if np.isnan(second) else times.clock_text(second) for text, second in texts]

@@ -7,6 +7,7 @@ from slopewise.maths.units import Unit
 _BRACKETED = re.compile(r"(.*?)(\s*)(?:\(((?:[^()]|\([^()]*\))*)\)|\[([^\[\]]*)\])(\s[^()\[\]]*)?")
 _WORDS = r"err|error|unc|uncert|uncertainty|sigma|sd|std|stdev|fehler"
 _FUNCTION = re.compile(rf"\b(?:(?:ln|log|log10|lg|sin|cos|tan|exp|sqrt) ?|u|σ|{_WORDS})$")
+_PLUS_MINUS = re.compile(r"(?:±|\+/-) ?(\d*[.,]?\d+) ?([^\s\d()\[\]/,][^\s()\[\],]*)?")
 _UNCERTAINTY_OF = [
     re.compile(pattern, re.IGNORECASE)
     for pattern in (
@@ -17,7 +18,7 @@ _UNCERTAINTY_OF = [
     )
 ]
 _COUNTER = re.compile(
-    r"#|n[or°º]?\.?|num(ber)?|trial|run|index|idx|id|row|sample|reading|measurement|point|"
+    r"#|n[or°º]?\.?|num(ber)?|trial|run|index|idx|id|row|sample|reading|measurement|point|tube|student|group|record|item|pt|"
     r"l\.?p\.?|versuch|messung|messpunkt|essai|(\w+ )(no\.?|nr\.?|number|#)|unnamed: 0|",
     re.IGNORECASE,
 )
@@ -43,11 +44,26 @@ def split_heading(heading: str) -> tuple[str, str]:
     for found in re.finditer(r"/| in |, ", text):
         name, unit = text[: found.start()].strip(), bare_unit(text[found.end() :])
         ratio = found[0] == "/" and (
-            name.isdigit() or unit in tuple("TLMFHSl") or (name != unit and name.endswith(unit))
+            name.isdigit()
+            or (len(name) > 1 and Unit.parse(name).known)
+            or unit in tuple("TLMFHSl")
+            or (name != unit and name.endswith(unit))
         )
         if name and not ratio and Unit.parse(unit).known:
             return name, unit
     return text, ""
+
+
+def split_uncertainty(heading: str) -> tuple[str, str]:
+    """A heading such as `L / cm ± 0.1 cm` or `L (± 0.1 cm)`, as `L / cm` and 0.1 cm."""
+    found = _PLUS_MINUS.search(heading)
+    if not found or not found.start():
+        return heading, ""
+    rest = re.sub(r"[,\s]*(\(\s*\)|\[\s*\])", "", heading[: found.start()] + heading[found.end() :])
+    rest, unit = re.sub(r"[,\s]+(?=[)\]]|$)", "", rest), found[2] or ""
+    if unit not in ("", "%") and not split_heading(rest)[1]:
+        rest = join_heading(rest, unit)
+    return rest, f"{found[1].replace(',', '.')} {unit}".strip().replace(" %", "%")
 
 
 def bare_unit(text: str) -> str:

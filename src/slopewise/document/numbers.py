@@ -24,6 +24,9 @@ _CELL = re.compile(
     rf"(?P<spread>{_DIGITS})(?P<spread_power>{_POWER})?)?"
     rf"(?(open)(?(spread)\)|(?!))(?P<shared_power>{_POWER})?)\s*(?P<unit>{_UNIT})?"
 )
+_PART = r"(\d+(?:[.,]\d+)?) ?"
+_DURATION = re.compile(rf"()(?:{_PART}h(?:rs?)? ?)?(?:{_PART}m(?:ins?)? ?)?(?:{_PART}s(?:ecs?)?)?")
+_ANGLE = re.compile(rf"([-−]?){_PART}[°º] ?(?:{_PART}['′’] ?)(?:{_PART}(?:[\"″”]|''))?")
 _TWO_WAYS = re.compile(r"[1-9]\d{0,2}([.,])\d{3}")
 _GROUPED = re.compile(r"[1-9]\d{0,2}([.,])(?:\d{2,3}\1)*\d{3}(?:(?!\1)[.,]\d*)?")
 _MISSING = re.compile(
@@ -52,7 +55,7 @@ def parse(text: str, thousands: Thousands = "") -> Reading | None:
         return Reading(time[0], None, time[1])
     cell = _match(text)
     if not cell:
-        return None
+        return _in_sixtieths(text)
     shared = _exponent(cell["shared_power"])
     power = _exponent(cell["power"]) + shared
     digits = _number(cell["digits"], "" if cell["power"] else thousands)
@@ -163,6 +166,17 @@ def thousands_in(text: str, number: float) -> Thousands:
     if reading is None or float(reading.number) == number:
         return ""
     return "," if "," in marks else "."
+
+
+def _in_sixtieths(text: str) -> Reading | None:
+    """2 min 10 s in seconds, and 14°03' in degrees."""
+    for pattern, unit, per in ((_DURATION, "s", 1), (_ANGLE, "°", 3600)):
+        found = pattern.fullmatch(text.strip()) if len(text) < 40 else None
+        if found and sum(map(bool, found.groups()[1:])) > 1:
+            high, middle, low = (Decimal((n or "0").replace(",", ".")) for n in found.groups()[1:])
+            size = (high * 3600 + middle * 60 + low) / per
+            return Reading(-size if found[1] else size, None, unit)
+    return None
 
 
 def _match(text: str) -> re.Match[str] | None:

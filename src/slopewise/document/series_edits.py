@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from slopewise.document import edits, models
 from slopewise.document.definitions import with_names
-from slopewise.document.document import MOST_SERIES, Document, Limits, Series
+from slopewise.document.document import MOST_SERIES, WHOLE, Document, Series
 from slopewise.document.rows import Rows
 from slopewise.errors import Problem
 
@@ -41,10 +41,10 @@ def add_next_series(document: Document, index: int) -> Document:
     return add_series(document, Series(like.x, spare[0], like.model))
 
 
-def add_range(document: Document, index: int, x_range: Limits) -> Document:
+def add_range(document: Document, index: int, x_range: tuple[str, str]) -> Document:
     """Fit this range of the same points with a line of its own."""
     like = document.series[index]
-    if like.x_range == (None, None):
+    if like.x_range == WHOLE:
         raise Problem("First give this series a range of its own, then add the second.")
     second = Series(like.x, like.y, like.model, excluded=like.excluded, x_range=x_range)
     return add_series(document, second)

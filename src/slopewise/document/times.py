@@ -19,14 +19,15 @@ CLOCK, SHORT, DATE = ":clock", ":short", ":date "
 DAY = 86400
 DateOrder = Literal["", "dmy", "mdy"]
 _MONTHS = "jan feb mar apr may jun jul aug sep oct nov dec"
-_MONTH = rf"(?:{_MONTHS.replace(' ', '|')})[a-z]*\.?"
+_MONTH = rf"(?:{_MONTHS.replace(' ', '|')})(?:uary|ruary|ch|il|e|y|ust|t|tember|ober|ember)?\.?"
 _DATE = (
     r"\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.]\d\d(?:\d\d)?"
-    rf"|\d\d?\.?[- ]{_MONTH}[- ]\d\d(?:\d\d)?|{_MONTH} \d\d?,? \d{{4}}"
+    rf"|\d\d?\.?[- ]{_MONTH}(?:[- ]\d\d(?:\d\d)?)?|{_MONTH} \d\d?,? \d{{4}}"
 )
 _TIME = re.compile(
     rf"(?P<date>{_DATE})?(?:(?(date)(?:T|,? +|_))(?P<first>\d{{1,4}}):(?P<second>[0-5]\d)"
-    r"(?::(?P<third>[0-5]\d))?(?:[.,](?P<fraction>\d{1,9}))? ?(?P<half>[ap]\.?m\.?)?"
+    r"(?::(?P<third>[0-5]\d))?(?:(?:[.,]|:(?=\d{3}$))(?P<fraction>\d{1,9}))? "
+    r"?(?P<half>[ap]\.?m\.?)?"
     r"(?(date) ?(?:Z|UTC|GMT)?(?P<zone>[-+]\d\d:?\d\d)?))?",
     re.IGNORECASE,
 )
@@ -67,6 +68,8 @@ def day_numbers(kinds: Sequence[str], order: DateOrder) -> list[float] | None:
 def _day(text: str, order: str) -> int | None:
     numbers = re.findall(r"\d+", text)
     name = re.search("[a-z]{3}", text.lower())
+    if name and len(numbers) < 2:
+        return None  # without the year, February's length is unknown
     if name:
         (day, year), month = map(int, numbers), _MONTHS.index(name[0]) // 4 + 1
     elif len(numbers[0]) == 4:
@@ -91,7 +94,16 @@ def means_hours(seconds: Floats, unit: str) -> bool:
         return said[1] == "h"
     if seconds.max() >= 24 * 60 or (seconds % 1).any():
         return False
-    return bool(seconds.min() >= 6 * 60 or (np.diff(seconds) < -20 * 60).any())
+    midnight = (np.diff(seconds) < -20 * 60).any()
+    return bool(seconds.min() >= 6 * 60 or midnight or _passes_one_o_clock(seconds * 60))
+
+
+def _passes_one_o_clock(seconds: Floats) -> bool:
+    """Rising times on a 12-hour clock, with one drop from about noon to the early afternoon."""
+    drops = np.flatnonzero(np.diff(seconds) < 0)
+    if len(drops) != 1 or not 3600 <= seconds.min() <= seconds.max() < 13 * 3600:
+        return False
+    return bool(seconds[drops[0]] >= 11 * 3600 and seconds[drops[0] + 1] < 3 * 3600)
 
 
 def past_midnight(seconds: Floats) -> Floats:
@@ -99,6 +111,8 @@ def past_midnight(seconds: Floats) -> Floats:
     steps = np.diff(seconds, prepend=seconds[0])
     if seconds.max() >= DAY:
         return seconds
+    if _passes_one_o_clock(seconds):
+        return np.asarray(seconds + DAY / 2 * np.cumsum(steps < 0))
     forwards = np.sign((steps + DAY / 2 - 1) % DAY - DAY / 2 + 1).sum() >= 0  # the short way round
     days = np.cumsum(steps <= -DAY / 2) if forwards else np.cumsum(-1 * (steps >= DAY / 2))
     return np.asarray(seconds + DAY * (days - days.min()))

@@ -26,6 +26,8 @@ class Values:
     """What was assumed, to follow the column's name."""
     origin: float = 0.0
     """For clock times, the second of the day from which they count."""
+    wraps: bool = False
+    """Whether the clock goes round among them."""
 
 
 def resolve(cells: Cells, unit: str, date_order: times.DateOrder) -> Values:
@@ -47,23 +49,34 @@ def _in_one_unit(cells: Cells, used: dict[int, str], counts: list[int], unit: st
     }
     half = sum(counts) / 2
     likely = [code for code, u in units.items() if u.known or counts[code] > max(half, 1)]
-    refused = {code: "This is not a number." for code in used if code and code not in likely}
+    # In 4.7k it means a thousand, unless it is kelvin in lower case.
+    thousands = [
+        code for code in units if used[code] == "k" and unit != "K" and (unit or len(used) > 1)
+    ]
+    likely = [code for code in likely if code not in thousands]
+    refused = {
+        code: "This is not a number." for code in used if code and code not in likely + thousands
+    }
     target = Unit.parse(unit)
     if not unit and likely:
         target = units[min(likely, key=lambda code: (len(used[code]), -counts[code]))]
-        plain = len(likely) == 1 and not _scales(used[likely[0]])
-        if counts[0] and not plain:
+        harmless = len(likely) == 1 and (
+            not _scales(used[likely[0]]) or _stated_once(cells, likely[0])
+        )
+        if (counts[0] or thousands) and not harmless:
             # Beside 2 kHz, a bare 900 could be in either unit. The fewer cells give way.
             reason = "Some cells have a unit and some have none. Give the column a unit."
-            if counts[0] >= half:
+            if sum(counts[code] for code in (0, *thousands)) >= half:
                 refused |= dict.fromkeys(likely, reason)
                 target = Unit()
             else:
-                refused[0] = reason
+                refused |= dict.fromkeys((0, *thousands), reason)
     factors = np.full(len(cells.suffixes), np.nan)
     factors[0] = np.nan if 0 in refused else 1
     for code, own in units.items():
-        if own == target or {str(own), str(target)} == {"C", "°C"}:
+        if code in thousands:
+            factors[code] = 1000 * factors[0]
+        elif own == target or {str(own), str(target)} == {"C", "°C"}:
             factors[code] = 1
             refused.pop(code, None)
         elif code not in refused:
@@ -75,13 +88,24 @@ def _in_one_unit(cells: Cells, used: dict[int, str], counts: list[int], unit: st
     numbers = cells.numbers * factor
     converted = (factor != 1) & ~np.isnan(numbers)
     numbers[converted] = [float(f"{number:.15g}") for number in numbers[converted].tolist()]
-    note = f"has several units, which were converted to {target}" if converted.any() else ""
+    note = f"has several units, which were converted to {target}" * bool(converted.any())
+    note = "has k read as thousands" if thousands and not likely else note
     return Values(numbers, cells.spreads * factor, unit or str(target), refused, note)
 
 
 def _scales(suffix: str) -> bool:
-    """Whether leaving this unit off would likely change the number, as with kHz or %."""
-    return suffix == "%" or (suffix[0] in "fpnuμmckMGT" and Unit.parse(suffix[1:]).known)
+    """Whether leaving this off may well change the number, as with kHz, M, % or a strange word."""
+    prefixed = suffix[0] in "fpnuμmckMGT" and (len(suffix) == 1 or Unit.parse(suffix[1:]).known)
+    return suffix == "%" or prefixed or not Unit.parse(suffix).known
+
+
+def _stated_once(cells: Cells, code: int) -> bool:
+    """As in 1.2 cm, 2.5, 3.7: only the first reading has the unit, and the next is of its size."""
+    rows = np.flatnonzero(~np.isnan(cells.numbers))
+    if len(rows) < 2 or np.flatnonzero(cells.codes == code).tolist() != [rows[0]]:
+        return False
+    first, second = np.abs(cells.numbers[rows[:2]])
+    return bool(not first or first / 10 <= second <= first * 10)
 
 
 def _elapsed(cells: Cells, used: dict[int, str], unit: str, order: times.DateOrder) -> Values:
@@ -90,7 +114,9 @@ def _elapsed(cells: Cells, used: dict[int, str], unit: str, order: times.DateOrd
     refused = dict.fromkeys(used, "The other cells in this column are times.")
     if dated:
         days = times.day_numbers([used[code] for code in dated], order)
-        refused |= dict.fromkeys(dated, "There is no such date." if days else UNSETTLED_DATE)
+        refused |= dict.fromkeys(
+            dated, "This is no real date, with its day, month and year." if days else UNSETTLED_DATE
+        )
         if days:
             starts[dated] = (np.array(days) - np.fmin.reduce(days)) * times.DAY
     else:
@@ -111,10 +137,17 @@ def _elapsed(cells: Cells, used: dict[int, str], unit: str, order: times.DateOrd
         other = "min:s" if hours else "h:min"
         how = f"is read as {'hours:minutes' if hours else 'minutes:seconds'} "
         how += f"(if not, give it the unit {other}), and "
+    as_read = seconds
     if not dated and not stopwatch:
         seconds = times.past_midnight(seconds)
     origin = 0.0 if stopwatch or (not dated and seconds.min() < 3600) else float(seconds.min())
     numbers[rows] = np.round(seconds - origin, 9 if seconds.max() < 1e6 else 6)
+    if stopwatch:  # a stopwatch shows 34.1 until it reaches 1:00
+        for code in [code for code in refused if used[code] in ("", "s")]:
+            numbers[cells.codes == code] = cells.numbers[cells.codes == code]
+            del refused[code]
     first = cells.text[rows][seconds.argmin()] if origin or dated else "0:00"
     note = f"{how}counts seconds from {first}"
-    return Values(numbers, cells.spreads, "s", refused, note, origin)
+    return Values(
+        numbers, cells.spreads, "s", refused, note, origin, bool((seconds != as_read).any())
+    )

@@ -19,6 +19,7 @@ SEPARATOR_LINE = re.compile(r'"?sep=(.)"?[ ,;\t]*(?:\n|$)', re.IGNORECASE)
 _ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "cp1252", "cp932", "gb18030"]
 _LONGEST_LINE = 60 * MOST_COLUMNS
 _TOKEN = re.compile(r'"[^"]*"(?!\S)|\S+')
+_REMARK = re.compile(r"(?<=\d)[ \t]+(?:#|//|% (?=[A-Za-z]{2}))\s*[A-Za-z].*")
 _BLOCK = 1 << 16
 
 
@@ -32,7 +33,9 @@ def decode(data: bytes, encoding: str) -> tuple[str, str]:
                 data = data.translate(None, b"\0\x1a")  # loggers pad with these
             found = chardet.detect(data, max_bytes=len(data) or 1, include_encodings=_ENCODINGS)
             if not found["encoding"]:
-                raise Problem("This is not a text file or a workbook, so it holds no table.")
+                raise Problem(
+                    "This is not a text file or a workbook, or else its encoding has to be given."
+                )
             encoding = found["encoding"]
         return data.decode(encoding), codecs.lookup(encoding).name
     except LookupError:
@@ -52,7 +55,7 @@ def find_separator(text: str, *, pasted: bool = False) -> str:
     """The separator that gives rows of numbers. "" means that there is only one column."""
     if declared := SEPARATOR_LINE.match(text):
         return declared[1]
-    lines = _sample(text)
+    lines = sample(text)
     rows = {mark: [_cells(line, mark) for line in lines] for mark in SEPARATORS}
     values = {mark: [_values(row) for row in rows[mark]] for mark in SEPARATORS}
     if _is_one_column_with_commas(lines, pasted):
@@ -75,7 +78,8 @@ def find_separator(text: str, *, pasted: bool = False) -> str:
                 padded = mark == "\t" and _is_padded_with_tabs([row for _, row in good[mark]])
                 return " " if padded and not pasted else mark
         if least == 2 and most > len(lines) // 20:
-            return " " if sum(shares[" "]) >= sum(shares[","]) else ","
+            worded = any(re.search("[a-df-z]", "".join(row)) for _, row in good[","])
+            return " " if sum(shares[" "]) >= sum(shares[","]) + 1e-6 * worded else ","
         if least < 2 and shares[","]:
             return ","
     return ""
@@ -123,7 +127,7 @@ def _lines(text: str, progress: Progress) -> Iterator[str]:
     return chain.from_iterable(blocks())
 
 
-def _sample(text: str) -> list[str]:
+def sample(text: str) -> list[str]:
     """Whole lines from the start, the middle and the end, where metadata cannot outvote data."""
     lines = text[:_BLOCK].split("\n")
     if len(text) > _BLOCK:
@@ -198,6 +202,7 @@ def _belongs(before: str, word: str) -> bool:
 
 def _split_aligned(lines: list[str]) -> list[list[str]]:
     """Split at spaces. Where the columns line up, a gap is an empty cell and not a missing one."""
+    lines = [_REMARK.sub("", line) for line in lines] if _REMARK.search("".join(lines)) else lines
     rows = [
         [token for token, _, _ in _tokens(line)]
         if re.search(r"[^-+.,\deE\s]", line)
@@ -215,6 +220,8 @@ def _split_aligned(lines: list[str]) -> list[list[str]]:
     gutters = [b[0] - a[1] for a, b in pairwise(spans)]
     for i in odd:
         wide = re.split(r"\s{2,}|\t", lines[i].strip())
+        if len(wide) != width:  # Mass (g) Spring length (cm)
+            wide = re.split(r"(?<=[)\]])\s+", lines[i].strip())
         if len(wide) == width:
             rows[i] = wide
         elif gutters and min(gutters) > 0 and len(rows[i]) < width and _values(rows[i]):

@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from dataclasses import dataclass
-from itertools import groupby
+from itertools import accumulate, groupby
 
 import numpy as np
 
@@ -118,7 +118,12 @@ def _compose(stack: list[list[str]], core: list[int], width: int) -> tuple[list[
     """The headings, and how many rows of the stack went into them."""
     if not stack:
         return [""] * width, 0
-    units = [""] * width
+    units = spreads = [""] * width
+    extra = 0
+    if len(stack) > 1 and all(re.match(r"\(?(±|\+/-)|$", stack[0][j]) for j in core):
+        spreads, stack, extra = stack[0], stack[1:], 1
+    elif len(stack) > 2 and len(core) > 2 and _is_units(stack[1], stack[2], core):
+        stack, extra = stack[1:], 1  # names, units, and then a row of remarks
     has_units = len(stack) > 1 and _is_units(stack[0], stack[1], core)
     if has_units:
         units = ["" if kind_of(cell) <= Kind.VALUE else bare_unit(cell) for cell in stack[0]]
@@ -129,7 +134,8 @@ def _compose(stack: list[list[str]], core: list[int], width: int) -> tuple[list[
         join_heading(name, unit) if name and unit and not split_heading(name)[1] else name
         for name, unit in zip(joined, units, strict=True)
     ]
-    return headings, 1 + has_units + (joined != names)
+    headings = [f"{name} {spread}".strip() for name, spread in zip(headings, spreads, strict=True)]
+    return headings, 1 + extra + has_units + (joined != names)
 
 
 def _is_units(row: list[str], above: list[str], core: list[int]) -> bool:
@@ -142,8 +148,9 @@ def _is_units(row: list[str], above: list[str], core: list[int]) -> bool:
         return False
     if _METADATA.fullmatch(above[0]) and not (evident and len(sure) == len(cells)):
         return False
-    symbols = any(len(cell) == 1 for cell in cells if cell not in sure)
-    return len(sure) == len(cells) or (evident and 2 * len(sure) >= len(cells) and not symbols)
+    names = any(re.search(r"^[^\W\d]$|time|date|zeit", c, re.I) for c in cells if c not in sure)
+    enough = (evident or len(sure) > 1) and 2 * len(sure) >= len(cells)
+    return len(sure) == len(cells) or (enough and not names)
 
 
 def _with_row_above(names: list[str], above: list[str], core: list[int]) -> list[str]:
@@ -152,6 +159,12 @@ def _with_row_above(names: list[str], above: list[str], core: list[int]) -> list
         return names
     pairs = [(above[j], names[j]) for j in core]
     full = len({upper for upper, _ in pairs} - {""}) == len(core) > 2
+    if any(kind_of(name) == Kind.VALUE or name[:1] in ("(", "[") for _, name in pairs):
+        groups = list(accumulate(above, lambda group, upper: str(upper or group)))
+        return [
+            f"{group} {name}".strip() if name else ""
+            for group, name in zip(groups, names, strict=True)
+        ]
     if full and sum(len(name) for _, name in pairs) <= 3 * len(core):
         if all(len(upper) >= len(name) and upper[0].isupper() for upper, name in pairs):
             return above

@@ -35,6 +35,8 @@ def find_rows(grid: Grid, first: int | None = None, last: int | None = None) -> 
     if not values.any():
         raise Problem("No rows of numbers were found.")
     voters = np.flatnonzero(~comment & (values >= min(2, values[~comment].max())))
+    wordless = voters[(kinds >= Kind.TEXT).sum(axis=1, dtype=np.int16)[voters] == 0]
+    voters = wordless if 4 * len(wordless) > len(voters) and len(wordless) > 2 else voters
     core = _core(kinds[voters[:: 1 + len(voters) // 2000]] == Kind.VALUE)
     summary = _summaries(grid, core, usable & ~comment & (values > 0))
     ruled = ~(kinds > Kind.MISSING).any(axis=1)
@@ -48,12 +50,25 @@ def find_rows(grid: Grid, first: int | None = None, last: int | None = None) -> 
     else:
         sizes = [int(lines.typical[start:stop].sum()) for start, stop in blocks]
         enough = max(max(sizes) / 2, min(3, max(sizes)))
-        start, stop = next(b for b, size in zip(blocks, sizes, strict=True) if size >= enough)
+        large = [block for block, size in zip(blocks, sizes, strict=True) if size >= enough]
+        headed = (b for b in large if b[0] and lines.words[b[0] - 1] == len(core))
+        start, stop = next(headed, large[0])
         start, stop = lines.top(start), lines.bottom(stop)
     rows = lines.rows[start:stop][~lines.repeated[start:stop]]
     after = lines.rows[stop] if stop < len(lines.rows) else grid.height
     inside = slice(rows[0], after)
     return Found(core, rows, int(comment[inside].sum()), int(summary[inside].sum()))
+
+
+def runs_across(grid: Grid) -> list[list[str]]:
+    """The rows of a table typed across the page, each a name and then its readings; else none."""
+    if grid.height > 40:
+        return []
+    values, words = (grid.kinds == Kind.VALUE).sum(axis=1), (grid.kinds >= Kind.TEXT).sum(axis=1)
+    rows = np.flatnonzero(values)
+    named = (grid.kinds[rows, 0] == Kind.TEXT).all() and words.max(initial=0) <= 2
+    across = 2 <= len(rows) < values[rows].min(initial=999) and (words[rows] == 1).all()
+    return [grid.row(row) for row in rows.tolist()] if named and across else []
 
 
 def _comments(grid: Grid) -> Mask:
@@ -79,8 +94,9 @@ def _summaries(grid: Grid, core: Indexes, numeric: Mask) -> Mask:
         left -= 1
     labels = kinds[:, left : core[-1] + 1]
     summary = (labels == Kind.SUMMARY).any(axis=1) & numeric
-    if summary.any():  # alone, "min" and "max" are as likely to label fringes
-        summary |= (labels == Kind.EXTREME).any(axis=1) & numeric
+    if summary.any():  # alone, "max" may label a fringe, and "std" a standard
+        weak = (labels == Kind.EXTREME).any(axis=1) & numeric
+        summary |= weak & (np.cumsum((numeric & ~summary & ~weak)[::-1])[::-1] == 0)
     rows = np.flatnonzero(numeric & (kinds[:, core] == Kind.VALUE).all(axis=1))
     if summary[rows[0]] and summary[rows].mean() > 0.2:
         return np.zeros(len(summary), bool)  # a column that says "average" of each reading
@@ -121,11 +137,12 @@ class _Lines:
                 continue
             own = key[start:stop][self.typical[start:stop]]
             steps = _directions(np.array([latest, own[0]]))
-            ordered = len(directions) == 1
-            continues, restarts = ordered and steps <= directions, ordered and steps - directions
-            if blocks and self._joins(blocks[-1], start, stop, continues, bool(restarts)):
+            steps |= _directions(own)
+            continues = len(directions) == 1 and steps <= directions
+            restarts = len(directions) == 1 and not continues
+            if blocks and self._joins(blocks[-1], start, stop, continues, restarts):
                 blocks[-1] = (blocks[-1][0], stop)
-                directions |= steps | _directions(own)
+                directions |= steps
             else:
                 blocks.append((start, stop))
                 directions = _directions(own)

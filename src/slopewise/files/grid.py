@@ -19,15 +19,16 @@ from slopewise.maths.units import Unit
 CHUNK = 4000
 Progress = Callable[[float], None]
 """Told the fraction done. It may raise, to cancel."""
-COMMENT_MARK = re.compile(r"(?:#+|//|%+|!)\s*")
+COMMENT_MARK = re.compile(r"(?:#+|//|%+|!|;(?= ))\s*")
 ESCAPED = re.compile(r"'+[-=+@]")
 """Text that was written behind an apostrophe, so that no spreadsheet runs it."""
 _SUMMARY = re.compile(
-    r"(?:(?:grand|sample|arithmetic|weighted) )?(?:means?|averages?|avg|ave|totals?|sums?|σ|∑|"
-    r"median|sd|sem|s\.d|std|st\.? ?dev\S*|std\.? (?:dev|err)\w*|standard (?:deviation|error)|"
+    r"(?:<-+ ?|← ?)?(?:(?:grand|sample|arithmetic|weighted) "
+    r")?(?:means?|averages?|avg|ave|totals?|sums?|σ|∑|"
+    r"median|sd|sem|s\.d|st\.? ?dev\S*|std\.? (?:dev|err)\w*|standard (?:deviation|error)|"
     r"variance|slope|intercept|gradient|mittel(?:wert)?|summe|gesamt|durchschnitt|moyenne|somme|"
     r"m[eé]dia|promedio|suma|soma|średnia|gemiddelde|среднее|сумма|итого|平均值?|合計|总计)"
-    r"\.?(?: (?:values?|of .*|\(.*\)|\S{1,2}))? ?[:=]?",
+    r"\.?(?: (?:values?|of .*|\(.*\)|[^\s\d]{1,2}))? ?[:=]?",
     re.IGNORECASE,
 )
 
@@ -64,7 +65,7 @@ def _kind_of_text(text: str) -> Kind:
         return Kind.MISSING if text else Kind.EMPTY
     if COMMENT_MARK.match(text):
         return Kind.COMMENT
-    if re.fullmatch(r"(?:min|max)(?:imum)?\.?:?|range|count", text, re.IGNORECASE):
+    if re.fullmatch(r"(?:min|max)(?:imum)?\.?:?|range|count|std", text, re.IGNORECASE):
         return Kind.EXTREME
     return Kind.SUMMARY if _SUMMARY.fullmatch(text) else Kind.TEXT
 

@@ -12,16 +12,17 @@ from slopewise.document import entry, numbers, times
 from slopewise.document.cells import Cells
 from slopewise.document.defaults import first_document
 from slopewise.document.document import Column, Document
-from slopewise.document.edits import free_name
-from slopewise.document.headings import split_heading
+from slopewise.document.edits import change_column, free_name
+from slopewise.document.headings import split_heading, split_uncertainty
 from slopewise.document.pairing import Pair, find_pairs
 from slopewise.errors import Problem, Question
 from slopewise.files import delimited, disk
 from slopewise.files.csv_writer import Dialect
 from slopewise.files.find_header import Header, find_header
-from slopewise.files.find_table import Found, find_rows
-from slopewise.files.grid import Grid, Kind, Progress, quiet
+from slopewise.files.find_table import Found, find_rows, runs_across
+from slopewise.files.grid import Chunk, Grid, Kind, Progress, quiet
 from slopewise.files.project import decode_project
+from slopewise.files.unwrap import unwrap
 from slopewise.files.workbook import Workbook, is_workbook
 
 
@@ -85,13 +86,15 @@ def read_text(
     text = delimited.tidy(text)
     if not text or text.isspace():
         raise Problem("The file is empty.")
+    plain = unwrap(text)
+    rewritten, text = plain is not text, plain
     separator = options.separator or delimited.find_separator(text, pasted=pasted)
     declared = delimited.SEPARATOR_LINE.match(text)
     if declared:
         text = "\n" + text[declared.end() :]
     grid = Grid(delimited.split(text, separator, progress))
     opened, decimal, whole = _read_grid(grid, options, separator)
-    if not whole or separator == " ":
+    if not whole or separator == " " or rewritten:
         return opened
     separator = separator or ",;"[decimal == ","]
     return replace(opened, dialect=Dialect(separator, decimal, declares_separator=bool(declared)))
@@ -107,10 +110,23 @@ def _read_workbook(book: Workbook, options: ReadOptions, progress: Progress) -> 
         except Problem as problem:
             problems.append(problem)
             continue
+        opened = _with_percentages(opened) if book.has_percentages else opened
         chosen = [f"Read the sheet {sheet}, one of {len(book.sheets)}."] * (len(book.sheets) > 1)
         notes, options = (*chosen, *opened.notes), replace(options, sheet=sheet)
         return replace(opened, notes=notes, options=options)
     raise problems[0] if problems else Problem("This workbook has no sheets.")
+
+
+def _with_percentages(opened: Opened) -> Opened:
+    """A cell that shows 10.2% arrives as 0.102, which is wrong under a heading in %."""
+    document, notes = opened.document, list(opened.notes)
+    for column in document.columns:
+        if column.unit == "%" and column.cells.is_plain and not (column.cells.numbers > 1.5).any():
+            texts = zip(column.cells.text.tolist(), column.cells.numbers.tolist(), strict=True)
+            cells = Cells.read([text if np.isnan(n) else f"{100 * n:.14g}" for text, n in texts])
+            document = change_column(document, column.id, cells=cells)
+            notes.append(f"Read {column.name} as formatted percentages, so 0.5 is 50%.")
+    return replace(opened, document=document, notes=tuple(notes))
 
 
 def _read_grid(grid: Grid, options: ReadOptions, separator: str | None) -> tuple[Opened, str, bool]:
@@ -121,6 +137,9 @@ def _read_grid(grid: Grid, options: ReadOptions, separator: str | None) -> tuple
     )
     if first is None and header_row is not None and header_row >= 0:
         first = header_row + 1
+    turned = runs_across(grid) if (header_row, first, last) == (None, None, None) else []
+    if turned:
+        grid = Grid([Chunk(turned, [len(turned)] * len(turned[0]))])
     found = find_rows(grid, first, last)
     header = find_header(grid, found, header_row)
     if separator == "," and not options.separator:
@@ -128,7 +147,7 @@ def _read_grid(grid: Grid, options: ReadOptions, separator: str | None) -> tuple
     rows = found.rows
     unbroken = slice(rows[0], rows[-1] + 1) if rows[-1] - rows[0] < len(rows) else rows
     block = [grid.column(position)[unbroken] for position in header.headings]
-    skipped = _skipped(grid, found, header)
+    skipped = _skipped(grid, found, header) + ["Read the rows as columns."] * bool(turned)
     if options.decimal and separator is not None:
         thousands = entry.THOUSANDS[options.decimal]
     else:
@@ -140,6 +159,9 @@ def _read_grid(grid: Grid, options: ReadOptions, separator: str | None) -> tuple
     decimal, assumed = _decimal_mark(block, thousands, separator)
     columns = _columns(dated, header, options.dates)
     assumed += [f"{c.name} {c.values.note}." for c in columns if c.values.note]
+    assumed += [
+        f"Took ± {c.uncertainty} from the heading of {c.name}." for c in columns if c.uncertainty
+    ]
     whole = not skipped and len(header.rows) <= 1 and dated == block
     document = first_document(columns)
     pairs = tuple(find_pairs(document.columns))
@@ -228,11 +250,12 @@ def _columns(block: list[Cells], header: Header, dates: times.DateOrder) -> list
     columns: list[Column] = []
     taken: set[str] = set()
     for index, (cells, heading) in enumerate(zip(block, header.headings.values(), strict=True)):
-        name, unit = split_heading(heading)
+        named, rule = split_uncertainty(heading)
+        name, unit = split_heading(named)
         unnamed = "xy"[index] if len(block) <= 2 and not header.rows else f"Column {index + 1}"
         taken.add(name := free_name(name or unnamed, taken))
         spelled = heading or " " * bool(header.rows)
-        columns.append(Column(index, name, unit, cells, dates, spelled))
+        columns.append(Column(index, name, unit, cells, dates, spelled, uncertainty=rule))
     return columns
 
 

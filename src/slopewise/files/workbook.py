@@ -24,6 +24,7 @@ _DAMAGE = (
     RuntimeError,
     OverflowError,
 )
+_PERCENT = re.compile(rb'<xf [^>]*numFmtId="(9|10)"|formatCode="[0#.]*%"|value-type="percentage"')
 _ZIP, _OLE = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 
 
@@ -36,8 +37,14 @@ class Workbook:
         from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
         with _readable():
+            self.has_percentages = False
             if data.startswith(_ZIP):
-                _check_unpacked(data)
+                with zipfile.ZipFile(BytesIO(data)) as archive:
+                    _check_unpacked(archive)
+                    styles = {"xl/styles.xml", "content.xml"} & set(archive.namelist())
+                    self.has_percentages = any(
+                        _PERCENT.search(archive.read(name)) for name in styles
+                    )
             self._book = CalamineWorkbook.from_filelike(BytesIO(data))
         sheets = [s for s in self._book.sheets_metadata if s.typ == SheetTypeEnum.WorkSheet]
         sheets.sort(key=lambda sheet: sheet.visible != SheetVisibleEnum.Visible)
@@ -79,13 +86,12 @@ def _readable() -> Iterator[None]:
         raise
 
 
-def _check_unpacked(data: bytes) -> None:
-    with zipfile.ZipFile(BytesIO(data)) as archive:
-        if sum(part.file_size for part in archive.infolist()) > MOST_UNPACKED:
-            raise Problem(f"This workbook unpacks to more than {MOST_UNPACKED // 10**6} MB.")
-        for name in archive.namelist():
-            if re.fullmatch(r"xl/worksheets/[^/]+\.xml", name):
-                _check_extent(archive.read(name))
+def _check_unpacked(archive: zipfile.ZipFile) -> None:
+    if sum(part.file_size for part in archive.infolist()) > MOST_UNPACKED:
+        raise Problem(f"This workbook unpacks to more than {MOST_UNPACKED // 10**6} MB.")
+    for name in archive.namelist():
+        if re.fullmatch(r"xl/worksheets/[^/]+\.xml", name):
+            _check_extent(archive.read(name))
 
 
 def _check_extent(sheet: bytes) -> None:

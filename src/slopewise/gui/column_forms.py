@@ -3,13 +3,20 @@
 from functools import partial
 
 import numpy as np
-from PySide6.QtCore import QObject, QTimer
+from PySide6.QtCore import QObject, QTimer, Signal
 from PySide6.QtWidgets import QComboBox, QPlainTextEdit, QWidget
 
 from slopewise.analysis.variables import Variables
 from slopewise.document import edits
-from slopewise.document.definitions import PHYSICAL, parse_constant, set_constants
+from slopewise.document.definitions import (
+    PHYSICAL,
+    describe_physical,
+    parse_constant,
+    set_constants,
+    with_physical,
+)
 from slopewise.document.document import Column, Document
+from slopewise.document.headings import split_heading
 from slopewise.errors import Problem
 from slopewise.gui.form import Form
 from slopewise.gui.formula_field import FormulaField
@@ -30,6 +37,8 @@ _UNCERTAINTY = (
 
 
 class ColumnForms(QObject):
+    added = Signal()
+
     def __init__(
         self, window: QWidget, model: FitModel, selection: Selection, notices: NoticeBar
     ) -> None:
@@ -65,7 +74,10 @@ class ColumnForms(QObject):
             document = edits.change_column(
                 document, column.id, uncertainty=spread.currentText().strip()
             )
-            return edits.rename_column(document, column.id, name.text(), unit.text())
+            # "I (mA)" in the name's field means what it does in a file.
+            split = split_heading(name.text()) if name.isModified() else (name.text(), "")
+            both = split if split[1] and not unit.isModified() else (name.text(), unit.text())
+            return edits.rename_column(document, column.id, *both)
 
         form.edit("Edit column", edit, partial(_preview, column.id))
 
@@ -93,22 +105,28 @@ class ColumnForms(QObject):
         column_id = column.id if column else max(c.id for c in model.document.columns) + 1
 
         def edit(document: Document) -> Document:
-            if not text.text().strip():
+            called, _, written = (part.strip() for part in name.text().partition("="))
+            written = text.text().strip().lstrip("= ") or written
+            if not written:
                 raise Problem(
                     f"The columns are: {', '.join(map(formula.spell, document.names[:20]))}."
                 )
             if not column:
                 document = edits.insert_column(document, len(document.columns), "\0")
-            rules = {
-                "formula": text.text().strip().lstrip("= "),
-                "uncertainty": spread.text().strip(),
-            }
-            document = edits.change_column(document, column_id, **rules)
-            named = with_raised_digits(name.text().strip() or rules["formula"])
-            document = edits.rename_column(document, column_id, named, unit.text())
+            document = edits.change_column(
+                document, column_id, formula=written, uncertainty=spread.text().strip()
+            )
+            document = edits.rename_column(
+                document, column_id, with_raised_digits(called or written), unit.text()
+            )
+            document = with_physical(document, written)
             return _plotted(document, index, column_id, place.currentData())
 
-        form.edit("Calculated column", edit, partial(_preview, column_id))
+        def preview(document: Document) -> str:
+            return _preview(column_id, document) + describe_physical(document, model.document)
+
+        if form.edit("Calculated column", edit, preview) and not column:
+            self.added.emit()
 
     def constants(self, parent: QWidget | None = None) -> None:
         hint = (
@@ -185,6 +203,8 @@ def _preview(column_id: int, document: Document) -> str:
         raise Problem(f"{variable.problem.name} is in °C. For kelvin, add 273.15 to it.")
     if variable.problem:
         raise variable.problem
+    if variable.typed and variable.typed.question:
+        raise Problem(variable.typed.question)
     if variable.bars is None and not variable.column.formula:
         return ""
     shown = []
@@ -200,6 +220,7 @@ def _preview(column_id: int, document: Document) -> str:
         ";   ".join(shown) + " …" * (document.row_count > 4),
         variable.unit and f"(in {variable.unit})",
     )
+    values += f"\n{variable.typed.remark}" if variable.typed and variable.typed.remark else ""
     undefined = int(variable.undefined.sum())
     return (
         f"{variable.name} = {values}"

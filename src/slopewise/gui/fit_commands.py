@@ -8,10 +8,9 @@ import numpy as np
 from PySide6.QtCore import QObject, QPoint
 from PySide6.QtWidgets import QMenu, QWidget
 
-from slopewise.analysis.readings import value_on
+from slopewise.analysis.positions import range_of, wanted_rows
 from slopewise.document import edits, models, series_edits
-from slopewise.document.checks import check_limits
-from slopewise.document.document import Comparison, Document, Limits
+from slopewise.document.document import WHOLE, Comparison, Document, ReadOff
 from slopewise.document.rows import Rows
 from slopewise.gui.column_forms import ColumnForms
 from slopewise.gui.form import Form
@@ -20,6 +19,7 @@ from slopewise.gui.model_form import ModelForm
 from slopewise.gui.notice_bar import NoticeBar
 from slopewise.gui.result_forms import edit_reading, edit_result
 from slopewise.gui.selection import Selection
+from slopewise.gui.widgets import caption
 from slopewise.gui.worker import current_analysis
 
 
@@ -49,6 +49,10 @@ class FitCommands(QObject):
             "all": partial(self._change, "Put rows back", excluded=Rows()),
             "range": self.x_range,
             "model": self.model_options,
+            "headings": partial(
+                self._model.apply, "Use row 1 as headings", edits.promote_first_row
+            ),
+            "unknowns": self._read_off_unknowns,
             "stop": self._model.stop_fitting,
         }
         commands[command](*map(int, which))
@@ -113,20 +117,16 @@ class FitCommands(QObject):
         form = Form(
             self._window, self._model, "Fit a second range" if second else "Fit only a range", hint
         )
-        limits = (None, None) if second else self._selection.series.x_range
-        fields = [
-            form.text(
-                f"{variable.name.replace('&', '&&')} {end}",
-                "" if value is None else f"{value:.15g}",
-            )
-            for end, value in zip(("from", "to"), limits, strict=True)
-        ]
+        ends = WHOLE if second else self._selection.series.x_range
+        low, high = (
+            form.text(f"{caption(variable.name)} {word}", end)
+            for word, end in zip(("from", "to"), ends, strict=True)
+        )
 
         def edit(document: Document) -> Document:
-            low, high = (
-                value_on(variable, f.text())[0] if f.text().strip() else None for f in fields
-            )
-            return _with_range(index, check_limits((low, high)), second, document)
+            x_range = low.text().strip(), high.text().strip()
+            wanted_rows(replace(document.series[index], x_range=x_range), variable)
+            return _with_range(index, x_range, second, document)
 
         if form.edit("Range of x", edit) and second:
             self._select_last()
@@ -147,9 +147,8 @@ class FitCommands(QObject):
             partial(self._model.apply, "Leave rows out", edit),
         )
         if not fitted.against_fitted:
-            digits = 2 - int(np.floor(np.log10(high - low)))
-            limits = round(low, digits), round(high, digits)
-            ranged = fitted.series.x_range != (None, None)
+            limits = range_of(fitted.xs[0], low, high)
+            ranged = fitted.series.x_range != WHOLE
             for words, second in [
                 ("&Fit only this range", False),
                 ("Fit this range as a &second line", True),
@@ -187,6 +186,12 @@ class FitCommands(QObject):
             step, partial(edits.change_series, index=self._selection.index, **changes)
         )
 
+    def _read_off_unknowns(self) -> None:
+        fitted = self._selection.outcome.fitted
+        values = fitted.y_variable.numbers[fitted.unknowns].tolist()
+        asked = (*fitted.series.readings, *(ReadOff("y", f"{value:.15g}") for value in values))
+        self._change("Read off", readings=tuple(dict.fromkeys(asked)))
+
     def _use_end_bars(self) -> None:
         conventions = replace(self._model.document.conventions, extremes_through="ends")
         self._model.apply(
@@ -194,7 +199,7 @@ class FitCommands(QObject):
         )
 
 
-def _with_range(index: int, limits: Limits, second: bool, document: Document) -> Document:
+def _with_range(index: int, limits: tuple[str, str], second: bool, document: Document) -> Document:
     if second:
         return series_edits.add_range(document, index, limits)
     return edits.change_series(document, index, x_range=limits)

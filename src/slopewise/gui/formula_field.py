@@ -7,6 +7,7 @@ from PySide6.QtCore import QEvent, QStringListModel, Qt
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QCompleter, QLineEdit
 
+from slopewise.document.definitions import PHYSICAL
 from slopewise.maths.formula import spell
 from slopewise.maths.functions import FUNCTIONS
 
@@ -44,7 +45,7 @@ class FormulaField(QLineEdit):
         typed, names = word[0].lstrip('"') if word else "", list(self._names())
         words = [spell(name) for name in names if name.lower().startswith(typed.lower())]
         words += [f"{function}(" for function in FUNCTIONS if function.startswith(typed)]
-        if word and words and typed.strip() not in (*names, "pi"):
+        if word and words and typed.strip() not in (*names, *PHYSICAL, "pi"):
             self._start = word.start()
             self._words.setStringList(words[:30])
             self.suggestions.complete()

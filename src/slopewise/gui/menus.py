@@ -9,7 +9,8 @@ from PySide6.QtCore import QObject, QPoint, Qt
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QMenu, QToolButton, QWidget
 
-from slopewise.document.document import Comparison
+from slopewise.document.document import WHOLE, Comparison
+from slopewise.document.edits import promote_first_row
 from slopewise.document.models import LINEAR
 from slopewise.files.resources import example_name, examples
 from slopewise.gui.conventions import edit_conventions
@@ -155,6 +156,10 @@ class Menus(QObject):
     def _data(self, menu: QMenu) -> None:
         window, table, add = self._window, self._window.commands, partial(self._add, menu)
         add("&Name, unit and uncertainty…", window.edit_column, "Ctrl+L")
+        add(
+            "Use row 1 as &headings",
+            partial(window.model.apply, "Use row 1 as headings", promote_first_row),
+        )
         calculated = "Calculate a column from others, with its uncertainty"
         add("Add &calculated column…", window.columns.calculate, "Ctrl+M", calculated)
         add("Cons&tants…", window.columns.constants)
@@ -194,7 +199,7 @@ class Menus(QObject):
         menu.addSeparator()
         add("Add a &series", fit.add_series)
         second = add("Fit a seco&nd range of x…", partial(fit.x_range, second=True))
-        self._states.append(lambda: second.setEnabled(selection.series.x_range != (None, None)))
+        self._states.append(lambda: second.setEnabled(selection.series.x_range != WHOLE))
         remove = add("Re&move this series", fit.remove_series)
         self._states.append(lambda: remove.setEnabled(len(window.model.document.series) > 1))
 

@@ -59,7 +59,8 @@ class ModelForm(Form):
         self._timer = QTimer(self, singleShot=True, interval=250)
         self._timer.timeout.connect(self._draw)
         self._show_parameters([])
-        self.canvas.show_panels([points_alone(model.variables, index)])
+        with suppress(Problem):
+            self.canvas.show_panels([points_alone(model.variables, index)])
         if not self._typed:
             (self.columns if kind == "plane" else self.starts[0][1]).setFocus()
 

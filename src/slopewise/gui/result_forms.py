@@ -1,5 +1,6 @@
 """The forms that ask something of a fit: a calculated result, or a value read off."""
 
+import re
 from collections.abc import Callable
 from functools import partial
 from typing import Any
@@ -9,11 +10,14 @@ from PySide6.QtWidgets import QWidget
 from slopewise.analysis.analysis import Outcome, analyse
 from slopewise.analysis.results import READY_MADE, result_names
 from slopewise.document import edits
+from slopewise.document.definitions import describe_physical, with_physical
 from slopewise.document.document import Document, ReadOff, Result
+from slopewise.document.models import STRAIGHT
 from slopewise.errors import Problem
 from slopewise.gui.form import Form
 from slopewise.gui.formula_field import FormulaField
 from slopewise.gui.model import FitModel
+from slopewise.gui.widgets import caption
 from slopewise.maths.formula import spell
 from slopewise.presentation.result import answer_lines, as_text, reading_line
 
@@ -26,16 +30,26 @@ def edit_result(
     old = results[at] if at < len(results) else Result("", "")
 
     def names() -> list[str]:
-        fits = [outcome.fitted for outcome in model.analysis.series]
-        return [*result_names(index, fits, model.variables), *(r.name for r in results[:at])]
+        outcomes = model.analysis.series
+        fits, readings = [o.fitted for o in outcomes], [r for o in outcomes for r in o.readings]
+        known = result_names(index, fits, readings, model.variables)
+        return [*known, *(r.name for r in results[:at])]
 
-    form = Form(parent, model, "Calculate a result", "For example: g = 4*pi^2/slope")
+    def explained() -> str:
+        asked = [reading for series in model.document.series for reading in series.readings]
+        meanings = {f"reading_{i}": f"at {r.given} = {r.text}" for i, r in enumerate(asked, 1)}
+        meanings["s"] = "the residual s.d."
+        return ", ".join(spell(n) + (f" ({meanings[n]})" if n in meanings else "") for n in names())
+
+    kind = model.document.series[index].model
+    hint = "For example: g = 4*pi^2/slope" if kind in STRAIGHT else "Write a name, = and a formula."
+    form = Form(parent, model, "Calculate a result", hint)
     written = f"{old.name} = {old.formula}" * bool(old.name)
     text = form.add("&Result", FormulaField(written, "name = formula", names))
     accepted = form.text("&Accepted value", old.accepted, "optional, such as 9.81")
     unit = form.text("&Unit", old.unit, "follows from the formula")
-    if model.document.series[index].model == "line":
-        listed = {f"{r.name} = {r.formula}": words for words, r in READY_MADE.items()}
+    if kind in READY_MADE:
+        listed = {f"{r.name} = {r.formula}": words for words, r in READY_MADE[kind].items()}
         ready = form.choice("Or &pick", {"": "A ready-made result…"} | listed, "")
         ready.activated.connect(lambda: text.setText(ready.currentData() or text.text()))
     form.button("Constants…", partial(constants, form))
@@ -43,18 +57,21 @@ def edit_result(
     def edit(document: Document) -> Document:
         name, equals, body = (part.strip() for part in text.text().partition("="))
         if not name and not body:
-            raise Problem(f"You can use: {', '.join(map(spell, names()))}.")
+            raise Problem(f"You can use: {explained()}.")
         name, body = (name or body, body) if equals else (name, name)
         if name in (other.name for other in (*results[:at], *results[at + 1 :])):
             raise Problem(f"There is a result called {name} already.")
         new = Result(name, body, unit.text().strip(), accepted.text().strip())
-        return _put(index, "results", at, [new], document)
+        return _put(index, "results", at, [new], with_physical(document, body, names()))
 
     def preview(document: Document) -> str:
         answer = _outcome(model, document, index).answers[at]
         if isinstance(answer, Problem):
             raise answer
-        return as_text(answer_lines(answer, document.conventions.rounding))
+        if answer.typed.question:
+            raise Problem(answer.typed.question)
+        lines = answer_lines(answer, document.conventions.rounding)
+        return as_text(lines) + describe_physical(document, model.document)
 
     if old.name:
         form.removable("Remove result", partial(_put, index, "results", at, []))
@@ -66,35 +83,39 @@ def edit_reading(parent: QWidget, model: FitModel, index: int, at: int) -> None:
     readings = fitted.series.readings
     last = readings[-1].given if readings else "x" if fitted.against_fitted else "y"
     old = readings[at] if at < len(readings) else ReadOff(last, "")
-    hint = "Fill in the one that you know. It can be 10.5 ± 0.5, or repeats such as 0.712; 0.716."
+    hint = (
+        "Fill in the one that you know. Repeats of one sample: 0.712; 0.716.\nSeveral samples: "
+        "0.21, 0.53. With its own uncertainty: 10.5 +- 0.5."
+    )
     form = Form(parent, model, "Read off", hint)
     names = {"y": fitted.y_variable.name, "x": "; ".join(x.name for x in fitted.xs)}
     fields = {
-        axis: form.text(name.replace("&", "&&"), old.text * (old.given == axis), f"known {axis}")
+        axis: form.text(caption(name), old.text * (old.given == axis), f"known {axis}")
         for axis, name in names.items()
     }
     fields["x"].textEdited.connect(fields["y"].clear)
     fields["y"].textEdited.connect(fields["x"].clear)
     fields[old.given].setFocus()
 
-    def asked() -> ReadOff:
+    def asked() -> list[ReadOff]:
         x, y = fields["x"].text().strip(), fields["y"].text().strip()
         if not x and not y:
             raise Problem("")
-        return ReadOff("x", x) if x else ReadOff("y", y)
+        return [ReadOff("x" if x else "y", text) for text in re.split(r",\s+", x or y)]
 
     def preview(document: Document) -> str:
-        found = _outcome(model, document, index).readings[at]
-        if isinstance(found, Problem):
-            raise found
-        rule = document.conventions.rounding
-        return as_text(reading_line(fitted, asked(), one, rule) for one in found)
+        lines, rule = [], document.conventions.rounding
+        for one, found in zip(
+            asked(), _outcome(model, document, index).readings[at:], strict=False
+        ):
+            if isinstance(found, Problem):
+                raise found
+            lines += [reading_line(fitted, one, reading, rule) for reading in found]
+        return as_text(lines)
 
     if old.text:
         form.removable("Remove reading", partial(_put, index, "readings", at, []))
-    form.edit(
-        "Read off", lambda document: _put(index, "readings", at, [asked()], document), preview
-    )
+    form.edit("Read off", lambda document: _put(index, "readings", at, asked(), document), preview)
 
 
 def _put(index: int, field: str, at: int, new: list[Any], document: Document) -> Document:

@@ -7,7 +7,6 @@ from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelInd
 from PySide6.QtGui import QColor, QFont
 
 from slopewise.analysis.variables import Variable
-from slopewise.document.numbers import why_not_a_number
 from slopewise.gui.model import FitModel
 from slopewise.gui.selection import Selection
 from slopewise.gui.widgets import tip
@@ -90,11 +89,8 @@ class TableModel(QAbstractTableModel):
             return outside if variable.typed else str(variable.problem)
         if column.id not in self._needed or not column.cells.text[row]:
             return ""
-        reason = column.values.refused.get(int(column.cells.codes[row]))
-        if math.isnan(column.cells.numbers[row]) or not reason:
-            reason = why_not_a_number(column.cells.text[row])
         naming = "" if row else " To name the column, double-click its heading."
-        return f"{reason} The row is left out of the fit.{naming}"
+        return f"{column.why_unread(row)} The row is left out of the fit.{naming}"
 
     def _heading(self, variable: Variable) -> str:
         column, heading = variable.column, heading_text(variable, self._model.document.conventions)

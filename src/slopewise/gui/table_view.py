@@ -24,7 +24,7 @@ _ENTER, _TAB = (_Key.Key_Return, _Key.Key_Enter), (_Key.Key_Tab, _Key.Key_Backta
 
 
 class TableView(QTableView):
-    widthWanted = Signal(int)
+    widthChanged = Signal()
 
     def __init__(self, model: FitModel, selection: Selection) -> None:
         super().__init__(wordWrap=False)
@@ -79,6 +79,9 @@ class TableView(QTableView):
         index = self.cells.index(row, max(0, min(position, self.cells.columnCount() - 1)))
         flag = QItemSelectionModel.SelectionFlag.ClearAndSelect
         self.selectionModel().setCurrentIndex(index, flag)
+
+    def show_last_column(self) -> None:
+        self.horizontalScrollBar().setValue(self.horizontalHeader().length())
 
     def commit(self) -> None:
         """Take what is being typed, before a command acts on the document."""
@@ -149,7 +152,8 @@ class TableView(QTableView):
                 [widest, *(min(110, self.fontMetrics().horizontalAdvance(r)) for r in rule)]
             )
             self.setColumnWidth(position, max(64, min(wanted + 18, 240)))
-        self.widthWanted.emit(self.horizontalHeader().length() + 56)
+        self.updateGeometries()
+        self.widthChanged.emit()
 
     def _share_selection(self) -> None:
         self._selection.select(self.selected_rows())

@@ -68,7 +68,9 @@ class MainWindow(QMainWindow):
         self.pane.modelChosen.connect(self.fitting.choose_model)
         self.pane.plot.rangeDragged.connect(self.fitting.offer_range)
         self.selection.trialChanged.connect(self._show_tabs)
-        self.table.widthWanted.connect(self._widen_table)
+        self.columns.added.connect(self.table.show_last_column)
+        self.tabs.currentChanged.connect(self._share_width)
+        self.table.widthChanged.connect(self._share_width)
         self.table.horizontalHeader().sectionDoubleClicked.connect(self.edit_column)
         self._show_title()
         self._show_tabs()
@@ -128,6 +130,7 @@ class MainWindow(QMainWindow):
             event.ignore()
             return
         self.settings.setValue("geometry", self.saveGeometry())
+        self.splitter.setSizes(self._own_sizes())
         self.settings.setValue("panels", self.splitter.saveState())
         self.settings.sync()
         self.files.recovery.close()
@@ -135,6 +138,8 @@ class MainWindow(QMainWindow):
 
     def _lay_out(self) -> None:
         self.splitter = QSplitter(childrenCollapsible=False)
+        self._lent = 0, 0
+        self.splitter.splitterMoved.connect(self._keep_sizes)
         for index, panel in enumerate((self.table, self.pane, self.tabs)):
             self.splitter.addWidget(panel)
             self.splitter.setStretchFactor(index, int(panel is self.pane))
@@ -154,11 +159,22 @@ class MainWindow(QMainWindow):
             if isinstance(stored := self.settings.value(name), QByteArray):
                 restore(stored)
 
-    def _widen_table(self, wanted: int) -> None:
-        """Make room for new columns, as far as the plot can spare it."""
-        table, plot, tabs = self.splitter.sizes()
-        if (more := min(wanted - table, plot - 540)) > 0:
-            self.splitter.setSizes([table + more, plot - more, tabs])
+    def _share_width(self) -> None:
+        """Lend the plot's spare width to the working and to more columns, while they need it."""
+        table, plot, tabs = self._own_sizes()
+        spare = max(0, plot - 500)
+        to_tabs = min(spare, max(0, 480 - tabs)) * (self.tabs.currentWidget() is self.working)
+        to_table = min(spare - to_tabs, max(0, self.table.horizontalHeader().length() + 56 - table))
+        if (to_table, to_tabs) != self._lent:
+            self._lent = to_table, to_tabs
+            self.splitter.setSizes([table + to_table, plot - to_table - to_tabs, tabs + to_tabs])
+
+    def _own_sizes(self) -> list[int]:
+        (table, plot, tabs), (to_table, to_tabs) = self.splitter.sizes(), self._lent
+        return [table - to_table, plot + to_table + to_tabs, tabs - to_tabs]
+
+    def _keep_sizes(self) -> None:
+        self._lent = 0, 0
 
     def _show_tabs(self) -> None:
         """While the student tries their own line, the best one's numbers wait to be asked for."""

@@ -127,14 +127,21 @@ class WorkingView(QWidget):
             [self._picture(cell) for cell in part.head],
             *([html.escape(c) for c in row] for row in part.rows),
         ]
-        body = ""
+        letters = sum(max(map(len, column)) + 1 for column in zip(*part.rows, strict=True))
+        wide = (
+            letters * self.fontMetrics().horizontalAdvance("0") > self.text.viewport().width() - 30
+        )
+        body, size = "", "small" if wide else "medium"
         for i, row in enumerate(rows):
             look = f"background:{self.palette().window().color().name()}; font-weight:600" * (
                 i in (0, len(rows) - 1)
             )
             cells = (f'<td align="right" style="white-space:nowrap">&nbsp;{c}</td>' for c in row)
             body += f'<tr style="{look}">{"".join(cells)}</tr>'
-        return f'<table cellspacing="0" cellpadding="2" style="margin:6px 0 6px 8px">{body}</table>'
+        return (
+            '<table cellspacing="0" cellpadding="2" style="margin:6px 0; '
+            f'font-size:{size}">{body}</table>'
+        )
 
     def _picture(self, markup: str) -> str:
         ratio, colour = self.devicePixelRatioF(), self.text.palette().text().color().name()

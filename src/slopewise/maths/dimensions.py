@@ -34,6 +34,10 @@ class Typed:
     """The name of a Celsius reading that this is in proportion to."""
     maybe_angle: bool = False
     """A bare column with no unit."""
+    remark: str = ""
+    """What was assumed about a factor such as 1000."""
+    question: str = ""
+    """What a form should ask before it accepts that assumption."""
     as_read: "Typed | None" = None
     """The Celsius reading that this was turned into kelvin from."""
 
@@ -61,15 +65,37 @@ def with_units(tree: Tree, names: Mapping[str, Typed], kelvin: Mapping[str, bool
 def convert(typed: Typed, wanted: str) -> Typed:
     """To the unit that the student asks for, unless the formula has plainly converted already."""
     unit = Unit.parse(wanted)
-    if not wanted or not typed.unit:
-        return replace(typed, unit=unit) if wanted else typed
+    if not typed.unit:
+        return replace(typed, unit=unit)
+    own = _round_factors(typed.tree)
+    if not wanted:
+        other = typed.unit.scaled_by(own)
+        remark = (
+            f"It is taken to be still in {typed.unit}. If the factor "
+            f"turns it into {other}, give that as its unit."
+        )
+        question = f"Fill in the unit: {other} if the factor converts it, or {typed.unit} if not."
+        return replace(typed, remark=remark, question=question) if other else typed
     if typed.celsius and is_celsius(str(typed.unit)) and unit == _KELVIN:
         return _in_kelvin(typed)
     factor = typed.unit.factor_to(unit)
     if factor is None or (typed.unit == _KELVIN and is_celsius(wanted)):
-        raise Problem(f"The formula gives {typed.unit}, which cannot be turned into {wanted}.")
-    by_hand = math.isclose(_round_factors(typed.tree), factor)
-    return replace(typed, tree=typed.tree if by_hand else _scaled(typed.tree, factor), unit=unit)
+        raise Problem(
+            f"The formula gives {typed.unit}, which cannot be turned into {wanted}.{_hint([typed])}"
+        )
+    if factor != 1 and math.isclose(own, factor):
+        remark = f"The factor in the formula is taken as the change from {typed.unit} to {wanted}."
+        return replace(typed, unit=unit, remark=remark)
+    return replace(typed, tree=_scaled(typed.tree, factor), unit=unit)
+
+
+def _hint(parts: list[Typed]) -> str:
+    numbers = (leaf for part in parts for leaf in leaves(part.tree) if not isinstance(leaf, str))
+    if any(number > 4 or number % 1 for number in numbers if number != math.pi):
+        return (
+            " A number has no unit: write g, c, e, h, k or R, or a constant of your own, instead."
+        )
+    return ""
 
 
 def _walk(tree: Tree, names: Mapping[str, Typed]) -> Typed:
@@ -120,7 +146,9 @@ def _sum(function: str, parts: list[Typed]) -> Typed:
     for part in parts:
         factor = part.unit.factor_to(unit) if part.unit and unit else 1.0
         if factor is None:
-            raise Problem(f"A quantity in {part.unit} cannot be combined with one in {unit}.")
+            raise Problem(
+                f"A quantity in {part.unit} cannot be combined with one in {unit}.{_hint(parts)}"
+            )
         trees.append(_scaled(part.tree, factor))
     # A difference of temperatures, or one with a parameter added, is the same on either scale.
     absolute = function != "-" and all(part.unit is not None for part in parts)

@@ -20,7 +20,7 @@ _TOKEN = re.compile(
     r'"(?P<quoted>(?:[^"]|"")+)"|(?P<number>(?:\d+(?:\.\d*|,\d+)?|\.\d+)(?:[eE][-+−]?\d+)?)'
     rf"|(?P<name>{_LETTER}{_INSIDE}*)|(?P<raised>[{_RAISED}]+)|(?P<mark>\*\*|[-+*/^(),;−×·÷√])"
 )
-_BARE = re.compile(rf'{_LETTER}[^-+*/^(),;−×·÷√"=]*')
+_BARE = re.compile(rf'(?:{_LETTER}|\[)[^-+*/^(),;−×·÷√"=]*')
 _MARKS = {"**": "^", "−": "-", "×": "*", "·": "*", "÷": "/", ";": ","}
 _ALIASES = {"arcsin": "asin", "arccos": "acos", "arctan": "atan", "average": "mean", "lg": "log10"}
 
@@ -107,9 +107,9 @@ def _tokens(text: str, names: Collection[str]) -> list[_Token]:
             continue
         found = _TOKEN.match(text, at)
         kind, word = (str(found.lastgroup), found[0]) if found else ("stray", text[at])
-        for name in spaced if kind == "name" else ():
+        for name in spaced if kind in ("name", "stray") else ():
             if text.startswith(name, at) and not re.match(_INSIDE, text[at + len(name) :]):
-                word = name
+                kind, word = "name", name
                 break
         stop = at + len(word)
         function = _ALIASES.get(word.lower(), word.lower())

@@ -1,5 +1,6 @@
 """Units as products of symbols. A symbol that is not known is carried along as it is."""
 
+import math
 import re
 import unicodedata
 from dataclasses import dataclass
@@ -16,6 +17,15 @@ _PLAIN = (
     r"|(?:milli|micro|centi|kilo)?(?:second|minute|hour|day|year|volt|ampere|amp|ohm|metre|meter"
     r"|gram|newton|joule|watt|kelvin|degree|radian|litre|liter|pascal|hertz)s?"
 )
+_JOINED = ("Js", "eVs", "Nm", "Ns", "Vs", "As", "Ωm", "Pas", "Wh", "kWh", "mAh")
+_FAMILIES = [
+    {"nm": 1e-9, "μm": 1e-6, "mm": 1e-3, "cm": 1e-2, "m": 1.0, "km": 1e3},
+    {"μs": 1e-6, "ms": 1e-3, "s": 1.0, "min": 60.0, "h": 3600.0},
+    *(
+        {f"μ{b}": 1e-6, f"m{b}": 1e-3, b: 1.0, f"k{b}": 1e3}
+        for b in ["g", "A", "V", "Ω", "J", "N", "W", "L", "M", "mol", "Hz", "Pa", "T", "F"]
+    ),
+]
 _CONVERTIBLE = re.compile(f"{_PREFIXED}|{_PLAIN}")
 _NAMED = re.compile(
     r"dBm?|cps|cpm|counts?|lux|a\.u\.|au|secs|mins|sekunden?|grad|celsius|deg[cf]|\*[cf]", re.I
@@ -103,6 +113,16 @@ class Unit:
         """Whether this is surely a unit, and not just some word."""
         return bool(self) and all(_pint_name(s) or _NAMED.fullmatch(s) for s, _ in self.powers)
 
+    def scaled_by(self, factor: float) -> "Unit | None":
+        """The everyday unit that multiplying by `factor` would convert to, if there is one."""
+        for symbol, power in self.powers:
+            for family in _FAMILIES:
+                for other, size in family.items() if symbol in family else ():
+                    step = family[symbol] / size
+                    if not 0.05 < step < 20 and math.isclose(step ** float(power), factor):
+                        return Unit(tuple((other if s == symbol else s, p) for s, p in self.powers))
+        return None
+
     def factor_to(self, other: "Unit") -> float | None:
         """What turns a difference in this unit into one in `other`, or None if nothing does."""
         ratio = self / other
@@ -143,6 +163,9 @@ def _registry() -> Any:
 def _in_base_units(symbol: str) -> tuple[float, Unit]:
     # Only names from the list above reach pint, so it never parses the student's text.
     name = _pint_name(symbol)
+    if name is None and symbol in _JOINED:
+        (a, first), (b, second) = _in_base_units(symbol[:-1]), _in_base_units(symbol[-1])
+        return a * b, first * second
     if name is None:
         return 1.0, Unit(((symbol, Fraction(1)),))
     size, base = _registry().get_root_units(name, check_nonmult=False)

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from slopewise.analysis.analysis import Analysis, Outcome
 from slopewise.analysis.variables import Variable
 from slopewise.document import models
-from slopewise.document.document import Display
+from slopewise.document.document import WHOLE, Display
 from slopewise.maths.fit import Fit
 from slopewise.presentation.comparisons import LINE_NAMES
 from slopewise.presentation.notes import listed, method_text, row_notes, why_no_fit
@@ -33,7 +33,7 @@ def _series(analysis: Analysis, index: int) -> Iterator[str]:
     outcome = analysis.series[index]
     fitted, fit = outcome.fitted, outcome.fitted.fit
     what = f"{fitted.y_variable.name} against {listed([x.name for x in fitted.xs])}"
-    if len(analysis.series) > 1 and fitted.series.x_range != (None, None):
+    if len(analysis.series) > 1 and fitted.series.x_range != WHOLE:
         what = series_name(analysis, index)
     if not isinstance(fit, Fit):
         yield f"{what}. {why_no_fit(fitted)}"

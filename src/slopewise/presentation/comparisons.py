@@ -58,7 +58,8 @@ def extreme_lines(outcome: Outcome, conventions: Conventions) -> Iterator[Line]:
     yield Line(
         "note",
         f"Through {bars}, the steepest line is {steep} and the shallowest {shallow}. "
-        f"The uncertainty from these extremes is {how[conventions.extremes_spread]}.",
+        f"The uncertainty from these extremes is {how[conventions.extremes_spread]}; "
+        "quote it if your course uses this method.",
     )
 
 

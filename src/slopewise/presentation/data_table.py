@@ -1,5 +1,6 @@
 """The table as it is shown, on screen and in a report."""
 
+import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -9,6 +10,7 @@ from slopewise.analysis.analysis import Analysis
 from slopewise.analysis.variables import Variable
 from slopewise.document import numbers
 from slopewise.document.document import Conventions
+from slopewise.maths.units import with_raised_digits
 from slopewise.presentation.axes import axis_label
 from slopewise.presentation.rounding import measured, number
 
@@ -35,7 +37,7 @@ def cell_text(variable: Variable, row: int, conventions: Conventions) -> str:
     spread = 0 if variable.bars is None else variable.bars[row]
     if 0 < spread < np.inf:
         return measured(value, spread, conventions.rounding)
-    return number(value, 6)
+    return number(float(f"{value:.14g}"), 6, padded=True)
 
 
 def data_table(analysis: Analysis) -> DataTable:
@@ -61,7 +63,13 @@ def data_table(analysis: Analysis) -> DataTable:
             notes.append(
                 f"The uncertainty of {column.name} is {column.uncertainty} {unit}".strip() + "."
             )
-    notes += [f"{constant.name} = {constant.text}." for constant in document.constants]
+    for constant in document.constants:
+        notes.append(
+            f"{constant.name} = {with_raised_digits(re.sub('[+]/?-', '±', constant.text))}."
+        )
+    notes += [f"{r.name} = {r.formula}." for series in document.series for r in series.results]
+    if document.conventions.propagation == "linear":
+        notes.append("Uncertainties are combined as linear sums.")
     count = min(document.row_count, MOST_ROWS)
     out = np.all(
         [np.isin(range(count), o.fitted.rows, invert=True) for o in analysis.series], axis=0

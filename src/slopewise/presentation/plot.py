@@ -17,7 +17,7 @@ from slopewise.presentation.rounding import number, with_unit
 from slopewise.presentation.scene import Curve, Markers, Panel, Primitive, Scene, Style
 from slopewise.presentation.series_plot import Drawn, SeriesPlot, guides
 
-_DRAWING = ["band", "bars", "others", "errors", "line", "own", "points", "marks", "mean"]
+_DRAWING = ["band", "bars", "others", "errors", "line", "own", "mean", "points", "marks"]
 _LEGEND = ["points", "errors", "line", "band", "own", "others", "mean", "bars", "marks"]
 
 
@@ -56,11 +56,9 @@ def build_scene(
             if "residuals" not in display.hidden:
                 below.append(_residual_panel(plots, x_axis, brackets))
     drawn = [one for one in drawn if one.layer not in display.hidden]
-    dense = sum(len(plot.fitted.rows) for plot in plots) > 100
-    order = sorted(
-        drawn,
-        key=lambda one: _DRAWING.index("marks" if dense and one.layer == "line" else one.layer),
-    )
+    # A crowd of points would bury the line and the mean point, which otherwise go beneath them.
+    raised = ("line", "mean") if sum(len(plot.fitted.rows) for plot in plots) > 100 else ()
+    order = sorted(drawn, key=lambda one: (one.layer in raised, _DRAWING.index(one.layer)))
     main = Panel(x_axis, y_axis, tuple(one.item for one in order))
     return Scene((main, *below), () if "legend" in display.hidden else _legend(drawn))
 

@@ -6,7 +6,8 @@ from slopewise.analysis.analysis import Analysis, Outcome
 from slopewise.analysis.fitting import Fitted
 from slopewise.analysis.quantities import Quantity
 from slopewise.analysis.solvers import CurveSolver
-from slopewise.document import models
+from slopewise.document import models, numbers
+from slopewise.document.document import WHOLE
 from slopewise.maths.other_lines import Straight
 from slopewise.maths.units import superscript
 from slopewise.presentation.rounding import Rule, measured, number, rounded_to, with_unit
@@ -55,7 +56,7 @@ def series_name(analysis: Analysis, index: int) -> str:
     fitted = analysis.series[index].fitted
     twins = [o.fitted for o in analysis.series if o.fitted.series.y == fitted.series.y]
     name = fitted.y_variable.name
-    if len(twins) > 1 and fitted.series.x_range != (None, None):
+    if len(twins) > 1 and fitted.series.x_range != WHOLE:
         return f"{name}, {range_text(fitted)}"
     if len({twin.series.x for twin in twins}) > 1:
         return f"{name} against {fitted.xs[0].name}"
@@ -63,9 +64,10 @@ def series_name(analysis: Analysis, index: int) -> str:
 
 
 def range_text(fitted: Fitted) -> str:
-    low, high = (None if v is None else number(v, 12) for v in fitted.series.x_range)
+    low, high = fitted.series.x_range
     words = f"from {low} to {high}" if low and high else f"from {low}" if low else f"up to {high}"
-    return with_unit(f"{fitted.xs[0].name} {words}", fitted.xs[0].unit)
+    bare = (end := numbers.parse(high or low)) is not None and not end.suffix
+    return with_unit(f"{fitted.xs[0].name} {words}".replace(" -", " −"), fitted.xs[0].unit * bare)
 
 
 def _value(quantity: Quantity, rule: Rule) -> str:

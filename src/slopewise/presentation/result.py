@@ -8,7 +8,7 @@ import numpy as np
 from slopewise.analysis.analysis import Analysis, Outcome
 from slopewise.analysis.fitting import Fitted
 from slopewise.analysis.quantities import Quantity
-from slopewise.analysis.readings import Reading
+from slopewise.analysis.readings import X_INTERCEPT, Reading
 from slopewise.analysis.results import Agreement, Answer
 from slopewise.document.document import ReadOff
 from slopewise.errors import Problem
@@ -81,6 +81,7 @@ def mean_point_text(fitted: Fitted, fit: Fit) -> str:
 def answer_lines(answer: Answer, rule: Rule) -> list[Line]:
     found = answer.quantity
     lines = [Line("answer", quantity_text(found, rule), found.name)]
+    lines += [Line("note", f"{found.name}: {answer.typed.remark}")] * bool(answer.typed.remark)
     if answer.agreement:
         lines.append(Line("note", _agreement(found, answer.agreement)))
     lines += by_extremes(found, answer.by_extremes, rule)
@@ -103,6 +104,7 @@ def reading_line(fitted: Fitted, asked: ReadOff, reading: Reading, rule: Rule) -
     )
     remarks = [asked.text] * (":" in asked.text)
     remarks += [f"mean of {reading.repeats}"] * (reading.repeats > 1)
+    remarks += ["the x-intercept"] * (asked == ReadOff("y", X_INTERCEPT))
     remarks += ["extrapolated"] * reading.extrapolated
     text = f"{quantity_text(reading.found, rule)} at {where}"
     return Line("answer", text + f" ({', '.join(remarks)})" * bool(remarks), reading.found.name)
@@ -142,6 +144,10 @@ def _asked(outcome: Outcome, rule: Rule) -> Iterator[Line]:
         else:
             lines = [reading_line(outcome.fitted, asked, one, rule) for one in found]
         yield from (line._replace(offer=("Edit", f"reading/{i}")) for line in lines)
+    if any(reading.discordant for reading in readings(outcome)):
+        yield Line(
+            "look", "Those repeats differ far more than the points scatter. Are they one sample?"
+        )
     if any(reading.borrowed for reading in readings(outcome)):
         yield Line(
             "note", "A reading given without ± takes the uncertainty of the nearest standards."
@@ -163,12 +169,25 @@ def _agreement(found: Quantity, agreement: Agreement) -> str:
             + "."
         )
     gaps.append(f"{number(round(agreement.distance, 1), 3)} uncertainties away")
-    verdict = "agrees" if agreement.agrees else "does not agree"
-    return f"{found.name} {verdict} with {accepted}: it is {' and '.join(gaps)}."
+    verdict = "agrees with" if agreement.agrees else "does not agree with"
+    if agreement.agrees and 0 < abs(agreement.accepted) < (found.reach or 0):
+        verdict = "is too uncertain to test against"
+    power = (
+        math.log10(abs(found.value / agreement.accepted)) if found.value * agreement.accepted else 0
+    )
+    hint = ""
+    if not agreement.agrees and abs(power) > 1.5 and abs(power - round(power)) < 0.06:
+        hint = f" That is a factor of about {number(10 ** abs(round(power)))}: check the units."
+    return f"{found.name} {verdict} {accepted}: it is {' and '.join(gaps)}.{hint}"
 
 
 def _log_notes(analysis: Analysis, fitted: Fitted) -> Iterator[Line]:
     display = analysis.document.display
+    if display.log_y and fitted.series.model == "line":
+        model = "Power law" if display.log_x else "Exponential"
+        yield Line(
+            "note", f"A straight line bends on this axis. {model} is the model that looks straight."
+        )
     if display.log_x or display.log_y:
         unseen = int((((fitted.x <= 0) & display.log_x) | ((fitted.y <= 0) & display.log_y)).sum())
         if unseen:
@@ -191,9 +210,12 @@ def _details(outcome: Outcome, fit: Fit, rule: Rule) -> Iterator[tuple[str, str]
     yield "sum of squares", with_unit(number(fit.rss), str(Unit.parse(unit) ** 2))
     if fit.residual_sd is not None:
         yield "residual s.d.", with_unit(number(fit.residual_sd, 3), unit)
-    for found in quantities(outcome):
-        if text := interval_text(found, rule):
-            yield f"{found.name}, 95%", text
+    found = quantities(outcome)
+    for one in found:
+        twins = sum(other.name == one.name for other in found) > 1
+        name = f"{one.name} ≈ {number(one.value, 3)}" if twins else one.name
+        if text := interval_text(one, rule):
+            yield f"95% for {name}", text
 
 
 def _near_one(value: float) -> str:

@@ -4,13 +4,13 @@ import math
 from decimal import ROUND_HALF_UP, Context, Decimal
 from typing import Literal
 
-from slopewise.maths.units import superscript, with_raised_digits
+from slopewise.maths.units import Unit, superscript, with_raised_digits
 
 Rule = Literal["two", "one", "one or two"]
 _WIDE = Context(prec=1000, rounding=ROUND_HALF_UP)
 
 
-def number(value: float | Decimal, digits: int = 4) -> str:
+def number(value: float | Decimal, digits: int = 4, *, padded: bool = False) -> str:
     """At most `digits` significant figures, as one would write them: 45, not 45.00."""
     exact = _decimal(value)
     if not exact:
@@ -18,7 +18,7 @@ def number(value: float | Decimal, digits: int = 4) -> str:
     whole = exact.adjusted() + 1 if exact.adjusted() < 6 else 0
     rounded = _round(exact, exact.adjusted() + 1 - max(digits, whole))
     place = rounded.adjusted() + 1 - max(digits, whole)
-    if rounded == exact or digits > 4:
+    if rounded == exact or (digits > 4 and not padded):
         rounded = rounded.normalize(_WIDE)
     power = _power(
         rounded.adjusted(), max(place, int(rounded.normalize(_WIDE).as_tuple().exponent) - 6)
@@ -46,6 +46,7 @@ def rounded_to(value: float, uncertainty: float, rule: Rule = "two") -> str:
 
 
 def with_unit(text: str, unit: str) -> str:
+    unit = str(Unit.parse(unit)) if unit.startswith("1/") else unit
     return f"{text} {with_raised_digits(unit)}" if unit else text
 
 

@@ -9,6 +9,7 @@ import numpy as np
 from slopewise.analysis.analysis import Analysis
 from slopewise.analysis.quantities import bars_too_small
 from slopewise.analysis.results import Answer
+from slopewise.document.document import WHOLE
 from slopewise.document.rows import Rows
 from slopewise.maths.arrays import Floats, Indexes, floats
 from slopewise.maths.distributions import coverage
@@ -64,9 +65,14 @@ class SeriesPlot:
         self.fit = fitted.fit if isinstance(fitted.fit, Fit) else None
         self._alone = len(analysis.series) == 1
         self.left_out: Indexes = fitted.left_out
-        for other in (o.fitted for o in analysis.series if len(self.left_out) and not self._alone):
-            if (other.series.x, other.series.y) == (fitted.series.x, fitted.series.y):
-                self.left_out = np.setdiff1d(self.left_out, other.rows, assume_unique=True)
+        for i, other in enumerate(o.fitted for o in analysis.series):
+            # Two ranges of the same columns draw each point once.
+            if i != index and (other.series.x, other.series.y) == (
+                fitted.series.x,
+                fitted.series.y,
+            ):
+                drawn = np.append(other.rows, other.left_out[: None if i < index else 0])
+                self.left_out = np.setdiff1d(self.left_out, drawn, assume_unique=True)
         count, ink, shape = len(fitted.rows), _INKS[index % 5], _SHAPES[index % 6]
         size = 7 if count <= 100 else 4 if count <= 2000 else 3
         self.marker = Style(ink, size * (1 if shape == "circle" else 1.3), shape=shape)
@@ -114,7 +120,7 @@ class SeriesPlot:
         if fit and fitted.has_mean_point:
             y = floats(fit.mean_point[-1:])
             x = y if fitted.against_fitted else floats(fit.mean_point[:1])
-            marker = Markers(x, y, Style(scene.TEXT, 12, shape="diamond"))
+            marker = Markers(x, y, Style(scene.TEXT, 13, shape="diamond"))
             yield Drawn(
                 "mean", marker, mean_point_name(fit), (mean_point_text(fitted, fit),) * self._alone
             )
@@ -169,7 +175,7 @@ class SeriesPlot:
     def _results(self) -> tuple[str, ...]:
         lines = series_lines(self._analysis, self._index)
         said = [as_text([line]) for line in lines if line.kind in ("equation", "answer")]
-        ranged = self.fitted.series.x_range != (None, None)
+        ranged = self.fitted.series.x_range != WHOLE
         return (*said[:_MOST_LINES], *[f"for {range_text(self.fitted)}"] * ranged)
 
     def _band(self, fit: Fit, x_axis: Axis, scale: float) -> Curve:

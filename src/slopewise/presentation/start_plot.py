@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from slopewise.analysis.fitting import wanted_rows
+from slopewise.analysis.positions import wanted_rows
 from slopewise.analysis.solvers import CurveSolver
 from slopewise.analysis.variables import Variables
 from slopewise.document.document import Series
@@ -37,5 +37,5 @@ def starting_curve(variables: Variables, index: int) -> Panel:
 
 def _data(variables: Variables, series: Series) -> tuple[Floats, Floats]:
     data = np.array([variables[i].numbers for i in (*series.x, series.y)])
-    data = data[:, ~np.isnan(data).any(axis=0) & wanted_rows(series, data[0])]
+    data = data[:, ~np.isnan(data).any(axis=0) & wanted_rows(series, variables[series.x[0]])]
     return data[:-1], data[-1]

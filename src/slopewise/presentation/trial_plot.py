@@ -39,6 +39,7 @@ def own_line(fitted: Fitted, bowl: Bowl, trial: Trial, x_axis: Axis, y_axis: Axi
     return [
         Drawn("bars", bars, "its squares" if trial.squares else "its residuals"),
         Drawn("own", Curve(x, line.at(x), Style(scene.GREEN, 2.2)), "your line", details),
+        Drawn("own", Curve(x[:0], x[:0], GUIDE), "the sum if E were 0"),
         Drawn("marks", Markers(handles, line.at(handles), Style(scene.GREEN, 14, hollow=True))),
     ]
 

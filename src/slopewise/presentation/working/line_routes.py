@@ -11,12 +11,6 @@ X, Y = r"\bar{x}", r"\bar{y}"
 SXX, SXY, SYY = "S_{xx}", "S_{xy}", "S_{yy}"
 
 
-def raw_table(s: Sums) -> Table:
-    singles: list[Term] = [("x", lambda x, y: x, s.x), ("y", lambda x, y: y, s.y)]
-    products: list[Term] = [("xy", lambda x, y: x * y, s.xy), ("x²", lambda x, y: x * x, s.xx)]
-    return s.table(singles * s.weighted + products, singles)
-
-
 def means(s: Sums) -> Step:
     return step(
         "Divide the totals to get the mean point.",
@@ -25,8 +19,11 @@ def means(s: Sums) -> Step:
     )
 
 
-def add_up(s: Sums) -> list[Step | Table]:
-    return [step(f"Add up the terms of all {s.n:,} rows.", f"{s.N} = {s(s.count)}"), raw_table(s)]
+def add_up(s: Sums, *, products: bool = True) -> list[Step | Table]:
+    singles: list[Term] = [("x", lambda x, y: x, s.x), ("y", lambda x, y: y, s.y)]
+    more: list[Term] = [("xy", lambda x, y: x * y, s.xy), ("x²", lambda x, y: x * x, s.xx)]
+    table = s.table(singles * s.weighted + more * products, singles)
+    return [step(f"Add up the terms of all {s.n:,} rows.", f"{s.N} = {s(s.count)}"), table]
 
 
 def from_sums(s: Sums) -> Route:
@@ -146,6 +143,7 @@ def through_the_mean(s: Sums) -> Route:
     ]
     shifted = f"(m {'+' if m < 0 else '−'} {s(abs(m))})²"
     parts: list[Step | Table] = [
+        *add_up(s, products=False),
         means(s),
         step(
             "Write any line by its slope m and its height E above the mean point.",
@@ -190,7 +188,7 @@ def ending(s: Sums, m: Decimal, b: Decimal) -> list[Step]:
             f"m{X} + b = {p(m)}·{p(s.mean_x)} + {p(b)} = {s(difference(m * s.mean_x, -b))} = {Y}",
         ),
         step(
-            "If both means were 0, only this would be left.",
+            "An aside: for data whose means are both 0, the formulas would shrink to these.",
             "b = 0",
             f"m = {frac(z + 'xy', z + 'x²')}",
         ),
@@ -198,7 +196,7 @@ def ending(s: Sums, m: Decimal, b: Decimal) -> list[Step]:
 
 
 def uncertainties(s: Sums, *, exact: bool) -> list[Step]:
-    if not s.weighted and (s.n == 2 or exact):
+    if not (s.weighted or s.bar) and (s.n == 2 or exact):
         why = "The points lie exactly on the line" if exact else "Two points always fit exactly"
         return [step(f"{why}, so there is no scatter from which to find an uncertainty.")]
     p, z = s.factor, s.sigma
@@ -215,9 +213,11 @@ def uncertainties(s: Sums, *, exact: bool) -> list[Step]:
                 f"u(b) = {inside} = {own} = {s(lever)}",
             ),
         ]
-    sd = (least(s) / (s.n - 2)).sqrt()
+    sd = s.bar or (least(s) / (s.n - 2)).sqrt()
     return [
-        step(
+        given_scatter(s, s.bar)
+        if s.bar
+        else step(
             (
                 "The squared residuals add up to D, "
                 "which gives the scatter s; the line used up 2 points."
@@ -234,6 +234,10 @@ def uncertainties(s: Sums, *, exact: bool) -> list[Step]:
             f"u(b) = s·{inside} = {p(sd)}·{own} = {s(sd * lever)}",
         ),
     ]
+
+
+def given_scatter(s: Sums, bar: Decimal) -> Step:
+    return step("The error bars give the uncertainty s of each point.", f"s = {s(bar)}")
 
 
 def _intercept(s: Sums, m: Decimal, b: Decimal) -> Step:

@@ -2,7 +2,7 @@
 
 from decimal import Decimal
 
-from slopewise.presentation.working.line_routes import Route, X, Y, add_up, means
+from slopewise.presentation.working.line_routes import Route, X, Y, add_up, given_scatter, means
 from slopewise.presentation.working.markup import frac, root
 from slopewise.presentation.working.page import Step, step
 from slopewise.presentation.working.sums import Sums, difference
@@ -108,6 +108,9 @@ def uncertainties(s: Sums, *, exact: bool) -> list[Step]:
         return [
             step("The weights hold the error bars, so the uncertainty follows from them.", formula)
         ]
+    if s.bar:
+        formula = f"u(m) = {frac('s', bottom)} = {frac(s(s.bar), own)} = {s(s.bar / s.xx.sqrt())}"
+        return [given_scatter(s, s.bar), step("The uncertainty of the slope follows.", formula)]
     if s.n == 1 or exact:
         return [step("There is no scatter from which to find an uncertainty.")]
     sd = (_least(s) / (s.n - 1)).sqrt()

@@ -13,7 +13,7 @@ from slopewise.presentation.working import line_routes, origin_routes, other_fit
 from slopewise.presentation.working.markup import frac
 from slopewise.presentation.working.page import Page, Step, step
 from slopewise.presentation.working.propagation import PROPAGATION, propagation
-from slopewise.presentation.working.sums import Sums
+from slopewise.presentation.working.sums import Sums, is_plain
 
 Route = Callable[[Sums], line_routes.Route]
 _LINE: dict[str, Route] = {
@@ -80,7 +80,9 @@ def _opening(fitted: Fitted, fit: Fit) -> list[Step]:
     line = "y = mx + b" if fitted.series.model == "line" else "y = mx"
     named = f"Here x is {x}, and y is {y}. " * ((x, y) != ("x", "y"))
     steps = [step(f"{named}The line is:", line)]
-    if fit.method == "weighted":
+    if fit.method == "weighted" and is_plain(fit):
+        steps.append(step("All the error bars are the same size, so the weights cancel."))
+    elif fit.method == "weighted":
         counted = any(source.kind == "counts" for source in fitted.y_variable.parts)
         how = ", from the counts that the line expects" * counted
         steps.append(step(f"Each row has a weight{how}.", f"w = {frac(1, 'u_{y}²')}"))

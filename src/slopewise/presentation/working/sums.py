@@ -16,11 +16,20 @@ Term = tuple[str, Callable[[Decimal, Decimal], Decimal], Decimal]
 """A column's head, its entry for a row's x and y, and its total."""
 
 
+def is_plain(fit: Fit) -> bool:
+    """Equal weights cancel, and a beginner knows the sums without them."""
+    return fit.weights is None or (fit.method == "weighted" and not np.ptp(fit.weights))
+
+
 class Sums:
     """In Decimals, within a context of high precision. With weights, every sum carries them."""
 
     def __init__(self, fitted: Fitted, fit: Fit) -> None:
-        self.n, self.weighted = fit.n, fit.weights is not None
+        self.n, self.weighted = fit.n, not is_plain(fit)
+        self.bar = None
+        """The one size of error bar that all rows have, if that is why the sums are plain."""
+        if fit.weights is not None and not self.weighted:
+            self.bar = Decimal(f"{fit.weights[0] ** -0.5:.14g}")
         self.digits = _FIGURES
         exact = len(fitted.y_variable.numbers) <= EXACT_ROWS
         x, y = (
@@ -29,7 +38,7 @@ class Sums:
         )
         if fit.adjusted:
             x, y = fit.adjusted[0][0], fit.adjusted[1]
-        w = np.ones(fit.n) if fit.weights is None else fit.weights
+        w = fit.weights if self.weighted and fit.weights is not None else np.ones(fit.n)
         w = decimals(w) if exact else w
         shown = np.arange(fit.n) if fit.n <= _FEW else np.r_[:8, fit.n - 2 : fit.n]
         self._rows = list(
