@@ -27,7 +27,7 @@ def main(home: Path) -> None:
     window = MainWindow(home)
     window.resize(1240, 680)
     window.show()
-    window.files.open_example(shipped["Pendulum"])
+    window.files.open_example(shipped["Photoelectric effect"])
     window.notices.clear()
     photograph(window, "window")
     window.files.open_example(shipped["Five points"])

@@ -17,6 +17,7 @@ from slopewise.files.grid import Progress, quiet
 
 _CHUNK = 20_000
 _RUNS = re.compile(r"'*[-=+@]")
+_ONE_MARK = re.compile(r"[-+]?[0-9]+[.,][0-9]+(?:[eE][-+]?[0-9]+)?")
 _HARMLESS = re.compile(r"[-+][\d.,]*(?:[eE][-+]?\d+)?")
 
 
@@ -44,10 +45,13 @@ def spelled(cells: Cells, decimal: str) -> list[str]:
     """The cells as typed, but with one decimal mark, and safe to open in a spreadsheet."""
     texts: list[str] = cells.text.tolist()
     joined = "".join(texts)
-    mixed = {".": ",", ",": "."}[decimal] in joined
-    rows = np.flatnonzero(~np.isnan(cells.numbers)).tolist() if mixed else cells.grouped_rows()
-    for row in rows:
-        texts[row] = numbers.respell(texts[row], cells.numbers[row], decimal)
+    other, grouped = {".": ",", ",": "."}[decimal], set(cells.grouped_rows())
+    marked = [row for row, text in enumerate(texts) if other in text] if other in joined else []
+    for row in grouped.union(marked):
+        if row not in grouped and _ONE_MARK.fullmatch(texts[row]):
+            texts[row] = texts[row].replace(other, decimal)
+        elif not np.isnan(cells.numbers[row]):
+            texts[row] = numbers.respell(texts[row], cells.numbers[row], decimal)
     plain = not np.isnan(cells.numbers).any() and not re.search(r"[^-+.,\deE]", joined)
     return texts if plain else [as_text(text) for text in texts]
 

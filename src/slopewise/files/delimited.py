@@ -6,12 +6,14 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from io import StringIO
-from itertools import chain, islice, pairwise, repeat
+from itertools import islice, pairwise
+
+import numpy as np
 
 from slopewise.document.document import MOST_COLUMNS, MOST_ROWS
 from slopewise.document.edits import check_size
 from slopewise.errors import Problem
-from slopewise.files.grid import CHUNK, COMMENT_MARK, Chunk, Kind, Progress, kind_of
+from slopewise.files.grid import COMMENT_MARK, Chunk, Kind, Progress, kind_of
 from slopewise.maths.units import Unit
 
 SEPARATORS = {"\t": "Tab", ";": "Semicolon", "|": "Vertical bar", ",": "Comma", " ": "Spaces"}
@@ -87,44 +89,49 @@ def find_separator(text: str, *, pasted: bool = False) -> str:
 
 def split(text: str, separator: str, progress: Progress) -> Iterator[Chunk]:
     check_size(text.count("\n") - 1 if len(text) > MOST_ROWS else 0, 1)
-    lines, done, mark = _lines(text, progress), 0, separator or "\0"
-    while chunk := list(islice(lines, CHUNK)):
-        joined = "".join(chunk)
+    blocks, done, mark = _blocks(text, progress), 0, separator or "\0"
+    for block in blocks:
+        count = block.count("\n")
         if separator == " ":
-            yield Chunk.of_rows(_split_aligned(chunk))
-        elif '"' not in joined and len(set(map(str.count, chunk, repeat(mark)))) == 1:
-            # A plain rectangle, which splits several times faster without a list for each row.
-            width = chunk[0].count(mark) + 1
-            check_size(len(chunk), width)
-            cells = joined.removesuffix("\n").replace("\n", mark).split(mark)
-            yield Chunk([cells[j::width] for j in range(width)], [width] * len(chunk))
+            yield Chunk.of_rows(_split_aligned(block.split("\n")[:-1]))
+        elif rectangle := _rectangle(block, mark, count):
+            yield rectangle
         else:
-            reader = csv.reader(chain(chunk, lines), delimiter=mark, skipinitialspace=True)
+            # An odd number of quotes may mean that a cell runs on into the next block.
+            for more in islice(blocks, 8 * (block.count('"') % 2)):
+                if not (block := block + more).count('"') % 2:
+                    break
+            count = block.count("\n")
             try:
-                rows = list(islice(reader, CHUNK))
+                rows = list(csv.reader(StringIO(block), delimiter=mark, skipinitialspace=True))
             except csv.Error:
-                raise Problem(
-                    f"A quotation mark before line {done + reader.line_num} is never closed."
-                ) from None
-            if reader.line_num > len(rows):
+                raise Problem(f"A quotation mark after line {done} is never closed.") from None
+            if count > len(rows):
                 _check_quotes(rows, separator, done)
-            done += reader.line_num - len(chunk)
             yield Chunk.of_rows(rows)
-        done += len(chunk)
+        done += count
 
 
-def _lines(text: str, progress: Progress) -> Iterator[str]:
-    def blocks() -> Iterator[StringIO]:
-        start = 0
-        while start < len(text):
-            progress(start / len(text))
-            stop = text.find("\n", start + _BLOCK) + 1 or len(text)
-            if stop - start > _BLOCK + _LONGEST_LINE:
-                raise Problem(f"A line is longer than {_LONGEST_LINE:,} characters.")
-            yield StringIO(text[start:stop])
-            start = stop
+def _blocks(text: str, progress: Progress) -> Iterator[str]:
+    """Whole lines, each with its end."""
+    start = 0
+    while start < len(text):
+        progress(start / len(text))
+        stop = text.find("\n", start + _BLOCK) + 1 or len(text)
+        if stop - start > _BLOCK + _LONGEST_LINE:
+            raise Problem(f"A line is longer than {_LONGEST_LINE:,} characters.")
+        yield text[start:stop].removesuffix("\n") + "\n" if stop == len(text) else text[start:stop]
+        start = stop
 
-    return chain.from_iterable(blocks())
+
+def _rectangle(block: str, mark: str, count: int) -> Chunk | None:
+    """Lines with no quotes and the same number of cells split several times faster as one."""
+    width = block.count(mark, 0, block.index("\n")) + 1
+    cells = [] if '"' in block else block.replace("\n", f"{mark}\n{mark}").split(mark)[:-1]
+    if len(cells) != count * (width + 1) or cells[width :: width + 1].count("\n") != count:
+        return None
+    check_size(count, width)
+    return Chunk([cells[j :: width + 1] for j in range(width)], np.full(count, width, np.int32))
 
 
 def sample(text: str) -> list[str]:

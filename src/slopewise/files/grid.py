@@ -1,6 +1,7 @@
 """Every cell of a file or sheet, parsed and sorted into kinds, before the table is found."""
 
 import re
+from bisect import bisect_right
 from collections.abc import Callable, Iterable, Sequence
 from enum import IntEnum
 from functools import lru_cache
@@ -90,16 +91,16 @@ def _tidy(texts: Sequence[str]) -> Sequence[str]:
 
 
 class Chunk(NamedTuple):
-    """CHUNK rows, or the last few, column by column."""
+    """Some rows, column by column."""
 
     columns: Sequence[Sequence[str]]
-    widths: list[int]
+    widths: NDArray[np.int32]
     """How many cells each row had."""
 
     @staticmethod
     def of_rows(rows: Sequence[Sequence[str]]) -> "Chunk":
-        widths = [len(row) for row in rows]
-        check_size(len(rows), max(widths))
+        widths = np.array([len(row) for row in rows], np.int32)
+        check_size(len(rows), int(widths.max()))
         return Chunk(list(zip_longest(*rows, fillvalue="")) or [[""] * len(rows)], widths)
 
 
@@ -108,26 +109,29 @@ class Grid:
 
     def __init__(self, chunks: Iterable[Chunk]) -> None:
         self._chunks: list[list[Cells]] = []
+        self._starts: list[int] = []
         self.height = width = 0
         widths = []
         for columns, counts in chunks:
-            widths.append(np.fromiter(counts, np.int32))
+            widths.append(counts)
+            self._starts.append(self.height)
             self.height += len(counts)
             width = max(width, len(columns))
             check_size(self.height, width)
             self._chunks.append([Cells.read(_tidy(column)) for column in columns])
         self.widths = np.concatenate(widths) if widths else np.zeros(0, np.int32)
         self.kinds = np.zeros((self.height, max(width, 1)), np.uint8, order="F")
-        for index, chunk in enumerate(self._chunks):
+        for start, chunk in zip(self._starts, self._chunks, strict=True):
             for position, cells in enumerate(chunk):
-                self.kinds[index * CHUNK :, position][: len(cells)] = _kinds(cells)
+                self.kinds[start:, position][: len(cells)] = _kinds(cells)
 
     def kinds_in(self, rows: Indexes) -> NDArray[np.uint8]:
         """Like `kinds[rows]`, but still stored by column, which sums several times faster."""
         return self.kinds.T.take(rows, axis=1).T
 
     def row(self, row: int) -> list[str]:
-        texts = [cells.text[row % CHUNK] for cells in self._chunks[row // CHUNK]]
+        index = bisect_right(self._starts, row) - 1
+        texts = [cells.text[row - self._starts[index]] for cells in self._chunks[index]]
         return texts + [""] * (self.kinds.shape[1] - len(texts))
 
     def numbers(self, position: int) -> NDArray[np.float64]:

@@ -139,7 +139,7 @@ def _read_grid(grid: Grid, options: ReadOptions, separator: str | None) -> tuple
         first = header_row + 1
     turned = runs_across(grid) if (header_row, first, last) == (None, None, None) else []
     if turned:
-        grid = Grid([Chunk(turned, [len(turned)] * len(turned[0]))])
+        grid = Grid([Chunk.of_rows(list(zip(*turned, strict=True)))])
     found = find_rows(grid, first, last)
     header = find_header(grid, found, header_row)
     if separator == "," and not options.separator:

@@ -1,7 +1,9 @@
 """The student guide, read from the copy that ships with the program."""
 
+from typing import Any
+
 from PySide6.QtCore import Qt, QUrl
-from PySide6.QtGui import QTextCursor, QTextLength
+from PySide6.QtGui import QImage, QTextDocument
 from PySide6.QtWidgets import (
     QDialog,
     QDialogButtonBox,
@@ -15,7 +17,7 @@ from slopewise import __version__
 from slopewise.files.resources import DOCS
 from slopewise.gui.widgets import named
 
-_WIDTH = 760
+_WIDTH = 880
 
 
 class Guide(QDialog):
@@ -23,8 +25,8 @@ class Guide(QDialog):
         super().__init__(parent)
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.setWindowTitle("Slopewise guide")
-        self.resize(_WIDTH + 80, 660)
-        self.text = named(QTextBrowser(openLinks=False), "Guide")
+        self.resize(_WIDTH + 100, 660)
+        self.text = named(_Pages(openLinks=False), "Guide")
         self.text.document().setDocumentMargin(16)
         self.text.anchorClicked.connect(self._follow)
         buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Close)
@@ -43,14 +45,17 @@ class Guide(QDialog):
     def _follow(self, link: QUrl) -> None:
         if link.isRelative() and (page := DOCS / link.path()).is_file():
             self.text.setSource(QUrl.fromLocalFile(page))
-            self._fit_pictures()
 
-    def _fit_pictures(self) -> None:
-        cursor = QTextCursor(self.text.document())
-        while not (cursor := self.text.document().find("\ufffc", cursor)).isNull():
-            picture = cursor.charFormat().toImageFormat()
-            picture.setMaximumWidth(QTextLength(QTextLength.Type.PercentageLength, 100))
-            cursor.setCharFormat(picture)
+
+class _Pages(QTextBrowser):
+    def loadResource(self, kind: int, name: QUrl | str) -> Any:
+        """Scale pictures here, because the browser would do it without smoothing."""
+        if kind != QTextDocument.ResourceType.ImageResource.value:
+            return super().loadResource(kind, name)
+        ratio, image = self.devicePixelRatioF(), QImage(str(DOCS / QUrl(name).path()))
+        image = image.scaledToWidth(int(_WIDTH * ratio), Qt.TransformationMode.SmoothTransformation)
+        image.setDevicePixelRatio(ratio)
+        return image
 
 
 def about(parent: QWidget) -> None:

@@ -151,3 +151,4 @@ class ImportDialog(QDialog):
             for row, number in enumerate(column.values.numbers[:100].tolist()):
                 text = f"{number:.15g}" if number == number else column.cells.text[row]
                 self.table.setItem(row, position, QTableWidgetItem(text))
+        self.table.resizeColumnsToContents()

@@ -3,10 +3,12 @@
 import math
 from typing import Any
 
+import numpy as np
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt, Signal
 from PySide6.QtGui import QColor, QFont
 
 from slopewise.analysis.variables import Variable
+from slopewise.document.document import Document
 from slopewise.gui.model import FitModel
 from slopewise.gui.selection import Selection
 from slopewise.gui.widgets import tip
@@ -34,6 +36,7 @@ class TableModel(QAbstractTableModel):
         self._rows, self._columns = 1, 2
         self._headings: list[str] = []
         self._variables: list[Variable] = []
+        self._shown = model.document, 0
         self._struck = QFont()
         self._struck.setStrikeOut(True)
         model.documentChanged.connect(self._follow)
@@ -127,4 +130,25 @@ class TableModel(QAbstractTableModel):
         if headings != self._headings:
             self._headings = headings
             self.headerDataChanged.emit(Qt.Orientation.Horizontal, 0, columns - 1)
-        self.dataChanged.emit(self.index(0, 0), self.index(rows - 1, columns - 1))
+        shown, self._shown = self._shown, (document, self._selection.index)
+        cell = _one_changed_cell(shown[0], document) if shown[1] == self._shown[1] else None
+        corners = (cell, cell) if cell else ((0, 0), (rows - 1, columns - 1))
+        self.dataChanged.emit(*(self.index(*corner) for corner in corners))
+
+
+def _one_changed_cell(before: Document, after: Document) -> tuple[int, int] | None:
+    """Repainting the whole table is a quarter of the cost of an edit, and is seldom needed."""
+    if before.row_count != after.row_count or len(before.columns) != len(after.columns):
+        return None
+    pairs = enumerate(zip(before.columns, after.columns, strict=True))
+    changed = [(position, old, new) for position, (old, new) in pairs if old is not new]
+    if (
+        len(changed) != 1
+        or before.series is not after.series
+        or any(c.formula for c in after.columns)
+    ):
+        return None
+    position, old, new = changed[0]
+    rows = np.flatnonzero(old.cells.text != new.cells.text)
+    plain = old.cells.is_plain and new.cells.is_plain
+    return (int(rows[0]), position) if len(rows) == 1 and plain else None
