@@ -101,6 +101,7 @@ class Driver:
         for _ in range(3):
             if job := self.model.pending:
                 job.result()
+                self.model.collect()
             QApplication.processEvents()
         if self._errors and not QApplication.activeModalWidget():
             raise self._errors.pop(0)

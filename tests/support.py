@@ -9,7 +9,8 @@ from slopewise.analysis.analysis import analyse
 from slopewise.cli.edits import apply_options
 from slopewise.cli.options import parse_arguments
 from slopewise.document.document import Document
-from slopewise.files.reader import ReadOptions, read_bytes
+from slopewise.files.read_grid import ReadOptions
+from slopewise.files.reader import read_bytes
 from slopewise.presentation.result import as_text, result_lines
 
 FIVE = "x,y\n0,1\n1,3\n2,7\n3,13\n4,21\n"

@@ -86,3 +86,7 @@ def test_a_window_that_cannot_open_says_what_to_do(platform, advice):
     done = subprocess.run(COMMAND, env=bare | platform, capture_output=True, text=True, timeout=60)
     assert (done.returncode, done.stderr.count("\n")) == (1, 1)
     assert advice in done.stderr
+
+
+def test_well_behaved_data_have_no_notes(cli, write):
+    assert json.loads(cli("fit", write("1,2.1\n2,3.8\n3,6.1\n4,8\n"), "--json")[1])["notes"] == []

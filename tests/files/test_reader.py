@@ -7,7 +7,8 @@ from hypothesis import strategies as st
 
 from slopewise.errors import Problem, Question
 from slopewise.files import disk
-from slopewise.files.reader import ReadOptions, open_file
+from slopewise.files.read_grid import ReadOptions
+from slopewise.files.reader import open_file
 from support import document, names, numbers, opened, texts
 
 ROWS = "0.5,1.25\n1.5,2.5\n2.5,-3.75\n3.5,4.0\n"
@@ -34,6 +35,7 @@ FORMS = {
     "header over two lines in one cell": '"t\n(s)","T\n(°C)"\n' + ROWS,
     "trailing cells": CLEAN.replace("\n", ",,\n") + ",,,\n",
     "empty first column": "," + CLEAN.replace("\n", "\n,"),
+    "JSON above": '{"rate": 10, "probe": "K"}\n' + CLEAN,
     "title": "Cooling, part 2\n\n" + CLEAN,
     "metadata with numbers": "Gain,5\nRate,100\nRange,0,10\n" + CLEAN,
     "numbers above": "2,4\n\n" + CLEAN,

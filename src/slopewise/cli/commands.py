@@ -13,12 +13,14 @@ from slopewise.cli.output import fit_json, plain_table
 from slopewise.document.entry import require_date_order
 from slopewise.errors import Problem, Question
 from slopewise.files.page import Page
-from slopewise.files.reader import Opened, ReadOptions, open_file
+from slopewise.files.read_grid import Opened, ReadOptions
+from slopewise.files.reader import open_file
 from slopewise.maths.dimensions import Doubt
 from slopewise.maths.fit import NoFit
-from slopewise.presentation.notes import row_notes, why_no_fit
+from slopewise.presentation.notes import why_no_fit
 from slopewise.presentation.plot import build_scene
 from slopewise.presentation.result import as_text, result_lines
+from slopewise.presentation.row_notes import row_notes
 from slopewise.presentation.working.page import page_text
 from slopewise.presentation.working.pages import all_pages
 

@@ -10,6 +10,7 @@ from slopewise.document.headings import split_heading
 from slopewise.files import delimited
 from slopewise.files.csv_writer import as_text, lines, spelled
 from slopewise.files.grid import Grid, Kind, Progress, quiet
+from slopewise.files.separator import find_separator
 
 
 @dataclass(frozen=True)
@@ -36,7 +37,7 @@ def read_block(
     """Cells as they stand, empty ones too, so that they line up with the rows they join."""
     text = delimited.tidy(text)
     one_cell = "\n" not in text.rstrip("\n") and ";" not in text
-    separator = "\t" if "\t" in text or one_cell else delimited.find_separator(text, pasted=True)
+    separator = "\t" if "\t" in text or one_cell else find_separator(text, pasted=True)
     grid = Grid(delimited.split(text or "\n", separator, progress))
     columns = [grid.column(position) for position in range(grid.kinds.shape[1])]
     numeric = (grid.kinds[1:] == Kind.VALUE).any(axis=0)

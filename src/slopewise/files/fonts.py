@@ -5,7 +5,7 @@ import threading
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from functools import cache
+from functools import lru_cache
 
 import matplotlib
 from matplotlib import font_manager
@@ -34,7 +34,7 @@ def drawing(text: str) -> Iterator[None]:
         yield
 
 
-@cache
+@lru_cache(maxsize=16)
 def _fallbacks(characters: frozenset[str]) -> tuple[str, ...]:
     """Installed families that hold the characters which the base font lacks."""
     missing = {c for c in characters if c.isprintable()} - _held(_BASE, characters)

@@ -56,6 +56,10 @@ def kind_of(text: str) -> Kind:
     return Kind.VALUE if reading and _is_usual(reading.suffix) else _kind_of_text(text)
 
 
+def count_values(row: Iterable[str]) -> int:
+    return sum(kind_of(cell) == Kind.VALUE for cell in row)
+
+
 def _is_usual(suffix: str) -> bool:
     return not suffix or times.is_time(suffix) or Unit.parse(suffix).known
 

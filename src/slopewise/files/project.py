@@ -1,5 +1,6 @@
 """The .slopewise file: the whole document as JSON. docs/files.md describes it."""
 
+import re
 from dataclasses import dataclass, field, fields
 from typing import Any, Literal
 
@@ -48,6 +49,12 @@ _Project: Any = msgspec.defstruct(
     kw_only=True,
     forbid_unknown_fields=True,
 )
+
+
+def looks_like_project(data: bytes) -> bool:
+    """A logger may put a line of JSON above its table, but does not end with one."""
+    start = re.match(rb'(?:\xef\xbb\xbf)?\s*\{\s*"(slopewise")?', data[:100])
+    return bool(start and (start[1] or data[-100:].rstrip().endswith(b"}")))
 
 
 def encode_project(document: Document) -> bytes:

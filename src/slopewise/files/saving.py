@@ -15,7 +15,8 @@ from slopewise.files import disk
 from slopewise.files.csv_writer import Dialect, encode_csv, spelled
 from slopewise.files.grid import Progress, quiet
 from slopewise.files.project import encode_project
-from slopewise.files.reader import ReadOptions, read_bytes
+from slopewise.files.read_grid import ReadOptions
+from slopewise.files.reader import read_bytes
 
 PROJECT_SUFFIX = ".slopewise"
 _TRIAL_ROWS = 2000

@@ -2,7 +2,7 @@
 
 import re
 
-from slopewise.files.delimited import find_separator, sample
+from slopewise.files.separator import find_separator, sample
 
 _NUMBER = r"[-+−]?\d+(?:[.,]\d+)?(?:[eE][-+]?\d+)?"
 _STAMPED = re.compile(r"^(\d\d:\d\d:\d\d(?:\.\d+)?) -> ", re.MULTILINE)

@@ -24,7 +24,7 @@ _DAMAGE = (
     RuntimeError,
     OverflowError,
 )
-_PERCENT = re.compile(rb'<xf [^>]*numFmtId="(9|10)"|formatCode="[0#.]*%"|value-type="percentage"')
+_SHEETS = r"xl/worksheets/[^/]+\.xml"
 _ZIP, _OLE = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 
 
@@ -37,14 +37,12 @@ class Workbook:
         from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
         with _readable():
-            self.has_percentages = False
+            self.percentages: set[str] = set()
+            """The values of the cells that are formatted as percentages, which calamine hides."""
             if data.startswith(_ZIP):
                 with zipfile.ZipFile(BytesIO(data)) as archive:
                     _check_unpacked(archive)
-                    styles = {"xl/styles.xml", "content.xml"} & set(archive.namelist())
-                    self.has_percentages = any(
-                        _PERCENT.search(archive.read(name)) for name in styles
-                    )
+                    self.percentages = {_text(float(value)) for value in _percentages(archive)}
             self._book = CalamineWorkbook.from_filelike(BytesIO(data))
         sheets = [s for s in self._book.sheets_metadata if s.typ == SheetTypeEnum.WorkSheet]
         sheets.sort(key=lambda sheet: sheet.visible != SheetVisibleEnum.Visible)
@@ -89,9 +87,24 @@ def _readable() -> Iterator[None]:
 def _check_unpacked(archive: zipfile.ZipFile) -> None:
     if sum(part.file_size for part in archive.infolist()) > MOST_UNPACKED:
         raise Problem(f"This workbook unpacks to more than {MOST_UNPACKED // 10**6} MB.")
-    for name in archive.namelist():
-        if re.fullmatch(r"xl/worksheets/[^/]+\.xml", name):
-            _check_extent(archive.read(name))
+    for sheet in _parts(archive, _SHEETS):
+        _check_extent(sheet)
+
+
+def _parts(archive: zipfile.ZipFile, pattern: str) -> Iterator[bytes]:
+    return (archive.read(name) for name in archive.namelist() if re.fullmatch(pattern, name))
+
+
+def _percentages(archive: zipfile.ZipFile) -> Iterator[bytes]:
+    for content in _parts(archive, r"content\.xml"):
+        yield from re.findall(rb'value-type="percentage" office:value="([^"]+)"', content)
+    for styles in _parts(archive, r"xl/styles\.xml"):
+        formats = {b"9", b"10", *re.findall(rb'numFmtId="(\d+)" formatCode="[0#.]*%"', styles)}
+        used = re.findall(rb'<xf [^>]*?numFmtId="(\d+)"', styles.partition(b"<cellXfs")[2])
+        if numbers := b"|".join(b"%d" % i for i, one in enumerate(used) if one in formats):
+            cell = rb' s="(?:%s)"(?: t="n")?>(?:<f[^>]*/>|<f[^>]*>[^<]*</f>)?<v>([^<]+)' % numbers
+            for sheet in _parts(archive, _SHEETS):
+                yield from re.findall(cell, sheet)
 
 
 def _check_extent(sheet: bytes) -> None:

@@ -16,7 +16,8 @@ from slopewise.errors import Problem, Question
 from slopewise.files import disk
 from slopewise.files.csv_writer import Dialect
 from slopewise.files.grid import Progress
-from slopewise.files.reader import Opened, ReadOptions, open_file
+from slopewise.files.read_grid import Opened, ReadOptions
+from slopewise.files.reader import open_file
 from slopewise.files.resources import example_name
 from slopewise.files.saving import is_project, lost_in_csv, save
 from slopewise.gui.conventions import usual_conventions

@@ -22,8 +22,9 @@ from PySide6.QtWidgets import (
 from slopewise.document.document import MOST_ROWS, Document
 from slopewise.document.headings import join_heading
 from slopewise.errors import Problem
-from slopewise.files.delimited import SEPARATORS
-from slopewise.files.reader import ReadOptions, first_lines, open_file
+from slopewise.files.read_grid import ReadOptions
+from slopewise.files.reader import first_lines, open_file
+from slopewise.files.separator import SEPARATORS
 from slopewise.gui.widgets import combo, named, plain_label, run
 from slopewise.gui.worker import with_progress
 

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, QPoint, Qt
 from PySide6.QtGui import QAction, QKeySequence
-from PySide6.QtWidgets import QMenu, QToolButton, QWidget
+from PySide6.QtWidgets import QMenu, QWidget
 
 from slopewise.document.document import WHOLE, Comparison
 from slopewise.document.edits import promote_first_row
@@ -16,7 +16,7 @@ from slopewise.files.resources import example_name, examples
 from slopewise.gui.conventions import edit_conventions
 from slopewise.gui.help import Guide, about
 from slopewise.gui.plot_pane import LAYER_NAMES
-from slopewise.gui.widgets import caption, tool
+from slopewise.gui.widgets import caption
 
 if TYPE_CHECKING:
     from slopewise.gui.window import MainWindow
@@ -52,35 +52,8 @@ class Menus(QObject):
             (self._help, "&Help"),
         ):
             build(window.menuBar().addMenu(title))
-        toolbar = window.addToolBar("Toolbar")
-        toolbar.setObjectName("toolbar")
-        toolbar.setMovable(False)
-        toolbar.toggleViewAction().setVisible(False)
-        self._fill(
-            toolbar,
-            (
-                "New, Open, Save | Undo, Redo | Add calculated column | Copy result, "
-                "Copy image, Export image, Export report"
-            ),
-        )
-        rows = "Leave out or put back rows | Insert rows, Remove rows"
-        columns = "Insert column before, Insert column after, Add calculated column, Remove columns"
-        named = "Name, unit and uncertainty | Sort ascending, Sort descending"
-        self._popup(window.table, f"Cut, Copy, Paste, Clear | {rows} | {columns} | {named}")
-        self._popup(window.table.verticalHeader(), f"Cut, Copy, Paste | {rows}")
-        self._popup(window.table.horizontalHeader(), f"{named} | {columns}")
-        points = "Leave out or put back rows, Fit only a range of x"
-        view = "Back to fit, Axis limits, Include the origin, Logarithmic x, Logarithmic y"
-        self._popup(window.pane.plot, f"{points} | {view} | Copy image, Export image")
-        window.working.footer.addWidget(
-            tool("Try your own line", "Try your own line", window.fitting.toggle_trial)
-        )
-        window.working.footer.addWidget(
-            others := tool("Other ideas of best", "Draw other lines beside the fit", lambda: None)
-        )
-        others.setMenu(menu := QMenu(others))
-        others.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
-        self._fill(menu, "Average of pairwise slopes, Least absolute deviations")
+        self._add_toolbar()
+        self._add_popups()
         window.model.fitChanged.connect(self.update)
         window.selection.seriesChanged.connect(self.update)
         window.selection.trialChanged.connect(self.update)
@@ -91,6 +64,29 @@ class Menus(QObject):
     def update(self) -> None:
         for state in self._states:
             state()
+
+    def _add_toolbar(self) -> None:
+        toolbar = self._window.addToolBar("Toolbar")
+        toolbar.setMovable(False)
+        toolbar.toggleViewAction().setVisible(False)
+        handing_in = "Copy result, Copy image, Export image, Export report"
+        self._fill(toolbar, f"New, Open, Save | Undo, Redo | Add calculated column | {handing_in}")
+
+    def _add_popups(self) -> None:
+        window = self._window
+        rows = "Leave out or put back rows | Insert rows, Remove rows"
+        columns = "Insert column before, Insert column after, Add calculated column, Remove columns"
+        named = "Name, unit and uncertainty | Sort ascending, Sort descending"
+        self._popup(window.table, f"Cut, Copy, Paste, Clear | {rows} | {columns} | {named}")
+        self._popup(window.table.verticalHeader(), f"Cut, Copy, Paste | {rows}")
+        self._popup(window.table.horizontalHeader(), f"{named} | {columns}")
+        points = "Leave out or put back rows, Fit only a range of x"
+        view = "Back to fit, Axis limits, Include the origin, Logarithmic x, Logarithmic y"
+        self._popup(window.pane.plot, f"{points} | {view} | Copy image, Export image")
+        self._fill(
+            window.working.other_lines, "Average of pairwise slopes, Least absolute deviations"
+        )
+        window.working.own_line.clicked.connect(self.actions["Try your own line"].trigger)
 
     def _file(self, menu: QMenu) -> None:
         window, files, add = self._window, self._window.files, partial(self._add, menu)
@@ -105,7 +101,7 @@ class Menus(QObject):
                 self._add(shipped, caption(example_name(path)), partial(files.open_example, path))
         add("A&dd a file as another series…", files.add_file)
         reread = add("Change &how the file is read…", files.reread)
-        self._states.append(lambda: reread.setEnabled(files.can_reread))
+        self._enable(reread, lambda: files.can_reread)
         menu.addSeparator()
         add("&Save", files.save, _Key.Save, "Save the table, or the whole project")
         add("Save &as…", files.save_as, "Ctrl+Shift+S")
@@ -187,7 +183,7 @@ class Menus(QObject):
         weighted = add("&Weight by the error bars", fit.toggle_weights)
         self._check(weighted, lambda: selection.outcome.fitted.weighting.method != "ordinary")
         starts = add("Starting &values…", fit.model_options)
-        self._states.append(lambda: starts.setEnabled(selection.series.model not in LINEAR))
+        self._enable(starts, lambda: selection.series.model not in LINEAR)
         add("Swap &x and y", window.pane.swap)
         menu.addSeparator()
         for line, name in _LINES.items():
@@ -199,9 +195,9 @@ class Menus(QObject):
         menu.addSeparator()
         add("Add a &series", fit.add_series)
         second = add("Fit a seco&nd range of x…", partial(fit.x_range, second=True))
-        self._states.append(lambda: second.setEnabled(selection.series.x_range != WHOLE))
+        self._enable(second, lambda: selection.series.x_range != WHOLE)
         remove = add("Re&move this series", fit.remove_series)
-        self._states.append(lambda: remove.setEnabled(len(window.model.document.series) > 1))
+        self._enable(remove, lambda: len(window.model.document.series) > 1)
 
     def _view(self, menu: QMenu) -> None:
         window, pane, add = self._window, self._window.pane, partial(self._add, menu)
@@ -221,14 +217,7 @@ class Menus(QObject):
         add("Re&sult", partial(window.tabs.setCurrentIndex, 0), "Ctrl+1")
         add("&Working", partial(window.tabs.setCurrentIndex, 1), "Ctrl+2")
         for name in ("Result", "Working", "Copy result"):
-            self._states.append(
-                partial(
-                    lambda a: a.setEnabled(
-                        not window.selection.trial or window.selection.trial.revealed
-                    ),
-                    self.actions[name],
-                )
-            )
+            self._enable(self.actions[name], lambda: window.selection.shows_the_fit)
         add("&Next panel", window.next_panel, "F6")
 
     def _help(self, menu: QMenu) -> None:
@@ -255,6 +244,9 @@ class Menus(QObject):
     def _check(self, action: QAction, state: Callable[[], bool]) -> None:
         action.setCheckable(True)
         self._states.append(lambda: action.setChecked(state()))
+
+    def _enable(self, action: QAction, state: Callable[[], bool]) -> None:
+        self._states.append(lambda: action.setEnabled(state()))
 
     def _fill(self, target: QWidget, names: str) -> None:
         for index, group in enumerate(names.split(" | ")):

@@ -9,7 +9,7 @@ from slopewise.document import models
 from slopewise.files.resources import example_name, examples
 from slopewise.gui.model import FitModel
 from slopewise.presentation.comparisons import pair_lines
-from slopewise.presentation.notes import Line
+from slopewise.presentation.line import Line
 from slopewise.presentation.result import series_lines
 from slopewise.presentation.rich_text import lines_html
 

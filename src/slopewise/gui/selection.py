@@ -46,6 +46,11 @@ class Selection(QObject):
     def bowl(self) -> Bowl | None:
         return Bowl.of(self.outcome.fitted)
 
+    @property
+    def shows_the_fit(self) -> bool:
+        """While the student tries their own line, the best one's numbers wait to be asked for."""
+        return not self.trial or self.trial.revealed
+
     def select(self, rows: Rows) -> None:
         if rows != self.rows:
             self.rows = rows

@@ -16,7 +16,8 @@ from slopewise.document.rows import Rows
 from slopewise.errors import Problem, Question
 from slopewise.files.clipboard import Block, block_text, read_block
 from slopewise.files.csv_writer import heading
-from slopewise.files.reader import ReadOptions, read_text
+from slopewise.files.read_grid import ReadOptions
+from slopewise.files.reader import read_text
 from slopewise.gui.model import FitModel
 from slopewise.gui.notice_bar import NoticeBar
 from slopewise.gui.pairing_offers import pairing_offers

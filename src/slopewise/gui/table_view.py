@@ -10,6 +10,7 @@ from PySide6.QtWidgets import (
     QStyle,
     QStyledItemDelegate,
     QStyleOptionHeader,
+    QStyleOptionViewItem,
     QTableView,
     QWidget,
 )
@@ -17,7 +18,7 @@ from PySide6.QtWidgets import (
 from slopewise.document.rows import Rows
 from slopewise.gui.model import FitModel
 from slopewise.gui.selection import Selection
-from slopewise.gui.table_model import TableModel
+from slopewise.gui.table_model import Index, TableModel
 
 _Key = Qt.Key
 _ENTER, _TAB = (_Key.Key_Return, _Key.Key_Enter), (_Key.Key_Tab, _Key.Key_Backtab)
@@ -178,6 +179,10 @@ class _Delegate(QStyledItemDelegate):
     def __init__(self, view: TableView) -> None:
         super().__init__(view)
         self._view = view
+
+    def createEditor(self, parent: QWidget, option: QStyleOptionViewItem, index: Index) -> QWidget:
+        """One that Qt made would leave its Python wrapper behind after every edit."""
+        return QLineEdit(parent, frame=False)
 
     def eventFilter(self, editor: QObject, event: QEvent) -> bool:
         """Leave the editor at once: Qt would do so later, and a quick typist's key be lost."""

@@ -6,11 +6,12 @@ from types import TracebackType
 
 from PySide6.QtCore import QByteArray, QSettings, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QIcon
-from PySide6.QtWidgets import QMainWindow, QSplitter, QTabWidget, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QMainWindow, QTabWidget, QTextEdit, QVBoxLayout, QWidget
 
 from slopewise.files.resources import RESOURCES
 from slopewise.gui.column_forms import ColumnForms
 from slopewise.gui.copy_commands import CopyCommands
+from slopewise.gui.doubts import Doubts
 from slopewise.gui.export import ImageCommands
 from slopewise.gui.file_commands import FileCommands
 from slopewise.gui.fit_commands import FitCommands
@@ -18,6 +19,7 @@ from slopewise.gui.hand_in import HandIn
 from slopewise.gui.menus import Menus
 from slopewise.gui.model import FitModel
 from slopewise.gui.notice_bar import NoticeBar
+from slopewise.gui.panels import Panels
 from slopewise.gui.plot_pane import PlotPane
 from slopewise.gui.result_view import ResultView
 from slopewise.gui.selection import Selection
@@ -44,7 +46,8 @@ class MainWindow(QMainWindow):
         self.commands = TableCommands(self.table, self.model, self.notices)
         self.files = FileCommands(self, self.model, self.notices, self.settings, home)
         self.images = ImageCommands(self.pane.plot, self.model, self.notices, self.settings)
-        self.columns = ColumnForms(self, self.model, self.selection, self.notices)
+        self.columns = ColumnForms(self, self.model, self.selection)
+        Doubts(self, self.model, self.notices)
         self.fitting = FitCommands(self, self.model, self.selection, self.notices, self.columns)
         self.copying = CopyCommands(self.pane.plot, self.model, self.notices)
         self.hand_in = HandIn(self.pane.plot, self.model, self.notices, self.settings, self.files)
@@ -87,6 +90,8 @@ class MainWindow(QMainWindow):
         """Copy from whichever view has the focus."""
         if self.pane.plot.hasFocus():
             self.images.copy()
+        elif isinstance(text := self.focusWidget(), QTextEdit):
+            text.copy()
         else:
             self.commands.copy()
 
@@ -130,19 +135,14 @@ class MainWindow(QMainWindow):
             event.ignore()
             return
         self.settings.setValue("geometry", self.saveGeometry())
-        self.splitter.setSizes(self._own_sizes())
+        self.splitter.make_room(0, 0)
         self.settings.setValue("panels", self.splitter.saveState())
         self.settings.sync()
         self.files.recovery.close()
         self.model.close()
 
     def _lay_out(self) -> None:
-        self.splitter = QSplitter(childrenCollapsible=False)
-        self._lent = 0, 0
-        self.splitter.splitterMoved.connect(self._keep_sizes)
-        for index, panel in enumerate((self.table, self.pane, self.tabs)):
-            self.splitter.addWidget(panel)
-            self.splitter.setStretchFactor(index, int(panel is self.pane))
+        self.splitter = Panels(self.table, self.pane, self.tabs)
         self.setCentralWidget(body := QWidget())
         layout = QVBoxLayout(body)
         layout.setContentsMargins(0, 0, 0, 0)
@@ -160,24 +160,10 @@ class MainWindow(QMainWindow):
                 restore(stored)
 
     def _share_width(self) -> None:
-        """Lend the plot's spare width to the working and to more columns, while they need it."""
-        table, plot, tabs = self._own_sizes()
-        spare = max(0, plot - 500)
-        to_tabs = min(spare, max(0, 480 - tabs)) * (self.tabs.currentWidget() is self.working)
-        to_table = min(spare - to_tabs, max(0, self.table.horizontalHeader().length() + 56 - table))
-        if (to_table, to_tabs) != self._lent:
-            self._lent = to_table, to_tabs
-            self.splitter.setSizes([table + to_table, plot - to_table - to_tabs, tabs + to_tabs])
-
-    def _own_sizes(self) -> list[int]:
-        (table, plot, tabs), (to_table, to_tabs) = self.splitter.sizes(), self._lent
-        return [table - to_table, plot + to_table + to_tabs, tabs - to_tabs]
-
-    def _keep_sizes(self) -> None:
-        self._lent = 0, 0
+        working = self.tabs.currentWidget() is self.working
+        self.splitter.make_room(self.table.horizontalHeader().length() + 56, 480 * working)
 
     def _show_tabs(self) -> None:
-        """While the student tries their own line, the best one's numbers wait to be asked for."""
         trial = self.selection.trial
         if self.tabs.isTabVisible(2) != bool(trial):
             self.tabs.setTabVisible(2, bool(trial))
@@ -185,7 +171,7 @@ class MainWindow(QMainWindow):
             self.tabs.setCurrentIndex(2 if trial else 0)
             (self.pane.plot if trial else self.table).setFocus()
         for index in (0, 1):
-            self.tabs.setTabEnabled(index, not trial or trial.revealed)
+            self.tabs.setTabEnabled(index, self.selection.shows_the_fit)
 
     def _show_title(self) -> None:
         self.setWindowTitle(f"{self.files.name.replace('[*]', '[*][*]')}[*] - Slopewise")

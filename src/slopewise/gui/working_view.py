@@ -1,33 +1,27 @@
 """The Working tab: one route at a time, typeset, a moment behind the fit."""
 
 import html
-import math
-from functools import lru_cache
 
-from PySide6.QtCore import QEvent, QPointF, Qt, QTimer, QUrl
+from PySide6.QtCore import QEvent, Qt, QTimer, QUrl
 from PySide6.QtGui import (
-    QColor,
-    QFont,
     QFontInfo,
-    QFontMetricsF,
-    QImage,
-    QPainter,
-    QPen,
     QResizeEvent,
     QShowEvent,
     QTextDocument,
-    QTransform,
 )
 from PySide6.QtWidgets import (
     QApplication,
     QComboBox,
     QFrame,
     QHBoxLayout,
+    QMenu,
+    QPushButton,
     QTextBrowser,
     QVBoxLayout,
     QWidget,
 )
 
+from slopewise.gui.formula_image import formula_image
 from slopewise.gui.model import FitModel
 from slopewise.gui.selection import Selection
 from slopewise.gui.widgets import named, tool
@@ -35,11 +29,9 @@ from slopewise.presentation.working.markup import as_plain, pieces
 from slopewise.presentation.working.page import Page, Step, Table, page_latex, page_text
 from slopewise.presentation.working.pages import pages
 from slopewise.presentation.working.propagation import PROPAGATION
-from slopewise.presentation.working.typeset import AXIS, typeset
 
 DELAY = 120
 """Milliseconds of quiet after a change, so that typing is never held up."""
-_REFERENCE = 100
 
 
 class WorkingView(QWidget):
@@ -60,14 +52,19 @@ class WorkingView(QWidget):
         self.setFocusProxy(self.route)
         self._timer = QTimer(self, singleShot=True, interval=DELAY)
         self._timer.timeout.connect(self.refresh)
-        top, self.footer, layout = QHBoxLayout(), QHBoxLayout(), QVBoxLayout(self)
+        self.own_line, others = QPushButton("Try your own line"), QPushButton("Other ideas of best")
+        self.other_lines = QMenu(others)
+        others.setMenu(self.other_lines)
+        top, footer, layout = QHBoxLayout(), QHBoxLayout(), QVBoxLayout(self)
         top.addWidget(self.route, 1)
         top.addWidget(tool("Copy", "Copy the working as text", lambda: self._copy(latex=False)))
         top.addWidget(tool("LaTeX", "Copy the working as LaTeX", lambda: self._copy(latex=True)))
         layout.setContentsMargins(4, 4, 4, 4)
         layout.addLayout(top)
         layout.addWidget(self.text)
-        layout.addLayout(self.footer)
+        footer.addWidget(self.own_line)
+        footer.addWidget(others)
+        layout.addLayout(footer)
         self.route.activated.connect(self.refresh)
         model.fitChanged.connect(self._outdate)
         selection.seriesChanged.connect(self._outdate)
@@ -149,7 +146,7 @@ class WorkingView(QWidget):
             1.12 * QFontInfo(self.font()).pixelSize(),
             max(120, self.text.viewport().width() - 36),
         )
-        image = _render(markup, self.font().family(), size, room, ratio, colour)
+        image = formula_image(markup, self.font().family(), size, room, ratio, colour)
         self._count += 1
         name = f"formula:{self._count}"
         self.text.document().addResource(
@@ -161,43 +158,3 @@ class WorkingView(QWidget):
             f'<img src="{name}" alt="{alt}" width="{width}" '
             f'height="{height}" style="vertical-align:middle">'
         )
-
-
-@lru_cache(maxsize=8)
-def _font(family: str, italic: bool) -> tuple[QFont, QFontMetricsF]:
-    font = QFont(family, italic=italic)
-    font.setPixelSize(_REFERENCE)
-    font.setHintingPreference(QFont.HintingPreference.PreferNoHinting)
-    return font, QFontMetricsF(font)
-
-
-@lru_cache(maxsize=300)
-def _render(markup: str, family: str, size: float, room: int, ratio: float, colour: str) -> QImage:
-    """With the maths axis at its middle, so that the pieces of a formula line up."""
-    box = typeset(
-        markup, lambda text, italic: _font(family, italic)[1].horizontalAdvance(text) / _REFERENCE
-    )
-    size = min(size, room / (box.width + 0.1))
-    half = math.ceil(max(box.above - AXIS, box.below + AXIS) * size + 1)
-    width = math.ceil((box.width + 0.1) * size)
-    image = QImage(
-        round(width * ratio), round(2 * half * ratio), QImage.Format.Format_ARGB32_Premultiplied
-    )
-    image.setDevicePixelRatio(ratio)
-    image.fill(0)
-    with QPainter(image) as painter:
-        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        painter.setPen(QPen(QColor(colour), 1))
-        baseline = half + 0.5 + AXIS * size
-        for rule in box.rules:
-            painter.drawPolyline(
-                [QPointF(x * size, math.floor(baseline - y * size) + 0.5) for x, y in rule]
-            )
-        for run in box.runs:
-            scale = run.size * size / _REFERENCE
-            painter.setTransform(
-                QTransform(scale, 0, 0, scale, run.x * size, round(baseline - run.y * size))
-            )
-            painter.setFont(_font(family, run.italic)[0])
-            painter.drawText(QPointF(), run.text)
-    return image

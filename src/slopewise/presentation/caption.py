@@ -8,9 +8,10 @@ from slopewise.document import models
 from slopewise.document.document import WHOLE, Display
 from slopewise.maths.fit import Fit
 from slopewise.presentation.comparisons import LINE_NAMES
-from slopewise.presentation.notes import listed, method_text, row_notes, why_no_fit
+from slopewise.presentation.notes import listed, method_text, why_no_fit
 from slopewise.presentation.quantities import equation, series_name
 from slopewise.presentation.result import mean_point_name
+from slopewise.presentation.row_notes import row_notes
 
 
 def caption(analysis: Analysis, display: Display) -> str:

@@ -10,7 +10,7 @@ from slopewise.analysis.quantities import Quantity
 from slopewise.document.document import Conventions
 from slopewise.maths.arrays import floats
 from slopewise.maths.fit import Fit
-from slopewise.presentation.notes import Line
+from slopewise.presentation.line import Line
 from slopewise.presentation.quantities import line_equation, quantity_text, series_name
 from slopewise.presentation.rounding import Rule, measured, number, with_unit
 

@@ -20,9 +20,11 @@ from slopewise.presentation.comparisons import (
     extreme_lines,
     pair_lines,
 )
-from slopewise.presentation.notes import Line, fit_notes, row_notes, why_no_fit
+from slopewise.presentation.line import Line
+from slopewise.presentation.notes import fit_notes, why_no_fit
 from slopewise.presentation.quantities import equation, interval_text, quantity_text, series_name
 from slopewise.presentation.rounding import Rule, number, resolved, with_unit
+from slopewise.presentation.row_notes import row_notes
 
 
 def result_lines(analysis: Analysis) -> list[Line]:

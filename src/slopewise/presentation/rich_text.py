@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Sequence
 from itertools import groupby
 
 from slopewise.presentation.data_table import DataTable
-from slopewise.presentation.notes import Line
+from slopewise.presentation.line import Line
 from slopewise.presentation.working.markup import latex_text
 from slopewise.presentation.working.page import latex_table
 
