@@ -5,6 +5,7 @@ import sys
 
 import pytest
 
+from slopewise.gui.start import check_libraries
 from support import COMMAND, FIVE
 
 
@@ -90,3 +91,9 @@ def test_a_window_that_cannot_open_says_what_to_do(platform, advice):
 
 def test_well_behaved_data_have_no_notes(cli, write):
     assert json.loads(cli("fit", write("1,2.1\n2,3.8\n3,6.1\n4,8\n"), "--json")[1])["notes"] == []
+
+
+def test_missing_qt_libraries_say_what_to_install(monkeypatch, capsys):
+    monkeypatch.setitem(sys.modules, "PySide6.QtWidgets", None)
+    assert check_libraries() == 1
+    assert "apt install libegl1" in capsys.readouterr().err

@@ -205,8 +205,9 @@ def test_options_override_what_is_found():
         (b'x,y\n1,2\n2,"3\n3,4\n4,5\n', "Line 3 opens a quotation"),
         (b"1," * 2000 + b"\n", "1,000 columns"),
         (b"1\n" * 5_000_100, "5,000,000 rows"),
+        ((b"1," * 500 + b"\n") * 51_000, "25,000,000 cells"),
     ],
-    ids=range(11),
+    ids=range(12),
 )
 def test_a_bad_file_gets_a_sentence(content, cause):
     with pytest.raises(Problem, match=cause):

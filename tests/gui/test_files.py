@@ -1,9 +1,9 @@
 import errno
 import os
 
-from PySide6.QtCore import QMimeData, QPointF, Qt, QTimer, QUrl
+from PySide6.QtCore import QMimeData, QPoint, QPointF, Qt, QTimer, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent, QImage
-from PySide6.QtWidgets import QApplication, QProgressDialog
+from PySide6.QtWidgets import QApplication, QMenu, QProgressDialog
 
 from driver import LEFT, NONE
 from slopewise.files.resources import example_name, examples
@@ -23,7 +23,11 @@ def test_save_asks_for_a_name_once_and_takes_the_cell_being_typed(lab, tmp_path)
     lab.type("5\n")
     lab.key("Ctrl+S", "Ctrl+N")
     assert b"2,5" in path.read_bytes()
-    assert (lab.rows, lab.window.files.recent) == ([["", ""]], [path])
+    assert lab.rows == [["", ""]]
+    recent = next(m for m in lab.window.findChildren(QMenu) if m.title() == "Open &recent")
+    recent.popup(QPoint())
+    lab.click(recent, recent.actionGeometry(recent.actions()[0]).center())
+    assert lab.rows[1] == ["2", "5"]
 
 
 def test_unsaved_work_prompts(lab):

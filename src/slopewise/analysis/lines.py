@@ -30,6 +30,7 @@ def other_lines(fitted: Fitted, conventions: Conventions) -> tuple[dict[str, Str
     if len(x) > MOST_POINTS:
         return {}, [f"Other lines are compared for up to {MOST_POINTS:,} points."]
     finders = {"pairwise": pairwise_line, "absolute": least_absolute_line}
+    notes = []
     with np.errstate(all="ignore"):
         lines: dict[str, Straight] = {
             name: find(x, y) for name, find in finders.items() if name in wanted
@@ -37,8 +38,12 @@ def other_lines(fitted: Fitted, conventions: Conventions) -> tuple[dict[str, Str
         try:
             lines |= _extremes(fitted, conventions) if "extremes" in wanted else {}
         except Problem as problem:
-            return lines, [str(problem)]
-    return {name: line for name, line in lines.items() if np.isfinite(line.intercept)}, []
+            notes.append(str(problem))
+        for name, line in list(lines.items()):
+            if not np.isfinite([line.intercept, np.square(y - line.at(x)).sum()]).all():
+                del lines[name]
+                notes.append(f"The {name} line is too steep to be calculated.")
+    return lines, notes
 
 
 def half_spread(best: float, one: float, other: float, conventions: Conventions) -> float:

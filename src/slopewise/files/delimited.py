@@ -48,8 +48,10 @@ def tidy(text: str) -> str:
 
 
 def split(text: str, separator: str, progress: Progress) -> Iterator[Chunk]:
-    check_size(text.count("\n") - 1 if len(text) > MOST_ROWS else 0, 1)
     blocks, done, mark = _blocks(text, progress), 0, separator or "\0"
+    if len(text) > MOST_ROWS:  # refuse now, and not after reading up to the limit
+        lines = text.count("\n")
+        check_size(lines - 1, 1 + text.count(mark) // (lines + 1) * (mark != " "))
     for block in blocks:
         count = block.count("\n")
         if separator == " ":

@@ -14,6 +14,7 @@ _TOKEN = re.compile(r"\\(?:frac|sqrt|bar|text)\{|[_^]\{|\}\{?|[^\\_^{}]+")
 _SYMBOLS = {
     "Σ": r"\sum ", "∂": r"\partial ", "Δ": r"\Delta ", "·": r"\cdot ", "×": r"\times ",
     "−": "-", "±": r"\pm ", "χ": r"\chi ", "≠": r"\neq ", "π": r"\pi ", "…": r"\dots ",
+    "≈": r"\approx ", "ⁿ": "^{n}",
 }  # fmt: skip
 _ESCAPES = {c: "\\" + c for c in "&%$#_{}"} | {
     "\\": r"\textbackslash{}", "^": r"\textasciicircum{}", "~": r"\textasciitilde{}",

@@ -13,7 +13,7 @@ from slopewise.presentation.working import line_routes, origin_routes, other_fit
 from slopewise.presentation.working.markup import frac
 from slopewise.presentation.working.page import Page, Step, step
 from slopewise.presentation.working.propagation import PROPAGATION, propagation
-from slopewise.presentation.working.sums import Sums, is_plain
+from slopewise.presentation.working.sums import Sums, is_plain, precision
 
 Route = Callable[[Sums], line_routes.Route]
 _LINE: dict[str, Route] = {
@@ -67,7 +67,7 @@ def all_pages(analysis: Analysis) -> dict[tuple[int, str], Callable[[], Page]]:
 
 def _straight(title: str, route: Route, fitted: Fitted, fit: Fit) -> Page:
     kind = line_routes if fitted.series.model == "line" else origin_routes
-    with localcontext(prec=90):
+    with localcontext(prec=precision(fit)):
         sums = Sums(fitted, fit)
         parts, m, b = route(sums)
         closing = [*kind.uncertainties(sums, exact=fit.exact), *kind.ending(sums, m, b)]

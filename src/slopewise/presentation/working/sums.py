@@ -1,7 +1,7 @@
 """The sums that every route starts from, and how many digits it takes to follow the route."""
 
 from collections.abc import Callable, Sequence
-from decimal import Decimal
+from decimal import Decimal, getcontext
 
 import numpy as np
 
@@ -21,8 +21,13 @@ def is_plain(fit: Fit) -> bool:
     return fit.weights is None or (fit.method == "weighted" and not np.ptp(fit.weights))
 
 
+def precision(fit: Fit) -> int:
+    """Digits enough that the lightest row still counts in a sum with the heaviest."""
+    return 90 if fit.weights is None else 90 + 2 * int(np.ptp(np.log10(fit.weights)))
+
+
 class Sums:
-    """In Decimals, within a context of high precision. With weights, every sum carries them."""
+    """In Decimals, within a context of that precision. With weights, every sum carries them."""
 
     def __init__(self, fitted: Fitted, fit: Fit) -> None:
         self.n, self.weighted = fit.n, not is_plain(fit)
@@ -44,8 +49,9 @@ class Sums:
         self._rows = list(
             zip(fitted.rows[shown] + 1, *(decimals(v[shown]) for v in (x, y, w)), strict=True)
         )
-        # Summed about the first point and moved back exactly, so that floats lose nothing.
-        x0, y0, dx, dy = Decimal(x[0]), Decimal(y[0]), x - x[0], y - y[0]
+        # Summed about the heaviest point and moved back exactly, so that floats lose nothing.
+        i = w.argmax()
+        x0, y0, dx, dy = Decimal(x[i]), Decimal(y[i]), x - x[i], y - y[i]
         self.count, sx, sy = (Decimal(v.sum()) for v in (w, w * dx, w * dy))
         self.x, self.y = sx + self.count * x0, sy + self.count * y0
         self.xx = Decimal((w * dx) @ dx) + x0 * (sx + self.x)
@@ -95,4 +101,4 @@ class Sums:
 
 def difference(a: Decimal, b: Decimal) -> Decimal:
     """a − b, and exactly 0 where only the rounding of the context is left."""
-    return a - b if abs(a - b) > abs(a) * Decimal("1e-45") else Decimal(0)
+    return a - b if abs(a - b) > abs(a).scaleb(-getcontext().prec // 2) else Decimal(0)
