@@ -11,7 +11,8 @@ from slopewise.cli.options import parse_arguments
 from slopewise.document.document import Document
 from slopewise.files.read_grid import ReadOptions
 from slopewise.files.reader import read_bytes
-from slopewise.presentation.result import as_text, result_lines
+from slopewise.presentation.line import as_text
+from slopewise.presentation.result import result_lines
 
 FIVE = "x,y\n0,1\n1,3\n2,7\n3,13\n4,21\n"
 PENDULUM = "L (m),dL (m),t (s),dt (s)\n" + "".join(

@@ -280,10 +280,11 @@ def test_headings_typed_into_row_1(lab):
 
 
 def test_unknowns_in_the_table_are_read_off_with_one_click(lab):
-    lab.open(FIVE + ",14\n,4\n")
+    lab.open(FIVE + ",14\n,0\n")
     assert "2 rows left out, having no x: rows 6–7." in lab.result
     lab.link("Read off their x")
     assert "x = 3.00 ± 0.49 at y = 14" in lab.result
+    assert "x = 0.20 ± 0.53 at y = 0" in lab.result  # a reading, and not the x-intercept
 
 
 def test_a_factor_that_may_be_a_change_of_unit_must_be_explained(lab):

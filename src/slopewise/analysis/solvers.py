@@ -65,8 +65,7 @@ class CurveSolver:
         names = formula.names_in(tree)
         if not predictors.keys() & set(names):
             listed = " or ".join(map(formula.spell, predictors))
-            titles = ", ".join(name for name in models.TITLES if not name.startswith("poly"))
-            raise Problem(f"A model is a formula in {listed}, or one of: {titles}, poly2 … poly10.")
+            raise Problem(f"A model is a formula in {listed}, or one of: {models.NAMES}.")
         parameters = [name for name in names if name not in known]
         self.given = {start.name: start.value for start in series.starts if not start.fixed}
         self.fixed = {start.name: start.value for start in series.starts if start.fixed}

@@ -17,9 +17,10 @@ from slopewise.files.read_grid import Opened, ReadOptions
 from slopewise.files.reader import open_file
 from slopewise.maths.dimensions import Doubt
 from slopewise.maths.fit import NoFit
+from slopewise.presentation.line import as_text
 from slopewise.presentation.notes import why_no_fit
 from slopewise.presentation.plot import build_scene
-from slopewise.presentation.result import as_text, result_lines
+from slopewise.presentation.result import result_lines
 from slopewise.presentation.row_notes import row_notes
 from slopewise.presentation.working.page import page_text
 from slopewise.presentation.working.pages import all_pages

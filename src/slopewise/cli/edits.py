@@ -7,7 +7,6 @@ from dataclasses import replace
 from slopewise.document import edits, models, numbers
 from slopewise.document.definitions import parse_constant, set_constants
 from slopewise.document.document import (
-    MOST_SERIES,
     Column,
     Document,
     ReadOff,
@@ -17,6 +16,7 @@ from slopewise.document.document import (
 )
 from slopewise.document.headings import join_heading, split_heading
 from slopewise.document.rows import Rows
+from slopewise.document.series_edits import add_series
 from slopewise.errors import Problem
 from slopewise.maths import formula
 
@@ -31,11 +31,9 @@ def apply_options(document: Document, options: argparse.Namespace) -> Document:
             document, column_id = _column_or_formula(document, wanted)
             ids.append(column_id)
     series = _series(document, options, **chosen)
-    if len(series) > MOST_SERIES:
-        raise Problem(f"One plot holds up to {MOST_SERIES} series.")
-    document = replace(
-        document, series=tuple(_configured(one, document, options) for one in series)
-    )
+    document = replace(document, series=())
+    for one in series:
+        document = add_series(document, _configured(one, document, options))
     for text, targets in ((options.ux, series[0].x[:1]), (options.uy, [one.y for one in series])):
         for column_id in targets if text is not None else ():
             column = _column(document, text)

@@ -4,10 +4,9 @@ import argparse
 from pathlib import Path
 from typing import NoReturn
 
-from slopewise.document.models import TITLES
+from slopewise.document import models
 from slopewise.errors import Problem
 
-_MODELS = ", ".join(name for name in TITLES if not name.startswith("poly"))
 _REPEATABLE = {
     "--x": ("COL", "a column's name, its position as #2, or a formula; repeat for a plane"),
     "--y": ("COL", "likewise; repeat for several series"),
@@ -43,7 +42,7 @@ def parse_arguments(arguments: list[str]) -> argparse.Namespace:
         add("--uy", metavar="U", help="the uncertainty of y")
         add("--unweighted", action="store_true", help="draw the error bars but fit without them")
         add("--exclude", metavar="ROWS", help="data rows to leave out, such as 7,9-12")
-        add("--model", metavar="M", help=f"{_MODELS}, poly2 … poly10, or a formula in x")
+        add("--model", metavar="M", help=f"{models.NAMES}, or a formula in x")
         for axis, words in (("x", "read off y"), ("y", "read off x; 10.5±0.5, or repeats 1.2;1.3")):
             pair = lambda text, axis=axis: (axis, text)  # noqa: E731
             add(

@@ -18,8 +18,9 @@ from slopewise.maths.arrays import Floats
 from slopewise.maths.fit import Fit
 from slopewise.maths.formula import mentions
 from slopewise.presentation.comparisons import pair_lines
+from slopewise.presentation.line import sentences
 from slopewise.presentation.quantities import quantity_text
-from slopewise.presentation.result import readings, sentences, series_lines
+from slopewise.presentation.result import readings, series_lines
 
 _CHUNK = 20_000
 

@@ -17,6 +17,8 @@ MOST_COLUMNS = 1_000
 MOST_CELLS = 25_000_000
 MOST_SERIES = 12
 Layer = Literal["points", "errors", "line", "mean", "bars", "residuals", "legend"]
+Rule = Literal["two", "one", "one or two"]
+"""How many figures an uncertainty is rounded to."""
 Comparison = Literal["pairwise", "absolute", "extremes"]
 Limits = tuple[float | None, float | None]
 WHOLE = "", ""
@@ -122,7 +124,7 @@ class Display:
 class Conventions:
     """What differs from one course to the next."""
 
-    rounding: Literal["two", "one", "one or two"] = "two"
+    rounding: Rule = "two"
     propagation: Literal["quadrature", "linear"] = "quadrature"
     repeats: Literal["standard error", "half range"] = "standard error"
     labels: Literal["slash", "brackets"] = "slash"

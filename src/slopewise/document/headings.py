@@ -18,7 +18,8 @@ _UNCERTAINTY_OF = [
     )
 ]
 _COUNTER = re.compile(
-    r"#|n[or°º]?\.?|num(ber)?|trial|run|index|idx|id|row|sample|reading|measurement|point|tube|student|group|record|item|pt|"
+    r"#|n[or°º]?\.?|num(ber)?|trial|run|index|idx|id|row|sample|reading|measurement|point|tube|"
+    r"student|group|record|item|pt|"
     r"l\.?p\.?|versuch|messung|messpunkt|essai|(\w+ )(no\.?|nr\.?|number|#)|unnamed: 0|",
     re.IGNORECASE,
 )

@@ -17,6 +17,7 @@ TITLES = {
     "plane": "Plane",
     **{name: curve.title for name, curve in CURVES.items()},
 }
+NAMES = ", ".join(name for name in TITLES if not name.startswith("poly")) + ", poly2 … poly10"
 
 
 def takes_several_x(model: str) -> bool:

@@ -7,6 +7,7 @@ from slopewise.document.definitions import with_names
 from slopewise.document.document import MOST_SERIES, WHOLE, Document, Series
 from slopewise.document.rows import Rows
 from slopewise.errors import Problem
+from slopewise.maths.formula import mentions
 
 
 def choose_model(document: Document, index: int, model: str) -> Document:
@@ -14,6 +15,20 @@ def choose_model(document: Document, index: int, model: str) -> Document:
     x = series.x if models.takes_several_x(model) else series.x[:1]
     starts = series.starts if model == series.model else ()
     return edits.change_series(document, index, model=model, x=x, starts=starts)
+
+
+def plot_column(document: Document, index: int, column_id: int, place: str) -> Document:
+    """As "x", as "y", or with "auto" in place of the column that its formula uses."""
+    series = document.series[index]
+    if place == "auto":
+        used = mentions(document.column(column_id).formula, document.names)
+        axes = (("y", series.y), ("x", series.x[0]))
+        place = next((axis for axis, i in axes if document.column(i).name in used), "")
+    if place == "y" and column_id not in series.x:
+        return edits.choose_columns(document, index, series.x, column_id)
+    if place == "x" and column_id not in (*series.x, series.y):
+        return edits.choose_columns(document, index, (column_id, *series.x[1:]), series.y)
+    return document
 
 
 def toggle_rows(document: Document, index: int, rows: Rows) -> Document:
@@ -41,13 +56,17 @@ def add_next_series(document: Document, index: int) -> Document:
     return add_series(document, Series(like.x, spare[0], like.model))
 
 
-def add_range(document: Document, index: int, x_range: tuple[str, str]) -> Document:
-    """Fit this range of the same points with a line of its own."""
+def fit_range(
+    document: Document, index: int, x_range: tuple[str, str], *, second: bool
+) -> Document:
+    """Fit only this range or, as a `second` one, give it a line of its own."""
     like = document.series[index]
+    if not second:
+        return edits.change_series(document, index, x_range=x_range)
     if like.x_range == WHOLE:
         raise Problem("First give this series a range of its own, then add the second.")
-    second = Series(like.x, like.y, like.model, excluded=like.excluded, x_range=x_range)
-    return add_series(document, second)
+    added = Series(like.x, like.y, like.model, excluded=like.excluded, x_range=x_range)
+    return add_series(document, added)
 
 
 def remove_series(document: Document, index: int) -> Document:

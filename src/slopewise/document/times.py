@@ -26,9 +26,8 @@ _DATE = (
 )
 _TIME = re.compile(
     rf"(?P<date>{_DATE})?(?:(?(date)(?:T|,? +|_))(?P<first>\d{{1,4}}):(?P<second>[0-5]\d)"
-    r"(?::(?P<third>[0-5]\d))?(?:(?:[.,]|:(?=\d{3}$))(?P<fraction>\d{1,9}))? "
-    r"?(?P<half>[ap]\.?m\.?)?"
-    r"(?(date) ?(?:Z|UTC|GMT)?(?P<zone>[-+]\d\d:?\d\d)?))?",
+    r"(?::(?P<third>[0-5]\d))?(?:(?:[.,]|:(?=\d{3}$))(?P<fraction>\d{1,9}))?"
+    r" ?(?P<half>[ap]\.?m\.?)?(?(date) ?(?:Z|UTC|GMT)?(?P<zone>[-+]\d\d:?\d\d)?))?",
     re.IGNORECASE,
 )
 

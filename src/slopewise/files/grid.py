@@ -24,8 +24,8 @@ COMMENT_MARK = re.compile(r"(?:#+|//|%+|!|;(?= ))\s*")
 ESCAPED = re.compile(r"'+[-=+@]")
 """Text that was written behind an apostrophe, so that no spreadsheet runs it."""
 _SUMMARY = re.compile(
-    r"(?:<-+ ?|← ?)?(?:(?:grand|sample|arithmetic|weighted) "
-    r")?(?:means?|averages?|avg|ave|totals?|sums?|σ|∑|"
+    r"(?:<-+ ?|← ?)?(?:(?:grand|sample|arithmetic|weighted) )?"
+    r"(?:means?|averages?|avg|ave|totals?|sums?|σ|∑|"
     r"median|sd|sem|s\.d|st\.? ?dev\S*|std\.? (?:dev|err)\w*|standard (?:deviation|error)|"
     r"variance|slope|intercept|gradient|mittel(?:wert)?|summe|gesamt|durchschnitt|moyenne|somme|"
     r"m[eé]dia|promedio|suma|soma|średnia|gemiddelde|среднее|сумма|итого|平均值?|合計|总计)"

@@ -18,9 +18,9 @@ from slopewise.files.page import Page
 from slopewise.files.paper import Paper
 from slopewise.presentation.caption import caption
 from slopewise.presentation.data_table import data_table
-from slopewise.presentation.line import Line
+from slopewise.presentation.line import Line, as_text
 from slopewise.presentation.plot import build_scene
-from slopewise.presentation.result import as_text, result_lines
+from slopewise.presentation.result import result_lines
 from slopewise.presentation.working import page as working
 from slopewise.presentation.working.markup import literal
 

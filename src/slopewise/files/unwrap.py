@@ -7,8 +7,8 @@ from slopewise.files.separator import find_separator, sample
 _NUMBER = r"[-+−]?\d+(?:[.,]\d+)?(?:[eE][-+]?\d+)?"
 _STAMPED = re.compile(r"^(\d\d:\d\d:\d\d(?:\.\d+)?) -> ", re.MULTILINE)
 _LABELLED = re.compile(
-    rf"([^\W\d][\w ()/°%]{{0,30}}?) ?[:=] ?({_NUMBER}(?: "
-    r"?[^\s\d,;|:=]+(?=[\s,;|]|$)(?! ?[:=]))?)[\s,;|]*"
+    rf"([^\W\d][\w ()/°%]{{0,30}}?) ?[:=] ?"
+    rf"({_NUMBER}(?: ?[^\s\d,;|:=]+(?=[\s,;|]|$)(?! ?[:=]))?)[\s,;|]*"
 )
 _ENCLOSED = re.compile(
     rf'^(?:[(\[]({_NUMBER}[,;][^()\[\]\n]+)[)\]],?|"([^"\n]*[,;][^"\n]*)") *$', re.MULTILINE

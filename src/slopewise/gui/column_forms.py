@@ -2,12 +2,10 @@
 
 from functools import partial
 
-import numpy as np
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QComboBox, QPlainTextEdit, QWidget
 
-from slopewise.analysis.variables import Variables
-from slopewise.document import edits
+from slopewise.document import edits, series_edits
 from slopewise.document.definitions import (
     PHYSICAL,
     describe_physical,
@@ -23,10 +21,8 @@ from slopewise.gui.formula_field import FormulaField
 from slopewise.gui.model import FitModel
 from slopewise.gui.selection import Selection
 from slopewise.maths import formula
-from slopewise.maths.dimensions import Doubt
 from slopewise.maths.units import with_raised_digits
-from slopewise.presentation.data_table import cell_text
-from slopewise.presentation.rounding import measured, number, with_unit
+from slopewise.presentation.column_preview import column_preview
 
 _UNCERTAINTY = (
     "An uncertainty can be an amount (0.2), a percentage (3%), "
@@ -67,7 +63,7 @@ class ColumnForms(QObject):
             both = split if split[1] and not unit.isModified() else (name.text(), unit.text())
             return edits.rename_column(document, column.id, *both)
 
-        form.edit("Edit column", edit, partial(_preview, column.id))
+        form.edit("Edit column", edit, partial(column_preview, column.id))
 
     def calculate(self, column: Column | None = None) -> None:
         model, index = self._model, self._selection.index
@@ -108,10 +104,10 @@ class ColumnForms(QObject):
                 document, column_id, with_raised_digits(called or written), unit.text()
             )
             document = with_physical(document, written)
-            return _plotted(document, index, column_id, place.currentData())
+            return series_edits.plot_column(document, index, column_id, place.currentData())
 
         def preview(document: Document) -> str:
-            return _preview(column_id, document) + describe_physical(document, model.document)
+            return column_preview(column_id, document) + describe_physical(document, model.document)
 
         if form.edit("Calculated column", edit, preview) and not column:
             self.added.emit()
@@ -135,11 +131,8 @@ class ColumnForms(QObject):
 
         def pick() -> None:
             if name := picker.currentData():
-                lines.setPlainText(
-                    (
-                        f"{lines.toPlainText().strip()}\n{name} = {parse_constant(name).text}\n"
-                    ).lstrip()
-                )
+                added = f"{name} = {parse_constant(name).text}\n"
+                lines.setPlainText(f"{lines.toPlainText().strip()}\n{added}".lstrip())
                 picker.setCurrentIndex(0)
 
         def edit(document: Document) -> Document:
@@ -148,52 +141,3 @@ class ColumnForms(QObject):
 
         picker.activated.connect(pick)
         form.edit("Constants", edit)
-
-
-def _preview(column_id: int, document: Document) -> str:
-    """The first few values, or the reason why there are none."""
-    variable = Variables(document)[column_id]
-    if isinstance(variable.problem, Doubt) and variable.problem.name not in {
-        c.name for c in document.constants
-    }:
-        return f"{variable.problem} You will be asked next."
-    if isinstance(variable.problem, Doubt):
-        raise Problem(f"{variable.problem.name} is in °C. For kelvin, add 273.15 to it.")
-    if variable.problem:
-        raise variable.problem
-    if variable.typed and variable.typed.question:
-        raise Problem(variable.typed.question)
-    if variable.bars is None and not variable.column.formula:
-        return ""
-    shown = []
-    for row in np.flatnonzero(variable.filled)[:4].tolist():
-        value, bar = variable.numbers[row], np.nan if variable.bars is None else variable.bars[row]
-        rounded = 0 < bar < np.inf and not np.isnan(value)
-        shown.append(
-            measured(value, bar)
-            if rounded
-            else cell_text(variable, row, document.conventions) or "?"
-        )
-    values = with_unit(
-        ";   ".join(shown) + " …" * (document.row_count > 4),
-        variable.unit and f"(in {variable.unit})",
-    )
-    values += f"\n{variable.typed.remark}" if variable.typed and variable.typed.remark else ""
-    undefined = int(variable.undefined.sum())
-    return (
-        f"{variable.name} = {values}"
-        + f"\nUndefined in {number(undefined)} of the rows." * bool(undefined)
-    )
-
-
-def _plotted(document: Document, index: int, column_id: int, place: str) -> Document:
-    series = document.series[index]
-    if place == "auto":
-        used = formula.mentions(document.column(column_id).formula, document.names)
-        axes = (("y", series.y), ("x", series.x[0]))
-        place = next((axis for axis, i in axes if document.column(i).name in used), "")
-    if place == "y" and column_id not in series.x:
-        return edits.choose_columns(document, index, series.x, column_id)
-    if place == "x" and column_id not in (*series.x, series.y):
-        return edits.choose_columns(document, index, (column_id, *series.x[1:]), series.y)
-    return document

@@ -16,7 +16,8 @@ from slopewise.gui.worker import current_analysis
 from slopewise.presentation import rich_text
 from slopewise.presentation.caption import caption
 from slopewise.presentation.data_table import data_table
-from slopewise.presentation.result import as_text, full_precision, result_lines
+from slopewise.presentation.line import as_text
+from slopewise.presentation.result import full_precision, result_lines
 from slopewise.presentation.working.markup import latex_text
 
 Part = Literal["result", "caption", "table"]

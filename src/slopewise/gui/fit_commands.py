@@ -126,7 +126,7 @@ class FitCommands(QObject):
         def edit(document: Document) -> Document:
             x_range = low.text().strip(), high.text().strip()
             wanted_rows(replace(document.series[index], x_range=x_range), variable)
-            return _with_range(index, x_range, second, document)
+            return series_edits.fit_range(document, index, x_range, second=second)
 
         if form.edit("Range of x", edit) and second:
             self._select_last()
@@ -148,17 +148,12 @@ class FitCommands(QObject):
         )
         if not fitted.against_fitted:
             limits = range_of(fitted.xs[0], low, high)
-            ranged = fitted.series.x_range != WHOLE
-            for words, second in [
-                ("&Fit only this range", False),
-                ("Fit this range as a &second line", True),
-            ][: 1 + ranged]:
-                menu.addAction(
-                    words,
-                    partial(
-                        self._model.apply, "Range of x", partial(_with_range, index, limits, second)
-                    ),
-                )
+            choices = {"&Fit only this range": False}
+            if fitted.series.x_range != WHOLE:
+                choices["Fit this range as a &second line"] = True
+            for words, second in choices.items():
+                edit = partial(series_edits.fit_range, index=index, x_range=limits, second=second)
+                menu.addAction(words, partial(self._model.apply, "Range of x", edit))
         menu.popup(position)
 
     def add_series(self) -> None:
@@ -189,7 +184,8 @@ class FitCommands(QObject):
     def _read_off_unknowns(self) -> None:
         fitted = self._selection.outcome.fitted
         values = fitted.y_variable.numbers[fitted.unknowns].tolist()
-        asked = (*fitted.series.readings, *(ReadOff("y", f"{value:.15g}") for value in values))
+        texts = (f"{value:.15g}" if value else "0.0" for value in values)  # 0 is the x-intercept
+        asked = (*fitted.series.readings, *(ReadOff("y", text) for text in texts))
         self._change("Read off", readings=tuple(dict.fromkeys(asked)))
 
     def _use_end_bars(self) -> None:
@@ -197,9 +193,3 @@ class FitCommands(QObject):
         self._model.apply(
             "Conventions", lambda document: replace(document, conventions=conventions)
         )
-
-
-def _with_range(index: int, limits: tuple[str, str], second: bool, document: Document) -> Document:
-    if second:
-        return series_edits.add_range(document, index, limits)
-    return edits.change_series(document, index, x_range=limits)

@@ -18,14 +18,8 @@ from slopewise.gui.widgets import tip
 from slopewise.maths.arrays import floats
 from slopewise.presentation import scene
 from slopewise.presentation.axes import Axis
-from slopewise.presentation.plot import (
-    build_scene,
-    describe_point,
-    greyed,
-    highlights,
-    spot_rows,
-    spots,
-)
+from slopewise.presentation.plot import build_scene, greyed
+from slopewise.presentation.pointing import describe_point, highlights, spot_rows, spots
 
 _REACH = 9
 """How near a point, in pixels, counts as on it."""

@@ -19,7 +19,8 @@ from slopewise.gui.formula_field import FormulaField
 from slopewise.gui.model import FitModel
 from slopewise.gui.widgets import caption
 from slopewise.maths.formula import spell
-from slopewise.presentation.result import answer_lines, as_text, reading_line
+from slopewise.presentation.line import as_text
+from slopewise.presentation.result import answer_lines, reading_line
 
 
 def edit_result(

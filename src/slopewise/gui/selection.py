@@ -3,7 +3,7 @@
 from PySide6.QtCore import QObject, Signal
 
 from slopewise.analysis.analysis import Outcome
-from slopewise.analysis.lines import Bowl, Trial
+from slopewise.analysis.trial import Bowl, Trial
 from slopewise.document.document import Series
 from slopewise.document.rows import Rows
 from slopewise.gui.model import FitModel

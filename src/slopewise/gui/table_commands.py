@@ -43,9 +43,8 @@ class TableCommands(QObject):
     def copy(self) -> bool:
         document = self._model.document
         rows, positions = self._view.selected_rows(), self._view.selected_columns()
-        if sum(len(down) * len(across) for down, across in self._view.blocks()) < len(rows) * len(
-            positions
-        ):
+        selected = sum(len(down) * len(across) for down, across in self._view.blocks())
+        if selected < len(rows) * len(positions):
             self._notices.warn("To copy, select cells that make a rectangle.")
             return False
         variables = list(self._model.variables)

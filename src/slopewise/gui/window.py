@@ -54,6 +54,7 @@ class MainWindow(QMainWindow):
         self.working = WorkingView(self.model, self.selection)
         self.own_line = TrialView(self.model, self.selection)
         self.tabs = named(QTabWidget(documentMode=True), "Result and working")
+        self.tabs.tabBar().setStyleSheet("::tab { height: 2em }")  # or Fusion clips a g
         for view, title in (
             (self.result, "Result"),
             (self.working, "Working"),

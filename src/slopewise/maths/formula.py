@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from slopewise.errors import Problem
-from slopewise.maths.functions import FUNCTIONS, OPERATORS
+from slopewise.maths.functions import FUNCTIONS, OPERATIONS
 from slopewise.maths.units import plain_spelling
 
 LONGEST, DEEPEST = 400, 30
@@ -240,4 +240,4 @@ def constant_value(tree: Tree) -> float | None:
             return None
         values.insert(0, np.float64(value))
     with np.errstate(all="ignore"):
-        return float((FUNCTIONS | OPERATORS)[tree.function].value(*values))
+        return float(OPERATIONS[tree.function].value(*values))

@@ -47,3 +47,4 @@ FUNCTIONS = {
     "degrees": _unary(np.degrees, lambda f, x: 180 / np.pi),
     "mean": Operation(lambda *repeats: np.mean(repeats)),
 }
+OPERATIONS = FUNCTIONS | OPERATORS

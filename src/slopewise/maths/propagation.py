@@ -8,9 +8,8 @@ from typing import Any, Literal, NamedTuple
 import numpy as np
 
 from slopewise.maths.formula import Call, Tree, names_in
-from slopewise.maths.functions import FUNCTIONS, OPERATORS
+from slopewise.maths.functions import OPERATIONS
 
-_OPERATIONS = FUNCTIONS | OPERATORS
 ENOUGH_REPEATS = 10
 
 
@@ -47,7 +46,7 @@ def evaluate(tree: Tree, names: Mapping[str, Uncertain], *, half_range: bool = F
         arguments = list(map(walk, node.arguments))
         if node.function == "mean":
             return _mean(f"mean({', '.join(names_in(node))})", arguments, half_range)
-        operation = _OPERATIONS[node.function]
+        operation = OPERATIONS[node.function]
         values = [argument.value for argument in arguments]
         value = operation.value(*values)
         parts: dict[Source, Any] = {}

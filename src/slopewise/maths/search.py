@@ -76,21 +76,8 @@ def _guesses(x: Floats, y: Floats, random: np.random.Generator) -> Floats:
     """A parameter may be a position, a width, a rate, a frequency, a height or a pure number."""
     row = x[random.integers(len(x))]
     span, far, height = np.ptp(row) or 1.0, np.abs(row).max() or 1.0, np.abs(y).max() or 1.0
-    sizes = [
-        1,
-        1,
-        1,
-        span,
-        span,
-        1 / span,
-        1 / span,
-        far,
-        1 / far,
-        span**2,
-        far**-2,
-        height,
-        1 / height,
-    ]
+    sizes = [1, 1, 1, span, span, 1 / span, 1 / span]  # the likeliest count more than once
+    sizes += [far, 1 / far, span**2, far**-2, height, 1 / height]
     guesses = random.choice(sizes, _TRIALS) * 10 ** random.normal(0, 0.8, _TRIALS)
     guesses *= random.choice([1, 1, 1, -1], _TRIALS)
     kinds = random.random(_TRIALS)

@@ -10,7 +10,7 @@ import numpy as np
 from slopewise.document.document import Limits
 from slopewise.maths.arrays import Floats, floats
 from slopewise.maths.units import superscript, with_raised_digits
-from slopewise.presentation.rounding import number
+from slopewise.presentation.rounding import as_decimal, number
 
 _FINEST = 1e-14
 """The narrowest range, as a share of its distance from zero, that floats can still divide."""
@@ -61,8 +61,8 @@ def make_axis(
         values, texts = _decades(low, high, most)
     else:
         step = _step(high - low, most)
-        first, last = math.ceil(_exact(low) / step), math.floor(_exact(high) / step)
-        values = [step * k for k in range(first, last + 1)] or [_exact(low)]
+        first, last = math.ceil(as_decimal(low) / step), math.floor(as_decimal(high) / step)
+        values = [step * k for k in range(first, last + 1)] or [as_decimal(low)]
         if abs(values[0]) > step * 10**5:
             coarse = Decimal(10) ** ((step * 10).adjusted() + 1)
             offset = values[0] // coarse * coarse
@@ -146,14 +146,10 @@ def _limits(extent: tuple[float, float], limits: Limits, most: int) -> tuple[flo
 
 
 def _snap(value: float, step: float, outwards: int) -> float:
-    return float(math.ceil(outwards * value / step) * outwards * _exact(step))
+    return float(math.ceil(outwards * value / step) * outwards * as_decimal(step))
 
 
 def _step(span: float, most: int) -> Decimal:
-    least = _exact(span) / most
+    least = as_decimal(span) / most
     steps = (Decimal(k).scaleb(least.adjusted()) for k in (1, 2, 5, 10))
     return next(step for step in steps if step >= least).normalize()
-
-
-def _exact(value: float) -> Decimal:
-    return Decimal(repr(float(value)))

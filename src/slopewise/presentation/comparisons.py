@@ -7,12 +7,12 @@ import numpy as np
 from slopewise.analysis.analysis import Analysis, Outcome
 from slopewise.analysis.lines import NO_EXTREMES, half_spread
 from slopewise.analysis.quantities import Quantity
-from slopewise.document.document import Conventions
+from slopewise.document.document import Conventions, Rule
 from slopewise.maths.arrays import floats
 from slopewise.maths.fit import Fit
 from slopewise.presentation.line import Line
 from slopewise.presentation.quantities import line_equation, quantity_text, series_name
-from slopewise.presentation.rounding import Rule, measured, number, with_unit
+from slopewise.presentation.rounding import measured, number, with_unit
 
 LINE_NAMES = {
     "pairwise": "pairwise slopes",

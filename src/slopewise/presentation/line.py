@@ -1,5 +1,6 @@
 """A line of the result, before it becomes text, HTML or LaTeX."""
 
+from collections.abc import Iterable
 from typing import Literal, NamedTuple
 
 
@@ -11,3 +12,11 @@ class Line(NamedTuple):
     label: str = ""
     offer: tuple[str, str] | None = None
     """The words and the target of a link that the window adds."""
+
+
+def as_text(lines: Iterable[Line]) -> str:
+    return "\n".join(f"{line.label} = {line.text}" if line.label else line.text for line in lines)
+
+
+def sentences(lines: Iterable[Line]) -> list[str]:
+    return [line.text for line in lines if line.kind in ("note", "look")]

@@ -146,9 +146,8 @@ def _verdict(fitted: Fitted, fit: Fit, p: float) -> Line:
     start = f"χ² = {number(fit.minimised)} for {degrees}"
     if p < LEVEL:
         exact = _taken_as_exact(fitted)
-        cause = f" {listed(exact)} {'was' if len(exact) == 1 else 'were'} taken as exact." * bool(
-            exact
-        )
+        were = "was" if len(exact) == 1 else "were"
+        cause = f" {listed(exact)} {were} taken as exact." * bool(exact)
         advice = "Quote the uncertainties from the scatter."
         return Line(
             "look", f"{start}: the error bars are too small for the scatter.{cause} {advice}"

@@ -5,16 +5,12 @@ from dataclasses import replace
 import numpy as np
 
 from slopewise.analysis.analysis import Analysis
-from slopewise.analysis.fitting import Fitted
-from slopewise.analysis.lines import Bowl, Trial
+from slopewise.analysis.trial import Bowl, Trial
 from slopewise.document.document import Display
-from slopewise.document.rows import Rows
 from slopewise.maths.arrays import Floats, floats
-from slopewise.maths.fit import Fit
 from slopewise.presentation import scene, trial_plot
 from slopewise.presentation.axes import Axis, axis_label, extent_of, make_axis
-from slopewise.presentation.rounding import number, with_unit
-from slopewise.presentation.scene import Curve, Markers, Panel, Primitive, Scene, Style
+from slopewise.presentation.scene import Curve, Panel, Primitive, Scene, Style
 from slopewise.presentation.series_plot import Drawn, SeriesPlot, guides
 
 _DRAWING = ["band", "bars", "others", "errors", "line", "own", "mean", "points", "marks"]
@@ -73,43 +69,6 @@ def greyed(picture: Scene) -> Scene:
 
     panels = (replace(panel, items=tuple(map(grey, panel.items))) for panel in picture.panels)
     return replace(picture, panels=tuple(panels))
-
-
-def spots(picture: Scene, fitted: Fitted) -> list[tuple[Floats, Floats]]:
-    """Where the series' points stand in each panel that has them: those fitted, then the rest."""
-    x, y = fitted.x, fitted.y
-    residuals = fitted.fit.residuals if isinstance(fitted.fit, Fit) else y * np.nan
-    if len(rest := fitted.left_out):
-        x, y = np.append(x, fitted.across(rest)), np.append(y, fitted.y_variable.numbers[rest])
-        residuals = np.append(residuals, rest * np.nan)
-    return [(x, y), (x, residuals)][: sum(p.x is picture.panels[0].x for p in picture.panels)]
-
-
-def spot_rows(fitted: Fitted) -> np.ndarray:
-    return np.append(fitted.rows, fitted.left_out) if len(fitted.left_out) else fitted.rows
-
-
-def highlights(picture: Scene, fitted: Fitted, rows: Rows) -> list[Panel]:
-    """For each panel, a ring around the point of each selected row."""
-    chosen = np.flatnonzero(rows.mask(len(fitted.y_variable.numbers))[spot_rows(fitted)])
-    style = Style(scene.TEXT, 15, hollow=True, opacity=0.8)
-    if len(chosen) > 100:
-        style = Style(scene.GREEN, 4)
-    rings = [(Markers(x[chosen], y[chosen], style),) for x, y in spots(picture, fitted)]
-    return [replace(p, items=items) for p, items in zip(picture.panels, [*rings, ()], strict=False)]
-
-
-def describe_point(fitted: Fitted, index: int, *, residual: bool = True) -> list[str]:
-    """`index` counts as `spots` does."""
-    row = int(spot_rows(fitted)[index])
-    lines = [f"Row {row + 1}" + ", left out" * (index >= len(fitted.rows))]
-    for variable in (*fitted.xs, fitted.y_variable):
-        value = number(variable.numbers[row], 6 if variable.column.formula else 15)
-        lines.append(f"{variable.name} = {with_unit(value, variable.unit)}")
-    if residual and isinstance(fitted.fit, Fit) and index < len(fitted.rows):
-        text = number(fitted.fit.residuals[index], 3)
-        lines.append(f"residual = {with_unit(text, fitted.y_variable.unit)}")
-    return lines
 
 
 def _crossings(analysis: Analysis) -> Floats:

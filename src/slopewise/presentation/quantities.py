@@ -7,10 +7,10 @@ from slopewise.analysis.fitting import Fitted
 from slopewise.analysis.quantities import Quantity
 from slopewise.analysis.solvers import CurveSolver
 from slopewise.document import models, numbers
-from slopewise.document.document import WHOLE
+from slopewise.document.document import WHOLE, Rule
 from slopewise.maths.other_lines import Straight
 from slopewise.maths.units import superscript
-from slopewise.presentation.rounding import Rule, measured, number, rounded_to, with_unit
+from slopewise.presentation.rounding import measured, number, rounded_to, with_unit
 
 
 def quantity_text(quantity: Quantity, rule: Rule) -> str:

@@ -1,7 +1,7 @@
 """The result in words: what the panel shows, the clipboard takes and the command line prints."""
 
 import math
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 
 import numpy as np
 
@@ -10,7 +10,7 @@ from slopewise.analysis.fitting import Fitted
 from slopewise.analysis.quantities import Quantity
 from slopewise.analysis.readings import X_INTERCEPT, Reading
 from slopewise.analysis.results import Agreement, Answer
-from slopewise.document.document import ReadOff
+from slopewise.document.document import ReadOff, Rule
 from slopewise.errors import Problem
 from slopewise.maths.fit import Fit
 from slopewise.maths.units import Unit
@@ -23,7 +23,7 @@ from slopewise.presentation.comparisons import (
 from slopewise.presentation.line import Line
 from slopewise.presentation.notes import fit_notes, why_no_fit
 from slopewise.presentation.quantities import equation, interval_text, quantity_text, series_name
-from slopewise.presentation.rounding import Rule, number, resolved, with_unit
+from slopewise.presentation.rounding import number, resolved, with_unit
 from slopewise.presentation.row_notes import row_notes
 
 
@@ -40,14 +40,6 @@ def series_lines(analysis: Analysis, index: int) -> list[Line]:
         line._replace(offer=(line.offer[0], f"{index}/{line.offer[1]}")) if line.offer else line
         for line in lines
     ]
-
-
-def as_text(lines: Iterable[Line]) -> str:
-    return "\n".join(f"{line.label} = {line.text}" if line.label else line.text for line in lines)
-
-
-def sentences(lines: Iterable[Line]) -> list[str]:
-    return [line.text for line in lines if line.kind in ("note", "look")]
 
 
 def quantities(outcome: Outcome) -> list[Quantity]:

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Sequence
 from itertools import groupby
 
 from slopewise.presentation.data_table import DataTable
-from slopewise.presentation.line import Line
+from slopewise.presentation.line import Line, as_text
 from slopewise.presentation.working.markup import latex_text
 from slopewise.presentation.working.page import latex_table
 
@@ -66,7 +66,7 @@ def table_latex(table: DataTable) -> str:
 def lines_latex(lines: Iterable[Line]) -> str:
     parts = []
     for kind, group in groupby(lines, lambda line: line.kind):
-        texts = [f"{line.label} = {line.text}" if line.label else line.text for line in group]
+        texts = [as_text([line]) for line in group]
         if kind == "table":
             head, *rows = (text.split("\t") for text in texts)
             parts.append(latex_table([latex_text(cell) for cell in head], rows))

@@ -2,17 +2,16 @@
 
 import math
 from decimal import ROUND_HALF_UP, Context, Decimal
-from typing import Literal
 
+from slopewise.document.document import Rule
 from slopewise.maths.units import Unit, superscript, with_raised_digits
 
-Rule = Literal["two", "one", "one or two"]
 _WIDE = Context(prec=1000, rounding=ROUND_HALF_UP)
 
 
 def number(value: float | Decimal, digits: int = 4, *, padded: bool = False) -> str:
     """At most `digits` significant figures, as one would write them: 45, not 45.00."""
-    exact = _decimal(value)
+    exact = as_decimal(value)
     if not exact:
         return "0"
     whole = exact.adjusted() + 1 if exact.adjusted() < 6 else 0
@@ -24,6 +23,12 @@ def number(value: float | Decimal, digits: int = 4, *, padded: bool = False) -> 
         rounded.adjusted(), max(place, int(rounded.normalize(_WIDE).as_tuple().exponent) - 6)
     )
     return _plain(rounded, power) + times_ten(power)
+
+
+def as_factor(value: float | Decimal, digits: int) -> str:
+    """In brackets if it could not otherwise stand in a product or be squared."""
+    text = number(value, digits)
+    return f"({text})" if value < 0 or "×" in text else text
 
 
 def resolved(value: float, spread: float, digits: int = 4) -> str:
@@ -55,7 +60,7 @@ def times_ten(power: int) -> str:
 
 
 def _pair(value: float, uncertainty: float, rule: Rule) -> tuple[Decimal, Decimal, int]:
-    spread = _decimal(uncertainty)
+    spread = as_decimal(uncertainty)
     single = _round(spread, spread.adjusted())
     leading_one = spread.as_tuple().digits[0] == 1 or single.adjusted() > spread.adjusted()
     figures = 2 if rule == "two" or (rule == "one or two" and leading_one) else 1
@@ -64,7 +69,7 @@ def _pair(value: float, uncertainty: float, rule: Rule) -> tuple[Decimal, Decima
     # Rounded twice because 0.996 carries to 1.00, which has a figure too many.
     for _ in range(2):
         spread = _round(spread, place := spread.adjusted() + 1 - figures)
-    middle = _round(_decimal(value), place)
+    middle = _round(as_decimal(value), place)
     return middle, spread, _power(max(abs(middle), spread).adjusted(), place)
 
 
@@ -73,7 +78,7 @@ def _power(top: int, place: int) -> int:
     return top if top < -4 or (top >= 5 and place > 0) else 0
 
 
-def _decimal(value: float | Decimal) -> Decimal:
+def as_decimal(value: float | Decimal) -> Decimal:
     return value if isinstance(value, Decimal) else Decimal(repr(float(value)))
 
 

@@ -17,19 +17,14 @@ from slopewise.maths.fit import Fit
 from slopewise.presentation import scene
 from slopewise.presentation.axes import Axis
 from slopewise.presentation.comparisons import LINE_NAMES
+from slopewise.presentation.line import as_text
 from slopewise.presentation.notes import shape_of
 from slopewise.presentation.quantities import (
     line_equation,
     range_text,
     series_name,
 )
-from slopewise.presentation.result import (
-    as_text,
-    mean_point_name,
-    mean_point_text,
-    readings,
-    series_lines,
-)
+from slopewise.presentation.result import mean_point_name, mean_point_text, readings, series_lines
 from slopewise.presentation.scene import Bars, Curve, Key, Markers, Primitive, Shape, Style
 
 _INKS = scene.BLUE, scene.VERMILION, scene.GREEN, scene.PURPLE, scene.GREY
@@ -67,10 +62,8 @@ class SeriesPlot:
         self.left_out: Indexes = fitted.left_out
         for i, other in enumerate(o.fitted for o in analysis.series):
             # Two ranges of the same columns draw each point once.
-            if i != index and (other.series.x, other.series.y) == (
-                fitted.series.x,
-                fitted.series.y,
-            ):
+            same = other.series.x == fitted.series.x and other.series.y == fitted.series.y
+            if same and i != index:
                 drawn = np.append(other.rows, other.left_out[: None if i < index else 0])
                 self.left_out = np.setdiff1d(self.left_out, drawn, assume_unique=True)
         count, ink, shape = len(fitted.rows), _INKS[index % 5], _SHAPES[index % 6]

@@ -3,7 +3,7 @@
 import numpy as np
 
 from slopewise.analysis.fitting import Fitted
-from slopewise.analysis.lines import Bowl, Trial
+from slopewise.analysis.trial import Bowl, Trial
 from slopewise.maths.arrays import floats
 from slopewise.presentation import scene
 from slopewise.presentation.axes import Axis, make_axis

@@ -1,13 +1,15 @@
 """The working for a plane, and for any other fit a statement of what is minimised."""
 
 import math
+from functools import partial
 
 import numpy as np
 
 from slopewise.analysis.analysis import Outcome
+from slopewise.document.document import Rule
 from slopewise.maths.fit import Fit
 from slopewise.presentation.quantities import equation
-from slopewise.presentation.rounding import Rule, number
+from slopewise.presentation.rounding import as_factor, number
 from slopewise.presentation.working.markup import frac, literal
 from slopewise.presentation.working.page import Page, step
 
@@ -22,10 +24,7 @@ def plane(outcome: Outcome, fit: Fit) -> Page:
     height = np.abs(slopes) @ np.abs(fit.mean_point[:-1]) / (abs(fit.mean_point[-1]) or math.inf)
     digits = min(14, 6 + int(math.log10(min(1e14, max(1, *rises, height)))))
 
-    def n(value: float) -> str:
-        text = number(value, digits)
-        return f"({text})" if value < 0 or "×" in text else text
-
+    n = partial(as_factor, digits=digits)
     ks = range(1, count + 1)
     names = ", ".join(f"x{k} is {x.name}" for k, x in zip(ks, fitted.xs, strict=True))
     general = " + ".join(f"S_{{j{k}}}·m_{{{k}}}" for k in ks)

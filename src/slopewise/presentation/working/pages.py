@@ -92,17 +92,13 @@ def _opening(fitted: Fitted, fit: Fit) -> list[Step]:
         slope = number(fit.values[-1], 6)
         steps += [
             step(
-                (
-                    "The weights depend on the slope, "
-                    f"so they are repeated until it settles, at {slope}."
-                ),
+                f"The weights depend on the slope, so they are repeated until it settles: {slope}.",
                 f"w = {frac(1, variance)}",
             ),
             step(
-                "Each point is also slid, parallel to the line, "
-                "to its likeliest x, which keeps its "
-                "residual. Below are these final weights and points; "
-                "their mean lies on the line too."
+                "Each point is also slid, parallel to the line, to its likeliest x, which keeps "
+                "its residual. Below are these final weights and points; their mean lies on the "
+                "line too."
             ),
         ]
     return steps

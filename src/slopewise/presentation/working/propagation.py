@@ -1,16 +1,18 @@
 """How one row's uncertainty is carried into a calculated column."""
 
 import math
+from functools import partial
 
 import numpy as np
 
 from slopewise.analysis.variables import Variable, Variables
 from slopewise.maths.formula import Call, Tree
-from slopewise.presentation.rounding import measured, number, with_unit
+from slopewise.presentation.rounding import as_factor, measured, number, with_unit
 from slopewise.presentation.working.markup import frac, literal, root
 from slopewise.presentation.working.page import Page, Step, step
 
 PROPAGATION = "Uncertainty of "
+_n = partial(as_factor, digits=6)
 _BINDING = {"+": 1, "-": 1, "*": 2, "neg": 2, "/": 3, "^": 4}
 
 
@@ -49,17 +51,12 @@ def propagation(variables: Variables, variable: Variable, row: int) -> Page:
     if not total:
         return Page(title, [*parts, step("In this row, no uncertainty reaches it.")])
     if variable.linear:
-        how, general, own_numbers = (
-            "Add the sizes of the effects.",
-            " + ".join(f"|{t}|" for t in terms),
-            " + ".join(sizes),
-        )
+        how = "Add the sizes of the effects."
+        general, own_numbers = " + ".join(f"|{t}|" for t in terms), " + ".join(sizes)
     else:
         how = "Independent effects add in quadrature."
-        general, own_numbers = (
-            root(" + ".join(f"({t})²" for t in terms)),
-            root(" + ".join(f"{s}²" for s in sizes)),
-        )
+        general = root(" + ".join(f"({t})²" for t in terms))
+        own_numbers = root(" + ".join(f"{s}²" for s in sizes))
     rounded = measured(value, total, variables.document.conventions.rounding)
     parts += [
         step(how, f"u({name}) = {general}", f"u({name}) = {own_numbers} = {number(total, 5)}"),
@@ -81,21 +78,12 @@ def _repeats(name: str, half_range: bool, effect: float) -> Step:
     )
 
 
-def _n(value: float) -> str:
-    text = number(value, 6)
-    return f"({text})" if value < 0 or "×" in text else text
-
-
 def _markup(tree: Tree, values: dict[str, float], binding: int = 0) -> str:
     """With `values` in place of the names that have one."""
+    if isinstance(tree, str) and tree in values:
+        return "…" if np.isnan(values[tree]) else _n(values[tree])
     if isinstance(tree, str):
-        return (
-            literal(tree)
-            if tree not in values
-            else "…"
-            if np.isnan(values[tree])
-            else _n(values[tree])
-        )
+        return literal(tree)
     if not isinstance(tree, Call):
         return "π" if tree == math.pi else _n(tree)
     function, own = tree.function, _BINDING.get(tree.function, 5)

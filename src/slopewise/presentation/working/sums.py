@@ -8,7 +8,7 @@ import numpy as np
 from slopewise.analysis.fitting import Fitted
 from slopewise.maths.fit import Fit
 from slopewise.maths.linear import EXACT_ROWS, decimals
-from slopewise.presentation.rounding import number
+from slopewise.presentation.rounding import as_factor, number
 from slopewise.presentation.working.page import Table
 
 _FEW, _FIGURES = 14, 5
@@ -72,9 +72,7 @@ class Sums:
         return number(Decimal(value), self.digits)
 
     def factor(self, value: Decimal | int) -> str:
-        """In brackets if it could not otherwise stand in a product or be squared."""
-        text = self(value)
-        return f"({text})" if value < 0 or "×" in text else text
+        return as_factor(Decimal(value), self.digits)
 
     def terms(self, *terms: tuple[Decimal, str]) -> str:
         """Such as 10m² − 100m + 264."""
