@@ -3,6 +3,8 @@
 The first run makes a virtual environment in .venv, from the versions in pins.txt.
 """
 
+from __future__ import annotations  # so that an old Python gets as far as the message
+
 import hashlib
 import subprocess
 import sys

@@ -104,8 +104,11 @@ def test_choosing_columns_and_model(lab):
     assert "forced through the origin" in lab.result
 
 
-def test_the_mean_point_is_white_on_dark(lab):
-    lab.open(FIVE)
+def test_an_open_window_follows_a_change_to_a_dark_theme(lab):
+    lab.open("Title\n" + FIVE)
     lab.window.setPalette(QPalette(QColor("#303030")))
     lab.settle()
     assert lab.colour_at(2, 9) == PAPER
+    assert scene.BLUE.dark in lab.window.pane.key.text()
+    assert scene.BLUE.dark in lab.window.result.toHtml()
+    assert lab.window.notices.label.palette().windowText().color().lightness() > 200

@@ -3,10 +3,12 @@
 from collections.abc import Callable, Mapping
 
 from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QColor, QPainter, QPaintEvent
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QPushButton, QStyle, QToolButton
 
 from slopewise.gui.widgets import caption, named, plain_label, tip
 
+_NOTE, _WARNING = QColor(0, 114, 178, 41), QColor(213, 94, 0, 41)
 Offers = Mapping[str, Callable[[], object]]
 
 
@@ -16,7 +18,7 @@ class NoticeBar(QFrame):
 
     def __init__(self) -> None:
         super().__init__()
-        self.setObjectName("notice")
+        self._tint = _NOTE
         self.label = plain_label()
         self.label.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self._buttons: list[QPushButton] = []
@@ -30,9 +32,9 @@ class NoticeBar(QFrame):
         self._row.addWidget(close)
         self.hide()
 
-    def say(self, text: str, offers: Offers | None = None, tint: str = "0, 114, 178") -> None:
+    def say(self, text: str, offers: Offers | None = None, tint: QColor = _NOTE) -> None:
         self.clear()
-        self.setStyleSheet(f"#notice {{ background: rgba({tint}, 0.16); }}")
+        self._tint = tint
         self.label.setText(text if len(text) < 420 else text[:400] + "…")
         self.label.setToolTip(tip(text[:3000]))
         for label, act in (offers or {}).items():
@@ -42,7 +44,12 @@ class NoticeBar(QFrame):
         self.setVisible(bool(text))
 
     def warn(self, text: str, offers: Offers | None = None) -> None:
-        self.say(text, offers, "213, 94, 0")
+        self.say(text, offers, _WARNING)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        """A style sheet would keep the text in its old colour when the theme changes."""
+        with QPainter(self) as painter:
+            painter.fillRect(self.rect(), self._tint)
 
     def _take(self, act: Callable[[], object]) -> None:
         """An offer that returns True has made the notice out of date."""

@@ -1,6 +1,7 @@
 """The table, the plot and the result side by side."""
 
-from PySide6.QtWidgets import QSplitter, QWidget
+from PySide6.QtCore import QSize
+from PySide6.QtWidgets import QSplitter, QTabBar, QWidget
 
 _PLOT_KEEPS = 500
 
@@ -29,3 +30,9 @@ class Panels(QSplitter):
     def _keep(self) -> None:
         """Sizes that the student has dragged are their own."""
         self._lent = 0, 0
+
+
+class TabBar(QTabBar):
+    def tabSizeHint(self, index: int) -> QSize:
+        """Fusion's own height clips the tail of a g."""
+        return super().tabSizeHint(index) + QSize(0, 4)

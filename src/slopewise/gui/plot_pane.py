@@ -3,7 +3,7 @@
 import html
 from functools import partial
 
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import QEvent, Qt, Signal
 from PySide6.QtWidgets import QComboBox, QHBoxLayout, QLabel, QVBoxLayout, QWidget
 
 from slopewise.document import edits, numbers
@@ -87,6 +87,10 @@ class PlotPane(QWidget):
         self.series_choice.hide()
         self._follow()
         self._show_key()
+
+    def changeEvent(self, event: QEvent) -> None:
+        if event.type() == QEvent.Type.PaletteChange:
+            self._show_key()
 
     def swap(self) -> None:
         series, index = self._selection.series, self._selection.index

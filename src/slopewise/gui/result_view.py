@@ -2,16 +2,18 @@
 
 import html
 
-from PySide6.QtCore import QUrl, Signal
+from PySide6.QtCore import QEvent, QUrl, Signal
 from PySide6.QtWidgets import QFrame, QTextBrowser
 
 from slopewise.document import models
 from slopewise.files.resources import example_name, examples
+from slopewise.gui.canvas import is_dark
 from slopewise.gui.model import FitModel
 from slopewise.presentation.comparisons import pair_lines
 from slopewise.presentation.line import Line
 from slopewise.presentation.result import series_lines
 from slopewise.presentation.rich_text import lines_html
+from slopewise.presentation.scene import BLUE
 
 
 class ResultView(QTextBrowser):
@@ -26,6 +28,15 @@ class ResultView(QTextBrowser):
         self._model = model
         self.anchorClicked.connect(self._follow_link)
         model.fitChanged.connect(self._follow)
+        self._recolour()
+
+    def changeEvent(self, event: QEvent) -> None:
+        super().changeEvent(event)
+        if event.type() == QEvent.Type.PaletteChange:
+            self._recolour()
+
+    def _recolour(self) -> None:
+        self.document().setDefaultStyleSheet(f"a {{ color: {BLUE[is_dark(self)]} }}")
         self._follow()
 
     def _follow(self) -> None:

@@ -6,6 +6,7 @@ from dataclasses import replace
 from typing import Any
 
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QFont
 from PySide6.QtWidgets import (
     QCheckBox,
     QFormLayout,
@@ -39,8 +40,10 @@ class TrialView(QWidget):
         super().__init__()
         self._model, self._selection = model, selection
         self.equation, self.total, self.best = plain_label(), plain_label(), plain_label()
+        bold = QFont()
+        bold.setBold(True)
         for label in (self.equation, self.total):
-            label.setStyleSheet("font-weight: 600")
+            label.setFont(bold)
         self.slope = named(QLineEdit(), "Slope")
         self.height_field = named(QLineEdit(), "Height above the mean point")
         self.squares, self.reveal = QCheckBox("Draw the s&quares"), QCheckBox("Show the &best line")

@@ -19,7 +19,7 @@ from slopewise.gui.hand_in import HandIn
 from slopewise.gui.menus import Menus
 from slopewise.gui.model import FitModel
 from slopewise.gui.notice_bar import NoticeBar
-from slopewise.gui.panels import Panels
+from slopewise.gui.panels import Panels, TabBar
 from slopewise.gui.plot_pane import PlotPane
 from slopewise.gui.result_view import ResultView
 from slopewise.gui.selection import Selection
@@ -54,7 +54,7 @@ class MainWindow(QMainWindow):
         self.working = WorkingView(self.model, self.selection)
         self.own_line = TrialView(self.model, self.selection)
         self.tabs = named(QTabWidget(documentMode=True), "Result and working")
-        self.tabs.tabBar().setStyleSheet("::tab { height: 2em }")  # or Fusion clips a g
+        self.tabs.setTabBar(TabBar(documentMode=True, expanding=False))
         for view, title in (
             (self.result, "Result"),
             (self.working, "Working"),

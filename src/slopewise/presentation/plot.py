@@ -53,7 +53,7 @@ def build_scene(
                 below.append(_residual_panel(plots, x_axis, brackets))
     drawn = [one for one in drawn if one.layer not in display.hidden]
     # A crowd of points would bury the line and the mean point, which otherwise go beneath them.
-    raised = ("line", "mean") if sum(len(plot.fitted.rows) for plot in plots) > 100 else ()
+    raised = ("line", "mean") if sum(len(plot.fitted.rows) for plot in plots) > 30 else ()
     order = sorted(drawn, key=lambda one: (one.layer in raised, _DRAWING.index(one.layer)))
     main = Panel(x_axis, y_axis, tuple(one.item for one in order))
     return Scene((main, *below), () if "legend" in display.hidden else _legend(drawn))
