@@ -44,7 +44,8 @@ OPTIONS = [
 
 
 @example([(0, 0, 0), (1e-150, 1e99, 0), (1, 1, 0)], "line", ["--compare pairwise"])
-@example([(0, 1, 0), (1, 4e-116, 0)], "line", ["--uy 3%"])
+@example([(0, 1, 0), (1, 4e-39, 0), (2, 1, 0)], "line", ["--uy 3%"])
+@example([(1, 1e99, 1), (0, 1, 1), (0, 2e-118, 0)], "line", ["--uy 3%", "--ux u"])
 @given(
     st.lists(st.tuples(number, number, number.map(abs)), min_size=1, max_size=7),
     st.sampled_from(MODELS),

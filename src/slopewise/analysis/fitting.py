@@ -24,6 +24,8 @@ from slopewise.maths.propagation import Source, Uncertain, combine
 
 _FEWEST_COUNTS = 0.05
 """A floor for fitted counts, whose weight would otherwise grow without bound."""
+_WIDEST_WEIGHTS = 1e80
+"""A ratio of weights beyond which the arithmetic loses the light rows."""
 _NUDGE = 1e-2
 
 
@@ -169,6 +171,8 @@ class _Job:
         if self._method == "ordinary" or not len(y):
             return solver(x, y, None)
         y_variance = self._variance(self._y_parts)
+        if y_variance.max() > _WIDEST_WEIGHTS * y_variance.min():
+            return NoFit("overflow")
         if self._method == "weighted":
             return solver(x, y, 1 / y_variance)
         x_parts = self._parts(self._xs[0])

@@ -28,7 +28,7 @@ class Errors:
 
     def weights(self, slope: Floats | float) -> Floats:
         variance = self.y_variance + slope * (slope * self.x_variance - 2 * self.covariance)
-        return 1 / np.maximum(variance, 1e-14 * self.y_variance)
+        return 1 / np.clip(variance, 1e-14 * self.y_variance, 1e300)
 
     def shifts(self, slope: Floats | float, residuals: Floats) -> Floats:
         return self.weights(slope) * residuals * (slope * self.x_variance - self.covariance)
@@ -107,10 +107,9 @@ def _finish_moved(
 def _finish(fit: Fit | NoFit, x: Numbers, y: Numbers, centred: bool) -> Fit | NoFit:
     if isinstance(fit, NoFit):
         return fit
-    return replace(
-        fit,
-        method="both",
-        rss=float(fit.residuals @ fit.residuals),
-        r_squared=explained(floats(y), fit.weights, fit.minimised, centred=centred),
-        mean_point=tuple(weighted_mean(floats(values), fit.weights) for values in (*x, y)),
-    )
+    rss = float(fit.residuals @ fit.residuals)
+    r_squared = explained(floats(y), fit.weights, fit.minimised, centred=centred)
+    mean_point = tuple(weighted_mean(floats(values), fit.weights) for values in (*x, y))
+    if not np.isfinite([rss, r_squared or 0, *mean_point]).all():
+        return NoFit("overflow")
+    return replace(fit, method="both", rss=rss, r_squared=r_squared, mean_point=mean_point)
