@@ -18,7 +18,9 @@ def main() -> int:
         gc.disable()  # in one short run it would only scan the same modules over and over
         from slopewise.cli.commands import run
 
-        return run(arguments)
+        status = run(arguments)
+        gc.freeze()  # and once more on the way out
+        return status
     if arguments in (["--version"], ["--help"], ["-h"]):
         print(f"slopewise {__version__}" if arguments == ["--version"] else _USAGE)
         return 0
