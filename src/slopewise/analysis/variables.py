@@ -62,6 +62,11 @@ class Variable:
         """Without the constants, whose uncertainty is common to all rows."""
         return {source: part for source, part in self.parts.items() if source.kind != "constant"}
 
+    @property
+    def counted(self) -> bool:
+        """Whether some of its uncertainty is the √N of counts."""
+        return any(source.kind == "counts" for source in self.parts)
+
     @cached_property
     def bars(self) -> Floats | None:
         """Each row's uncertainty, NaN where it is missing."""

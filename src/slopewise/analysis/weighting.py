@@ -32,8 +32,7 @@ def choose_weighting(series: Series, xs: list[Variable], y: Variable, used: Mask
         return Weighting("ordinary", "bounds")
     if series.weighting == "auto" and "few repeats" in kinds:
         return Weighting("ordinary", "few repeats")
-    counted = any(source.kind == "counts" for source in y.parts)
-    usable = (y.bars > 1e-150) | (counted & (y.bars == 0))
+    usable = (y.bars > 1e-150) | (y.counted & (y.bars == 0))
     if missing := Rows.where(used & ~(usable & (y.bars < 1e150))):
         return Weighting("ordinary", "missing", missing)
     if not x_bars or len(xs) > 1 or series.model == "plane":

@@ -6,7 +6,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from PySide6.QtCore import QLocale, QObject, QSettings, Signal
+from PySide6.QtCore import QObject, QSettings, Signal
 from PySide6.QtWidgets import QWidget
 
 from slopewise.document import edits, entry
@@ -21,7 +21,7 @@ from slopewise.files.reader import open_file
 from slopewise.files.resources import example_name
 from slopewise.files.saving import is_project, lost_in_csv, save
 from slopewise.gui.conventions import usual_conventions
-from slopewise.gui.file_dialogs import choose_to_open, choose_to_save
+from slopewise.gui.file_dialogs import choose_to_open, choose_to_save, system_dialect
 from slopewise.gui.import_dialog import choose_options
 from slopewise.gui.model import FitModel
 from slopewise.gui.notice_bar import NoticeBar
@@ -161,7 +161,7 @@ class FileCommands(QObject):
 
     @property
     def _dialect(self) -> Dialect:
-        return self._file.dialect or Dialect.for_decimal(QLocale().decimalPoint())
+        return self._file.dialect or system_dialect()
 
     @property
     def _lost(self) -> list[str]:

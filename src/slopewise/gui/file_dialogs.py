@@ -1,11 +1,12 @@
-"""Choosing files, starting from the folder that was used last."""
+"""Choosing files, starting from the folder that was used last, and the dialect of new ones."""
 
 from collections.abc import Mapping
 from pathlib import Path
 
-from PySide6.QtCore import QSettings
+from PySide6.QtCore import QLocale, QSettings
 from PySide6.QtWidgets import QFileDialog, QWidget
 
+from slopewise.files.csv_writer import Dialect
 from slopewise.gui.widgets import ask, run
 
 _READABLE = "Measurements (*.csv *.tsv *.txt *.dat *.xlsx *.xls *.ods *.slopewise)"
@@ -35,6 +36,11 @@ def choose_to_save(
     path = path.with_name(f"{path.name}.{dialog.defaultSuffix()}")
     taken = path.exists() and not ask(parent, f"{path.name} already exists.", {"yes": "Replace it"})
     return None if taken else path
+
+
+def system_dialect() -> Dialect:
+    """How the spreadsheets on this computer write numbers."""
+    return Dialect.for_decimal(QLocale().decimalPoint())
 
 
 def _folder(settings: QSettings) -> str:

@@ -4,15 +4,15 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QLocale, QObject, QSettings
+from PySide6.QtCore import QObject, QSettings
 
 from slopewise.analysis.plain import with_fitted_values
 from slopewise.errors import Problem
 from slopewise.files import disk
-from slopewise.files.csv_writer import Dialect, encode_csv
+from slopewise.files.csv_writer import encode_csv
 from slopewise.files.grid import Progress
 from slopewise.gui.file_commands import FileCommands
-from slopewise.gui.file_dialogs import choose_to_save
+from slopewise.gui.file_dialogs import choose_to_save, system_dialect
 from slopewise.gui.form import Form
 from slopewise.gui.model import FitModel
 from slopewise.gui.notice_bar import NoticeBar
@@ -68,7 +68,7 @@ class HandIn(QObject):
         if analysis := current_analysis(self._plot, self._model):
 
             def save(path: Path, progress: Progress) -> None:
-                dialect = Dialect.for_decimal(QLocale().decimalPoint())
+                dialect = system_dialect()
                 disk.write(path, encode_csv(with_fitted_values(analysis), dialect, progress))
 
             self._export("Export fitted values", "fitted", {"csv": "CSV table"}, save)

@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import partial
 
 import numpy as np
-from PySide6.QtCore import QLocale, QObject, QTimer
+from PySide6.QtCore import QObject, QTimer
 from PySide6.QtWidgets import QApplication
 
 from slopewise.analysis.plain import as_values
@@ -18,6 +18,7 @@ from slopewise.files.clipboard import Block, block_text, read_block
 from slopewise.files.csv_writer import heading
 from slopewise.files.read_grid import ReadOptions
 from slopewise.files.reader import read_text
+from slopewise.gui.file_dialogs import system_dialect
 from slopewise.gui.model import FitModel
 from slopewise.gui.notice_bar import NoticeBar
 from slopewise.gui.pairing_offers import pairing_offers
@@ -52,7 +53,7 @@ class TableCommands(QObject):
         whole = len(rows) > document.row_count > 0
         chosen = rows.mask(document.row_count)
         block = Block([c.cells[chosen] for c in columns], [heading(c) for c in columns if whole])
-        decimal = "," if QLocale().decimalPoint() == "," else "."
+        decimal = system_dialect().decimal
         text = with_progress(self._view, "Copying…", lambda _: block_text(block, decimal))
         self._copied = text, block
         QApplication.clipboard().setText(text)

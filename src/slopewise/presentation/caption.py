@@ -64,7 +64,7 @@ def _meaning(variable: Variable) -> str:
         meaning = "half the range of the repeats"
     elif averaged:
         meaning = "one standard error of the mean of the repeats"
-    elif "counts" in kinds:
+    elif variable.counted:
         meaning = "√N of the counts"
     elif variable.linear:
         meaning = "the largest likely error"

@@ -67,7 +67,7 @@ def method_text(fitted: Fitted, fit: Fit) -> str:
         how = ""
         if fit.method == "both":
             how = " (York's method)" if fitted.is_straight else " (orthogonal distance)"
-        elif any(source.kind == "counts" for source in fitted.y_variable.parts):
+        elif fitted.y_variable.counted:
             how = ", as √N of the fitted counts"
         return (
             f"Weighted by the error bars in {axes}{how}. "

@@ -10,7 +10,6 @@ from slopewise.presentation.working.sums import Sums, difference
 
 def from_sums(s: Sums) -> Route:
     m = s.xy / s.xx
-    s.allow_for()
     return (
         [*add_up(s), _slope(s, m, "With no intercept, the slope is a ratio of two totals.")],
         m,
@@ -20,7 +19,6 @@ def from_sums(s: Sums) -> Route:
 
 def from_means(s: Sums) -> Route:
     xy, xx = s.xy / s.count, s.xx / s.count
-    s.allow_for()
     ratio = frac(r"\bar{xy}", r"\bar{x²}")
     slope = step(
         f"Divide both totals by {s.N}: the slope is a ratio of two means.",
@@ -31,7 +29,6 @@ def from_means(s: Sums) -> Route:
 
 def by_calculus(s: Sums) -> Route:
     m, z = s.xy / s.xx, s.sigma
-    s.allow_for()
     zero = difference(s.xy, m * s.xx)
     return (
         [

@@ -83,8 +83,7 @@ def _opening(fitted: Fitted, fit: Fit) -> list[Step]:
     if fit.method == "weighted" and is_plain(fit):
         steps.append(step("All the error bars are the same size, so the weights cancel."))
     elif fit.method == "weighted":
-        counted = any(source.kind == "counts" for source in fitted.y_variable.parts)
-        how = ", from the counts that the line expects" * counted
+        how = ", from the counts that the line expects" * fitted.y_variable.counted
         steps.append(step(f"Each row has a weight{how}.", f"w = {frac(1, 'u_{y}²')}"))
     elif fit.method == "both":
         shared = fitted.xs[0].own_parts.keys() & fitted.y_variable.own_parts.keys()

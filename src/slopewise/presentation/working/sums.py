@@ -11,7 +11,7 @@ from slopewise.maths.linear import EXACT_ROWS, decimals
 from slopewise.presentation.rounding import as_factor, number
 from slopewise.presentation.working.page import Table
 
-_FEW, _FIGURES = 14, 5
+_FEW, _FIGURES = 14, 6
 Term = tuple[str, Callable[[Decimal, Decimal], Decimal], Decimal]
 """A column's head, its entry for a row's x and y, and its total."""
 
@@ -66,7 +66,7 @@ class Sums:
     def allow_for(self, *subtractions: tuple[Decimal, Decimal]) -> None:
         """Print more digits, for those that each subtraction of (large, remainder) cancels."""
         lost = [(large / left).adjusted() for large, left in subtractions if left and large]
-        self.digits = min(32, _FIGURES + 1 + max(0, *lost, 0))
+        self.digits = min(32, _FIGURES + max([0, *lost]))
 
     def __call__(self, value: Decimal | int) -> str:
         return number(Decimal(value), self.digits)
