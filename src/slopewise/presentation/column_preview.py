@@ -28,7 +28,7 @@ def column_preview(column_id: int, document: Document) -> str:
         value, bar = variable.numbers[row], np.nan if variable.bars is None else variable.bars[row]
         rounded = 0 < bar < np.inf and not np.isnan(value)
         shown.append(
-            measured(value, bar)
+            measured(value, bar, document.conventions.rounding)
             if rounded
             else cell_text(variable, row, document.conventions) or "?"
         )
