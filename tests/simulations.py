@@ -10,7 +10,7 @@ from scipy.optimize import least_squares
 from slopewise.analysis.analysis import analyse
 from slopewise.document.cells import Cells
 from slopewise.document.document import Column, Document, ReadOff, Series
-from slopewise.maths.fit import Fit
+from slopewise.maths.fits.fit import Fit
 from slopewise.presentation.result import result_lines
 from support import configured, fit_of, outcome
 

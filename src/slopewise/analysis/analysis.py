@@ -16,11 +16,11 @@ from slopewise.analysis.variables import Variables
 from slopewise.document import models
 from slopewise.document.document import Document
 from slopewise.errors import Problem
-from slopewise.maths.diagnostics import Findings, examine
-from slopewise.maths.fit import Fit
-from slopewise.maths.linear import decimals
-from slopewise.maths.other_lines import Straight
-from slopewise.maths.propagation import Uncertain
+from slopewise.maths.fits.diagnostics import Findings, examine
+from slopewise.maths.fits.fit import Fit
+from slopewise.maths.fits.linear import decimals
+from slopewise.maths.fits.other_lines import Straight
+from slopewise.maths.formulas.propagation import Uncertain
 
 MOST_EXAMINED = 20_000
 """Among more points than this, the second look would flag what nobody could see."""

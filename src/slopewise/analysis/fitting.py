@@ -15,12 +15,12 @@ from slopewise.document import models
 from slopewise.document.document import Series
 from slopewise.document.rows import Rows
 from slopewise.errors import Problem
-from slopewise.maths import both
 from slopewise.maths.arrays import Floats, Indexes, Mask, Numbers, floats
-from slopewise.maths.fit import Fit, NoFit
-from slopewise.maths.linear import EXACT_ROWS
-from slopewise.maths.nonlinear import Stopped
-from slopewise.maths.propagation import Source, Uncertain, combine
+from slopewise.maths.fits import errors_in_both
+from slopewise.maths.fits.fit import Fit, NoFit
+from slopewise.maths.fits.linear import EXACT_ROWS
+from slopewise.maths.fits.nonlinear import Stopped
+from slopewise.maths.formulas.propagation import Source, Uncertain, combine
 
 _FEWEST_COUNTS = 0.05
 """A floor for fitted counts, whose weight would otherwise grow without bound."""
@@ -177,10 +177,12 @@ class _Job:
             return solver(x, y, 1 / y_variance)
         x_parts = self._parts(self._xs[0])
         shared = sum(part * self._y_parts.get(source, 0) for source, part in x_parts.items())
-        errors = both.Errors(self._variance(x_parts), y_variance, floats(shared))
+        errors = errors_in_both.Errors(self._variance(x_parts), y_variance, floats(shared))
         if self._series.model in models.STRAIGHT:
-            return both.fit_line(solver, x, y, errors, intercept=self._series.model == "line")
-        return both.fit_curve(solver, x, y, errors)
+            return errors_in_both.fit_line(
+                solver, x, y, errors, intercept=self._series.model == "line"
+            )
+        return errors_in_both.fit_curve(solver, x, y, errors)
 
     def _variance(self, parts: dict[Source, Floats]) -> Floats:
         return floats(combine(parts.values(), linear=self._y.linear)) ** 2

@@ -5,8 +5,8 @@ import numpy as np
 from slopewise.analysis.fitting import Fitted
 from slopewise.document.document import Conventions
 from slopewise.errors import Problem
-from slopewise.maths.fit import Fit
-from slopewise.maths.other_lines import (
+from slopewise.maths.fits.fit import Fit
+from slopewise.maths.fits.other_lines import (
     MOST_POINTS,
     Straight,
     extreme_lines,

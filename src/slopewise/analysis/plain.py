@@ -10,7 +10,7 @@ from slopewise.document import edits
 from slopewise.document.cells import Cells
 from slopewise.document.document import Column
 from slopewise.document.pairing import find_pairs, rule_for
-from slopewise.maths.fit import Fit
+from slopewise.maths.fits.fit import Fit
 
 
 def as_values(variable: Variable) -> Column:

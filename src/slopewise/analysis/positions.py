@@ -10,7 +10,7 @@ from slopewise.document.document import Series
 from slopewise.document.values import resolve
 from slopewise.errors import Problem
 from slopewise.maths.arrays import Mask
-from slopewise.maths.units import Unit
+from slopewise.maths.units.unit import Unit
 
 
 def value_on(variable: Variable, text: str) -> tuple[float, float | None]:

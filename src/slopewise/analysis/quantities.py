@@ -5,10 +5,10 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from slopewise.maths.arrays import Floats
-from slopewise.maths.diagnostics import LEVEL
-from slopewise.maths.distributions import chi_squared_tail, coverage
-from slopewise.maths.fit import Fit
-from slopewise.maths.propagation import Source, Uncertain, combine
+from slopewise.maths.fits.diagnostics import LEVEL
+from slopewise.maths.fits.distributions import chi_squared_tail, coverage
+from slopewise.maths.fits.fit import Fit
+from slopewise.maths.formulas.propagation import Source, Uncertain, combine
 
 
 @dataclass(frozen=True)

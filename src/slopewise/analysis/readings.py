@@ -11,8 +11,8 @@ from slopewise.analysis.quantities import Quantity, fit_parts, quantity
 from slopewise.document import numbers
 from slopewise.errors import Problem
 from slopewise.maths.arrays import Floats, floats
-from slopewise.maths.fit import Fit
-from slopewise.maths.propagation import Source, Uncertain
+from slopewise.maths.fits.fit import Fit
+from slopewise.maths.formulas.propagation import Source, Uncertain
 
 X_INTERCEPT = "0"
 """A y written just so is no measurement, and brings no uncertainty."""

@@ -15,13 +15,13 @@ from slopewise.document import numbers
 from slopewise.document.definitions import PHYSICAL, parse_constant
 from slopewise.document.document import Constant, Document, Result
 from slopewise.errors import Problem
-from slopewise.maths import formula
-from slopewise.maths.dimensions import ZERO_CELSIUS, Typed, convert, is_celsius, with_units
-from slopewise.maths.distributions import coverage
-from slopewise.maths.fit import Fit
-from slopewise.maths.other_lines import Straight
-from slopewise.maths.propagation import Uncertain, combine, evaluate
-from slopewise.maths.units import Unit
+from slopewise.maths.fits.distributions import coverage
+from slopewise.maths.fits.fit import Fit
+from slopewise.maths.fits.other_lines import Straight
+from slopewise.maths.formulas import formula
+from slopewise.maths.formulas.dimensions import ZERO_CELSIUS, Typed, convert, is_celsius, with_units
+from slopewise.maths.formulas.propagation import Uncertain, combine, evaluate
+from slopewise.maths.units.unit import Unit
 
 Readings = Sequence[list[Reading] | Problem]
 """Those of every series, in turn."""

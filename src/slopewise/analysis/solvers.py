@@ -10,16 +10,16 @@ from slopewise.analysis.variables import Variable, Variables
 from slopewise.document import models
 from slopewise.document.document import Series
 from slopewise.errors import Problem
-from slopewise.maths import formula
 from slopewise.maths.arrays import Floats, Numbers, floats
-from slopewise.maths.curves import CURVES, usual_form
-from slopewise.maths.dimensions import Doubt, Typed, with_units
-from slopewise.maths.fit import Fit, NoFit
-from slopewise.maths.linear import fit_linear
-from slopewise.maths.nonlinear import Model, fit_from
-from slopewise.maths.parameter_units import parameter_units
-from slopewise.maths.search import find_start, linear_parameters
-from slopewise.maths.units import Unit
+from slopewise.maths.fits.curves import CURVES, usual_form
+from slopewise.maths.fits.fit import Fit, NoFit
+from slopewise.maths.fits.linear import fit_linear
+from slopewise.maths.fits.nonlinear import Model, fit_from
+from slopewise.maths.fits.search import find_start, linear_parameters
+from slopewise.maths.formulas import formula
+from slopewise.maths.formulas.dimensions import Doubt, Typed, with_units
+from slopewise.maths.formulas.parameter_units import parameter_units
+from slopewise.maths.units.unit import Unit
 
 MOST_PARAMETERS = 12
 

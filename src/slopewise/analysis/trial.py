@@ -6,10 +6,8 @@ import numpy as np
 
 from slopewise.analysis.fitting import Fitted
 from slopewise.maths.arrays import Floats
-from slopewise.maths.fit import Fit
-from slopewise.maths.other_lines import (
-    Straight,
-)
+from slopewise.maths.fits.fit import Fit
+from slopewise.maths.fits.other_lines import Straight
 
 
 @dataclass(frozen=True)

@@ -10,8 +10,8 @@ from slopewise.analysis.fitting import Fitted
 from slopewise.analysis.quantities import Quantity, fit_parts, quantity
 from slopewise.document.numbers import LARGEST
 from slopewise.maths.arrays import floats
-from slopewise.maths.fit import Fit
-from slopewise.maths.propagation import Uncertain
+from slopewise.maths.fits.fit import Fit
+from slopewise.maths.formulas.propagation import Uncertain
 
 
 @dataclass(frozen=True)

@@ -12,12 +12,12 @@ from slopewise.document.definitions import constant_reading, is_counts
 from slopewise.document.document import Column, Document
 from slopewise.document.rows import Rows
 from slopewise.errors import Problem
-from slopewise.maths import formula
 from slopewise.maths.arrays import Floats, Mask, Numbers, floats
-from slopewise.maths.dimensions import Typed, convert, is_celsius, with_units
-from slopewise.maths.linear import decimals
-from slopewise.maths.propagation import Source, Uncertain, combine, evaluate
-from slopewise.maths.units import Unit
+from slopewise.maths.fits.linear import decimals
+from slopewise.maths.formulas import formula
+from slopewise.maths.formulas.dimensions import Typed, convert, is_celsius, with_units
+from slopewise.maths.formulas.propagation import Source, Uncertain, combine, evaluate
+from slopewise.maths.units.unit import Unit
 
 
 @dataclass(frozen=True, eq=False)

@@ -8,7 +8,7 @@ from slopewise.analysis.variables import Variable
 from slopewise.document.document import Series
 from slopewise.document.rows import Rows
 from slopewise.maths.arrays import Mask
-from slopewise.maths.fit import Method
+from slopewise.maths.fits.fit import Method
 
 
 class Weighting(NamedTuple):

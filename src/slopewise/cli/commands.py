@@ -15,8 +15,8 @@ from slopewise.errors import Problem, Question
 from slopewise.files.page import Page
 from slopewise.files.read_grid import Opened, ReadOptions
 from slopewise.files.reader import open_file
-from slopewise.maths.dimensions import Doubt
-from slopewise.maths.fit import NoFit
+from slopewise.maths.fits.fit import NoFit
+from slopewise.maths.formulas.dimensions import Doubt
 from slopewise.presentation.line import as_text
 from slopewise.presentation.notes import why_no_fit
 from slopewise.presentation.plot import build_scene

@@ -18,7 +18,7 @@ from slopewise.document.headings import join_heading, split_heading
 from slopewise.document.rows import Rows
 from slopewise.document.series_edits import add_series
 from slopewise.errors import Problem
-from slopewise.maths import formula
+from slopewise.maths.formulas import formula
 
 
 def apply_options(document: Document, options: argparse.Namespace) -> Document:

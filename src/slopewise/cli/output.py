@@ -15,8 +15,8 @@ from slopewise.document.headings import join_heading
 from slopewise.document.numbers import is_missing, parse
 from slopewise.files.csv_writer import as_text, lines
 from slopewise.maths.arrays import Floats
-from slopewise.maths.fit import Fit
-from slopewise.maths.formula import mentions
+from slopewise.maths.fits.fit import Fit
+from slopewise.maths.formulas.formula import mentions
 from slopewise.presentation.comparisons import pair_lines
 from slopewise.presentation.line import sentences
 from slopewise.presentation.quantities import quantity_text

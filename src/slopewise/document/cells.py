@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from slopewise.document import numbers
 from slopewise.document.numbers import Thousands
 from slopewise.maths.arrays import Floats, Indexes, Mask, Numbers
-from slopewise.maths.linear import decimals
+from slopewise.maths.fits.linear import decimals
 
 Texts = NDArray[Any]
 _TEXT = np.dtypes.StringDType()

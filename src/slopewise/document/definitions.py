@@ -6,7 +6,7 @@ from dataclasses import replace
 from slopewise.document import models, numbers
 from slopewise.document.document import Constant, Document
 from slopewise.errors import Problem
-from slopewise.maths.formula import mentions, renamed
+from slopewise.maths.formulas.formula import mentions, renamed
 
 PHYSICAL = {
     "g": ("standard acceleration of gravity", "m/s²"),

@@ -2,7 +2,7 @@
 
 import re
 
-from slopewise.maths.units import Unit
+from slopewise.maths.units.unit import Unit
 
 _BRACKETED = re.compile(r"(.*?)(\s*)(?:\(((?:[^()]|\([^()]*\))*)\)|\[([^\[\]]*)\])(\s[^()\[\]]*)?")
 _WORDS = r"err|error|unc|uncert|uncertainty|sigma|sd|std|stdev|fehler"

@@ -1,7 +1,7 @@
 """The models that a series can name. Anything else in `Series.model` is a formula."""
 
-from slopewise.maths.curves import CURVES
-from slopewise.maths.linear import Terms
+from slopewise.maths.fits.curves import CURVES
+from slopewise.maths.fits.linear import Terms
 
 LINEAR = {
     "line": Terms(),

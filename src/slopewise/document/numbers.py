@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 
 from slopewise.document.times import parse_time
 from slopewise.errors import Problem
-from slopewise.maths.units import Unit, plain_spelling
+from slopewise.maths.units.unit import Unit, plain_spelling
 
 LARGEST = 1e100
 """Beyond this, sums of squares would overflow."""

@@ -6,8 +6,8 @@ import numpy as np
 
 from slopewise.document import edits, headings
 from slopewise.document.document import Column, Document
-from slopewise.maths.formula import spell
-from slopewise.maths.units import Unit
+from slopewise.maths.formulas.formula import spell
+from slopewise.maths.units.unit import Unit
 
 
 class Pair(NamedTuple):

@@ -7,7 +7,7 @@ from slopewise.document.definitions import with_names
 from slopewise.document.document import MOST_SERIES, WHOLE, Document, Series
 from slopewise.document.rows import Rows
 from slopewise.errors import Problem
-from slopewise.maths.formula import mentions
+from slopewise.maths.formulas.formula import mentions
 
 
 def choose_model(document: Document, index: int, model: str) -> Document:

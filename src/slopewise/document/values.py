@@ -8,7 +8,7 @@ import numpy as np
 from slopewise.document import times
 from slopewise.document.cells import Cells
 from slopewise.maths.arrays import Floats
-from slopewise.maths.units import Unit
+from slopewise.maths.units.unit import Unit
 
 UNSETTLED_DATE = "Day or month first? Write the date as year-month-day."
 _SHIFTED_SCALES = {"°C", "°F"}

@@ -5,7 +5,7 @@ from collections import Counter
 from itertools import pairwise
 
 from slopewise.files.grid import COMMENT_MARK, Kind, count_values, kind_of
-from slopewise.maths.units import Unit
+from slopewise.maths.units.unit import Unit
 
 _TOKEN = re.compile(r'"[^"]*"(?!\S)|\S+')
 _REMARK = re.compile(r"(?<=\d)[ \t]+(?:#|//|% (?=[A-Za-z]{2}))\s*[A-Za-z].*")

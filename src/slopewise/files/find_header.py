@@ -10,7 +10,7 @@ import numpy as np
 from slopewise.document.headings import bare_unit, join_heading, split_heading
 from slopewise.files.find_table import Found
 from slopewise.files.grid import COMMENT_MARK, Grid, Kind, kind_of
-from slopewise.maths.units import Unit
+from slopewise.maths.units.unit import Unit
 
 _METADATA = re.compile(
     r".*[:=]|name|date|datum|title|operator|author|student|group|experiment|instrument|device|"

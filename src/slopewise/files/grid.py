@@ -15,7 +15,7 @@ from slopewise.document import numbers, times
 from slopewise.document.cells import Cells
 from slopewise.document.edits import check_size
 from slopewise.maths.arrays import Indexes
-from slopewise.maths.units import Unit
+from slopewise.maths.units.unit import Unit
 
 CHUNK = 4000
 Progress = Callable[[float], None]

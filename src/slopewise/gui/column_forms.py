@@ -20,8 +20,8 @@ from slopewise.gui.form import Form
 from slopewise.gui.formula_field import FormulaField
 from slopewise.gui.model import FitModel
 from slopewise.gui.selection import Selection
-from slopewise.maths import formula
-from slopewise.maths.units import with_raised_digits
+from slopewise.maths.formulas import formula
+from slopewise.maths.units.unit import with_raised_digits
 from slopewise.presentation.column_preview import column_preview
 
 _UNCERTAINTY = (

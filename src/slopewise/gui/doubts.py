@@ -9,7 +9,7 @@ from slopewise.document import edits
 from slopewise.gui.model import FitModel
 from slopewise.gui.notice_bar import NoticeBar
 from slopewise.gui.widgets import ask
-from slopewise.maths.dimensions import Doubt
+from slopewise.maths.formulas.dimensions import Doubt
 
 
 class Doubts(QObject):

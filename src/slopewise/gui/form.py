@@ -23,7 +23,7 @@ from slopewise.document.edits import Edit
 from slopewise.errors import Problem
 from slopewise.gui.model import FitModel
 from slopewise.gui.widgets import combo, plain_label, run
-from slopewise.maths.formula import Mistake
+from slopewise.maths.formulas.formula import Mistake
 
 T = TypeVar("T")
 W = TypeVar("W", bound=QWidget)

@@ -8,8 +8,8 @@ from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QCompleter, QLineEdit
 
 from slopewise.document.definitions import PHYSICAL
-from slopewise.maths.formula import spell
-from slopewise.maths.functions import FUNCTIONS
+from slopewise.maths.formulas.formula import spell
+from slopewise.maths.formulas.functions import FUNCTIONS
 
 _ENTER = Qt.Key.Key_Return, Qt.Key.Key_Enter
 

@@ -17,7 +17,7 @@ from slopewise.gui.form import Form
 from slopewise.gui.formula_field import FormulaField
 from slopewise.gui.model import FitModel
 from slopewise.gui.widgets import named
-from slopewise.maths.dimensions import Doubt
+from slopewise.maths.formulas.dimensions import Doubt
 from slopewise.presentation.start_plot import points_alone, starting_curve
 
 

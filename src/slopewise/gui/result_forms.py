@@ -18,7 +18,7 @@ from slopewise.gui.form import Form
 from slopewise.gui.formula_field import FormulaField
 from slopewise.gui.model import FitModel
 from slopewise.gui.widgets import caption
-from slopewise.maths.formula import spell
+from slopewise.maths.formulas.formula import spell
 from slopewise.presentation.line import as_text
 from slopewise.presentation.result import answer_lines, reading_line
 

@@ -6,7 +6,7 @@ from slopewise.analysis.analysis import Analysis, Outcome
 from slopewise.analysis.variables import Variable
 from slopewise.document import models
 from slopewise.document.document import WHOLE, Display
-from slopewise.maths.fit import Fit
+from slopewise.maths.fits.fit import Fit
 from slopewise.presentation.comparisons import LINE_NAMES
 from slopewise.presentation.notes import listed, method_text, why_no_fit
 from slopewise.presentation.quantities import equation, series_name

@@ -5,7 +5,7 @@ import numpy as np
 from slopewise.analysis.variables import Variables
 from slopewise.document.document import Document
 from slopewise.errors import Problem
-from slopewise.maths.dimensions import Doubt
+from slopewise.maths.formulas.dimensions import Doubt
 from slopewise.presentation.data_table import cell_text
 from slopewise.presentation.rounding import measured, number, with_unit
 

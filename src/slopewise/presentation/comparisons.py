@@ -9,7 +9,7 @@ from slopewise.analysis.lines import NO_EXTREMES, half_spread
 from slopewise.analysis.quantities import Quantity
 from slopewise.document.document import Conventions, Rule
 from slopewise.maths.arrays import floats
-from slopewise.maths.fit import Fit
+from slopewise.maths.fits.fit import Fit
 from slopewise.presentation.line import Line
 from slopewise.presentation.quantities import line_equation, quantity_text, series_name
 from slopewise.presentation.rounding import measured, number, with_unit

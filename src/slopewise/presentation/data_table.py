@@ -10,7 +10,7 @@ from slopewise.analysis.analysis import Analysis
 from slopewise.analysis.variables import Variable
 from slopewise.document import numbers
 from slopewise.document.document import Conventions
-from slopewise.maths.units import with_raised_digits
+from slopewise.maths.units.unit import with_raised_digits
 from slopewise.presentation.axes import axis_label
 from slopewise.presentation.rounding import measured, number
 

@@ -8,8 +8,8 @@ from slopewise.analysis.fitting import Fitted
 from slopewise.analysis.quantities import chance
 from slopewise.document import models
 from slopewise.errors import Problem
-from slopewise.maths.diagnostics import LEVEL
-from slopewise.maths.fit import Fit, NoFit
+from slopewise.maths.fits.diagnostics import LEVEL
+from slopewise.maths.fits.fit import Fit, NoFit
 from slopewise.presentation.line import Line
 from slopewise.presentation.rounding import number
 

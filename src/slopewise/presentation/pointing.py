@@ -7,7 +7,7 @@ import numpy as np
 from slopewise.analysis.fitting import Fitted
 from slopewise.document.rows import Rows
 from slopewise.maths.arrays import Floats
-from slopewise.maths.fit import Fit
+from slopewise.maths.fits.fit import Fit
 from slopewise.presentation import scene
 from slopewise.presentation.rounding import number, with_unit
 from slopewise.presentation.scene import Markers, Panel, Scene, Style

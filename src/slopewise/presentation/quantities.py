@@ -8,8 +8,8 @@ from slopewise.analysis.quantities import Quantity
 from slopewise.analysis.solvers import CurveSolver
 from slopewise.document import models, numbers
 from slopewise.document.document import WHOLE, Rule
-from slopewise.maths.other_lines import Straight
-from slopewise.maths.units import superscript
+from slopewise.maths.fits.other_lines import Straight
+from slopewise.maths.units.unit import superscript
 from slopewise.presentation.rounding import measured, number, rounded_to, with_unit
 
 

@@ -12,8 +12,8 @@ from slopewise.analysis.readings import X_INTERCEPT, Reading
 from slopewise.analysis.results import Agreement, Answer
 from slopewise.document.document import ReadOff, Rule
 from slopewise.errors import Problem
-from slopewise.maths.fit import Fit
-from slopewise.maths.units import Unit
+from slopewise.maths.fits.fit import Fit
+from slopewise.maths.units.unit import Unit
 from slopewise.presentation.comparisons import (
     by_extremes,
     comparison_lines,

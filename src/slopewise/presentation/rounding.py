@@ -4,7 +4,7 @@ import math
 from decimal import ROUND_HALF_UP, Context, Decimal
 
 from slopewise.document.document import Rule
-from slopewise.maths.units import Unit, superscript, with_raised_digits
+from slopewise.maths.units.unit import Unit, superscript, with_raised_digits
 
 _WIDE = Context(prec=1000, rounding=ROUND_HALF_UP)
 

@@ -10,7 +10,7 @@ from slopewise.document.document import WHOLE
 from slopewise.document.numbers import is_missing
 from slopewise.document.rows import Rows
 from slopewise.maths.arrays import Mask
-from slopewise.maths.fit import Fit
+from slopewise.maths.fits.fit import Fit
 from slopewise.presentation.line import Line
 from slopewise.presentation.quantities import range_text
 

@@ -12,8 +12,8 @@ from slopewise.analysis.results import Answer
 from slopewise.document.document import WHOLE
 from slopewise.document.rows import Rows
 from slopewise.maths.arrays import Floats, Indexes, floats
-from slopewise.maths.distributions import coverage
-from slopewise.maths.fit import Fit
+from slopewise.maths.fits.distributions import coverage
+from slopewise.maths.fits.fit import Fit
 from slopewise.presentation import scene
 from slopewise.presentation.axes import Axis
 from slopewise.presentation.comparisons import LINE_NAMES

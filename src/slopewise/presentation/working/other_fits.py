@@ -7,7 +7,7 @@ import numpy as np
 
 from slopewise.analysis.analysis import Outcome
 from slopewise.document.document import Rule
-from slopewise.maths.fit import Fit
+from slopewise.maths.fits.fit import Fit
 from slopewise.presentation.quantities import equation
 from slopewise.presentation.rounding import as_factor, number
 from slopewise.presentation.working.markup import frac, literal

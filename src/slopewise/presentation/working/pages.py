@@ -6,7 +6,7 @@ from functools import partial
 
 from slopewise.analysis.analysis import Analysis
 from slopewise.analysis.fitting import Fitted
-from slopewise.maths.fit import Fit
+from slopewise.maths.fits.fit import Fit
 from slopewise.presentation.notes import why_no_fit
 from slopewise.presentation.rounding import number
 from slopewise.presentation.working import line_routes, origin_routes, other_fits

@@ -6,7 +6,7 @@ from functools import partial
 import numpy as np
 
 from slopewise.analysis.variables import Variable, Variables
-from slopewise.maths.formula import Call, Tree
+from slopewise.maths.formulas.formula import Call, Tree
 from slopewise.presentation.rounding import as_factor, measured, number, with_unit
 from slopewise.presentation.working.markup import frac, literal, root
 from slopewise.presentation.working.page import Page, Step, step

@@ -6,8 +6,8 @@ from decimal import Decimal, getcontext
 import numpy as np
 
 from slopewise.analysis.fitting import Fitted
-from slopewise.maths.fit import Fit
-from slopewise.maths.linear import EXACT_ROWS, decimals
+from slopewise.maths.fits.fit import Fit
+from slopewise.maths.fits.linear import EXACT_ROWS, decimals
 from slopewise.presentation.rounding import as_factor, number
 from slopewise.presentation.working.page import Table
 

@@ -6,8 +6,8 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 
 from slopewise.errors import Problem, Question
-from slopewise.maths.formula import Call, Tree, call, constant_value, leaves, spell
-from slopewise.maths.units import Unit
+from slopewise.maths.formulas.formula import Call, Tree, call, constant_value, leaves, spell
+from slopewise.maths.units.unit import Unit
 
 ZERO_CELSIUS = 273.15
 _KELVIN, _CELSIUS, _RADIAN, _DEGREE = map(Unit.parse, ("K", "°C", "rad", "°"))

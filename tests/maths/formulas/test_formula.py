@@ -7,10 +7,10 @@ from hypothesis import strategies as st
 from uncertainties import ufloat, umath
 
 from slopewise.errors import Problem
-from slopewise.maths.formula import Mistake, parse, renamed
-from slopewise.maths.parameter_units import parameter_units
-from slopewise.maths.propagation import Source, Uncertain, combine, evaluate
-from slopewise.maths.units import Unit
+from slopewise.maths.formulas.formula import Mistake, parse, renamed
+from slopewise.maths.formulas.parameter_units import parameter_units
+from slopewise.maths.formulas.propagation import Source, Uncertain, combine, evaluate
+from slopewise.maths.units.unit import Unit
 
 VALUES = {"x": 3.0, "θ": 0.5, "fall time": 4.0, "u(L)": 2.0, "T²": 7.0, "T": 5.0, "[S]": 8.0}
 

@@ -7,9 +7,9 @@ from typing import Any
 import numpy as np
 
 from slopewise.maths.arrays import Floats
-from slopewise.maths.fit import Fit, NoFit, explained, weighted_mean
-from slopewise.maths.formula import Tree
-from slopewise.maths.propagation import Source, Uncertain, evaluate
+from slopewise.maths.fits.fit import Fit, NoFit, explained, weighted_mean
+from slopewise.maths.formulas.formula import Tree
+from slopewise.maths.formulas.propagation import Source, Uncertain, evaluate
 
 _EPS = float(np.finfo(float).eps)
 _WORST_CONDITION = 1e9

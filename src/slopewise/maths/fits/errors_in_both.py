@@ -12,8 +12,8 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from slopewise.maths.arrays import Floats, Numbers, floats
-from slopewise.maths.fit import Fit, NoFit, explained, weighted_mean
-from slopewise.maths.linear import decimals
+from slopewise.maths.fits.fit import Fit, NoFit, explained, weighted_mean
+from slopewise.maths.fits.linear import decimals
 
 Solver = Callable[[Numbers, Numbers, Floats | None], Fit | NoFit]
 """Takes x of shape (predictors, n), y and weights."""

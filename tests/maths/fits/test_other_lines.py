@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from scipy.optimize import linprog
 
 from slopewise.analysis.trial import Bowl, Trial
-from slopewise.maths.other_lines import extreme_lines, least_absolute_line, pairwise_line
+from slopewise.maths.fits.other_lines import extreme_lines, least_absolute_line, pairwise_line
 from support import configured, outcome, pairs, result, table
 
 small = st.integers(-6, 6)

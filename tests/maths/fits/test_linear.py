@@ -6,8 +6,8 @@ import pytest
 from hypothesis import assume, given
 from hypothesis import strategies as st
 
-from slopewise.maths.fit import NoFit
-from slopewise.maths.linear import Terms, fit_linear
+from slopewise.maths.fits.fit import NoFit
+from slopewise.maths.fits.linear import Terms, fit_linear
 from support import exact_line, fit_of, outcome, pairs
 
 wholes = st.integers(-(10**6), 10**6)

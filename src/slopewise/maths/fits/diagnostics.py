@@ -6,8 +6,8 @@ from typing import NamedTuple
 import numpy as np
 
 from slopewise.maths.arrays import Floats
-from slopewise.maths.distributions import t_tails
-from slopewise.maths.fit import Fit
+from slopewise.maths.fits.distributions import t_tails
+from slopewise.maths.fits.fit import Fit
 
 LEVEL = 0.01
 _LEVERAGE = 0.95

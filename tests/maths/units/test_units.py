@@ -1,6 +1,6 @@
 import pytest
 
-from slopewise.maths.units import Unit
+from slopewise.maths.units.unit import Unit
 
 
 @pytest.mark.parametrize(

@@ -9,8 +9,8 @@ from typing import NamedTuple
 import numpy as np
 
 from slopewise.errors import Problem
-from slopewise.maths.functions import FUNCTIONS, OPERATIONS
-from slopewise.maths.units import plain_spelling
+from slopewise.maths.formulas.functions import FUNCTIONS, OPERATIONS
+from slopewise.maths.units.unit import plain_spelling
 
 LONGEST, DEEPEST = 400, 30
 _RAISED = "⁰¹²³⁴⁵⁶⁷⁸⁹⁻"

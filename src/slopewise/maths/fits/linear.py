@@ -13,7 +13,7 @@ from functools import lru_cache, partial
 import numpy as np
 
 from slopewise.maths.arrays import Floats, Numbers, floats
-from slopewise.maths.fit import Fit, NoFit
+from slopewise.maths.fits.fit import Fit, NoFit
 
 DIGITS = 57
 EXACT_ROWS = 5000

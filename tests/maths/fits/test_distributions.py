@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy import special
 
-from slopewise.maths.distributions import chi_squared_tail, coverage, t_tails
+from slopewise.maths.fits.distributions import chi_squared_tail, coverage, t_tails
 
 dofs = st.integers(1, 40) | st.integers(1, 10**6)
 

@@ -7,8 +7,8 @@ from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
-from slopewise.maths.formula import Call, Tree, names_in
-from slopewise.maths.functions import OPERATIONS
+from slopewise.maths.formulas.formula import Call, Tree, names_in
+from slopewise.maths.formulas.functions import OPERATIONS
 
 ENOUGH_REPEATS = 10
 

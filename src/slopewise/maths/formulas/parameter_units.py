@@ -3,8 +3,8 @@
 from collections.abc import Mapping
 from fractions import Fraction
 
-from slopewise.maths.formula import Call, Tree, constant_value, names_in
-from slopewise.maths.units import Unit
+from slopewise.maths.formulas.formula import Call, Tree, constant_value, names_in
+from slopewise.maths.units.unit import Unit
 
 _SAME = ("+", "-", "neg", "abs", "mean")
 

@@ -1,0 +1,1 @@
+"""Least squares of every kind, and the statistics of a fit."""

@@ -1,0 +1,1 @@
+"""The formula language: its grammar, its units, and carrying uncertainties through it."""

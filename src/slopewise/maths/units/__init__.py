@@ -1,0 +1,1 @@
+"""Units: how they are written, what they are worth, and their algebra."""
