@@ -16,7 +16,7 @@ from PySide6.QtWidgets import (
 )
 
 from slopewise.document.checks import check_document
-from slopewise.files.project import decode_project, encode_project
+from slopewise.files.project.codec import decode_project, encode_project
 
 CELLS = [
     "0",

@@ -83,3 +83,10 @@ def exact_line(x, y):
     slope, intercept = (n * sxy - sx * sy) / delta, (sxx * sy - sx * sxy) / delta
     s2 = sum((b - slope * a - intercept) ** 2 for a, b in zip(x, y, strict=True)) / (n - 2)
     return slope, intercept, n * s2 / delta, sxx * s2 / delta
+
+
+def at_path(answer, path):
+    """The part of some JSON at a path such as readings.0.x."""
+    for key in path.split("."):
+        answer = answer[int(key) if isinstance(answer, list) else key]
+    return answer

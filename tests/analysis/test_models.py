@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 import simulations
-from slopewise.files.project import decode_project, encode_project
+from slopewise.files.project.codec import decode_project, encode_project
 from support import FIVE, configured, fit_of, outcome, pairs, result, table
 
 X = np.linspace(0.5, 10, 25)

@@ -2,7 +2,6 @@ import json
 import math
 import re
 from dataclasses import replace
-from functools import reduce
 
 import numpy as np
 import pytest
@@ -16,7 +15,7 @@ from slopewise.analysis.analysis import analyse
 from slopewise.document import edits
 from slopewise.document.document import Conventions
 from slopewise.document.rows import Rows
-from support import FIVE, PENDULUM, configured, fit_of, outcome, pairs, result, table
+from support import FIVE, PENDULUM, at_path, configured, fit_of, outcome, pairs, result, table
 
 seeds = st.integers(0, 10**6)
 
@@ -57,9 +56,8 @@ def test_published_cases(reference, cli):
     for case in cases:
         answer = json.loads(cli("fit", folder / case["file"], *case["options"], "--json")[1])
         for path, expected in case["expect"].items():
-            keys = [int(key) if key.isdigit() else key for key in path.split(".")]
             digits = 7 if "--model" in case["options"] else 11
-            got = reduce(lambda node, key: node[key], keys, answer)
+            got = at_path(answer, path)
             assert got == pytest.approx(expected, rel=10**-digits), (case["name"], path)
 
 

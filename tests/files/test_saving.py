@@ -12,7 +12,7 @@ from slopewise.document.cells import Cells
 from slopewise.document.document import Document
 from slopewise.errors import Problem
 from slopewise.files.csv_writer import Dialect, encode_csv
-from slopewise.files.project import decode_project, encode_project
+from slopewise.files.project.codec import decode_project, encode_project
 from slopewise.files.saving import lost_in_csv, save
 from support import FIVE, document, names, numbers, opened, texts
 

@@ -64,6 +64,8 @@ class Constant:
     name: str
     text: str
     """Value, uncertainty and unit as typed: 0.32 ± 0.01 mm."""
+    picked: bool = True
+    """False for a physical constant that a form added because a formula used its name."""
 
 
 @dataclass(frozen=True)
@@ -80,6 +82,8 @@ class ReadOff:
 
     given: Literal["x", "y"]
     text: str
+    averaged: bool = False
+    """Whether this y is a mean of as many repeats as each standard is."""
 
 
 @dataclass(frozen=True)
@@ -105,6 +109,10 @@ class Series:
     results: tuple[Result, ...] = ()
     readings: tuple[ReadOff, ...] = ()
     compare: frozenset[Comparison] = frozenset()
+    fitted_names: frozenset[str] = frozenset()
+    """Names that are the model's parameters, though a physical constant has them too."""
+    about_zero: bool = False
+    """Whether an exponential is written about x = 0 however far away the data are."""
 
 
 @dataclass(frozen=True)

@@ -12,7 +12,7 @@ from slopewise.errors import Problem, Question
 from slopewise.files import delimited, disk
 from slopewise.files.csv_writer import Dialect
 from slopewise.files.grid import Grid, Progress, quiet
-from slopewise.files.project import decode_project, looks_like_project
+from slopewise.files.project.codec import decode_project, looks_like_project
 from slopewise.files.read_grid import Opened, ReadOptions, read_grid
 from slopewise.files.separator import SEPARATOR_LINE, find_separator
 from slopewise.files.unwrap import unwrap

@@ -14,7 +14,7 @@ from slopewise.errors import Problem
 from slopewise.files import disk
 from slopewise.files.csv_writer import Dialect, encode_csv, spelled
 from slopewise.files.grid import Progress, quiet
-from slopewise.files.project import encode_project
+from slopewise.files.project.codec import encode_project
 from slopewise.files.read_grid import ReadOptions
 from slopewise.files.reader import read_bytes
 

@@ -11,7 +11,7 @@ from PySide6.QtCore import QLockFile, QObject, QTimer, Signal
 from slopewise.document.document import Document
 from slopewise.errors import Problem
 from slopewise.files import disk
-from slopewise.files.project import encode_project
+from slopewise.files.project.codec import encode_project
 from slopewise.files.saving import PROJECT_SUFFIX
 
 DELAY = 1500

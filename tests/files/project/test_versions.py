@@ -1,0 +1,36 @@
+import json
+from pathlib import Path
+
+import pytest
+
+from slopewise.errors import Problem
+from slopewise.files.project.codec import decode_project, encode_project
+from support import at_path
+
+STORED = Path(__file__).parent / "version-1"
+EXPECTED = json.loads((STORED / "expected.json").read_text("utf-8"))
+
+
+@pytest.mark.parametrize("name", EXPECTED)
+def test_a_version_1_project_gives_its_values_before_and_after_saving(name, cli, write):
+    document = decode_project((STORED / name).read_bytes())
+    saved = write(encode_project(document), name)
+    assert json.loads(saved.read_bytes())["slopewise"] == 2
+    assert decode_project(saved.read_bytes()) == document
+    for path in (STORED / name, saved):
+        fits = [json.loads(line) for line in cli("fit", path, "--json")[1].splitlines()]
+        for fit, expected in zip(fits, EXPECTED[name], strict=True):
+            for key, value in expected.items():
+                wanted = value if key == "method" else pytest.approx(value, rel=1e-7, abs=0)
+                assert at_path(fit, key) == wanted, key
+
+
+@pytest.mark.parametrize(
+    ("right", "misspelt"),
+    [("excluded", "exclude"), ("ranges", "range"), ("fixed", "fix"), ("log_y", "logy")],
+)
+def test_a_misspelt_key_is_refused_at_any_depth(right, misspelt):
+    old = (STORED / "every-key.slopewise").read_bytes()
+    for data in (old, encode_project(decode_project(old))):
+        with pytest.raises(Problem, match=f"unknown field `{misspelt}`"):
+            decode_project(data.replace(f'"{right}"'.encode(), f'"{misspelt}"'.encode()))
