@@ -182,8 +182,12 @@ class Driver:
     def link(self, words):
         """Click a link in the result."""
         view = self.window.result
-        found = view.document().find(words.replace(" ", "\xa0"))
-        found = view.document().find(words) if found.isNull() else found
+        for spelling in (words.replace(" ", "\xa0"), words):
+            found = view.document().find(spelling)
+            while not found.isNull() and not found.charFormat().isAnchor():
+                found = view.document().find(spelling, found)
+            if not found.isNull():
+                break
         assert not found.isNull(), words
         found.setPosition(found.selectionStart() + 1)
         self.click(view.viewport(), view.cursorRect(found).center())

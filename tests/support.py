@@ -5,9 +5,12 @@ import os
 import sys
 from fractions import Fraction
 
+import numpy as np
+
 from slopewise.analysis.analysis import analyse
 from slopewise.cli.edits import apply_options
 from slopewise.cli.options import parse_arguments
+from slopewise.document import edits
 from slopewise.document.document import Document
 from slopewise.files.read_grid import ReadOptions
 from slopewise.files.reader import read_bytes
@@ -90,3 +93,14 @@ def at_path(answer, path):
     for key in path.split("."):
         answer = answer[int(key) if isinstance(answer, list) else key]
     return answer
+
+
+def with_column(doc, formula, unit="", name="c"):
+    doc = edits.insert_column(doc, len(doc.columns), name, unit)
+    return edits.change_column(doc, doc.columns[-1].id, formula=formula)
+
+
+def value_of_equation(text, x):
+    """An equation from the JSON, worked out by Python and not by the program."""
+    functions = {name: getattr(np, name) for name in ("exp", "sin", "cos", "sqrt", "radians", "pi")}
+    return eval(text.replace("^", "**"), functions | {"ln": np.log, "x": x})

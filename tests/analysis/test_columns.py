@@ -11,14 +11,11 @@ from slopewise.document.document import Conventions
 from slopewise.errors import Problem
 from slopewise.files.csv_writer import Dialect
 from slopewise.files.saving import lost_in_csv, save
-from support import PENDULUM, configured, document, fit_of, opened, outcome, result
+from slopewise.maths.formulas.doubt import Doubt
+from slopewise.presentation.questions import question_text
+from support import PENDULUM, configured, document, fit_of, opened, outcome, result, with_column
 
 DATA = "a (cm),b (mm),T (°C),θ (°),n,p (%)\n10,5,20,30,9,50\n20,8,40,60,16,25\n"
-
-
-def calculated(doc, text, unit="", name="c"):
-    doc = edits.insert_column(doc, len(doc.columns), name, unit)
-    return edits.change_column(doc, doc.columns[-1].id, formula=text)
 
 
 def last(doc):
@@ -31,30 +28,34 @@ def last(doc):
         ("a + b", "", 10.5, "cm"),
         ("a^2/b", "", 20, "cm²/mm"),
         ("a^2/b", "m", 2, "m"),
-        ("a/100", "m", 0.1, "m"),
-        ("(a/100)^2", "m²", 0.01, "m²"),
+        ("a/100[cm/m]", "", 0.1, "m"),
+        ("a/100[1]", "m", 0.001, "m"),
+        ("((a/100)^2)[m^2]", "", 0.01, "m²"),
+        ("(a)[m]", "", 0.1, "m"),
         ("1 + b/a", "", 1.05, ""),
         ("sqrt(a*a)", "", 10, "cm"),
         ("ln(a)", "", math.log(10), ""),
         ("2 - log10(p)", "", 2 - math.log10(50), ""),
         ("sin(θ)", "", 0.5, ""),
         ("sin(θ*pi/180)", "", 0.5, ""),
-        ("asin(p/100)", "°", 30, "°"),
+        ("asin(p)", "°", 30, "°"),
         ("T + 273.15", "", 293.15, "K"),
         ("T", "K", 293.15, "K"),
         ("1/(T + 273.15)", "", 1 / 293.15, "K⁻¹"),
+        ("1/(T - 0)", "", 1 / 20, "°C⁻¹"),
+        ("exp(ln(b))", "cm", 0.5, "cm"),
         ("ln(T - 18)", "", math.log(2), ""),
     ],
 )
 def test_units_follow_and_convert(text, asked, value, unit):
-    variable = last(calculated(document(DATA), text, asked))
+    variable = last(with_column(document(DATA), text, asked))
     assert (variable.numbers[0], variable.unit) == (pytest.approx(value), unit)
 
 
 @pytest.mark.parametrize(
     ("text", "cause"),
     [
-        ("a + T", "cannot be combined"),
+        ("a + T", "in °C, which cannot be turned into cm"),
         ("1/T", "kelvin"),
         ("1/(8.314*T)", "kelvin"),
         ("T^4", "kelvin"),
@@ -64,14 +65,15 @@ def test_units_follow_and_convert(text, asked, value, unit):
     ],
 )
 def test_formulas_that_would_mislead_give_no_numbers(text, cause):
-    variable = last(calculated(document(DATA), text))
-    assert cause in str(variable.problem)
+    variable = last(with_column(document(DATA), text))
+    problem = variable.problem
+    assert cause in (question_text(problem, "c") if isinstance(problem, Doubt) else str(problem))
     assert np.isnan(variable.numbers).all()
 
 
 @pytest.mark.parametrize(("answer", "value"), [("kelvin", 2 / 293.15), ("typed", 2 / 20)])
 def test_the_answer_about_celsius_is_kept_with_the_column(answer, value):
-    doc = calculated(edits.change_column(document(DATA), 2, celsius=answer), "(T - 18)/T")
+    doc = with_column(edits.change_column(document(DATA), 2, celsius=answer), "(T - 18)/T")
     assert last(doc).numbers[0] == pytest.approx(value)
 
 
@@ -79,7 +81,7 @@ def test_the_answer_about_celsius_is_kept_with_the_column(answer, value):
     ("options", "advice"),
     [
         (["--x", "1/T"], "(T + 273.15)"),
-        (["--x", "sin(n)"], "radians(n)"),
+        (["--x", "sin(n)"], '"sin((n)[°])" for row 1 = 0.1564, or "sin((n)[rad])"'),
         (["--x", "T", "--model", "A*exp(-E/x)"], "273.15"),
         (["--uy", "-0.1"], "cannot be negative"),
         (["--uy", "15 - a"], "cannot be negative, as in row 2"),
@@ -101,6 +103,10 @@ def test_the_command_line_refuses(cli, write, options, advice):
         ("√N", [10**0.5, 20**0.5]),
         ("0.01*a + 0.5", [0.6, 0.7]),
         ("b", [0.5, 0.8]),
+        ("2% + 0.01", [0.21, 0.41]),
+        ("±(2% of reading + 1 mm)", [0.3, 0.5]),
+        ("1% + 2 digits", [2.1, 2.2]),
+        ("1e+1", [10, 10]),
     ],
 )
 def test_ways_to_give_an_uncertainty(rule, bars):
@@ -109,17 +115,17 @@ def test_ways_to_give_an_uncertainty(rule, bars):
 
 
 def test_propagation_goes_back_to_the_readings():
-    doc = calculated(document("a,b\n3 ± 0.3,4 ± 0.4\n"), "a + b", name="d")
+    doc = with_column(document("a,b\n3 ± 0.3,4 ± 0.4\n"), "a + b", name="d")
     assert last(doc).bars == pytest.approx([0.5])
-    assert last(calculated(doc, "d - b")).bars == pytest.approx([0.3])
-    assert last(calculated(doc, "a - a")).bars == [0]
+    assert last(with_column(doc, "d - b")).bars == pytest.approx([0.3])
+    assert last(with_column(doc, "a - a")).bars == [0]
     assert last(replace(doc, conventions=Conventions(propagation="linear"))).bars == pytest.approx(
         [0.7]
     )
 
 
 def test_the_mean_of_repeats():
-    doc = calculated(document("a,b,d\n1,2,6\n4,,6\n5,,\n"), "mean(a, b, d)")
+    doc = with_column(document("a,b,d\n1,2,6\n4,,6\n5,,\n"), "mean(a, b, d)")
     assert last(doc).numbers.tolist() == [3, 5, 5]
     np.testing.assert_allclose(last(doc).bars, [(7 / 3) ** 0.5, 1, np.nan])
     assert last(replace(doc, conventions=Conventions(repeats="half range"))).bars[0] == 2.5
@@ -136,7 +142,7 @@ def test_renaming_breaks_nothing_and_a_column_in_use_stays():
 
 
 def test_a_cycle_is_explained():
-    doc = calculated(calculated(document(DATA), "d + 1"), "c + 1", name="d")
+    doc = with_column(with_column(document(DATA), "d + 1"), "c + 1", name="d")
     assert "needs" in str(last(doc).problem)
 
 
@@ -178,7 +184,7 @@ def test_error_bars_and_weights_survive_a_csv(tmp_path, cli):
 
 
 def test_a_calculated_column_is_saved_in_full(tmp_path):
-    doc = calculated(document(PENDULUM), "t/7", name="T")
+    doc = with_column(document(PENDULUM), "t/7", name="T")
     assert lost_in_csv(doc, Dialect()) == ["the formulas"]
     save(tmp_path / "a.csv", doc, Dialect())
     header, first = (tmp_path / "a.csv").read_text("utf-8-sig").splitlines()[:2]

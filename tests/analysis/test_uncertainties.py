@@ -199,7 +199,7 @@ def test_results_convert_and_compare():
         "--constant",
         "R",
         "--result",
-        "E [kJ/mol] = 1000*slope*R/2",
+        "E [kJ/mol] = 1000[1]*slope*R/2",
         "--result",
         "F [kJ/mol] = slope*R",
         "--accepted",
@@ -289,12 +289,7 @@ def test_a_range_of_clock_times_stays_when_earlier_rows_go():
         (FIVE, ["--accepted", "intercept=2"], "too uncertain to test against 2"),
         (FIVE, ["--at-y", "-20;40"], "Are they one sample?"),
         ("x,a,b\n1,2,2.1\n2,4,4.4o\n3,7,7.1\n", ["--y", "mean(a, b)"], "Row 2 has “4.4o”"),
-        ("x,L (cm)\n1,2\n2,4\n", ["--y", "L/100"], "still in cm"),
-        (
-            "x,c (mg)\n1,2\n2,4\n",
-            ["--result", "r [µg] = 1000*slope"],
-            "taken as the change from mg",
-        ),
+        ("x,m (kg)\n1,2\n2,4\n", ["--y", "m*9.81"], "not known, since 9.81 may have one"),
     ],
 )
 def test_a_likely_slip_is_pointed_out(content, options, words):

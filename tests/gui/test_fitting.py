@@ -6,7 +6,9 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QAbstractButton, QApplication, QComboBox, QLineEdit
 
+from slopewise.analysis.analysis import analyse
 from slopewise.document.rows import Rows
+from slopewise.files.project.codec import decode_project, encode_project
 from slopewise.gui import model
 from slopewise.gui.help import Guide
 from slopewise.presentation import scene
@@ -108,10 +110,11 @@ def test_the_formula_editor_completes_previews_and_points(lab):
 
 def test_an_angle_is_asked_about_once(lab):
     lab.open("a,b\n30,1\n90,2\n")
-    lab.expect(lab.fill("s\tsin(a)\n"), "Not now", "Degrees", lab.fill("c\tcos(2*a)\n"))
-    lab.key("Ctrl+M")
-    assert "degrees or in radians" in lab.result
-    lab.press("Answer")
+    lab.expect(lab.fill("s\tsin(a)\n"), lab.fill("c\tcos(2*a)\n"))
+    lab.key("Ctrl+2", "Ctrl+M")
+    assert lab.window.result.isVisible()
+    assert "in radians?\nDegrees\nrow 1 = 0.5\nRadians\nrow 1 = −0.9880" in lab.result
+    lab.link("Degrees")
     lab.key("Ctrl+M")
     assert lab.rows[0] == ["30", "1", "0.5", "0.5"]
 
@@ -188,7 +191,7 @@ def test_a_slow_fit_greys_the_plot_and_an_outdated_one_is_dropped(lab, qtbot, mo
 
     lab.open(FIVE)
     lab.choose(lab.window.pane.model_choice, "Power law")
-    analyse, release, seen = model.analyse, threading.Event(), []
+    release, seen = threading.Event(), []
     monkeypatch.setattr(model, "analyse", slow)
     lab.model.fitChanged.connect(
         lambda: seen.append(lab.model.pending or lab.model.analysis.document)
@@ -287,13 +290,32 @@ def test_unknowns_in_the_table_are_read_off_with_one_click(lab):
     assert "x = 0.20 ± 0.53 at y = 0" in lab.result  # a reading, and not the x-intercept
 
 
-def test_a_factor_that_may_be_a_change_of_unit_must_be_explained(lab):
+def test_a_number_that_may_be_a_change_of_unit_is_asked_about_in_place(lab):
     def write(form):
         lab.type("l = L/100")
-        assert "m if the factor converts it, or cm if not" in form.message.text()
-        lab.type("\t\tm\n")
+        assert "does 100 already convert cm to m?" in form.message.text()
+        lab.type("\n")
 
     lab.open("L (cm),T\n50,1\n80,2\n")
     lab.expect(write)
     lab.key("Ctrl+M")
+    assert lab.rows[0][2] == ""
+    assert "row 1 = 0.5 cm\nAs I typed it, in m\nrow 1 = 0.5 m" in lab.result
+    lab.link("As I typed it")
     assert (lab.rows[0][2], lab.plot.panels[0].x.label) == ("0.5", "l / m")
+    assert analyse(decode_project(encode_project(lab.model.document))).variables[2].unit == "m"
+    lab.key("Ctrl+Z")
+    assert "already convert" in lab.result
+
+
+@pytest.mark.parametrize(("answer", "words"), [("Fit it", "g = 9.8"), ("The physical", "h0 = ")])
+def test_a_constant_that_a_form_added_is_named_and_never_takes_a_parameter(lab, answer, words):
+    lab.open("t (s),h (m)\n1,4.9\n2,19.7\n3,44.1\n4,78.5\n")
+    lab.expect(lab.fill("r = slope/g\n"), lab.fill("h0 + g*x^2/2\n"))
+    lab.key("Ctrl+R")
+    assert "g is the standard acceleration of gravity, 9.80665 m/s²." in lab.result
+    lab.choose(lab.window.pane.model_choice, "Your own formula…")
+    assert "is g to be fitted, or is it the physical constant?" in lab.result
+    lab.link(answer)
+    assert words in lab.result
+    assert ("\ng = " in lab.result) == (answer == "Fit it")

@@ -168,7 +168,8 @@ def test_standard_addition(lab):
 
 def test_arrhenius_plot(lab):
     lab.open(readings("Arrhenius plot"))
-    form(lab, "Ctrl+M", "\t1/T\n", "Kelvin: T + 273.15")
+    form(lab, "Ctrl+M", "\t1/T\n")
+    lab.link("Kelvin")
     form(lab, "Ctrl+M", "\tln(k)\n")
     form(lab, "Ctrl+R", "Ea = -slope*R\t\tkJ/mol\n")
     check(lab, "Arrhenius plot", "Ea = 51.36 ± 0.29 kJ/mol")

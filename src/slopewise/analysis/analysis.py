@@ -19,6 +19,7 @@ from slopewise.errors import Problem
 from slopewise.maths.fits.diagnostics import Findings, examine
 from slopewise.maths.fits.fit import Fit
 from slopewise.maths.fits.linear import decimals
+from slopewise.maths.fits.nonlinear import never
 from slopewise.maths.fits.other_lines import Straight
 from slopewise.maths.formulas.propagation import Uncertain
 
@@ -58,7 +59,7 @@ def analyse(
     document: Document,
     variables: Variables | None = None,
     earlier: Analysis | None = None,
-    stopped: Callable[[], bool] = bool,
+    stopped: Callable[[], bool] = never,
 ) -> Analysis:
     """Fits that still hold are taken from `earlier`. A curve's fit gives up once `stopped`."""
     variables = variables or Variables(document)
@@ -107,7 +108,7 @@ def _outcome(index: int, fitted: Fitted, document: Document) -> Outcome:
     if not isinstance(fit, Fit) or solver is None:
         return Outcome(fitted)
     parameters = [
-        quantity(name, _from_the_fit(number), solver.units[name], {index: fit})
+        quantity(name, _from_the_fit(number), fitted.unit_of(name), {index: fit})
         for name, number in fitted.parameters.items()
     ]
     if fitted.is_straight:

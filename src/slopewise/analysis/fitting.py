@@ -6,6 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
+from slopewise.analysis.meanings import fitted_meanings
 from slopewise.analysis.positions import wanted_rows
 from slopewise.analysis.quantities import fit_parts
 from slopewise.analysis.solvers import CurveSolver, LinearSolver, Solver
@@ -20,6 +21,7 @@ from slopewise.maths.fits import errors_in_both
 from slopewise.maths.fits.fit import Fit, NoFit
 from slopewise.maths.fits.linear import EXACT_ROWS
 from slopewise.maths.fits.nonlinear import Stopped
+from slopewise.maths.formulas.meaning import Meaning
 from slopewise.maths.formulas.propagation import Source, Uncertain, combine
 
 _FEWEST_COUNTS = 0.05
@@ -66,6 +68,19 @@ class Fitted:
         return rows if len(rows) <= 20 and not self.against_fitted else rows[:0]
 
     @cached_property
+    def meanings(self) -> dict[str, Meaning]:
+        """What each parameter means in a result's formula."""
+        if not isinstance(self.fit, Fit) or not self.solver:
+            return {}
+        axes = [x.meaning for x in self.xs], self.y_variable.meaning
+        with np.errstate(all="ignore"):
+            units, free = self.solver.meanings, self.solver.free
+            return fitted_meanings(units, free, self.fit, self.predictors, axes)
+
+    def unit_of(self, parameter: str) -> str:
+        return self.solver.meanings[parameter].label if self.solver else ""
+
+    @cached_property
     def predictors(self) -> Floats:
         return np.array([x.numbers[self.rows] for x in self.xs])
 
@@ -103,7 +118,7 @@ def fit_series(index: int, variables: Variables, stopped: Callable[[], bool]) ->
         if trouble:
             raise trouble
         for variable in (*xs, y):
-            if variable.column.formula and variable.problem and not variable.typed:
+            if variable.column.formula and variable.problem and not variable.calculation:
                 raise Problem(f"{variable.name} cannot be calculated. {variable.problem}")
         linear = series.model in models.LINEAR
         solver = LinearSolver(series, xs, y) if linear else CurveSolver(series, variables, stopped)
@@ -152,7 +167,7 @@ class _Job:
             )
             for i, name in enumerate(solver.free)
         }
-        return {name: free.get(name) or Uncertain(solver.fixed[name]) for name in solver.units}
+        return {name: free.get(name) or Uncertain(solver.fixed[name]) for name in solver.meanings}
 
     def _nudged(self, solver: Solver, source: Source, spread: float, step: float) -> Floats:
         variables = (*self._xs, self._y)

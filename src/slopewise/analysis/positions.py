@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from slopewise.analysis.meanings import as_unit_of
 from slopewise.analysis.variables import Variable
 from slopewise.document import numbers, times
 from slopewise.document.cells import Cells
@@ -10,7 +11,6 @@ from slopewise.document.document import Series
 from slopewise.document.values import resolve
 from slopewise.errors import Problem
 from slopewise.maths.arrays import Mask
-from slopewise.maths.units.unit import Unit
 
 
 def value_on(variable: Variable, text: str) -> tuple[float, float | None]:
@@ -26,10 +26,14 @@ def value_on(variable: Variable, text: str) -> tuple[float, float | None]:
             value -= times.DAY * np.round((value - np.nanmean(variable.numbers)) / times.DAY)
         if not np.isnan(value):
             return float(value), None
-    factor = Unit.parse(suffix).factor_to(Unit.parse(variable.unit)) if suffix else 1.0
-    if factor is None or (suffix != variable.unit and "°C" in (suffix, variable.unit) and suffix):
+    unit = variable.meaning.unit
+    typed = as_unit_of(variable.meaning, suffix)
+    factor, offset = typed.factor_to(unit), typed.offset_to(unit)
+    unlabelled = suffix and not variable.meaning.label
+    if factor is None or unlabelled or (offset and variable.meaning.is_reading is None):
         raise Problem(f"{text} is not in the unit of {variable.name}.")
-    return float(number) * factor, None if spread is None else float(spread) * factor
+    value = float(number) * factor + (offset if variable.meaning.is_reading else 0)
+    return value, None if spread is None else float(spread) * factor
 
 
 def wanted_rows(series: Series, x: Variable) -> Mask:

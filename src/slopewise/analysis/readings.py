@@ -12,6 +12,7 @@ from slopewise.document import numbers
 from slopewise.errors import Problem
 from slopewise.maths.arrays import Floats, floats
 from slopewise.maths.fits.fit import Fit
+from slopewise.maths.formulas.meaning import Meaning
 from slopewise.maths.formulas.propagation import Source, Uncertain
 
 X_INTERCEPT = "0"
@@ -25,6 +26,7 @@ class Reading:
     y: float
     found: Quantity
     """Whichever of the two was read off."""
+    meaning: Meaning
     number: Uncertain
     """The same with its sources, for use in a result's formula."""
     extrapolated: bool
@@ -64,8 +66,10 @@ def _y_at(index: int, fitted: Fitted, fit: Fit, texts: list[str], own: Source) -
             )[0] / 2e-3
     variable = fitted.y_variable
     number = Uncertain(np.float64(y), parts)
-    found = quantity(variable.name, number, variable.unit, {index: fit})
-    return Reading(tuple(at[:, 0].tolist()), y, found, number, _outside(fitted, at))
+    found = quantity(variable.name, number, variable.meaning.label, {index: fit})
+    return Reading(
+        tuple(at[:, 0].tolist()), y, found, variable.meaning, number, _outside(fitted, at)
+    )
 
 
 def _x_at(index: int, fitted: Fitted, fit: Fit, texts: list[str], source: Source) -> list[Reading]:
@@ -90,9 +94,19 @@ def _x_at(index: int, fitted: Fitted, fit: Fit, texts: list[str], source: Source
         at = floats([[x]])
         moves = fit_parts(index, -fit.curve_factor(at)[0]) | own
         number = Uncertain(np.float64(x), {cause: part / slope for cause, part in moves.items()})
-        found = quantity(variable.name, number, variable.unit, {index: fit})
+        found = quantity(variable.name, number, variable.meaning.label, {index: fit})
         readings.append(
-            Reading((x,), y, found, number, _outside(fitted, at), count, borrowed, discordant)
+            Reading(
+                (x,),
+                y,
+                found,
+                variable.meaning,
+                number,
+                _outside(fitted, at),
+                count,
+                borrowed,
+                discordant,
+            )
         )
     return readings
 

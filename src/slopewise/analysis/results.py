@@ -8,6 +8,7 @@ import numpy as np
 
 from slopewise.analysis.fitting import Fitted
 from slopewise.analysis.lines import half_spread
+from slopewise.analysis.meanings import as_unit_of
 from slopewise.analysis.quantities import Quantity, fit_parts, quantity
 from slopewise.analysis.readings import Reading
 from slopewise.analysis.variables import Variables
@@ -19,17 +20,18 @@ from slopewise.maths.fits.distributions import coverage
 from slopewise.maths.fits.fit import Fit
 from slopewise.maths.fits.other_lines import Straight
 from slopewise.maths.formulas import formula
-from slopewise.maths.formulas.dimensions import ZERO_CELSIUS, Typed, convert, is_celsius, with_units
+from slopewise.maths.formulas.dimensions import Interpreter
+from slopewise.maths.formulas.meaning import Certainty, Meaning
 from slopewise.maths.formulas.propagation import Uncertain, combine, evaluate
-from slopewise.maths.units.unit import Unit
+from slopewise.maths.formulas.tree import Tree, names_in
 
 Readings = Sequence[list[Reading] | Problem]
 """Those of every series, in turn."""
 _HALF_LIFE = {"Half-life": Result("half-life", "ln(2)/k"), "Time constant": Result("tau", "1/k")}
 _FOR_A_LINE = {
     "x-intercept": Result("x-intercept", "-intercept/slope"),
-    "Limit of detection": Result("LOD", "3.3*s/abs(slope)"),
-    "Limit of quantitation": Result("LOQ", "10*s/abs(slope)"),
+    "Limit of detection": Result("LOD", "3.3[1]*s/abs(slope)"),
+    "Limit of quantitation": Result("LOQ", "10[1]*s/abs(slope)"),
 }
 READY_MADE = {"line": _FOR_A_LINE, "exponential": _HALF_LIFE, "exponential-offset": _HALF_LIFE}
 
@@ -47,7 +49,7 @@ class Agreement:
 @dataclass(frozen=True)
 class Answer:
     quantity: Quantity
-    typed: Typed
+    meaning: Meaning
     agreement: Agreement | None = None
     by_extremes: float | None = None
     """The uncertainty that the steepest and shallowest lines give it."""
@@ -56,23 +58,24 @@ class Answer:
 
 def result_names(
     index: int, fits: Sequence[Fitted], readings: Readings, variables: Variables
-) -> dict[str, tuple[Uncertain, Typed]]:
+) -> dict[str, tuple[Uncertain, Meaning]]:
     """What a result's formula can use. With several series, slope_2 is the second one's slope."""
     fitted, names = fits[index], {}
     if isinstance(fitted.fit, Fit) and (s := fitted.fit.residual_sd) is not None:
         spread = np.array([s / (fitted.fit.scale or 1) / math.sqrt(2 * fitted.fit.dof)])
         parts = fit_parts(index, spread, len(fitted.fit.values))
-        names["s"] = Uncertain(np.float64(s), parts), Typed("s", Unit.parse(fitted.y_variable.unit))
-    names |= {name: (value, variables.types[name]) for name, value in variables.constants.items()}
+        names["s"] = Uncertain(np.float64(s), parts), _of_scatter(fitted.y_variable.meaning)
+    names |= {
+        name: (value, variables.meanings[name]) for name, value in variables.constants.items()
+    }
     numbered = [(f"_{i}", other) for i, other in enumerate(fits, 1) if len(fits) > 1]
     for suffix, other in [*numbered, ("", fitted)]:
         for name, value in other.parameters.items():
-            unit = Unit.parse(other.solver.units[name] if other.solver else "")
-            names[name + suffix] = value, Typed(name + suffix, unit)
+            names[name + suffix] = value, other.meanings[name].named(name + suffix)
     for i, found in enumerate(readings, 1):
         if not isinstance(found, Problem) and len(found) == 1:
             name = f"reading_{i}"
-            names[name] = found[0].number, Typed(name, Unit.parse(found[0].found.unit))
+            names[name] = found[0].number, found[0].meaning.named(name)
     own = [*fitted.parameters, *names]
     return {name: names[name] for name in own}
 
@@ -89,7 +92,7 @@ def answers(
     if not isinstance(fitted.fit, Fit) or not fitted.series.results:
         return []
     known = result_names(index, fits, readings, variables)
-    types = {name: typed for name, (_, typed) in known.items()}
+    meanings = {name: meaning for name, (_, meaning) in known.items()}
     values = {name: value for name, (value, _) in known.items()}
     extremes = [
         _on_line(values, lines[name]) for name in ("steepest", "shallowest") if name in lines
@@ -100,12 +103,12 @@ def answers(
     for result in fitted.series.results:
         try:
             tree = formula.parse(result.formula, values)
-            typed = convert(with_units(tree, types, {}), result.unit)
-            number, *ends = (evaluate(typed.tree, names) for names in (values, *extremes))
+            meaning = Interpreter(meanings, {}).finished(tree, result.unit)
+            number, *ends = (evaluate(meaning.tree, names) for names in (values, *extremes))
             if not np.isfinite(number.value):
                 raise Problem("It is undefined for this fit.")
-            unit = result.unit or str(typed.unit)
-            answer = Answer(quantity(result.name, number, unit, solved, linear=linear), typed)
+            unit = meaning.label
+            answer = Answer(quantity(result.name, number, unit, solved, linear=linear), meaning)
             if ends and np.isfinite([end.value for end in ends]).all():
                 spread = half_spread(
                     number.value, ends[0].value, ends[1].value, document.conventions
@@ -115,17 +118,19 @@ def answers(
                     answer, by_extremes=float(combine([spread, *common], linear=linear))
                 )
             if result.accepted:
-                answer = replace(
-                    answer, agreement=_compare(answer.quantity, result.accepted, document)
-                )
+                answer = replace(answer, agreement=_compare(answer, result.accepted, document))
         except Problem as problem:
             found.append(problem)
             continue
         found.append(replace(answer, is_x_intercept=_is_x_intercept(tree, values)))
-        types[result.name] = Typed(result.name, typed.unit)
+        meanings[result.name] = meaning.named(result.name)
         for names, value in zip((values, *extremes), (number, *ends), strict=True):
             names[result.name] = value
     return found
+
+
+def _of_scatter(y: Meaning) -> Meaning:
+    return replace(y.named("s").with_parts({}), angle="").as_temperature(difference=True)
 
 
 def _on_line(values: Mapping[str, Uncertain], line: Straight) -> dict[str, Uncertain]:
@@ -133,25 +138,30 @@ def _on_line(values: Mapping[str, Uncertain], line: Straight) -> dict[str, Uncer
     return {**values, "slope": slope, "intercept": intercept}
 
 
-def _is_x_intercept(tree: formula.Tree, values: Mapping[str, Uncertain]) -> bool:
+def _is_x_intercept(tree: Tree, values: Mapping[str, Uncertain]) -> bool:
     """Whether it is built on intercept/slope, so that the plot should reach y = 0."""
-    if not {"intercept", "slope"} <= set(formula.names_in(tree)):
+    if not {"intercept", "slope"} <= set(names_in(tree)):
         return False
     doubled = {name: Uncertain(2 * values[name].value) for name in ("intercept", "slope")}
     return math.isclose(evaluate(tree, values).value, evaluate(tree, {**values, **doubled}).value)
 
 
-def _compare(result: Quantity, text: str, document: Document) -> Agreement:
+def _compare(answer: Answer, text: str, document: Document) -> Agreement:
+    result, meaning = answer.quantity, answer.meaning
     constants: dict[str, Constant] = {c.name: c for c in document.constants}
     if text in constants or text in PHYSICAL:
         text = (constants.get(text) or parse_constant(text)).text
     value, spread, unit = numbers.typed_reading(text)
-    factor = Unit.parse(unit).factor_to(Unit.parse(result.unit)) if unit and result.unit else 1.0
-    if factor is None:
-        raise Problem(f"The result is in {result.unit}, so it cannot be compared with {unit}.")
-    accepted = float(value) * factor
-    if {unit, result.unit} & {"K"} and is_celsius(unit) != is_celsius(result.unit):
-        accepted += ZERO_CELSIUS if is_celsius(unit) else -ZERO_CELSIUS
+    own = as_unit_of(meaning, unit)
+    factor, offset = own.factor_to(meaning.unit), own.offset_to(meaning.unit)
+    if unit and not meaning.label and meaning.certainty > Certainty.KNOWN:
+        if own.size != 1 or not meaning.unit.is_coherent:
+            raise Problem(f"Give it a unit, so that it can be compared with a value in {unit}.")
+        factor, offset = 1.0, 0.0
+    if factor is None or (offset and meaning.is_reading is None):
+        has = f"is in {result.unit}" if result.unit else "has no unit"
+        raise Problem(f"The result {has}, so it cannot be compared with {unit}.")
+    accepted = float(value) * factor + (offset if meaning.is_reading else 0)
     difference = result.value - accepted
     percent = 100 * difference / abs(accepted) if accepted else None
     if not result.believed:

@@ -14,12 +14,14 @@ from slopewise.maths.arrays import Floats, Numbers, floats
 from slopewise.maths.fits.curves import CURVES, usual_form
 from slopewise.maths.fits.fit import Fit, NoFit
 from slopewise.maths.fits.linear import fit_linear
-from slopewise.maths.fits.nonlinear import Model, fit_from
+from slopewise.maths.fits.nonlinear import Model, fit_from, never
 from slopewise.maths.fits.search import find_start, linear_parameters
 from slopewise.maths.formulas import formula
-from slopewise.maths.formulas.dimensions import Doubt, Typed, with_units
-from slopewise.maths.formulas.parameter_units import parameter_units
-from slopewise.maths.units.unit import Unit
+from slopewise.maths.formulas.doubt import Cause, Doubt, Option, Sense
+from slopewise.maths.formulas.meaning import Meaning
+from slopewise.maths.formulas.parameter_units import interpret_model
+from slopewise.maths.formulas.tree import names_in
+from slopewise.maths.units.equivalents import simplest
 
 MOST_PARAMETERS = 12
 
@@ -29,14 +31,18 @@ class LinearSolver:
         self._terms = models.LINEAR[series.model]
         self._typed = not any(variable.column.formula for variable in (*xs, y))
         self.fixed: dict[str, float] = {}
-        self.units: dict[str, str] = {}
+        self.meanings: dict[str, Meaning] = {}
         """By parameter, in the order of the fit's vector."""
         for j, power in self._terms.powers(len(xs)):
             name = f"c{power}" if self._terms.degree > 1 else "slope" if power else "intercept"
-            name += f"_{xs[j].name}" * (series.model == "plane" and power)
-            unit = Unit.parse(y.unit) / Unit.parse(xs[j].unit) ** power
-            self.units[name] = str(unit) if power else y.unit
-        self.free = tuple(self.units)
+            if series.model == "plane" and power:
+                name += f"_{xs[j].name}"
+            unit, certainty = y.meaning.unit, y.meaning.certainty
+            if power:
+                unit = simplest(unit / xs[j].meaning.unit ** power)
+                certainty = max(certainty, xs[j].meaning.certainty)
+            self.meanings[name] = Meaning(name, name, unit, certainty)
+        self.free = tuple(self.meanings)
         self.nonlinear: tuple[str, ...] = ()
 
     def __call__(self, x: Numbers, y: Numbers, weights: Floats | None) -> Fit | NoFit:
@@ -50,7 +56,7 @@ class CurveSolver:
     """The first call finds a start. Later ones, with other weights, go on from the last answer."""
 
     def __init__(
-        self, series: Series, variables: Variables, stopped: Callable[[], bool] = lambda: False
+        self, series: Series, variables: Variables, stopped: Callable[[], bool] = never
     ) -> None:
         xs, y = [variables[i] for i in series.x], variables[series.y]
         self._curve = CURVES.get(series.model)
@@ -59,10 +65,11 @@ class CurveSolver:
         if not self._curve:
             predictors |= {x.name: row for row, x in enumerate(xs)}
             constants = {name: float(c.value) for name, c in variables.constants.items()}
+            constants = {n: c for n, c in constants.items() if n not in series.fitted_names}
         self.formula = self._curve.formula if self._curve else series.model
         known = constants.keys() | predictors.keys()
         tree = formula.parse(self.formula, known, free=True)
-        names = formula.names_in(tree)
+        names = names_in(tree)
         if not predictors.keys() & set(names):
             listed = " or ".join(map(formula.spell, predictors))
             raise Problem(f"A model is a formula in {listed}, or one of: {models.NAMES}.")
@@ -74,30 +81,20 @@ class CurveSolver:
             raise Problem(f"The model has no parameter {name}. It has: {', '.join(parameters)}.")
         if not 1 <= len(self.free) <= MOST_PARAMETERS:
             raise Problem(f"A model needs from 1 to {MOST_PARAMETERS} parameters to fit.")
-        types = {name: variables.types[name] for name in constants}
-        types |= {
-            name: _predictor(name, variables.types[xs[row].name])
+        for constant in variables.document.constants:
+            if not constant.picked and constant.name in set(names) & constants.keys():
+                senses = Sense.PARAMETER, Sense.CONSTANT
+                raise Doubt(Cause.CONSTANT, constant.name, [Option(s, tree) for s in senses])
+        meanings = {name: variables.meanings[name] for name in constants}
+        meanings |= {name: xs[row].meaning.named(name) for name, row in predictors.items()}
+        in_kelvin = {
+            name: variables.kelvin[xs[row].name]
             for name, row in predictors.items()
+            if xs[row].name in variables.kelvin
         }
-        if self._curve:  # its parameters take up whatever the unit of x is
-            types["x"] = replace(types["x"], celsius="")
-        self._model = Model(
-            _converted(
-                tree, types, variables, {name: xs[row].name for name, row in predictors.items()}
-            ),
-            predictors,
-            self.free,
-            {name: value for name, value in constants.items() if name not in predictors}
-            | self.fixed,
-            stopped,
-        )
-        units = {name: typed.unit or Unit() for name, typed in types.items()}
-        found = parameter_units(tree, units, Unit.parse(y.unit))
-        self.units = {name: str(found.get(name, "")) for name in parameters}
-        if series.model == "power" and (y.unit or xs[0].unit):
-            self.units["A"] = f"{y.unit or 1}" + f"/({xs[0].unit})ⁿ" * bool(xs[0].unit)
-        if "phi" in self.units and self._curve:
-            self.units["phi"] = "rad"
+        tree, self.meanings = interpret_model(tree, meanings, parameters, y.meaning, in_kelvin)
+        held = {name: value for name, value in constants.items() if name not in predictors}
+        self._model = Model(tree, predictors, self.free, held | self.fixed, stopped)
         linear = linear_parameters(self._model)
         self.nonlinear = tuple(name for i, name in enumerate(self.free) if i not in linear)
         self._latest: Floats | None = None
@@ -149,20 +146,3 @@ class CurveSolver:
 
 
 Solver = LinearSolver | CurveSolver
-
-
-def _predictor(name: str, column: Typed) -> Typed:
-    """In a model, an angle with no unit is in radians."""
-    return Typed(name, column.unit, name * bool(column.celsius))
-
-
-def _converted(
-    tree: formula.Tree, types: dict[str, Typed], variables: Variables, columns: dict[str, str]
-) -> formula.Tree:
-    """`columns` says which column each predictor's name stands for."""
-    kelvin = {name: variables.kelvin[c] for name, c in columns.items() if c in variables.kelvin}
-    try:
-        return with_units(tree, types, kelvin).tree
-    except Doubt as doubt:
-        name = columns.get(doubt.name, doubt.name)
-        raise Doubt(name, str(doubt), doubt.option, doubt.choices) from None

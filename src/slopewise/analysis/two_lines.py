@@ -39,11 +39,10 @@ def _compare(i: int, j: int, first: Fitted, second: Fitted) -> TwoLines:
     one, other = first.fit, second.fit
     assert isinstance(one, Fit)
     assert isinstance(other, Fit)
-    assert first.solver is not None
     solved, slopes = {i: one, j: other}, (float(one.values[-1]), float(other.values[-1]))
     gap = slopes[1] - slopes[0]
     parts = fit_parts(i, -one.factor[-1]) | fit_parts(j, other.factor[-1])
-    difference = quantity("difference", Uncertain(gap, parts), first.solver.units["slope"], solved)
+    difference = quantity("difference", Uncertain(gap, parts), first.unit_of("slope"), solved)
     at = floats([[one.mean_point[0]]])
     with np.errstate(all="ignore"):
         at = at + (one.curve(at) - other.curve(at)) / gap

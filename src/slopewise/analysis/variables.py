@@ -7,29 +7,36 @@ from graphlib import CycleError, TopologicalSorter
 
 import numpy as np
 
+from slopewise.analysis.meanings import as_unit_of, measured_meaning
 from slopewise.document import numbers
-from slopewise.document.definitions import constant_reading, is_counts
+from slopewise.document.definitions import amounts_in, constant_reading, is_counts
 from slopewise.document.document import Column, Document
 from slopewise.document.rows import Rows
 from slopewise.errors import Problem
 from slopewise.maths.arrays import Floats, Mask, Numbers, floats
 from slopewise.maths.fits.linear import decimals
 from slopewise.maths.formulas import formula
-from slopewise.maths.formulas.dimensions import Typed, convert, is_celsius, with_units
+from slopewise.maths.formulas.conversion import in_unit
+from slopewise.maths.formulas.dimensions import Interpreter
+from slopewise.maths.formulas.meaning import Meaning
 from slopewise.maths.formulas.propagation import Source, Uncertain, combine, evaluate
-from slopewise.maths.units.unit import Unit
+from slopewise.maths.formulas.tree import Tree, call, names_in
 
 
 @dataclass(frozen=True, eq=False)
 class Variable:
     column: Column
     unit: str
+    """As the student wrote it, or else as the formula gives it."""
+    meaning: Meaning
     numbers: Floats
     inputs: tuple[Column, ...]
     """The measured columns that it comes from."""
+    constants: frozenset[str] = frozenset()
+    """The names of those that it comes from."""
     parts: Mapping[Source, Floats] = field(default_factory=dict)
-    typed: Typed | None = None
-    """A calculated column's formula, with its unit conversions."""
+    calculation: Meaning | None = None
+    """A calculated column's formula, if it can be worked out."""
     problem: Problem | None = None
     """Why its formula, or else its uncertainty, cannot be worked out."""
     linear: bool = False
@@ -52,7 +59,7 @@ class Variable:
     @cached_property
     def undefined(self) -> Mask:
         """Rows that have every reading, but lie outside the formula's domain."""
-        undefined = np.isnan(self.numbers) & (self.typed is not None)
+        undefined = np.isnan(self.numbers) & (self.calculation is not None)
         for column in self.inputs:
             undefined &= ~np.isnan(column.values.numbers)
         return undefined
@@ -84,12 +91,12 @@ class Variables:
         self._by_id: dict[int, Variable] = {}
         self.kelvin = {c.name: c.celsius == "kelvin" for c in document.columns if c.celsius}
         self.constants: dict[str, Uncertain] = {}
-        self.types: dict[str, Typed] = {}
+        self.meanings: dict[str, Meaning] = {}
         for constant in document.constants:
             name, (value, spread, unit) = constant.name, constant_reading(constant)
             parts = {Source(name, "constant"): float(spread)} if spread else {}
             self.constants[name] = Uncertain(np.float64(value), parts)
-            self.types[name] = Typed(name, Unit.parse(unit), name * is_celsius(unit))
+            self.meanings[name] = measured_meaning(name, unit, float(value))
         self._known = dict(self.constants)
         order, cycle = self._order()
         # Values come first, since an uncertainty may be a formula in any column.
@@ -106,12 +113,9 @@ class Variables:
         return (self[column.id] for column in self.document.columns)
 
     def _add(self, variable: Variable) -> None:
-        name, unit = variable.name, variable.unit
         self._by_id[variable.column.id] = variable
-        self._known[name] = Uncertain(variable.numbers, variable.parts)
-        reading = variable.typed is None or bool(variable.typed.celsius) or _from_kelvin(variable)
-        celsius = name * (is_celsius(unit) and reading)
-        self.types[name] = Typed(name, Unit.parse(unit), celsius, not unit and not variable.typed)
+        self._known[variable.name] = Uncertain(variable.numbers, variable.parts)
+        self.meanings[variable.name] = variable.meaning
 
     def _order(self) -> tuple[list[Column], Problem | None]:
         """Each column after those that it uses. Columns in a cycle come last."""
@@ -142,7 +146,11 @@ class Variables:
     def _measured(self, column: Column) -> Variable:
         values = self._counted(column, column.values.numbers)
         linear = self.document.conventions.propagation == "linear"
-        return Variable(column, column.values.unit, values, (column,), linear=linear)
+        unit = column.values.unit
+        meaning = measured_meaning(column.name, unit, _typical(values))
+        if column.celsius == "kelvin" and meaning.is_reading is False:
+            meaning = meaning.as_temperature(difference=False)
+        return Variable(column, unit, meaning, values, (column,), linear=linear)
 
     def _counted(self, column: Column, values: Floats) -> Floats:
         return self._counts[1] if self._counts and self._counts[0] == column.name else values
@@ -151,25 +159,35 @@ class Variables:
         empty = replace(self._measured(column), inputs=())
         try:
             tree = formula.parse(column.formula, self._names(column))
-            used = set(formula.names_in(tree))
+            used = set(names_in(tree))
             sources = [v for v in self._by_id.values() if v.name in used]
             if not used <= self._known.keys():
                 raise cycle or Problem(f"{column.name} cannot use itself.")
             for source in sources:
                 if source.column.formula and source.problem:
                     raise cycle or Problem(f"It uses {source.name}, which cannot be calculated.")
-            typed = convert(with_units(tree, self.types, self.kelvin), column.unit)
+            whole = Interpreter(self.meanings, self.kelvin).finished(tree, column.unit)
         except Problem as problem:
             return replace(empty, problem=problem)
-        values = self._per_row(self._evaluate(typed.tree).value)
+        values = self._per_row(self._evaluate(whole.tree).value)
         values = self._counted(column, np.where(np.abs(values) <= numbers.LARGEST, values, np.nan))
         inputs = tuple({c.id: c for source in sources for c in source.inputs}.values())
-        unit = column.unit or str(typed.unit)
-        return replace(empty, unit=unit, numbers=values, inputs=inputs, typed=typed)
+        return replace(
+            empty,
+            unit=column.unit or whole.label,
+            meaning=whole.named(column.name),
+            numbers=values,
+            inputs=inputs,
+            constants=frozenset(self.constants.keys() & names_in(whole.tree)).union(
+                *(source.constants for source in sources)
+            ),
+            calculation=whole,
+        )
 
     def _with_uncertainty(self, variable: Variable) -> Variable:
         column = variable.column
-        parts = dict(self._evaluate(variable.typed.tree).parts) if variable.typed else {}
+        calculation = variable.calculation
+        parts = dict(self._evaluate(calculation.tree).parts) if calculation else {}
         spreads = column.values.spreads
         given = ~np.isnan(spreads)
         source, problem = Source(column.name, "reading"), variable.problem
@@ -195,27 +213,20 @@ class Variables:
     def _rule(self, variable: Variable) -> tuple[Floats, bool]:
         """The uncertainties that a column's rule gives, and whether they are those of counts."""
         text, names = variable.column.uncertainty.strip().lstrip("±"), self.document.names
-        unit = Unit.parse(variable.unit)
         if is_counts(text) and (text == "√N" or "N" not in names):
             return np.sqrt(variable.numbers), True
-        if numbers.parse(text) and text not in names:
-            amount, _, suffix = numbers.typed_reading(text)
-            factor = Unit.parse(suffix).factor_to(unit) if suffix and suffix != "%" else 1.0
-            if amount < 0:
-                raise Problem("An uncertainty cannot be negative.")
-            if factor is None:
-                raise Problem(f"An uncertainty in {suffix} does not suit {variable.name}.")
-            share = np.abs(variable.numbers) / 100 if suffix == "%" else factor
-            return self._per_row(float(amount) * share), False
+        if text not in names and (amounts := amounts_in(text)):
+            return self._per_row(sum(_amount(variable, amount) for amount in amounts)), False
         tree = formula.parse(text, names)
-        typed = with_units(tree, self.types, self.kelvin)
-        factor = typed.unit.factor_to(unit) if typed.unit and unit else 1.0
-        if factor is None and isinstance(tree, str):
-            raise Problem(f"An uncertainty in {typed.unit} does not suit {variable.name}.")
-        counted = tree == formula.call("sqrt", variable.name)
-        return self._per_row(self._evaluate(typed.tree).value * (factor or 1.0)), counted
+        interpreter, unit = Interpreter(self.meanings, self.kelvin), variable.meaning.unit
+        rule = interpreter.meaning(tree).as_temperature(difference=True)
+        if rule.unit and unit and rule.unit.factor_to(unit):
+            rule = in_unit(rule, unit)
+        elif rule.unit and unit and isinstance(tree, str):
+            raise Problem(f"An uncertainty in {rule.unit} does not suit {variable.name}.")
+        return self._per_row(self._evaluate(rule.tree).value), tree == call("sqrt", variable.name)
 
-    def _evaluate(self, tree: formula.Tree) -> Uncertain:
+    def _evaluate(self, tree: Tree) -> Uncertain:
         half_range = self.document.conventions.repeats == "half range"
         return evaluate(tree, self._known, half_range=half_range)
 
@@ -223,7 +234,22 @@ class Variables:
         return np.broadcast_to(floats(values), self.document.row_count)
 
 
-def _from_kelvin(variable: Variable) -> bool:
-    """As in T - 273.15, which is a reading on the Celsius scale and not a difference."""
-    leaves = formula.leaves(variable.typed.tree) if variable.typed else ()
-    return any(not isinstance(leaf, str) and 273 <= leaf <= 273.2 for leaf in leaves)
+def _amount(variable: Variable, amount: numbers.Reading) -> Floats | float:
+    """One term of an uncertainty, such as 2%, 0.01, 5 mV or 2 digits, in the column's unit."""
+    size, suffix = float(amount.number), amount.suffix
+    if size < 0:
+        raise Problem("An uncertainty cannot be negative.")
+    if suffix == "%":
+        return size * np.abs(variable.numbers) / 100
+    if suffix in ("digit", "digits", "dgt") and not variable.column.formula:
+        return size * variable.column.resolution
+    factor = as_unit_of(variable.meaning, suffix).factor_to(variable.meaning.unit)
+    if factor is None:
+        raise Problem(f"An uncertainty in {suffix} does not suit {variable.name}.")
+    return size * factor
+
+
+def _typical(values: Floats) -> float:
+    """The first value that is not 0."""
+    early = values[:100]
+    return float(next(iter(early[np.abs(early) > 0]), 1.0))

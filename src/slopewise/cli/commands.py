@@ -5,7 +5,8 @@ import io
 import os
 import sys
 
-from slopewise.analysis.analysis import analyse
+from slopewise.analysis.analysis import Analysis, analyse
+from slopewise.analysis.questions import open_questions
 from slopewise.analysis.variables import Variables
 from slopewise.cli.edits import apply_options
 from slopewise.cli.options import parse_arguments
@@ -16,19 +17,15 @@ from slopewise.files.page import Page
 from slopewise.files.read_grid import Opened, ReadOptions
 from slopewise.files.reader import open_file
 from slopewise.maths.fits.fit import NoFit
-from slopewise.maths.formulas.dimensions import Doubt
+from slopewise.maths.fits.nonlinear import never
 from slopewise.presentation.line import as_text
 from slopewise.presentation.notes import why_no_fit
 from slopewise.presentation.plot import build_scene
+from slopewise.presentation.questions import advice, question_text
 from slopewise.presentation.result import result_lines
 from slopewise.presentation.row_notes import row_notes
 from slopewise.presentation.working.page import page_text
 from slopewise.presentation.working.pages import all_pages
-
-_ADVICE = {
-    "celsius": "Write ({0} + 273.15) for kelvin, or ({0} - 0) for °C as typed.",
-    "angle": "Write radians({0}) if it is in degrees, or 1*{0} if it is in radians.",
-}
 
 
 def run(arguments: list[str]) -> int:
@@ -42,12 +39,10 @@ def run(arguments: list[str]) -> int:
         said = _table(opened) if options.command == "table" else _fit(opened, options)
         sys.stdout.flush()
     except Problem as problem:
-        advice = ""
-        if isinstance(problem, Doubt):
-            advice = " " + _ADVICE[problem.option].format(problem.name)
-        elif isinstance(problem, Question):
-            advice = " Add " + " or ".join(f"--{problem.option} {c}" for c in problem.choices) + "."
-        print("slopewise:", *f"{problem}{advice}".split(), file=sys.stderr)
+        message = str(problem)
+        if isinstance(problem, Question):
+            message += f" Add {' or '.join(f'--{problem.option} {c}' for c in problem.choices)}."
+        print("slopewise:", *message.split(), file=sys.stderr)
         return 1
     except BrokenPipeError:  # as after `| head`; Python would complain again on the way out
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
@@ -63,11 +58,17 @@ def _table(opened: Opened) -> list[str]:
     return []
 
 
+def _refuse_questions(analysis: Analysis) -> None:
+    for question in open_questions(analysis, never, as_formulas=True):
+        raise Problem(f"{question_text(question.doubt, question.name)} {advice(question)}")
+
+
 def _fit(opened: Opened, options: argparse.Namespace) -> list[str]:
     """Print the result, and return the notes about rows that JSON would hide."""
     analysis = analyse(apply_options(opened.document, options))
     series = [outcome.fitted for outcome in analysis.series]
     require_date_order(c for one in series for v in (*one.xs, one.y_variable) for c in v.inputs)
+    _refuse_questions(analysis)
     for problem in analysis.problems():
         raise problem
     for fitted in series:

@@ -1,12 +1,13 @@
 """Constants, and keeping formulas true when the names that they use change or go."""
 
+import re
 from collections.abc import Collection, Mapping
 from dataclasses import replace
 
 from slopewise.document import models, numbers
 from slopewise.document.document import Constant, Document
 from slopewise.errors import Problem
-from slopewise.maths.formulas.formula import mentions, renamed
+from slopewise.maths.formulas.formula import mentions, mentions_as_values, renamed
 
 PHYSICAL = {
     "g": ("standard acceleration of gravity", "m/s²"),
@@ -50,13 +51,19 @@ def set_constants(document: Document, constants: Collection[Constant]) -> Docume
 def with_physical(document: Document, text: str, others: Collection[str] = ()) -> Document:
     """Add the physical constants that a formula uses and that nothing else is called."""
     known = [*document.names, *others]
-    wanted = mentions(text, [*known, *PHYSICAL]) - set(known)
-    return replace(document, constants=(*document.constants, *map(parse_constant, sorted(wanted))))
+    wanted = mentions_as_values(text, [*known, *PHYSICAL]) - set(known)
+    added = (replace(parse_constant(name), picked=False) for name in sorted(wanted))
+    return replace(document, constants=(*document.constants, *added))
 
 
 def describe_physical(document: Document, before: Document) -> str:
     added = (constant for constant in document.constants if constant not in before.constants)
-    return "".join(f"\n{c.name} is the {PHYSICAL[c.name][0]}, {c.text}." for c in added)
+    return "".join(f"\n{describe_constant(constant)}" for constant in added)
+
+
+def describe_constant(constant: Constant) -> str:
+    words = PHYSICAL.get(constant.name, ("constant",))[0]
+    return f"{constant.name} is the {words}, {constant.text}."
 
 
 def check_unused(document: Document, going: Collection[str]) -> None:
@@ -99,6 +106,16 @@ def with_names(document: Document, new: Mapping[str, str]) -> Document:
         results = (replace(r, formula=renamed(r.formula, slopes, slopes)) for r in one.results)
         series.append(replace(one, model=model, results=tuple(results)))
     return replace(document, columns=columns, series=tuple(series))
+
+
+def amounts_in(uncertainty: str) -> list[numbers.Reading]:
+    """The terms of 0.2, of 3% or of a meter's ±(2% + 0.01). Empty if it is a formula."""
+    text = uncertainty.strip().removeprefix("+/-").removeprefix("+-").lstrip("± ")
+    text = re.sub(r"(?<=%) ?(of (the )?reading|rdg\.?)", "", re.sub(r"^\((.*)\)$", r"\1", text))
+    terms = re.split(r"(?<!\d[eE])(?<=.)\+", text)
+    if not all(numbers.parse(term) for term in terms):
+        return []
+    return [numbers.typed_reading(term) for term in terms]
 
 
 def is_counts(uncertainty: str) -> bool:

@@ -5,10 +5,12 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Literal
 
+import numpy as np
+
 from slopewise.document.cells import Cells
-from slopewise.document.numbers import why_not_a_number
+from slopewise.document.numbers import parse, thousands_in, why_not_a_number
 from slopewise.document.rows import Rows
-from slopewise.document.times import DateOrder
+from slopewise.document.times import DateOrder, is_time
 from slopewise.document.values import Values, resolve
 from slopewise.maths.arrays import Numbers
 
@@ -47,6 +49,20 @@ class Column:
     @cached_property
     def exact(self) -> Numbers:
         return self.cells.exact(self.values.numbers)
+
+    @cached_property
+    def resolution(self) -> float:
+        """The last decimal place to which the readings were typed, in the column's unit."""
+        rows = np.flatnonzero(np.abs(self.cells.numbers) >= 0)[:200]
+        steps = []
+        for text, number, value in zip(
+            self.cells.text[rows], self.cells.numbers[rows], self.values.numbers[rows], strict=True
+        ):
+            reading = parse(text, thousands_in(text, number))
+            if reading and not math.isnan(value):
+                scale = value / number if number and not is_time(reading.suffix) else 1.0
+                steps.append(10.0 ** int(reading.number.as_tuple().exponent) * scale)
+        return float(min(steps, default=0))
 
     def why_unread(self, row: int) -> str:
         """Why a cell that holds something gives no number."""

@@ -2,7 +2,7 @@
 
 import re
 
-from slopewise.maths.units.unit import Unit
+from slopewise.maths.units.unit import is_surely_a_unit
 
 _BRACKETED = re.compile(r"(.*?)(\s*)(?:\(((?:[^()]|\([^()]*\))*)\)|\[([^\[\]]*)\])(\s[^()\[\]]*)?")
 _WORDS = r"err|error|unc|uncert|uncertainty|sigma|sd|std|stdev|fehler"
@@ -35,7 +35,7 @@ def split_heading(heading: str) -> tuple[str, str]:
     if (found := _BRACKETED.fullmatch(text)) and found[1]:
         name, space, round_unit, square_unit, tail = found.groups()
         unit = (round_unit or square_unit or "").strip()
-        known = Unit.parse(unit).known
+        known = is_surely_a_unit(unit)
         if re.search(r"\d[-/.:]\d+[-/.:]\d", unit) or (
             round_unit and _FUNCTION.search(name + space)
         ):
@@ -46,11 +46,11 @@ def split_heading(heading: str) -> tuple[str, str]:
         name, unit = text[: found.start()].strip(), bare_unit(text[found.end() :])
         ratio = found[0] == "/" and (
             name.isdigit()
-            or (len(name) > 1 and Unit.parse(name).known)
+            or (len(name) > 1 and is_surely_a_unit(name))
             or unit in tuple("TLMFHSl")
             or (name != unit and name.endswith(unit))
         )
-        if name and not ratio and Unit.parse(unit).known:
+        if name and not ratio and is_surely_a_unit(unit):
             return name, unit
     return text, ""
 

@@ -7,7 +7,8 @@ from typing import Literal, NamedTuple
 
 from slopewise.document.times import parse_time
 from slopewise.errors import Problem
-from slopewise.maths.units.unit import Unit, plain_spelling
+from slopewise.maths.units.spelling import plain_spelling
+from slopewise.maths.units.unit import is_surely_a_unit
 
 LARGEST = 1e100
 """Beyond this, sums of squares would overflow."""
@@ -87,7 +88,7 @@ def typed_reading(text: str) -> Reading:
     for cut in range(1, len(words)) if reading is None else ():
         # A field takes any known unit, such as J/(mol K), where a cell would be too easily fooled.
         start, unit = parse(" ".join(words[:cut])), " ".join(words[cut:])
-        if start and not start.suffix and Unit.parse(unit).known:
+        if start and not start.suffix and is_surely_a_unit(unit):
             reading = start._replace(suffix=unit)
     if reading is None:
         raise Problem(f"“{text.strip()[:80]}”: {why_not_a_number(text)}")

@@ -8,7 +8,7 @@ import numpy as np
 from slopewise.document import times
 from slopewise.document.cells import Cells
 from slopewise.maths.arrays import Floats
-from slopewise.maths.units.unit import Unit
+from slopewise.maths.units.unit import Unit, is_surely_a_unit
 
 UNSETTLED_DATE = "Day or month first? Write the date as year-month-day."
 _SHIFTED_SCALES = {"°C", "°F"}
@@ -48,7 +48,7 @@ def _in_one_unit(cells: Cells, used: dict[int, str], counts: list[int], unit: st
         if suffix and not times.is_time(suffix)
     }
     half = sum(counts) / 2
-    likely = [code for code, u in units.items() if u.known or counts[code] > max(half, 1)]
+    likely = [code for code in units if is_surely_a_unit(used[code]) or counts[code] > max(half, 1)]
     # In 4.7k it means a thousand, unless it is kelvin in lower case.
     thousands = [
         code for code in units if used[code] == "k" and unit != "K" and (unit or len(used) > 1)
@@ -95,8 +95,8 @@ def _in_one_unit(cells: Cells, used: dict[int, str], counts: list[int], unit: st
 
 def _scales(suffix: str) -> bool:
     """Whether leaving this off may well change the number, as with kHz, M, % or a strange word."""
-    prefixed = suffix[0] in "fpnuμmckMGT" and (len(suffix) == 1 or Unit.parse(suffix[1:]).known)
-    return suffix == "%" or prefixed or not Unit.parse(suffix).known
+    prefixed = suffix[0] in "fpnuμmckMGT" and (len(suffix) == 1 or is_surely_a_unit(suffix[1:]))
+    return suffix == "%" or prefixed or not is_surely_a_unit(suffix)
 
 
 def _stated_once(cells: Cells, code: int) -> bool:

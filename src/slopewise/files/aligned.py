@@ -5,7 +5,7 @@ from collections import Counter
 from itertools import pairwise
 
 from slopewise.files.grid import COMMENT_MARK, Kind, count_values, kind_of
-from slopewise.maths.units.unit import Unit
+from slopewise.maths.units.unit import is_surely_a_unit
 
 _TOKEN = re.compile(r'"[^"]*"(?!\S)|\S+')
 _REMARK = re.compile(r"(?<=\d)[ \t]+(?:#|//|% (?=[A-Za-z]{2}))\s*[A-Za-z].*")
@@ -29,7 +29,7 @@ def _belongs(before: str, word: str) -> bool:
         return True
     if kind_of(before) == Kind.VALUE:
         dated = ":" in word and ":" not in before and kind_of(f"{before} {word}") == Kind.VALUE
-        return dated or word.upper() in ("AM", "PM") or Unit.parse(word).known
+        return dated or word.upper() in ("AM", "PM") or is_surely_a_unit(word)
     unclosed = before.count("(") + before.count("[") > before.count(")") + before.count("]")
     return unclosed or (word[0] in "([" and before[-1] not in ")]")
 

@@ -10,7 +10,7 @@ import numpy as np
 from slopewise.document.headings import bare_unit, join_heading, split_heading
 from slopewise.files.find_table import Found
 from slopewise.files.grid import COMMENT_MARK, Grid, Kind, kind_of
-from slopewise.maths.units.unit import Unit
+from slopewise.maths.units.unit import is_surely_a_unit
 
 _METADATA = re.compile(
     r".*[:=]|name|date|datum|title|operator|author|student|group|experiment|instrument|device|"
@@ -140,7 +140,7 @@ def _compose(stack: list[list[str]], core: list[int], width: int) -> tuple[list[
 
 def _is_units(row: list[str], above: list[str], core: list[int]) -> bool:
     cells = [row[j] for j in core if kind_of(row[j]) > Kind.VALUE]
-    sure = [c for c in cells if bare_unit(c) != c or Unit.parse(c).known]
+    sure = [c for c in cells if bare_unit(c) != c or is_surely_a_unit(c)]
     evident = any(len(cell) > 1 for cell in sure)
     if any(re.search(r"\w ?[(\[]| / ", cell) for cell in cells):
         return False  # T (K) is a name with its unit, not tesla kelvin

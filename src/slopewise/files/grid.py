@@ -15,7 +15,7 @@ from slopewise.document import numbers, times
 from slopewise.document.cells import Cells
 from slopewise.document.edits import check_size
 from slopewise.maths.arrays import Indexes
-from slopewise.maths.units.unit import Unit
+from slopewise.maths.units.unit import is_surely_a_unit
 
 CHUNK = 4000
 Progress = Callable[[float], None]
@@ -61,7 +61,7 @@ def count_values(row: Iterable[str]) -> int:
 
 
 def _is_usual(suffix: str) -> bool:
-    return not suffix or times.is_time(suffix) or Unit.parse(suffix).known
+    return not suffix or times.is_time(suffix) or is_surely_a_unit(suffix)
 
 
 @lru_cache(maxsize=4096)

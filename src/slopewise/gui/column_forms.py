@@ -21,7 +21,7 @@ from slopewise.gui.formula_field import FormulaField
 from slopewise.gui.model import FitModel
 from slopewise.gui.selection import Selection
 from slopewise.maths.formulas import formula
-from slopewise.maths.units.unit import with_raised_digits
+from slopewise.maths.units.spelling import with_raised_digits
 from slopewise.presentation.column_preview import column_preview
 
 _UNCERTAINTY = (
@@ -137,7 +137,9 @@ class ColumnForms(QObject):
 
         def edit(document: Document) -> Document:
             typed = [line for line in lines.toPlainText().splitlines() if line.strip()]
-            return set_constants(document, [parse_constant(line) for line in typed])
+            old = {(constant.name, constant.text): constant for constant in document.constants}
+            new = map(parse_constant, typed)
+            return set_constants(document, [old.get((c.name, c.text), c) for c in new])
 
         picker.activated.connect(pick)
         form.edit("Constants", edit)

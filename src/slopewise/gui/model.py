@@ -1,16 +1,19 @@
 """The fitting model: the one place where the document changes."""
 
 import threading
+from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 
 from PySide6.QtCore import QObject, Qt, Signal
 from PySide6.QtGui import QUndoCommand, QUndoStack
 
 from slopewise.analysis.analysis import Analysis, analyse, is_slow
+from slopewise.analysis.questions import OpenQuestion, open_questions
 from slopewise.analysis.variables import Variables
 from slopewise.document.document import Document
 from slopewise.document.edits import Edit
 from slopewise.errors import Problem
+from slopewise.maths.fits.nonlinear import never
 
 _BLINK = 0.03
 """Seconds to wait for a slow analysis, so that one which turns out quick does not flicker."""
@@ -33,8 +36,9 @@ class FitModel(QObject):
         super().__init__(parent)
         self.document = Document()
         self.analysis = analyse(self.document)
+        self.questions: list[OpenQuestion] = []
         self.variables = self.analysis.variables
-        self.pending: Future[Analysis] | None = None
+        self.pending: Future[tuple[Analysis, list[OpenQuestion]]] | None = None
         self._stop, self._worker = threading.Event(), ThreadPoolExecutor(1)
         self._finished.connect(self.collect, Qt.ConnectionType.QueuedConnection)
         self.stack = QUndoStack(self)
@@ -63,9 +67,9 @@ class FitModel(QObject):
         # Analysed first, so that a fault there leaves table and result as they were, together.
         variables, job, stop = Variables(document), None, threading.Event()
         if is_slow(document):
-            job = self._worker.submit(analyse, document, variables, self.analysis, stop.is_set)
+            job = self._worker.submit(_work_out, document, variables, self.analysis, stop.is_set)
         else:
-            self.analysis = analyse(document, variables, self.analysis)
+            self.analysis, self.questions = _work_out(document, variables, self.analysis, never)
         self.stop_fitting()
         if self.pending:
             self.pending.cancel()
@@ -81,7 +85,7 @@ class FitModel(QObject):
     def collect(self) -> None:
         """Take the analysis of the current document, if it is ready. Outdated ones are dropped."""
         if self.pending and self.pending.done():
-            self.analysis = self.pending.result()
+            self.analysis, self.questions = self.pending.result()
             self.pending = None
             self.fitChanged.emit()
 
@@ -112,6 +116,13 @@ class FitModel(QObject):
                     self.stack.push(_Step(self, *recent))
                 return
             kept.append((step.text(), step.before, step.after))
+
+
+def _work_out(
+    document: Document, variables: Variables, earlier: Analysis, stopped: Callable[[], bool]
+) -> tuple[Analysis, list[OpenQuestion]]:
+    analysis = analyse(document, variables, earlier, stopped)
+    return analysis, open_questions(analysis, stopped)
 
 
 class _Step(QUndoCommand):

@@ -17,7 +17,8 @@ from slopewise.gui.form import Form
 from slopewise.gui.formula_field import FormulaField
 from slopewise.gui.model import FitModel
 from slopewise.gui.widgets import named
-from slopewise.maths.formulas.dimensions import Doubt
+from slopewise.maths.formulas.doubt import Doubt
+from slopewise.presentation.questions import question_text
 from slopewise.presentation.start_plot import points_alone, starting_curve
 
 
@@ -114,7 +115,7 @@ class ModelForm(Form):
 
     def _starts(self, series: Series) -> tuple[Start, ...]:
         with suppress(Doubt):  # it is asked about once the form has closed
-            names = list(CurveSolver(series, self._model.variables).units)
+            names = list(CurveSolver(series, self._model.variables).meanings)
             if names != self._names:
                 self._show_parameters(names)
         starts = []
@@ -133,7 +134,7 @@ class ModelForm(Form):
         try:
             solver = CurveSolver(series, self._model.variables)
         except Doubt as doubt:
-            return f"{doubt} You will be asked next."
+            return f"{question_text(doubt, 'the model')} You will be asked next."
         return f"y = {solver.formula}\nThe dashed curve is where the fit starts."
 
     def _draw(self) -> None:

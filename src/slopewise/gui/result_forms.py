@@ -18,8 +18,10 @@ from slopewise.gui.form import Form
 from slopewise.gui.formula_field import FormulaField
 from slopewise.gui.model import FitModel
 from slopewise.gui.widgets import caption
+from slopewise.maths.formulas.doubt import Doubt
 from slopewise.maths.formulas.formula import spell
 from slopewise.presentation.line import as_text
+from slopewise.presentation.questions import question_text
 from slopewise.presentation.result import answer_lines, reading_line
 
 
@@ -67,10 +69,11 @@ def edit_result(
 
     def preview(document: Document) -> str:
         answer = _outcome(model, document, index).answers[at]
+        if isinstance(answer, Doubt):
+            name = document.series[index].results[at].name
+            return f"{question_text(answer, name)} You will be asked next."
         if isinstance(answer, Problem):
             raise answer
-        if answer.typed.question:
-            raise Problem(answer.typed.question)
         lines = answer_lines(answer, document.conventions.rounding)
         return as_text(lines) + describe_physical(document, model.document)
 

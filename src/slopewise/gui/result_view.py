@@ -5,12 +5,14 @@ import html
 from PySide6.QtCore import QEvent, QUrl, Signal
 from PySide6.QtWidgets import QFrame, QTextBrowser
 
+from slopewise.analysis.questions import OpenQuestion
 from slopewise.document import models
 from slopewise.files.resources import example_name, examples
 from slopewise.gui.canvas import is_dark
 from slopewise.gui.model import FitModel
 from slopewise.presentation.comparisons import pair_lines
 from slopewise.presentation.line import Line
+from slopewise.presentation.questions import choice_values, choice_words, question_text
 from slopewise.presentation.result import series_lines
 from slopewise.presentation.rich_text import lines_html
 from slopewise.presentation.scene import BLUE
@@ -19,6 +21,8 @@ from slopewise.presentation.scene import BLUE
 class ResultView(QTextBrowser):
     exampleChosen = Signal(object)
     offerTaken = Signal(str)
+    asked = Signal()
+    """There is a question that was not there before."""
 
     def __init__(self, model: FitModel) -> None:
         super().__init__(openLinks=False)
@@ -26,6 +30,7 @@ class ResultView(QTextBrowser):
         self.setFrameShape(QFrame.Shape.NoFrame)
         self.document().setDocumentMargin(10)
         self._model = model
+        self._questions: set[str] = set()
         self.anchorClicked.connect(self._follow_link)
         model.fitChanged.connect(self._follow)
         self._recolour()
@@ -45,7 +50,12 @@ class ResultView(QTextBrowser):
             self.setHtml(f"<p>Fitting… {_link('Stop', '0/stop')}</p>")
         else:
             self.setHtml(self._result() if self._model.document.row_count else _welcome())
-            self.verticalScrollBar().setValue(scrolled)
+            questions = {question_text(q.doubt, q.name) for q in self._model.questions}
+            if questions - self._questions:
+                self.asked.emit()
+            else:
+                self.verticalScrollBar().setValue(scrolled)
+            self._questions = questions
 
     def _result(self) -> str:
         analysis, parts = self._model.analysis, []
@@ -65,13 +75,18 @@ class ResultView(QTextBrowser):
                 f"<p>{links}</p>" * bool(links),
             ]
             parts.append(lines_html(details))
-        return lines_html(pair_lines(analysis)) + "".join(parts)
+        asked = "".join(_question(i, question) for i, question in enumerate(self._model.questions))
+        return asked + lines_html(pair_lines(analysis)) + "".join(parts)
 
     def _follow_link(self, link: QUrl) -> None:
         if link.scheme() == "example":
             self.exampleChosen.emit(
                 [p for group in examples().values() for p in group][int(link.path())]
             )
+        elif link.scheme() == "answer":
+            question, choice = map(int, link.path().split("/"))
+            answered = self._model.questions[question].choices[choice].document
+            self._model.apply("Answer", lambda _: answered)
         else:
             self.offerTaken.emit(link.path())
 
@@ -83,6 +98,16 @@ def _link(words: str, target: str, scheme: str = "do") -> str:
 
 def _offer(line: Line) -> str:
     return f" &nbsp;{_link(*line.offer)}" if line.offer else ""
+
+
+def _question(index: int, question: OpenQuestion) -> str:
+    parts = [f"<b>{html.escape(question_text(question.doubt, question.name))}</b>"]
+    for number, choice in enumerate(question.choices):
+        link = _link(choice_words(choice), f"{index}/{number}", "answer")
+        parts.append(f"{link}<br>{html.escape(choice_values(choice))}")
+    body = "".join(f'<p style="margin:0 0 7px 0">{part}</p>' for part in parts)
+    cell = f'<td style="background-color:rgba(230, 159, 0, 0.22)">{body}</td>'
+    return f'<table width="100%" cellpadding="8" style="margin-bottom:8px"><tr>{cell}</tr></table>'
 
 
 def _welcome() -> str:

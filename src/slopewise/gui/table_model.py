@@ -89,7 +89,7 @@ class TableModel(QAbstractTableModel):
             return ""
         if column.formula:
             outside = "The formula is undefined for this row." * bool(variable.undefined[row])
-            return outside if variable.typed else str(variable.problem)
+            return outside if variable.calculation else str(variable.problem)
         if column.id not in self._needed or not column.cells.text[row]:
             return ""
         naming = "" if row else " To name the column, double-click its heading."

@@ -1,6 +1,7 @@
 """The main window: it puts the views together around one model."""
 
 import traceback
+from functools import partial
 from pathlib import Path
 from types import TracebackType
 
@@ -11,7 +12,6 @@ from PySide6.QtWidgets import QMainWindow, QTabWidget, QTextEdit, QVBoxLayout, Q
 from slopewise.files.resources import RESOURCES
 from slopewise.gui.column_forms import ColumnForms
 from slopewise.gui.copy_commands import CopyCommands
-from slopewise.gui.doubts import Doubts
 from slopewise.gui.export import ImageCommands
 from slopewise.gui.file_commands import FileCommands
 from slopewise.gui.fit_commands import FitCommands
@@ -47,7 +47,6 @@ class MainWindow(QMainWindow):
         self.files = FileCommands(self, self.model, self.notices, self.settings, home)
         self.images = ImageCommands(self.pane.plot, self.model, self.notices, self.settings)
         self.columns = ColumnForms(self, self.model, self.selection)
-        Doubts(self, self.model, self.notices)
         self.fitting = FitCommands(self, self.model, self.selection, self.notices, self.columns)
         self.copying = CopyCommands(self.pane.plot, self.model, self.notices)
         self.hand_in = HandIn(self.pane.plot, self.model, self.notices, self.settings, self.files)
@@ -72,6 +71,7 @@ class MainWindow(QMainWindow):
         self.pane.modelChosen.connect(self.fitting.choose_model)
         self.pane.plot.rangeDragged.connect(self.fitting.offer_range)
         self.selection.trialChanged.connect(self._show_tabs)
+        self.result.asked.connect(partial(self.tabs.setCurrentWidget, self.result))
         self.columns.added.connect(self.table.show_last_column)
         self.tabs.currentChanged.connect(self._share_width)
         self.table.widthChanged.connect(self._share_width)

@@ -9,7 +9,7 @@ import numpy as np
 
 from slopewise.document.document import Limits
 from slopewise.maths.arrays import Floats, floats
-from slopewise.maths.units.unit import superscript, with_raised_digits
+from slopewise.maths.units.spelling import superscript, with_raised_digits
 from slopewise.presentation.rounding import as_decimal, number
 
 _FINEST = 1e-14

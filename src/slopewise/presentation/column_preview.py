@@ -4,23 +4,19 @@ import numpy as np
 
 from slopewise.analysis.variables import Variables
 from slopewise.document.document import Document
-from slopewise.errors import Problem
-from slopewise.maths.formulas.dimensions import Doubt
+from slopewise.maths.formulas.doubt import Doubt
 from slopewise.presentation.data_table import cell_text
+from slopewise.presentation.questions import question_text, unknown_unit
 from slopewise.presentation.rounding import measured, number, with_unit
 
 
 def column_preview(column_id: int, document: Document) -> str:
     """The first few values, or the reason why there are none."""
     variable = Variables(document)[column_id]
-    if isinstance(doubt := variable.problem, Doubt):
-        if doubt.name in (constant.name for constant in document.constants):
-            raise Problem(f"{doubt.name} is in °C. For kelvin, add 273.15 to it.")
-        return f"{doubt} You will be asked next."
+    if isinstance(variable.problem, Doubt):
+        return f"{question_text(variable.problem, variable.name)} You will be asked next."
     if variable.problem:
         raise variable.problem
-    if variable.typed and variable.typed.question:
-        raise Problem(variable.typed.question)
     if variable.bars is None and not variable.column.formula:
         return ""
     shown = []
@@ -36,7 +32,8 @@ def column_preview(column_id: int, document: Document) -> str:
         ";   ".join(shown) + " …" * (document.row_count > 4),
         variable.unit and f"(in {variable.unit})",
     )
-    values += f"\n{variable.typed.remark}" if variable.typed and variable.typed.remark else ""
+    if variable.calculation and (remark := unknown_unit(variable.name, variable.calculation)):
+        values += f"\n{remark}"
     undefined = int(variable.undefined.sum())
     return (
         f"{variable.name} = {values}"

@@ -10,9 +10,9 @@ from slopewise.analysis.analysis import Analysis
 from slopewise.analysis.variables import Variable
 from slopewise.document import numbers
 from slopewise.document.document import Conventions
-from slopewise.maths.units.unit import with_raised_digits
+from slopewise.maths.units.spelling import with_raised_digits
 from slopewise.presentation.axes import axis_label
-from slopewise.presentation.rounding import measured, number
+from slopewise.presentation.rounding import measured, number, round_off
 
 MOST_ROWS, _MOST_COLUMNS = 1000, 8
 
@@ -37,7 +37,7 @@ def cell_text(variable: Variable, row: int, conventions: Conventions) -> str:
     spread = 0 if variable.bars is None else variable.bars[row]
     if 0 < spread < np.inf:
         return measured(value, spread, conventions.rounding)
-    return number(float(f"{value:.14g}"), 6, padded=True)
+    return number(round_off(value), 6, padded=True)
 
 
 def data_table(analysis: Analysis) -> DataTable:

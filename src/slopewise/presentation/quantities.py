@@ -9,7 +9,7 @@ from slopewise.analysis.solvers import CurveSolver
 from slopewise.document import models, numbers
 from slopewise.document.document import WHOLE, Rule
 from slopewise.maths.fits.other_lines import Straight
-from slopewise.maths.units.unit import superscript
+from slopewise.maths.units.spelling import superscript
 from slopewise.presentation.rounding import measured, number, rounded_to, with_unit
 
 
@@ -96,7 +96,7 @@ def _signed(terms: list[str]) -> str:
 def _curve(fitted: Fitted, solver: CurveSolver) -> str:
     pieces = re.split(r"(?<![\w\"])x(?![\w\"])", solver.formula)
     name = _bracketed(fitted.xs[0].name)
-    named = len(fitted.xs) == 1 and name not in solver.units
+    named = len(fitted.xs) == 1 and name not in solver.meanings
     tidy = (p.replace("**", "^").replace("*", "·").replace("-", "−") for p in pieces)
     tidy = (re.sub(r"\^2(?![\d.])", "²", re.sub(r"\bpi\b", "π", piece)) for piece in tidy)
     return (name if named else "x").join(tidy)

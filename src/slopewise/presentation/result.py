@@ -10,9 +10,11 @@ from slopewise.analysis.fitting import Fitted
 from slopewise.analysis.quantities import Quantity
 from slopewise.analysis.readings import X_INTERCEPT, Reading
 from slopewise.analysis.results import Agreement, Answer
+from slopewise.document.definitions import describe_constant
 from slopewise.document.document import ReadOff, Rule
 from slopewise.errors import Problem
 from slopewise.maths.fits.fit import Fit
+from slopewise.maths.formulas.tree import names_in
 from slopewise.maths.units.unit import Unit
 from slopewise.presentation.comparisons import (
     by_extremes,
@@ -23,6 +25,7 @@ from slopewise.presentation.comparisons import (
 from slopewise.presentation.line import Line
 from slopewise.presentation.notes import fit_notes, why_no_fit
 from slopewise.presentation.quantities import equation, interval_text, quantity_text, series_name
+from slopewise.presentation.questions import unknown_unit
 from slopewise.presentation.rounding import number, resolved, with_unit
 from slopewise.presentation.row_notes import row_notes
 
@@ -75,7 +78,8 @@ def mean_point_text(fitted: Fitted, fit: Fit) -> str:
 def answer_lines(answer: Answer, rule: Rule) -> list[Line]:
     found = answer.quantity
     lines = [Line("answer", quantity_text(found, rule), found.name)]
-    lines += [Line("note", f"{found.name}: {answer.typed.remark}")] * bool(answer.typed.remark)
+    if remark := unknown_unit(found.name, answer.meaning):
+        lines.append(Line("note", remark))
     if answer.agreement:
         lines.append(Line("note", _agreement(found, answer.agreement)))
     lines += by_extremes(found, answer.by_extremes, rule)
@@ -117,6 +121,7 @@ def _lines(analysis: Analysis, outcome: Outcome) -> Iterator[Line]:
         yield Line("answer", quantity_text(parameter, rule) + fixed, parameter.name)
     yield from extreme_lines(outcome, conventions)
     yield from _asked(outcome, rule)
+    yield from _constants_not_picked(analysis, outcome)
     yield from fit_notes(outcome, fit)
     yield from row_notes(fitted)
     yield from comparison_lines(outcome, fit)
@@ -146,6 +151,17 @@ def _asked(outcome: Outcome, rule: Rule) -> Iterator[Line]:
         yield Line(
             "note", "A reading given without ± takes the uncertainty of the nearest standards."
         )
+
+
+def _constants_not_picked(analysis: Analysis, outcome: Outcome) -> Iterator[Line]:
+    """The physical constants that a form added, where these numbers depend on them."""
+    fitted = outcome.fitted
+    trees = [answer.meaning.tree for answer in outcome.answers if isinstance(answer, Answer)]
+    used = {name for tree in trees for name in names_in(tree)} - fitted.parameters.keys()
+    used.update(*(variable.constants for variable in (*fitted.xs, fitted.y_variable)))
+    for constant in analysis.document.constants:
+        if not constant.picked and constant.name in used:
+            yield Line("note", describe_constant(constant))
 
 
 def _agreement(found: Quantity, agreement: Agreement) -> str:

@@ -4,7 +4,8 @@ import math
 from decimal import ROUND_HALF_UP, Context, Decimal
 
 from slopewise.document.document import Rule
-from slopewise.maths.units.unit import Unit, superscript, with_raised_digits
+from slopewise.maths.units.spelling import superscript, with_raised_digits
+from slopewise.maths.units.unit import Unit
 
 _WIDE = Context(prec=1000, rounding=ROUND_HALF_UP)
 
@@ -23,6 +24,11 @@ def number(value: float | Decimal, digits: int = 4, *, padded: bool = False) -> 
         rounded.adjusted(), max(place, int(rounded.normalize(_WIDE).as_tuple().exponent) - 6)
     )
     return _plain(rounded, power) + times_ten(power)
+
+
+def round_off(value: float) -> float:
+    """0.5 for 0.49999999999999994: without the dust that floating point leaves."""
+    return float(f"{value:.14g}")
 
 
 def as_factor(value: float | Decimal, digits: int) -> str:

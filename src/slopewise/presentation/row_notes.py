@@ -13,6 +13,7 @@ from slopewise.maths.arrays import Mask
 from slopewise.maths.fits.fit import Fit
 from slopewise.presentation.line import Line
 from slopewise.presentation.quantities import range_text
+from slopewise.presentation.questions import unknown_unit
 
 
 def row_notes(fitted: Fitted) -> Iterator[Line]:
@@ -25,8 +26,10 @@ def row_notes(fitted: Fitted) -> Iterator[Line]:
     if fitted.series.x_range != WHOLE:
         yield Line("note", f"Fitted only for {range_text(fitted)}.", offer=("Change", "range"))
     wanting = fitted.unreadable.mask(count)
+    if any(variable.column.formula and not variable.calculation for variable in variables):
+        return  # the formula's own trouble is the whole story
     for variable in variables:
-        if variable.typed and (undefined := Rows.where(variable.undefined)):
+        if variable.calculation and (undefined := Rows.where(variable.undefined)):
             wanting &= ~variable.undefined
             yield Line(
                 "note",
@@ -51,11 +54,11 @@ def row_notes(fitted: Fitted) -> Iterator[Line]:
         offer = ("Use row 1 as headings", "headings") if titled else None
         yield Line("note", text + _example(variables, wanting), offer=offer)
     for variable in variables:
-        if variable.typed and (example := _example([variable], ~np.isnan(variable.numbers))):
+        if variable.calculation and (example := _example([variable], ~np.isnan(variable.numbers))):
             yield Line("look", f"A repeat is missing from {variable.name}.{example}")
-        if variable.typed and variable.typed.remark:
-            yield Line("note", f"{variable.name}: {variable.typed.remark}")
-        if variable.problem and (variable.typed or not variable.column.formula):
+        if variable.calculation and (remark := unknown_unit(variable.name, variable.calculation)):
+            yield Line("note", remark)
+        if variable.problem and (variable.calculation or not variable.column.formula):
             yield Line("look", f"The uncertainty of {variable.name}: {variable.problem}")
         if variable.column.values.note:
             yield Line("note", f"{variable.name} {variable.column.values.note}.")

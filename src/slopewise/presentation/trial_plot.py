@@ -54,7 +54,7 @@ def parabola(fitted: Fitted, bowl: Bowl, trial: Trial, brackets: bool) -> Panel:
     )
     top = bowl.least + bowl.sxx * reach**2
     top *= 2 ** np.ceil(np.log2(max(1, sum(bowl.parts(trial)) / top)))
-    unit = fitted.solver.units["slope"] if fitted.solver else ""
+    unit = fitted.unit_of("slope")
     x_axis = make_axis("slope", unit, (bowl.best - reach, bowl.best + reach), brackets=brackets)
     y_axis = make_axis("sum of squares", "", (0, top), (0, None), most=4)
     slopes = x_axis.at(np.linspace(0, 1, 80))

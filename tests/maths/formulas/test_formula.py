@@ -7,9 +7,11 @@ from hypothesis import strategies as st
 from uncertainties import ufloat, umath
 
 from slopewise.errors import Problem
-from slopewise.maths.formulas.formula import Mistake, parse, renamed
-from slopewise.maths.formulas.parameter_units import parameter_units
+from slopewise.maths.formulas.formula import Mistake, parse, renamed, written
+from slopewise.maths.formulas.meaning import Meaning
+from slopewise.maths.formulas.parameter_units import interpret_model
 from slopewise.maths.formulas.propagation import Source, Uncertain, combine, evaluate
+from slopewise.maths.formulas.tree import call, constant_value, labelled, nodes
 from slopewise.maths.units.unit import Unit
 
 VALUES = {"x": 3.0, "θ": 0.5, "fall time": 4.0, "u(L)": 2.0, "T²": 7.0, "T": 5.0, "[S]": 8.0}
@@ -36,6 +38,7 @@ def value(text):
         ("T² + T", 12),
         ("1/[S]", 0.125),
         ("mean(x, T; 4)", 4),
+        ("2[m/s^2]*e^(x - 3)", 2),
     ],
 )
 def test_values(text, expected):
@@ -47,6 +50,8 @@ def test_values(text, expected):
     [
         ("log(x)", "write ln or log10", "log"),
         ("2x", r"Write \* to multiply", "x"),
+        ("2[S]", r"Write \* to multiply", "[S]"),
+        ("e^2", "write exp", "e"),
         ("(x + 1", "never closed", "("),
         ("x + y", "Nothing is called y", "y"),
         ("x +", "missing", ""),
@@ -110,9 +115,33 @@ def test_propagation_against_the_uncertainties_package(text):
         ("A*exp(-k*x) + C", {"A": "m", "k": "s⁻¹", "C": "m"}),
         ("A/(1 + ((x - x0)/w)^2)", {"A": "m", "x0": "s", "w": "s"}),
         ("g*x^2/2", {"g": "m/s²"}),
-        ("A*x^n", {"n": ""}),
+        ("A*x^n", {"A": "m/sⁿ", "n": ""}),
+        ("V*x^n/(K^n + x^n)", {"V": "m", "n": "", "K": "s"}),
+        ("d + (a - d)/(1 + (x/c)^b)", {"d": "m", "a": "m", "c": "s", "b": ""}),
+        ("A/sqrt(1 + Q^2*(x/t - t/x)^2)", {"A": "m", "Q": "", "t": "s"}),
+        ("A*sin(w*x + phi)", {"A": "m", "w": "rad/s", "phi": "rad"}),
+        ("A*cos(2*pi*(x - t)/T)", {"A": "m", "t": "s", "T": "s"}),
+        ("A*exp(-E/(8.314*x))", {"A": "m", "E": ""}),
     ],
 )
 def test_units_of_parameters(text, expected):
-    found = parameter_units(parse(text, ["x"], free=True), {"x": Unit.parse("s")}, Unit.parse("m"))
-    assert {name: str(unit) for name, unit in found.items()} == expected | {"x": "s"}
+    x, y = Meaning.of("x", Unit.parse("s"), 1), Meaning.of("y", Unit.parse("m"), 1)
+    found = interpret_model(parse(text, ["x"], free=True), {"x": x}, list(expected), y, {})[1]
+    assert {name: meaning.label for name, meaning in found.items()} == expected
+
+
+trees = st.recursive(
+    st.sampled_from(["x", "fall time", "u(L)", 2.0, 1.6e-19, 1e22, math.pi]),
+    lambda inner: (
+        st.builds(call, st.sampled_from(["+", "-", "*", "/", "^"]), inner, inner)
+        | st.builds(call, st.sampled_from(["neg", "ln"]), inner)
+        | st.builds(labelled, inner, st.sampled_from(["1", "m/s²"]))
+    ),
+    max_leaves=8,
+)
+
+
+@given(trees)
+def test_a_tree_is_written_so_that_it_parses_back(tree):
+    assume(all(math.isfinite(constant_value(node) or 0) for node in nodes(tree)))
+    assert parse(written(tree), VALUES) == tree

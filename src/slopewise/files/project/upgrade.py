@@ -18,6 +18,8 @@ _PHYSICAL = {
     "N_A": "6.02214076e+23 mol⁻¹",
 }
 """As the forms of version 1 wrote them when a formula used their names."""
+_READY_MADE = {"3.3*s/abs(slope)": "3.3[1]*s/abs(slope)", "10*s/abs(slope)": "10[1]*s/abs(slope)"}
+"""The program wrote these itself, so their numbers are known to be plain."""
 
 
 def to_version2(old: version1.Project) -> version2.Project:
@@ -42,5 +44,6 @@ def to_version2(old: version1.Project) -> version2.Project:
 def _series(old: version1.Series) -> version2.Series:
     """Version 1 wrote every exponential about x = 0, and results may rely on that."""
     series = msgspec.convert(msgspec.to_builtins(old), version2.Series)
+    results = (replace(r, formula=_READY_MADE.get(r.formula, r.formula)) for r in old.results)
     exponential = re.search(r"exp|damped|\^|\*\*", old.model, re.IGNORECASE) is not None
-    return replace(series, about_zero=exponential)
+    return replace(series, results=tuple(results), about_zero=exponential)

@@ -8,8 +8,8 @@ import numpy as np
 
 from slopewise.maths.arrays import Floats
 from slopewise.maths.fits.fit import Fit, NoFit, explained, weighted_mean
-from slopewise.maths.formulas.formula import Tree
 from slopewise.maths.formulas.propagation import Source, Uncertain, evaluate
+from slopewise.maths.formulas.tree import Tree
 
 _EPS = float(np.finfo(float).eps)
 _WORST_CONDITION = 1e9
@@ -19,6 +19,10 @@ class Stopped(Exception):
     """The answer is no longer wanted."""
 
 
+def never() -> bool:
+    return False
+
+
 @dataclass(frozen=True, eq=False)
 class Model:
     tree: Tree
@@ -26,7 +30,7 @@ class Model:
     """Which row of x each name stands for."""
     parameters: tuple[str, ...]
     fixed: Mapping[str, float] = field(default_factory=dict)
-    stopped: Callable[[], bool] = lambda: False
+    stopped: Callable[[], bool] = never
 
     def at(
         self, x: Floats, values: Sequence[Any] | Floats, vary: Sequence[int] = ()

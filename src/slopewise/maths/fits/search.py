@@ -11,7 +11,7 @@ import numpy as np
 from slopewise.maths.arrays import Floats
 from slopewise.maths.fits.curves import Trials, frequencies
 from slopewise.maths.fits.nonlinear import Model, Stopped, descend
-from slopewise.maths.formulas.formula import Call, Tree
+from slopewise.maths.formulas.tree import Call, Tree
 
 _POINTS, _TRIALS, _BLOCK = 400, 6000, 250
 

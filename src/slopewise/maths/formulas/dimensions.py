@@ -1,221 +1,246 @@
-"""The unit of a formula, and the conversions that its sums and functions need."""
+"""The meaning of a formula, from those of its names: its unit, and the conversions it needs."""
 
 import math
-from collections.abc import Mapping
-from dataclasses import dataclass, replace
-from fractions import Fraction
+from collections.abc import Collection, Mapping
+from contextlib import suppress
+from dataclasses import replace
 
-from slopewise.errors import Problem, Question
-from slopewise.maths.formulas.formula import Call, Tree, call, constant_value, leaves, spell
-from slopewise.maths.units.unit import Unit
+import numpy as np
 
-ZERO_CELSIUS = 273.15
-_KELVIN, _CELSIUS, _RADIAN, _DEGREE = map(Unit.parse, ("K", "°C", "rad", "°"))
-_CELSIUS_SPELLINGS = {"°c", "degc", "deg c", "celsius", "*c", "oc", "° c", "℃", "ºc"}
-_DEGREE_SPELLINGS = {"°", "deg", "degree", "degrees", "grad"}
+from slopewise.maths.formulas.bare_numbers import (
+    bare_numbers,
+    doubtful,
+    fixed_power,
+    half_turn,
+    is_bare,
+    pi_power,
+)
+from slopewise.maths.formulas.conversion import (
+    check_for_conversion,
+    in_own_unit,
+    in_unit,
+    relabelled,
+)
+from slopewise.maths.formulas.doubt import Cause, Doubt, Option, Sense, inside
+from slopewise.maths.formulas.logarithms import unit_of_power, with_logarithm
+from slopewise.maths.formulas.meaning import Certainty, Meaning, operated
+from slopewise.maths.formulas.propagation import Uncertain
+from slopewise.maths.formulas.sums import meaning_of_sum
+from slopewise.maths.formulas.tree import Call, Tree, call, constant_value, labelled, names_in
+from slopewise.maths.units.unit import Unit, unit_like
 
-
-class Doubt(Question):
-    """A Question about one name in a formula."""
-
-    def __init__(self, name: str, message: str, option: str, choices: Mapping[str, str]) -> None:
-        super().__init__(message, option, choices)
-        self.name = name
-
-
-@dataclass(frozen=True)
-class Typed:
-    """A tree with its unit."""
-
-    tree: Tree
-    unit: Unit | None = Unit()
-    """None for what involves a model's parameter, whose unit is whatever fits."""
-    celsius: str = ""
-    """The name of a Celsius reading that this is in proportion to."""
-    maybe_angle: bool = False
-    """A bare column with no unit."""
-    remark: str = ""
-    """What was assumed about a factor such as 1000."""
-    question: str = ""
-    """What a form should ask before it accepts that assumption."""
-    as_read: "Typed | None" = None
-    """The Celsius reading that this was turned into kelvin from."""
+RADIAN, DEGREE = Unit.of("rad"), Unit.of("°")
+TRIGONOMETRIC = ("sin", "cos", "tan")
+LOGARITHMS = ("ln", "log10", "log2")
+_ELEMENTARY_CHARGE = 1.602e-19
 
 
-def is_celsius(unit: str) -> bool:
-    return unit.lower() in _CELSIUS_SPELLINGS
+class Interpreter:
+    """Works out what formulas in these names mean. Any method may raise a Doubt."""
+
+    def __init__(
+        self,
+        names: Mapping[str, Meaning],
+        in_kelvin: Mapping[str, bool],
+        parameters: Collection[str] = (),
+    ) -> None:
+        """`in_kelvin` holds the answers so far about names in °C. `parameters` are a model's."""
+        self._names, self._in_kelvin, self._parameters = names, in_kelvin, set(parameters)
+        self._known: dict[Tree, Meaning] = {}
+        self._bases: list[Unit] = []
+
+    def finished(self, tree: Tree, asked: str = "") -> Meaning:
+        """The whole of a formula, in the unit that is asked for or else in its own."""
+        whole = self.meaning(tree)
+        if not asked:
+            return in_own_unit(whole)
+        return self.converted(whole, unit_like(asked, whole.unit))
+
+    def converted(self, part: Meaning, unit: Unit) -> Meaning:
+        scale = part.shifted_scale
+        if scale and part.unit.zero is None and not unit.power_of(scale):
+            part = self._absolute(part)
+        return in_unit(part, unit)
+
+    def meaning(self, tree: Tree) -> Meaning:
+        if isinstance(tree, str):
+            return self._names[tree]
+        if not isinstance(tree, Call):
+            return Meaning(tree, tree, probe=Uncertain(np.float64(tree)))
+        if tree not in self._known:
+            parts = []
+            for position, argument in enumerate(tree.arguments):
+                with inside(tree, position):
+                    parts.append(self.meaning(argument))
+            with np.errstate(all="ignore"):
+                self._known[tree] = self._of_call(tree, parts)
+        return self._known[tree]
+
+    def _of_call(self, node: Call, parts: list[Meaning]) -> Meaning:
+        function = node.function
+        if function in ("+", "-", "mean"):
+            return meaning_of_sum(node, parts, self._parameters)
+        if function in ("*", "/"):
+            return self._product(node, *parts)
+        if function in ("^", "sqrt"):
+            return self._power(node, parts)
+        with inside(node, 0):
+            if function == "in":
+                return self._in(node, parts[0])
+            return self._function(function, parts[0])
+
+    def _function(self, function: str, part: Meaning) -> Meaning:
+        if function in ("neg", "abs"):
+            return replace(operated(function, [part], part.unit), angle=part.angle)
+        if function in LOGARITHMS:
+            part = self._absolute(part)
+            part = _plain(part) if len(part.unit.powers) > 1 else part
+            return with_logarithm(operated(function, [part], Unit()), function, part)
+        if function == "exp":
+            part = _plain(part)
+            return unit_of_power(operated(function, [part], Unit()), math.e, part)
+        unit = RADIAN if function in ("asin", "acos", "atan", "radians") else Unit()
+        if function in TRIGONOMETRIC:
+            part = _in_radians(part)
+        elif function not in ("radians", "degrees"):
+            part = _plain(part)
+        elif part.unit not in (Unit(), RADIAN, DEGREE) and part.unit.is_dimensionless:
+            part = in_unit(part, DEGREE if function == "radians" else RADIAN)
+        whole = operated(function, [part], DEGREE if function == "degrees" else unit)
+        return replace(whole.with_parts({}), certainty=Certainty.KNOWN)
+
+    def _in(self, node: Call, part: Meaning) -> Meaning:
+        """Converted if that is beyond doubt, and otherwise labelled as it stands."""
+        unit = Unit.parse(node.unit.removeprefix("Δ"))
+        is_difference = node.unit.startswith("Δ")
+        if is_difference:
+            part = part.as_temperature(difference=True)
+        whole = relabelled(part, unit)
+        if part.unit and part.certainty < Certainty.UNKNOWN and part.unit != unit:
+            with suppress(Doubt):
+                whole = in_unit(part, unit)
+        if is_difference:
+            whole = whole.as_temperature(difference=True)
+        return replace(whole, written=node.with_argument(0, part.written))
+
+    def _product(self, node: Call, left: Meaning, right: Meaning) -> Meaning:
+        sign = 1 if node.function == "*" else -1
+        with inside(node, 1):
+            if sign < 0 or _cancels_its_scale(right, left.unit):
+                right = self._absolute(right)
+        with inside(node, 0):
+            if _cancels_its_scale(left, right.unit**sign):
+                left = self._absolute(left)
+        whole = operated(node.function, [left, right], left.unit * right.unit**sign)
+        numbers = bare_numbers(whole.written)
+        if (turn := half_turn(numbers)) and not (_has_turned(left) or _has_turned(right)):
+            old, new = (DEGREE, RADIAN) if turn.power < 0 else (RADIAN, DEGREE)
+            if whole.unit.power_of(str(old)) > 0:
+                whole = replace(whole, unit=whole.unit * (new / old) ** abs(turn.power))
+        if self._is_first_look():
+            check_for_conversion(whole)
+        for one, other in ((left, right), (right, left)):
+            scaled = pi_power(numbers) or self._parameters & set(names_in(other.written))
+            if one.angle and not whole.unit and not scaled:
+                return replace(whole, angle=one.angle)
+        return whole
+
+    def _is_first_look(self) -> bool:
+        """Whether a model's parameters have no units yet, and so could hide a conversion."""
+        parameters = (self._names[name] for name in self._parameters)
+        return any(parameter.certainty is Certainty.FREE for parameter in parameters)
+
+    def _power(self, node: Call, parts: list[Meaning]) -> Meaning:
+        base, exponents = parts[0], parts[1:]
+        if base.written == "e" and math.isclose(base.probe.value, _ELEMENTARY_CHARGE, rel_tol=0.01):
+            if exponents and is_bare(exponents[0].written):
+                charge = node.with_argument(0, labelled("e", base.unit))
+                euler = call("exp", exponents[0].written)
+                options = [Option(Sense.CONSTANT, charge), Option(Sense.EULER, euler)]
+                raise Doubt(Cause.EULER, node, options)
+            if exponents:
+                return self.meaning(call("exp", exponents[0].written))
+        with inside(node, 0):
+            base = self._absolute(base)
+        with inside(node, 1):
+            exponents = [_plain(exponent) for exponent in exponents]
+        if (power := fixed_power(node)) is not None:
+            return operated(node.function, [base, *exponents], base.unit**power)
+        with inside(node, 0):
+            base = self._like_other_bases(_plain(base))
+        whole = operated("^", [base, *exponents], base.unit.to_any_power())
+        if is_bare(base.written):
+            return unit_of_power(whole, float(base.probe.value), exponents[0])
+        return whole
+
+    def _like_other_bases(self, base: Meaning) -> Meaning:
+        """x^n and K^n can be added only if x and K are in one unit."""
+        for unit in self._bases:
+            if base.unit.factor_to(unit):
+                return in_unit(base, unit)
+        self._bases.append(base.unit)
+        return base
+
+    def _absolute(self, part: Meaning) -> Meaning:
+        """For a use in which the zero of a temperature matters, such as 1/T."""
+        readings = self._readings(part.written)
+        for reading in (r for r in readings if r not in self._in_kelvin):
+            options = [
+                Option(Sense.KELVIN, self._settled(part.written, in_kelvin=True)),
+                Option(Sense.ON_ITS_SCALE, self._settled(part.written, in_kelvin=False)),
+            ]
+            raise Doubt(Cause.KELVIN, reading, options, self.meaning(reading).unit)
+        if readings:
+            part = self.meaning(self._settled(part.written, in_kelvin=True))
+        return part.with_parts(part.parts_except("scale", "mark"))
+
+    def _readings(self, tree: Tree) -> list[Tree]:
+        """The smallest parts that are readings in °C or °F, and that this is in proportion to."""
+        meaning = self.meaning(tree)
+        if not meaning.shifted_scale:
+            return []
+        arguments = tree.arguments if isinstance(tree, Call) and tree.function != "in" else ()
+        within = [reading for argument in arguments for reading in self._readings(argument)]
+        return within or ([tree] if meaning.unit == Unit.of(meaning.shifted_scale) else [])
+
+    def _settled(self, tree: Tree, *, in_kelvin: bool) -> Tree:
+        """With each of those readings as it has been answered, or else as `in_kelvin` says."""
+        readings = self._readings(tree)
+        if readings == [tree]:
+            if not (self._in_kelvin.get(tree, in_kelvin) if isinstance(tree, str) else in_kelvin):
+                return call("-", tree, 0.0)
+            is_fahrenheit = self.meaning(tree).shifted_scale == "°F"
+            return labelled(tree, "K") if is_fahrenheit else call("+", tree, 273.15)
+        if not readings or not isinstance(tree, Call):
+            return tree
+        arguments = (self._settled(argument, in_kelvin=in_kelvin) for argument in tree.arguments)
+        return replace(tree, arguments=tuple(arguments))
 
 
-def _in_kelvin(reading: Typed) -> Typed:
-    return Typed(call("+", reading.tree, ZERO_CELSIUS), _KELVIN, as_read=reading)
+def _cancels_its_scale(part: Meaning, other: Unit) -> bool:
+    """As in R*T, with R per kelvin and T in °C."""
+    scale = part.shifted_scale
+    others = (Unit.of(symbol) for symbol, power in other.powers if power < 0 and symbol != scale)
+    return bool(scale) and any(unit.zero is not None for unit in others)
 
 
-def with_units(tree: Tree, names: Mapping[str, Typed], kelvin: Mapping[str, bool]) -> Typed:
-    """The tree with its conversions written in. `kelvin` holds the answers about °C so far."""
-    try:
-        return _walk(tree, names)
-    except Doubt as doubt:
-        if doubt.option != "celsius" or doubt.name not in kelvin:
-            raise
-        reading = names[doubt.name]
-        settled = _in_kelvin(reading) if kelvin[doubt.name] else replace(reading, celsius="")
-        return with_units(tree, {**names, doubt.name: settled}, kelvin)
+def _has_turned(part: Meaning) -> bool:
+    return not is_bare(part.written) and half_turn(bare_numbers(part.written)) is not None
 
 
-def convert(typed: Typed, wanted: str) -> Typed:
-    """To the unit that the student asks for, unless the formula has plainly converted already."""
-    unit = Unit.parse(wanted)
-    if not typed.unit:
-        return replace(typed, unit=unit)
-    own = _round_factors(typed.tree)
-    if not wanted:
-        other = typed.unit.scaled_by(own)
-        remark = (
-            f"It is taken to be still in {typed.unit}. If the factor "
-            f"turns it into {other}, give that as its unit."
-        )
-        question = f"Fill in the unit: {other} if the factor converts it, or {typed.unit} if not."
-        return replace(typed, remark=remark, question=question) if other else typed
-    if typed.celsius and is_celsius(str(typed.unit)) and unit == _KELVIN:
-        return _in_kelvin(typed)
-    factor = typed.unit.factor_to(unit)
-    if factor is None or (typed.unit == _KELVIN and is_celsius(wanted)):
-        raise Problem(
-            f"The formula gives {typed.unit}, which cannot be turned into {wanted}.{_hint([typed])}"
-        )
-    if factor != 1 and math.isclose(own, factor):
-        remark = f"The factor in the formula is taken as the change from {typed.unit} to {wanted}."
-        return replace(typed, unit=unit, remark=remark)
-    return replace(typed, tree=_scaled(typed.tree, factor), unit=unit)
+def _plain(part: Meaning) -> Meaning:
+    """As a pure number if its units cancel, as eV/J do. Otherwise as it stands."""
+    return in_unit(part, Unit()) if part.unit and part.unit.is_dimensionless else part
 
 
-def _hint(parts: list[Typed]) -> str:
-    numbers = (leaf for part in parts for leaf in leaves(part.tree) if not isinstance(leaf, str))
-    if any(number > 4 or number % 1 for number in numbers if number != math.pi):
-        return (
-            " A number has no unit: write g, c, e, h, k or R, or a constant of your own, instead."
-        )
-    return ""
-
-
-def _walk(tree: Tree, names: Mapping[str, Typed]) -> Typed:
-    if not isinstance(tree, Call):
-        return names.get(tree, Typed(tree, None)) if isinstance(tree, str) else Typed(tree)
-    function = tree.function
-    parts = [_walk(argument, names) for argument in tree.arguments]
-    first = parts[0]
-    if function in ("+", "-", "mean"):
-        return _sum(function, parts)
-    if function in ("*", "/"):
-        return _product(function, *parts)
-    if function in ("neg", "abs"):
-        return Typed(call(function, first.tree), first.unit, first.celsius)
-    if function in ("^", "sqrt", "ln", "log10", "log2"):
-        _refuse_celsius(first)
-    if function in ("^", "sqrt"):
-        trees = [first.tree, *(_pure(part) for part in parts[1:])]
-        power = constant_value(trees[1]) if function == "^" else 0.5
-        if power is None or first.unit is None or abs(power) > 99:
-            return Typed(call(function, _pure(first), *trees[1:]), first.unit and None)
-        return Typed(call(function, *trees), first.unit ** Fraction(power).limit_denominator(12))
-    if function in ("sin", "cos", "tan"):
-        return Typed(call(function, _in_radians(first)))
-    if function in ("radians", "degrees"):
-        return Typed(call(function, first.tree), _RADIAN if function == "radians" else _DEGREE)
-    angle = function in ("asin", "acos", "atan")
-    return Typed(call(function, _pure(first)), _RADIAN if angle else Unit())
-
-
-def _sum(function: str, parts: list[Typed]) -> Typed:
-    shift = next((v for part in parts if (v := constant_value(part.tree)) is not None), 0)
-    if shift:  # in T - 20 and T + 273, the number is meant for T as it was read
-        parts = [part.as_read or part for part in parts]
-    scales = [bool(part.celsius) and is_celsius(str(part.unit)) for part in parts]
-    if 273 <= shift <= 273.2 and function != "mean":
-        tree = call(function, *(part.tree for part in parts))
-        if function == "+" and any(scales):
-            return Typed(tree, _KELVIN)
-        if function == "-" and parts[0].unit == _KELVIN:
-            return Typed(tree, _CELSIUS)
-    if function != "+" and any(scales) and any(part.unit == _KELVIN for part in parts):
-        parts = [_in_kelvin(p) if scale else p for p, scale in zip(parts, scales, strict=True)]
-    if any(part.unit == Unit() for part in parts):
-        parts = [p if (pure := _pure(p)) is p.tree else Typed(pure) for p in parts]
-    unit = next((part.unit for part in parts if part.unit), parts[0].unit and parts[-1].unit)
-    trees = []
-    for part in parts:
-        factor = part.unit.factor_to(unit) if part.unit and unit else 1.0
-        if factor is None:
-            raise Problem(
-                f"A quantity in {part.unit} cannot be combined with one in {unit}.{_hint(parts)}"
-            )
-        trees.append(_scaled(part.tree, factor))
-    # A difference of temperatures, or one with a parameter added, is the same on either scale.
-    absolute = function != "-" and all(part.unit is not None for part in parts)
-    return Typed(call(function, *trees), unit, max(part.celsius for part in parts) * absolute)
-
-
-def _product(function: str, left: Typed, right: Typed) -> Typed:
-    if function == "/":
-        _refuse_celsius(right)
-        if right.unit == _KELVIN:
-            _refuse_celsius(left)
-    tree = call(function, left.tree, right.tree)
-    if left.unit is None or right.unit is None:
-        return Typed(tree, None, left.celsius or right.celsius)
-    unit = left.unit * right.unit if function == "*" else left.unit / right.unit
-    if _converts_angle(tree) and not (_converts_angle(left.tree) or _converts_angle(right.tree)):
-        unit = _RADIAN if str(unit) in _DEGREE_SPELLINGS else _DEGREE if unit == _RADIAN else unit
-    return Typed(tree, unit, left.celsius or right.celsius)
-
-
-def _converts_angle(tree: Tree) -> bool:
-    """As in theta*pi/180, which must not be converted a second time."""
-    numbers = {leaf for leaf in leaves(tree) if not isinstance(leaf, str)}
-    return bool(numbers & {180, 360}) and any(abs(n - math.pi) < 0.002 for n in numbers)
-
-
-def _in_radians(angle: Typed) -> Tree:
-    if angle.maybe_angle:
-        name = str(angle.tree)
-        choices = {"°": "Degrees", "rad": "Radians"}
-        raise Doubt(name, f"Is {name} in degrees or in radians?", "angle", choices)
-    if str(angle.unit).lower() in _DEGREE_SPELLINGS:
-        return call("radians", angle.tree)
-    return _scaled(angle.tree, 1e-3) if str(angle.unit) == "mrad" else _pure(angle)
-
-
-def _refuse_celsius(part: Typed) -> None:
-    if name := part.celsius:
-        raise Doubt(
-            name,
-            f"{name} is in °C, and this formula gives another answer in kelvin. Which is meant?",
-            "celsius",
-            {"kelvin": f"Kelvin: {spell(name)} + 273.15", "typed": "°C, as typed"},
-        )
-
-
-def _pure(part: Typed) -> Tree:
-    """As a pure number, if its units cancel, as eV/J do. Otherwise as it stands."""
-    if not part.unit or len(part.unit.powers) < 2:
-        return part.tree
-    return _scaled(part.tree, part.unit.factor_to(Unit()) or 1.0)
-
-
-def _scaled(tree: Tree, factor: float) -> Tree:
-    return tree if factor == 1 else call("*", factor, tree)
-
-
-def _round_factors(tree: Tree) -> float:
-    """The product of the factors such as 1000 and 60 that stand in a product."""
-    if not isinstance(tree, Call) or constant_value(tree) is not None:
-        value = abs(constant_value(tree) or 1.0)
-        ten = abs(math.log10(value) - round(math.log10(value))) < 1e-12
-        return value if ten or value in (60, 3600) else 1.0
-    first = _round_factors(tree.arguments[0])
-    if tree.function in ("*", "/"):
-        return first * _round_factors(tree.arguments[1]) ** (1 if tree.function == "*" else -1)
-    power = constant_value(tree.arguments[1]) if tree.function == "^" else None
-    if power is not None and abs(power * math.log10(first or 1)) < 100:
-        return float(first**power)
-    return first if tree.function in ("neg", "abs", "+", "-") else 1.0
+def _in_radians(angle: Meaning) -> Meaning:
+    number = constant_value(angle.written) if is_bare(angle.written) else None
+    if angle.angle or (number and not pi_power(bare_numbers(angle.written))):
+        senses = (Sense.DEGREES, DEGREE), (Sense.RADIANS, RADIAN)
+        options = [Option(sense, labelled(angle.written, unit), unit) for sense, unit in senses]
+        raise Doubt(Cause.ANGLE, angle.angle or angle.written, options)
+    if not angle.unit or not angle.unit.is_dimensionless:
+        return angle
+    if angle.unit == DEGREE and not doubtful(angle.written, math.pi / 180):
+        return replace(angle, tree=call("radians", angle.tree), unit=RADIAN)
+    return in_unit(angle, RADIAN if "rad" in angle.unit.dimensions else Unit())

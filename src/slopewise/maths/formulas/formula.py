@@ -2,18 +2,16 @@
 
 import math
 import re
-from collections.abc import Collection, Iterator, Mapping
-from dataclasses import dataclass
+from collections.abc import Collection, Mapping
 from typing import NamedTuple
 
-import numpy as np
-
 from slopewise.errors import Problem
-from slopewise.maths.formulas.functions import FUNCTIONS, OPERATIONS
-from slopewise.maths.units.unit import plain_spelling
+from slopewise.maths.formulas.functions import FUNCTIONS
+from slopewise.maths.formulas.tree import Call, Tree, calls, constant_value, labelled
+from slopewise.maths.units.spelling import RAISED, plain_spelling
 
 LONGEST, DEEPEST = 400, 30
-_RAISED = "⁰¹²³⁴⁵⁶⁷⁸⁹⁻"
+_RAISED = RAISED[:-1]
 _LETTER = rf"[^\W\d{_RAISED}]"
 _INSIDE = rf"(?:[^\W{_RAISED}]|[\u0300-\u036f])"
 _TOKEN = re.compile(
@@ -21,18 +19,10 @@ _TOKEN = re.compile(
     rf"|(?P<name>{_LETTER}{_INSIDE}*)|(?P<raised>[{_RAISED}]+)|(?P<mark>\*\*|[-+*/^(),;−×·÷√])"
 )
 _BARE = re.compile(rf'(?:{_LETTER}|\[)[^-+*/^(),;−×·÷√"=]*')
+_UNIT = re.compile(r"\[[^\[\]]+\]")
+_BINDING = {"+": 1, "-": 1, "*": 2, "/": 2, "neg": 3, "^": 4}
 _MARKS = {"**": "^", "−": "-", "×": "*", "·": "*", "÷": "/", ";": ","}
 _ALIASES = {"arcsin": "asin", "arccos": "acos", "arctan": "atan", "average": "mean", "lg": "log10"}
-
-
-@dataclass(frozen=True)
-class Call:
-    function: str
-    arguments: tuple["Tree", ...]
-
-
-Tree = float | str | Call
-"""A number, a name, or an operation."""
 
 
 class Mistake(Problem):
@@ -50,10 +40,6 @@ class _Token(NamedTuple):
     stop: int
 
 
-def call(function: str, *arguments: Tree) -> Call:
-    return Call(function, arguments)
-
-
 def parse(text: str, names: Collection[str], *, free: bool = False) -> Tree:
     """With `free`, names other than `names` are allowed: they are a model's parameters."""
     if len(text) > LONGEST:
@@ -67,28 +53,45 @@ def parse(text: str, names: Collection[str], *, free: bool = False) -> Tree:
     return tree
 
 
-def leaves(tree: Tree) -> Iterator[float | str]:
-    stack = [tree]
-    while stack:
-        if isinstance(node := stack.pop(), Call):
-            stack += reversed(node.arguments)
-        else:
-            yield node
-
-
-def names_in(tree: Tree) -> list[str]:
-    """In order of first appearance."""
-    return list(dict.fromkeys(leaf for leaf in leaves(tree) if isinstance(leaf, str)))
-
-
 def mentions(text: str, names: Collection[str]) -> set[str]:
     """Which of `names` the text uses, whether or not it is a valid formula."""
     return {t.text for t in _tokens(text, names) if t.kind == "name" and t.text in names}
 
 
+def mentions_as_values(text: str, names: Collection[str]) -> set[str]:
+    """Like `mentions`, less the e of e^x."""
+    tokens = (token for token in _tokens(text, names) if not _is_euler(text, token))
+    return {token.text for token in tokens if token.kind == "name" and token.text in names}
+
+
 def spell(name: str) -> str:
     """A name as it is written in a formula: in quotes if it could be mistaken for arithmetic."""
     return name if _BARE.fullmatch(name) else '"' + name.replace('"', '""') + '"'
+
+
+def written(tree: Tree, needs: int = 0) -> str:
+    """Text that parses to this tree. It is bracketed if it binds less tightly than `needs`."""
+    if isinstance(tree, str):
+        return spell(tree)
+    if not isinstance(tree, Call):
+        text = "pi" if tree == math.pi else repr(float(tree)).removesuffix(".0").replace("e+", "e")
+        return f"({text})" if tree < 0 and needs > _BINDING["*"] else text
+    first, own = tree.arguments[0], _BINDING.get(tree.function)
+    if tree.function == "in":
+        plain = isinstance(first, float) and first >= 0 and first != math.pi
+        return f"{written(first) if plain else f'({written(first)})'}[{tree.unit}]"
+    if own is None:
+        return f"{tree.function}({', '.join(map(written, tree.arguments))})"
+    if tree.function == "neg":
+        text = "-" + written(first, own)
+    elif tree.function == "^":
+        exponent = tree.arguments[1]
+        raised = f"({written(exponent)})" if calls(exponent, "in") else written(exponent, own - 1)
+        text = f"{written(first, own + 1)}^{raised}"
+    else:
+        mark = f" {tree.function} " if own == _BINDING["+"] else tree.function
+        text = written(first, own) + mark + written(tree.arguments[1], own + 1)
+    return f"({text})" if own < needs else text
 
 
 def renamed(text: str, names: Collection[str], new: Mapping[str, str]) -> str:
@@ -100,7 +103,8 @@ def renamed(text: str, names: Collection[str], new: Mapping[str, str]) -> str:
 
 def _tokens(text: str, names: Collection[str]) -> list[_Token]:
     spaced = sorted((n for n in names if n in text and _BARE.fullmatch(n)), key=len, reverse=True)
-    tokens, at = [], 0
+    tokens: list[_Token] = []
+    at = 0
     while at < len(text):
         if text[at].isspace():
             at += 1
@@ -111,6 +115,9 @@ def _tokens(text: str, names: Collection[str]) -> list[_Token]:
             if text.startswith(name, at) and not re.match(_INSIDE, text[at + len(name) :]):
                 kind, word = "name", name
                 break
+        if kind == "stray" and tokens and _takes_a_unit(tokens[-1]):
+            found = _UNIT.match(text, at)
+            kind, word = ("unit", found[0]) if found else (kind, word)
         stop = at + len(word)
         function = _ALIASES.get(word.lower(), word.lower())
         if kind == "quoted":
@@ -120,6 +127,16 @@ def _tokens(text: str, names: Collection[str]) -> list[_Token]:
         tokens.append(_Token(kind, _MARKS.get(word, word) if kind == "mark" else word, at, stop))
         at = stop
     return tokens
+
+
+def _is_euler(text: str, token: _Token) -> bool:
+    """An e raised to more than a number, as in e^x. In e^2 it may be the elementary charge."""
+    raised = re.match(r"\s*(\^|\*\*)(?![-−+\s]*[\d.])", text[token.stop :])
+    return token.text == "e" and raised is not None
+
+
+def _takes_a_unit(token: _Token) -> bool:
+    return token.kind in ("number", "raised") or token.text == ")"
 
 
 class _Parser:
@@ -146,20 +163,31 @@ class _Parser:
             tree = self._checked(mark, mark.text, tree, self._signed(depth))
         return tree
 
-    def _signed(self, depth: int) -> Tree:
+    def _signed(self, depth: int, *, exponent: bool = False) -> Tree:
+        """In 10^-19[J], the unit belongs to the power and not to its `exponent`."""
         if depth > DEEPEST:
             raise self.mistake(f"A formula can be nested at most {DEEPEST} deep.")
         if mark := self._take("-", "+", "√"):
-            inner = self._signed(depth + 1)
+            inner = self._signed(depth + 1, exponent=exponent)
             function = {"-": "neg", "√": "sqrt"}.get(mark.text)
             return self._checked(mark, function, inner) if function else inner
+        if "e" not in self._names and _is_euler(self._text, self.next):
+            mark = self._tokens[-2]
+            del self._tokens[-2:]
+            return self._checked(mark, "exp", self._signed(depth + 1))
         tree = self._atom(depth)
+        tree = tree if exponent else self._with_unit(tree)
         if mark := self._take("^"):
-            return self._checked(mark, "^", tree, self._signed(depth + 1))
-        if self.next.kind == "raised" and re.fullmatch("⁻?[^⁻]+", self.next.text):
+            tree = self._checked(mark, "^", tree, self._signed(depth + 1, exponent=True))
+        elif self.next.kind == "raised" and re.fullmatch("⁻?[^⁻]+", self.next.text):
             mark = self._tokens.pop()
-            return self._checked(mark, "^", tree, float(plain_spelling(mark.text)[1:]))
-        return tree
+            tree = self._checked(mark, "^", tree, float(plain_spelling(mark.text)[1:]))
+        return tree if exponent else self._with_unit(tree)
+
+    def _with_unit(self, tree: Tree) -> Tree:
+        if self.next.kind != "unit":
+            return tree
+        return labelled(tree, self._tokens.pop().text[1:-1].strip())
 
     def _atom(self, depth: int) -> Tree:
         token = self.next
@@ -202,7 +230,7 @@ class _Parser:
             return math.pi
         if self.next.text == "(":
             raise self.mistake(f"There is no function called {name}. To multiply, write *.", token)
-        if self._free and name == "e" and self.next.text == "^":
+        if name == "e" and self.next.text == "^":
             raise self.mistake("For a power of e, write exp(…).", token)
         if self._free:
             return name
@@ -228,16 +256,3 @@ class _Parser:
         if value is not None and not math.isfinite(value):
             raise self.mistake("This part is too large to calculate, or is undefined.", token)
         return tree
-
-
-def constant_value(tree: Tree) -> float | None:
-    """The value of a tree that has no names in it."""
-    if not isinstance(tree, Call):
-        return None if isinstance(tree, str) else tree
-    values: list[np.float64] = []
-    for argument in reversed(tree.arguments):
-        if (value := constant_value(argument)) is None:
-            return None
-        values.insert(0, np.float64(value))
-    with np.errstate(all="ignore"):
-        return float(OPERATIONS[tree.function].value(*values))

@@ -25,6 +25,7 @@ OPERATORS = {
         np.power,
         (lambda f, a, b: b * a ** (b - 1), lambda f, a, b: np.where(f == 0, 0, f * np.log(a))),
     ),
+    "in": _unary(np.positive, lambda f, x: 1.0),
     "neg": _unary(np.negative, lambda f, x: -1.0),
 }
 FUNCTIONS = {

@@ -1,65 +1,170 @@
-"""The units that a model's parameters must have for it to come out in the unit of y."""
+"""The units that a model's parameters must have for it to come out in the unit of y.
 
-from collections.abc import Mapping
+Each sum and each function gives an equation between units. They are solved with the algebra of
+`Unit` itself, in which a parameter stands as a symbol until an equation gives its unit.
+"""
+
+from collections.abc import Collection, Mapping
 from fractions import Fraction
 
-from slopewise.maths.formulas.formula import Call, Tree, constant_value, names_in
+from slopewise.maths.formulas.bare_numbers import bare_numbers, fixed_power, is_bare, pi_power
+from slopewise.maths.formulas.conversion import MISSING, check_for_conversion
+from slopewise.maths.formulas.dimensions import DEGREE, RADIAN, TRIGONOMETRIC, Interpreter
+from slopewise.maths.formulas.meaning import Certainty, Meaning
+from slopewise.maths.formulas.tree import Call, Tree, calls, names_in
+from slopewise.maths.units.equivalents import simplest
 from slopewise.maths.units.unit import Unit
 
-_SAME = ("+", "-", "neg", "abs", "mean")
+_UNSOLVED = "\0"
+"""Starts the symbol that stands for a unit yet to be found."""
+_PRIME = 9973
+"""A fitted exponent stands in as a fraction with this denominator, which no real one has."""
 
 
-def parameter_units(tree: Tree, known: Mapping[str, Unit], whole: Unit) -> dict[str, Unit]:
-    """Those that the formula settles, beside the `known` ones. In A*x^n, A is not settled."""
-    units = dict(known)
-    for _ in names_in(tree):
-        settled = len(units)
-        _impose(tree, whole, units)
-        if len(units) == settled:
-            break
-    return units
+def interpret_model(
+    tree: Tree,
+    names: Mapping[str, Meaning],
+    parameters: Collection[str],
+    y: Meaning,
+    in_kelvin: Mapping[str, bool],
+) -> tuple[Tree, dict[str, Meaning]]:
+    """The model with its conversions, and what each parameter means. Raises a Doubt."""
+    free = {name: Meaning(name, name, certainty=Certainty.FREE) for name in parameters}
+    first_look = Interpreter({**names, **free}, in_kelvin, parameters)
+    whole = first_look.meaning(tree)
+    if whole.certainty is Certainty.FREE:  # as in 100*g*x^2/2, for y in cm and g in m/s²
+        check_for_conversion(whole, y.unit**-1)
+    used = [y, *(names[name] for name in names_in(tree) if name in names)]
+    certainty = max(meaning.certainty for meaning in used)
+    units = _Equations(first_look, parameters).solve(whole.written, y)
+    found = {
+        name: Meaning(name, name, unit, certainty) if (unit := units[name]) is not None else None
+        for name in parameters
+    }
+    solved = {name: found[name] or free[name] for name in parameters}
+    second_look = Interpreter({**names, **solved}, in_kelvin, parameters)
+    whole = second_look.meaning(whole.written)
+    if y.unit and y.certainty < Certainty.UNKNOWN:
+        whole = second_look.converted(_as_y(whole, y), y.unit)
+    rest = Unit() if all(meaning.unit.is_coherent for meaning in used) else MISSING
+    unknown = {name: Meaning(name, name, rest, Certainty.UNKNOWN) for name in parameters}
+    return whole.tree, {name: found[name] or unknown[name] for name in parameters}
 
 
-def _unit(node: Tree, units: Mapping[str, Unit]) -> Unit | None:
-    if not isinstance(node, Call):
-        return units.get(node) if isinstance(node, str) else Unit()
-    first, *rest = (_unit(part, units) for part in node.arguments)
-    if node.function in _SAME:
-        return max((unit for unit in (first, *rest) if unit is not None), key=bool, default=None)
-    if node.function in ("*", "/"):
-        sign = 1 if node.function == "*" else -1
-        return None if first is None or rest[0] is None else first * rest[0] ** sign
-    if power := _power(node):
-        return None if first is None else first**power
-    return None if node.function == "^" and first != Unit() else Unit()
+def _as_y(whole: Meaning, y: Meaning) -> Meaning:
+    """A model of a temperature is a reading if y is one."""
+    return whole if y.is_reading is None else whole.as_temperature(difference=not y.is_reading)
 
 
-def _impose(node: Tree, wanted: Unit | None, units: dict[str, Unit]) -> None:
-    if not isinstance(node, Call):
-        if isinstance(node, str) and wanted is not None:
-            units.setdefault(node, wanted)
-        return
-    targets: list[Unit | None]
-    if node.function in _SAME:
-        own = _unit(node, units)
-        targets = [wanted if own is None else own] * len(node.arguments)
-    elif node.function in ("*", "/"):
-        sign = 1 if node.function == "*" else -1
-        left, right = (_unit(part, units) for part in node.arguments)
-        targets = [
-            None if wanted is None or right is None else wanted / right**sign,
-            None if wanted is None or left is None else (wanted / left) ** sign,
-        ]
-    elif power := _power(node):
-        targets = [None if wanted is None else wanted ** (1 / power)]
-    else:
-        targets = [None if node.function == "^" else Unit(), Unit()]
-    for part, target in zip(node.arguments, targets, strict=False):
-        _impose(part, target, units)
+class _Equations:
+    def __init__(self, interpreter: Interpreter, parameters: Collection[str]) -> None:
+        self._interpreter, self._parameters = interpreter, parameters
+        self._firm: list[Unit] = []
+        """Each of these is a plain number."""
+        self._weak: list[Unit] = []
+        """So is each of these, unless the firm ones have left nothing to choose."""
+        self._exponents: dict[Tree, Fraction] = {}
+
+    def solve(self, tree: Tree, y: Meaning) -> dict[str, Unit | None]:
+        """None for a parameter whose unit the model does not settle."""
+        whole = self._unit(tree) / y.unit
+        (self._firm if y.unit else self._weak).append(whole)
+        units = {name: Unit.of(_UNSOLVED + name) for name in self._parameters}
+        # The outermost come first, so that a term takes the unit of y rather than its neighbour's.
+        equations = [*reversed(self._firm), *self._weak]
+        while equations:
+            equation = equations.pop(0)
+            if unsolved := _unsolved(equation):
+                symbol = unsolved[0]
+                unit = equation.replaced(symbol, Unit()) ** (-1 / equation.power_of(symbol))
+                equations = [other.replaced(symbol, unit) for other in equations]
+                units = {name: other.replaced(symbol, unit) for name, other in units.items()}
+        return {name: self._readable(name, unit, tree) for name, unit in units.items()}
+
+    def _unit(self, tree: Tree) -> Unit:
+        """Its unit in terms of the parameters'. The equations that it implies are noted."""
+        if is_bare(tree):
+            constant = any(number.may_have_a_unit for number in bare_numbers(tree))
+            return Unit.of(f"{_UNSOLVED * 2}{len(self._firm)} {tree}") if constant else Unit()
+        if not set(names_in(tree)) & set(self._parameters) and not _has_constant(tree):
+            return self._interpreter.meaning(tree).unit
+        if not isinstance(tree, Call):
+            return Unit.of(f"{_UNSOLVED}{tree}")
+        if tree.function in ("+", "-", "mean"):
+            return self._of_sum(tree)
+        first, *rest = map(self._unit, tree.arguments)
+        if tree.function in ("*", "/"):
+            return first * rest[0] if tree.function == "*" else first / rest[0]
+        if tree.function in ("neg", "abs"):
+            return first
+        if tree.function in ("^", "sqrt"):
+            self._weak[:0] = rest
+            return first ** self._power(tree, first)
+        if tree.function == "in":
+            unit = self._interpreter.meaning(tree).unit
+            self._firm.append(first / unit)
+            return unit
+        self._weak.insert(0, first / DEGREE if tree.function == "radians" else first)
+        return self._interpreter.meaning(tree).unit if tree.function != "exp" else Unit()
+
+    def _of_sum(self, tree: Call) -> Unit:
+        units = [self._unit(term) for term in tree.arguments if not is_bare(term)]
+        lead = max(units, key=lambda unit: bool(_unsolved(unit)))
+        self._firm += [unit / lead for unit in units]
+        if len(units) < len(tree.arguments):
+            self._weak.append(lead)
+        return lead
+
+    def _power(self, tree: Call, base: Unit) -> Fraction:
+        if (power := fixed_power(tree)) is not None:
+            return power
+        self._weak.append(base)
+        stand_in = Fraction(_PRIME + 1 + len(self._exponents), _PRIME)
+        return self._exponents.setdefault(tree.arguments[1], stand_in)
+
+    def _readable(self, name: str, unit: Unit, tree: Tree) -> Unit | None:
+        fitted = Unit(tuple(p for p in unit.powers if p[1].denominator > 12))
+        if _unsolved(unit):
+            return None
+        if fitted:
+            simple = all(isinstance(exponent, str) for exponent in self._exponents)
+            simple = simple and all(p.denominator == _PRIME for _, p in fitted.powers)
+            return self._with_fitted_power(unit) if simple and len(self._exponents) == 1 else None
+        return RADIAN * simplest(unit) if _turns_radians(name, unit, tree) else simplest(unit)
+
+    def _with_fitted_power(self, unit: Unit) -> Unit:
+        """s/cmⁿ, for the A of A*x^n."""
+        (stand_in,) = self._exponents.values()
+        whole, raised = Unit(), Unit()
+        for symbol, power in unit.powers:
+            count = round((power - round(power)) * _PRIME)
+            whole *= Unit.of(symbol) ** (power - count * stand_in)
+            raised *= Unit.of(symbol) ** count
+        return whole * raised.to_any_power()
 
 
-def _power(node: Call) -> Fraction:
-    """The fixed power that this raises to, or 0."""
-    if node.function == "^":
-        return Fraction(constant_value(node.arguments[1]) or 0).limit_denominator(12)
-    return Fraction(node.function == "sqrt", 2)
+def _unsolved(unit: Unit) -> list[str]:
+    """The parameters first, and then the numbers that may have a unit."""
+    return sorted(
+        (s for s, _ in unit.powers if s[0] == _UNSOLVED), key=lambda s: s.count(_UNSOLVED)
+    )
+
+
+def _has_constant(tree: Tree) -> bool:
+    return any(number.may_have_a_unit for number in bare_numbers(tree))
+
+
+def _turns_radians(name: str, unit: Unit, tree: Tree) -> bool:
+    """Whether this is the phi or the omega of sin(omega*x + phi)."""
+    if any(power > 0 for _, power in unit.powers) or "rad" in unit.dimensions:
+        return False
+    for wave in calls(tree, *TRIGONOMETRIC):
+        terms = [wave.arguments[0]]
+        for term in terms:
+            if isinstance(term, Call) and term.function in ("+", "-"):
+                terms += term.arguments
+            elif term == name:
+                return not unit
+            elif isinstance(term, Call) and term.function == "*" and name in term.arguments:
+                return bool(unit) and not pi_power(bare_numbers(term))
+    return False

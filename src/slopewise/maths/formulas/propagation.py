@@ -1,23 +1,26 @@
 """Evaluating a formula while carrying, to first order, the effect of each independent source."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import reduce
 from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
-from slopewise.maths.formulas.formula import Call, Tree, names_in
 from slopewise.maths.formulas.functions import OPERATIONS
+from slopewise.maths.formulas.tree import Call, Tree, names_in
 
 ENOUGH_REPEATS = 10
 
 
 class Source(NamedTuple):
-    """One independent cause of uncertainty."""
+    """One independent cause of uncertainty or, for the last three kinds, of a probe's moving."""
 
     name: str
-    kind: Literal["reading", "counts", "few repeats", "bound", "constant", "fit"]
+    kind: Literal[
+        "reading", "counts", "share", "few repeats", "bound", "constant", "fit",
+        "scale", "logarithm", "mark",
+    ]  # fmt: skip
     number: int = 0
 
 
@@ -46,20 +49,25 @@ def evaluate(tree: Tree, names: Mapping[str, Uncertain], *, half_range: bool = F
         arguments = list(map(walk, node.arguments))
         if node.function == "mean":
             return _mean(f"mean({', '.join(names_in(node))})", arguments, half_range)
-        operation = OPERATIONS[node.function]
-        values = [argument.value for argument in arguments]
-        value = operation.value(*values)
-        parts: dict[Source, Any] = {}
-        for argument, partial in zip(arguments, operation.partials, strict=True):
-            slope = partial(value, *values) if argument.parts else 0.0
-            steep = not np.isfinite(slope).all()
-            for source, part in argument.parts.items():
-                moved = np.where(part == 0, 0, slope * part) if steep else slope * part
-                parts[source] = parts[source] + moved if source in parts else moved
-        return Uncertain(value, parts)
+        return apply(node.function, arguments)
 
     with np.errstate(all="ignore"):
         return walk(tree)
+
+
+def apply(function: str, arguments: Sequence[Uncertain]) -> Uncertain:
+    """One operation, with the chain rule for each source."""
+    operation = OPERATIONS[function]
+    values = [argument.value for argument in arguments]
+    value = operation.value(*values)
+    parts: dict[Source, Any] = {}
+    for argument, partial in zip(arguments, operation.partials, strict=True):
+        slope = partial(value, *values) if argument.parts else 0.0
+        steep = not np.isfinite(slope).all()
+        for source, part in argument.parts.items():
+            moved = np.where(part == 0, 0, slope * part) if steep else slope * part
+            parts[source] = parts[source] + moved if source in parts else moved
+    return Uncertain(value, parts)
 
 
 def _mean(name: str, repeats: list[Uncertain], half_range: bool) -> Uncertain:

@@ -2,54 +2,48 @@
 
 import math
 import re
-import unicodedata
+from collections.abc import Iterable
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import cache, lru_cache
-from typing import Any, Self
+from functools import cached_property, lru_cache, reduce
 
-_RAISED = "⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁺"
-_RAISE = str.maketrans("0123456789-+", _RAISED)
-_LOWER = str.maketrans(_RAISED, "0123456789-+")
-_PREFIXED = r"[fpnuμmckMGT]?(?:mol|rad|Ohm|ohm|Hz|Pa|Wb|eV|Bq|Gy|Sv|bar|cal|[mgsAKNJWCVFΩSTHLlM])"
-_PLAIN = (
-    r"hPa|dm|dL|min|h|hr|sec|°|°C|°F|deg|%|ppm|ppb|rpm|lx|Å|atm|mmHg|psi|Torr|torr"
-    r"|(?:milli|micro|centi|kilo)?(?:second|minute|hour|day|year|volt|ampere|amp|ohm|metre|meter"
-    r"|gram|newton|joule|watt|kelvin|degree|radian|litre|liter|pascal|hertz)s?"
-)
-_JOINED = ("Js", "eVs", "Nm", "Ns", "Vs", "As", "Ωm", "Pas", "Wh", "kWh", "mAh")
-_FAMILIES = [
-    {"nm": 1e-9, "μm": 1e-6, "mm": 1e-3, "cm": 1e-2, "m": 1.0, "km": 1e3},
-    {"μs": 1e-6, "ms": 1e-3, "s": 1.0, "min": 60.0, "h": 3600.0},
-    *(
-        {f"μ{b}": 1e-6, f"m{b}": 1e-3, b: 1.0, f"k{b}": 1e3}
-        for b in ["g", "A", "V", "Ω", "J", "N", "W", "L", "M", "mol", "Hz", "Pa", "T", "F"]
-    ),
-]
-_CONVERTIBLE = re.compile(f"{_PREFIXED}|{_PLAIN}")
-_NAMED = re.compile(
-    r"dBm?|cps|cpm|counts?|lux|a\.u\.|au|secs|mins|sekunden?|grad|celsius|deg[cf]|\*[cf]", re.I
-)
-_SYMBOL = r"[^\s\d()/*·⋅^.+\-−,;][^\s\d()/*·⋅^+\-−,;]*"
+from slopewise.maths.units.spelling import plain_spelling, superscript
+from slopewise.maths.units.table import LABELS, WORTH, ZEROS, usual_symbol
+
+ANY_POWER = "ⁿ"
+"""Ends the symbol for a unit raised to a fitted power, as in the A of A*x^n."""
+_ANGLES = ("rad", "cycle")
+_LARGEST_POWER = 999
+_SYMBOL = r"[cm]mH2O|[^\s\d()/*·⋅^.+\-−,;][^\s\d()/*·⋅^+\-−,;]*"
 _TOKEN = re.compile(
-    rf"\s*(?:(?P<symbol>{_SYMBOL}|\))(?:\^?(?P<power>[-+]?\d{{1,2}})"
+    rf"\s*(?:(?P<symbol>{_SYMBOL}|\))(?:\^?(?P<power>[-+]?\d{{1,2}}(?:\.5)?)"
     r"|\^[({](?P<fraction>[-+]?\d{1,2}(?:/[1-9])?)[)}])?|(?P<mark>[(/*·⋅]|1(?=\s*/)))"
 )
-
-
-def superscript(number: int) -> str:
-    return str(number).translate(_RAISE)
-
-
-def with_raised_digits(text: str) -> str:
-    """m/s^2 as m/s², which no keyboard has a key for."""
-    return re.sub(r"\^(-?\d{1,2})(?![\d./^])", lambda found: superscript(int(found[1])), text)
-
-
-def plain_spelling(text: str) -> str:
-    """One spelling for characters that have several: m² is m^2, and ㏈ is dB."""
-    text = re.sub(f"[{_RAISED}]+", lambda run: "^" + run[0].translate(_LOWER), text)
-    return unicodedata.normalize("NFKC", text.replace("º", "°")).replace("−", "-").replace("–", "-")
+_PHRASES = [
+    (re.compile(pattern), usual)
+    for pattern, usual in (
+        (r"(?i)(?:\bdeg(?:rees?|\.)?|°|(?<![^/ (])[*o])[ _]?(?:celsius|centigrade|c)\b", "°C"),
+        (r"(?i)(?:\bdeg(?:rees?|\.)?|°|(?<![^/ (])[*o])[ _]?(?:fahrenheit|f)\b", "°F"),
+        (r"(?i)(?:\bdeg(?:rees?|\.)?|°) ?(?:kelvin|k)\b", "K"),
+        (r"(?i)^per ", "1/"),
+        (r"(?i) per ", "/"),
+        (r"(?i) squared\b", "^2"),
+        (r"(?i) cubed\b", "^3"),
+        (r"\*\*", "^"),
+        (r"\b([cm]m) (Hg|H2O)\b", r"\1\2"),
+        (r"(?<=[\wΩ])(?<!a)\.(?=[^\W\d])", " "),  # N.m
+        (r"(?<=[^\W\d])-(?=[^\W\d])", " "),  # ohm-m
+        (r"^W ?/ ?\(?(mK|Km)\)?$", "W/(m K)"),
+        (r"^((?:k?g ?)?)(m|cm|mm|km|rad)s(?=\^?[({]?-\d)", r"\1 \2 s"),  # ms^-2
+    )
+]
+_JOINED = re.compile(
+    r"(k?J|[mk]?N|k?g|mg|m?mol|V|m?A|k?W|m?Pa|Ω|[Oo]hm|[kM]?eV|m?L|[mμu]?M|[cd]?m)"
+    r"(s|[cd]?m|kg|g|mol|K|h|m?L|°C|C|min)"
+)
+"""Two symbols that are often written with nothing between them, as in Js and J/kgK."""
+_ALSO_WORDS = {"in", "d", "u", "v", "G", "P", "mi", "ha", "St", "Abs", "OD", "lines", "turns"}
+"""In a heading or a cell, these do not show by themselves that they are units."""
 
 
 @dataclass(frozen=True)
@@ -57,11 +51,18 @@ class Unit:
     powers: tuple[tuple[str, Fraction], ...] = ()
 
     @staticmethod
+    def of(symbol: str) -> "Unit":
+        return Unit(((symbol, Fraction(1)),))
+
+    @staticmethod
+    def product(factors: Iterable["Unit"]) -> "Unit":
+        return reduce(Unit.__mul__, factors, Unit())
+
+    @staticmethod
     @lru_cache(maxsize=512)
     def parse(text: str) -> "Unit":
         """All that follows a slash divides, so J/mol K is J/(mol K)."""
-        whole = Unit(((text.strip(), Fraction(1)),))
-        rest = plain_spelling(text).strip()
+        whole, rest = Unit.of(text.strip()), _tidied(text)
         if rest in ("", "1", "-"):
             return Unit()
         levels, signs = [Unit()], [1]
@@ -70,21 +71,24 @@ class Unit:
             if not token or (token["symbol"] == ")" and len(levels) == 1):
                 return whole
             rest = rest[token.end() :]
+            power = Fraction(token["power"] or token["fraction"] or 1)
             if token["mark"] == "(":
                 levels.append(Unit())
                 signs.append(1)
             elif token["mark"] == "/":
                 signs[-1] = -1
+            elif token["symbol"] == ")":
+                inside = levels.pop()
+                signs.pop()
+                levels[-1] *= inside ** (power * signs[-1])
             elif token["symbol"]:
-                factor = Unit(((token["symbol"], Fraction(1)),))
-                if token["symbol"] == ")":
-                    factor = levels.pop()
-                    signs.pop()
-                power = Fraction(token["power"] or token["fraction"] or 1)
-                levels[-1] *= factor ** (power * signs[-1])
-        return levels[0] if len(levels) == 1 else whole
+                levels[-1] *= _spelled(token["symbol"], power) ** signs[-1]
+        sensible = all(abs(power) <= _LARGEST_POWER for _, power in levels[0].powers)
+        return levels[0] if len(levels) == 1 and sensible else whole
 
-    def __mul__(self, other: Self) -> "Unit":
+    def __mul__(self, other: "Unit") -> "Unit":
+        if not (self and other):
+            return self or other
         powers = dict(self.powers)
         for symbol, power in other.powers:
             powers[symbol] = powers.get(symbol, Fraction()) + power
@@ -100,43 +104,120 @@ class Unit:
         return bool(self.powers)
 
     def __str__(self) -> str:
-        above = [_factor(symbol, power) for symbol, power in self.powers if power > 0]
-        below = [_factor(symbol, -power) for symbol, power in self.powers if power < 0]
         if len(self.powers) == 1 and self.powers[0][1] == 1:
             return self.powers[0][0]
-        if not above or not below:
+        above = " ".join(_factor(symbol, power) for symbol, power in self.powers if power > 0)
+        below = [_factor(symbol, -power) for symbol, power in self.powers if power < 0]
+        if not below or not (above or self.power_of("ms")):  # ms⁻¹ would read as m/s
             return " ".join(_factor(symbol, power) for symbol, power in self.powers)
-        return f"{' '.join(above)}/{below[0] if len(below) == 1 else '(' + ' '.join(below) + ')'}"
+        return f"{above or 1}/{below[0] if len(below) == 1 else '(' + ' '.join(below) + ')'}"
+
+    def power_of(self, symbol: str) -> Fraction:
+        return dict(self.powers).get(symbol, Fraction())
+
+    def replaced(self, old: str, new: "Unit") -> "Unit":
+        return self * (new / Unit.of(old)) ** self.power_of(old)
+
+    def to_any_power(self) -> "Unit":
+        return Unit(tuple((s + ANY_POWER, Fraction(1 if p > 0 else -1)) for s, p in self.powers))
+
+    @cached_property
+    def size(self) -> float:
+        """In coherent SI units. A symbol that is not known counts as 1."""
+        try:
+            return math.prod(WORTH[s].size ** float(p) for s, p in self.powers if s in WORTH)
+        except OverflowError:
+            return math.inf
+
+    @cached_property
+    def dimensions(self) -> dict[str, Fraction]:
+        """Each symbol that is not known is a dimension of its own."""
+        total: dict[str, Fraction] = {}
+        for symbol, power in self.powers:
+            for base, count in WORTH[symbol].dimensions if symbol in WORTH else [(symbol, 1)]:
+                total[base] = total.get(base, Fraction()) + count * power
+        return {base: power for base, power in total.items() if power}
 
     @property
-    def known(self) -> bool:
-        """Whether this is surely a unit, and not just some word."""
-        return bool(self) and all(_pint_name(s) or _NAMED.fullmatch(s) for s, _ in self.powers)
+    def is_dimensionless(self) -> bool:
+        return all(base in _ANGLES for base in self.dimensions)
 
-    def scaled_by(self, factor: float) -> "Unit | None":
-        """The everyday unit that multiplying by `factor` would convert to, if there is one."""
-        for symbol, power in self.powers:
-            for family in _FAMILIES:
-                for other, size in family.items() if symbol in family else ():
-                    step = family[symbol] / size
-                    if not 0.05 < step < 20 and math.isclose(step ** float(power), factor):
-                        return Unit(tuple((other if s == symbol else s, p) for s, p in self.powers))
-        return None
+    @property
+    def is_coherent(self) -> bool:
+        """Whether every symbol is worth exactly one SI unit."""
+        symbols = (symbol.removesuffix(ANY_POWER) for symbol, _ in self.powers)
+        return all(symbol in WORTH and WORTH[symbol].size == 1 for symbol in symbols)
+
+    @property
+    def zero(self) -> float | None:
+        """For a scale of temperature, its zero in kelvin."""
+        return ZEROS.get(str(self)) if len(self.powers) == 1 else None
+
+    def turns_to(self, other: "Unit") -> Fraction:
+        """How many times over cycles must become radians, as from Hz to rad/s."""
+        ratio = (self / other).dimensions
+        cycles = ratio.get("cycle", Fraction())
+        return cycles if cycles == -ratio.get("rad", 0) else Fraction()
 
     def factor_to(self, other: "Unit") -> float | None:
-        """What turns a difference in this unit into one in `other`, or None if nothing does."""
-        ratio = self / other
-        if not ratio:
+        """What turns a difference in this unit into one in `other`, or None if nothing does.
+
+        Nothing turns Hz into rad/s, since people disagree on whether it takes 2π.
+        """
+        if self == other:
             return 1.0
-        factor, left = 1.0, Unit()
-        for symbol, power in ratio.powers:
-            size, base = _in_base_units(symbol)
-            try:
-                factor *= size ** float(power)
-            except OverflowError:
-                return None
-            left *= base**power
-        return None if left else float(f"{factor:.15g}")
+        ratio, turns = self / other, self.turns_to(other)
+        if not ratio.is_dimensionless or (turns and "Hz" in str(ratio)):
+            return None
+        factor = float(f"{ratio.size * math.tau ** float(turns):.15g}")
+        return factor if 0 < factor < math.inf else None
+
+    def offset_to(self, other: "Unit") -> float:
+        """What is then added, if the value is a reading of temperature and not a difference."""
+        if self.zero is None or other.zero is None:
+            return 0.0
+        return round((self.zero - other.zero) / other.size, 12)
+
+
+@lru_cache(maxsize=512)
+def is_surely_a_unit(text: str) -> bool:
+    """Whether this is a unit, and not just some word."""
+    spelled = re.findall(_SYMBOL, _tidied(text))
+    if text.strip() in _ALSO_WORDS or not Unit.parse(text):
+        return False
+    known = all(symbol in WORTH or symbol in LABELS for symbol, _ in Unit.parse(text).powers)
+    return known and (len(spelled) > 1 or usual_symbol(spelled[0]) is not None or text in LABELS)
+
+
+def in_one_style(text: str) -> str:
+    """m/s² for ms^-2 and for meters per second squared."""
+    return str(Unit.parse(text))
+
+
+def unit_like(text: str, like: Unit) -> Unit:
+    """C is °C, and ms^-1 is per millisecond, if only that is of the same kind as `like`."""
+    unit = Unit.parse(text)
+    readings = [unit, *(unit.replaced(letter, Unit.of("°" + letter)) for letter in "CF")]
+    if re.match(r"ms\^?-", plain_spelling(text)):
+        readings.append(Unit.parse(plain_spelling(text).replace("ms", "msec", 1)))
+    return next((reading for reading in readings if (reading / like).is_dimensionless), unit)
+
+
+def _tidied(text: str) -> str:
+    text = plain_spelling(text[:200]).strip()
+    for pattern, usual in _PHRASES:
+        text = pattern.sub(usual, text)
+    return text.strip()
+
+
+def _spelled(symbol: str, power: Fraction) -> Unit:
+    """In kgm^-3, the power belongs to the m alone."""
+    if usual := usual_symbol(symbol):
+        return Unit.of(usual) ** power
+    joined = _JOINED.fullmatch(symbol)
+    if joined and (first := usual_symbol(joined[1])):
+        return Unit.of(first) * Unit.of(joined[2]) ** power
+    return Unit.of(symbol) ** power
 
 
 def _factor(symbol: str, power: Fraction) -> str:
@@ -144,30 +225,3 @@ def _factor(symbol: str, power: Fraction) -> str:
     if power.denominator != 1:
         return f"{text}^({power})"
     return text if power == 1 else text + superscript(power.numerator)
-
-
-def _pint_name(symbol: str) -> str | None:
-    for spelling in (symbol, symbol.lower() if len(symbol) > 3 else ""):
-        if _CONVERTIBLE.fullmatch(spelling):
-            return spelling.replace("Ohm", "ohm").replace("Torr", "torr")
-    return None
-
-
-@cache
-def _registry() -> Any:
-    import pint
-
-    return pint.UnitRegistry()
-
-
-def _in_base_units(symbol: str) -> tuple[float, Unit]:
-    # Only names from the list above reach pint, so it never parses the student's text.
-    name = _pint_name(symbol)
-    if name is None and symbol in _JOINED:
-        (a, first), (b, second) = _in_base_units(symbol[:-1]), _in_base_units(symbol[-1])
-        return a * b, first * second
-    if name is None:
-        return 1.0, Unit(((symbol, Fraction(1)),))
-    size, base = _registry().get_root_units(name, check_nonmult=False)
-    dimensions = _registry().get_dimensionality(base)
-    return float(size), Unit(tuple((key, Fraction(power)) for key, power in dimensions.items()))

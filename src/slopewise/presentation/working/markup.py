@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 from urllib.parse import quote, unquote
 
-from slopewise.maths.units.unit import plain_spelling, superscript
+from slopewise.maths.units.spelling import plain_spelling, superscript
 
 _TOKEN = re.compile(r"\\(?:frac|sqrt|bar|text)\{|[_^]\{|\}\{?|[^\\_^{}]+")
 _SYMBOLS = {

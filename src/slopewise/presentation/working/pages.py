@@ -48,7 +48,7 @@ def pages(analysis: Analysis, index: int, row: int = 0) -> dict[str, Callable[[]
         rule = analysis.document.conventions.rounding
         found = {"What is minimised": partial(other_fits.what_is_minimised, outcome, fit, rule)}
     for variable in analysis.variables:
-        if variable.typed and variable.bars is not None and not variable.column.uncertainty:
+        if variable.calculation and variable.bars is not None and not variable.column.uncertainty:
             found[PROPAGATION + variable.name] = partial(
                 propagation, analysis.variables, variable, row
             )

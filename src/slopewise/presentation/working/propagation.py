@@ -6,7 +6,7 @@ from functools import partial
 import numpy as np
 
 from slopewise.analysis.variables import Variable, Variables
-from slopewise.maths.formulas.formula import Call, Tree
+from slopewise.maths.formulas.tree import Call, Tree
 from slopewise.presentation.rounding import as_factor, measured, number, with_unit
 from slopewise.presentation.working.markup import frac, literal, root
 from slopewise.presentation.working.page import Page, Step, step
@@ -18,7 +18,7 @@ _BINDING = {"+": 1, "-": 1, "*": 2, "neg": 2, "/": 3, "^": 4}
 
 def propagation(variables: Variables, variable: Variable, row: int) -> Page:
     title = PROPAGATION + variable.name
-    assert variable.typed is not None
+    assert variable.calculation is not None
     assert variable.bars is not None
     if row >= len(variable.numbers) or np.isnan(variable.numbers[row] + variable.bars[row]):
         return Page(title, [step(f"Select a row in which {variable.name} has an uncertainty.")])
@@ -26,7 +26,7 @@ def propagation(variables: Variables, variable: Variable, row: int) -> Page:
     by_name = {other.name: other for other in variables}
     values = {n: v.numbers[row] for n, v in by_name.items()}
     values |= {n: constant.value for n, constant in variables.constants.items()}
-    symbols, numbers = (_markup(variable.typed.tree, given) for given in ({}, values))
+    symbols, numbers = (_markup(variable.calculation.tree, given) for given in ({}, values))
     parts = [
         step(
             f"For row {row + 1}, work out the value.",

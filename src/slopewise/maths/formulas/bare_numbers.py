@@ -1,0 +1,171 @@
+"""The numbers without a unit that scale a formula, and what each of them may be standing for.
+
+Nothing here decides a value. It decides whether there is anything to ask.
+"""
+
+import math
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from functools import lru_cache
+
+from slopewise.maths.formulas.tree import Call, Tree, calls, constant_value, labelled, names_in
+from slopewise.maths.units.equivalents import everyday_others
+from slopewise.maths.units.unit import Unit
+
+_ROUNDING = 0.006
+"""As far as 57.3, 133 and 1.6e-19 are from the factors that they stand for."""
+_FAMILIAR = (9.81, 981, 8.314, 0.0821, 1.987, 4.184, 22.41)
+"""Constants that have a unit, and are of an everyday size."""
+
+
+@dataclass(frozen=True)
+class BareNumber:
+    tree: Tree
+    """As it was written, which may be 10^-3."""
+    value: float
+    power: Fraction
+    """The 10 of (t/10)^2 has the power −2."""
+    in_a_sum: bool
+    """Whether it scales only one term of several."""
+
+    @property
+    def effect(self) -> float:
+        """The logarithm of what it multiplies the formula by."""
+        return math.log(self.value) * float(self.power)
+
+    @property
+    def is_pi(self) -> bool:
+        return abs(self.value - math.pi) < 0.002
+
+    @property
+    def is_simple(self) -> bool:
+        """π, a whole number below 10, or a few halves or quarters."""
+        ratio = Fraction(self.value)
+        return self.is_pi or (ratio.numerator < 10 and ratio.denominator in (1, 2, 4))
+
+    @property
+    def is_power_of_ten(self) -> bool:
+        return math.isclose(10 ** round(math.log10(self.value)), self.value)
+
+    @property
+    def may_have_a_unit(self) -> bool:
+        """As 9.81 and 6.63e-34 have, and as a factor that only tidies an axis has in effect."""
+        familiar = any(math.isclose(self.value, known, rel_tol=_ROUNDING) for known in _FAMILIAR)
+        return familiar or not 1e-3 < self.value < 1e3
+
+
+def is_bare(tree: Tree) -> bool:
+    return not names_in(tree) and not calls(tree, "in")
+
+
+def bare_numbers(tree: Tree) -> list[BareNumber]:
+    """Not exponents, not numbers that are added, and none inside a function."""
+    found: list[BareNumber] = []
+
+    def note(number: BareNumber) -> Tree:
+        found.append(number)
+        return number.tree
+
+    _rebuilt(tree, note, Fraction(1), in_a_sum=False)
+    return found
+
+
+def doubtful(tree: Tree, factor: float | None = None) -> list[BareNumber]:
+    """Those that may be conversions. Simple ones count only if they make `factor`, as 5/9 can."""
+    numbers = bare_numbers(tree)
+    if turn := half_turn(numbers):
+        numbers.remove(turn)
+    if found := [number for number in numbers if not number.is_simple]:
+        return found
+    whole = [number for number in numbers if not number.is_pi]
+    return whole if factor and whole and _makes(whole, factor) else []
+
+
+def pi_power(numbers: Sequence[BareNumber]) -> Fraction:
+    return sum((number.power for number in numbers if number.is_pi), Fraction())
+
+
+def half_turn(numbers: Sequence[BareNumber]) -> BareNumber | None:
+    """The 180 of pi/180 or 180/pi, or the 360 of 2*pi/360."""
+    pi = pi_power(numbers)
+    return next((n for n in numbers if n.value in (180, 360) and n.power * pi < 0), None)
+
+
+def with_units(tree: Tree, units: dict[BareNumber, Unit]) -> Tree:
+    def label(number: BareNumber) -> Tree:
+        return labelled(number.tree, units[number]) if number in units else number.tree
+
+    return _rebuilt(tree, label, Fraction(1), in_a_sum=False)
+
+
+def apparent_conversion(tree: Tree, unit: Unit) -> tuple[list[BareNumber], Unit] | None:
+    """Numbers that look like a change from `unit`, and the unit that they would change it to."""
+    every = [number for number in bare_numbers(tree) if not number.is_pi]
+    suspects = doubtful(tree)
+    groups = [suspects, *([number] for number in suspects)] if suspects else [every]
+    if not unit or (not suspects and len(every) < 2):
+        return None
+    for group in groups:
+        for other, factor, is_length in _conversions(unit):
+            # d/2000 turns a diameter in mm into a radius in m.
+            halved = is_length and len(group) == 1 and group[0].value >= 100
+            shares = (1, 2 ** -abs(float(group[0].power))) if halved else (1,)
+            if any(_makes(group, factor * share) for share in shares):
+                return group, other
+    return None
+
+
+@lru_cache(maxsize=64)
+def _conversions(unit: Unit) -> list[tuple[Unit, float, bool]]:
+    found = []
+    for other in everyday_others(unit):
+        factor = (unit / other).size * math.tau ** float(unit.turns_to(other))
+        if 0 < factor < math.inf and not math.isclose(factor, 1, rel_tol=0.1):
+            found.append((other, factor, set(unit.dimensions) == {"m"}))
+    return found
+
+
+def _makes(numbers: Sequence[BareNumber], factor: float) -> bool:
+    return abs(sum(number.effect for number in numbers) - math.log(factor)) < _ROUNDING
+
+
+def _rebuilt(
+    tree: Tree, change: Callable[[BareNumber], Tree], power: Fraction, *, in_a_sum: bool
+) -> Tree:
+    """The tree with each of its bare numbers changed."""
+    if isinstance(tree, str):
+        return tree
+    if not isinstance(tree, Call) or (_is_one_number(tree) and is_bare(tree)):
+        value = abs(constant_value(tree) or 0)
+        return change(BareNumber(tree, value, power, in_a_sum)) if value else tree
+    arguments = list(tree.arguments)
+    if tree.function in ("+", "-", "mean"):
+        scaled = [i for i, term in enumerate(arguments) if not is_bare(term)]
+        powers, in_a_sum = dict.fromkeys(scaled, Fraction(1)), in_a_sum or len(scaled) > 1
+    else:
+        powers = dict(enumerate(_powers(tree)))
+    for i, own in powers.items():
+        arguments[i] = _rebuilt(arguments[i], change, power * own, in_a_sum=in_a_sum)
+    return replace(tree, arguments=tuple(arguments))
+
+
+def _is_one_number(tree: Call) -> bool:
+    return tree.function in ("+", "-") or (tree.function == "^" and tree.arguments[0] == 10)
+
+
+def _powers(tree: Call) -> list[Fraction]:
+    """The power to which each argument, from the first on, scales this."""
+    if tree.function in ("^", "sqrt"):
+        return [power] if (power := fixed_power(tree)) else []
+    signs = {"*": (1, 1), "/": (1, -1), "neg": (1,), "abs": (1,)}
+    return [Fraction(sign) for sign in signs.get(tree.function, ())]
+
+
+def fixed_power(tree: Call) -> Fraction | None:
+    """The exponent of a power or a root, if it is a fraction that a unit could be raised to."""
+    exponent = 0.5 if tree.function == "sqrt" else constant_value(tree.arguments[1])
+    if exponent is None or abs(exponent) > 99:
+        return None
+    fraction = Fraction(exponent).limit_denominator(12)
+    return fraction if abs(fraction - exponent) < 0.004 else None

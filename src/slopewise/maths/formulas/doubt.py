@@ -1,0 +1,80 @@
+"""A formula that could be meant in several ways, and each way written out."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from enum import Enum, auto
+
+from slopewise.errors import Problem
+from slopewise.maths.formulas.tree import Call, Tree
+from slopewise.maths.units.unit import Unit
+
+
+class Cause(Enum):
+    """Why there is a doubt."""
+
+    NUMBER = auto()
+    """A bare number may or may not be a conversion."""
+    NO_UNIT = auto()
+    OTHER_KIND = auto()
+    """Its unit cannot be turned into the one that is wanted."""
+    TURNS = auto()
+    READING = auto()
+    KELVIN = auto()
+    ANGLE = auto()
+    ONE = auto()
+    """The 1 of 1 − p, with p in %."""
+    EULER = auto()
+    CONSTANT = auto()
+    """A model uses the name of a physical constant that the student did not pick."""
+
+
+class Sense(Enum):
+    """One way to take what is in doubt."""
+
+    PLAIN = auto()
+    AS_TYPED = auto()
+    IN_SI = auto()
+    TIMES_TWO_PI = auto()
+    READING = auto()
+    DIFFERENCE = auto()
+    KELVIN = auto()
+    ON_ITS_SCALE = auto()
+    DEGREES = auto()
+    RADIANS = auto()
+    WHOLE = auto()
+    EULER = auto()
+    CONSTANT = auto()
+    PARAMETER = auto()
+
+
+@dataclass(frozen=True)
+class Option:
+    sense: Sense
+    formula: Tree
+    """The formula written so that it has this sense and no other."""
+    unit: Unit = Unit()
+
+
+class Doubt(Problem):
+    """A formula has no value until one of the `options` is chosen."""
+
+    def __init__(
+        self, cause: Cause, about: Tree, options: Sequence[Option], unit: Unit = Unit()
+    ) -> None:
+        """`about` is the part in doubt, and `unit` is the one that it seems to have."""
+        super().__init__("It needs an answer from you first.")
+        self.cause, self.about, self.options, self.unit = cause, about, options, unit
+
+
+@contextmanager
+def inside(parent: Call, position: int) -> Iterator[None]:
+    """A doubt about this argument becomes one about `parent`, whose options are whole formulas."""
+    try:
+        yield
+    except Doubt as doubt:
+        doubt.options = [
+            replace(option, formula=parent.with_argument(position, option.formula))
+            for option in doubt.options
+        ]
+        raise

@@ -1,0 +1,48 @@
+"""A logarithm remembers the unit of what it was taken of, and gives it back when it is undone."""
+
+import math
+from dataclasses import replace
+from fractions import Fraction
+
+from slopewise.maths.formulas.bare_numbers import apparent_conversion, doubtful
+from slopewise.maths.formulas.conversion import MISSING
+from slopewise.maths.formulas.meaning import Certainty, Meaning
+from slopewise.maths.formulas.propagation import Source
+from slopewise.maths.units.unit import Unit
+
+_BASES = {"ln": math.e, "log10": 10, "log2": 2}
+_ROUNDING = 3e-4
+"""As far as 2.303 is from ln 10."""
+
+
+def with_logarithm(whole: Meaning, function: str, argument: Meaning) -> Meaning:
+    unit = argument.unit
+    hidden = any(number.may_have_a_unit for number in doubtful(argument.written))
+    # ln(V/1000) has one value whether or not the 1000 converts, so there is nothing to ask yet.
+    hidden = hidden or apparent_conversion(argument.written, unit) is not None
+    if argument.certainty is Certainty.UNKNOWN or (unit and hidden):
+        unit = MISSING
+    per_e = 1 / math.log(_BASES[function])
+    parts = {Source(symbol, "logarithm"): per_e * float(power) for symbol, power in unit.powers}
+    certainty = Certainty.KNOWN if whole.certainty is Certainty.UNKNOWN else whole.certainty
+    return replace(whole.with_parts(parts), certainty=certainty)
+
+
+def unit_of_power(whole: Meaning, base: float, exponent: Meaning) -> Meaning:
+    """`whole` is `base` to the `exponent`."""
+    unit = Unit()
+    for source, part in exponent.probe.parts.items():
+        if source.kind == "logarithm" and base > 0:
+            unit *= _raised(Unit.of(source.name), float(part) * math.log(base))
+    unknown = any(symbol.startswith(str(MISSING)) for symbol, _ in unit.powers)
+    certainty = max(whole.certainty, Certainty.UNKNOWN) if unknown else whole.certainty
+    return replace(whole.with_parts({}), unit=unit, certainty=certainty)
+
+
+def _raised(unit: Unit, power: float) -> Unit:
+    if not abs(power) < 99:
+        return MISSING
+    fraction = Fraction(power).limit_denominator(2)
+    if abs(fraction - power) < _ROUNDING:
+        return unit**fraction
+    return (unit if power > 0 else unit**-1).to_any_power()  # the intercept of a log-log plot

@@ -1,0 +1,110 @@
+"""The meaning of a sum, a difference or a mean: its terms are brought to one unit."""
+
+from collections.abc import Collection
+from dataclasses import replace
+
+from slopewise.maths.formulas.bare_numbers import bare_numbers, doubtful, is_bare, pi_power
+from slopewise.maths.formulas.conversion import check_for_conversion, in_unit
+from slopewise.maths.formulas.doubt import Cause, Doubt, Option, Sense, inside
+from slopewise.maths.formulas.meaning import DIFFERENCE, UNSURE, Certainty, Meaning, operated
+from slopewise.maths.formulas.tree import Call, labelled, names_in
+from slopewise.maths.units.unit import Unit
+
+_SHIFTS = (("°C", 273, 273.2, "K"), ("°F", 459.6, 460, "°R"))
+"""A scale, the least and most that is written for its zero, and the scale that adding it gives."""
+
+
+def meaning_of_sum(node: Call, terms: list[Meaning], parameters: Collection[str]) -> Meaning:
+    if shifted := _change_of_scale(node, terms):
+        return shifted
+    unit = _common_unit(node, terms)
+    converted = []
+    for position, term in enumerate(terms):
+        if node.function == "+" and term.unit.offset_to(unit) and term.is_reading:
+            term = term.with_parts({UNSURE: 1})  # two readings are seldom added
+        with inside(node, position):
+            takes_it = _takes_any_unit(term)
+            converted.append(replace(term, unit=unit) if takes_it else in_unit(term, unit))
+    whole = operated(node.function, converted, unit)
+    if node.function == "-" and node.arguments[1] == 0:
+        whole = replace(whole, tree=converted[0].tree)
+    if angles := [term.angle for term in terms if term.angle and not unit]:
+        whole = replace(whole, angle=angles[0])
+    return _as_temperature(whole, node, converted, parameters)
+
+
+def _takes_any_unit(term: Meaning) -> bool:
+    """As the 2 of L + 2 does, and anything else that has no label."""
+    return is_bare(term.written) or (not term.unit and term.certainty > Certainty.KNOWN)
+
+
+def _common_unit(node: Call, terms: list[Meaning]) -> Unit:
+    """That of the first term whose unit is surest."""
+    candidates = [i for i, term in enumerate(terms) if not _takes_any_unit(term)]
+    if not candidates:
+        return Unit()
+    position = min(
+        candidates,
+        key=lambda i: (terms[i].certainty >= Certainty.UNKNOWN, bool(doubtful(terms[i].written))),
+    )
+    lead, unit = terms[position], terms[position].unit
+    if any(terms[i].unit != unit for i in candidates) and lead.certainty < Certainty.UNKNOWN:
+        with inside(node, position):
+            check_for_conversion(lead)
+    if not unit or not unit.is_dimensionless or unit.size == 1:
+        return unit
+    bare = [i for i, term in enumerate(terms) if is_bare(term.written)]
+    if "rad" in unit.dimensions and len(unit.powers) == 1:
+        in_radians = any(pi_power(bare_numbers(terms[i].written)) for i in bare)
+        return Unit.of("rad") if in_radians else unit
+    if any(not term.unit for term in terms) and len(unit.powers) > 1:
+        return Unit()  # 1 + x/L, with x in mm and L in cm
+    for i in (i for i in bare if terms[i].written == 1):
+        if doubtful(lead.written):
+            return Unit()
+        senses = (Sense.WHOLE, Unit()), (Sense.AS_TYPED, unit)
+        options = [Option(s, node.with_argument(i, labelled(1.0, u)), u) for s, u in senses]
+        raise Doubt(Cause.ONE, node, options, unit)
+    return unit
+
+
+def _change_of_scale(node: Call, terms: list[Meaning]) -> Meaning | None:
+    """T + 273.15 and T - 273.15, which the student has converted."""
+    numbers = [term for term in terms if is_bare(term.written)]
+    others = [term for term in terms if not is_bare(term.written)]
+    if node.function == "mean" or len(numbers) != 1:
+        return None
+    for scale, least, most, absolute in _SHIFTS:
+        if not least <= numbers[0].probe.value <= most:
+            continue
+        old, new = (scale, absolute) if node.function == "+" else (absolute, scale)
+        unit = others[0].unit
+        fits = str(unit) in (old, old.lstrip("°")) or (not unit and _takes_any_unit(others[0]))
+        if fits and (node.function == "+" or others[0] is terms[0]):
+            whole = operated(node.function, terms, Unit.of(new))
+            if whole.certainty is Certainty.UNLABELLED:
+                whole = replace(whole, certainty=Certainty.KNOWN)
+            return whole.as_temperature(difference=False)
+    return None
+
+
+def _as_temperature(
+    whole: Meaning, node: Call, terms: list[Meaning], parameters: Collection[str]
+) -> Meaning:
+    """T - 21 may be a difference or a corrected reading. So may T + b, with b to be fitted."""
+    readings = [t for t in terms if any(source.kind == "scale" for source in t.probe.parts)]
+    if not readings or (whole.unit.zero is None and not whole.shifted_scale):
+        return whole
+    for term in terms:
+        names = set(names_in(term.written))
+        is_offset = names <= set(parameters) and (names or node.function == "-")
+        unlabelled = _takes_any_unit(term) and node.function == "-"
+        if (
+            term not in readings
+            and (unlabelled or is_offset)
+            and DIFFERENCE not in term.probe.parts
+        ):
+            return whole.with_parts(whole.parts_except("scale") | {UNSURE: 1})
+    if len(readings) > 1 and not any(source.kind == "scale" for source in whole.probe.parts):
+        return whole.with_parts(dict(whole.probe.parts) | {DIFFERENCE: 1})
+    return whole

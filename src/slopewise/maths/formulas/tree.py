@@ -1,0 +1,71 @@
+"""A formula as a tree of known operations."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from slopewise.maths.formulas.functions import OPERATIONS
+
+
+@dataclass(frozen=True)
+class Call:
+    function: str
+    arguments: tuple["Tree", ...]
+    unit: str = ""
+    """What stands in square brackets, for the function "in": 9.81[m/s²]."""
+
+    def with_argument(self, position: int, argument: "Tree") -> "Call":
+        before, after = self.arguments[:position], self.arguments[position + 1 :]
+        return replace(self, arguments=(*before, argument, *after))
+
+
+Tree = float | str | Call
+"""A number, a name, or an operation."""
+
+
+def call(function: str, *arguments: Tree) -> Call:
+    return Call(function, arguments)
+
+
+def labelled(tree: Tree, unit: object) -> Call:
+    return Call("in", (tree,), str(unit) or "1")
+
+
+def nodes(tree: Tree) -> Iterator[Tree]:
+    """Every part, each before the parts that it holds, from left to right."""
+    stack = [tree]
+    while stack:
+        yield (node := stack.pop())
+        if isinstance(node, Call):
+            stack += reversed(node.arguments)
+
+
+def calls(tree: Tree, *functions: str) -> list[Call]:
+    return [node for node in nodes(tree) if isinstance(node, Call) and node.function in functions]
+
+
+def names_in(tree: Tree) -> list[str]:
+    """In order of first appearance."""
+    return list(dict.fromkeys(node for node in nodes(tree) if isinstance(node, str)))
+
+
+def substituted(tree: Tree, new: Mapping[Tree, Tree]) -> Tree:
+    if tree in new:
+        return new[tree]
+    if not isinstance(tree, Call):
+        return tree
+    return replace(tree, arguments=tuple(substituted(part, new) for part in tree.arguments))
+
+
+def constant_value(tree: Tree) -> float | None:
+    """The value of a tree that has no names in it."""
+    if not isinstance(tree, Call):
+        return None if isinstance(tree, str) else tree
+    values: list[np.float64] = []
+    for argument in reversed(tree.arguments):
+        if (value := constant_value(argument)) is None:
+            return None
+        values.insert(0, np.float64(value))
+    with np.errstate(all="ignore"):
+        return float(OPERATIONS[tree.function].value(*values))

@@ -1,0 +1,83 @@
+"""Other units for the same quantity: the simplest that is worth the same, and everyday ones."""
+
+import math
+from collections.abc import Iterator
+from functools import cache, lru_cache
+from itertools import combinations
+
+from slopewise.maths.units.table import EVERYDAY, WORTH
+from slopewise.maths.units.unit import Unit
+
+_USUAL = ("s", "m", "g", "K", "mol", "L", "N", "J", "W", "Pa", "V", "A", "Ω", "C", "F", "H", "T")
+_IDIOMS = ("J s", "Pa s", "N/m", "J/K", "Ω m", "m/s", "m/s²", "C/kg", "J/mol", "N s", "s⁻¹", "kg⁻¹")
+_COMPOUND = ("km/h", "mph", "g/cm³", "N/m", "J", "N", "Ω", "Ω m", "W", "Pa", "mol/L")
+_MOST_SYMBOLS = 7
+
+
+@lru_cache(maxsize=256)
+def simplest(unit: Unit) -> Unit:
+    """J s for V C/Hz. It is worth exactly the same, so no number changes.
+
+    A ratio of two symbols, such as the V/mA of a slope, says more as it stands.
+    """
+    if unit == Unit.of("Hz") ** -1:
+        return Unit.of("s")
+    if not 2 <= len(unit.powers) <= _MOST_SYMBOLS:
+        return unit
+    is_ratio = len(unit.powers) == 2 and unit.powers[0][1] * unit.powers[1][1] < 0
+    if is_ratio and unit != Unit.parse("kg/s²"):
+        return Unit() if _is_same(unit, Unit()) else unit
+    for count in range(len(unit.powers), 1, -1):
+        for group in map(Unit, combinations(unit.powers, count)):
+            shorter = _shorter(group, whole=count == len(unit.powers))
+            if shorter is not None:
+                rest = unit / group
+                return simplest(shorter * rest) if rest else shorter
+    return unit
+
+
+def everyday_others(unit: Unit) -> Iterator[Unit]:
+    """Those that a student might convert to by hand, the likeliest first."""
+    symbols = [symbol for symbol, _ in unit.powers[:_MOST_SYMBOLS] if symbol in WORTH]
+    in_si = {s: next((u for u in _like(s) if u.is_coherent), Unit.of(s)) for s in symbols}
+    yield _exchanged(unit, {s: in_si[s] for s in symbols if WORTH[s].size != 1})
+    for symbol in symbols:
+        yield from (_exchanged(unit, {symbol: other}) for other in _like(symbol))
+    yield from (other for other in map(Unit.parse, _COMPOUND) if unit.factor_to(other))
+
+
+def _exchanged(unit: Unit, others: dict[str, Unit]) -> Unit:
+    return Unit.product(others.get(s, Unit.of(s)) ** power for s, power in unit.powers)
+
+
+def _like(symbol: str) -> list[Unit]:
+    dimensions = WORTH[symbol].dimensions
+    alike = [Unit.of(s) for s in EVERYDAY if s != symbol and WORTH[s].dimensions == dimensions]
+    if symbol in ("L", "mL", "μL"):
+        alike.append(Unit.parse("m³"))
+    if symbol in ("rpm", "Hz"):
+        alike.append(Unit.parse("rad/s"))
+    return alike if dimensions else [Unit(), *alike]
+
+
+def _shorter(group: Unit, *, whole: bool) -> Unit | None:
+    if {symbol for symbol, _ in group.powers} == {"N", "m"}:  # a torque is no energy
+        return None
+    for candidate in _candidates():
+        fewer = len(candidate.powers) < len(group.powers)
+        if (fewer or str(candidate) == "N/m") and _is_same(group, candidate):
+            return candidate if whole or len(candidate.powers) < 2 else None
+    return None
+
+
+@cache
+def _candidates() -> list[Unit]:
+    prefixed = [p + s for p in ("", "m", "k", "μ", "n", "M") for s in _USUAL if p + s in WORTH]
+    prefixed.remove("ks")
+    return [Unit(), *map(Unit.of, prefixed), *map(Unit.parse, _IDIOMS)]
+
+
+def _is_same(one: Unit, other: Unit) -> bool:
+    """Cycles may be dropped, as in s Hz, but not radians."""
+    dimensions = {base: power for base, power in one.dimensions.items() if base != "cycle"}
+    return dimensions == other.dimensions and math.isclose(one.size, other.size, rel_tol=1e-12)

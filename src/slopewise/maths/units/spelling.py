@@ -1,0 +1,24 @@
+"""Characters that have several spellings, such as raised digits."""
+
+import re
+import unicodedata
+
+RAISED = "⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁺"
+_RAISE = str.maketrans("0123456789-+", RAISED)
+_LOWER = str.maketrans(RAISED, "0123456789-+")
+
+
+def superscript(number: int) -> str:
+    return str(number).translate(_RAISE)
+
+
+def with_raised_digits(text: str) -> str:
+    """m/s^2 as m/s², which no keyboard has a key for."""
+    return re.sub(r"\^(-?\d{1,2})(?![\d./^])", lambda found: superscript(int(found[1])), text)
+
+
+def plain_spelling(text: str) -> str:
+    """One spelling for characters that have several: m² is m^2, and ㏈ is dB."""
+    text = re.sub(f"[{RAISED}]+", lambda run: "^" + run[0].translate(_LOWER), text)
+    text = text.replace("º", "°").replace("˚", "°")
+    return unicodedata.normalize("NFKC", text).replace("−", "-").replace("–", "-")
