@@ -9,7 +9,7 @@ import pytest
 from slopewise.analysis.analysis import analyse
 from slopewise.analysis.questions import open_questions
 from slopewise.analysis.results import Answer
-from slopewise.maths.fits.nonlinear import never
+from slopewise.maths.fits.curve_model import never
 from slopewise.presentation.questions import advice
 from support import configured, document, with_column
 

@@ -3,8 +3,11 @@ import re
 
 import numpy as np
 import pytest
+from scipy.special import xlogy
 
 import simulations
+import typed_models
+from slopewise.document import edits
 from slopewise.files.project.codec import decode_project, encode_project
 from support import FIVE, configured, fit_of, outcome, pairs, result, table
 
@@ -58,8 +61,69 @@ def test_95_percent_intervals_hold_95_percent_of_the_time(kind):
 )
 def test_a_typed_formula_needs_no_start(formula, y, expected):
     doc = configured(pairs(X, y + NOISE), "--model", formula)
-    assert {name: abs(v) for name, v in values(doc).items()} == pytest.approx(expected, rel=0.03)
+    assert values(doc) == pytest.approx(expected, rel=0.03)
     assert values(decode_project(encode_project(doc))) == values(doc)
+
+
+def test_nist_nonlinear_with_no_starting_values(reference):
+    folder = reference / "reference" / "nist"
+    formulas = json.loads((folder / "models.json").read_text())
+    paths = {name: folder / "nonlinear" / f"{name}.dat" for name in formulas}
+    assert [n for n in formulas if not typed_models.nist_unaided(paths[n], formulas[n])] == []
+
+
+@pytest.mark.parametrize("formula", typed_models.MODELS)
+def test_a_textbook_model_gives_its_physical_parameters(formula):
+    assert typed_models.successes(formula, 10) == (1, 0)
+
+
+def test_a_given_start_overrides_the_choice_among_equal_fits():
+    x = np.arange(25.0)
+    doc = configured(pairs(x, 2 * np.sin(0.5 * x + 1) + NOISE), "--model", "A*sin(w*x + p)")
+    assert values(doc) == pytest.approx({"A": 2, "w": 0.5, "p": 1}, abs=0.02)
+    other = values(configured(doc, "--start", "w=6.78", "--start", "A=-2"))
+    assert other == pytest.approx({"A": -2, "w": 0.5 + 2 * np.pi, "p": 1 - np.pi}, abs=0.02)
+
+
+@pytest.mark.parametrize(
+    ("model", "amplitude"), [("exponential", "A"), ("C + V*2^(-x/T)", "V"), ("a*b^x", "a")]
+)
+@pytest.mark.parametrize(("start", "step"), [(2015, 1), (8, 0.01)])
+def test_an_exponential_far_from_0_is_written_about_its_start(model, amplitude, start, step):
+    doc = configured(pairs(start + step * np.arange(25), 5 * 0.8 ** np.arange(25) + NOISE))
+    doc = configured(doc, "--model", model)
+    assert values(doc)[amplitude] == pytest.approx(5, abs=0.05)
+    assert f"(x − {start})" in result(doc).splitlines()[0]
+
+
+def test_an_exponential_can_stay_about_0_where_that_can_be_calculated():
+    def about_zero(rate):
+        doc = configured(pairs(100 + X, np.exp(-rate * X)), "--model", "exponential")
+        return values(edits.change_series(doc, 0, about_zero=True))["A"]
+
+    assert about_zero(0.1) == pytest.approx(np.exp(10))
+    assert about_zero(8) == pytest.approx(np.exp(-4))
+
+
+@pytest.mark.parametrize(
+    ("model", "curve", "expected"),
+    [
+        ("d + (a - d)/(1 + (c/x)^b)", lambda x: 1 + 4 * x**2 / (9 + x**2), {"c": 3, "b": 2}),
+        ("I*(sin(a*x)/(a*x))^2", lambda x: 5 * np.sinc(x / np.pi) ** 2, {"I": 5, "a": 1}),
+        ("a*x*ln(x) + b", lambda x: 2 * xlogy(x, x) + 1, {"a": 2, "b": 1}),
+    ],
+)
+def test_a_limit_at_zero_is_used(model, curve, expected):
+    doc = configured(pairs(X - 0.5, curve(X - 0.5)), "--model", model)
+    assert fit_of(doc).n == 25
+    assert {name: values(doc)[name] for name in expected} == pytest.approx(expected)
+
+
+def test_exact_data_give_a_linear_formula_an_exact_zero():
+    doc = configured(
+        pairs([0.1, 0.2, 0.3, 0.7], [0.3, 0.6, 0.9, 2.1]), "--model", "a*x + b*x^2 + c"
+    )
+    assert values(doc) == {"a": pytest.approx(3), "b": 0, "c": 0}
 
 
 def test_a_fixed_parameter_is_not_fitted():
@@ -74,7 +138,10 @@ def test_a_fixed_parameter_is_not_fitted():
     ("y", "model", "words"),
     [
         (2 * X + NOISE, "a*b*x", "cannot determine a and b"),
-        (2 * X + NOISE, "a*ln(-x) + b", "undefined"),
+        (2 * X + NOISE, "a*ln(-x) + b", "At x = 0.5 the model takes the logarithm of 0 or less"),
+        (2 * X + NOISE, "a*(x - 3)^n", "raises a negative base"),
+        (2 * X + NOISE, "a/(x - 10)", "At x = 10 the model divides by zero"),
+        (9 + NOISE, "proportional", "^This model fits worse than the plain mean of y"),
         (2 * X + X**2 / 50, "saturation", "cannot determine|did not converge|barely determine"),
         (2 * X, "straight", "A model is a formula in x"),
     ],

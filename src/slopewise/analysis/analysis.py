@@ -16,10 +16,10 @@ from slopewise.analysis.variables import Variables
 from slopewise.document import models
 from slopewise.document.document import Document
 from slopewise.errors import Problem
+from slopewise.maths.fits.curve_model import never
 from slopewise.maths.fits.diagnostics import Findings, examine
 from slopewise.maths.fits.fit import Fit
 from slopewise.maths.fits.linear import decimals
-from slopewise.maths.fits.nonlinear import never
 from slopewise.maths.fits.other_lines import Straight
 from slopewise.maths.formulas.propagation import Uncertain
 

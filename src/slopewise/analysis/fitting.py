@@ -18,9 +18,9 @@ from slopewise.document.rows import Rows
 from slopewise.errors import Problem
 from slopewise.maths.arrays import Floats, Indexes, Mask, Numbers, floats
 from slopewise.maths.fits import errors_in_both
+from slopewise.maths.fits.curve_model import Stopped
 from slopewise.maths.fits.fit import Fit, NoFit
 from slopewise.maths.fits.linear import EXACT_ROWS
-from slopewise.maths.fits.nonlinear import Stopped
 from slopewise.maths.formulas.meaning import Meaning
 from slopewise.maths.formulas.propagation import Source, Uncertain, combine
 
@@ -124,7 +124,7 @@ def fit_series(index: int, variables: Variables, stopped: Callable[[], bool]) ->
         solver = LinearSolver(series, xs, y) if linear else CurveSolver(series, variables, stopped)
         job = _Job(series, variables, used, weighting)
         with np.errstate(all="ignore"):
-            fit = job.fit(solver)
+            solver, fit = job.fit_about_best_origin(solver)
             parameters = job.parameters(index, solver, fit) if isinstance(fit, Fit) else {}
     except Problem as problem:
         return Fitted(series, xs, y, *rows, weighting, problem)
@@ -141,6 +141,19 @@ class _Job:
         self._used = used
         self._xs, self._y = [variables[i] for i in series.x], variables[series.y]
         self._y_parts = self._parts(self._y)
+
+    def fit_about_best_origin(self, solver: Solver) -> tuple[Solver, Fit | NoFit]:
+        """An exponential is written about x = 0 if it is near, or if that is asked and works."""
+        if isinstance(solver, LinearSolver):
+            return solver, self.fit(solver)
+        moved = solver.about_start_of(np.array([x.numbers[self._used] for x in self._xs]))
+        if not moved:
+            return solver, self.fit(solver)
+        fit = self.fit(moved)
+        if self._series.about_zero and isinstance(about_zero := self.fit(solver), Fit):
+            as_good = isinstance(fit, NoFit) or about_zero.minimised <= 1.001 * fit.minimised
+            return (solver, about_zero) if as_good else (moved, fit)
+        return moved, fit
 
     def fit(self, solver: Solver) -> Fit | NoFit:
         exact = isinstance(solver, LinearSolver) and len(self._used) <= EXACT_ROWS

@@ -4,23 +4,22 @@ from collections.abc import Callable
 from copy import copy
 from dataclasses import replace
 
-import numpy as np
-
 from slopewise.analysis.variables import Variable, Variables
 from slopewise.document import models
-from slopewise.document.document import Series
+from slopewise.document.document import Document, Series
 from slopewise.errors import Problem
-from slopewise.maths.arrays import Floats, Numbers, floats
-from slopewise.maths.fits.curves import CURVES, usual_form
+from slopewise.maths.arrays import Floats, Numbers, floats, round_off
+from slopewise.maths.fits.curve_fit import CurveFitter
+from slopewise.maths.fits.curve_model import CurveModel, never
+from slopewise.maths.fits.curves import CURVES
+from slopewise.maths.fits.far_exponentials import is_far, origin_is_immaterial, written_about
 from slopewise.maths.fits.fit import Fit, NoFit
 from slopewise.maths.fits.linear import fit_linear
-from slopewise.maths.fits.nonlinear import Model, fit_from, never
-from slopewise.maths.fits.search import find_start, linear_parameters
 from slopewise.maths.formulas import formula
 from slopewise.maths.formulas.doubt import Cause, Doubt, Option, Sense
 from slopewise.maths.formulas.meaning import Meaning
 from slopewise.maths.formulas.parameter_units import interpret_model
-from slopewise.maths.formulas.tree import names_in
+from slopewise.maths.formulas.tree import Tree, names_in
 from slopewise.maths.units.equivalents import simplest
 
 MOST_PARAMETERS = 12
@@ -53,27 +52,28 @@ class LinearSolver:
 
 
 class CurveSolver:
-    """The first call finds a start. Later ones, with other weights, go on from the last answer."""
-
     def __init__(
         self, series: Series, variables: Variables, stopped: Callable[[], bool] = never
     ) -> None:
         xs, y = [variables[i] for i in series.x], variables[series.y]
-        self._curve = CURVES.get(series.model)
+        named = CURVES.get(series.model)
+        self.formula = named.formula if named else series.model
         predictors = {"x": 0} if len(xs) == 1 else {}
         constants: dict[str, float] = {}
-        if not self._curve:
+        if not named:
             predictors |= {x.name: row for row, x in enumerate(xs)}
-            constants = {name: float(c.value) for name, c in variables.constants.items()}
-            constants = {n: c for n, c in constants.items() if n not in series.fitted_names}
-        self.formula = self._curve.formula if self._curve else series.model
-        known = constants.keys() | predictors.keys()
-        tree = formula.parse(self.formula, known, free=True)
-        names = names_in(tree)
+            constants = {
+                name: float(constant.value)
+                for name, constant in variables.constants.items()
+                if name not in series.fitted_names and name not in predictors
+            }
+        self._written = formula.parse(self.formula, [*constants, *predictors], free=True)
+        names = names_in(self._written)
         if not predictors.keys() & set(names):
             listed = " or ".join(map(formula.spell, predictors))
             raise Problem(f"A model is a formula in {listed}, or one of: {models.NAMES}.")
-        parameters = [name for name in names if name not in known]
+        _ask_about_constants(variables.document, set(names) & constants.keys(), self._written)
+        parameters = [name for name in names if name not in constants and name not in predictors]
         self.given = {start.name: start.value for start in series.starts if not start.fixed}
         self.fixed = {start.name: start.value for start in series.starts if start.fixed}
         self.free = tuple(name for name in parameters if name not in self.fixed)
@@ -81,10 +81,6 @@ class CurveSolver:
             raise Problem(f"The model has no parameter {name}. It has: {', '.join(parameters)}.")
         if not 1 <= len(self.free) <= MOST_PARAMETERS:
             raise Problem(f"A model needs from 1 to {MOST_PARAMETERS} parameters to fit.")
-        for constant in variables.document.constants:
-            if not constant.picked and constant.name in set(names) & constants.keys():
-                senses = Sense.PARAMETER, Sense.CONSTANT
-                raise Doubt(Cause.CONSTANT, constant.name, [Option(s, tree) for s in senses])
         meanings = {name: variables.meanings[name] for name in constants}
         meanings |= {name: xs[row].meaning.named(name) for name, row in predictors.items()}
         in_kelvin = {
@@ -92,57 +88,56 @@ class CurveSolver:
             for name, row in predictors.items()
             if xs[row].name in variables.kelvin
         }
-        tree, self.meanings = interpret_model(tree, meanings, parameters, y.meaning, in_kelvin)
-        held = {name: value for name, value in constants.items() if name not in predictors}
-        self._model = Model(tree, predictors, self.free, held | self.fixed, stopped)
-        linear = linear_parameters(self._model)
-        self.nonlinear = tuple(name for i, name in enumerate(self.free) if i not in linear)
-        self._latest: Floats | None = None
+        tree, self.meanings = interpret_model(
+            self._written, meanings, parameters, y.meaning, in_kelvin
+        )
+        model = CurveModel(tree, predictors, self.free, constants | self.fixed, stopped)
+        self._fitter = CurveFitter(model, self.given, named)
+        self.nonlinear = tuple(n for i, n in enumerate(self.free) if i not in model.linear())
+        self.origin: float | None = None
+        """The x about which its exponentials are written, if that is not 0."""
+
+    @property
+    def model(self) -> CurveModel:
+        return self._fitter.model
 
     def __call__(self, x: Numbers, y: Numbers, weights: Floats | None) -> Fit | NoFit:
-        x, y = floats(x), floats(y)
-        if len(y) < len(self.free):
-            return NoFit("few points")
-        if len(self.free) > 1 and not np.ptp(x, axis=1).any():
-            return NoFit("few x")
-        start = self.start(x, y, weights) if self._latest is None else self._latest
-        fit = NoFit("undefined") if start is None else fit_from(self._model, x, y, weights, start)
-        if isinstance(fit, NoFit) and self.given and self._latest is None:
-            # Starting values are hints. If they lead nowhere, look further.
-            start = self._search(x, y, weights, {})
-            again = fit if start is None else fit_from(self._model, x, y, weights, start)
-            fit = again if isinstance(again, Fit) else fit
-        if isinstance(fit, Fit) and self._curve and not self.fixed:
-            usual = floats(list(usual_form(dict(zip(self.free, fit.values, strict=True))).values()))
-            fit = (
-                fit if (usual == fit.values).all() else fit_from(self._model, x, y, weights, usual)
-            )
-        if isinstance(fit, Fit):
-            self._latest = fit.values
-        return fit
+        return self._fitter(floats(x), floats(y), weights)
 
-    def start(self, x: Floats, y: Floats, weights: Floats | None = None) -> Floats | None:
-        if len(self.given) == len(self.free):
-            return floats([self.given[name] for name in self.free])
-        return self._search(x, y, weights, self.given)
+    def start(self, x: Floats, y: Floats) -> Floats | None:
+        return self._fitter.start(x, y, None, self.given)
 
-    def at(self, x: Floats, values: Floats) -> Floats:
-        return self._model.at(x, values)[0]
+    def about_start_of(self, x: Floats) -> "CurveSolver | None":
+        """The same curve written about the start of x, if it is an exponential far from 0."""
+        if len(x) > 1 or not x.size or not is_far(x.min(), x.max()):
+            return None
+        if not origin_is_immaterial(self.model, self.given):
+            return None
+        origin, predictors = round_off(float(x.min())), self.model.predictors
+        other = self._with(self.model.part(written_about(self.model.tree, predictors, origin)))
+        other.formula = formula.written(written_about(self._written, predictors, origin))
+        other.origin = origin
+        return other
 
     def shifted(self, constant: str, step: float) -> "CurveSolver":
         """The same, with one constant moved a little."""
-        other, fixed = copy(self), dict(self._model.fixed)
+        fixed = dict(self.model.fixed)
         if constant in fixed and constant not in self.fixed:
             fixed[constant] += step
-        other._model = replace(self._model, fixed=fixed)
+        return self._with(replace(self.model, fixed=fixed))
+
+    def _with(self, model: CurveModel) -> "CurveSolver":
+        other = copy(self)
+        other._fitter = copy(self._fitter)
+        other._fitter.model = model
         return other
 
-    def _search(
-        self, x: Floats, y: Floats, weights: Floats | None, given: dict[str, float]
-    ) -> Floats | None:
-        with np.errstate(all="ignore"):
-            trials = self._curve.trials(x[0], y) if self._curve and np.ptp(x) else None
-            return find_start(self._model, x, y, weights, given, trials)
+
+def _ask_about_constants(document: Document, used: set[str], tree: Tree) -> None:
+    for constant in document.constants:
+        if not constant.picked and constant.name in used:
+            options = [Option(Sense.PARAMETER, tree), Option(Sense.CONSTANT, tree)]
+            raise Doubt(Cause.CONSTANT, constant.name, options)
 
 
 Solver = LinearSolver | CurveSolver

@@ -16,8 +16,8 @@ from slopewise.errors import Problem, Question
 from slopewise.files.page import Page
 from slopewise.files.read_grid import Opened, ReadOptions
 from slopewise.files.reader import open_file
+from slopewise.maths.fits.curve_model import never
 from slopewise.maths.fits.fit import NoFit
-from slopewise.maths.fits.nonlinear import never
 from slopewise.presentation.line import as_text
 from slopewise.presentation.notes import why_no_fit
 from slopewise.presentation.plot import build_scene

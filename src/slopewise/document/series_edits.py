@@ -13,8 +13,9 @@ from slopewise.maths.formulas.formula import mentions
 def choose_model(document: Document, index: int, model: str) -> Document:
     series = document.series[index]
     x = series.x if models.takes_several_x(model) else series.x[:1]
-    starts = series.starts if model == series.model else ()
-    return edits.change_series(document, index, model=model, x=x, starts=starts)
+    if model == series.model:
+        return document
+    return edits.change_series(document, index, model=model, x=x, starts=(), about_zero=False)
 
 
 def plot_column(document: Document, index: int, column_id: int, place: str) -> Document:

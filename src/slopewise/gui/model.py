@@ -13,7 +13,7 @@ from slopewise.analysis.variables import Variables
 from slopewise.document.document import Document
 from slopewise.document.edits import Edit
 from slopewise.errors import Problem
-from slopewise.maths.fits.nonlinear import never
+from slopewise.maths.fits.curve_model import never
 
 _BLINK = 0.03
 """Seconds to wait for a slow analysis, so that one which turns out quick does not flicker."""

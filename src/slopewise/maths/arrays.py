@@ -14,3 +14,8 @@ Numbers = NDArray[Any]
 
 def floats(numbers: Any) -> Floats:
     return np.asarray(numbers, dtype=np.float64)
+
+
+def round_off(value: float) -> float:
+    """0.5 for 0.49999999999999994: without the dust that floating point leaves."""
+    return float(f"{value:.14g}")

@@ -10,9 +10,10 @@ from slopewise.analysis.analysis import Analysis
 from slopewise.analysis.variables import Variable
 from slopewise.document import numbers
 from slopewise.document.document import Conventions
+from slopewise.maths.arrays import round_off
 from slopewise.maths.units.spelling import with_raised_digits
 from slopewise.presentation.axes import axis_label
-from slopewise.presentation.rounding import measured, number, round_off
+from slopewise.presentation.rounding import measured, number
 
 MOST_ROWS, _MOST_COLUMNS = 1000, 8
 

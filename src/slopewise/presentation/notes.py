@@ -6,12 +6,22 @@ from collections.abc import Iterator
 from slopewise.analysis.analysis import Outcome
 from slopewise.analysis.fitting import Fitted
 from slopewise.analysis.quantities import chance
+from slopewise.analysis.solvers import CurveSolver
 from slopewise.document import models
 from slopewise.errors import Problem
 from slopewise.maths.fits.diagnostics import LEVEL
-from slopewise.maths.fits.fit import Fit, NoFit
+from slopewise.maths.fits.fit import Fit, NoFit, Obstacle, is_worse_than_the_mean
 from slopewise.presentation.line import Line
 from slopewise.presentation.rounding import number
+
+_OBSTACLES: dict[Obstacle, str] = {
+    "negative base": "raises a negative base to a power, which has no value",
+    "negative root": "takes the square root of a negative number",
+    "logarithm": "takes the logarithm of 0 or less",
+    "division by zero": "divides by zero",
+    "beyond one": "takes the inverse sine or cosine of a number beyond ±1",
+    "overflow": "is too large to calculate",
+}
 
 
 def shape_of(fitted: Fitted) -> str:
@@ -38,6 +48,9 @@ def why_no_fit(fitted: Fitted) -> str:
             f"Every {x} is the same. A {shape_of(fitted)} needs "
             f"at least two different values of {x}."
         )
+    if fit.obstacle:
+        where = f"At {x} = {number(fit.at, 6)}"
+        return f"{where} the model {_OBSTACLES[fit.obstacle]}. Leave such rows out, or change it."
     which = [fitted.xs[j].name if fit.cause == "collinear" else free[j] for j in fit.which]
     advice = "Check the model, or give starting values."
     return {
@@ -93,6 +106,10 @@ def fit_notes(outcome: Outcome, fit: Fit) -> Iterator[Line]:
     offer = ("Don't weight", "weights") if weighted else None
     yield Line("method" if usual else "note", method_text(fitted, fit), offer=offer)
     yield from _unused_bars(fitted)
+    if isinstance(fitted.solver, CurveSolver) and fitted.solver.origin is not None:
+        x = f"{fitted.xs[0].name} = {number(fitted.solver.origin, 14)}"
+        text = f"The exponential is written about {x}, so its amplitude is the value there."
+        yield Line("note", text, offer=None if fitted.series.about_zero else ("Use 0", "zero"))
     if (p := chance(fit)) is not None:
         yield _verdict(fitted, fit, p)
     if fitted.series.model == "proportional":
@@ -106,6 +123,13 @@ def fit_notes(outcome: Outcome, fit: Fit) -> Iterator[Line]:
             "note", f"The uncertainty of {listed(sorted(common))} is common to all rows, {where}."
         )
     yield from (Line("look", text) for text in _second_look(outcome))
+
+
+def worse_than_the_mean(fitted: Fitted, fit: Fit) -> Iterator[Line]:
+    can_be_level = fitted.series.model in models.LINEAR and fitted.series.model != "proportional"
+    if not can_be_level and is_worse_than_the_mean(fit, fitted.y):
+        y = fitted.y_variable.name
+        yield Line("look", f"This model fits worse than the plain mean of {y}. Check it.")
 
 
 def _unused_bars(fitted: Fitted) -> Iterator[Line]:

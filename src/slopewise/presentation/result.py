@@ -23,7 +23,7 @@ from slopewise.presentation.comparisons import (
     pair_lines,
 )
 from slopewise.presentation.line import Line
-from slopewise.presentation.notes import fit_notes, why_no_fit
+from slopewise.presentation.notes import fit_notes, why_no_fit, worse_than_the_mean
 from slopewise.presentation.quantities import equation, interval_text, quantity_text, series_name
 from slopewise.presentation.questions import unknown_unit
 from slopewise.presentation.rounding import number, resolved, with_unit
@@ -115,6 +115,7 @@ def _lines(analysis: Analysis, outcome: Outcome) -> Iterator[Line]:
         yield Line("note", why_no_fit(fitted))
         yield from row_notes(fitted)
         return
+    yield from worse_than_the_mean(fitted, fit)
     yield Line("equation", equation(outcome, rule))
     for parameter in outcome.parameters:
         fixed = " (fixed)" * bool(fitted.solver and parameter.name in fitted.solver.fixed)

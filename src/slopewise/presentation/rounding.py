@@ -26,11 +26,6 @@ def number(value: float | Decimal, digits: int = 4, *, padded: bool = False) -> 
     return _plain(rounded, power) + times_ten(power)
 
 
-def round_off(value: float) -> float:
-    """0.5 for 0.49999999999999994: without the dust that floating point leaves."""
-    return float(f"{value:.14g}")
-
-
 def as_factor(value: float | Decimal, digits: int) -> str:
     """In brackets if it could not otherwise stand in a product or be squared."""
     text = number(value, digits)

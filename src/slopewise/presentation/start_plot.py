@@ -28,10 +28,11 @@ def starting_curve(variables: Variables, index: int) -> Panel:
     """With several x, the starting model is joined point to point along the first."""
     series, panel = variables.document.series[index], points_alone(variables, index)
     solver, (x, y) = CurveSolver(series, variables), _data(variables, series)
+    solver = solver.about_start_of(x) or solver
     if len(y) < len(solver.free) or (start := solver.start(x, y)) is None:
         return panel
     at = panel.x.at(np.linspace(0, 1, 400))[None] if len(x) == 1 else x[:, np.argsort(x[0])[:2000]]
-    curve = Curve(at[0], solver.at(at, start), Style(scene.VERMILION, 1.6, (4, 2)))
+    curve = Curve(at[0], solver.model.at(at, start)[0], Style(scene.VERMILION, 1.6, (4, 2)))
     return replace(panel, items=(*panel.items, curve))
 
 

@@ -10,6 +10,9 @@ import numpy as np
 from slopewise.maths.arrays import Floats, Numbers
 
 Method = Literal["ordinary", "weighted", "both"]
+Obstacle = Literal[
+    "negative base", "negative root", "logarithm", "division by zero", "beyond one", "overflow"
+]
 
 
 @dataclass(frozen=True)
@@ -27,6 +30,9 @@ class NoFit:
         "stopped",
     ]
     which: tuple[int, ...] = ()
+    obstacle: Obstacle | None = None
+    """What makes a model undefined, and `at` which x."""
+    at: float = 0.0
 
 
 @dataclass(frozen=True, eq=False)
@@ -108,3 +114,11 @@ def explained(
     squares = (y - centred * weighted_mean(y, weights)) ** 2
     total = float(squares.sum() if weights is None else weights @ squares)
     return 1 - minimised / total if total else None
+
+
+def is_worse_than_the_mean(fit: Fit, y: Floats) -> bool:
+    if fit.method == "both":  # its χ² counts the distances in x too
+        share = explained(y, None, fit.rss, centred=True)
+    else:
+        share = explained(y, fit.weights, fit.minimised, centred=True)
+    return share is not None and share < -1e-6

@@ -1,67 +1,27 @@
 """Least squares for a formula, from given starting values."""
 
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
-from typing import Any
-
 import numpy as np
 
-from slopewise.maths.arrays import Floats
+from slopewise.maths.arrays import Floats, floats
+from slopewise.maths.fits.curve_model import CurveModel
 from slopewise.maths.fits.fit import Fit, NoFit, explained, weighted_mean
-from slopewise.maths.formulas.propagation import Source, Uncertain, evaluate
-from slopewise.maths.formulas.tree import Tree
 
 _EPS = float(np.finfo(float).eps)
 _WORST_CONDITION = 1e9
 
 
-class Stopped(Exception):
-    """The answer is no longer wanted."""
-
-
-def never() -> bool:
-    return False
-
-
-@dataclass(frozen=True, eq=False)
-class Model:
-    tree: Tree
-    predictors: Mapping[str, int]
-    """Which row of x each name stands for."""
-    parameters: tuple[str, ...]
-    fixed: Mapping[str, float] = field(default_factory=dict)
-    stopped: Callable[[], bool] = never
-
-    def at(
-        self, x: Floats, values: Sequence[Any] | Floats, vary: Sequence[int] = ()
-    ) -> list[Floats]:
-        """The model, and then its derivative by each parameter in `vary`."""
-        names = {name: Uncertain(x[row]) for name, row in self.predictors.items()}
-        names |= {name: Uncertain(np.float64(value)) for name, value in self.fixed.items()}
-        for i, name in enumerate(self.parameters):
-            names[name] = Uncertain(values[i], {Source("", "fit", i): 1.0} if i in vary else {})
-        model = evaluate(self.tree, names)
-        slopes = (model.parts.get(Source("", "fit", i), 0.0) for i in vary)
-        return list(np.broadcast_arrays(x[0], model.value, *slopes)[1:])
-
-    def jacobian(self, x: Floats, values: Floats) -> Floats:
-        return np.stack(self.at(x, values, range(len(values)))[1:], axis=1)
-
-
-def descend(
-    model: Model, x: Floats, y: Floats, weights: Floats | None, start: Floats, most: int
-) -> tuple[float, Floats]:
-    """The lowest Σw·r² within `most` steps from `start`, and where; infinite if it cannot start."""
+def _descend(
+    model: CurveModel, x: Floats, y: Floats, root: Floats, start: Floats, most: int
+) -> Floats | None:
+    """The lowest place within `most` steps of `start`, or None if it cannot start."""
     from scipy.optimize import least_squares
 
-    root = np.ones_like(y) if weights is None else np.sqrt(weights)
     # The solver's tolerances are absolute, so it is given numbers near 1.
     height = float(np.linalg.norm(root * y)) or 1.0
     root = root / height
 
     def residuals(scaled: Floats) -> Floats:
-        if model.stopped():
-            raise Stopped
+        model.check_wanted()
         return root * (model.at(x, scaled * sizes)[0] - y)
 
     def jacobian(scaled: Floats) -> Floats:
@@ -77,18 +37,36 @@ def descend(
                 residuals, start / sizes, jacobian, ftol=1e-15, xtol=1e-15, gtol=None, max_nfev=most
             )
         except (ValueError, np.linalg.LinAlgError):
-            return np.inf, start
-        return 2 * found.cost * height**2, found.x * sizes
+            return None
+        return floats(found.x * sizes)
+
+
+def _solve_directly(model: CurveModel, x: Floats, y: Floats, root: Floats) -> Floats | None:
+    """For a model that is linear in every parameter. The second step refines the first."""
+    values = np.zeros(len(model.parameters))
+    with np.errstate(all="ignore"):
+        terms = root[:, None] * model.jacobian(x, values)
+        lengths = np.linalg.norm(terms, axis=0)
+        lengths[lengths == 0] = 1
+        for _ in range(2):
+            left = root * (y - model.at(x, values)[0])
+            if not np.isfinite(lengths).all() or not np.isfinite(left).all():
+                return None
+            values = values + np.linalg.lstsq(terms / lengths, left)[0] / lengths
+    return values
 
 
 def fit_from(
-    model: Model, x: Floats, y: Floats, weights: Floats | None, start: Floats
+    model: CurveModel, x: Floats, y: Floats, weights: Floats | None, start: Floats
 ) -> Fit | NoFit:
     """Descend, then check that this is a minimum and that it determines every parameter."""
-    cost, values = descend(model, x, y, weights, start, 3000 if len(y) < 5000 else 200)
-    if not np.isfinite(cost):
-        return NoFit("undefined")
     root = np.ones_like(y) if weights is None else np.sqrt(weights)
+    if len(model.linear()) == len(start):
+        values = _solve_directly(model, x, y, root)
+    else:
+        values = _descend(model, x, y, root, start, 3000 if len(y) < 5000 else 200)
+    if values is None:
+        return NoFit("undefined")
     with np.errstate(all="ignore"):
         residuals, slopes = y - model.at(x, values)[0], model.jacobian(x, values)
         lengths = np.linalg.norm(root[:, None] * slopes, axis=0)
@@ -105,6 +83,9 @@ def fit_from(
             return NoFit("not converged")
         if np.abs(residuals).max() <= rounding:
             residuals = np.zeros_like(y)
+            # What is smaller than the arithmetic can resolve is zero, not 1.4e-17.
+            resolved = np.hypot.reduce(factor, axis=1) * rounding * np.linalg.norm(root)
+            values = np.where(np.abs(values) <= resolved, 0.0, values)
         minimised = float(root**2 @ residuals**2)
         if not np.isfinite(np.abs(factor).max() * max(1, minimised)):
             return NoFit("overflow")

@@ -1,0 +1,102 @@
+"""A formula as a function of x and of its parameters."""
+
+from collections.abc import Callable, Collection, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+import numpy as np
+
+from slopewise.maths.arrays import Floats
+from slopewise.maths.formulas.propagation import Source, Uncertain, evaluate
+from slopewise.maths.formulas.tree import Call, Tree, names_in
+
+Values = Sequence[Any] | Floats
+"""One for each parameter: a number, or a column of shape (candidates, 1)."""
+
+
+class Stopped(Exception):
+    """The answer is no longer wanted."""
+
+
+def never() -> bool:
+    return False
+
+
+@dataclass(frozen=True, eq=False)
+class CurveModel:
+    tree: Tree
+    predictors: Mapping[str, int]
+    """Which row of x each name stands for."""
+    parameters: tuple[str, ...]
+    fixed: Mapping[str, float] = field(default_factory=dict)
+    stopped: Callable[[], bool] = never
+
+    def at(self, x: Floats, values: Values, vary: Sequence[int] = ()) -> list[Floats]:
+        """The model, and then its derivative by each parameter in `vary`.
+
+        At x = 0, where (x/c)^b and sin(x)/x trip the arithmetic, any limit that exists is used.
+        """
+        found = self._evaluate(x, values, vary)
+        zeros = np.flatnonzero(x[0] == 0)
+        if not len(zeros) or all(np.isfinite(array[..., zeros]).all() for array in found):
+            return found
+        near, nearer = (x[:, zeros].copy() for _ in range(2))
+        near[0], nearer[0] = np.multiply([1e-10, 1e-14], np.abs(x[0]).max() or 1)
+        rough, limits = self._evaluate(near, values, ()), self._evaluate(nearer, values, vary)
+        with np.errstate(all="ignore"):
+            height = np.fmax.reduce(np.abs(found[0]), axis=-1, keepdims=True)
+            settles = np.abs(rough[0] - limits[0]) <= 1e-6 * np.fmax(height, np.abs(limits[0]))
+        value = found[0][..., zeros]
+        exists = np.isfinite(value) | (np.isnan(value) & settles)
+        found = [array.copy() for array in found]
+        for array, limit in zip(found, limits, strict=True):
+            own = array[..., zeros]
+            array[..., zeros] = np.where(exists & ~np.isfinite(own), limit, own)
+        return found
+
+    def jacobian(self, x: Floats, values: Floats) -> Floats:
+        return np.stack(self.at(x, values, range(len(values)))[1:], axis=1)
+
+    def part(self, tree: Tree) -> "CurveModel":
+        return replace(self, tree=tree)
+
+    def uses_x(self, tree: Tree) -> bool:
+        return any(name in self.predictors for name in names_in(tree))
+
+    def linear(self, skip: Collection[str] = ()) -> list[int]:
+        """Parameters in which the model is linear all at once."""
+        chosen: list[str] = []
+        for name in self.parameters:
+            if name not in skip and degree(self.tree, [*chosen, name]) <= 1:
+                chosen.append(name)
+        return [self.parameters.index(name) for name in chosen]
+
+    def check_wanted(self) -> None:
+        if self.stopped():
+            raise Stopped
+
+    def _evaluate(self, x: Floats, values: Values, vary: Sequence[int]) -> list[Floats]:
+        names = {name: Uncertain(x[row]) for name, row in self.predictors.items()}
+        names |= {name: Uncertain(np.float64(value)) for name, value in self.fixed.items()}
+        for i, name in enumerate(self.parameters):
+            names[name] = Uncertain(values[i], {Source("", "fit", i): 1.0} if i in vary else {})
+        model = evaluate(self.tree, names)
+        slopes = (model.parts.get(Source("", "fit", i), 0.0) for i in vary)
+        return list(np.broadcast_arrays(x[0], values[0], model.value, *slopes)[2:])
+
+
+def as_columns(candidates: Floats) -> list[Floats]:
+    """Candidates of shape (candidates, parameters), as `CurveModel.at` takes them."""
+    return list(candidates.T[:, :, None])
+
+
+def degree(tree: Tree, names: Collection[str]) -> int:
+    """0 if the tree is free of these names, 1 if it is linear in them, and more if neither."""
+    if not isinstance(tree, Call):
+        return int(tree in names)
+    degrees = [degree(argument, names) for argument in tree.arguments]
+    if tree.function in ("+", "-", "neg", "radians"):
+        return max(degrees)
+    if tree.function in ("*", "/"):
+        return degrees[0] + degrees[1] * (1 if tree.function == "*" else 2)
+    return 2 * max(degrees)

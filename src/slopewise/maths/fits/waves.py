@@ -1,0 +1,89 @@
+"""The sines and cosines in a model: how fast they turn, and which parameters are their phases."""
+
+import math
+from collections.abc import Collection
+from dataclasses import dataclass
+
+import numpy as np
+
+from slopewise.maths.arrays import Floats, Mask
+from slopewise.maths.fits.curve_model import CurveModel, as_columns, degree
+from slopewise.maths.formulas.tree import Tree, call, calls, names_in, substituted
+
+_PAIRS = 60
+
+
+@dataclass(frozen=True, eq=False)
+class Wave:
+    angle: CurveModel
+    period: float
+    """Of the model in that angle: π for cos², and otherwise 2π."""
+    phases: list[int]
+    """The parameters that move the angle by the same amount at every x."""
+    rates: list[int]
+    """The others in the angle."""
+
+
+def find_waves(model: CurveModel) -> list[Wave]:
+    """One for each angle that depends on x."""
+    x = np.linspace(1.1, 1.9, 5) * np.ones((1 + max(model.predictors.values()), 1))
+    values = np.linspace(0.6, 0.9, len(model.parameters))
+    functions = calls(model.tree, "sin", "cos", "tan")
+    waves = []
+    for angle in dict.fromkeys(f.arguments[0] for f in functions if model.uses_x(f)):
+        turned: dict[Tree, Tree] = {
+            f: f.with_argument(0, call("+", angle, math.pi))
+            for f in functions
+            if f.arguments[0] == angle
+        }
+        plain, shifted = (
+            model.part(t).at(x, values)[0] for t in (model.tree, substituted(model.tree, turned))
+        )
+        period = math.pi if np.allclose(plain, shifted, rtol=1e-7, atol=0) else math.tau
+        inside = [i for i, name in enumerate(model.parameters) if name in names_in(angle)]
+        slopes = model.part(angle).at(x, values, inside)[1:]
+        phases = [
+            i
+            for i, slope in zip(inside, slopes, strict=True)
+            if degree(angle, [model.parameters[i]]) == 1 and np.allclose(slope, slope[0], 1e-9, 0)
+        ]
+        rates = [i for i in inside if i not in phases]
+        waves.append(Wave(model.part(angle), period, phases, rates))
+    return waves
+
+
+class Sampling:
+    """Tells the candidates that turn too fast for these x to follow, and so have an alias."""
+
+    def __init__(self, waves: list[Wave], x: Floats, given: Collection[str]) -> None:
+        """A wave for whose rate a start is `given` may be as fast as the student says."""
+        self._waves = [
+            wave
+            for wave in waves
+            if wave.rates and not any(wave.angle.parameters[i] in given for i in wave.rates)
+        ]
+        distinct = np.unique(x[0]) if self._waves and len(x) == 1 else x[0, :0]
+        first = np.unique(np.linspace(0, len(distinct) - 2, _PAIRS).astype(int))
+        self._pairs = np.append(distinct[first], distinct[first + 1]) if len(distinct) > 1 else None
+
+    def too_fast(self, candidates: Floats) -> Mask:
+        """At or above the Nyquist limit: half a period from one x to the next, at the median."""
+        found = np.zeros(len(candidates), bool)
+        if self._pairs is None:
+            return found
+        for wave in self._waves:
+            with np.errstate(all="ignore"):
+                angles = wave.angle.at(self._pairs[None], as_columns(candidates))[0]
+                before, after = np.split(angles, 2, axis=1)
+                found |= np.median(np.abs(after - before), axis=1) >= 0.499 * wave.period
+        return found
+
+
+def strong_cycles(x: Floats, y: Floats) -> Floats:
+    """How many cycles over the range of x the five strongest peaks of the spectrum have."""
+    order = np.argsort(x)
+    size = min(max(len(x), 16), 1 << 17)
+    even = np.interp(np.linspace(x.min(), x.max(), size), x[order], y[order])
+    power = np.abs(np.fft.rfft(even - even.mean(), 8 * size))
+    peaks = np.flatnonzero((power[1:-1] > power[:-2]) & (power[1:-1] >= power[2:])) + 1
+    return np.asarray(peaks[np.argsort(-power[peaks])[:5]] / (8 * size) * (size - 1))
