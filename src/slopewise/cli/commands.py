@@ -4,18 +4,22 @@ import argparse
 import io
 import os
 import sys
+from dataclasses import replace
 
 from slopewise.analysis.analysis import Analysis, analyse
 from slopewise.analysis.questions import open_questions
 from slopewise.analysis.variables import Variables
-from slopewise.cli.edits import apply_options
+from slopewise.cli.edits import apply_options, with_columns
 from slopewise.cli.options import parse_arguments
 from slopewise.cli.output import fit_json, plain_table
 from slopewise.document.entry import require_date_order
 from slopewise.errors import Problem, Question
+from slopewise.files import disk
 from slopewise.files.page import Page
+from slopewise.files.project.codec import encode_project
 from slopewise.files.read_grid import Opened, ReadOptions
 from slopewise.files.reader import open_file
+from slopewise.files.saving import is_project
 from slopewise.maths.fits.curve_model import never
 from slopewise.maths.fits.fit import NoFit
 from slopewise.presentation.line import as_text
@@ -36,7 +40,8 @@ def run(arguments: list[str]) -> int:
         options = parse_arguments(arguments)
         reading = ReadOptions(options.sheet, options.encoding, "", options.decimal, options.dates)
         opened = open_file(options.file, reading)
-        said = _table(opened) if options.command == "table" else _fit(opened, options)
+        _check_project_name(options)
+        said = _table(opened, options) if options.command == "table" else _fit(opened, options)
         sys.stdout.flush()
     except Problem as problem:
         message = str(problem)
@@ -52,9 +57,26 @@ def run(arguments: list[str]) -> int:
     return 0
 
 
-def _table(opened: Opened) -> list[str]:
-    require_date_order(opened.document.columns)
-    sys.stdout.writelines(plain_table(Variables(opened.document)))
+def _check_project_name(options: argparse.Namespace) -> None:
+    if options.save and not is_project(options.save):
+        raise Problem(f"A project's name must end in .slopewise, unlike {options.save.name}.")
+    if options.save and options.save.exists() and options.save.samefile(options.file):
+        raise Problem(f"--save would replace {options.file.name}, which is being read.")
+
+
+def _table(opened: Opened, options: argparse.Namespace) -> list[str]:
+    document = with_columns(opened.document, options)
+    require_date_order(document.columns)
+    variables = Variables(document)
+    if any(variable.problem for variable in variables):
+        columns_alone = replace(document, series=())
+        _refuse_questions(analyse(columns_alone))
+    for variable in variables:
+        if variable.column.formula and not variable.calculation:
+            raise Problem(f"{variable.name} cannot be calculated. {variable.problem}")
+    if options.save:
+        disk.write(options.save, [encode_project(document)])
+    sys.stdout.writelines(plain_table(variables))
     return []
 
 
@@ -75,6 +97,8 @@ def _fit(opened: Opened, options: argparse.Namespace) -> list[str]:
         if isinstance(fitted.fit, NoFit):
             raise Problem(" ".join([why_no_fit(fitted), as_text(row_notes(fitted))]))
     working = [make() for make in all_pages(analysis).values()] if options.working else []
+    if options.save:
+        disk.write(options.save, [encode_project(analysis.document)])
     if options.plot:
         from slopewise.files.figure import save_figure
 

@@ -21,10 +21,31 @@ from slopewise.errors import Problem
 from slopewise.maths.formulas import formula
 
 
-def apply_options(document: Document, options: argparse.Namespace) -> Document:
+def with_columns(document: Document, options: argparse.Namespace) -> Document:
+    """The constants and calculated columns. One that a project has already is replaced."""
     given = [parse_constant(line) for line in options.constant]
     kept = [c for c in document.constants if c.name not in {new.name for new in given}]
     document = set_constants(document, kept + given)
+    for heading, text in map(_assignment, options.column):
+        name, unit = _name_and_unit(heading)
+        column = next((c for c in document.columns if c.name == name and c.formula), None)
+        if not column:
+            if name in document.names:
+                raise Problem(f"The name {name} is already taken.")
+            document = edits.insert_column(document, len(document.columns), name)
+            column = document.columns[-1]
+        document = edits.change_column(document, column.id, formula=text, unit=unit)
+    return document
+
+
+def _name_and_unit(heading: str) -> tuple[str, str]:
+    """In square brackets, a unit need not be one that is known."""
+    found = re.fullmatch(r"(.+?) \[(.+)\]", heading)
+    return (found[1], found[2]) if found else split_heading(heading)
+
+
+def apply_options(document: Document, options: argparse.Namespace) -> Document:
+    document = with_columns(document, options)
     chosen: dict[str, list[int]] = {"x": [], "y": []}
     for axis, ids in chosen.items():
         for wanted in getattr(options, axis):
@@ -76,8 +97,13 @@ def _configured(series: Series, document: Document, options: argparse.Namespace)
         )
     results = [*series.results]
     for heading, text in map(_assignment, options.result):
-        name, unit = split_heading(heading)
-        results.append(Result(name, text, unit))
+        name, unit = _name_and_unit(heading)
+        if name in {result.name for result in series.results}:
+            results = [
+                replace(r, formula=text, unit=unit) if r.name == name else r for r in results
+            ]
+        else:
+            results.append(Result(name, text, unit))
     for name, value in map(_assignment, options.accepted):
         if name not in {result.name for result in results}:
             results.append(Result(name, formula.spell(name)))

@@ -13,11 +13,11 @@ _REPEATABLE = {
     "--x-range": ("A:B", "fit only this range of x; repeat for a line over each"),
     "--start": ("NAME=VALUE", "a starting value for a curve's parameter"),
     "--fix": ("NAME=VALUE", "hold a curve's parameter at this value"),
-    "--constant": ("TEXT", '"d = 0.32 ± 0.01 mm", or one of g, c, e, h, k, R, N_A'),
     "--result": ("TEXT", '"g = 4*pi^2/slope", or with a unit, "E [kJ/mol] = -slope*R"'),
     "--accepted": ("NAME=VALUE", "compare a result with an accepted value"),
 }
-_VALUED = {*_REPEATABLE, "--ux", "--uy", "--model", "--at-x", "--at-y"}
+_CONSTANT = '"d = 0.32 ± 0.01 mm", or one of g, c, e, h, k, R, N_A'
+_VALUED = {*_REPEATABLE, "--column", "--ux", "--uy", "--model", "--at-x", "--at-y"}
 
 
 class _Parser(argparse.ArgumentParser):
@@ -35,6 +35,10 @@ def parse_arguments(arguments: list[str]) -> argparse.Namespace:
     add("--decimal", default="", choices=["point", "comma"], help="the decimal mark")
     add("--dates", default="", choices=["dmy", "mdy"], help="day or month first")
     add("--encoding", default="", metavar="NAME", help="a text encoding, such as cp1251")
+    column = 'add a calculated column: "T [s] = t/10", where the unit is optional'
+    add("--column", action="append", default=[], metavar="TEXT", help=column)
+    add("--constant", action="append", default=[], metavar="TEXT", help=_CONSTANT)
+    add("--save", type=Path, metavar="OUT.slopewise", help="write all this as a project")
     if command == "fit":
         for flag, (metavar, words) in _REPEATABLE.items():
             add(flag, action="append", default=[], metavar=metavar, help=words)
