@@ -54,7 +54,7 @@ def coverage(kind, runs):
             *(("reading", r[0].found, 4) for r in found.readings),
         ]
         for name, quantity, truth in checks:
-            tallies.setdefault(name, []).append(abs(quantity.value - truth) <= quantity.reach)
+            tallies.setdefault(name, []).append(truth in quantity.interval)
         tallies.setdefault("look", []).append(
             any(line.kind == "look" for line in result_lines(analysis))
         )

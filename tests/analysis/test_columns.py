@@ -131,6 +131,14 @@ def test_the_mean_of_repeats():
     assert last(replace(doc, conventions=Conventions(repeats="half range"))).bars[0] == 2.5
 
 
+def test_equal_repeats_are_as_uncertain_as_one_reading():
+    doc = document("a (s),b (s)\n1.20,1.20\n1.3,1.5\n")
+    assert last(with_column(doc, "mean(a, b)")).bars == pytest.approx([0.01, 0.1])
+    assert last(with_column(doc, "mean(a/2, b/2)", "ms")).bars == pytest.approx([5, 50])
+    doc = edits.change_column(doc, 0, uncertainty="0.05")
+    assert last(with_column(doc, "mean(a, b)")).bars == pytest.approx([0.05, 0.1])
+
+
 def test_renaming_breaks_nothing_and_a_column_in_use_stays():
     doc = configured(PENDULUM, "--y", "(t/10)^2")
     renamed = edits.rename_column(edits.rename_column(doc, 2, "ten swings, τ", "s"), 3, "±", "s")
@@ -173,7 +181,10 @@ def test_pairing(header, cells, verdict):
 
 
 def test_error_bars_and_weights_survive_a_csv(tmp_path, cli):
-    doc = configured("x,y (V)\n1,2\n2,4.1\n3,5.9\n", "--uy", "3%", "--ux", "0.05")
+    doc = configured("x,y (V)\n1,2\n2,4.1\n3,5.9\n", "--uy", "0.1", "--ux", "0.05")
+    assert lost_in_csv(configured(doc, "--uy", "3%"), Dialect()) == [
+        "where the uncertainties come from"
+    ]
     assert lost_in_csv(doc, Dialect()) == []
     save(tmp_path / "a.csv", doc, Dialect())
     answer = json.loads(cli("fit", tmp_path / "a.csv", "--json")[1])

@@ -15,6 +15,7 @@ from slopewise.analysis.analysis import analyse
 from slopewise.document import edits
 from slopewise.document.document import Conventions
 from slopewise.document.rows import Rows
+from slopewise.presentation.result import result_lines
 from support import FIVE, PENDULUM, at_path, configured, fit_of, outcome, pairs, result, table
 
 seeds = st.integers(0, 10**6)
@@ -164,8 +165,9 @@ def test_counts_are_weighted_by_the_fit_and_so_unbiased(y):
 def test_bars_that_are_too_small_hand_over_to_the_scatter():
     options = "--uy", "0.01", "--result", "r = 2*slope", "--accepted", "r=11", "--at-x", "1"
     text = result(configured(FIVE, *options))
-    assert "slope = 5.0000 ± 0.0032 (± 0.68 from the scatter)" in text
-    assert text.count("from the scatter)") == 4
+    assert "\nslope = 5.00 ± 0.68\n" in text
+    assert "\ntextbook ± of slope = 0.0032\n" in text
+    assert text.count("textbook ±") == 4
     assert "r agrees with 11" in text
     assert "too small for the scatter. x was taken as exact." in text
 
@@ -192,6 +194,9 @@ def test_a_constant_reaches_results_and_never_weights():
     assert found.fitted.fit.method == "ordinary"
     assert (a.uncertainty, b.uncertainty) == pytest.approx((math.hypot(2 * plain, 1), plain))
     assert (a.unit, b.unit) == ("mm", "")
+    assert found.parameters[0].uncertainty == pytest.approx(a.uncertainty)
+    assert a.shares == pytest.approx({"": 2 * plain, "d": 1})
+    assert b.shares == {}
 
 
 def test_results_convert_and_compare():
@@ -250,8 +255,8 @@ def test_the_second_look_on_anscombe(reference, number, words):
     doc = configured(
         (reference / "reference" / "published" / f"anscombe_{number}.csv").read_bytes()
     )
-    assert sum(v is not None and v is not False for v in outcome(doc).findings) == bool(words)
-    assert (words or "") in result(doc)
+    looks = [line.text for line in result_lines(analyse(doc)) if line.kind == "look"]
+    assert [words in look for look in looks] == ([True] if words else [])
 
 
 def test_rounding_of_the_readings_is_no_evidence():

@@ -1,4 +1,4 @@
-"""The accuracy figures: python tests/benchmark/accuracy.py [nist] [curves] [typed] [coverage]."""
+"""Accuracy: python tests/benchmark/accuracy.py [nist] [curves] [typed] [coverage] [hard]."""
 
 import json
 import os
@@ -6,10 +6,11 @@ import sys
 from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).parents[1]))
+import hard_cases
 import simulations
 import typed_models
 
-wanted = sys.argv[1:] or ["nist", "curves", "typed", "coverage"]
+wanted = sys.argv[1:] or ["nist", "curves", "typed", "coverage", "hard"]
 if "nist" in wanted:
     folder = Path(os.environ["SLOPEWISE_REFERENCE_DATA"]) / "reference" / "nist"
     formulas = json.loads((folder / "models.json").read_text())
@@ -34,3 +35,8 @@ for name in simulations.CURVES if "curves" in wanted else ():
 for kind in simulations.KINDS if "coverage" in wanted else ():
     shares = simulations.coverage(kind, 10_000)
     print(kind, ", ".join(f"{name} {share:.1%}" for name, share in shares.items()), flush=True)
+if "hard" in wanted:
+    for name in hard_cases.CASES:
+        print(f"{name}: the interval holds {hard_cases.held(name, 2000):.1%}", flush=True)
+    for count in (20, 50, 200, 1000):
+        print(f"{count} clean points: widened in {hard_cases.widened(count, 4000):.1%}", flush=True)

@@ -4,6 +4,7 @@ import subprocess
 import sys
 
 import pytest
+from scipy import stats
 
 from slopewise.gui.start import check_libraries
 from support import COMMAND, FIVE
@@ -16,10 +17,12 @@ def test_json(cli, write):
     assert answer["parameters"]["slope"] == {
         "value": 5.0,
         "uncertainty": pytest.approx((14 / 30) ** 0.5, rel=1e-15),
+        "interval": pytest.approx(stats.t.interval(0.95, 3, 5, (14 / 30) ** 0.5)),
         "unit": "",
         "text": "5.00 ± 0.68",
     }
     expected = {"n": 5, "dof": 3, "method": "ordinary", "mean_point": [2, 9], "rss": 14}
+    assert answer["equation"] == "5.00*x - 1.0"
     assert expected.items() <= answer.items()
 
 
@@ -34,6 +37,23 @@ def test_columns_by_name_or_position(cli, write):
     out = cli("fit", path, "--x", "time", "--y", "#3", "--model", "proportional")[1]
     assert out.startswith("d = 2.014 × Time\nslope = 2.014 ± 0.016 m/s\n")
     assert cli("fit", write(FIVE), "--x", "y")[1].startswith("x = ")
+
+
+def test_a_column_is_added_and_the_project_saved(cli, write, tmp_path):
+    path, saved = write("L (cm),t (s)\n30,11\n60,15.5\n90,19\n"), tmp_path / "a.slopewise"
+    columns = "--column", "T = t/10", "--column", "T2 [ms^2] = T^2"
+    assert cli("table", path, *columns)[1].splitlines()[:2] == [
+        "L (cm),t (s),T (s),T2 (ms^2)",
+        "30,11,1.1,1210000.0000000002",
+    ]
+    options = "--y", "T2", "--result", "g [m/s^2] = 4*pi^2/slope", "--save", saved
+    out = cli("fit", path, *columns, *options)[1]
+    assert "g = 9.8" in out
+    assert cli("fit", saved)[1] == out
+    assert "g = 98" in cli("fit", saved, "--result", "g [cm/s^2] = 4*pi^2/slope")[1]
+    assert "would replace" in cli("fit", saved, "--save", saved)[2]
+    advice = cli("table", path, "--column", "l = L/100")[2]
+    assert 'Write "L/100[1]" for row 1 = 0.3 cm, or "L/100[cm/m]" for row 1 = 0.3 m.' in advice
 
 
 def test_table_is_plain_csv(cli, write):

@@ -21,7 +21,6 @@ from slopewise.maths.fits.diagnostics import Findings, examine
 from slopewise.maths.fits.fit import Fit
 from slopewise.maths.fits.linear import decimals
 from slopewise.maths.fits.other_lines import Straight
-from slopewise.maths.formulas.propagation import Uncertain
 
 MOST_EXAMINED = 20_000
 """Among more points than this, the second look would flag what nobody could see."""
@@ -67,7 +66,7 @@ def analyse(
         _still_valid(earlier, document, index) or fit_series(index, variables, stopped)
         for index in range(len(document.series))
     ]
-    outcomes = [_outcome(index, fitted, document) for index, fitted in enumerate(fits)]
+    outcomes = [_outcome(fitted, document) for fitted in fits]
     # Results come last, since they may use any series' parameters and readings.
     readings = [found for outcome in outcomes for found in outcome.readings]
     for index, outcome in enumerate(outcomes):
@@ -103,12 +102,12 @@ def is_slow(document: Document) -> bool:
     )
 
 
-def _outcome(index: int, fitted: Fitted, document: Document) -> Outcome:
-    fit, solver = fitted.fit, fitted.solver
-    if not isinstance(fit, Fit) or solver is None:
+def _outcome(fitted: Fitted, document: Document) -> Outcome:
+    if not (scatter := fitted.scatter):
         return Outcome(fitted)
+    fit, linear = scatter.fit, document.conventions.propagation == "linear"
     parameters = [
-        quantity(name, _from_the_fit(number), fitted.unit_of(name), {index: fit})
+        quantity(name, number, fitted.unit_of(name), {fitted.index: scatter}, linear=linear)
         for name, number in fitted.parameters.items()
     ]
     if fitted.is_straight:
@@ -118,12 +117,8 @@ def _outcome(index: int, fitted: Fitted, document: Document) -> Outcome:
     if fit.n <= MOST_EXAMINED:
         with np.errstate(all="ignore"):
             findings = examine(fit, fitted.predictors, fitted.x, _resolution(fitted))
-    readings = [read_off(index, fitted, fit, i) for i in range(len(fitted.series.readings))]
+    readings = [read_off(fitted, scatter, i) for i in range(len(fitted.series.readings))]
     return Outcome(fitted, parameters, (), readings, lines, notes, findings)
-
-
-def _from_the_fit(number: Uncertain) -> Uncertain:
-    return Uncertain(number.value, {s: p for s, p in number.parts.items() if s.kind == "fit"})
 
 
 def _resolution(fitted: Fitted) -> float:

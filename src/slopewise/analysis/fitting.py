@@ -1,14 +1,17 @@
 """One series: which rows are used, how they are weighted, and the fit."""
 
+import math
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
-from functools import cached_property
+from dataclasses import dataclass, field, replace
+from functools import cached_property, partial
 
 import numpy as np
 
+from slopewise.analysis.fit_job import NUDGE, FitJob
 from slopewise.analysis.meanings import fitted_meanings
 from slopewise.analysis.positions import wanted_rows
 from slopewise.analysis.quantities import fit_parts
+from slopewise.analysis.scatter import Scatter
 from slopewise.analysis.solvers import CurveSolver, LinearSolver, Solver
 from slopewise.analysis.variables import Variable, Variables
 from slopewise.analysis.weighting import Weighting, choose_weighting
@@ -16,19 +19,15 @@ from slopewise.document import models
 from slopewise.document.document import Series
 from slopewise.document.rows import Rows
 from slopewise.errors import Problem
-from slopewise.maths.arrays import Floats, Indexes, Mask, Numbers, floats
-from slopewise.maths.fits import errors_in_both
+from slopewise.maths.arrays import Floats, Indexes, Mask, floats
 from slopewise.maths.fits.curve_model import Stopped
+from slopewise.maths.fits.distributions import coverage
 from slopewise.maths.fits.fit import Fit, NoFit
-from slopewise.maths.fits.linear import EXACT_ROWS
 from slopewise.maths.formulas.meaning import Meaning
-from slopewise.maths.formulas.propagation import Source, Uncertain, combine
+from slopewise.maths.formulas.propagation import Source, Uncertain
 
-_FEWEST_COUNTS = 0.05
-"""A floor for fitted counts, whose weight would otherwise grow without bound."""
-_WIDEST_WEIGHTS = 1e80
-"""A ratio of weights beyond which the arithmetic loses the light rows."""
-_NUDGE = 1e-2
+_ROUNDING = 1e-10
+"""An effect this small beside y itself is that of the arithmetic."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,7 +44,57 @@ class Fitted:
     weighting: Weighting
     fit: Fit | NoFit | Problem
     solver: Solver | None = None
-    parameters: Mapping[str, Uncertain] = field(default_factory=dict)
+    index: int = 0
+    """Of the series, which names the fit's sources of uncertainty."""
+    scatter: Scatter | None = None
+    nudged: Mapping[Source, tuple[Fit, Fit] | None] = field(default_factory=dict)
+    """The fit with each uncertain constant a little higher and lower, if it can be made."""
+
+    @cached_property
+    def parameters(self) -> dict[str, Uncertain]:
+        """Each with the fit's sources, and with how far each uncertain constant moves it."""
+        if not isinstance(self.fit, Fit) or not self.solver:
+            return {}
+        found = {name: Uncertain(np.float64(value)) for name, value in self.solver.fixed.items()}
+        for i, name in enumerate(self.solver.free):
+            found[name] = self._measure(partial(_parameter, i), self.fit.factor[i])
+        return {name: found[name] for name in self.solver.meanings}
+
+    def curve_at(self, at: Floats) -> Uncertain:
+        """The fitted y at one point, of shape (predictors, 1)."""
+        assert isinstance(self.fit, Fit)
+        return self._measure(lambda fit: float(fit.curve(at)[0]), self.fit.curve_factor(at)[0])
+
+    @property
+    def residual_sd(self) -> Uncertain | None:
+        fit = self.fit
+        if not isinstance(fit, Fit) or fit.residual_sd is None:
+            return None
+        own = fit.residual_sd / (fit.scale or 1) / math.sqrt(2 * fit.dof)
+        factor = np.append(np.zeros_like(fit.values), own)
+        return self._measure(lambda one: one.residual_sd or 0.0, factor)
+
+    def band(self, at: Floats) -> Floats | None:
+        """Half the height of the 95% confidence band, at x of shape (predictors, m)."""
+        if not self.scatter or not self.scatter.scale:
+            return None
+        parts = self.scatter.quoted(self.scatter.fit.curve_factor(at))
+        return floats(np.hypot.reduce(np.abs(parts), axis=1) * coverage(self.scatter.parameter_dof))
+
+    def _measure(self, of: Callable[[Fit], float], factor: Floats) -> Uncertain:
+        """Something that follows from the fit, and whose row of the covariance factor is given."""
+        assert isinstance(self.fit, Fit)
+        parts = fit_parts(self.index, factor)
+        for source, pair in self.nudged.items():
+            effect = (of(pair[0]) - of(pair[1])) / (2 * NUDGE) if pair else math.nan
+            if not abs(effect) <= _ROUNDING * math.hypot(*factor) * self._weighted_height:
+                parts[source] = effect
+        return Uncertain(np.float64(of(self.fit)), parts)
+
+    @cached_property
+    def _weighted_height(self) -> float:
+        weights = self.fit.weights if isinstance(self.fit, Fit) else None
+        return float(np.linalg.norm(self.y if weights is None else self.y * np.sqrt(weights)))
 
     @property
     def is_straight(self) -> bool:
@@ -60,6 +109,11 @@ class Fitted:
     def against_fitted(self) -> bool:
         """With several predictors, the plot shows y against its fitted value."""
         return len(self.xs) > 1 or self.series.model == "plane"
+
+    @property
+    def plotted_x(self) -> Variable:
+        """The variable whose unit the x axis has."""
+        return self.y_variable if self.against_fitted else self.xs[0]
 
     @property
     def unknowns(self) -> Indexes:
@@ -100,6 +154,10 @@ class Fitted:
         return self.fit.curve(at) if isinstance(self.fit, Fit) else at[0] * np.nan
 
 
+def _parameter(i: int, fit: Fit) -> float:
+    return float(fit.values[i])
+
+
 def fit_series(index: int, variables: Variables, stopped: Callable[[], bool]) -> Fitted:
     series, count = variables.document.series[index], variables.document.row_count
     xs, y = [variables[i] for i in series.x], variables[series.y]
@@ -112,127 +170,49 @@ def fit_series(index: int, variables: Variables, stopped: Callable[[], bool]) ->
     except Problem as problem:
         wanted, trouble = readable, Problem(f"The range of {xs[0].name}: {problem}")
     used = readable & wanted
-    rows = np.flatnonzero(used), np.flatnonzero(readable & ~wanted), Rows.where(filled & ~readable)
-    weighting = choose_weighting(series, xs, y, used)
+    unfitted = Fitted(
+        series=series,
+        xs=xs,
+        y_variable=y,
+        rows=np.flatnonzero(used),
+        left_out=np.flatnonzero(readable & ~wanted),
+        unreadable=Rows.where(filled & ~readable),
+        weighting=choose_weighting(series, xs, y, used),
+        fit=trouble or NoFit("stopped"),
+        index=index,
+    )
     try:
-        if trouble:
-            raise trouble
-        for variable in (*xs, y):
-            if variable.column.formula and variable.problem and not variable.calculation:
-                raise Problem(f"{variable.name} cannot be calculated. {variable.problem}")
-        linear = series.model in models.LINEAR
-        solver = LinearSolver(series, xs, y) if linear else CurveSolver(series, variables, stopped)
-        job = _Job(series, variables, used, weighting)
         with np.errstate(all="ignore"):
-            solver, fit = job.fit_about_best_origin(solver)
-            parameters = job.parameters(index, solver, fit) if isinstance(fit, Fit) else {}
+            return unfitted if trouble else _fitted(unfitted, variables, used, stopped)
     except Problem as problem:
-        return Fitted(series, xs, y, *rows, weighting, problem)
+        return replace(unfitted, fit=problem)
     except Stopped:
-        return Fitted(series, xs, y, *rows, weighting, NoFit("stopped"))
-    return Fitted(series, xs, y, *rows, weighting, fit, solver, parameters)
+        return unfitted
 
 
-class _Job:
-    def __init__(
-        self, series: Series, variables: Variables, used: Mask, weighting: Weighting
-    ) -> None:
-        self._series, self._variables, self._method = series, variables, weighting.method
-        self._used = used
-        self._xs, self._y = [variables[i] for i in series.x], variables[series.y]
-        self._y_parts = self._parts(self._y)
+def _fitted(
+    unfitted: Fitted, variables: Variables, used: Mask, stopped: Callable[[], bool]
+) -> Fitted:
+    series, xs, y = unfitted.series, unfitted.xs, unfitted.y_variable
+    for variable in (*xs, y):
+        if variable.column.formula and not variable.calculation:
+            raise Problem(f"{variable.name} cannot be calculated. {variable.problem}")
+    linear = series.model in models.LINEAR
+    solver = LinearSolver(series, xs, y) if linear else CurveSolver(series, variables, stopped)
+    job = FitJob(series, variables, used, unfitted.weighting.method)
+    solver, fit = job.fit_about_best_origin(solver)
+    if isinstance(fit, NoFit):
+        return replace(unfitted, fit=fit, solver=solver)
+    x = unfitted.predictors
+    along = fit.curve(x) if unfitted.against_fitted else x[0]
+    scatter = Scatter.of(fit, x, along, _noisy_columns(xs, y, fit), unfitted.rows)
+    return replace(unfitted, fit=fit, solver=solver, scatter=scatter, nudged=job.nudged(solver))
 
-    def fit_about_best_origin(self, solver: Solver) -> tuple[Solver, Fit | NoFit]:
-        """An exponential is written about x = 0 if it is near, or if that is asked and works."""
-        if isinstance(solver, LinearSolver):
-            return solver, self.fit(solver)
-        moved = solver.about_start_of(np.array([x.numbers[self._used] for x in self._xs]))
-        if not moved:
-            return solver, self.fit(solver)
-        fit = self.fit(moved)
-        if self._series.about_zero and isinstance(about_zero := self.fit(solver), Fit):
-            as_good = isinstance(fit, NoFit) or about_zero.minimised <= 1.001 * fit.minimised
-            return (solver, about_zero) if as_good else (moved, fit)
-        return moved, fit
 
-    def fit(self, solver: Solver) -> Fit | NoFit:
-        exact = isinstance(solver, LinearSolver) and len(self._used) <= EXACT_ROWS
-        columns = [(v.exact if exact else v.numbers)[self._used] for v in (*self._xs, self._y)]
-        x, y = np.array(columns[:-1]), columns[-1]
-        counted = [source for source in self._y_parts if source.kind == "counts"]
-        if self._method == "ordinary" or not counted:
-            return self._solve(solver, x, y)
-        return self._fit_counts(
-            solver, x, y, max(counted, key=lambda s: np.abs(self._y_parts[s]).sum())
-        )
-
-    def parameters(self, index: int, solver: Solver, fit: Fit) -> dict[str, Uncertain]:
-        """Each with the fit's sources, and with how far each uncertain constant moves it."""
-        effects = {}
-        for constant in self._variables.constants.values():
-            for source, spread in constant.parts.items():
-                moved = [self._nudged(solver, source, spread, sign * _NUDGE) for sign in (1, -1)]
-                effects[source] = (moved[0] - moved[1]) / (2 * _NUDGE)
-        free = {
-            name: Uncertain(
-                fit.values[i],
-                fit_parts(index, fit.factor[i]) | {s: e[i] for s, e in effects.items() if e[i]},
-            )
-            for i, name in enumerate(solver.free)
-        }
-        return {name: free.get(name) or Uncertain(solver.fixed[name]) for name in solver.meanings}
-
-    def _nudged(self, solver: Solver, source: Source, spread: float, step: float) -> Floats:
-        variables = (*self._xs, self._y)
-        if isinstance(solver, LinearSolver) and not any(source in v.parts for v in variables):
-            return np.zeros(len(solver.free))
-        columns = [(v.numbers + step * v.parts.get(source, 0))[self._used] for v in variables]
-        fit = self._solve(
-            solver.shifted(source.name, step * spread), np.array(columns[:-1]), columns[-1]
-        )
-        return fit.values if isinstance(fit, Fit) else np.full(len(solver.free), np.nan)
-
-    def _parts(self, variable: Variable) -> dict[Source, Floats]:
-        return {s: np.nan_to_num(part[self._used]) for s, part in variable.own_parts.items()}
-
-    def _solve(self, solver: Solver, x: Numbers, y: Numbers) -> Fit | NoFit:
-        if self._method == "ordinary" or not len(y):
-            return solver(x, y, None)
-        y_variance = self._variance(self._y_parts)
-        if y_variance.max() > _WIDEST_WEIGHTS * y_variance.min():
-            return NoFit("overflow")
-        if self._method == "weighted":
-            return solver(x, y, 1 / y_variance)
-        x_parts = self._parts(self._xs[0])
-        shared = sum(part * self._y_parts.get(source, 0) for source, part in x_parts.items())
-        errors = errors_in_both.Errors(self._variance(x_parts), y_variance, floats(shared))
-        if self._series.model in models.STRAIGHT:
-            return errors_in_both.fit_line(
-                solver, x, y, errors, intercept=self._series.model == "line"
-            )
-        return errors_in_both.fit_curve(solver, x, y, errors)
-
-    def _variance(self, parts: dict[Source, Floats]) -> Floats:
-        return floats(combine(parts.values(), linear=self._y.linear)) ** 2
-
-    def _fit_counts(self, solver: Solver, x: Numbers, y: Numbers, source: Source) -> Fit | NoFit:
-        """Weight by the counts that the fit expects: those observed favour the low readings."""
-        observed = next(v.numbers for v in self._variables if v.name == source.name)
-        counts = np.maximum(observed, 1)
-        fit: Fit | NoFit | None = None
-        for _ in range(60):
-            expected = Variables(self._variables.document, (source.name, counts))[self._series.y]
-            self._y_parts, before = self._parts(expected), counts[self._used]
-            fit = self._solve(solver, x, y)
-            if isinstance(fit, NoFit):
-                break
-            per_count = self._y_parts[source] / np.sqrt(before)
-            step = np.nan_to_num(
-                (floats(y) - fit.residuals - expected.numbers[self._used]) / per_count
-            )
-            counts[self._used] = np.clip(
-                before + step, np.maximum(before / 4, _FEWEST_COUNTS), 4 * before
-            )
-            if np.allclose(counts[self._used], before, rtol=1e-9, atol=0):
-                break
-        return fit or NoFit("not converged")
+def _noisy_columns(xs: list[Variable], y: Variable, fit: Fit) -> frozenset[int]:
+    """The measured columns that the fit takes to have errors."""
+    in_x = {column.id for x in xs for column in x.inputs}
+    in_y = {column.id for column in y.inputs}
+    if fit.method == "both":
+        return frozenset(in_x | in_y)
+    return frozenset(in_y - in_x or in_y)

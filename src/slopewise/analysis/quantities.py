@@ -2,13 +2,23 @@
 
 import math
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
+from itertools import combinations
+from typing import NamedTuple
 
+import numpy as np
+
+from slopewise.analysis.scatter import Scatter
 from slopewise.maths.arrays import Floats
-from slopewise.maths.fits.diagnostics import LEVEL
-from slopewise.maths.fits.distributions import chi_squared_tail, coverage
-from slopewise.maths.fits.fit import Fit
-from slopewise.maths.formulas.propagation import Source, Uncertain, combine
+from slopewise.maths.fits.distributions import coverage
+from slopewise.maths.formulas.intervals import Interval, range_over_ellipsoid
+from slopewise.maths.formulas.propagation import Source, Uncertain, combine, evaluate
+from slopewise.maths.formulas.tree import Call, Tree, names_in
+
+Scatters = Mapping[int, Scatter]
+"""By series."""
+_LOPSIDED, _MISLEADING = 0.1, 0.5
+"""How far the real interval's ends may be from value ± k·u, as shares of k·u."""
 
 
 @dataclass(frozen=True)
@@ -16,30 +26,68 @@ class Quantity:
     name: str
     value: float
     uncertainty: float | None
-    """None if unknown."""
+    """The textbook figure for the method, with the constants' share. None if unknown."""
     unit: str
-    scatter: float | None = None
-    """The uncertainty that the scatter gives, where the error bars are too small to believe."""
+    quoted_uncertainty: float | None = None
+    """The one to hand in. It is wider if the scatter or its drift calls for that."""
     dof: float = math.inf
+    real_interval: Interval | None = None
+    """The 95% interval, where it is not simply the value ± k·u."""
+    shares: Mapping[str, float] = field(default_factory=dict)
+    """What each uncertain constant contributes, and under "" all the rest."""
+    overlapping: bool = False
+    """Whether it has no uncertainty because it combines fits that share readings."""
 
     @property
-    def believed(self) -> float | None:
-        return self.scatter or self.uncertainty
+    def half_width_95(self) -> float | None:
+        return self.quoted_uncertainty and self.quoted_uncertainty * coverage(self.dof)
 
     @property
-    def reach(self) -> float | None:
-        """Half the width of the 95% interval."""
-        return self.believed and self.believed * coverage(self.dof)
+    def interval(self) -> Interval | None:
+        if (half := self.half_width_95) is None:
+            return None
+        return self.real_interval or Interval(self.value - half, self.value + half)
+
+    @property
+    def is_widened(self) -> bool:
+        return (self.quoted_uncertainty or 0) > (self.uncertainty or 0) * (1 + 1e-9)
+
+    @property
+    def plus_minus_misleads(self) -> bool:
+        return self.real_interval is not None and self._misses(self.real_interval) > _MISLEADING
+
+    def within(self, interval: Interval, half_width: float | None = None) -> "Quantity":
+        """With this as its real interval, unless it is much the same as the value ± k·u."""
+        if self._misses(interval, half_width) > _LOPSIDED:
+            return replace(self, real_interval=interval)
+        return self
+
+    def _misses(self, interval: Interval, half_width: float | None = None) -> float:
+        half = half_width or self.half_width_95 or math.inf
+        sides = interval.high - self.value, self.value - interval.low
+        return max(abs(side / half - 1) for side in sides)
 
 
-def chance(fit: Fit) -> float | None:
-    """Of a χ² this large, if the error bars are right."""
-    known = fit.chi_squared is not None and fit.dof
-    return chi_squared_tail(fit.minimised, fit.dof) if known else None
+@dataclass(frozen=True, eq=False)
+class Derived:
+    """A formula in `inputs`, each of which is linear in its sources of uncertainty."""
+
+    tree: Tree
+    inputs: Mapping[str, Uncertain]
+
+    @staticmethod
+    def linear(name: str, number: Uncertain) -> "Derived":
+        return Derived(name, {name: number})
+
+    @property
+    def number(self) -> Uncertain:
+        return evaluate(self.tree, self.inputs)
 
 
-def bars_too_small(fit: Fit) -> bool:
-    return (p := chance(fit)) is not None and p < LEVEL
+class _Share(NamedTuple):
+    textbook: float
+    quoted: float
+    dof: float
 
 
 def fit_parts(series: int, factor: Floats, first: int = 0) -> dict[Source, float]:
@@ -48,27 +96,85 @@ def fit_parts(series: int, factor: Floats, first: int = 0) -> dict[Source, float
 
 
 def quantity(
-    name: str, number: Uncertain, unit: str, fits: Mapping[int, Fit], *, linear: bool = False
+    name: str, number: Uncertain, unit: str, scatters: Scatters, *, linear: bool = False
 ) -> Quantity:
     """A fit's own sources always combine in quadrature, which is what its covariance means."""
-    others = [float(part) for source, part in number.parts.items() if source.kind != "fit"]
-    stated, believed, shares, doubted = list(others), list(others), [], False
-    for index, fit in fits.items():
-        own = [p for s, p in number.parts.items() if s.kind == "fit" and s.name == str(index)]
-        if not own:
-            continue
-        if fit.scale is None:
-            return Quantity(name, float(number.value), None, unit)
-        size, too_small = float(combine(own)), bars_too_small(fit)
-        stated.append(size * fit.scale)
-        believed.append(size * ((fit.scatter_scale or 0) if too_small else fit.scale))
-        doubted |= too_small
-        if too_small or fit.method == "ordinary":
-            shares.append((believed[-1], fit.dof))
-    uncertainty, total = (float(combine(parts, linear=linear)) for parts in (stated, believed))
-    if not math.isfinite(total + uncertainty):
-        return Quantity(name, float(number.value), None, unit)
-    # Welch and Satterthwaite's effective degrees of freedom.
-    share = sum((part / combine(believed)) ** 4 / dof for part, dof in shares if part)
-    dof = float(1 / share) if share > 1e-12 else math.inf
-    return Quantity(name, float(number.value), uncertainty, unit, total if doubted else None, dof)
+    unknown = Quantity(name, float(number.value), None, unit)
+    used = {i: s for i, s in scatters.items() if any(_own_parts(number, i).values())}
+    if any(scatter.scale is None for scatter in used.values()):
+        return unknown
+    if any(a.shares_readings_with(b) for a, b in combinations(used.values(), 2)):
+        return replace(unknown, overlapping=True)
+    others = {s: abs(float(part)) for s, part in number.parts.items() if s.kind != "fit"}
+    shares = [_Share(part, part, math.inf) for part in others.values()]
+    shares += [_share(_own_parts(number, index), scatter) for index, scatter in used.items()]
+    textbook = float(combine((share.textbook for share in shares), linear=linear))
+    quoted = float(combine((share.quoted for share in shares), linear=linear))
+    if not math.isfinite(quoted + textbook):
+        return unknown
+    constants = {s.name: part for s, part in others.items() if s.kind == "constant"}
+    constants = {name: part for name, part in constants.items() if part > 1e-4 * quoted}
+    if constants:
+        rest = [part for s, part in others.items() if s.kind != "constant"]
+        rest += [share.quoted for share in shares[len(others) :]]
+        constants = {"": float(combine(rest, linear=linear))} | constants
+    dof = _effective_dof(shares)
+    return Quantity(name, unknown.value, textbook, unit, quoted, dof, shares=constants)
+
+
+def derived_quantity(
+    name: str, derived: Derived, unit: str, scatters: Scatters, *, linear: bool = False
+) -> Quantity:
+    """With its real interval, if the formula bends enough for that to differ."""
+    number = derived.number
+    found = quantity(name, number, unit, scatters, linear=linear)
+    if not found.quoted_uncertainty or not isinstance(derived.tree, Call):
+        return found
+    inputs = {name: derived.inputs[name] for name in names_in(derived.tree)}
+    rows = [_standardised(one, scatters) for one in inputs.values()]
+    sources = list(dict.fromkeys(source for row in rows for source in row))
+    k = coverage(found.dof)
+    axes = k * np.array([[row.get(source, 0.0) for source in sources] for row in rows])
+    half_width = k * float(combine(_standardised(number, scatters).values()))
+    if not np.isfinite(axes).all() or half_width < 1e-10 * abs(found.value):
+        return found
+    values = {name: float(one.value) for name, one in inputs.items()}
+    with np.errstate(all="ignore"):
+        return found.within(range_over_ellipsoid(derived.tree, values, axes), half_width)
+
+
+def _own_parts(number: Uncertain, series: int) -> dict[int, float]:
+    parts = number.parts.items()
+    return {s.number: float(p) for s, p in parts if s.kind == "fit" and s.name == str(series)}
+
+
+def _quoted_parts(own: dict[int, float], scatter: Scatter) -> dict[int, float]:
+    """Those beyond the parameters are a new reading's, or the scatter's own."""
+    count = len(scatter.fit.values)
+    parameters = scatter.quoted(np.array([own.get(j, 0.0) for j in range(count)]))
+    others = {j: part * (scatter.scale or 0) for j, part in own.items() if j >= count}
+    return dict(enumerate(parameters.tolist())) | others
+
+
+def _share(own: dict[int, float], scatter: Scatter) -> _Share:
+    textbook = math.hypot(*own.values()) * (scatter.fit.scale or 0)
+    return _Share(
+        textbook, math.hypot(*_quoted_parts(own, scatter).values()), scatter.parameter_dof
+    )
+
+
+def _standardised(number: Uncertain, scatters: Scatters) -> dict[Source, float]:
+    """Its parts, with those of the fits scaled as they are quoted."""
+    parts = {s: float(part) for s, part in number.parts.items() if s.kind != "fit"}
+    for index, scatter in scatters.items():
+        if own := _own_parts(number, index):
+            quoted = _quoted_parts(own, scatter)
+            parts |= {Source(str(index), "fit", j): part for j, part in quoted.items()}
+    return parts
+
+
+def _effective_dof(shares: list[_Share]) -> float:
+    """By the formula of Welch and Satterthwaite."""
+    total = math.hypot(*(share.quoted for share in shares))
+    inverse = sum((share.quoted / total) ** 4 / share.dof for share in shares if share.quoted)
+    return 1 / inverse if inverse > 1e-12 else math.inf

@@ -7,17 +7,22 @@ import numpy as np
 
 from slopewise.analysis.fitting import Fitted
 from slopewise.analysis.positions import value_on
-from slopewise.analysis.quantities import Quantity, fit_parts, quantity
+from slopewise.analysis.quantities import Derived, Quantity, derived_quantity, fit_parts, quantity
+from slopewise.analysis.scatter import Scatter
 from slopewise.document import numbers
+from slopewise.document.document import ReadOff
 from slopewise.errors import Problem
-from slopewise.maths.arrays import Floats, floats
+from slopewise.maths.arrays import Floats, Mask, floats
+from slopewise.maths.fits.crossings import crossings, within_band
+from slopewise.maths.fits.distributions import coverage
 from slopewise.maths.fits.fit import Fit
 from slopewise.maths.formulas.meaning import Meaning
-from slopewise.maths.formulas.propagation import Source, Uncertain
+from slopewise.maths.formulas.propagation import Source, Uncertain, apply
+from slopewise.maths.formulas.tree import call
 
 X_INTERCEPT = "0"
 """A y written just so is no measurement, and brings no uncertainty."""
-_STEPS, _MOST_CROSSINGS = 3000, 4
+_MOST_CROSSINGS = 4
 
 
 @dataclass(frozen=True)
@@ -27,7 +32,7 @@ class Reading:
     found: Quantity
     """Whichever of the two was read off."""
     meaning: Meaning
-    number: Uncertain
+    derived: Derived
     """The same with its sources, for use in a result's formula."""
     extrapolated: bool
     repeats: int = 1
@@ -35,44 +40,55 @@ class Reading:
     """Whether the given y took the uncertainty of the nearest standards."""
     discordant: bool = False
     """Whether the repeats differ far more than the standards scatter."""
+    fewer_repeats: bool = False
+    """Whether it is the mean of fewer readings than each standard is, and so less sure."""
 
 
-def read_off(index: int, fitted: Fitted, fit: Fit, which: int) -> list[Reading] | Problem:
+def read_off(fitted: Fitted, scatter: Scatter, which: int) -> list[Reading] | Problem:
     """A curve may reach one y several times."""
-    asked, own = fitted.series.readings[which], Source(f"reading {index}", "reading", 1000 * which)
-    texts = [text.strip() for text in asked.text.split(";") if text.strip()]
+    asked = fitted.series.readings[which]
+    own = Source(f"reading {fitted.index}", "reading", 1000 * which)
     try:
         with np.errstate(all="ignore"):
             if asked.given == "x":
-                return [_y_at(index, fitted, fit, texts, own)]
-            return _x_at(index, fitted, fit, texts, own)
+                return [_y_at(fitted, scatter, asked, own)]
+            return _x_at(fitted, scatter, asked, own)
     except Problem as problem:
         return problem
 
 
-def _y_at(index: int, fitted: Fitted, fit: Fit, texts: list[str], own: Source) -> Reading:
+def _texts(asked: ReadOff) -> list[str]:
+    return [text.strip() for text in asked.text.split(";") if text.strip()]
+
+
+def _y_at(fitted: Fitted, scatter: Scatter, asked: ReadOff, own: Source) -> Reading:
+    texts, curve, variable = _texts(asked), scatter.fit.curve, fitted.y_variable
     if len(texts) != len(fitted.xs):
         raise Problem(f"Give one value for {'; '.join(x.name for x in fitted.xs)}.")
     given = [value_on(x, text) for x, text in zip(fitted.xs, texts, strict=True)]
     at = floats([[value] for value, _ in given])
-    y, parts = float(fit.curve(at)[0]), fit_parts(index, fit.curve_factor(at)[0])
-    if not abs(y) <= numbers.LARGEST:
+    on_curve = fitted.curve_at(at)
+    if not abs(on_curve.value) <= numbers.LARGEST:
         raise Problem("The model is undefined there.")
+    parts = dict(on_curve.parts)
     for j, (_, spread) in enumerate(given):
         if spread:
             step = np.eye(len(given))[:, [j]] * spread * 1e-3
-            parts[own._replace(number=own.number + j)] = (
-                fit.curve(at + step) - fit.curve(at - step)
-            )[0] / 2e-3
-    variable = fitted.y_variable
-    number = Uncertain(np.float64(y), parts)
-    found = quantity(variable.name, number, variable.meaning.label, {index: fit})
+            effect = (curve(at + step) - curve(at - step))[0] / 2e-3
+            parts[own._replace(number=own.number + j)] = effect
+    number = Uncertain(on_curve.value, parts)
     return Reading(
-        tuple(at[:, 0].tolist()), y, found, variable.meaning, number, _outside(fitted, at)
+        x=tuple(at[:, 0].tolist()),
+        y=float(number.value),
+        found=quantity(variable.name, number, variable.meaning.label, {fitted.index: scatter}),
+        meaning=variable.meaning,
+        derived=Derived.linear(str(own), number),
+        extrapolated=_outside(fitted, at),
     )
 
 
-def _x_at(index: int, fitted: Fitted, fit: Fit, texts: list[str], source: Source) -> list[Reading]:
+def _x_at(fitted: Fitted, scatter: Scatter, asked: ReadOff, source: Source) -> list[Reading]:
+    texts, fit = _texts(asked), scatter.fit
     if fitted.against_fitted:
         raise Problem("With several x, many points give the same y. Read off y instead.")
     if not texts:
@@ -80,35 +96,64 @@ def _x_at(index: int, fitted: Fitted, fit: Fit, texts: list[str], source: Source
     given = [value_on(fitted.y_variable, text) for text in texts]
     y, count = math.fsum(value for value, _ in given) / len(given), len(given)
     spreads = [spread for _, spread in given if spread is not None]
+    # A standard that is a mean of repeats has had its averaging counted in the scatter already.
+    repeats = 1 if asked.averaged else fitted.y_variable.repeats
     size = 1.0 if fit.method == "ordinary" else _nearest_bar(fitted, fit, y)
     own: dict[Source, float] = {}
     if spreads:
         own = {source: math.hypot(*spreads) / math.sqrt(len(spreads) * count)}
     elif texts != [X_INTERCEPT]:  # as uncertain as a standard is, on the fit's own scale
-        own = fit_parts(index, floats([size / math.sqrt(count)]), 100 + source.number)
-    borrowed = bool(own) and not spreads and fit.method != "ordinary"
-    expected = max(spreads, default=size * (fit.scale or math.inf))
-    discordant = float(np.std([value for value, _ in given])) > 4 * expected
-    readings, variable = [], fitted.xs[0]
-    for x, slope in _crossings(fitted, fit, y):
-        at = floats([[x]])
-        moves = fit_parts(index, -fit.curve_factor(at)[0]) | own
-        number = Uncertain(np.float64(x), {cause: part / slope for cause, part in moves.items()})
-        found = quantity(variable.name, number, variable.meaning.label, {index: fit})
-        readings.append(
-            Reading(
-                (x,),
-                y,
-                found,
-                variable.meaning,
-                number,
-                _outside(fitted, at),
-                count,
-                borrowed,
-                discordant,
-            )
+        share = repeats / (min(count, repeats) if repeats > 1 else count)
+        own = fit_parts(fitted.index, floats([size * math.sqrt(share)]), 100 + source.number)
+    expected = max(spreads, default=size * math.sqrt(repeats) * (fit.scale or math.inf))
+    readings = []
+    for x in _crossings(fitted, fit, y):
+        derived, found = _located(fitted, scatter, x, Uncertain(np.float64(y), own), str(source))
+        reading = Reading(
+            x=(x,),
+            y=y,
+            found=found,
+            meaning=fitted.xs[0].meaning,
+            derived=derived,
+            extrapolated=_outside(fitted, floats([[x]])),
+            repeats=count,
+            borrowed=bool(own) and not spreads and fit.method != "ordinary",
+            discordant=float(np.std([value for value, _ in given])) > 4 * expected,
+            fewer_repeats=bool(own) and not spreads and count < repeats,
         )
+        readings.append(reading)
     return readings
+
+
+def _located(
+    fitted: Fitted, scatter: Scatter, x: float, y: Uncertain, key: str
+) -> tuple[Derived, Quantity]:
+    """The x at which the curve has the height y, with the interval in which it could have."""
+    fit, variable, scatters = scatter.fit, fitted.xs[0], {fitted.index: scatter}
+    name, unit = variable.name, variable.meaning.label
+    rise = Uncertain(np.float64(0), apply("-", [y, fitted.curve_at(floats([[x]]))]).parts)
+    span = float(np.ptp(fitted.x))
+    if fitted.is_straight:
+        slope = fitted.parameters["slope"]
+    else:
+        slope = Uncertain(fit.slope_at(floats([x]), span)[0])
+    tree = call("+", x, call("/", f"{key} rise", f"{key} slope"))
+    derived = Derived(tree, {f"{key} rise": rise, f"{key} slope": slope})
+    found = derived_quantity(name, derived, unit, scatters)
+    if fitted.is_straight or not found.half_width_95:
+        return derived, found
+    k = coverage(found.dof)
+
+    def spread(at: Floats) -> Floats:
+        return floats(np.linalg.norm(scatter.quoted(fit.curve_factor(at[None])), axis=1))
+
+    # What the reading and the constants add is taken to be the same at every x.
+    others = max(0.0, (found.half_width_95 / k * slope.value) ** 2 - spread(floats([x]))[0] ** 2)
+
+    def holds(at: Floats) -> Mask:
+        return np.abs(fit.curve(at[None]) - float(y.value)) <= k * np.sqrt(spread(at) ** 2 + others)
+
+    return derived, found.within(within_band(holds, x, found.half_width_95))
 
 
 def _nearest_bar(fitted: Fitted, fit: Fit, y: float) -> float:
@@ -121,31 +166,20 @@ def _nearest_bar(fitted: Fitted, fit: Fit, y: float) -> float:
     return float(np.interp(y, fitted.y[order], sizes[order]))
 
 
-def _crossings(fitted: Fitted, fit: Fit, y: float) -> list[tuple[float, float]]:
-    """Each x at which the curve reaches y, with its slope there: among the data, or else nearby."""
-    low, span = float(fitted.x.min()), float(np.ptp(fitted.x))
+def _crossings(fitted: Fitted, fit: Fit, y: float) -> list[float]:
+    low, high = float(fitted.x.min()), float(fitted.x.max())
     if fitted.is_straight:
         slope = float(fit.values[-1])
         x = low + (y - float(fit.curve(floats([[low]]))[0])) / slope if slope else math.inf
         if not abs(x) <= numbers.LARGEST:
             raise Problem("The line is level, so it gives no x for a y.")
-        return [(x, slope)]
-    for reach in (1e-9, 1, 10):
-        grid = np.linspace(low - reach * span, low + (1 + reach) * span, _STEPS)
-        gaps = fit.curve(grid[None]) - y
-        before = np.flatnonzero(((gaps[:-1] < 0) != (gaps[1:] < 0)) & np.isfinite(np.diff(gaps)))
-        left, right = grid[before], grid[before + 1]
-        for _ in range(60):
-            middle = (left + right) / 2
-            same = (fit.curve(middle[None]) < y) == (gaps[before] < 0)
-            left, right = np.where(same, middle, left), np.where(same, right, middle)
-        # A pole changes sign too.
-        left = left[np.abs(fit.curve(left[None]) - y) <= 1e-6 * np.ptp(fitted.y)]
-        if len(left) > _MOST_CROSSINGS:
-            raise Problem(f"The curve reaches that value {len(left)} times.")
-        if len(left):
-            return list(zip(left.tolist(), fit.slope_at(left, span), strict=True))
-    raise Problem("The curve does not reach that value anywhere near the data.")
+        return [x]
+    found = crossings(lambda at: fit.curve(at[None]) - y, low, high, float(np.ptp(fitted.y)))
+    if len(found) > _MOST_CROSSINGS:
+        raise Problem(f"The curve reaches that value {len(found)} times.")
+    if not found:
+        raise Problem("The curve does not reach that value on the branch that holds the data.")
+    return found
 
 
 def _outside(fitted: Fitted, at: Floats) -> bool:

@@ -3,13 +3,19 @@
 import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from itertools import islice
 
 import numpy as np
 
 from slopewise.analysis.fitting import Fitted
 from slopewise.analysis.lines import half_spread
 from slopewise.analysis.meanings import as_unit_of
-from slopewise.analysis.quantities import Quantity, fit_parts, quantity
+from slopewise.analysis.quantities import (
+    Derived,
+    Quantity,
+    Scatters,
+    derived_quantity,
+)
 from slopewise.analysis.readings import Reading
 from slopewise.analysis.variables import Variables
 from slopewise.document import numbers
@@ -23,10 +29,12 @@ from slopewise.maths.formulas import formula
 from slopewise.maths.formulas.dimensions import Interpreter
 from slopewise.maths.formulas.meaning import Certainty, Meaning
 from slopewise.maths.formulas.propagation import Uncertain, combine, evaluate
-from slopewise.maths.formulas.tree import Tree, names_in
+from slopewise.maths.formulas.tree import names_in, nodes, substituted
 
 Readings = Sequence[list[Reading] | Problem]
 """Those of every series, in turn."""
+_LARGEST_TREE = 1000
+"""Results that use results could otherwise double in size at every step."""
 _HALF_LIFE = {"Half-life": Result("half-life", "ln(2)/k"), "Time constant": Result("tau", "1/k")}
 _FOR_A_LINE = {
     "x-intercept": Result("x-intercept", "-intercept/slope"),
@@ -56,28 +64,32 @@ class Answer:
     is_x_intercept: bool = False
 
 
+@dataclass(frozen=True, eq=False)
+class Named:
+    """Something that a result's formula can use."""
+
+    derived: Derived
+    meaning: Meaning
+
+
 def result_names(
     index: int, fits: Sequence[Fitted], readings: Readings, variables: Variables
-) -> dict[str, tuple[Uncertain, Meaning]]:
-    """What a result's formula can use. With several series, slope_2 is the second one's slope."""
+) -> dict[str, Named]:
+    """With several series, slope_2 is the second one's slope."""
     fitted, names = fits[index], {}
-    if isinstance(fitted.fit, Fit) and (s := fitted.fit.residual_sd) is not None:
-        spread = np.array([s / (fitted.fit.scale or 1) / math.sqrt(2 * fitted.fit.dof)])
-        parts = fit_parts(index, spread, len(fitted.fit.values))
-        names["s"] = Uncertain(np.float64(s), parts), _of_scatter(fitted.y_variable.meaning)
-    names |= {
-        name: (value, variables.meanings[name]) for name, value in variables.constants.items()
-    }
+    if s := fitted.residual_sd:
+        names["s"] = Named(Derived.linear("s", s), _of_scatter(fitted.y_variable.meaning))
+    for name, constant in variables.constants.items():
+        names[name] = Named(Derived.linear(name, constant), variables.meanings[name])
     numbered = [(f"_{i}", other) for i, other in enumerate(fits, 1) if len(fits) > 1]
     for suffix, other in [*numbered, ("", fitted)]:
         for name, value in other.parameters.items():
-            names[name + suffix] = value, other.meanings[name].named(name + suffix)
+            meaning = other.meanings[name].named(name + suffix)
+            names[name + suffix] = Named(Derived.linear(name + suffix, value), meaning)
     for i, found in enumerate(readings, 1):
         if not isinstance(found, Problem) and len(found) == 1:
-            name = f"reading_{i}"
-            names[name] = found[0].number, found[0].meaning.named(name)
-    own = [*fitted.parameters, *names]
-    return {name: names[name] for name in own}
+            names[f"reading_{i}"] = Named(found[0].derived, found[0].meaning.named(f"reading_{i}"))
+    return {name: names[name] for name in [*fitted.parameters, *names]}
 
 
 def answers(
@@ -88,45 +100,53 @@ def answers(
     lines: Mapping[str, Straight],
 ) -> list[Answer | Problem]:
     """One for each of the series' results. A later one may use an earlier one."""
-    fitted, document = fits[index], variables.document
+    fitted = fits[index]
     if not isinstance(fitted.fit, Fit) or not fitted.series.results:
         return []
-    known = result_names(index, fits, readings, variables)
-    meanings = {name: meaning for name, (_, meaning) in known.items()}
-    values = {name: value for name, (value, _) in known.items()}
-    extremes = [
-        _on_line(values, lines[name]) for name in ("steepest", "shallowest") if name in lines
-    ]
-    solved = {i: other.fit for i, other in enumerate(fits) if isinstance(other.fit, Fit)}
-    linear = document.conventions.propagation == "linear"
+    names = result_names(index, fits, readings, variables)
+    scatters = {other.index: other.scatter for other in fits if other.scatter}
+    extremes = [lines[name] for name in ("steepest", "shallowest") if name in lines]
     found: list[Answer | Problem] = []
     for result in fitted.series.results:
         try:
-            tree = formula.parse(result.formula, values)
-            meaning = Interpreter(meanings, {}).finished(tree, result.unit)
-            number, *ends = (evaluate(meaning.tree, names) for names in (values, *extremes))
-            if not np.isfinite(number.value):
-                raise Problem("It is undefined for this fit.")
-            unit = meaning.label
-            answer = Answer(quantity(result.name, number, unit, solved, linear=linear), meaning)
-            if ends and np.isfinite([end.value for end in ends]).all():
-                spread = half_spread(
-                    number.value, ends[0].value, ends[1].value, document.conventions
-                )
-                common = [part for s, part in number.parts.items() if s.kind == "constant"]
-                answer = replace(
-                    answer, by_extremes=float(combine([spread, *common], linear=linear))
-                )
-            if result.accepted:
-                answer = replace(answer, agreement=_compare(answer, result.accepted, document))
+            named = _named(result, names)
+            found.append(_answer(result, named, scatters, extremes, variables.document))
+            names[result.name] = Named(named.derived, named.meaning.named(result.name))
         except Problem as problem:
             found.append(problem)
-            continue
-        found.append(replace(answer, is_x_intercept=_is_x_intercept(tree, values)))
-        meanings[result.name] = meaning.named(result.name)
-        for names, value in zip((values, *extremes), (number, *ends), strict=True):
-            names[result.name] = value
     return found
+
+
+def _named(result: Result, names: Mapping[str, Named]) -> Named:
+    """The result as a formula in what is linear, with earlier results written out in it."""
+    meanings = {name: named.meaning for name, named in names.items()}
+    meaning = Interpreter(meanings, {}).finished(formula.parse(result.formula, names), result.unit)
+    used = {name: names[name].derived for name in names_in(meaning.tree)}
+    tree = substituted(meaning.tree, {name: derived.tree for name, derived in used.items()})
+    inputs = {name: number for derived in used.values() for name, number in derived.inputs.items()}
+    derived = Derived(tree, inputs)
+    if next(islice(nodes(tree), _LARGEST_TREE, None), None) is not None:
+        derived = Derived.linear(f"result {len(names)}", derived.number)
+    return Named(derived, meaning)
+
+
+def _answer(
+    result: Result, named: Named, scatters: Scatters, extremes: list[Straight], document: Document
+) -> Answer:
+    derived, conventions = named.derived, document.conventions
+    linear, number = conventions.propagation == "linear", derived.number
+    if not np.isfinite(number.value):
+        raise Problem("It is undefined for this fit.")
+    found = derived_quantity(result.name, derived, named.meaning.label, scatters, linear=linear)
+    answer = Answer(found, named.meaning, is_x_intercept=_is_x_intercept(derived))
+    ends = [evaluate(derived.tree, _on_line(derived.inputs, line)).value for line in extremes]
+    if ends and np.isfinite(ends).all():
+        spread = half_spread(found.value, ends[0], ends[1], conventions)
+        common = [part for source, part in number.parts.items() if source.kind == "constant"]
+        answer = replace(answer, by_extremes=float(combine([spread, *common], linear=linear)))
+    if result.accepted:
+        answer = replace(answer, agreement=_compare(answer, result.accepted, document))
+    return answer
 
 
 def _of_scatter(y: Meaning) -> Meaning:
@@ -138,8 +158,9 @@ def _on_line(values: Mapping[str, Uncertain], line: Straight) -> dict[str, Uncer
     return {**values, "slope": slope, "intercept": intercept}
 
 
-def _is_x_intercept(tree: Tree, values: Mapping[str, Uncertain]) -> bool:
+def _is_x_intercept(derived: Derived) -> bool:
     """Whether it is built on intercept/slope, so that the plot should reach y = 0."""
+    tree, values = derived.tree, derived.inputs
     if not {"intercept", "slope"} <= set(names_in(tree)):
         return False
     doubled = {name: Uncertain(2 * values[name].value) for name in ("intercept", "slope")}
@@ -164,7 +185,13 @@ def _compare(answer: Answer, text: str, document: Document) -> Agreement:
     accepted = float(value) * factor + (offset if meaning.is_reading else 0)
     difference = result.value - accepted
     percent = 100 * difference / abs(accepted) if accepted else None
-    if not result.believed:
+    interval = result.interval
+    if not result.quoted_uncertainty or not interval:
         return Agreement(accepted, percent, None, False)
-    distance = abs(difference) / math.hypot(result.believed, float(spread or 0) * factor)
-    return Agreement(accepted, percent, distance, distance <= coverage(result.dof))
+    its_own = float(spread or 0) * factor
+    distance = abs(difference) / math.hypot(result.quoted_uncertainty, its_own)
+    side = result.value - interval.low if difference > 0 else interval.high - result.value
+    agrees = abs(difference) <= math.hypot(side, coverage(result.dof) * its_own)
+    if interval.gap:
+        agrees = accepted in interval
+    return Agreement(accepted, percent, distance, agrees)

@@ -47,9 +47,6 @@ class LinearSolver:
     def __call__(self, x: Numbers, y: Numbers, weights: Floats | None) -> Fit | NoFit:
         return fit_linear(x, y, self._terms, weights, typed=self._typed)
 
-    def shifted(self, constant: str, step: float) -> "LinearSolver":
-        return self
-
 
 class CurveSolver:
     def __init__(

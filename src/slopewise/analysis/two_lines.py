@@ -1,17 +1,17 @@
 """Two straight lines compared: whether their slopes differ, and where they cross."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
 
-import numpy as np
-
 from slopewise.analysis.fitting import Fitted
-from slopewise.analysis.quantities import Quantity, fit_parts, quantity
+from slopewise.analysis.quantities import Derived, Quantity, derived_quantity, quantity
+from slopewise.analysis.shared_axes import axis_changes
 from slopewise.document.numbers import LARGEST
 from slopewise.maths.arrays import floats
 from slopewise.maths.fits.fit import Fit
-from slopewise.maths.formulas.propagation import Uncertain
+from slopewise.maths.formulas.propagation import Uncertain, apply
+from slopewise.maths.formulas.tree import call
 
 
 @dataclass(frozen=True)
@@ -27,31 +27,34 @@ class TwoLines:
 def compare_lines(fits: Sequence[Fitted]) -> list[TwoLines]:
     """Each straight line with the next."""
     lines = [i for i, one in enumerate(fits) if one.is_straight and isinstance(one.fit, Fit)]
-    return [_compare(i, j, fits[i], fits[j]) for i, j in pairwise(lines)]
+    return [_compare(fits[i], fits[j]) for i, j in pairwise(lines)]
 
 
-def _compare(i: int, j: int, first: Fitted, second: Fitted) -> TwoLines:
-    x, y = first.xs[0], first.y_variable
-    if (x.unit, y.unit) != (second.xs[0].unit, second.y_variable.unit):
-        return TwoLines(i, j, "their units differ")
-    if first.series.y == second.series.y and np.isin(first.rows, second.rows).any():
-        return TwoLines(i, j, "they share points, so they are not independent")
-    one, other = first.fit, second.fit
-    assert isinstance(one, Fit)
-    assert isinstance(other, Fit)
-    solved, slopes = {i: one, j: other}, (float(one.values[-1]), float(other.values[-1]))
-    gap = slopes[1] - slopes[0]
-    parts = fit_parts(i, -one.factor[-1]) | fit_parts(j, other.factor[-1])
-    difference = quantity("difference", Uncertain(gap, parts), first.unit_of("slope"), solved)
-    at = floats([[one.mean_point[0]]])
-    with np.errstate(all="ignore"):
-        at = at + (one.curve(at) - other.curve(at)) / gap
-        if not abs(at.item()) < LARGEST:
-            return TwoLines(i, j, "", difference)
-        moves = one.curve_factor(at)[0] / gap, -other.curve_factor(at)[0] / gap
-    along = Uncertain(at.item(), fit_parts(i, moves[0]) | fit_parts(j, moves[1]))
-    # Raising one line slides the crossing along the other.
-    heights = fit_parts(i, moves[0] * slopes[1]) | fit_parts(j, moves[1] * slopes[0])
-    up = Uncertain(one.curve(at)[0], heights)
-    crossing = quantity(x.name, along, x.unit, solved), quantity(y.name, up, y.unit, solved)
-    return TwoLines(i, j, "", difference, crossing)
+def _compare(first: Fitted, second: Fitted) -> TwoLines:
+    """In the units of the first."""
+    assert first.scatter is not None
+    assert second.scatter is not None
+    pair, (across, up) = TwoLines(first.index, second.index), axis_changes(second, first)
+    if not across or not up:
+        return replace(pair, obstacle="their units differ")
+    if first.scatter.shares_readings_with(second.scatter):
+        return replace(pair, obstacle="they share points, so they are not independent")
+    scatters = {first.index: first.scatter, second.index: second.scatter}
+    slope, other = first.parameters["slope"], second.parameters["slope"]
+    gap = apply("-", [apply("*", [other, Uncertain(up.factor / across.factor)]), slope])
+    pair = replace(pair, difference=quantity("difference", gap, first.unit_of("slope"), scatters))
+    middle = first.scatter.fit.mean_point[0]
+    height = first.curve_at(floats([[middle]]))
+    other = second.curve_at(floats([[across.undone(middle)]]))
+    other = apply("+", [apply("*", [other, Uncertain(up.factor)]), Uncertain(up.offset)])
+    inputs = {"slope": slope, "gap": gap, "height": height, "lead": apply("-", [height, other])}
+    run = call("/", "lead", "gap")
+    x = Derived(call("+", middle, run), inputs)
+    y = Derived(call("+", "height", call("*", "slope", run)), inputs)
+    if not abs(x.number.value) < LARGEST:
+        return pair
+    found_x, found_y = (
+        derived_quantity(variable.name, derived, variable.meaning.label, scatters)
+        for variable, derived in ((first.xs[0], x), (first.y_variable, y))
+    )
+    return replace(pair, crossing=(found_x, found_y))

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from graphlib import CycleError, TopologicalSorter
+from typing import Literal
 
 import numpy as np
 
@@ -19,7 +20,7 @@ from slopewise.maths.formulas import formula
 from slopewise.maths.formulas.conversion import in_unit
 from slopewise.maths.formulas.dimensions import Interpreter
 from slopewise.maths.formulas.meaning import Meaning
-from slopewise.maths.formulas.propagation import Source, Uncertain, combine, evaluate
+from slopewise.maths.formulas.propagation import Source, Uncertain, combine, evaluate, repeats_in
 from slopewise.maths.formulas.tree import Tree, call, names_in
 
 
@@ -40,6 +41,8 @@ class Variable:
     problem: Problem | None = None
     """Why its formula, or else its uncertainty, cannot be worked out."""
     linear: bool = False
+    repeats: int = 1
+    """How many readings each of its values is the mean of."""
 
     @property
     def name(self) -> str:
@@ -74,6 +77,11 @@ class Variable:
         """Whether some of its uncertainty is the √N of counts."""
         return any(source.kind == "counts" for source in self.parts)
 
+    @property
+    def is_share(self) -> bool:
+        """Whether some of its uncertainty grows with the reading, as 3% does."""
+        return any(source.kind == "share" for source in self.parts)
+
     @cached_property
     def bars(self) -> Floats | None:
         """Each row's uncertainty, NaN where it is missing."""
@@ -83,11 +91,11 @@ class Variable:
 
 
 class Variables:
-    """By column id. `counts` replaces one column's values, for weights from fitted counts."""
+    """By column id. `instead` replaces one column's values, for weights from the fitted ones."""
 
-    def __init__(self, document: Document, counts: tuple[str, Floats] | None = None) -> None:
+    def __init__(self, document: Document, instead: tuple[str, Floats] | None = None) -> None:
         self.document = document
-        self._counts = counts
+        self._instead = instead
         self._by_id: dict[int, Variable] = {}
         self.kelvin = {c.name: c.celsius == "kelvin" for c in document.columns if c.celsius}
         self.constants: dict[str, Uncertain] = {}
@@ -144,7 +152,7 @@ class Variables:
         return [name for name in self.document.names if name != column.name or name.isidentifier()]
 
     def _measured(self, column: Column) -> Variable:
-        values = self._counted(column, column.values.numbers)
+        values = self._or_instead(column, column.values.numbers)
         linear = self.document.conventions.propagation == "linear"
         unit = column.values.unit
         meaning = measured_meaning(column.name, unit, _typical(values))
@@ -152,8 +160,8 @@ class Variables:
             meaning = meaning.as_temperature(difference=False)
         return Variable(column, unit, meaning, values, (column,), linear=linear)
 
-    def _counted(self, column: Column, values: Floats) -> Floats:
-        return self._counts[1] if self._counts and self._counts[0] == column.name else values
+    def _or_instead(self, column: Column, values: Floats) -> Floats:
+        return self._instead[1] if self._instead and self._instead[0] == column.name else values
 
     def _calculated(self, column: Column, cycle: Problem | None) -> Variable:
         empty = replace(self._measured(column), inputs=())
@@ -169,8 +177,10 @@ class Variables:
             whole = Interpreter(self.meanings, self.kelvin).finished(tree, column.unit)
         except Problem as problem:
             return replace(empty, problem=problem)
-        values = self._per_row(self._evaluate(whole.tree).value)
-        values = self._counted(column, np.where(np.abs(values) <= numbers.LARGEST, values, np.nan))
+        values = self._per_row(self.evaluate(whole.tree).value)
+        values = self._or_instead(
+            column, np.where(np.abs(values) <= numbers.LARGEST, values, np.nan)
+        )
         inputs = tuple({c.id: c for source in sources for c in source.inputs}.values())
         return replace(
             empty,
@@ -182,41 +192,43 @@ class Variables:
                 *(source.constants for source in sources)
             ),
             calculation=whole,
+            repeats=max([repeats_in(whole.tree), *(source.repeats for source in sources)]),
         )
 
     def _with_uncertainty(self, variable: Variable) -> Variable:
         column = variable.column
         calculation = variable.calculation
-        parts = dict(self._evaluate(calculation.tree).parts) if calculation else {}
+        parts = dict(self.evaluate(calculation.tree).parts) if calculation else {}
         spreads = column.values.spreads
         given = ~np.isnan(spreads)
-        source, problem = Source(column.name, "reading"), variable.problem
+        problem = variable.problem
         if column.uncertainty and not problem:
             parts = {s: part for s, part in parts.items() if s.kind == "constant"}
             try:
                 with np.errstate(invalid="ignore"):
-                    rule, counted = self._rule(variable)
-                    negative = Rows.where((variable.numbers if counted else rule) < 0)
+                    rule, kind = self._rule(variable)
+                    negative = Rows.where((variable.numbers if kind == "counts" else rule) < 0)
                 if negative:
-                    what = "A count" if counted else "An uncertainty"
+                    what = "A count" if kind == "counts" else "An uncertainty"
                     problem = Problem(f"{what} cannot be negative, as in {negative.in_words()}.")
-                parts[source._replace(kind="counts") if counted and not given.any() else source] = (
-                    np.where(given, spreads, np.where((rule >= 0) & (rule < 1e150), rule, np.nan))
-                )
+                rule = np.where((rule >= 0) & (rule < 1e150), rule, np.nan)
+                source = Source(column.name, "reading" if given.any() else kind)
+                parts[source] = np.where(given, spreads, rule)
             except Problem as error:
                 problem = error
         elif given.any():
-            parts[source] = spreads
+            parts[Source(column.name, "reading")] = spreads
         parts = {source: self._per_row(part) for source, part in parts.items()}
         return replace(variable, parts=parts, problem=problem)
 
-    def _rule(self, variable: Variable) -> tuple[Floats, bool]:
-        """The uncertainties that a column's rule gives, and whether they are those of counts."""
+    def _rule(self, variable: Variable) -> tuple[Floats, Literal["reading", "counts", "share"]]:
+        """The uncertainties that a column's rule gives, and whether they follow the reading."""
         text, names = variable.column.uncertainty.strip().lstrip("±"), self.document.names
         if is_counts(text) and (text == "√N" or "N" not in names):
-            return np.sqrt(variable.numbers), True
+            return np.sqrt(variable.numbers), "counts"
         if text not in names and (amounts := amounts_in(text)):
-            return self._per_row(sum(_amount(variable, amount) for amount in amounts)), False
+            total = self._per_row(sum(_amount(variable, amount) for amount in amounts))
+            return total, "share" if any(a.suffix == "%" for a in amounts) else "reading"
         tree = formula.parse(text, names)
         interpreter, unit = Interpreter(self.meanings, self.kelvin), variable.meaning.unit
         rule = interpreter.meaning(tree).as_temperature(difference=True)
@@ -224,11 +236,25 @@ class Variables:
             rule = in_unit(rule, unit)
         elif rule.unit and unit and isinstance(tree, str):
             raise Problem(f"An uncertainty in {rule.unit} does not suit {variable.name}.")
-        return self._per_row(self._evaluate(rule.tree).value), tree == call("sqrt", variable.name)
+        values = self._per_row(self.evaluate(rule.tree).value)
+        if tree == call("sqrt", variable.name):
+            return values, "counts"
+        return values, "share" if variable.name in names_in(tree) else "reading"
 
-    def _evaluate(self, tree: Tree) -> Uncertain:
+    def evaluate(self, tree: Tree) -> Uncertain:
         half_range = self.document.conventions.repeats == "half range"
-        return evaluate(tree, self._known, half_range=half_range)
+        return evaluate(tree, self._known, half_range=half_range, resolution=self._resolution)
+
+    def _resolution(self, tree: Tree) -> Floats:
+        """How far the last decimal place of its readings moves this."""
+        names = {name: Uncertain(constant.value) for name, constant in self.constants.items()}
+        for variable in (v for v in self._by_id.values() if v.name in names_in(tree)):
+            own = variable.calculation
+            step = self._resolution(own.tree) if own else variable.column.resolution
+            names[variable.name] = Uncertain(
+                variable.numbers, {Source(variable.name, "reading"): step}
+            )
+        return floats(combine(evaluate(tree, names).parts.values()))
 
     def _per_row(self, values: Floats | float) -> Floats:
         return np.broadcast_to(floats(values), self.document.row_count)

@@ -1,6 +1,7 @@
 """What the commands print for scripts: plain CSV, and JSON."""
 
 import json
+import math
 from collections.abc import Iterator, Sequence
 from typing import Any
 
@@ -18,6 +19,7 @@ from slopewise.maths.arrays import Floats
 from slopewise.maths.fits.fit import Fit
 from slopewise.maths.formulas.formula import mentions
 from slopewise.presentation.comparisons import pair_lines
+from slopewise.presentation.equations import equation
 from slopewise.presentation.line import sentences
 from slopewise.presentation.quantities import quantity_text
 from slopewise.presentation.result import readings, series_lines
@@ -57,7 +59,14 @@ def fit_json(analysis: Analysis, index: int, read_notes: Sequence[str]) -> str:
 
     def described(quantity: Quantity) -> dict[str, Any]:
         text = quantity_text(quantity, analysis.document.conventions.rounding)
-        return {"value": quantity.value, **_spread(quantity), "unit": quantity.unit, "text": text}
+        return {"value": quantity.value, **spread(quantity), "unit": quantity.unit, "text": text}
+
+    def spread(quantity: Quantity) -> dict[str, Any]:
+        found: dict[str, Any] = {"uncertainty": quantity.uncertainty}
+        if quantity.is_widened:
+            found["scatter_uncertainty"] = quantity.quoted_uncertainty
+        ends = quantity.interval and (quantity.interval.low, quantity.interval.high)
+        return found | {"interval": ends and [end if math.isfinite(end) else None for end in ends]}
 
     def one_or_all(values: Sequence[Any]) -> Any:
         return values[0] if len(values) == 1 else values
@@ -70,6 +79,7 @@ def fit_json(analysis: Analysis, index: int, read_notes: Sequence[str]) -> str:
         "model": fitted.series.model,
         "x": one_or_all([x.name for x in fitted.xs]),
         "y": fitted.y_variable.name,
+        "equation": equation(outcome, analysis.document.conventions.rounding).formula,
         "parameters": {p.name: described(p) for p in outcome.parameters},
         "mean_point": fit.mean_point,
         "rss": fit.rss,
@@ -79,7 +89,7 @@ def fit_json(analysis: Analysis, index: int, read_notes: Sequence[str]) -> str:
             a.quantity.name: described(a.quantity) for a in outcome.answers if isinstance(a, Answer)
         },
         "readings": [
-            {"x": one_or_all(r.x), "y": r.y, **_spread(r.found)} for r in readings(outcome)
+            {"x": one_or_all(r.x), "y": r.y, **spread(r.found)} for r in readings(outcome)
         ],
         "lines": {
             k: {"slope": v.slope, "intercept": v.intercept} for k, v in outcome.lines.items()
@@ -93,8 +103,3 @@ def fit_json(analysis: Analysis, index: int, read_notes: Sequence[str]) -> str:
                 zip("xy", map(described, pair.crossing), strict=True)
             )
     return json.dumps(answer, ensure_ascii=False, allow_nan=False)
-
-
-def _spread(quantity: Quantity) -> dict[str, float | None]:
-    scatter = {"scatter_uncertainty": quantity.scatter} if quantity.scatter else {}
-    return {"uncertainty": quantity.uncertainty, **scatter}

@@ -36,7 +36,6 @@ from slopewise.presentation.scene import (
     Placed,
     Scene,
     labels_x,
-    share,
 )
 
 _PIXELS = 96
@@ -80,7 +79,7 @@ def draw_figure(scene: Scene, page: Page, *, legend_inside: bool = True) -> Figu
     """The legend takes a corner that nothing passes through, or else goes beneath the axes."""
     figure = Figure((page.width / 25.4, page.height / 25.4), dpi=_PIXELS)
     FigureCanvasAgg(figure)
-    ratios = [share(scene.panels, index) for index in range(len(scene.panels))]
+    ratios = [panel.height for panel in scene.panels]
     all_axes = figure.subplots(len(ratios), squeeze=False, height_ratios=ratios)[:, 0]
     for index, (axes, panel) in enumerate(zip(all_axes, scene.panels, strict=True)):
         _frame(axes, panel, page, ratios[index] / sum(ratios), last=labels_x(scene.panels, index))

@@ -71,8 +71,8 @@ class Canvas(pg.GraphicsLayoutWidget):  # type: ignore[misc]
             frame.bottom.show_axis(
                 panel.x, scene.TEXT[dark], labelled=scene.labels_x(panels, index)
             )
-            if self.ci.layout.rowStretchFactor(2 * index) != (share := scene.share(panels, index)):
-                self.ci.layout.setRowStretchFactor(2 * index, share)
+            if self.ci.layout.rowStretchFactor(2 * index) != panel.height:
+                self.ci.layout.setRowStretchFactor(2 * index, panel.height)
             if frame.left.fixedWidth != (width := max(widest, 28) + metrics.height() + 20):
                 frame.left.setWidth(width)
         self.ci.layout.activate()

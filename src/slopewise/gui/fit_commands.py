@@ -186,7 +186,7 @@ class FitCommands(QObject):
         fitted = self._selection.outcome.fitted
         values = fitted.y_variable.numbers[fitted.unknowns].tolist()
         texts = (f"{value:.15g}" if value else "0.0" for value in values)  # 0 is the x-intercept
-        asked = (*fitted.series.readings, *(ReadOff("y", text) for text in texts))
+        asked = (*fitted.series.readings, *(ReadOff("y", text, averaged=True) for text in texts))
         self._change("Read off", readings=tuple(dict.fromkeys(asked)))
 
     def _use_end_bars(self) -> None:

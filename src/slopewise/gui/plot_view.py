@@ -9,6 +9,7 @@ from PySide6.QtCore import QPoint, QPointF, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QMouseEvent, QWheelEvent
 from PySide6.QtWidgets import QToolTip
 
+from slopewise.analysis.shared_axes import Placement
 from slopewise.document.document import Display, Limits
 from slopewise.document.rows import Rows
 from slopewise.gui.canvas import Canvas
@@ -94,8 +95,7 @@ class PlotView(Canvas):
         """The series of the point under the pointer, and its index among that series' spots."""
         near = []
         for series, outcome in enumerate(self._model.analysis.series):
-            hidden = self._selection.trial and series != self._selection.shown_index
-            for index, (x, y) in enumerate(() if hidden else spots(self.picture, outcome.fitted)):
+            for index, (x, y) in spots(self.picture, outcome.fitted).items():
                 area, panel = self.area(index), self.panels[index]
                 if area.contains(position):
                     across, up = self._share(position, index)
@@ -141,7 +141,7 @@ class PlotView(Canvas):
                 self._pressed, add=bool(event.modifiers() & Qt.KeyboardModifier.ControlModifier)
             )
         elif drag == self._mark_range:
-            low, high = self._range(event.position())
+            low, high = map(self._placement.across.undone, self._range(event.position()))
             self._highlight()
             if low < high and not self._model.pending:
                 self.rangeDragged.emit(low, high, event.globalPosition().toPoint())
@@ -186,13 +186,19 @@ class PlotView(Canvas):
         self._move((across, 1 + across), (up, 1 + up))
 
     def _range(self, position: QPointF) -> list[float]:
+        """On the axis of the panel that holds the chosen series."""
         ends = floats([self._share(end)[0] for end in (self._pressed, position)])
-        return sorted(self.panels[0].x.at(ends).tolist())
+        return sorted(self.panels[self._placement.panel].x.at(ends).tolist())
+
+    @property
+    def _placement(self) -> Placement:
+        return self.picture.placements[self._selection.shown_index]
 
     def _mark_range(self, position: QPointF) -> None:
         x, style = np.repeat(self._range(position), 2), scene.Style(scene.BLUE, opacity=0.15)
-        band = scene.Curve(x, self.panels[0].y.at(floats([0, 1, 1, 0])), style, filled=True)
-        self.show_overlays([replace(self.panels[0], items=(band,))])
+        own = self.panels[self._placement.panel]
+        band = scene.Curve(x, own.y.at(floats([0, 1, 1, 0])), style, filled=True)
+        self.show_overlays([replace(p, items=(band,) if p is own else ()) for p in self.panels])
 
     def _drag_line(self, tilting: bool, position: QPointF) -> None:
         """The line moves by as much as the pointer does, so that it never jumps to it."""

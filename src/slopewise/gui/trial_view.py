@@ -24,7 +24,7 @@ from slopewise.errors import Problem
 from slopewise.gui.model import FitModel
 from slopewise.gui.selection import Selection
 from slopewise.gui.widgets import named, plain_label
-from slopewise.presentation.quantities import equation, line_equation
+from slopewise.presentation.equations import equation, line_equation
 from slopewise.presentation.rounding import number
 from slopewise.presentation.trial_plot import part_names, sum_name
 
@@ -108,5 +108,5 @@ class TrialView(QWidget):
             name.setText("\n".join(filter(None, words)))
             value_label.setText(number(part))
             bar.setValue(round(1000 * part / sum(parts)) if 0 < sum(parts) < float("inf") else 0)
-        best = equation(outcome, self._model.document.conventions.rounding)
+        best = equation(outcome, self._model.document.conventions.rounding).headline
         self.best.setText(f"The best line is {best}." * trial.revealed)

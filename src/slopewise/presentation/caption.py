@@ -3,13 +3,16 @@
 from collections.abc import Iterator
 
 from slopewise.analysis.analysis import Analysis, Outcome
+from slopewise.analysis.results import Answer
+from slopewise.analysis.shared_axes import placements
 from slopewise.analysis.variables import Variable
 from slopewise.document import models
 from slopewise.document.document import WHOLE, Display
 from slopewise.maths.fits.fit import Fit
 from slopewise.presentation.comparisons import LINE_NAMES
+from slopewise.presentation.equations import equation
 from slopewise.presentation.notes import listed, method_text, why_no_fit
-from slopewise.presentation.quantities import equation, series_name
+from slopewise.presentation.quantities import quantity_text, series_name
 from slopewise.presentation.result import mean_point_name
 from slopewise.presentation.row_notes import row_notes
 
@@ -25,7 +28,8 @@ def caption(analysis: Analysis, display: Display) -> str:
         fit = outcome.fitted.fit
         if isinstance(fit, Fit) and outcome.fitted.has_mean_point and "mean" not in display.hidden:
             said.append(f"A diamond marks the {mean_point_name(fit)}.")
-        if "residuals" not in display.hidden:
+        apart = any(place.panel for place in placements([o.fitted for o in analysis.series]))
+        if "residuals" not in display.hidden and not apart:
             said.append("The lower panel shows the residuals.")
     return " ".join(dict.fromkeys(said))
 
@@ -39,9 +43,13 @@ def _series(analysis: Analysis, index: int) -> Iterator[str]:
     if not isinstance(fit, Fit):
         yield f"{what}. {why_no_fit(fitted)}"
         return
+    rule = analysis.document.conventions.rounding
     title = models.TITLES.get(fitted.series.model, "Curve")
-    written = equation(outcome, analysis.document.conventions.rounding)
+    written = equation(outcome, rule).headline
     yield f"{what}. {title} fitted to {fit.n:,} points: {written}."
+    answers = [answer.quantity for answer in outcome.answers if isinstance(answer, Answer)]
+    said = (f"{q.name} = {quantity_text(q, rule)}" for q in answers or outcome.parameters)
+    yield f"It gives {listed(list(said))}."
     yield method_text(fitted, fit)
     yield from _bars(outcome)
     yield from (line.text for line in row_notes(fitted))

@@ -10,8 +10,10 @@ from slopewise.analysis.quantities import Quantity
 from slopewise.document.document import Conventions, Rule
 from slopewise.maths.arrays import floats
 from slopewise.maths.fits.fit import Fit
+from slopewise.maths.formulas.propagation import combine
+from slopewise.presentation.equations import line_equation
 from slopewise.presentation.line import Line
-from slopewise.presentation.quantities import line_equation, quantity_text, series_name
+from slopewise.presentation.quantities import quantity_text, series_name
 from slopewise.presentation.rounding import measured, number, with_unit
 
 LINE_NAMES = {
@@ -51,9 +53,10 @@ def extreme_lines(outcome: Outcome, conventions: Conventions) -> Iterator[Line]:
     steep, shallow = (line_equation(outcome.fitted, line) for line in lines)
     for best in outcome.parameters:
         one, other = (getattr(line, best.name) for line in lines)
-        yield from by_extremes(
-            best, half_spread(best.value, one, other, conventions), conventions.rounding
-        )
+        spreads = [half_spread(best.value, one, other, conventions)]
+        spreads += [share for source, share in best.shares.items() if source]
+        total = combine(spreads, linear=conventions.propagation == "linear")
+        yield from by_extremes(best, float(total), conventions.rounding)
     how = {"half difference": "half their difference", "larger distance": "the farther of them"}
     yield Line(
         "note",
@@ -81,7 +84,7 @@ def pair_lines(analysis: Analysis) -> list[Line]:
             lines.append(Line("note", f"The lines are not compared, because {pair.obstacle}."))
             continue
         lines.append(Line("answer", quantity_text(pair.difference, rule), "second slope − first"))
-        if reach := pair.difference.reach:
+        if reach := pair.difference.half_width_95:
             differ = abs(pair.difference.value) > reach
             verdict = (
                 "The slopes differ: 0 lies outside" if differ else "The slopes agree: 0 lies within"

@@ -11,6 +11,9 @@ from slopewise.analysis.variables import Variable
 from slopewise.document import numbers
 from slopewise.document.document import Conventions
 from slopewise.maths.arrays import round_off
+from slopewise.maths.formulas.dimensions import LOGARITHMS
+from slopewise.maths.formulas.logarithms import unit_inside
+from slopewise.maths.formulas.tree import Call
 from slopewise.maths.units.spelling import with_raised_digits
 from slopewise.presentation.axes import axis_label
 from slopewise.presentation.rounding import measured, number
@@ -25,7 +28,20 @@ class DataTable(NamedTuple):
 
 
 def heading_text(variable: Variable, conventions: Conventions) -> str:
-    return axis_label(variable.name, variable.unit, brackets=conventions.labels == "brackets")
+    brackets = conventions.labels == "brackets"
+    return axis_label(shown_name(variable, brackets=brackets), variable.unit, brackets=brackets)
+
+
+def shown_name(variable: Variable, *, brackets: bool) -> str:
+    """ln(V / mV) for a column called ln(V), since its values depend on that unit."""
+    named = re.fullmatch(r"(ln|lg|log10|log2|log)(?: ?\((.+)\)|[ _]?(\w+))", variable.name)
+    tree = variable.calculation and variable.calculation.written
+    if not named or not isinstance(tree, Call) or tree.function not in LOGARITHMS:
+        return variable.name
+    unit = unit_inside(variable.meaning, tree.function)
+    if not unit or str(unit) in variable.name.partition("/")[2]:
+        return variable.name
+    return f"{named[1]}({axis_label(named[2] or named[3], str(unit), brackets=brackets)})"
 
 
 def cell_text(variable: Variable, row: int, conventions: Conventions) -> str:

@@ -5,7 +5,6 @@ from collections.abc import Iterator
 
 from slopewise.analysis.analysis import Outcome
 from slopewise.analysis.fitting import Fitted
-from slopewise.analysis.quantities import chance
 from slopewise.analysis.solvers import CurveSolver
 from slopewise.document import models
 from slopewise.errors import Problem
@@ -75,6 +74,7 @@ def listed(names: list[str]) -> str:
 
 def method_text(fitted: Fitted, fit: Fit) -> str:
     shape = shape_of(fitted)
+    drift = "the scatter, widened for its drift" if fitted.scatter and fitted.scatter.drift else ""
     if fit.method != "ordinary":
         axes = "x and y" if fit.method == "both" else "y"
         how = ""
@@ -82,10 +82,15 @@ def method_text(fitted: Fitted, fit: Fit) -> str:
             how = " (York's method)" if fitted.is_straight else " (orthogonal distance)"
         elif fitted.y_variable.counted:
             how = ", as √N of the fitted counts"
-        return (
-            f"Weighted by the error bars in {axes}{how}. "
-            "The uncertainties come from the bars, taken as independent."
-        )
+        elif fitted.y_variable.is_share:
+            how = ", as shares of the fitted values"
+        source = "the bars, taken as independent"
+        if fitted.scatter and fitted.scatter.bars_too_small:
+            source = "the scatter of the points"
+        source = drift or source
+        return f"Weighted by the error bars in {axes}{how}. The uncertainties come from {source}."
+    if drift:
+        return f"Ordinary least squares. The uncertainties come from {drift}."
     if not fit.dof:
         points = {1: "one point", 2: "two points"}.get(fit.n, f"{fit.n} points")
         return f"With only {points} the uncertainty is unknown. Add more to find it."
@@ -110,18 +115,21 @@ def fit_notes(outcome: Outcome, fit: Fit) -> Iterator[Line]:
         x = f"{fitted.xs[0].name} = {number(fitted.solver.origin, 14)}"
         text = f"The exponential is written about {x}, so its amplitude is the value there."
         yield Line("note", text, offer=None if fitted.series.about_zero else ("Use 0", "zero"))
-    if (p := chance(fit)) is not None:
-        yield _verdict(fitted, fit, p)
+    if fitted.scatter and fitted.scatter.chance is not None:
+        yield _verdict(fitted, fit, fitted.scatter.chance)
+    if fitted.scatter and (drift := fitted.scatter.drift):
+        yield Line(
+            "look",
+            f"Neighbouring residuals move together (correlation {number(drift.correlation, 2)}), "
+            "so the points are not independent and the uncertainties are widened.",
+        )
     if fitted.series.model == "proportional":
         on_line = math.isclose(fit.values[0] * fit.mean_point[0], fit.mean_point[1])
         misses = "" if on_line else ", so it misses the mean point"
         yield Line("note", f"The line is forced through the origin{misses}.")
-    common = {s.name for p in fitted.parameters.values() for s in p.parts if s.kind == "constant"}
-    if common:
-        where = "so it counts in calculated results, and not in the parameters above"
-        yield Line(
-            "note", f"The uncertainty of {listed(sorted(common))} is common to all rows, {where}."
-        )
+    if common := sorted({name for p in outcome.parameters for name in p.shares if name}):
+        text = f"The uncertainty of {listed(common)} is common to all rows, and is included."
+        yield Line("note", text)
     yield from (Line("look", text) for text in _second_look(outcome))
 
 
@@ -172,7 +180,7 @@ def _verdict(fitted: Fitted, fit: Fit, p: float) -> Line:
         exact = _taken_as_exact(fitted)
         were = "was" if len(exact) == 1 else "were"
         cause = f" {listed(exact)} {were} taken as exact." * bool(exact)
-        advice = "Quote the uncertainties from the scatter."
+        advice = "The uncertainties come from the scatter instead."
         return Line(
             "look", f"{start}: the error bars are too small for the scatter.{cause} {advice}"
         )
@@ -212,7 +220,7 @@ def _second_look(outcome: Outcome) -> Iterator[str]:
     for parameter in outcome.parameters:
         shaping = fitted.solver and parameter.name in fitted.solver.nonlinear
         placing = fitted.series.model in models.TITLES and parameter.name in ("x0", "phi")
-        if shaping and not placing and (parameter.believed or 0) > abs(parameter.value):
+        if shaping and not placing and (parameter.quoted_uncertainty or 0) > abs(parameter.value):
             yield (
                 f"{parameter.name} is smaller than its uncertainty: these data barely determine it."
             )

@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from slopewise.analysis.fitting import Fitted
+from slopewise.analysis.shared_axes import UnitChange
 from slopewise.document.rows import Rows
 from slopewise.maths.arrays import Floats
 from slopewise.maths.fits.fit import Fit
@@ -13,14 +14,20 @@ from slopewise.presentation.rounding import number, with_unit
 from slopewise.presentation.scene import Markers, Panel, Scene, Style
 
 
-def spots(picture: Scene, fitted: Fitted) -> list[tuple[Floats, Floats]]:
+def spots(picture: Scene, fitted: Fitted) -> dict[int, tuple[Floats, Floats]]:
     """Where the series' points stand in each panel that has them: those fitted, then the rest."""
+    if not (place := picture.placements.get(fitted.index)):
+        return {}
     x, y = fitted.x, fitted.y
     residuals = fitted.fit.residuals if isinstance(fitted.fit, Fit) else y * np.nan
     if len(rest := fitted.left_out):
         x, y = np.append(x, fitted.across(rest)), np.append(y, fitted.y_variable.numbers[rest])
         residuals = np.append(residuals, rest * np.nan)
-    return [(x, y), (x, residuals)][: sum(p.x is picture.panels[0].x for p in picture.panels)]
+    x, below = place.across(x), picture.panels[place.panel + 1 :]
+    found = {place.panel: (x, place.up(y))}
+    if below and below[0].x is picture.panels[place.panel].x:
+        found[place.panel + 1] = x, UnitChange(place.up.factor)(residuals)
+    return found
 
 
 def spot_rows(fitted: Fitted) -> np.ndarray:
@@ -33,8 +40,10 @@ def highlights(picture: Scene, fitted: Fitted, rows: Rows) -> list[Panel]:
     style = Style(scene.TEXT, 15, hollow=True, opacity=0.8)
     if len(chosen) > 100:
         style = Style(scene.GREEN, 4)
-    rings = [(Markers(x[chosen], y[chosen], style),) for x, y in spots(picture, fitted)]
-    return [replace(p, items=items) for p, items in zip(picture.panels, [*rings, ()], strict=False)]
+    rings = {
+        i: (Markers(x[chosen], y[chosen], style),) for i, (x, y) in spots(picture, fitted).items()
+    }
+    return [replace(panel, items=rings.get(i, ())) for i, panel in enumerate(picture.panels)]
 
 
 def describe_point(fitted: Fitted, index: int, *, residual: bool = True) -> list[str]:

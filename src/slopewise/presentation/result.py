@@ -22,11 +22,12 @@ from slopewise.presentation.comparisons import (
     extreme_lines,
     pair_lines,
 )
+from slopewise.presentation.equations import equation
 from slopewise.presentation.line import Line
 from slopewise.presentation.notes import fit_notes, why_no_fit, worse_than_the_mean
-from slopewise.presentation.quantities import equation, interval_text, quantity_text, series_name
+from slopewise.presentation.quantities import interval_text, quantity_text, series_name
 from slopewise.presentation.questions import unknown_unit
-from slopewise.presentation.rounding import number, resolved, with_unit
+from slopewise.presentation.rounding import number, resolved, rounded_to, with_unit
 from slopewise.presentation.row_notes import row_notes
 
 
@@ -55,10 +56,9 @@ def readings(outcome: Outcome) -> list[Reading]:
 
 
 def full_precision(analysis: Analysis) -> list[list[str]]:
-    """Rows of name, value, uncertainty, unit and any uncertainty from the scatter."""
+    """Rows of name, value, the uncertainty to quote, and unit."""
     return [
-        [q.name, repr(q.value), "" if q.uncertainty is None else repr(q.uncertainty), q.unit]
-        + [repr(q.scatter), "from the scatter"] * bool(q.scatter)
+        [q.name, repr(q.value), "" if q.uncertainty is None else repr(q.quoted_uncertainty), q.unit]
         for outcome in analysis.series
         for q in quantities(outcome)
     ]
@@ -78,6 +78,9 @@ def mean_point_text(fitted: Fitted, fit: Fit) -> str:
 def answer_lines(answer: Answer, rule: Rule) -> list[Line]:
     found = answer.quantity
     lines = [Line("answer", quantity_text(found, rule), found.name)]
+    if found.overlapping:
+        why = "it combines fits that share readings, and so are not independent"
+        lines.append(Line("look", f"{found.name} is given no uncertainty: {why}."))
     if remark := unknown_unit(found.name, answer.meaning):
         lines.append(Line("note", remark))
     if answer.agreement:
@@ -102,7 +105,7 @@ def reading_line(fitted: Fitted, asked: ReadOff, reading: Reading, rule: Rule) -
     )
     remarks = [asked.text] * (":" in asked.text)
     remarks += [f"mean of {reading.repeats}"] * (reading.repeats > 1)
-    remarks += ["the x-intercept"] * (asked == ReadOff("y", X_INTERCEPT))
+    remarks += ["the x-intercept"] * ((given, asked.text) == ("y", X_INTERCEPT))
     remarks += ["extrapolated"] * reading.extrapolated
     text = f"{quantity_text(reading.found, rule)} at {where}"
     return Line("answer", text + f" ({', '.join(remarks)})" * bool(remarks), reading.found.name)
@@ -116,7 +119,8 @@ def _lines(analysis: Analysis, outcome: Outcome) -> Iterator[Line]:
         yield from row_notes(fitted)
         return
     yield from worse_than_the_mean(fitted, fit)
-    yield Line("equation", equation(outcome, rule))
+    written = equation(outcome, rule)
+    yield Line("equation", written.headline)
     for parameter in outcome.parameters:
         fixed = " (fixed)" * bool(fitted.solver and parameter.name in fitted.solver.fixed)
         yield Line("answer", quantity_text(parameter, rule) + fixed, parameter.name)
@@ -127,6 +131,8 @@ def _lines(analysis: Analysis, outcome: Outcome) -> Iterator[Line]:
     yield from row_notes(fitted)
     yield from comparison_lines(outcome, fit)
     yield from _log_notes(analysis, fitted)
+    if written.with_numbers != written.headline:
+        yield Line("detail", written.with_numbers.partition(" = ")[2], fitted.y_variable.name)
     yield from (Line("detail", text, label) for label, text in _details(outcome, fit, rule))
 
 
@@ -148,6 +154,10 @@ def _asked(outcome: Outcome, rule: Rule) -> Iterator[Line]:
         yield Line(
             "look", "Those repeats differ far more than the points scatter. Are they one sample?"
         )
+    if any(reading.fewer_repeats for reading in readings(outcome)):
+        repeats = outcome.fitted.y_variable.repeats
+        text = f"Each standard is a mean of {repeats}, so a value from fewer readings is less sure."
+        yield Line("note", f"{text} Give all its repeats, with ; between them.")
     if any(reading.borrowed for reading in readings(outcome)):
         yield Line(
             "note", "A reading given without ± takes the uncertainty of the nearest standards."
@@ -179,9 +189,13 @@ def _agreement(found: Quantity, agreement: Agreement) -> str:
             + "".join(f": it is {gap}" for gap in gaps)
             + "."
         )
-    gaps.append(f"{number(round(agreement.distance, 1), 3)} uncertainties away")
+    if found.plus_minus_misleads:
+        gaps.append(f"{'inside' if agreement.agrees else 'outside'} its 95% interval")
+    else:
+        gaps.append(f"{number(round(agreement.distance, 1), 3)} uncertainties away")
     verdict = "agrees with" if agreement.agrees else "does not agree with"
-    if agreement.agrees and 0 < abs(agreement.accepted) < (found.reach or 0):
+    unbounded = found.interval and not found.interval.is_bounded
+    if agreement.agrees and (unbounded or 0 < abs(agreement.accepted) < (found.half_width_95 or 0)):
         verdict = "is too uncertain to test against"
     power = (
         math.log10(abs(found.value / agreement.accepted)) if found.value * agreement.accepted else 0
@@ -227,6 +241,14 @@ def _details(outcome: Outcome, fit: Fit, rule: Rule) -> Iterator[tuple[str, str]
         name = f"{one.name} ≈ {number(one.value, 3)}" if twins else one.name
         if text := interval_text(one, rule):
             yield f"95% for {name}", text
+        if one.is_widened and one.uncertainty:
+            yield f"textbook ± of {name}", _spread_text(one.uncertainty, one, rule)
+        for source, share in one.shares.items():
+            yield f"± of {name} from {source or 'the fit'}", _spread_text(share, one, rule)
+
+
+def _spread_text(spread: float, of: Quantity, rule: Rule) -> str:
+    return with_unit(rounded_to(spread, spread, rule) if spread else "0", of.unit)
 
 
 def _near_one(value: float) -> str:

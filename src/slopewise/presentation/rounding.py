@@ -5,7 +5,7 @@ from decimal import ROUND_HALF_UP, Context, Decimal
 
 from slopewise.document.document import Rule
 from slopewise.maths.units.spelling import superscript, with_raised_digits
-from slopewise.maths.units.unit import Unit
+from slopewise.maths.units.unit import in_one_style
 
 _WIDE = Context(prec=1000, rounding=ROUND_HALF_UP)
 
@@ -51,9 +51,23 @@ def rounded_to(value: float, uncertainty: float, rule: Rule = "two") -> str:
     return _plain(middle, power) + times_ten(power) if middle or not power else "0"
 
 
+def last_place(uncertainty: float, rule: Rule) -> int:
+    """The power of ten to which a value with this uncertainty is rounded."""
+    return int(_pair(0, uncertainty, rule)[1].as_tuple().exponent)
+
+
+def to_place(value: float, place: int) -> Decimal:
+    return _round(as_decimal(value), place)
+
+
+def written_out(value: Decimal) -> str:
+    """With exactly the figures that it has."""
+    power = _power(value.adjusted(), int(value.as_tuple().exponent))
+    return _plain(value, power) + times_ten(power) if value or not power else "0"
+
+
 def with_unit(text: str, unit: str) -> str:
-    unit = str(Unit.parse(unit)) if unit.startswith("1/") else unit
-    return f"{text} {with_raised_digits(unit)}" if unit else text
+    return f"{text} {with_raised_digits(in_one_style(unit))}" if unit else text
 
 
 def times_ten(power: int) -> str:

@@ -1,9 +1,10 @@
 """A picture as a few primitives. The window and the export draw these and know nothing else."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
+from slopewise.analysis.shared_axes import Placement
 from slopewise.maths.arrays import Floats
 from slopewise.presentation.axes import Axis
 
@@ -103,6 +104,8 @@ class Panel:
     y: Axis
     items: tuple[Primitive, ...]
     """From back to front."""
+    height: int = 7
+    """Relative to the other panels."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -121,12 +124,9 @@ class Scene:
 
     panels: tuple[Panel, ...]
     legend: tuple[Key, ...]
+    placements: Mapping[int, Placement]
+    """By series, for those that are drawn."""
 
 
 def labels_x(panels: Sequence[Panel], index: int) -> bool:
     return index == len(panels) - 1 or panels[index + 1].x is not panels[index].x
-
-
-def share(panels: Sequence[Panel], index: int) -> int:
-    """A panel's height, relative to the others."""
-    return 7 if not index else 2 if panels[index].x is panels[0].x else 4

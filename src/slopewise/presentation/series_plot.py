@@ -7,23 +7,19 @@ from typing import NamedTuple
 import numpy as np
 
 from slopewise.analysis.analysis import Analysis
-from slopewise.analysis.quantities import bars_too_small
 from slopewise.analysis.results import Answer
+from slopewise.analysis.shared_axes import Placement, UnitChange
 from slopewise.document.document import WHOLE
 from slopewise.document.rows import Rows
 from slopewise.maths.arrays import Floats, Indexes, floats
-from slopewise.maths.fits.distributions import coverage
 from slopewise.maths.fits.fit import Fit
 from slopewise.presentation import scene
 from slopewise.presentation.axes import Axis
 from slopewise.presentation.comparisons import LINE_NAMES
+from slopewise.presentation.equations import line_equation
 from slopewise.presentation.line import as_text
 from slopewise.presentation.notes import shape_of
-from slopewise.presentation.quantities import (
-    line_equation,
-    range_text,
-    series_name,
-)
+from slopewise.presentation.quantities import range_text, series_name
 from slopewise.presentation.result import mean_point_name, mean_point_text, readings, series_lines
 from slopewise.presentation.scene import Bars, Curve, Key, Markers, Primitive, Shape, Style
 
@@ -53,8 +49,8 @@ class Drawn(NamedTuple):
 
 
 class SeriesPlot:
-    def __init__(self, analysis: Analysis, index: int) -> None:
-        self._analysis, self._index = analysis, index
+    def __init__(self, analysis: Analysis, index: int, placement: Placement) -> None:
+        self._analysis, self._index, self.placement = analysis, index, placement
         self.outcome = analysis.series[index]
         self.fitted = fitted = self.outcome.fitted
         self.fit = fitted.fit if isinstance(fitted.fit, Fit) else None
@@ -82,9 +78,30 @@ class SeriesPlot:
         up = [fitted.y, fitted.y_variable.numbers[self.left_out], marks[:, 1]]
         for values, bars in ((across, self._x_bars), (up, self._y_bars)):
             values += [] if bars is None else [values[0] - bars, values[0] + bars]
-        return across, [*up, fitted.y - self.residuals]
+        up.append(fitted.y - self.residuals)
+        return list(map(self.placement.across, across)), list(map(self.placement.up, up))
 
-    def points(self) -> Iterator[Drawn]:
+    def points(self) -> list[Drawn]:
+        return [
+            one._replace(item=self._placed(one.item)) for one in (*self._points(), *self._mean())
+        ]
+
+    def fits(self, x_axis: Axis, y_axis: Axis, *, band: bool, results: bool) -> list[Drawn]:
+        drawn = self._fits(x_axis, y_axis, band=band, results=results)
+        x, y = self._marks().T
+        marks = np.column_stack([self.placement.across(x), self.placement.up(y)])
+        placed = [one._replace(item=self._placed(one.item)) for one in drawn]
+        return [*placed, *guides(marks, x_axis, y_axis, "read off")]
+
+    def _placed(self, item: Primitive, up: UnitChange | None = None) -> Primitive:
+        """In the units of the axes."""
+        across, up = self.placement.across, up or self.placement.up
+        if not isinstance(item, Bars):
+            return replace(item, x=across(item.x), y=up(item.y))
+        at, along = (across, up) if item.upright else (up, across)
+        return replace(item, at=at(item.at), start=along(item.start), end=along(item.end))
+
+    def _points(self) -> Iterator[Drawn]:
         fitted = self.fitted
         name = "measurements" if self._alone else series_name(self._analysis, self._index)
         if len(fitted.rows):
@@ -108,7 +125,7 @@ class SeriesPlot:
                 "points", Markers(x, y, replace(self.marker, hollow=True)), "left out", (rows,)
             )
 
-    def mean(self) -> Iterator[Drawn]:
+    def _mean(self) -> Iterator[Drawn]:
         fitted, fit = self.fitted, self.fit
         if fit and fitted.has_mean_point:
             y = floats(fit.mean_point[-1:])
@@ -118,40 +135,40 @@ class SeriesPlot:
                 "mean", marker, mean_point_name(fit), (mean_point_text(fitted, fit),) * self._alone
             )
 
-    def fits(self, x_axis: Axis, y_axis: Axis, *, band: bool, results: bool) -> Iterator[Drawn]:
+    def _fits(self, x_axis: Axis, y_axis: Axis, *, band: bool, results: bool) -> Iterator[Drawn]:
         fitted, fit = self.fitted, self.fit
         if not fit:
             return
         bent = x_axis.log or y_axis.log or not (fitted.is_straight or fitted.against_fitted)
-        x = x_axis.at(np.linspace(0, 1, 800 if bent else 2))
+        x = self.placement.across.undone(x_axis.at(np.linspace(0, 1, 800 if bent else 2)))
         y = x if fitted.against_fitted else fit.curve(x[None])
         if len(x) > 2 and not fitted.is_straight:  # do not join the two sides of a pole
-            side = np.sign(np.floor(y_axis.place(y)))
+            side = np.sign(np.floor(y_axis.place(self.placement.up(y))))
             y = np.where(side * np.roll(side, 1) * np.arange(len(x)) < 0, np.nan, y)
         curve = Curve(x, y, self.line)
         name = series_name(self._analysis, self._index)
         label = f"least-squares {shape_of(fitted)}" if self._alone else f"fit to {name}"
         yield Drawn("line", curve, label, self._results() if results else ())
-        if band and (scale := fit.scatter_scale if bars_too_small(fit) else fit.scale):
-            yield Drawn("band", self._band(fit, x_axis, scale), "95% confidence band")
+        if band and (outline := self._band(fit, x_axis)):
+            yield Drawn("band", outline, "95% confidence band")
         yield Drawn(
             "bars", Bars(fitted.x, fitted.y, fitted.y - self.residuals, self.bar), "residuals"
         )
         for name, line in self.outcome.lines.items():
             item = Curve(x, line.at(x), _OTHERS[name])
             yield Drawn("others", item, LINE_NAMES[name], (f"({line_equation(fitted, line)})",))
-        yield from guides(self._marks(), x_axis, y_axis, "read off")
 
     def residual_items(self) -> list[Primitive]:
         x, residuals = self.fitted.x, self.residuals
         items: list[Primitive] = [Bars(x, np.zeros_like(x), residuals, self.bar)]
         if (bars := self._y_bars) is not None:
             items.append(Bars(x, residuals - bars, residuals + bars, Style(scene.TEXT), caps=True))
-        return [*items, Markers(x, residuals, self.marker)]
+        items.append(Markers(x, residuals, self.marker))
+        return [self._placed(item, UnitChange(self.placement.up.factor)) for item in items]
 
     def residual_reach(self) -> Floats:
         bars = 0 if self._y_bars is None else np.nan_to_num(self._y_bars)
-        return floats(np.abs(self.residuals) + bars)
+        return floats(np.abs(self.residuals) + bars) * self.placement.up.factor
 
     def _bars(self, bars: Floats | None) -> Floats | None:
         return bars[self.fitted.rows] if bars is not None and (bars > 0).any() else None
@@ -171,15 +188,14 @@ class SeriesPlot:
         ranged = self.fitted.series.x_range != WHOLE
         return (*said[:_MOST_LINES], *[f"for {range_text(self.fitted)}"] * ranged)
 
-    def _band(self, fit: Fit, x_axis: Axis, scale: float) -> Curve:
-        at = x_axis.at(np.linspace(0, 1, 300))[None]
+    def _band(self, fit: Fit, x_axis: Axis) -> Curve | None:
+        at = self.placement.across.undone(x_axis.at(np.linspace(0, 1, 300)))[None]
         if self.fitted.against_fitted:
             at = self.fitted.predictors[:, np.argsort(self.fitted.x)[:: 1 + fit.n // 1000]]
         middle = fit.curve(at)
         x = middle if self.fitted.against_fitted else at[0]
-        from_scatter = fit.method == "ordinary" or bars_too_small(fit)
-        reach = np.hypot.reduce(np.abs(fit.curve_factor(at)), axis=1) * scale
-        reach *= coverage(fit.dof if from_scatter else np.inf)
+        if (reach := self.fitted.band(at)) is None:
+            return None
         outline = np.append(x, x[::-1]), np.append(middle + reach, (middle - reach)[::-1])
         return Curve(*outline, Style(self.line.ink, opacity=0.16), filled=True)
 

@@ -7,7 +7,7 @@ from slopewise.analysis.trial import Bowl, Trial
 from slopewise.maths.arrays import floats
 from slopewise.presentation import scene
 from slopewise.presentation.axes import Axis, make_axis
-from slopewise.presentation.quantities import line_equation
+from slopewise.presentation.equations import line_equation
 from slopewise.presentation.rounding import number
 from slopewise.presentation.scene import Bars, Curve, Markers, Panel, Primitive, Style
 from slopewise.presentation.series_plot import GUIDE, Drawn

@@ -30,13 +30,24 @@ def with_logarithm(whole: Meaning, function: str, argument: Meaning) -> Meaning:
 
 def unit_of_power(whole: Meaning, base: float, exponent: Meaning) -> Meaning:
     """`whole` is `base` to the `exponent`."""
-    unit = Unit()
-    for source, part in exponent.probe.parts.items():
-        if source.kind == "logarithm" and base > 0:
-            unit *= _raised(Unit.of(source.name), float(part) * math.log(base))
-    unknown = any(symbol.startswith(str(MISSING)) for symbol, _ in unit.powers)
-    certainty = max(whole.certainty, Certainty.UNKNOWN) if unknown else whole.certainty
+    unit = _remembered(exponent, base) if base > 0 else Unit()
+    certainty = max(whole.certainty, Certainty.UNKNOWN) if _is_missing(unit) else whole.certainty
     return replace(whole.with_parts({}), unit=unit, certainty=certainty)
+
+
+def unit_inside(logarithm: Meaning, function: str) -> Unit:
+    """That of what it was taken of, if that is known."""
+    unit = _remembered(logarithm, _BASES[function])
+    return Unit() if _is_missing(unit) else unit
+
+
+def _remembered(exponent: Meaning, base: float) -> Unit:
+    parts = ((s.name, part) for s, part in exponent.probe.parts.items() if s.kind == "logarithm")
+    return Unit.product(_raised(Unit.of(s), float(part) * math.log(base)) for s, part in parts)
+
+
+def _is_missing(unit: Unit) -> bool:
+    return any(symbol.startswith(str(MISSING)) for symbol, _ in unit.powers)
 
 
 def _raised(unit: Unit, power: float) -> Unit:

@@ -1,6 +1,6 @@
 """Evaluating a formula while carrying, to first order, the effect of each independent source."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import reduce
 from typing import Any, Literal, NamedTuple
@@ -8,7 +8,7 @@ from typing import Any, Literal, NamedTuple
 import numpy as np
 
 from slopewise.maths.formulas.functions import OPERATIONS
-from slopewise.maths.formulas.tree import Call, Tree, names_in
+from slopewise.maths.formulas.tree import Call, Tree, calls, names_in, nodes
 
 ENOUGH_REPEATS = 10
 
@@ -40,15 +40,24 @@ def combine(parts: Iterable[Any], *, linear: bool = False) -> Any:
     return reduce(np.add if linear else np.hypot, map(np.abs, parts), 0.0)
 
 
-def evaluate(tree: Tree, names: Mapping[str, Uncertain], *, half_range: bool = False) -> Uncertain:
-    """Outside a function's domain the value is NaN or infinite."""
+def evaluate(
+    tree: Tree,
+    names: Mapping[str, Uncertain],
+    *,
+    half_range: bool = False,
+    resolution: Callable[[Tree], Any] = lambda _: 0.0,
+) -> Uncertain:
+    """Outside a function's domain the value is NaN or infinite.
+
+    `resolution` gives that of a repeat, for a mean whose repeats are all equal.
+    """
 
     def walk(node: Tree) -> Uncertain:
         if not isinstance(node, Call):
             return names[node] if isinstance(node, str) else Uncertain(np.float64(node))
         arguments = list(map(walk, node.arguments))
         if node.function == "mean":
-            return _mean(f"mean({', '.join(names_in(node))})", arguments, half_range)
+            return _mean(node, arguments, half_range, resolution)
         return apply(node.function, arguments)
 
     with np.errstate(all="ignore"):
@@ -70,10 +79,27 @@ def apply(function: str, arguments: Sequence[Uncertain]) -> Uncertain:
     return Uncertain(value, parts)
 
 
-def _mean(name: str, repeats: list[Uncertain], half_range: bool) -> Uncertain:
+def mean_name(mean: Call) -> str:
+    """That of the source which is the scatter of its repeats."""
+    return f"mean({', '.join(names_in(mean))})"
+
+
+def repeats_in(tree: Tree) -> int:
+    """How many readings it averages, as mean(a, b, c) or (a + b + c)/3 do."""
+    counts = [len(mean.arguments) for mean in calls(tree, "mean")]
+    for total, count in (ratio.arguments for ratio in calls(tree, "/")):
+        only_adds = all(not isinstance(n, Call) or n.function == "+" for n in nodes(total))
+        if only_adds and count == len(names_in(total)):
+            counts.append(len(names_in(total)))
+    return max([1, *counts])
+
+
+def _mean(
+    node: Call, repeats: list[Uncertain], half_range: bool, resolution: Callable[[Tree], Any]
+) -> Uncertain:
     """The repeats' own scatter replaces their reading errors, which it already contains."""
     values = np.array(np.broadcast_arrays(*(repeat.value for repeat in repeats)), float)
-    present = ~np.isnan(values)
+    name, present = mean_name(node), ~np.isnan(values)
     count, lowest = present.sum(axis=0), np.fmin.reduce(values)
     mean = lowest + np.nansum(values - lowest, axis=0) / count
     if half_range:
@@ -82,9 +108,21 @@ def _mean(name: str, repeats: list[Uncertain], half_range: bool) -> Uncertain:
         few = np.any((count > 0) & (count < ENOUGH_REPEATS))
         source = Source(name, "few repeats" if few else "reading")
         spread = np.sqrt(np.nansum((values - mean) ** 2, axis=0) / (count * (count - 1)))
+    if np.any(equal := (count > 1) & (spread == 0)):
+        least = (
+            _least_uncertainty(r, resolution(a))
+            for r, a in zip(repeats, node.arguments, strict=True)
+        )
+        spread = np.where(equal, reduce(np.fmax, least), spread)
     parts = {source: np.where(count > 1, spread, np.nan)}
     for repeat, there in zip(repeats, present, strict=True):
         for common, part in repeat.parts.items():
             if common.kind in ("constant", "fit"):
                 parts[common] = parts.get(common, 0) + np.where(there, part, 0) / count
     return Uncertain(mean, parts)
+
+
+def _least_uncertainty(repeat: Uncertain, resolution: Any) -> Any:
+    """The reading's own, or else its resolution."""
+    own = combine(p for s, p in repeat.parts.items() if s.kind not in ("constant", "fit"))
+    return np.where(own > 0, own, resolution)

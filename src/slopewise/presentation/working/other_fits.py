@@ -8,10 +8,12 @@ import numpy as np
 from slopewise.analysis.analysis import Outcome
 from slopewise.document.document import Rule
 from slopewise.maths.fits.fit import Fit
-from slopewise.presentation.quantities import equation
+from slopewise.presentation.equations import equation
+from slopewise.presentation.notes import listed
+from slopewise.presentation.quantities import quantity_text
 from slopewise.presentation.rounding import as_factor, number
 from slopewise.presentation.working.markup import frac, literal
-from slopewise.presentation.working.page import Page, step
+from slopewise.presentation.working.page import Page, Step, step
 
 
 def plane(outcome: Outcome, fit: Fit) -> Page:
@@ -77,12 +79,26 @@ def what_is_minimised(outcome: Outcome, fit: Fit, rule: Rule) -> Page:
     return Page(
         "What is minimised",
         [
-            step("The model f(x) is:", literal(equation(outcome, rule))),
+            step("The model f(x) is:", literal(equation(outcome, rule).headline)),
             step(
                 "Its parameters are those that make this sum smallest.",
                 f"{total} = {number(fit.minimised, 6)}",
             ),
             step(how),
             step(f"Their uncertainties come from {source}, and from how sharply the sum rises."),
+            *to_quote(outcome, rule),
         ],
     )
+
+
+def to_quote(outcome: Outcome, rule: Rule) -> list[Step]:
+    """How the uncertainties that are quoted differ from the textbook's, if they do."""
+    scatter, reasons = outcome.fitted.scatter, []
+    if scatter and scatter.bars_too_small:
+        reasons.append("the points scatter more than their error bars")
+    if scatter and scatter.drift:
+        reasons.append("neighbouring residuals move together")
+    if any(parameter.shares for parameter in outcome.parameters):
+        reasons.append("an uncertain constant moves every row")
+    said = [literal(f"{q.name} = {quantity_text(q, rule)}") for q in outcome.parameters]
+    return [step(f"Those to quote are wider, since {listed(reasons)}.", *said)] if reasons else []

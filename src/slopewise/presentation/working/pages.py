@@ -4,13 +4,15 @@ from collections.abc import Callable
 from decimal import localcontext
 from functools import partial
 
-from slopewise.analysis.analysis import Analysis
+from slopewise.analysis.analysis import Analysis, Outcome
 from slopewise.analysis.fitting import Fitted
+from slopewise.document.document import Rule
 from slopewise.maths.fits.fit import Fit
 from slopewise.presentation.notes import why_no_fit
 from slopewise.presentation.rounding import number
 from slopewise.presentation.working import line_routes, origin_routes, other_fits
 from slopewise.presentation.working.markup import frac
+from slopewise.presentation.working.other_fits import to_quote
 from slopewise.presentation.working.page import Page, Step, step
 from slopewise.presentation.working.propagation import PROPAGATION, propagation
 from slopewise.presentation.working.sums import Sums, is_plain, precision
@@ -34,18 +36,19 @@ def pages(analysis: Analysis, index: int, row: int = 0) -> dict[str, Callable[[]
     """By title, each made only when it is asked for. Propagation is shown for `row`."""
     outcome = analysis.series[index]
     fitted, fit = outcome.fitted, outcome.fitted.fit
+    rule = analysis.document.conventions.rounding
     found: dict[str, Callable[[], Page]]
     if not isinstance(fit, Fit):
         found = {"The fit": lambda: Page("The fit", [step(why_no_fit(fitted))])}
     elif fitted.is_straight:
         routes = _LINE if fitted.series.model == "line" else _ORIGIN
         found = {
-            title: partial(_straight, title, route, fitted, fit) for title, route in routes.items()
+            title: partial(_straight, title, route, outcome, fit, rule)
+            for title, route in routes.items()
         }
     elif fitted.series.model == "plane":
         found = {"The centred normal equations": partial(other_fits.plane, outcome, fit)}
     else:
-        rule = analysis.document.conventions.rounding
         found = {"What is minimised": partial(other_fits.what_is_minimised, outcome, fit, rule)}
     for variable in analysis.variables:
         if variable.calculation and variable.bars is not None and not variable.column.uncertainty:
@@ -65,12 +68,17 @@ def all_pages(analysis: Analysis) -> dict[tuple[int, str], Callable[[], Page]]:
     return found
 
 
-def _straight(title: str, route: Route, fitted: Fitted, fit: Fit) -> Page:
+def _straight(title: str, route: Route, outcome: Outcome, fit: Fit, rule: Rule) -> Page:
+    fitted = outcome.fitted
     kind = line_routes if fitted.series.model == "line" else origin_routes
     with localcontext(prec=precision(fit)):
         sums = Sums(fitted, fit)
         parts, m, b = route(sums)
-        closing = [*kind.uncertainties(sums, exact=fit.exact), *kind.ending(sums, m, b)]
+        closing = [
+            *kind.uncertainties(sums, exact=fit.exact),
+            *to_quote(outcome, rule),
+            *kind.ending(sums, m, b),
+        ]
     answer = (float(m), float(b))[: len(fit.values)]
     return Page(title, [*_opening(fitted, fit), *parts, *closing], answer)
 
@@ -83,7 +91,8 @@ def _opening(fitted: Fitted, fit: Fit) -> list[Step]:
     if fit.method == "weighted" and is_plain(fit):
         steps.append(step("All the error bars are the same size, so the weights cancel."))
     elif fit.method == "weighted":
-        how = ", from the counts that the line expects" * fitted.y_variable.counted
+        follows = fitted.y_variable.counted or fitted.y_variable.is_share
+        how = ", from the reading that the line expects" if follows else ""
         steps.append(step(f"Each row has a weight{how}.", f"w = {frac(1, 'u_{y}²')}"))
     elif fit.method == "both":
         shared = fitted.xs[0].own_parts.keys() & fitted.y_variable.own_parts.keys()

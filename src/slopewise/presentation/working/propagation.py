@@ -6,7 +6,9 @@ from functools import partial
 import numpy as np
 
 from slopewise.analysis.variables import Variable, Variables
-from slopewise.maths.formulas.tree import Call, Tree
+from slopewise.maths.arrays import floats, round_off
+from slopewise.maths.formulas.propagation import Source, Uncertain, evaluate, mean_name
+from slopewise.maths.formulas.tree import Call, Tree, calls, names_in, nodes, substituted
 from slopewise.presentation.rounding import as_factor, measured, number, with_unit
 from slopewise.presentation.working.markup import frac, literal, root
 from slopewise.presentation.working.page import Page, Step, step
@@ -26,7 +28,9 @@ def propagation(variables: Variables, variable: Variable, row: int) -> Page:
     by_name = {other.name: other for other in variables}
     values = {n: v.numbers[row] for n, v in by_name.items()}
     values |= {n: constant.value for n, constant in variables.constants.items()}
-    symbols, numbers = (_markup(variable.calculation.tree, given) for given in ({}, values))
+    tree = variable.calculation.tree
+    digits = _digits_needed(tree, values, value)
+    symbols, numbers = (_markup(tree, given, digits) for given in ({}, values))
     parts = [
         step(
             f"For row {row + 1}, work out the value.",
@@ -36,18 +40,17 @@ def propagation(variables: Variables, variable: Variable, row: int) -> Page:
     ]
     terms, sizes = [], []
     for source, part in variable.own_parts.items():
-        own = by_name[source.name].own_parts[source][row] if source.name in by_name else 0
-        sizes.append(_n(abs(part[row])))
-        if source.name not in by_name:
-            terms.append(f"u({literal(source.name)})")
-            parts.append(_repeats(source.name, source.kind == "bound", abs(part[row])))
-        elif own:
+        if source.name in by_name:
+            own = by_name[source.name].own_parts[source][row]
+        else:
+            own, explained = _repeats(variables, source, row)
+            parts += explained
+        if own:
             slope, u = frac(f"∂{name}", f"∂{literal(source.name)}"), f"u({literal(source.name)})"
             terms.append(f"{slope}·{u}")
+            sizes.append(_n(abs(part[row])))
             effect = f"{slope}·{u} = {_n(part[row] / own)}·{_n(own)} = {number(part[row], 5)}"
             parts.append(step(f"The uncertainty of {source.name} moves it by this much.", effect))
-        else:
-            sizes.pop()
     if not total:
         return Page(title, [*parts, step("In this row, no uncertainty reaches it.")])
     if variable.linear:
@@ -68,27 +71,56 @@ def propagation(variables: Variables, variable: Variable, row: int) -> Page:
     return Page(title, parts)
 
 
-def _repeats(name: str, half_range: bool, effect: float) -> Step:
-    rule = frac(literal("largest − smallest"), 2) if half_range else frac("s", root("n"))
-    kind = "half their range" if half_range else "their standard deviation s over √n"
-    return step(
-        f"The uncertainty of a mean of repeats is {kind}; the formula carries it through.",
-        f"u({literal(name)}) = {rule}",
-        f"{literal('its effect')} = {number(effect, 5)}",
-    )
+def _repeats(variables: Variables, source: Source, row: int) -> tuple[float, list[Step]]:
+    """The uncertainty of a mean of repeats, and how it is found."""
+    trees = (variable.calculation.tree for variable in variables if variable.calculation)
+    mean = next(m for tree in trees for m in calls(tree, "mean") if mean_name(m) == source.name)
+    count, u = variables.document.row_count, f"u({literal(source.name)})"
+    own = float(np.broadcast_to(variables.evaluate(mean).parts[source], count)[row])
+    found = (np.broadcast_to(variables.evaluate(r).value, count)[row] for r in mean.arguments)
+    repeats = floats([value for value in found if not np.isnan(value)])
+    if not np.ptp(repeats):
+        sentence = "The repeats are all equal, so their mean is as uncertain as one reading."
+        return own, [step(sentence, f"{u} = {number(own, 6)}")]
+    if source.kind == "bound":
+        kind, rule = "half their range", frac(literal("range"), 2)
+        numbers = frac(_n(round_off(2 * own)), 2)
+    else:
+        kind, rule = "their standard deviation s over √n", frac("s", root("n"))
+        numbers = frac(_n(float(np.std(repeats, ddof=1))), root(len(repeats)))
+    sentence = f"The uncertainty of a mean of repeats is {kind}."
+    return own, [step(sentence, f"{u} = {rule} = {numbers} = {number(own, 6)}")]
 
 
-def _markup(tree: Tree, values: dict[str, float], binding: int = 0) -> str:
+def _digits_needed(tree: Tree, values: dict[str, float], value: float) -> int:
+    """For the printed numbers to give `value`, which takes many where they nearly cancel."""
+
+    def with_digits(digits: int) -> float:
+        def rounded(exact: float) -> float:
+            return float(f"{exact:.{digits}g}")
+
+        numbers: dict[Tree, Tree] = {
+            n: rounded(n) for n in nodes(tree) if isinstance(n, float) and n != math.pi
+        }
+        names = {name: Uncertain(np.float64(rounded(values[name]))) for name in names_in(tree)}
+        return float(evaluate(substituted(tree, numbers), names).value)
+
+    return next((d for d in range(6, 17) if math.isclose(with_digits(d), value, rel_tol=1e-5)), 17)
+
+
+def _markup(tree: Tree, values: dict[str, float], digits: int, binding: int = 0) -> str:
     """With `values` in place of the names that have one."""
     if isinstance(tree, str) and tree in values:
-        return "…" if np.isnan(values[tree]) else _n(values[tree])
+        return "…" if np.isnan(values[tree]) else as_factor(values[tree], digits)
     if isinstance(tree, str):
         return literal(tree)
     if not isinstance(tree, Call):
-        return "π" if tree == math.pi else _n(tree)
+        return "π" if tree == math.pi else as_factor(tree, digits)
     function, own = tree.function, _BINDING.get(tree.function, 5)
     needs = {"+": (1, 1), "-": (1, 2), "*": (2, 2), "neg": (2,), "^": (5, 0)}.get(function, ())
-    inner = [_markup(a, values, needs[i] if needs else 0) for i, a in enumerate(tree.arguments)]
+    inner = [
+        _markup(a, values, digits, needs[i] if needs else 0) for i, a in enumerate(tree.arguments)
+    ]
     if function == "/":
         text = frac(*inner)
     elif function == "^":

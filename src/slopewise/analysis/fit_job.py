@@ -1,0 +1,126 @@
+"""Solving one series: with its weights, which may depend on the fit itself."""
+
+import numpy as np
+
+from slopewise.analysis.solvers import CurveSolver, LinearSolver, Solver
+from slopewise.analysis.variables import Variable, Variables
+from slopewise.document import models
+from slopewise.document.document import Series
+from slopewise.maths.arrays import Floats, Mask, Numbers, floats
+from slopewise.maths.fits import errors_in_both
+from slopewise.maths.fits.fit import Fit, Method, NoFit
+from slopewise.maths.fits.linear import EXACT_ROWS
+from slopewise.maths.formulas.propagation import Source, combine
+from slopewise.maths.formulas.tree import names_in
+
+NUDGE = 1e-2
+"""The share of its uncertainty by which a constant is moved, to see its effect."""
+_FEWEST_COUNTS = 0.05
+"""A floor for fitted counts, whose weight would otherwise grow without bound."""
+_WIDEST_WEIGHTS = 1e80
+"""A ratio of weights beyond which the arithmetic loses the light rows."""
+
+
+class FitJob:
+    def __init__(self, series: Series, variables: Variables, used: Mask, method: Method) -> None:
+        self._series, self._variables, self._method = series, variables, method
+        self._used = used
+        self._xs, self._y = [variables[i] for i in series.x], variables[series.y]
+        self._y_parts = self._parts(self._y)
+
+    def fit_about_best_origin(self, solver: Solver) -> tuple[Solver, Fit | NoFit]:
+        """An exponential is written about x = 0 if it is near, or if that is asked and works."""
+        if isinstance(solver, LinearSolver):
+            return solver, self.fit(solver)
+        moved = solver.about_start_of(np.array([x.numbers[self._used] for x in self._xs]))
+        if not moved:
+            return solver, self.fit(solver)
+        fit = self.fit(moved)
+        if self._series.about_zero and isinstance(about_zero := self.fit(solver), Fit):
+            as_good = isinstance(fit, NoFit) or about_zero.minimised <= 1.001 * fit.minimised
+            return (solver, about_zero) if as_good else (moved, fit)
+        return moved, fit
+
+    def fit(self, solver: Solver) -> Fit | NoFit:
+        exact = isinstance(solver, LinearSolver) and len(self._used) <= EXACT_ROWS
+        columns = [(v.exact if exact else v.numbers)[self._used] for v in (*self._xs, self._y)]
+        x, y = np.array(columns[:-1]), columns[-1]
+        following = [source for source in self._y_parts if source.kind in ("counts", "share")]
+        if self._method == "ordinary" or not following:
+            return self._solve(solver, x, y)
+        # A reading that x comes from too is taken as it was, if there is another.
+        in_x = self._xs[0].parts
+        source = max(following, key=lambda s: (s not in in_x, np.abs(self._y_parts[s]).sum()))
+        return self._fit_expected(solver, x, y, source)
+
+    def nudged(self, solver: Solver) -> dict[Source, tuple[Fit, Fit] | None]:
+        """The fit again, with each uncertain constant that it depends on a little up and down."""
+        variables, found = (*self._xs, self._y), {}
+        in_model = names_in(solver.model.tree) if isinstance(solver, CurveSolver) else []
+        for constant in self._variables.constants.values():
+            for source, spread in constant.parts.items():
+                if source.name in in_model or any(source in v.parts for v in variables):
+                    up, down = (self._nudged(solver, source, spread, s * NUDGE) for s in (1, -1))
+                    found[source] = (
+                        (up, down) if isinstance(up, Fit) and isinstance(down, Fit) else None
+                    )
+        return found
+
+    def _nudged(self, solver: Solver, source: Source, spread: float, step: float) -> Fit | NoFit:
+        variables = (*self._xs, self._y)
+        columns = [(v.numbers + step * v.parts.get(source, 0))[self._used] for v in variables]
+        if isinstance(solver, CurveSolver):
+            solver = solver.shifted(source.name, step * spread)
+        return self._solve(solver, np.array(columns[:-1]), columns[-1])
+
+    def _parts(self, variable: Variable) -> dict[Source, Floats]:
+        return {s: np.nan_to_num(part[self._used]) for s, part in variable.own_parts.items()}
+
+    def _solve(self, solver: Solver, x: Numbers, y: Numbers) -> Fit | NoFit:
+        if self._method == "ordinary" or not len(y):
+            return solver(x, y, None)
+        y_variance = self._variance(self._y_parts)
+        if y_variance.max() > _WIDEST_WEIGHTS * y_variance.min():
+            return NoFit("overflow")
+        if self._method == "weighted":
+            return solver(x, y, 1 / y_variance)
+        x_parts = self._parts(self._xs[0])
+        shared = sum(part * self._y_parts.get(source, 0) for source, part in x_parts.items())
+        errors = errors_in_both.Errors(self._variance(x_parts), y_variance, floats(shared))
+        if self._series.model in models.STRAIGHT:
+            return errors_in_both.fit_line(
+                solver, x, y, errors, intercept=self._series.model == "line"
+            )
+        return errors_in_both.fit_curve(solver, x, y, errors)
+
+    def _variance(self, parts: dict[Source, Floats]) -> Floats:
+        return floats(combine(parts.values(), linear=self._y.linear)) ** 2
+
+    def _fit_expected(self, solver: Solver, x: Numbers, y: Numbers, source: Source) -> Fit | NoFit:
+        """For √N or 3%: weight by the readings that the fit expects. Those seen favour low ones."""
+        reading = next(v for v in self._variables if v.name == source.name)
+        observed, is_count = reading.numbers[self._used], source.kind == "counts"
+        values = np.maximum(reading.numbers, 1) if is_count else reading.numbers.copy()
+        fit: Fit | NoFit = NoFit("not converged")
+        variance = None
+        for _ in range(60):
+            expected = Variables(self._variables.document, instead=(source.name, values))
+            y_expected, before = expected[self._series.y], values[self._used]
+            self._y_parts, earlier = self._parts(y_expected), variance
+            variance = self._variance(self._y_parts)
+            if earlier is not None and np.allclose(variance, earlier, rtol=1e-9, atol=0):
+                break
+            fit = self._solve(solver, x, y)
+            if isinstance(fit, NoFit):
+                break
+            per_unit = self._y_parts[source] / self._parts(expected[reading.column.id])[source]
+            miss = floats(y) - fit.residuals - y_expected.numbers[self._used]
+            after = before + np.nan_to_num(miss / per_unit, posinf=0, neginf=0)
+            if is_count:
+                after = np.clip(after, np.maximum(before / 4, _FEWEST_COUNTS), 4 * before)
+            else:  # where the line crosses 0, a percentage of it would weigh without bound
+                after = np.where(
+                    after * np.sign(observed) < np.abs(observed) / 4, observed / 4, after
+                )
+            values[self._used] = after
+        return fit

@@ -1,0 +1,58 @@
+"""Which uncertainty of a fit is the one to quote: the textbook's, or a wider one."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from slopewise.maths.arrays import Floats, Indexes
+from slopewise.maths.fits.diagnostics import LEVEL
+from slopewise.maths.fits.distributions import chi_squared_tail
+from slopewise.maths.fits.drift import Drift, find_drift
+from slopewise.maths.fits.fit import Fit
+
+
+@dataclass(frozen=True, eq=False)
+class Scatter:
+    fit: Fit
+    chance: float | None
+    """Of a χ² this large, if the error bars are right. None if there is no χ²."""
+    drift: Drift | None
+    noisy_columns: frozenset[int]
+    rows: Indexes
+    """With `noisy_columns`, the readings whose errors make this scatter."""
+
+    @staticmethod
+    def of(fit: Fit, x: Floats, along: Floats, noisy: frozenset[int], rows: Indexes) -> "Scatter":
+        """`x` holds the predictors, and `along` the plotted x."""
+        has_chi_squared = fit.chi_squared is not None and fit.dof > 0
+        chance = chi_squared_tail(fit.minimised, fit.dof) if has_chi_squared else None
+        plain = Scatter(fit, chance, None, noisy, rows)
+        return Scatter(fit, chance, find_drift(fit, x, along, plain.scale or 0), noisy, rows)
+
+    @property
+    def bars_too_small(self) -> bool:
+        return self.chance is not None and self.chance < LEVEL
+
+    @property
+    def scale(self) -> float | None:
+        """Like the fit's own, but from the scatter if the error bars cannot be believed."""
+        return self.fit.scatter_scale if self.bars_too_small else self.fit.scale
+
+    @property
+    def dof(self) -> float:
+        """Infinite if the error bars are the source."""
+        from_scatter = self.bars_too_small or self.fit.method == "ordinary"
+        return self.fit.dof if from_scatter else math.inf
+
+    @property
+    def parameter_dof(self) -> float:
+        return self.drift.dof if self.drift else self.dof
+
+    def quoted(self, factor: Floats) -> Floats:
+        """Rows of the fit's covariance factor, scaled to give the uncertainty to quote."""
+        return factor @ self.drift.spread if self.drift else factor * (self.scale or 0)
+
+    def shares_readings_with(self, other: "Scatter") -> bool:
+        shared = self.noisy_columns & other.noisy_columns
+        return bool(shared) and bool(np.isin(self.rows, other.rows).any())

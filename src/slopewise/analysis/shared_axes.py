@@ -1,0 +1,70 @@
+"""Series on one plot: the change of unit that puts each on the axes of the first."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import TypeVar
+
+from slopewise.analysis.fitting import Fitted
+from slopewise.analysis.variables import Variable
+from slopewise.maths.arrays import Floats
+
+N = TypeVar("N", float, Floats)
+
+
+@dataclass(frozen=True)
+class UnitChange:
+    factor: float = 1.0
+    offset: float = 0.0
+
+    def __call__(self, values: N) -> N:
+        return values if self == UnitChange() else values * self.factor + self.offset
+
+    def undone(self, values: N) -> N:
+        return values if self == UnitChange() else (values - self.offset) / self.factor
+
+
+def unit_change(variable: Variable, onto: Variable) -> UnitChange | None:
+    """None if the two cannot be brought to one unit."""
+    own, other = variable.meaning, onto.meaning
+    if own.label == other.label:
+        return UnitChange()
+    factor, offset = own.unit.factor_to(other.unit), own.unit.offset_to(other.unit)
+    if not (own.label and other.label and factor) or (offset and own.is_reading is None):
+        return None
+    return UnitChange(factor, offset if own.is_reading else 0.0)
+
+
+def axis_changes(fitted: Fitted, onto: Fitted) -> tuple[UnitChange | None, UnitChange | None]:
+    """Across, and up."""
+    return unit_change(fitted.plotted_x, onto.plotted_x), unit_change(
+        fitted.y_variable, onto.y_variable
+    )
+
+
+@dataclass(frozen=True)
+class Placement:
+    panel: int
+    """Series whose units cannot be made one are kept apart, in panels that count from 0."""
+    across: UnitChange
+    up: UnitChange
+
+
+def placements(fits: Sequence[Fitted]) -> list[Placement]:
+    """A panel has the units of its first series. What has no unit can go with any."""
+    firsts: list[Fitted] = []
+    found = []
+    for fitted in fits:
+        for panel, first in enumerate([*firsts, fitted]):
+            across = _for_drawing(fitted.plotted_x, first.plotted_x)
+            up = _for_drawing(fitted.y_variable, first.y_variable)
+            if across and up:
+                found.append(Placement(panel, across, up))
+                break
+        if found[-1].panel == len(firsts):
+            firsts.append(fitted)
+    return found
+
+
+def _for_drawing(variable: Variable, onto: Variable) -> UnitChange | None:
+    labelled = variable.meaning.label and onto.meaning.label
+    return unit_change(variable, onto) if labelled else UnitChange()

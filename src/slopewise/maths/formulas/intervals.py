@@ -1,0 +1,104 @@
+"""The real interval of a formula that is far from linear in what is uncertain.
+
+It is the range of the formula over the ellipsoid in which its inputs lie. For a ratio that is
+exactly Fieller's interval.
+"""
+
+import math
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from functools import cache
+
+import numpy as np
+
+from slopewise.maths.arrays import Floats
+from slopewise.maths.formulas.propagation import Uncertain, evaluate
+from slopewise.maths.formulas.tree import Call, Tree, call, constant_value, nodes
+
+_DIRECTIONS = 720
+
+
+@dataclass(frozen=True)
+class Interval:
+    """An end that is infinite is unbounded."""
+
+    low: float
+    high: float
+    gap: tuple[float, float] | None = None
+    """Values that it leaves out, where it runs through infinity and comes back."""
+
+    @property
+    def is_bounded(self) -> bool:
+        return math.isfinite(self.high - self.low)
+
+    def __contains__(self, value: float) -> bool:
+        in_gap = self.gap is not None and self.gap[0] < value < self.gap[1]
+        return self.low <= value <= self.high and not in_gap
+
+
+def range_over_ellipsoid(tree: Tree, values: Mapping[str, float], axes: Floats) -> Interval:
+    """`axes` has a row for each of `values`, and axes·z for |z| ≤ 1 is where they may lie."""
+    axes = np.linalg.qr(axes.T).R.T  # the same ellipsoid, in the fewest dimensions
+    moves = axes @ _in_unit_ball(axes.shape[1])
+    names = {
+        name: Uncertain(v + move) for (name, v), move in zip(values.items(), moves, strict=True)
+    }
+    found = np.broadcast_to(evaluate(tree, names).value, moves.shape[1])
+    known = found[np.isfinite(found)]
+    low, high, gap = float(known.min()), float(known.max()), None
+    for zero in _poles(tree):
+        nearness = np.broadcast_to(evaluate(zero, names).value, found.shape)
+        nearness = nearness * np.sign(nearness[0])
+        near_side, far_side = (side & np.isfinite(found) for side in (nearness > 0, nearness < 0))
+        if not (nearness <= 0).any():
+            continue
+        ends = [
+            found[side][np.abs(nearness[side]).argmin()] - found[0]
+            for side in (near_side, far_side)
+            if side.any()
+        ]
+        low, high = -math.inf if min(ends) < 0 else low, math.inf if max(ends) > 0 else high
+        if len(ends) == 2 and ends[0] * ends[1] < 0:
+            below, above = (far_side, near_side) if ends[0] > 0 else (near_side, far_side)
+            edges = float(found[below].max()), float(found[above].min())
+            gap = edges if edges[0] < edges[1] else None
+    return Interval(low, high, gap)
+
+
+@cache
+def _in_unit_ball(dimensions: int) -> Floats:
+    """Seeded points of shape (dimensions, many): the centre, then shells out to the surface."""
+    if dimensions == 1:
+        return np.append(0, np.linspace(-1, 1, 200))[None]
+    angles = np.linspace(0, math.tau, _DIRECTIONS, endpoint=False)
+    surface = np.array([np.cos(angles), np.sin(angles)])
+    if dimensions > 2:
+        surface = np.random.default_rng(0).normal(size=(dimensions, 4 * _DIRECTIONS))
+        surface /= np.linalg.norm(surface, axis=0)
+    shells = [radius * surface[:, ::6] for radius in (0.2, 0.4, 0.6, 0.8)]
+    return np.hstack([np.zeros((dimensions, 1)), *shells, surface])
+
+
+def _poles(tree: Tree) -> Iterator[Tree]:
+    """The parts at whose zero the formula may be infinite."""
+    for node in (node for node in nodes(tree) if isinstance(node, Call)):
+        first, last = node.arguments[0], node.arguments[-1]
+        if node.function == "/":
+            yield from _factors(last)
+        elif node.function in ("ln", "log10", "log2") or (
+            node.function == "^" and (constant_value(last) or 0) < 0
+        ):
+            yield from _factors(first)
+        elif node.function == "tan":
+            yield call("cos", first)
+
+
+def _factors(tree: Tree) -> Iterator[Tree]:
+    """b^2 never changes sign, but is 0 where b does."""
+    if isinstance(tree, Call) and tree.function == "*":
+        for factor in tree.arguments:
+            yield from _factors(factor)
+    elif isinstance(tree, Call) and tree.function in ("/", "^", "abs", "sqrt", "neg"):
+        yield from _factors(tree.arguments[0])
+    else:
+        yield tree
