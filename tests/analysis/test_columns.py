@@ -84,7 +84,7 @@ def test_the_answer_about_celsius_is_kept_with_the_column(answer, value):
         (["--x", "sin(n)"], '"sin((n)[°])" for row 1 = 0.1564, or "sin((n)[rad])"'),
         (["--x", "T", "--model", "A*exp(-E/x)"], "273.15"),
         (["--uy", "-0.1"], "cannot be negative"),
-        (["--uy", "15 - a"], "cannot be negative, as in row 2"),
+        (["--uy", "15[cm] - a"], "cannot be negative, as in row 2"),
         (["--result", "r = 9^9^9"], "too large"),
     ],
 )

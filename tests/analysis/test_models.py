@@ -7,8 +7,11 @@ from scipy.special import xlogy
 
 import simulations
 import typed_models
+from slopewise.analysis.analysis import analyse
+from slopewise.analysis.questions import open_questions
 from slopewise.document import edits
 from slopewise.files.project.codec import decode_project, encode_project
+from slopewise.maths.fits.curve_model import never
 from support import FIVE, configured, fit_of, outcome, pairs, result, table
 
 X = np.linspace(0.5, 10, 25)
@@ -99,7 +102,7 @@ def test_an_exponential_far_from_0_is_written_about_its_start(model, amplitude, 
 def test_an_exponential_can_stay_about_0_where_that_can_be_calculated():
     def about_zero(rate):
         doc = configured(pairs(100 + X, np.exp(-rate * X)), "--model", "exponential")
-        return values(edits.change_series(doc, 0, about_zero=True))["A"]
+        return values(edits.change_series(doc, 0, origin="zero"))["A"]
 
     assert about_zero(0.1) == pytest.approx(np.exp(10))
     assert about_zero(8) == pytest.approx(np.exp(-4))
@@ -124,6 +127,54 @@ def test_exact_data_give_a_linear_formula_an_exact_zero():
         pairs([0.1, 0.2, 0.3, 0.7], [0.3, 0.6, 0.9, 2.1]), "--model", "a*x + b*x^2 + c"
     )
     assert values(doc) == {"a": pytest.approx(3), "b": 0, "c": 0}
+
+
+@pytest.mark.parametrize(
+    ("model", "x", "curve", "expected"),
+    [
+        (
+            "A*(exp(-a*x) - exp(-b*x))", X,
+            lambda x: 10 * (np.exp(-0.2 * x) - np.exp(-1.5 * x)), {"A": 10, "a": 0.2, "b": 1.5},
+        ),
+        (
+            "A*cos(a*x)*cos(b*x + p)", np.arange(200) / 10,
+            lambda x: 2 * np.cos(x / 2) * np.cos(6 * x + 0.3), {"A": 2, "a": 0.5, "b": 6, "p": 0.3},
+        ),
+        (
+            "A*sin(2*pi*x/P + p)", np.random.default_rng(0).uniform(0, 60, 40),
+            lambda x: np.sin(2 * np.pi * x / 1.7 + 1), {"A": 1, "P": 1.7, "p": 1},
+        ),
+        ("A*exp(-k*(x - 2000))", 2010 + X, lambda x: np.exp((2000 - x) / 10), {"A": 1, "k": 0.1}),
+    ],
+)  # fmt: skip
+def test_harder_typed_models(model, x, curve, expected):
+    assert values(configured(pairs(x, curve(x)), "--model", model)) == pytest.approx(expected)
+
+
+@pytest.mark.parametrize(
+    ("header", "options", "expected"),
+    [
+        ("x (μM),y (V)", ["5*x/(K + x)"], {"K": (3, "μM")}),
+        ("x (μM),y (%)", ["A/(1 + 10^((L - log10(x))*n))"], {"A": (5, "%"), "n": (1, "")}),
+        ("x (V),y (V)", ["A*x/(n*V + x)", "--constant", "V = 1500 mV"], {"n": (2, "")}),
+    ],
+)
+def test_parameters_are_in_their_simplest_units(header, options, expected):
+    found = outcome(configured(pairs(X, 5 * X / (3 + X), header), "--model", *options))
+    got = {q.name: (round(q.value, 6), q.unit) for q in found.parameters}
+    assert expected.items() <= got.items()
+
+
+def test_a_held_exponent_gives_the_amplitude_its_unit():
+    options = "--model", "power", "--fix", "n=0.5", "--result", "g [m/s^2] = 4*pi^2/A^2"
+    assert "g = 9.8696" in result(configured(pairs(X, X**0.5 / 5, "L (cm),T (s)"), *options))
+
+
+def test_a_result_that_depends_on_where_an_exponential_starts_asks():
+    options = "--model", "exponential", "--result", "r = A*exp(-k*100)"
+    (question,) = open_questions(analyse(configured(pairs(100 + X, np.exp(-X)), *options)), never)
+    answers = [choice.values[0].value for choice in question.choices]
+    assert answers == pytest.approx([np.exp(-100.5), 1], rel=1e-4, abs=0)
 
 
 def test_a_fixed_parameter_is_not_fitted():

@@ -19,21 +19,24 @@ X = np.linspace(1, 2, 12)
 
 # The two columns, the constants, and the options. Each result asks for a unit, or has none.
 LABS = [
-    ((X, "m"), (20 * X**0.5, "s"), {}, ["--y", "(b/10)^2", "--result", "q [m/s^2] = 4*pi^2/slope"]),
-    ((X / 10, "kg"), (X / 25, "m"), {}, ["--x", "a*9.81[N/kg]", "--result", "q [N/m] = 1/slope"]),
+    (
+        (X, "m"), (20 * X**0.5, "s"), {},
+        ["--y", "(tb/10)^2", "--result", "q [m/s^2] = 4*pi^2/slope"],
+    ),
+    ((X / 10, "kg"), (X / 25, "m"), {}, ["--x", "ta*9.81[N/kg]", "--result", "q [N/m] = 1/slope"]),
     (
         (X, "m"), (X * 6, "ohm"), {"d": (3e-4, "m")},
         ["--result", "q [ohm m] = slope*pi*d^2/4"],
     ),
     ((X * 200, "K"), (X * 7e4, "Pa"), {}, ["--result", "q [degC] = -intercept/slope"]),
-    ((X, "s"), (5 * np.exp(-X), "V"), {}, ["--y", "ln(b)", "--result", "q [V] = exp(intercept)"]),
+    ((X, "s"), (5 * np.exp(-X), "V"), {}, ["--y", "ln(tb)", "--result", "q [V] = exp(intercept)"]),
     (
         (X, "s"), (5 * np.exp(-X), "V"), {"C": (1e-6, "F")},
         ["--model", "V0*exp(-x/(R*C))", "--result", "q [ohm] = R"],
     ),
     (
         (X * 20, "deg"), (X * 13, "deg"), {},
-        ["--x", "sin(a)", "--y", "sin(b)", "--result", "q = slope"],
+        ["--x", "sin(ta)", "--y", "sin(tb)", "--result", "q = slope"],
     ),
     (
         (X, "s"), (1 + 4.9 * X**2, "m"), {"g": (9.8, "m/s^2")},
@@ -45,7 +48,7 @@ LABS = [
     ),
     (
         (X**6, "mM"), (1 - np.log10(X**6), "V"), {},
-        ["--x", "log10(a)", "--result", "q [uM] = 10^(-intercept/slope)"],
+        ["--x", "log10(ta)", "--result", "q [uM] = 10^(-intercept/slope)"],
     ),
     (
         (X * 60, "s"), (300 + 40 * np.exp(-3 * X), "K"), {},
@@ -74,7 +77,7 @@ def test_a_result_is_the_same_in_any_units(x, y, constants, options, data):
     def result(change):
         noisy = y[0] + np.random.default_rng(1).normal(0, np.ptp(y[0]) / 100, len(X))
         (a, a_unit), (b, b_unit) = change(*x), change(noisy, y[1])
-        doc, extra = table(**{f"a [{a_unit}]": a, f"b [{b_unit}]": b}), []
+        doc, extra = table(**{f"ta [{a_unit}]": a, f"tb [{b_unit}]": b}), []
         for name, constant in constants.items():
             value, unit = change(*constant)
             extra += ["--constant", f"{name} = {float(value)!r} {unit}"]

@@ -300,8 +300,8 @@ def test_a_number_that_may_be_a_change_of_unit_is_asked_about_in_place(lab):
     lab.expect(write)
     lab.key("Ctrl+M")
     assert lab.rows[0][2] == ""
-    assert "row 1 = 0.5 cm\nAs I typed it, in m\nrow 1 = 0.5 m" in lab.result
-    lab.link("As I typed it")
+    assert "row 1 = 0.5 cm\nYes, as I typed it, in m\nrow 1 = 0.5 m" in lab.result
+    lab.link("Yes")
     assert (lab.rows[0][2], lab.plot.panels[0].x.label) == ("0.5", "l / m")
     assert analyse(decode_project(encode_project(lab.model.document))).variables[2].unit == "m"
     lab.key("Ctrl+Z")

@@ -36,7 +36,7 @@ class FitJob:
         if not moved:
             return solver, self.fit(solver)
         fit = self.fit(moved)
-        if self._series.about_zero and isinstance(about_zero := self.fit(solver), Fit):
+        if self._series.origin == "zero" and isinstance(about_zero := self.fit(solver), Fit):
             as_good = isinstance(fit, NoFit) or about_zero.minimised <= 1.001 * fit.minimised
             return (solver, about_zero) if as_good else (moved, fit)
         return moved, fit

@@ -8,7 +8,7 @@ import numpy as np
 
 from slopewise.maths.arrays import Floats
 from slopewise.maths.fits.fit import Fit
-from slopewise.maths.formulas.meaning import DIFFERENCE, Certainty, Meaning
+from slopewise.maths.formulas.meaning import DIFFERENCE, UNSURE, Certainty, Meaning
 from slopewise.maths.formulas.propagation import Source, Uncertain
 from slopewise.maths.units.unit import Unit, unit_like
 
@@ -16,16 +16,26 @@ _TEMPERATURE = re.compile(r"(?i:temp)|^[Δ∆d]?(?:[Tθϑ]|theta)(?![a-z]{3})|(?
 _DIFFERENCE = re.compile(
     r"^[Δ∆δ]|^d[Tθt](?![a-z]{3})|(?i:^delta|\b(?:rise|drop|change|diff\w*|depression|elevation)\b)"
 )
+_PLAIN_TEMPERATURE = re.compile(
+    r"(?:[Ttθϑ]|theta)[\d_]?\w{0,4}|(?i:(?!excess)(?:\w+ )?temp\w*\.?(?: \w{1,2})?)|θ \w+"
+)
+_RATE = re.compile(r"(?i)^[kλγf](?![a-z]{4})|rate|lambda|gamma")
 _CHARGE = re.compile(r"(?i)^[Δd]?[qe](?![a-z])|charge|ladung|carga")
 _SAMPLE = 200
 
 
 def measured_meaning(name: str, unit: str, value: float) -> Meaning:
-    """`value` is a typical one. T (C) is in °C, where Q (C) is in coulombs."""
+    """`value` is a typical one. T (C) is in °C, where Q (C) is in coulombs.
+
+    A temperature is a reading or a difference only if its name plainly says so.
+    """
     if unit in ("C", "F") and _TEMPERATURE.search(name):
         unit = "°" + unit
     is_difference = _DIFFERENCE.search(name) is not None
-    meaning = Meaning.of(name, Unit.parse(unit), value, difference=is_difference)
+    own = unit_like(unit, Unit.parse("1/s")) if _RATE.search(name) else Unit.parse(unit)
+    meaning = Meaning.of(name, own, value, difference=is_difference)
+    if own.zero is not None and not is_difference and not _PLAIN_TEMPERATURE.fullmatch(name):
+        return meaning.with_parts({**meaning.probe.parts, UNSURE: 1})
     if unit == "C" and abs(value) > 1 and not is_difference and not _CHARGE.search(name):
         return meaning.with_parts({Source("C", "scale"): 1})  # so that 1/water asks about kelvin
     return meaning

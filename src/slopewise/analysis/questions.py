@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
+from itertools import islice
 
 import numpy as np
 
@@ -12,11 +13,11 @@ from slopewise.analysis.variables import Variables
 from slopewise.document import edits
 from slopewise.document.document import Column, Document
 from slopewise.errors import Problem
-from slopewise.maths.arrays import Floats
+from slopewise.maths.arrays import Floats, round_off
 from slopewise.maths.formulas.doubt import Cause, Doubt, Option, Sense
 from slopewise.maths.formulas.formula import written
 
-_MOST_STEPS, _MOST_CHOICES = 12, 5
+_MOST_STEPS, _MOST_CHOICES = 8, 5
 Found = Problem | list[Quantity]
 
 
@@ -122,12 +123,21 @@ def open_questions(
         choices = [
             choice
             for option in doubt.options
-            for choice in asker.choices(analysis.document, ((doubt, option),))
+            for choice in islice(
+                asker.choices(analysis.document, ((doubt, option),)), _MOST_CHOICES
+            )
         ]
-        questions.append(
-            OpenQuestion(subject.name(analysis.document), doubt, choices[:_MOST_CHOICES])
-        )
+        questions.append(OpenQuestion(subject.name(analysis.document), doubt, _distinct(choices)))
     return questions
+
+
+def _distinct(choices: list[Choice]) -> list[Choice]:
+    """The simplest first, and one for each outcome."""
+    found: dict[object, Choice] = {}
+    for choice in sorted(choices, key=lambda choice: len(choice.steps)):
+        outcome = tuple((q.name, round_off(q.value), q.unit) for q in choice.values)
+        found.setdefault(outcome or choice, choice)
+    return list(found.values())[:_MOST_CHOICES]
 
 
 def _doubts(analysis: Analysis) -> Iterator[tuple[Subject, Doubt]]:
@@ -160,7 +170,8 @@ class _Asker:
             yield Choice(steps, document, [] if isinstance(found, Problem) else found)
             return
         taken = {option.sense for doubt, option in steps if doubt.cause is found.cause}
-        for option in [o for o in found.options if o.sense in taken][:1] or found.options:
+        alike = [option for option in found.options if option.sense in taken]
+        for option in alike if len(alike) == 1 else found.options:
             yield from self.choices(document, (*steps, (found, option)))
 
     def _answered(self, document: Document, doubt: Doubt, option: Option) -> Document:
@@ -171,6 +182,9 @@ class _Asker:
                 return edits.change_series(document, index, fitted_names=names)
             picked = (replace(c, picked=c.picked or c.name == name) for c in document.constants)
             return replace(document, constants=tuple(picked))
+        if doubt.cause is Cause.ORIGIN and isinstance(self.subject, SeriesResult):
+            origin = "start" if option.sense is Sense.AT_START else "zero"
+            return edits.change_series(document, self.subject.index, origin=origin)
         column = None if self.as_formulas else self._column(document, doubt)
         if column and doubt.cause is Cause.KELVIN:
             scale = "kelvin" if option.sense is Sense.KELVIN else "typed"
@@ -192,5 +206,6 @@ class _Asker:
 
 def _first_row(values: Floats, unit: str) -> list[Quantity]:
     """The first that tells the answers apart, which 0 seldom does."""
-    rows = np.flatnonzero(np.abs(values[:1000]) > 0)[:1].tolist()
-    return [Quantity(f"row {row + 1}", float(values[row]), None, unit) for row in rows]
+    sizes = np.abs(values[:1000])
+    rows = [*np.flatnonzero(sizes > 0)[:1], *np.flatnonzero(sizes == 0)[:1]]
+    return [Quantity(f"row {row + 1}", float(values[row]), None, unit) for row in rows[:1]]

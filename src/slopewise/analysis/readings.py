@@ -137,8 +137,14 @@ def _located(
         slope = fitted.parameters["slope"]
     else:
         slope = Uncertain(fit.slope_at(floats([x]), span)[0])
-    tree = call("+", x, call("/", f"{key} rise", f"{key} slope"))
-    derived = Derived(tree, {f"{key} rise": rise, f"{key} slope": slope})
+    # A constant moves x itself. Only the fit's own uncertainty makes the ratio lopsided.
+    moved = {s: part / slope.value for s, part in rise.parts.items() if s.kind == "constant"}
+    inputs = {
+        f"{key} x": Uncertain(np.float64(x), moved),
+        f"{key} rise": _without_constants(rise),
+        f"{key} slope": _without_constants(slope),
+    }
+    derived = Derived(call("+", f"{key} x", call("/", f"{key} rise", f"{key} slope")), inputs)
     found = derived_quantity(name, derived, unit, scatters)
     if fitted.is_straight or not found.half_width_95:
         return derived, found
@@ -154,6 +160,10 @@ def _located(
         return np.abs(fit.curve(at[None]) - float(y.value)) <= k * np.sqrt(spread(at) ** 2 + others)
 
     return derived, found.within(within_band(holds, x, found.half_width_95))
+
+
+def _without_constants(number: Uncertain) -> Uncertain:
+    return Uncertain(number.value, {s: p for s, p in number.parts.items() if s.kind != "constant"})
 
 
 def _nearest_bar(fitted: Fitted, fit: Fit, y: float) -> float:

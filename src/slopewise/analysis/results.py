@@ -17,6 +17,7 @@ from slopewise.analysis.quantities import (
     derived_quantity,
 )
 from slopewise.analysis.readings import Reading
+from slopewise.analysis.solvers import CurveSolver
 from slopewise.analysis.variables import Variables
 from slopewise.document import numbers
 from slopewise.document.definitions import PHYSICAL, parse_constant
@@ -27,6 +28,7 @@ from slopewise.maths.fits.fit import Fit
 from slopewise.maths.fits.other_lines import Straight
 from slopewise.maths.formulas import formula
 from slopewise.maths.formulas.dimensions import Interpreter
+from slopewise.maths.formulas.doubt import Cause, Doubt, Option, Sense
 from slopewise.maths.formulas.meaning import Certainty, Meaning
 from slopewise.maths.formulas.propagation import Uncertain, combine, evaluate
 from slopewise.maths.formulas.tree import names_in, nodes, substituted
@@ -110,6 +112,7 @@ def answers(
     for result in fitted.series.results:
         try:
             named = _named(result, names)
+            _check_origin(fitted, named)
             found.append(_answer(result, named, scatters, extremes, variables.document))
             names[result.name] = Named(named.derived, named.meaning.named(result.name))
         except Problem as problem:
@@ -128,6 +131,17 @@ def _named(result: Result, names: Mapping[str, Named]) -> Named:
     if next(islice(nodes(tree), _LARGEST_TREE, None), None) is not None:
         derived = Derived.linear(f"result {len(names)}", derived.number)
     return Named(derived, meaning)
+
+
+def _check_origin(fitted: Fitted, named: Named) -> None:
+    """A*exp(-k*2030) was written for the model as it was typed, and not as it is shown."""
+    solver, tree = fitted.solver, named.meaning.written
+    if isinstance(solver, CurveSolver) and solver.origin and fitted.series.origin == "auto":
+        used = set(names_in(named.derived.tree)) & set(solver.free)
+        amplitudes = sorted(used - set(solver.nonlinear))
+        if amplitudes and used & set(solver.nonlinear):
+            options = [Option(Sense.AT_START, tree), Option(Sense.AT_ZERO, tree)]
+            raise Doubt(Cause.ORIGIN, amplitudes[0], options)
 
 
 def _answer(

@@ -19,7 +19,7 @@ from slopewise.maths.formulas import formula
 from slopewise.maths.formulas.doubt import Cause, Doubt, Option, Sense
 from slopewise.maths.formulas.meaning import Meaning
 from slopewise.maths.formulas.parameter_units import interpret_model
-from slopewise.maths.formulas.tree import Tree, names_in
+from slopewise.maths.formulas.tree import Tree, calls, names_in, substituted
 from slopewise.maths.units.equivalents import simplest
 
 MOST_PARAMETERS = 12
@@ -38,7 +38,7 @@ class LinearSolver:
                 name += f"_{xs[j].name}"
             unit, certainty = y.meaning.unit, y.meaning.certainty
             if power:
-                unit = simplest(unit / xs[j].meaning.unit ** power)
+                unit = simplest(unit / xs[j].meaning.unit ** power, keep_ratio=True)
                 certainty = max(certainty, xs[j].meaning.certainty)
             self.meanings[name] = Meaning(name, name, unit, certainty)
         self.free = tuple(self.meanings)
@@ -85,8 +85,14 @@ class CurveSolver:
             for name, row in predictors.items()
             if xs[row].name in variables.kelvin
         }
+        # A unit can be raised to an exponent that is held, as to any other number.
+        held: dict[Tree, Tree] = {
+            power: power.with_argument(1, self.fixed[exponent])
+            for power in calls(self._written, "^")
+            if isinstance(exponent := power.arguments[1], str) and exponent in self.fixed
+        }
         tree, self.meanings = interpret_model(
-            self._written, meanings, parameters, y.meaning, in_kelvin
+            substituted(self._written, held), meanings, parameters, y.meaning, in_kelvin
         )
         model = CurveModel(tree, predictors, self.free, constants | self.fixed, stopped)
         self._fitter = CurveFitter(model, self.given, named)

@@ -22,6 +22,8 @@ Layer = Literal["points", "errors", "line", "mean", "bars", "residuals", "legend
 Rule = Literal["two", "one", "one or two"]
 """How many figures an uncertainty is rounded to."""
 Comparison = Literal["pairwise", "absolute", "extremes"]
+Origin = Literal["auto", "start", "zero"]
+"""With "auto" it is their start too, but a result that depends on it asks."""
 Limits = tuple[float | None, float | None]
 WHOLE = "", ""
 
@@ -127,8 +129,8 @@ class Series:
     compare: frozenset[Comparison] = frozenset()
     fitted_names: frozenset[str] = frozenset()
     """Names that are the model's parameters, though a physical constant has them too."""
-    about_zero: bool = False
-    """Whether an exponential is written about x = 0 however far away the data are."""
+    origin: Origin = "auto"
+    """About which x an exponential is written, if its data are far from 0."""
 
 
 @dataclass(frozen=True)

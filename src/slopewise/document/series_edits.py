@@ -15,7 +15,7 @@ def choose_model(document: Document, index: int, model: str) -> Document:
     x = series.x if models.takes_several_x(model) else series.x[:1]
     if model == series.model:
         return document
-    return edits.change_series(document, index, model=model, x=x, starts=(), about_zero=False)
+    return edits.change_series(document, index, model=model, x=x, starts=(), origin="auto")
 
 
 def plot_column(document: Document, index: int, column_id: int, place: str) -> Document:

@@ -47,7 +47,7 @@ class FitCommands(QObject):
             "extremes": partial(self.toggle_line, "extremes"),
             "ends": self._use_end_bars,
             "all": partial(self._change, "Put rows back", excluded=Rows()),
-            "zero": partial(self._change, "Write about 0", about_zero=True),
+            "zero": partial(self._change, "Write about 0", origin="zero"),
             "range": self.x_range,
             "model": self.model_options,
             "headings": partial(

@@ -12,10 +12,12 @@ from slopewise.gui.canvas import is_dark
 from slopewise.gui.model import FitModel
 from slopewise.presentation.comparisons import pair_lines
 from slopewise.presentation.line import Line
-from slopewise.presentation.questions import choice_values, choice_words, question_text
+from slopewise.presentation.questions import choice_values, choice_words, hint, question_text
 from slopewise.presentation.result import series_lines
 from slopewise.presentation.rich_text import lines_html
-from slopewise.presentation.scene import BLUE
+from slopewise.presentation.scene import BLUE, Ink
+
+_ASKING = Ink("#fdf1d6", "#473c20")
 
 
 class ResultView(QTextBrowser):
@@ -75,7 +77,10 @@ class ResultView(QTextBrowser):
                 f"<p>{links}</p>" * bool(links),
             ]
             parts.append(lines_html(details))
-        asked = "".join(_question(i, question) for i, question in enumerate(self._model.questions))
+        asked = "".join(
+            _question(i, question, is_dark(self))
+            for i, question in enumerate(self._model.questions)
+        )
         return asked + lines_html(pair_lines(analysis)) + "".join(parts)
 
     def _follow_link(self, link: QUrl) -> None:
@@ -100,13 +105,15 @@ def _offer(line: Line) -> str:
     return f" &nbsp;{_link(*line.offer)}" if line.offer else ""
 
 
-def _question(index: int, question: OpenQuestion) -> str:
+def _question(index: int, question: OpenQuestion, dark: bool) -> str:
     parts = [f"<b>{html.escape(question_text(question.doubt, question.name))}</b>"]
     for number, choice in enumerate(question.choices):
         link = _link(choice_words(choice), f"{index}/{number}", "answer")
         parts.append(f"{link}<br>{html.escape(choice_values(choice))}")
+    if advice := hint(question.doubt):
+        parts.append(html.escape(advice))
     body = "".join(f'<p style="margin:0 0 7px 0">{part}</p>' for part in parts)
-    cell = f'<td style="background-color:rgba(230, 159, 0, 0.22)">{body}</td>'
+    cell = f'<td bgcolor="{_ASKING[dark]}">{body}</td>'
     return f'<table width="100%" cellpadding="8" style="margin-bottom:8px"><tr>{cell}</tr></table>'
 
 

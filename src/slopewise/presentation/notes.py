@@ -114,7 +114,9 @@ def fit_notes(outcome: Outcome, fit: Fit) -> Iterator[Line]:
     if isinstance(fitted.solver, CurveSolver) and fitted.solver.origin is not None:
         x = f"{fitted.xs[0].name} = {number(fitted.solver.origin, 14)}"
         text = f"The exponential is written about {x}, so its amplitude is the value there."
-        yield Line("note", text, offer=None if fitted.series.about_zero else ("Use 0", "zero"))
+        yield Line(
+            "note", text, offer=None if fitted.series.origin == "zero" else ("Use 0", "zero")
+        )
     if fitted.scatter and fitted.scatter.chance is not None:
         yield _verdict(fitted, fit, fitted.scatter.chance)
     if fitted.scatter and (drift := fitted.scatter.drift):

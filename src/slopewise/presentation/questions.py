@@ -12,28 +12,40 @@ _MOST_VALUES = 4
 
 def question_text(doubt: Doubt, name: str) -> str:
     """`name` is that of the column, result or model."""
-    about, unit, wanted = written(doubt.about), doubt.unit, doubt.options[-1].unit
+    about, unit = written(doubt.about), doubt.unit
+    wanted = next(option.unit for option in doubt.options[::-1] if option.sense is not Sense.PARTLY)
     gives = f"comes out in {unit}" if unit else "has no unit"
-    if doubt.cause is Cause.NUMBER and doubt.options[0].sense is Sense.IN_SI:
-        return f"In {name}, which unit does {about} have?"
-    if doubt.cause is Cause.NUMBER and doubt.options[0].sense is Sense.PLAIN:
-        change = f"{unit or 'a plain number'} to {wanted or 'a plain number'}"
-        return f"In {name}, does {about} already convert {change}?"
-    other_kind = f"In {name}, {about} {gives}, which cannot be turned into {wanted or 'a number'}."
+    change = f"{unit} to {wanted or 'a plain number'}" if unit else f"to {wanted}"
     return {
+        Cause.NUMBER: f"In {name}, does {about} already convert {change}?",
+        Cause.NUMBER_UNIT: f"In {name}, which unit does {about} have?",
         Cause.NO_UNIT: f"In {name}, the unit of {about} is not known. Which is it?",
-        Cause.TURNS: f"In {name}, does going from {unit} to {wanted} still need its 2π?",
+        Cause.OTHER_KIND: (
+            f"In {name}, {about} {gives}, which cannot be turned into {wanted or 'a number'}."
+        ),
+        Cause.TURNS: f"In {name}, does going from {unit} to {wanted or 'a number'} still need 2π?",
         Cause.READING: f"In {name}, is {about} a temperature, or a difference of temperatures?",
         Cause.KELVIN: f"{about} is in {unit}, and {name} is different in kelvin. Which is meant?",
         Cause.ANGLE: f"In {name}, is {about} in degrees or in radians?",
+        Cause.LOGARITHM: f"In {name}, in which unit is the logarithm of {about} taken?",
         Cause.ONE: f"In {about}, is the 1 a whole, or 1 {unit}?",
         Cause.EULER: f"In {about}, is e the elementary charge, or 2.718…?",
         Cause.CONSTANT: f"In {name}, is {about} to be fitted, or is it the physical constant?",
-    }.get(doubt.cause, other_kind)
+        Cause.ORIGIN: f"In {name}, is {about} the value at the start of the data, or at 0?",
+    }[doubt.cause]
+
+
+def hint(doubt: Doubt) -> str:
+    """For when none of the answers is the one."""
+    about_units = Cause.NUMBER_UNIT, Cause.NO_UNIT, Cause.OTHER_KIND
+    return (
+        "Or give each number its unit, as in 4.18[J/(g K)]." if doubt.cause in about_units else ""
+    )
 
 
 def choice_words(choice: Choice) -> str:
-    return "; ".join(dict.fromkeys(_sense_words(*step) for step in choice.steps))
+    first, *rest = dict.fromkeys(_sense_words(*step) for step in choice.steps)
+    return "; ".join([first, *(words[0].lower() + words[1:] for words in rest)])
 
 
 def choice_values(choice: Choice) -> str:
@@ -49,21 +61,27 @@ def advice(question: OpenQuestion) -> str:
     if question.doubt.cause is Cause.CONSTANT:
         name = question.doubt.about
         return f"Call the parameter something else, or add --constant {name}."
+    if question.doubt.cause is Cause.ORIGIN:
+        return "Write the model with (x - 2015) or the like for the start, or with (x - 0)."
     ways = (
         f'"{written(choice.steps[-1][1].formula)}" for {choice_values(choice)}'
         for choice in question.choices
     )
-    return f"Write {', or '.join(ways)}."
+    return f"Write {', or '.join(ways)}. {hint(question.doubt)}"
 
 
 def _sense_words(doubt: Doubt, option: Option) -> str:
     unit = option.unit or "no unit"
-    plain = "No, it is a plain number" if doubt.cause is Cause.NUMBER else f"It is in {unit}"
+    as_typed = "Yes, as I typed it" if doubt.cause is Cause.NUMBER else "As I typed it"
     return {
-        Sense.PLAIN: plain if option.unit or doubt.cause is Cause.NUMBER else "A plain number",
-        Sense.AS_TYPED: f"As I typed it, in {unit}" if option.unit else "As I typed it",
-        Sense.IN_SI: f"SI units ({unit})",
+        Sense.PLAIN: "No, it is a plain number" if doubt.cause is Cause.NUMBER else f"In {unit}",
+        Sense.AS_TYPED: f"{as_typed}, in {unit}" if option.unit else as_typed,
+        Sense.IN_UNIT: f"In {unit}" if option.unit else "A plain number",
+        Sense.PARTLY: "Partly, and Slopewise does the rest",
         Sense.TIMES_TWO_PI: "Yes, put in the 2π",
+        Sense.WHOLE_TURNS: "No, count whole turns",
+        Sense.AT_START: "At the start, as shown",
+        Sense.AT_ZERO: "At 0",
         Sense.READING: "A temperature",
         Sense.DIFFERENCE: "A difference",
         Sense.KELVIN: "Kelvin",

@@ -67,7 +67,10 @@ def written_out(value: Decimal) -> str:
 
 
 def with_unit(text: str, unit: str) -> str:
-    return f"{text} {with_raised_digits(in_one_style(unit))}" if unit else text
+    unit = with_raised_digits(in_one_style(unit))
+    if unit.startswith("10"):
+        return f"({text}) × {unit}" if " " in text else f"{text} × {unit}"
+    return f"{text} {unit}" if unit else text
 
 
 def times_ten(power: int) -> str:

@@ -18,7 +18,7 @@ from slopewise.maths.units.unit import Unit
         ("m s-1", "1/s", "m"),
         ("kg·m⁻³", "°C", "kg/(m³ °C)"),
         ("widgets", "fortnight", "widgets/fortnight"),
-        ("10^-3 m", "s", "(10^-3 m)/s"),
+        ("10^-3 m", "s", "10⁻³ m/s"),
     ],
 )
 def test_units_follow_the_algebra(top, bottom, ratio):
@@ -59,6 +59,7 @@ def test_conversion(old, new, factor):
         ("Nm-1", "N/m"), ("N.m", "N m"), ("ohm-m", "Ω m"), ("J/kgK", "J/(kg K)"),
         ("Jmol-1K-1", "J/(mol K)"), ("W/mK", "W/(m K)"), ("meters per second squared", "m/s²"),
         ("rads^-1", "rad/s"), ("mm Hg", "mmHg"), ("cmH2O", "cmH2O"), ("Ms-1", "M/s"),
+        ("kgm-3", "kg/m³"), ("mPa.s", "mPa s"), ("x10^-3 m", "10⁻³ m"), ("s/cmⁿ", "s/cmⁿ"),
         ("pH", "pH"), ("mass", "mass"), ("a.u.", "a.u."), ("KWh", "KWh"), ("kWh", "kW h"),
     ],
 )  # fmt: skip
@@ -93,7 +94,8 @@ def test_every_size_against_pint():
     ("unit", "simple"),
     [
         ("V C/Hz", "J s"), ("s Hz K", "K"), ("kg m/s^2", "N"), ("kΩ uF", "ms"), ("1/Hz", "s"),
-        ("V/mA", "V/mA"), ("N m/rad", "N m/rad"), ("J/(mol K)", "J/(mol K)"), ("kg/s^2", "N/m"),
+        ("V/mA", "kΩ"), ("mV/K", "mV/K"),
+        ("N m/rad", "N m/rad"), ("J/(mol K)", "J/(mol K)"), ("kg/s^2", "N/m"),
     ],
 )  # fmt: skip
 def test_the_simplest_form(unit, simple):

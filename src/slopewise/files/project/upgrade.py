@@ -46,4 +46,4 @@ def _series(old: version1.Series) -> version2.Series:
     series = msgspec.convert(msgspec.to_builtins(old), version2.Series)
     results = (replace(r, formula=_READY_MADE.get(r.formula, r.formula)) for r in old.results)
     exponential = re.search(r"exp|damped|\^|\*\*", old.model, re.IGNORECASE) is not None
-    return replace(series, results=tuple(results), about_zero=exponential)
+    return replace(series, results=tuple(results), origin="zero" if exponential else "auto")

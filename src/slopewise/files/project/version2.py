@@ -19,7 +19,7 @@ class ReadOff(version1.ReadOff, frozen=True):
 class Series(version1.Series, frozen=True):
     readings: tuple[ReadOff, ...] = ()
     fitted_names: frozenset[str] = frozenset()
-    about_zero: bool = False
+    origin: Literal["auto", "start", "zero"] = "auto"
 
 
 class Project(Strict, frozen=True):

@@ -40,7 +40,8 @@ def physical_values(
 
     for _ in values:
         flipped = np.array(list(_with_signs_flipped(values, [*shaping, *phases])))
-        candidates = np.concatenate([flipped, *_with_phases_turned(flipped, waves, x, aims)])
+        swapped = _with_roles_swapped(values, [i for i in shaping if not aims[i]])
+        candidates = np.vstack([flipped, *swapped, *_with_phases_turned(flipped, waves, x, aims)])
         same = trials.solve_linear(candidates) <= 1e-16 * (curve @ curve)
         best = min(candidates[same], key=blemishes, default=values)
         if not blemishes(best) < blemishes(values):
@@ -55,6 +56,14 @@ def _with_signs_flipped(values: Floats, which: list[int]) -> Iterator[Floats]:
             flipped = values.copy()
             flipped[list(chosen)] *= -1
             yield flipped
+
+
+def _with_roles_swapped(values: Floats, which: list[int]) -> Iterator[Floats]:
+    """As the two rates of A*(exp(-a*x) - exp(-b*x)) can be, for the other sign of A."""
+    for one, other in combinations(which, 2):
+        swapped = values.copy()
+        swapped[[one, other]] = values[[other, one]]
+        yield swapped
 
 
 def _with_phases_turned(

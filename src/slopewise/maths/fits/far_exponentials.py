@@ -21,7 +21,7 @@ def is_far(low: float, high: float) -> bool:
 
 
 def written_about(tree: Tree, predictors: Collection[str], origin: float) -> Tree:
-    """With x − origin for x in each exponent that is linear in x."""
+    """With x − origin for x in each exponent that is in proportion to x."""
     function = "-" if origin > 0 else "+"
     moved: dict[Tree, Tree] = {name: call(function, name, abs(origin)) for name in predictors}
     powers: list[Call] = calls(tree, "exp", "^")
@@ -29,6 +29,7 @@ def written_about(tree: Tree, predictors: Collection[str], origin: float) -> Tre
         power: replace(power, arguments=(*power.arguments[:-1], substituted(exponent, moved)))
         for power in powers
         if degree(exponent := power.arguments[-1], predictors) == 1
+        and not any(degree(total, predictors) for total in calls(exponent, "+", "-"))
     }
     return substituted(tree, new)
 

@@ -7,14 +7,17 @@ import numpy as np
 
 from slopewise.maths.arrays import Floats
 from slopewise.maths.fits.curve_model import CurveModel
-from slopewise.maths.fits.waves import Wave, strong_cycles
+from slopewise.maths.fits.waves import Wave
 from slopewise.maths.formulas.tree import Call, Tree, calls, names_in, nodes
 
 _ARITHMETIC = ("+", "-", "*", "/", "neg", "abs", "sqrt", "radians")
 
 
 class Guesses:
-    def __init__(self, model: CurveModel, waves: list[Wave], x: Floats, y: Floats) -> None:
+    def __init__(
+        self, model: CurveModel, waves: list[Wave], x: Floats, y: Floats, cycles: Floats
+    ) -> None:
+        """`cycles` are the strongest frequencies in the data, over the range of x."""
         self._model, self._waves, self._x = model, waves, x[:, :: 1 + x.shape[1] // 200]
         self._random = np.random.default_rng(0)
         self._rows = [row for row in self._x if np.ptp(row)] or [self._x[0]]
@@ -22,7 +25,9 @@ class Guesses:
         for row in self._rows:
             span, far = np.ptp(row) or 1.0, np.abs(row).max() or 1.0
             self._usual += [span, span, 1 / span, 1 / span, far, 1 / far, span**2, far**-2]
-        self._cycles = strong_cycles(x[0], y) if waves and np.ptp(x[0]) else np.empty(0)
+        self._cycles = cycles
+        if len(waves) > 1 and len(cycles) > 1:  # a product of waves shows their sum and difference
+            self._cycles = np.insert(cycles, 1, [cycles[:2].mean(), np.ptp(cycles[:2]) / 2])
         self._natural = [list(self._natural_sizes(i)) for i in range(len(model.parameters))]
 
     def draw(self, parameter: int, count: int) -> Floats:
@@ -73,7 +78,10 @@ class Guesses:
         """Values that give the strongest frequencies in the data, or else a low one."""
         cycles = self._random.uniform(0.1, 1, count) ** 2 * 12
         if len(self._cycles):
-            rank = np.minimum(self._random.geometric(0.5, count), len(self._cycles)) - 1
+            rank = (
+                np.minimum(self._random.geometric(0.5 / len(self._waves), count), len(self._cycles))
+                - 1
+            )
             cycles = self._mixed(cycles, self._cycles[rank], 0.6)
         return self._values_for(wave.angle.tree, parameter, 1, cycles * wave.period)
 

@@ -13,11 +13,13 @@ from slopewise.maths.fits.candidates import Trials
 from slopewise.maths.fits.curve_model import CurveModel
 from slopewise.maths.fits.curves import Grid
 from slopewise.maths.fits.guesses import Guesses
-from slopewise.maths.fits.waves import Sampling, find_waves
+from slopewise.maths.fits.waves import Sampling, find_waves, strong_cycles, uneven_cycles
 
 _POINTS = 300
 _DRAWS_EACH, _MOST_DRAWS = 800, 4000
 _MOST_ROUNDS = 8
+_POOR, _FAR_BETTER = 0.1, 0.25
+"""Shares of a sum of squares."""
 
 
 def find_start(
@@ -29,9 +31,14 @@ def find_start(
     grid: Grid | None,
 ) -> Floats | None:
     """The best that was found, or None if the model is undefined wherever it was tried."""
-    linear, waves = model.linear(skip=given), find_waves(model)
-    searched = [i for i, n in enumerate(model.parameters) if i not in linear and n not in given]
-    search = _Search(Trials(model, *_sample(x, y, weights), linear), Sampling(waves, x, given))
+    trials, waves = (
+        Trials(model, *_sample(x, y, weights), model.linear(skip=given)),
+        find_waves(model),
+    )
+    search = _Search(trials, Sampling(waves, x, given, closest=False))
+    searched = [
+        i for i, name in enumerate(model.parameters) if i not in trials.linear and name not in given
+    ]
     first = np.array([given.get(name, 0.0) for name in model.parameters])
     if grid is not None or not searched:
         mesh = np.meshgrid(*((grid or {})[model.parameters[i]] for i in searched))
@@ -39,15 +46,35 @@ def find_start(
         for i, values in zip(searched, mesh, strict=True):
             candidates[:, i] = values.ravel()
         search.consider(candidates, keep=6)
-        return search.best
-    guesses, count = Guesses(model, waves, x, y), min(_MOST_DRAWS, _DRAWS_EACH * len(searched))
+    else:
+        cycles = strong_cycles(x[0], y) if waves and np.ptp(x[0]) else np.empty(0)
+        _at_random(search, Guesses(model, waves, x, y, cycles), first, searched, len(waves))
+    spread = np.cov(trials.y, aweights=trials.root**2, ddof=0) * (trials.root @ trials.root)
+    if (
+        waves
+        and searched
+        and search.cost > _POOR * spread
+        and len(cycles := uneven_cycles(x[0], y))
+    ):
+        # Uneven steps have no exact aliases, and can show a faster wave than their median could.
+        faster = _Search(trials, Sampling(waves, x, given, closest=True))
+        _at_random(faster, Guesses(model, waves, x, y, cycles), first, searched, len(waves))
+        if faster.cost < _FAR_BETTER * search.cost:
+            return faster.best
+    return search.best
+
+
+def _at_random(
+    search: "_Search", guesses: Guesses, first: Floats, searched: list[int], waves: int
+) -> None:
+    count = min(_MOST_DRAWS, _DRAWS_EACH * len(searched))
     candidates = np.tile(first, (count, 1))
     for i in searched:
         candidates[:, i] = guesses.draw(i, count)
     search.consider(candidates, keep=8 * len(searched))
     # With several peaks or periods, some are right by now: draw the others again.
     random = np.random.default_rng(0)
-    patience = len(searched) // 2 if len(searched) > 2 or len(waves) > 1 else 0
+    patience = len(searched) // 2 if len(searched) > 2 or waves > 1 else 0
     for _ in range(_MOST_ROUNDS):
         if search.best is None or not patience:
             break
@@ -58,7 +85,6 @@ def find_start(
         search.consider(candidates, keep=6 * len(searched))
         if search.cost > 0.999 * before:
             patience -= 1
-    return search.best
 
 
 class _Search:

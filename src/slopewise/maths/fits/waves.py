@@ -10,7 +10,7 @@ from slopewise.maths.arrays import Floats, Mask
 from slopewise.maths.fits.curve_model import CurveModel, as_columns, degree
 from slopewise.maths.formulas.tree import Tree, call, calls, names_in, substituted
 
-_PAIRS = 60
+_PAIRS, _MOST_CYCLES = 60, 2000
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,8 +55,12 @@ def find_waves(model: CurveModel) -> list[Wave]:
 class Sampling:
     """Tells the candidates that turn too fast for these x to follow, and so have an alias."""
 
-    def __init__(self, waves: list[Wave], x: Floats, given: Collection[str]) -> None:
-        """A wave for whose rate a start is `given` may be as fast as the student says."""
+    def __init__(self, waves: list[Wave], x: Floats, given: Collection[str], closest: bool) -> None:
+        """A wave for whose rate a start is `given` may be as fast as the student says.
+
+        The limit is set by the median step in x, or by the `closest` tenth of the steps.
+        """
+        self._quantile = 0.1 if closest else 0.5
         self._waves = [
             wave
             for wave in waves
@@ -67,7 +71,7 @@ class Sampling:
         self._pairs = np.append(distinct[first], distinct[first + 1]) if len(distinct) > 1 else None
 
     def too_fast(self, candidates: Floats) -> Mask:
-        """At or above the Nyquist limit: half a period from one x to the next, at the median."""
+        """At or above the Nyquist limit: half a period from one x to the next."""
         found = np.zeros(len(candidates), bool)
         if self._pairs is None:
             return found
@@ -75,7 +79,8 @@ class Sampling:
             with np.errstate(all="ignore"):
                 angles = wave.angle.at(self._pairs[None], as_columns(candidates))[0]
                 before, after = np.split(angles, 2, axis=1)
-                found |= np.median(np.abs(after - before), axis=1) >= 0.499 * wave.period
+                steps = np.quantile(np.abs(after - before), self._quantile, axis=1)
+                found |= steps >= 0.499 * wave.period
         return found
 
 
@@ -87,3 +92,14 @@ def strong_cycles(x: Floats, y: Floats) -> Floats:
     power = np.abs(np.fft.rfft(even - even.mean(), 8 * size))
     peaks = np.flatnonzero((power[1:-1] > power[:-2]) & (power[1:-1] >= power[2:])) + 1
     return np.asarray(peaks[np.argsort(-power[peaks])[:5]] / (8 * size) * (size - 1))
+
+
+def uneven_cycles(x: Floats, y: Floats) -> Floats:
+    """The same for uneven steps, up to the limit that the closest of them set. Empty if even."""
+    steps = np.diff(np.unique(x))
+    if len(steps) < 12 or np.quantile(steps, 0.1) > 0.7 * np.median(steps):
+        return np.empty(0)
+    cycles = np.arange(0.5, min(_MOST_CYCLES, np.ptp(x) / np.quantile(steps, 0.1) / 2), 0.2)
+    rows = slice(None, None, 1 + len(x) // 200)
+    turns = np.exp(-1j * math.tau * np.outer(cycles, (x[rows] - x.min()) / np.ptp(x)))
+    return np.asarray(cycles[np.argsort(-np.abs(turns @ (y[rows] - y.mean())))[:8]])

@@ -15,6 +15,7 @@ from slopewise.maths.units.unit import Unit
 
 _ROUNDING = 0.006
 """As far as 57.3, 133 and 1.6e-19 are from the factors that they stand for."""
+_MATHEMATICAL = (math.log(2), math.log(10), math.sqrt(2), 4 * math.pi**2)
 _FAMILIAR = (9.81, 981, 8.314, 0.0821, 1.987, 4.184, 22.41)
 """Constants that have a unit, and are of an everyday size."""
 
@@ -36,13 +37,18 @@ class BareNumber:
 
     @property
     def is_pi(self) -> bool:
-        return abs(self.value - math.pi) < 0.002
+        """Or 2π, written out."""
+        return self._is_about(math.pi) or self._is_about(math.tau)
+
+    def _is_about(self, exact: float) -> bool:
+        return math.isclose(self.value, exact, rel_tol=6e-4)
 
     @property
     def is_simple(self) -> bool:
-        """π, a whole number below 10, or a few halves or quarters."""
+        """π or its like, a whole number below 10, or a few halves or quarters."""
         ratio = Fraction(self.value)
-        return self.is_pi or (ratio.numerator < 10 and ratio.denominator in (1, 2, 4))
+        known = self.is_pi or any(map(self._is_about, _MATHEMATICAL))
+        return known or (ratio.numerator < 10 and ratio.denominator in (1, 2, 4))
 
     @property
     def is_power_of_ten(self) -> bool:
@@ -79,7 +85,7 @@ def doubtful(tree: Tree, factor: float | None = None) -> list[BareNumber]:
     if found := [number for number in numbers if not number.is_simple]:
         return found
     whole = [number for number in numbers if not number.is_pi]
-    return whole if factor and whole and _makes(whole, factor) else []
+    return whole if factor and whole and makes(whole, factor) else []
 
 
 def pi_power(numbers: Sequence[BareNumber]) -> Fraction:
@@ -104,6 +110,8 @@ def apparent_conversion(tree: Tree, unit: Unit) -> tuple[list[BareNumber], Unit]
     every = [number for number in bare_numbers(tree) if not number.is_pi]
     suspects = doubtful(tree)
     groups = [suspects, *([number] for number in suspects)] if suspects else [every]
+    if suspects and "cycle" in unit.dimensions:  # as in n*pi/30
+        groups.append(bare_numbers(tree))
     if not unit or (not suspects and len(every) < 2):
         return None
     for group in groups:
@@ -111,7 +119,7 @@ def apparent_conversion(tree: Tree, unit: Unit) -> tuple[list[BareNumber], Unit]
             # d/2000 turns a diameter in mm into a radius in m.
             halved = is_length and len(group) == 1 and group[0].value >= 100
             shares = (1, 2 ** -abs(float(group[0].power))) if halved else (1,)
-            if any(_makes(group, factor * share) for share in shares):
+            if any(makes(group, factor * share) for share in shares):
                 return group, other
     return None
 
@@ -126,7 +134,7 @@ def _conversions(unit: Unit) -> list[tuple[Unit, float, bool]]:
     return found
 
 
-def _makes(numbers: Sequence[BareNumber], factor: float) -> bool:
+def makes(numbers: Sequence[BareNumber], factor: float) -> bool:
     return abs(sum(number.effect for number in numbers) - math.log(factor)) < _ROUNDING
 
 

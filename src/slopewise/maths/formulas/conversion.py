@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import replace
+from fractions import Fraction
 
 import numpy as np
 
@@ -10,14 +11,15 @@ from slopewise.maths.formulas.bare_numbers import (
     apparent_conversion,
     bare_numbers,
     doubtful,
+    makes,
     pi_power,
     with_units,
 )
 from slopewise.maths.formulas.doubt import Cause, Doubt, Option, Sense
 from slopewise.maths.formulas.meaning import Certainty, Meaning
 from slopewise.maths.formulas.propagation import Source, Uncertain
-from slopewise.maths.formulas.tree import Tree, call, labelled
-from slopewise.maths.units.equivalents import simplest
+from slopewise.maths.formulas.tree import Tree, call, labelled, substituted
+from slopewise.maths.units.equivalents import simplest, usual_units_of, with_kinds_cancelled
 from slopewise.maths.units.table import WORTH
 from slopewise.maths.units.unit import ANY_POWER, Unit
 
@@ -35,10 +37,12 @@ def in_unit(part: Meaning, unit: Unit) -> Meaning:
     offset = part.unit.offset_to(unit)
     unlabelled = part.certainty is Certainty.UNLABELLED and not part.unit
     if factor != 1 and (unlabelled or part.certainty is Certainty.UNKNOWN):
-        assumed = Option(Sense.PLAIN, labelled(part.written, part.unit), part.unit)
+        assumed = Option(Sense.IN_UNIT, labelled(part.written, part.unit), part.unit)
         raise Doubt(Cause.NO_UNIT, part.written, [assumed, _as_typed(part, unit)], part.unit)
     if factor != 1 and (numbers := doubtful(part.written, factor)):
         raise _about_numbers(part, numbers, unit)
+    if factor != 1 or len(unit.powers) != len(part.unit.powers):
+        _check_added(part, unit)
     if offset and part.is_reading is None:
         raise _reading_or_difference(part, unit)
     return _converted(part, unit, factor, offset if part.is_reading else 0.0)
@@ -46,7 +50,7 @@ def in_unit(part: Meaning, unit: Unit) -> Meaning:
 
 def relabelled(part: Meaning, unit: Unit) -> Meaning:
     """The same numbers, said to be in `unit`."""
-    known = replace(part, unit=unit, certainty=Certainty.KNOWN, angle="")
+    known = replace(part, unit=unit, certainty=Certainty.KNOWN, angle="", added=())
     was_difference = part.unit.zero is not None and part.is_reading is False
     return known.as_temperature(difference=was_difference)
 
@@ -60,9 +64,12 @@ def in_own_unit(whole: Meaning) -> Meaning:
     unit = _with_turns_settled(whole)
     is_percentage = not unit and any(number.value == 100 for number in numbers)
     if not with_a_unit and not is_percentage:
+        if len(unit.powers) > 2 and whole.certainty < Certainty.UNKNOWN:
+            whole = in_unit(replace(whole, unit=unit), unit := with_kinds_cancelled(unit))
         return replace(whole, unit=simplest(unit))
-    if unit and any(number.is_power_of_ten for number in with_a_unit):
-        unit *= MISSING
+    for number in with_a_unit:  # 1000/T may be in 10⁻³ K⁻¹
+        if unit and number.is_power_of_ten:
+            unit *= Unit.ten_to(-round(number.effect / math.log(10)))
     return replace(whole, unit=unit, certainty=Certainty.UNKNOWN)
 
 
@@ -76,40 +83,77 @@ def check_for_conversion(part: Meaning, unit: Unit | None = None) -> None:
 
 
 def _factor(part: Meaning, unit: Unit) -> float | None:
-    turns, ratio = part.unit.turns_to(unit), part.unit / unit
-    if turns and ratio.is_dimensionless and pi_power(bare_numbers(part.written)) == turns:
+    """A turn is 2π radians, or just one turn, and people disagree on when."""
+    ratio, turns = part.unit / unit, part.unit.turns_to(unit)
+    cycles = ratio.dimensions.get("cycle", Fraction())
+    in_hertz = "Hz" in str(ratio)
+    if not ratio.is_dimensionless or not cycles or (in_hertz and not turns):
+        return part.unit.factor_to(unit)
+    if pi_power(bare_numbers(part.written)) == cycles:
         return float(f"{ratio.size:.15g}")  # the student has put in the 2π
-    factor = part.unit.factor_to(unit)
-    if factor is None and turns and ratio.is_dimensionless:
-        two_pi = call("*", 2.0, math.pi)
-        turned = call("*", two_pi, part.written) if turns > 0 else call("/", part.written, two_pi)
-        options = [Option(Sense.TIMES_TWO_PI, turned, unit)] if abs(turns) == 1 else []
-        raise Doubt(Cause.TURNS, part.written, [*options, _as_typed(part, unit)], part.unit)
-    return factor
+    if turns and not in_hertz:
+        return part.unit.factor_to(unit)
+    two_pi = call("*", 2.0, math.pi)
+    two_pi = two_pi if abs(cycles) == 1 else call("^", two_pi, float(abs(cycles)))
+    turned = call("*", two_pi, part.written) if cycles > 0 else call("/", part.written, two_pi)
+    kept = part.unit * Unit.of("rev") ** -cycles * Unit.of("rad") ** turns
+    options = [
+        Option(Sense.TIMES_TWO_PI, turned, unit),
+        Option(Sense.WHOLE_TURNS, labelled(part.written, kept), unit),
+    ]
+    raise Doubt(Cause.TURNS, part.written, options, part.unit)
 
 
 def _of_another_kind(part: Meaning, unit: Unit) -> Meaning:
     """What is missing may be the unit of a bare number, or of something that has no label."""
-    numbers = doubtful(part.written) if part.unit else bare_numbers(part.written)
+    ratio, every = unit / part.unit, [n for n in bare_numbers(part.written) if not n.is_pi]
+    suspects = doubtful(part.written) if part.unit else every
     fitted_power = any(symbol.endswith(ANY_POWER) for symbol, _ in part.unit.powers)
-    if not numbers and not fitted_power and part.certainty is Certainty.KNOWN:
-        raise Doubt(Cause.OTHER_KIND, part.written, [_as_typed(part, unit)], part.unit)
-    ratio = unit / part.unit
     strange = any(
         symbol not in WORTH and ratio.power_of(symbol) and not Unit.of(symbol).is_coherent
         for symbol, _ in part.unit.powers
     )
-    if math.isclose(ratio.size, 1, rel_tol=1e-9) and not strange:
+    may_hide_a_unit = suspects or fitted_power or part.certainty > Certainty.KNOWN
+    if may_hide_a_unit and math.isclose(ratio.size, 1, rel_tol=1e-9) and not strange:
         return relabelled(part, unit)
-    options = [_as_typed(part, unit)]
-    if not strange and not fitted_power and (missing := _in_si(ratio)):
-        if len(numbers) == 1 and not numbers[0].in_a_sum:
-            formula = with_units(part.written, {numbers[0]: missing ** (1 / numbers[0].power)})
-        else:
-            formula = labelled(part.written, part.unit * missing)
-        options.insert(0, Option(Sense.IN_SI, formula, missing))
-    about = numbers[0].tree if len(numbers) == 1 else part.written
-    raise Doubt(Cause.NUMBER if numbers else Cause.NO_UNIT, about, options, part.unit)
+    numbers, options = suspects or every, []
+    missing = None if strange or fitted_power else _in_si(ratio)
+    if missing and len(numbers) == 1 and not numbers[0].in_a_sum and abs(numbers[0].power) == 1:
+        own = missing ** numbers[0].power
+        for one in (own, *usual_units_of(own)[:2]):
+            options.append(Option(Sense.IN_UNIT, with_units(part.written, {numbers[0]: one}), one))
+        raise Doubt(
+            Cause.NUMBER_UNIT, numbers[0].tree, [*options, _as_typed(part, unit)], part.unit
+        )
+    whole = simplest(part.unit * missing) if missing and may_hide_a_unit else None
+    if whole := whole or _with_fitted_power_settled(part.unit, unit):
+        options.append(Option(Sense.IN_UNIT, labelled(part.written, whole), whole))
+    cause = Cause.NO_UNIT if may_hide_a_unit else Cause.OTHER_KIND
+    raise Doubt(cause, part.written, [*options, _as_typed(part, unit)], part.unit)
+
+
+def _with_fitted_power_settled(own: Unit, wanted: Unit) -> Unit | None:
+    """cm/s² for (cmⁿ)²/s², if n = 1/2 is what would make it an acceleration."""
+    for power in map(Fraction, ("1", "1/2", "2", "3", "1/3", "3/2", "4")):
+        unit = Unit.product(
+            Unit.of(s.removesuffix(ANY_POWER)) ** (p * power if s.endswith(ANY_POWER) else p)
+            for s, p in own.powers
+        )
+        if unit.factor_to(wanted):
+            return unit
+    return None
+
+
+def _check_added(part: Meaning, wanted: Unit) -> None:
+    """The 5 of 5 - V may be in the mV of V, or in the volts that are wanted."""
+    for added in part.added:
+        other = wanted if added.unit.factor_to(wanted) else _in_si(added.unit)
+        if other and added.unit.factor_to(other) != 1:
+            number, options = added.sum.arguments[added.position], []
+            for sense, unit in ((Sense.PLAIN, added.unit), (Sense.IN_UNIT, other)):
+                new = added.sum.with_argument(added.position, labelled(number, unit))
+                options.append(Option(sense, substituted(part.written, {added.sum: new}), unit))
+            raise Doubt(Cause.NUMBER_UNIT, number, options, added.unit)
 
 
 def _in_si(unit: Unit) -> Unit | None:
@@ -129,6 +173,13 @@ def _about_numbers(part: Meaning, numbers: list[BareNumber], unit: Unit) -> Doub
     if free or (simple and len(own.powers) <= 2):
         converted = with_units(part.written, dict.fromkeys(numbers, Unit()) | {numbers[-1]: own})
     options = [Option(Sense.PLAIN, plain, part.unit), Option(Sense.AS_TYPED, converted, unit)]
+    for symbol, power in (unit / part.unit).powers:
+        step = Unit.of(symbol) ** power
+        step /= _in_si(step) or Unit()
+        for number in numbers:
+            if step.is_dimensionless and not number.in_a_sum and makes([number], 1 / step.size):
+                units = dict.fromkeys(numbers, Unit()) | {number: step ** (1 / number.power)}
+                options.append(Option(Sense.PARTLY, with_units(part.written, units), step))
     about = numbers[0].tree if len(numbers) == 1 else part.written
     return Doubt(Cause.NUMBER, about, options, part.unit)
 
@@ -158,15 +209,16 @@ def _converted(part: Meaning, unit: Unit, factor: float, offset: float) -> Meani
         parts[source] = parts.get(source, 0) + moved * factor
     probe = Uncertain(np.float64(part.probe.value * factor + offset), parts)
     certainty = Certainty.KNOWN if unit else part.certainty
-    return Meaning(part.written, tree, unit, certainty, probe, "" if unit else part.angle)
+    added = part.added if factor == 1 else ()
+    return Meaning(part.written, tree, unit, certainty, probe, "" if unit else part.angle, added)
 
 
 def _with_turns_settled(whole: Meaning) -> Unit:
     """2*pi*f is in rad/s, and 2*pi/omega in s. An angle times a length is a length."""
     unit, pi = whole.unit, pi_power(bare_numbers(whole.written))
-    if pi == 1 and unit.dimensions == {"cycle": 1, "s": -1}:
-        exchange = {"Hz": "rad/s", "kHz": "rad/ms", "rpm": "rad/min"}
-        return Unit.parse(exchange.get(str(unit), str(unit)))
+    if pi and pi == unit.dimensions.get("cycle"):
+        for old, new in (("Hz", "rad/s"), ("kHz", "rad/ms"), ("rpm", "rad/min"), ("rev", "rad")):
+            unit = unit.replaced(old, Unit.parse(new))
     radians = unit.power_of("rad")
     beside = [power for symbol, power in unit.powers if symbol != "rad"]
     is_arc = radians > 0 and any(power > 0 for power in beside)

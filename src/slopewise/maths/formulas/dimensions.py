@@ -22,11 +22,19 @@ from slopewise.maths.formulas.conversion import (
     relabelled,
 )
 from slopewise.maths.formulas.doubt import Cause, Doubt, Option, Sense, inside
-from slopewise.maths.formulas.logarithms import unit_of_power, with_logarithm
+from slopewise.maths.formulas.logarithms import unit_inside, unit_of_power, with_logarithm
 from slopewise.maths.formulas.meaning import Certainty, Meaning, operated
 from slopewise.maths.formulas.propagation import Uncertain
 from slopewise.maths.formulas.sums import meaning_of_sum
-from slopewise.maths.formulas.tree import Call, Tree, call, constant_value, labelled, names_in
+from slopewise.maths.formulas.tree import (
+    Call,
+    Tree,
+    call,
+    calls,
+    constant_value,
+    labelled,
+    names_in,
+)
 from slopewise.maths.units.unit import Unit, unit_like
 
 RADIAN, DEGREE = Unit.of("rad"), Unit.of("°")
@@ -90,6 +98,8 @@ class Interpreter:
             return self._function(function, parts[0])
 
     def _function(self, function: str, part: Meaning) -> Meaning:
+        if function == "neg":
+            _check_p_scale(part)
         if function in ("neg", "abs"):
             return replace(operated(function, [part], part.unit), angle=part.angle)
         if function in LOGARITHMS:
@@ -97,13 +107,13 @@ class Interpreter:
             part = _plain(part) if len(part.unit.powers) > 1 else part
             return with_logarithm(operated(function, [part], Unit()), function, part)
         if function == "exp":
-            part = _plain(part)
-            return unit_of_power(operated(function, [part], Unit()), math.e, part)
+            part = _as_argument(part)
+            return self._undone_logarithm(operated(function, [part], Unit()), math.e, part)
         unit = RADIAN if function in ("asin", "acos", "atan", "radians") else Unit()
         if function in TRIGONOMETRIC:
             part = _in_radians(part)
         elif function not in ("radians", "degrees"):
-            part = _plain(part)
+            part = _as_argument(part)
         elif part.unit not in (Unit(), RADIAN, DEGREE) and part.unit.is_dimensionless:
             part = in_unit(part, DEGREE if function == "radians" else RADIAN)
         whole = operated(function, [part], DEGREE if function == "degrees" else unit)
@@ -163,15 +173,20 @@ class Interpreter:
         with inside(node, 0):
             base = self._absolute(base)
         with inside(node, 1):
-            exponents = [_plain(exponent) for exponent in exponents]
+            exponents = [_as_argument(exponent) for exponent in exponents]
         if (power := fixed_power(node)) is not None:
             return operated(node.function, [base, *exponents], base.unit**power)
         with inside(node, 0):
             base = self._like_other_bases(_plain(base))
         whole = operated("^", [base, *exponents], base.unit.to_any_power())
         if is_bare(base.written):
-            return unit_of_power(whole, float(base.probe.value), exponents[0])
+            return self._undone_logarithm(whole, float(base.probe.value), exponents[0])
         return whole
+
+    def _undone_logarithm(self, whole: Meaning, base: float, exponent: Meaning) -> Meaning:
+        if self._parameters & set(names_in(exponent.written)):  # they take up its unit
+            exponent = exponent.with_parts({})
+        return unit_of_power(whole, base, exponent)
 
     def _like_other_bases(self, base: Meaning) -> Meaning:
         """x^n and K^n can be added only if x and K are in one unit."""
@@ -233,6 +248,24 @@ def _plain(part: Meaning) -> Meaning:
     return in_unit(part, Unit()) if part.unit and part.unit.is_dimensionless else part
 
 
+def _as_argument(part: Meaning) -> Meaning:
+    """Of exp or the like. In e*V/(k*300), what is left over may be the unit of the number."""
+    return in_unit(part, Unit()) if part.unit and doubtful(part.written) else _plain(part)
+
+
+def _check_p_scale(part: Meaning) -> None:
+    """-log10(c) is a pH or the like, which is of c in mol/L."""
+    tree, molar = part.written, Unit.of("M")
+    if isinstance(tree, Call) and tree.function == "log10":
+        unit = unit_inside(part, "log10")
+        if unit.factor_to(molar) not in (None, 1) and not calls(tree, "in"):
+            options = [
+                Option(Sense.IN_UNIT, call("log10", labelled(tree.arguments[0], one)), one)
+                for one in (molar, unit)
+            ]
+            raise Doubt(Cause.LOGARITHM, tree.arguments[0], options, unit)
+
+
 def _in_radians(angle: Meaning) -> Meaning:
     number = constant_value(angle.written) if is_bare(angle.written) else None
     if angle.angle or (number and not pi_power(bare_numbers(angle.written))):
@@ -240,7 +273,7 @@ def _in_radians(angle: Meaning) -> Meaning:
         options = [Option(sense, labelled(angle.written, unit), unit) for sense, unit in senses]
         raise Doubt(Cause.ANGLE, angle.angle or angle.written, options)
     if not angle.unit or not angle.unit.is_dimensionless:
-        return angle
+        return _as_argument(angle)
     if angle.unit == DEGREE and not doubtful(angle.written, math.pi / 180):
         return replace(angle, tree=call("radians", angle.tree), unit=RADIAN)
     return in_unit(angle, RADIAN if "rad" in angle.unit.dimensions else Unit())

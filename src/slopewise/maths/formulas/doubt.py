@@ -15,6 +15,8 @@ class Cause(Enum):
 
     NUMBER = auto()
     """A bare number may or may not be a conversion."""
+    NUMBER_UNIT = auto()
+    """A bare number may have any of several units."""
     NO_UNIT = auto()
     OTHER_KIND = auto()
     """Its unit cannot be turned into the one that is wanted."""
@@ -22,11 +24,14 @@ class Cause(Enum):
     READING = auto()
     KELVIN = auto()
     ANGLE = auto()
+    LOGARITHM = auto()
     ONE = auto()
     """The 1 of 1 − p, with p in %."""
     EULER = auto()
     CONSTANT = auto()
     """A model uses the name of a physical constant that the student did not pick."""
+    ORIGIN = auto()
+    """A result uses the amplitude of an exponential that is not written about 0."""
 
 
 class Sense(Enum):
@@ -34,8 +39,11 @@ class Sense(Enum):
 
     PLAIN = auto()
     AS_TYPED = auto()
-    IN_SI = auto()
+    IN_UNIT = auto()
+    PARTLY = auto()
+    """A number makes one part of the conversion, and Slopewise the rest."""
     TIMES_TWO_PI = auto()
+    WHOLE_TURNS = auto()
     READING = auto()
     DIFFERENCE = auto()
     KELVIN = auto()
@@ -46,6 +54,8 @@ class Sense(Enum):
     EULER = auto()
     CONSTANT = auto()
     PARAMETER = auto()
+    AT_START = auto()
+    AT_ZERO = auto()
 
 
 @dataclass(frozen=True)

@@ -8,6 +8,7 @@ from slopewise.maths.formulas.bare_numbers import apparent_conversion, doubtful
 from slopewise.maths.formulas.conversion import MISSING
 from slopewise.maths.formulas.meaning import Certainty, Meaning
 from slopewise.maths.formulas.propagation import Source
+from slopewise.maths.formulas.tree import call
 from slopewise.maths.units.unit import Unit
 
 _BASES = {"ln": math.e, "log10": 10, "log2": 2}
@@ -33,6 +34,19 @@ def unit_of_power(whole: Meaning, base: float, exponent: Meaning) -> Meaning:
     unit = _remembered(exponent, base) if base > 0 else Unit()
     certainty = max(whole.certainty, Certainty.UNKNOWN) if _is_missing(unit) else whole.certainty
     return replace(whole.with_parts({}), unit=unit, certainty=certainty)
+
+
+def with_units_cancelled(total: Meaning) -> Meaning:
+    """ln(a) - ln(b) is the logarithm of a plain number, whatever units a and b are each in."""
+    parts = {s.name: float(part) for s, part in total.probe.parts.items() if s.kind == "logarithm"}
+    if len(parts) < 2 or not all(0 < abs(part) < math.inf for part in parts.values()):
+        return total
+    least = min(map(abs, parts.values()))
+    unit = Unit.product(_raised(Unit.of(symbol), part / least) for symbol, part in parts.items())
+    if not (factor := unit.factor_to(Unit())):
+        return total
+    tree = total.tree if factor == 1 else call("+", total.tree, least * math.log(factor))
+    return replace(total.with_parts(total.parts_except("logarithm")), tree=tree)
 
 
 def unit_inside(logarithm: Meaning, function: str) -> Unit:

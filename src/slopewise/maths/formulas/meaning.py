@@ -8,7 +8,7 @@ from enum import IntEnum
 import numpy as np
 
 from slopewise.maths.formulas.propagation import Source, Uncertain, apply
-from slopewise.maths.formulas.tree import Tree, call
+from slopewise.maths.formulas.tree import Call, Tree, call
 from slopewise.maths.units.unit import Unit
 
 DIFFERENCE, UNSURE = Source("difference", "mark"), Source("unsure", "mark")
@@ -28,6 +28,15 @@ class Certainty(IntEnum):
     """It involves a model's parameter, which takes whatever unit fits."""
 
 
+@dataclass(frozen=True)
+class Added:
+    """A bare number in a sum, which has been taken to be in the unit of the other terms."""
+
+    sum: Call
+    position: int
+    unit: Unit
+
+
 @dataclass(frozen=True, eq=False)
 class Meaning:
     written: Tree
@@ -44,6 +53,7 @@ class Meaning:
     """
     angle: str = ""
     """The name of something with no unit that this would be an angle with."""
+    added: tuple[Added, ...] = ()
 
     @staticmethod
     def of(name: str, unit: Unit, value: float, *, difference: bool = False) -> "Meaning":
@@ -77,7 +87,7 @@ class Meaning:
 
     def named(self, name: str) -> "Meaning":
         """As another formula sees it."""
-        return replace(self, written=name, tree=name)
+        return replace(self, written=name, tree=name, added=())
 
     def with_parts(self, parts: dict[Source, float]) -> "Meaning":
         return replace(self, probe=Uncertain(self.probe.value, parts))
@@ -101,6 +111,7 @@ def operated(function: str, parts: Sequence[Meaning], unit: Unit) -> Meaning:
         unit=unit,
         certainty=max(part.certainty for part in parts),
         probe=_probe(function, [part.probe for part in parts]),
+        added=tuple(one for part in parts for one in part.added) if unit else (),
     )
 
 

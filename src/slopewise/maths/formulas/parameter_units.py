@@ -12,7 +12,7 @@ from slopewise.maths.formulas.conversion import MISSING, check_for_conversion
 from slopewise.maths.formulas.dimensions import DEGREE, RADIAN, TRIGONOMETRIC, Interpreter
 from slopewise.maths.formulas.meaning import Certainty, Meaning
 from slopewise.maths.formulas.tree import Call, Tree, calls, names_in
-from slopewise.maths.units.equivalents import simplest
+from slopewise.maths.units.equivalents import simplest, with_kinds_cancelled
 from slopewise.maths.units.unit import Unit
 
 _UNSOLVED = "\0"
@@ -32,7 +32,7 @@ def interpret_model(
     free = {name: Meaning(name, name, certainty=Certainty.FREE) for name in parameters}
     first_look = Interpreter({**names, **free}, in_kelvin, parameters)
     whole = first_look.meaning(tree)
-    if whole.certainty is Certainty.FREE:  # as in 100*g*x^2/2, for y in cm and g in m/s²
+    if not y.unit.is_dimensionless:  # as in 100*g*x^2/2, for y in cm and g in m/s²
         check_for_conversion(whole, y.unit**-1)
     used = [y, *(names[name] for name in names_in(tree) if name in names)]
     certainty = max(meaning.certainty for meaning in used)
@@ -67,11 +67,13 @@ class _Equations:
 
     def solve(self, tree: Tree, y: Meaning) -> dict[str, Unit | None]:
         """None for a parameter whose unit the model does not settle."""
-        whole = self._unit(tree) / y.unit
-        (self._firm if y.unit else self._weak).append(whole)
+        terms = [self._unit(term) for term in _terms(tree) if not is_bare(term)]
+        if y.unit:
+            outermost = [term / y.unit for term in terms]
+        else:  # its terms agree, in whatever unit they have
+            outermost = [term / terms[0] for term in terms] + terms
         units = {name: Unit.of(_UNSOLVED + name) for name in self._parameters}
-        # The outermost come first, so that a term takes the unit of y rather than its neighbour's.
-        equations = [*reversed(self._firm), *self._weak]
+        equations = [*self._firm, *self._weak, *outermost]
         while equations:
             equation = equations.pop(0)
             if unsolved := _unsolved(equation):
@@ -130,7 +132,8 @@ class _Equations:
             simple = all(isinstance(exponent, str) for exponent in self._exponents)
             simple = simple and all(p.denominator == _PRIME for _, p in fitted.powers)
             return self._with_fitted_power(unit) if simple and len(self._exponents) == 1 else None
-        return RADIAN * simplest(unit) if _turns_radians(name, unit, tree) else simplest(unit)
+        unit = simplest(with_kinds_cancelled(unit))
+        return RADIAN * unit if _turns_radians(name, unit, tree) else unit
 
     def _with_fitted_power(self, unit: Unit) -> Unit:
         """s/cmⁿ, for the A of A*x^n."""
@@ -141,6 +144,12 @@ class _Equations:
             whole *= Unit.of(symbol) ** (power - count * stand_in)
             raised *= Unit.of(symbol) ** count
         return whole * raised.to_any_power()
+
+
+def _terms(tree: Tree) -> list[Tree]:
+    if isinstance(tree, Call) and tree.function in ("+", "-"):
+        return [term for argument in tree.arguments for term in _terms(argument)]
+    return [tree]
 
 
 def _unsolved(unit: Unit) -> list[str]:
@@ -159,12 +168,9 @@ def _turns_radians(name: str, unit: Unit, tree: Tree) -> bool:
     if any(power > 0 for _, power in unit.powers) or "rad" in unit.dimensions:
         return False
     for wave in calls(tree, *TRIGONOMETRIC):
-        terms = [wave.arguments[0]]
-        for term in terms:
-            if isinstance(term, Call) and term.function in ("+", "-"):
-                terms += term.arguments
-            elif term == name:
+        for term in _terms(wave.arguments[0]):
+            if term == name:
                 return not unit
-            elif isinstance(term, Call) and term.function == "*" and name in term.arguments:
+            if isinstance(term, Call) and term.function == "*" and name in term.arguments:
                 return bool(unit) and not pi_power(bare_numbers(term))
     return False

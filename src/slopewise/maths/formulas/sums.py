@@ -1,12 +1,13 @@
 """The meaning of a sum, a difference or a mean: its terms are brought to one unit."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 from dataclasses import replace
 
 from slopewise.maths.formulas.bare_numbers import bare_numbers, doubtful, is_bare, pi_power
 from slopewise.maths.formulas.conversion import check_for_conversion, in_unit
 from slopewise.maths.formulas.doubt import Cause, Doubt, Option, Sense, inside
-from slopewise.maths.formulas.meaning import DIFFERENCE, UNSURE, Certainty, Meaning, operated
+from slopewise.maths.formulas.logarithms import with_units_cancelled
+from slopewise.maths.formulas.meaning import DIFFERENCE, UNSURE, Added, Certainty, Meaning, operated
 from slopewise.maths.formulas.tree import Call, labelled, names_in
 from slopewise.maths.units.unit import Unit
 
@@ -17,11 +18,13 @@ _SHIFTS = (("°C", 273, 273.2, "K"), ("°F", 459.6, 460, "°R"))
 def meaning_of_sum(node: Call, terms: list[Meaning], parameters: Collection[str]) -> Meaning:
     if shifted := _change_of_scale(node, terms):
         return shifted
+    if any(term.written == 1 for term in terms):
+        terms = [_as_share(term) for term in terms]
     unit = _common_unit(node, terms)
     converted = []
     for position, term in enumerate(terms):
         if node.function == "+" and term.unit.offset_to(unit) and term.is_reading:
-            term = term.with_parts({UNSURE: 1})  # two readings are seldom added
+            term = _added_temperature(term)
         with inside(node, position):
             takes_it = _takes_any_unit(term)
             converted.append(replace(term, unit=unit) if takes_it else in_unit(term, unit))
@@ -30,7 +33,34 @@ def meaning_of_sum(node: Call, terms: list[Meaning], parameters: Collection[str]
         whole = replace(whole, tree=converted[0].tree)
     if angles := [term.angle for term in terms if term.angle and not unit]:
         whole = replace(whole, angle=angles[0])
-    return _as_temperature(whole, node, converted, parameters)
+    whole = replace(whole, added=(*whole.added, *_added(whole, terms)))
+    return _as_temperature(with_units_cancelled(whole), node, converted, parameters)
+
+
+def _added_temperature(term: Meaning) -> Meaning:
+    """Two readings are seldom added, so one on another scale may be a difference."""
+    if not names_in(term.written):
+        return term.as_temperature(difference=True)
+    answered = isinstance(term.written, Call) and term.written.function == "in"
+    return term if answered else term.with_parts({UNSURE: 1})
+
+
+def _as_share(term: Meaning) -> Meaning:
+    """In 1 + T/273 and 1 + 0.004*T, the number has the unit that makes the term a plain one."""
+    if term.unit.is_dimensionless or not doubtful(term.written):
+        return term
+    certainty = max(term.certainty, Certainty.UNLABELLED)
+    return replace(term.with_parts({}), unit=Unit(), certainty=certainty)
+
+
+def _added(whole: Meaning, terms: list[Meaning]) -> Iterator[Added]:
+    """Those that may be in another unit: any but a simple one, and the 5 of 5 - V at 500 mV."""
+    if not isinstance(whole.written, Call) or whole.unit.is_dimensionless or whole.unit.zero:
+        return
+    for position, term in enumerate(terms):
+        goes_negative = not position and whole.written.function == "-" and whole.probe.value < 0
+        if is_bare(term.written) and (doubtful(term.written) or goes_negative):
+            yield Added(whole.written, position, whole.unit)
 
 
 def _takes_any_unit(term: Meaning) -> bool:
@@ -54,10 +84,10 @@ def _common_unit(node: Call, terms: list[Meaning]) -> Unit:
     if not unit or not unit.is_dimensionless or unit.size == 1:
         return unit
     bare = [i for i, term in enumerate(terms) if is_bare(term.written)]
-    if "rad" in unit.dimensions and len(unit.powers) == 1:
+    if unit.dimensions == {"rad": 1} and len(unit.powers) == 1:
         in_radians = any(pi_power(bare_numbers(terms[i].written)) for i in bare)
         return Unit.of("rad") if in_radians else unit
-    if any(not term.unit for term in terms) and len(unit.powers) > 1:
+    if any(not term.unit for term in terms) and (len(unit.powers) > 1 or unit.dimensions):
         return Unit()  # 1 + x/L, with x in mm and L in cm
     for i in (i for i in bare if terms[i].written == 1):
         if doubtful(lead.written):

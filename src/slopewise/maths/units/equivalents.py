@@ -11,14 +11,17 @@ from slopewise.maths.units.unit import Unit
 _USUAL = ("s", "m", "g", "K", "mol", "L", "N", "J", "W", "Pa", "V", "A", "Ω", "C", "F", "H", "T")
 _IDIOMS = ("J s", "Pa s", "N/m", "J/K", "Ω m", "m/s", "m/s²", "C/kg", "J/mol", "N s", "s⁻¹", "kg⁻¹")
 _COMPOUND = ("km/h", "mph", "g/cm³", "N/m", "J", "N", "Ω", "Ω m", "W", "Pa", "mol/L")
+_IN_MANUALS = (
+    "mol/L", "mL", "cm", "g", "g/mol", "g/mL", "J/(g K)", "kJ/mol", "L/mol", "L/(mol cm)",
+)  # fmt: skip
 _MOST_SYMBOLS = 7
 
 
 @lru_cache(maxsize=256)
-def simplest(unit: Unit) -> Unit:
+def simplest(unit: Unit, *, keep_ratio: bool = False) -> Unit:
     """J s for V C/Hz. It is worth exactly the same, so no number changes.
 
-    A ratio of two symbols, such as the V/mA of a slope, says more as it stands.
+    A ratio of two symbols says more as it stands, but V/mA is kΩ unless it is a slope's.
     """
     if unit == Unit.of("Hz") ** -1:
         return Unit.of("s")
@@ -26,7 +29,9 @@ def simplest(unit: Unit) -> Unit:
         return unit
     is_ratio = len(unit.powers) == 2 and unit.powers[0][1] * unit.powers[1][1] < 0
     if is_ratio and unit != Unit.parse("kg/s²"):
-        return Unit() if _is_same(unit, Unit()) else unit
+        named = _shorter(unit, whole=True)
+        electrical = not keep_ratio and str(named).endswith(("Ω", "F", "H"))
+        return named if named is not None and (electrical or not named) else unit
     for count in range(len(unit.powers), 1, -1):
         for group in map(Unit, combinations(unit.powers, count)):
             shorter = _shorter(group, whole=count == len(unit.powers))
@@ -34,6 +39,25 @@ def simplest(unit: Unit) -> Unit:
                 rest = unit / group
                 return simplest(shorter * rest) if rest else shorter
     return unit
+
+
+def with_kinds_cancelled(unit: Unit) -> Unit:
+    """No unit for V/mV, and J for J m/nm, if as little as that is left. The number changes."""
+    fraction = simplest(unit)
+    kinds = {base for symbol, _ in fraction.powers for base in Unit.of(symbol).dimensions}
+    if len(fraction.powers) < 2 or (
+        len(fraction.powers) == 2 and kinds in ({"kg"}, {"m"}, {"mol"})
+    ):
+        return unit  # it is simple already, or is a share such as mg/kg
+    for left in (Unit(), *(Unit.of(symbol) for symbol, power in unit.powers if power == 1)):
+        if not (unit / left).dimensions.keys() - {"cycle"}:
+            return left
+    return unit
+
+
+def usual_units_of(kind: Unit) -> list[Unit]:
+    """Those, other than SI's, in which a manual might give a number of this kind."""
+    return [unit for unit in map(Unit.parse, _IN_MANUALS) if unit.factor_to(kind)]
 
 
 def everyday_others(unit: Unit) -> Iterator[Unit]:
@@ -73,7 +97,7 @@ def _shorter(group: Unit, *, whole: bool) -> Unit | None:
 @cache
 def _candidates() -> list[Unit]:
     prefixed = [p + s for p in ("", "m", "k", "μ", "n", "M") for s in _USUAL if p + s in WORTH]
-    prefixed.remove("ks")
+    prefixed = [*(symbol for symbol in prefixed if symbol != "ks"), "GPa"]
     return [Unit(), *map(Unit.of, prefixed), *map(Unit.parse, _IDIOMS)]
 
 

@@ -43,11 +43,12 @@ _WITHOUT_PREFIXES = {
     "arcsec": (math.pi / 648000, "rad"), "rev": (1, "cycle"), "rpm": (1 / 60, "cycle s:-1"),
     "rps": (1, "cycle s:-1"), "cps": (1, "s:-1"), "cpm": (1 / 60, "s:-1"), "bpm": (1 / 60, "s:-1"),
     "%": (1e-2, ""), "‰": (1e-3, ""), "ppm": (1e-6, ""), "ppb": (1e-9, ""), "με": (1e-6, ""),
+    "10": (10, ""), "VA": (1, _WATT), "kVA": (1e3, _WATT),
     "counts": (1, ""), "lines": (1, ""), "turns": (1, ""),
     "AU": (1, ""), "mAU": (1e-3, ""), "Abs": (1, ""), "OD": (1, ""),
 }  # fmt: skip
 _WORDS = {
-    "m": "metre meter", "g": "gram gramme gm", "s": "second sec sekunde sekunden",
+    "m": "metre meter", "g": "gram gramme", "s": "second sec sekunde sekunden",
     "A": "amp ampere ampère", "K": "kelvin", "mol": "mole", "rad": "radian rad", "Hz": "hertz hz",
     "N": "newton", "J": "joule", "W": "watt", "Pa": "pascal", "C": "coulomb", "V": "volt",
     "Ω": "ohm", "S": "siemens", "F": "farad", "H": "henry henries", "Wb": "weber", "T": "tesla",
@@ -61,7 +62,8 @@ _WORDS = {
     "°": "degree deg grad", "rev": "revolution rev cycle rotation", "rpm": "rpm", "cps": "cps",
     "cpm": "cpm", "%": "percent", "ppm": "ppm", "ppb": "ppb", "με": "microstrain",
     "counts": "count", "lines": "line", "turns": "turn", "Abs": "abs absorbance", "kg": "kg kilo",
-    "cm": "cm", "kHz": "khz", "kPa": "kpa", "kJ": "kj", "keV": "kev",
+    "cm": "cm", "kHz": "khz", "kPa": "kpa",
+    "kJ": "kj", "keV": "kev", "GPa": "gpa", "μg": "mcg",
 }  # fmt: skip
 """These may be in any letter case, and in the plural."""
 _PREFIX_WORDS = {
@@ -71,7 +73,17 @@ _PREFIX_WORDS = {
 _LOOSE_PREFIXES = {prefix: prefix for prefix in _PREFIXES} | {"u": "μ", "K": "k"}
 _NOT_PREFIXED = {"pH", "Ms", "Ts", "cs", "Mg", "ML", "Ml", "MM", "cM", "TM", "GM", "Tm", "Mm"}
 """Each is far likelier to be something else than a pico-henry, a megasecond and so on."""
-_SLIPS = {"l": "L", "dl": "dL", "v": "V", "mv": "mV", "kv": "kV", "ma": "mA", "d": "day"}
+_SLIPS = {
+    "gm": "g",
+    "l": "L",
+    "dl": "dL",
+    "v": "V",
+    "mv": "mV",
+    "kv": "kV",
+    "ma": "mA",
+    "d": "day",
+    "Mpa": "MPa",
+}
 
 ZEROS = {"K": 0.0, "°C": 273.15, "°F": 459.67 * 5 / 9, "°R": 0.0}
 """The zero of each scale of temperature, in kelvin."""
@@ -123,7 +135,7 @@ def usual_symbol(spelled: str) -> str | None:
         if spelled.lower().startswith(word):
             splits.append((prefix, spelled[len(word) :].lstrip("-")))
     for first, rest in splits:
-        symbol = rest if rest in _WITH_PREFIXES else _from_word(rest)
+        symbol = rest if rest in _WITH_PREFIXES or rest == "gm" else _from_word(rest)
         if first and symbol in _WITH_PREFIXES and first + symbol in WORTH:
             return first + symbol
     return None

@@ -14,7 +14,8 @@ ANY_POWER = "ⁿ"
 """Ends the symbol for a unit raised to a fitted power, as in the A of A*x^n."""
 _ANGLES = ("rad", "cycle")
 _LARGEST_POWER = 999
-_SYMBOL = r"[cm]mH2O|[^\s\d()/*·⋅^.+\-−,;][^\s\d()/*·⋅^+\-−,;]*"
+_TEN = "10"
+_SYMBOL = r"[cm]mH2O|10(?=\^)|[^\s\d()/*·⋅^.+\-−,;][^\s\d()/*·⋅^+\-−,;]*"
 _TOKEN = re.compile(
     rf"\s*(?:(?P<symbol>{_SYMBOL}|\))(?:\^?(?P<power>[-+]?\d{{1,2}}(?:\.5)?)"
     r"|\^[({](?P<fraction>[-+]?\d{1,2}(?:/[1-9])?)[)}])?|(?P<mark>[(/*·⋅]|1(?=\s*/)))"
@@ -31,7 +32,11 @@ _PHRASES = [
         (r"(?i) cubed\b", "^3"),
         (r"\*\*", "^"),
         (r"\b([cm]m) (Hg|H2O)\b", r"\1\2"),
-        (r"(?<=[\wΩ])(?<!a)\.(?=[^\W\d])", " "),  # N.m
+        (r"^[x×*] ?(?=10\^)", ""),
+        (r"^[x×*]? ?1[eE]([-+]?\d+)", r"10^\1"),
+        (r"(?i)\bk (?=ohms?\b|Ω)", "k"),
+        (r"^lbs? ?/ ?in\^?2$", "psi"),
+        (r"(?<=\w)(?<!\ba)\.(?=[^\W\d])", " "),  # N.m
         (r"(?<=[^\W\d])-(?=[^\W\d])", " "),  # ohm-m
         (r"^W ?/ ?\(?(mK|Km)\)?$", "W/(m K)"),
         (r"^((?:k?g ?)?)(m|cm|mm|km|rad)s(?=\^?[({]?-\d)", r"\1 \2 s"),  # ms^-2
@@ -53,6 +58,10 @@ class Unit:
     @staticmethod
     def of(symbol: str) -> "Unit":
         return Unit(((symbol, Fraction(1)),))
+
+    @staticmethod
+    def ten_to(power: int) -> "Unit":
+        return Unit.of(_TEN) ** power
 
     @staticmethod
     def product(factors: Iterable["Unit"]) -> "Unit":
@@ -104,6 +113,8 @@ class Unit:
         return bool(self.powers)
 
     def __str__(self) -> str:
+        if (tens := self.power_of(_TEN)) and tens.denominator == 1:
+            return f"{_TEN}{superscript(int(tens))} {self.replaced(_TEN, Unit())}".strip()
         if len(self.powers) == 1 and self.powers[0][1] == 1:
             return self.powers[0][0]
         above = " ".join(_factor(symbol, power) for symbol, power in self.powers if power > 0)
@@ -183,7 +194,7 @@ class Unit:
 def is_surely_a_unit(text: str) -> bool:
     """Whether this is a unit, and not just some word."""
     spelled = re.findall(_SYMBOL, _tidied(text))
-    if text.strip() in _ALSO_WORDS or not Unit.parse(text):
+    if text.strip() in _ALSO_WORDS or not Unit.parse(text).replaced(_TEN, Unit()):
         return False
     known = all(symbol in WORTH or symbol in LABELS for symbol, _ in Unit.parse(text).powers)
     return known and (len(spelled) > 1 or usual_symbol(spelled[0]) is not None or text in LABELS)
@@ -204,7 +215,7 @@ def unit_like(text: str, like: Unit) -> Unit:
 
 
 def _tidied(text: str) -> str:
-    text = plain_spelling(text[:200]).strip()
+    text = ANY_POWER.join(map(plain_spelling, text[:200].split(ANY_POWER))).strip()
     for pattern, usual in _PHRASES:
         text = pattern.sub(usual, text)
     return text.strip()
