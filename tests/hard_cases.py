@@ -7,7 +7,7 @@ from scipy.signal import lfilter
 
 from simulations import build
 from slopewise.analysis.analysis import analyse
-from slopewise.document.cells import Cells
+from slopewise.document.cells.cells import Cells
 from slopewise.document.document import Constant, ReadOff, Result, Series
 
 LINE, X = Series((0,), 1), np.linspace(1, 10, 8)

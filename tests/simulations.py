@@ -8,10 +8,10 @@ import numpy as np
 from scipy.optimize import least_squares
 
 from slopewise.analysis.analysis import analyse
-from slopewise.document.cells import Cells
+from slopewise.document.cells.cells import Cells
 from slopewise.document.document import Column, Document, ReadOff, Series
 from slopewise.maths.fits.fit import Fit
-from slopewise.presentation.result import result_lines
+from slopewise.presentation.wording.result import result_lines
 from support import configured, fit_of, outcome
 
 X = np.linspace(1, 10, 8)

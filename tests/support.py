@@ -12,10 +12,10 @@ from slopewise.cli.edits import apply_options
 from slopewise.cli.options import parse_arguments
 from slopewise.document import edits
 from slopewise.document.document import Document
-from slopewise.files.read_grid import ReadOptions
-from slopewise.files.reader import read_bytes
-from slopewise.presentation.line import as_text
-from slopewise.presentation.result import result_lines
+from slopewise.files.reading.read_grid import ReadOptions
+from slopewise.files.reading.reader import read_bytes
+from slopewise.presentation.wording.result import result_lines
+from slopewise.presentation.wording.text_line import as_text
 
 FIVE = "x,y\n0,1\n1,3\n2,7\n3,13\n4,21\n"
 PENDULUM = "L (m),dL (m),t (s),dt (s)\n" + "".join(

@@ -9,10 +9,10 @@ from slopewise.analysis.variables import Variables
 from slopewise.document import edits
 from slopewise.document.document import Conventions
 from slopewise.errors import Problem
-from slopewise.files.csv_writer import Dialect
+from slopewise.files.export.csv_writer import Dialect
 from slopewise.files.saving import lost_in_csv, save
 from slopewise.maths.formulas.doubt import Doubt
-from slopewise.presentation.questions import question_text
+from slopewise.presentation.wording.questions import question_text
 from support import PENDULUM, configured, document, fit_of, opened, outcome, result, with_column
 
 DATA = "a (cm),b (mm),T (°C),θ (°),n,p (%)\n10,5,20,30,9,50\n20,8,40,60,16,25\n"

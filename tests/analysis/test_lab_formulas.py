@@ -10,7 +10,7 @@ from slopewise.analysis.analysis import analyse
 from slopewise.analysis.questions import open_questions
 from slopewise.analysis.results import Answer
 from slopewise.maths.fits.curve_model import never
-from slopewise.presentation.questions import advice
+from slopewise.presentation.wording.questions import advice
 from support import configured, document, with_column
 
 G, R, E, H, C, KB = 9.80665, 8.314462618, 1.602176634e-19, 6.62607015e-34, 299792458, 1.380649e-23

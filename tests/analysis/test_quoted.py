@@ -11,7 +11,7 @@ from scipy import stats
 import hard_cases
 from slopewise.analysis.analysis import analyse
 from slopewise.document import edits
-from slopewise.presentation.caption import caption
+from slopewise.presentation.wording.caption import caption
 from support import FIVE, configured, fit_of, outcome, pairs, result, table
 
 X = np.linspace(1, 10, 8)

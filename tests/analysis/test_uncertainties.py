@@ -15,7 +15,7 @@ from slopewise.analysis.analysis import analyse
 from slopewise.document import edits
 from slopewise.document.document import Conventions
 from slopewise.document.rows import Rows
-from slopewise.presentation.result import result_lines
+from slopewise.presentation.wording.result import result_lines
 from support import FIVE, PENDULUM, at_path, configured, fit_of, outcome, pairs, result, table
 
 seeds = st.integers(0, 10**6)

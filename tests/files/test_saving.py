@@ -8,10 +8,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from slopewise.document import edits
-from slopewise.document.cells import Cells
+from slopewise.document.cells.cells import Cells
 from slopewise.document.document import Document
 from slopewise.errors import Problem
-from slopewise.files.csv_writer import Dialect, encode_csv
+from slopewise.files.export.csv_writer import Dialect, encode_csv
 from slopewise.files.project.codec import decode_project, encode_project
 from slopewise.files.saving import lost_in_csv, save
 from support import FIVE, document, names, numbers, opened, texts

@@ -9,9 +9,9 @@ from PySide6.QtWidgets import QAbstractButton, QApplication, QComboBox, QLineEdi
 from slopewise.analysis.analysis import analyse
 from slopewise.document.rows import Rows
 from slopewise.files.project.codec import decode_project, encode_project
-from slopewise.gui import model
-from slopewise.gui.help import Guide
-from slopewise.presentation import scene
+from slopewise.gui.state import model
+from slopewise.gui.widgets.help import Guide
+from slopewise.presentation.scene import scene
 from support import FIVE, PENDULUM, names
 
 SHIFT = Qt.KeyboardModifier.ShiftModifier

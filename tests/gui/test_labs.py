@@ -3,7 +3,7 @@
 from pypdf import PdfReader
 from PySide6.QtCore import Qt
 
-from slopewise.document.headings import join_heading
+from slopewise.document.cells.headings import join_heading
 from slopewise.files.resources import example_name, examples
 from support import PENDULUM, document, result
 

@@ -9,12 +9,12 @@ from hypothesis import strategies as st
 
 from slopewise.analysis.analysis import analyse
 from slopewise.cli.output import fit_json
-from slopewise.presentation.caption import caption
-from slopewise.presentation.line import as_text
-from slopewise.presentation.placing import place
-from slopewise.presentation.plot import build_scene
-from slopewise.presentation.result import result_lines
-from slopewise.presentation.scene import Markers
+from slopewise.presentation.plots.plot import build_scene
+from slopewise.presentation.scene.placing import place
+from slopewise.presentation.scene.scene import Markers
+from slopewise.presentation.wording.caption import caption
+from slopewise.presentation.wording.result import result_lines
+from slopewise.presentation.wording.text_line import as_text
 from slopewise.presentation.working.page import page_text
 from slopewise.presentation.working.pages import all_pages
 from support import configured, table

@@ -9,7 +9,7 @@ import numpy as np
 from slopewise.analysis.fitting import Fitted, fit_series
 from slopewise.analysis.lines import other_lines
 from slopewise.analysis.quantities import Quantity, quantity
-from slopewise.analysis.readings import Reading, read_off
+from slopewise.analysis.readings import ReadValue, read_off
 from slopewise.analysis.results import Answer, answers
 from slopewise.analysis.two_lines import TwoLines, compare_lines
 from slopewise.analysis.variables import Variables
@@ -33,7 +33,7 @@ class Outcome:
     fitted: Fitted
     parameters: Sequence[Quantity] = ()
     answers: Sequence[Answer | Problem] = ()
-    readings: Sequence[list[Reading] | Problem] = ()
+    readings: Sequence[list[ReadValue] | Problem] = ()
     lines: dict[str, Straight] = field(default_factory=dict)
     line_notes: Sequence[str] = ()
     findings: Findings = Findings()

@@ -7,7 +7,7 @@ import numpy as np
 from slopewise.analysis.analysis import Analysis
 from slopewise.analysis.variables import Variable, Variables
 from slopewise.document import edits
-from slopewise.document.cells import Cells
+from slopewise.document.cells.cells import Cells
 from slopewise.document.document import Column
 from slopewise.document.pairing import find_pairs, rule_for
 from slopewise.maths.fits.fit import Fit

@@ -4,11 +4,11 @@ import numpy as np
 
 from slopewise.analysis.meanings import as_unit_of
 from slopewise.analysis.variables import Variable
-from slopewise.document import numbers, times
-from slopewise.document.cells import Cells
+from slopewise.document.cells import numbers, times
+from slopewise.document.cells.cells import Cells
+from slopewise.document.cells.values import resolve
 from slopewise.document.checks import check_limits
 from slopewise.document.document import Series
-from slopewise.document.values import resolve
 from slopewise.errors import Problem
 from slopewise.maths.arrays import Mask
 

@@ -18,7 +18,7 @@ from slopewise.maths.formulas.doubt import Cause, Doubt, Option, Sense
 from slopewise.maths.formulas.formula import written
 
 _MOST_STEPS, _MOST_CHOICES = 8, 5
-Found = Problem | list[Quantity]
+Worked = Problem | list[Quantity]
 
 
 @dataclass(frozen=True)
@@ -31,7 +31,7 @@ class ColumnFormula:
     def rewritten(self, document: Document, text: str) -> Document:
         return edits.change_column(document, self.id, formula=text)
 
-    def work_out(self, document: Document, analysed: Callable[[Document], Analysis]) -> Found:
+    def work_out(self, document: Document, analysed: Callable[[Document], Analysis]) -> Worked:
         variable = Variables(document)[self.id]
         if variable.problem and not variable.calculation:
             return variable.problem
@@ -48,7 +48,7 @@ class ColumnUncertainty:
     def rewritten(self, document: Document, text: str) -> Document:
         return edits.change_column(document, self.id, uncertainty=text)
 
-    def work_out(self, document: Document, analysed: Callable[[Document], Analysis]) -> Found:
+    def work_out(self, document: Document, analysed: Callable[[Document], Analysis]) -> Worked:
         variable = Variables(document)[self.id]
         if variable.problem or variable.bars is None:
             return variable.problem or []
@@ -65,7 +65,7 @@ class SeriesModel:
     def rewritten(self, document: Document, text: str) -> Document:
         return edits.change_series(document, self.index, model=text)
 
-    def work_out(self, document: Document, analysed: Callable[[Document], Analysis]) -> Found:
+    def work_out(self, document: Document, analysed: Callable[[Document], Analysis]) -> Worked:
         outcome = analysed(document).series[self.index]
         fit = outcome.fitted.fit
         return fit if isinstance(fit, Problem) else list(outcome.parameters)
@@ -84,7 +84,7 @@ class SeriesResult:
         results[self.at] = replace(results[self.at], formula=text)
         return edits.change_series(document, self.index, results=tuple(results))
 
-    def work_out(self, document: Document, analysed: Callable[[Document], Analysis]) -> Found:
+    def work_out(self, document: Document, analysed: Callable[[Document], Analysis]) -> Worked:
         answers = analysed(document).series[self.index].answers
         if not answers:  # its fit was stopped
             return []

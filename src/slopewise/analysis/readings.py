@@ -9,7 +9,7 @@ from slopewise.analysis.fitting import Fitted
 from slopewise.analysis.positions import value_on
 from slopewise.analysis.quantities import Derived, Quantity, derived_quantity, fit_parts, quantity
 from slopewise.analysis.scatter import Scatter
-from slopewise.document import numbers
+from slopewise.document.cells import numbers
 from slopewise.document.document import ReadOff
 from slopewise.errors import Problem
 from slopewise.maths.arrays import Floats, Mask, floats
@@ -26,7 +26,7 @@ _MOST_CROSSINGS = 4
 
 
 @dataclass(frozen=True)
-class Reading:
+class ReadValue:
     x: tuple[float, ...]
     y: float
     found: Quantity
@@ -44,7 +44,7 @@ class Reading:
     """Whether it is the mean of fewer readings than each standard is, and so less sure."""
 
 
-def read_off(fitted: Fitted, scatter: Scatter, which: int) -> list[Reading] | Problem:
+def read_off(fitted: Fitted, scatter: Scatter, which: int) -> list[ReadValue] | Problem:
     """A curve may reach one y several times."""
     asked = fitted.series.readings[which]
     own = Source(f"reading {fitted.index}", "reading", 1000 * which)
@@ -61,7 +61,7 @@ def _texts(asked: ReadOff) -> list[str]:
     return [text.strip() for text in asked.text.split(";") if text.strip()]
 
 
-def _y_at(fitted: Fitted, scatter: Scatter, asked: ReadOff, own: Source) -> Reading:
+def _y_at(fitted: Fitted, scatter: Scatter, asked: ReadOff, own: Source) -> ReadValue:
     texts, curve, variable = _texts(asked), scatter.fit.curve, fitted.y_variable
     if len(texts) != len(fitted.xs):
         raise Problem(f"Give one value for {'; '.join(x.name for x in fitted.xs)}.")
@@ -77,7 +77,7 @@ def _y_at(fitted: Fitted, scatter: Scatter, asked: ReadOff, own: Source) -> Read
             effect = (curve(at + step) - curve(at - step))[0] / 2e-3
             parts[own._replace(number=own.number + j)] = effect
     number = Uncertain(on_curve.value, parts)
-    return Reading(
+    return ReadValue(
         x=tuple(at[:, 0].tolist()),
         y=float(number.value),
         found=quantity(variable.name, number, variable.meaning.label, {fitted.index: scatter}),
@@ -87,7 +87,7 @@ def _y_at(fitted: Fitted, scatter: Scatter, asked: ReadOff, own: Source) -> Read
     )
 
 
-def _x_at(fitted: Fitted, scatter: Scatter, asked: ReadOff, source: Source) -> list[Reading]:
+def _x_at(fitted: Fitted, scatter: Scatter, asked: ReadOff, source: Source) -> list[ReadValue]:
     texts, fit = _texts(asked), scatter.fit
     if fitted.against_fitted:
         raise Problem("With several x, many points give the same y. Read off y instead.")
@@ -109,7 +109,7 @@ def _x_at(fitted: Fitted, scatter: Scatter, asked: ReadOff, source: Source) -> l
     readings = []
     for x in _crossings(fitted, fit, y):
         derived, found = _located(fitted, scatter, x, Uncertain(np.float64(y), own), str(source))
-        reading = Reading(
+        reading = ReadValue(
             x=(x,),
             y=y,
             found=found,

@@ -16,10 +16,10 @@ from slopewise.analysis.quantities import (
     Scatters,
     derived_quantity,
 )
-from slopewise.analysis.readings import Reading
+from slopewise.analysis.readings import ReadValue
 from slopewise.analysis.solvers import CurveSolver
 from slopewise.analysis.variables import Variables
-from slopewise.document import numbers
+from slopewise.document.cells import numbers
 from slopewise.document.definitions import PHYSICAL, parse_constant
 from slopewise.document.document import Constant, Document, Result
 from slopewise.errors import Problem
@@ -33,7 +33,7 @@ from slopewise.maths.formulas.meaning import Certainty, Meaning
 from slopewise.maths.formulas.propagation import Uncertain, combine, evaluate
 from slopewise.maths.formulas.tree import names_in, nodes, substituted
 
-Readings = Sequence[list[Reading] | Problem]
+Readings = Sequence[list[ReadValue] | Problem]
 """Those of every series, in turn."""
 _LARGEST_TREE = 1000
 """Results that use results could otherwise double in size at every step."""
@@ -67,7 +67,7 @@ class Answer:
 
 
 @dataclass(frozen=True, eq=False)
-class Named:
+class Usable:
     """Something that a result's formula can use."""
 
     derived: Derived
@@ -76,21 +76,21 @@ class Named:
 
 def result_names(
     index: int, fits: Sequence[Fitted], readings: Readings, variables: Variables
-) -> dict[str, Named]:
+) -> dict[str, Usable]:
     """With several series, slope_2 is the second one's slope."""
     fitted, names = fits[index], {}
     if s := fitted.residual_sd:
-        names["s"] = Named(Derived.linear("s", s), _of_scatter(fitted.y_variable.meaning))
+        names["s"] = Usable(Derived.linear("s", s), _of_scatter(fitted.y_variable.meaning))
     for name, constant in variables.constants.items():
-        names[name] = Named(Derived.linear(name, constant), variables.meanings[name])
+        names[name] = Usable(Derived.linear(name, constant), variables.meanings[name])
     numbered = [(f"_{i}", other) for i, other in enumerate(fits, 1) if len(fits) > 1]
     for suffix, other in [*numbered, ("", fitted)]:
         for name, value in other.parameters.items():
             meaning = other.meanings[name].named(name + suffix)
-            names[name + suffix] = Named(Derived.linear(name + suffix, value), meaning)
+            names[name + suffix] = Usable(Derived.linear(name + suffix, value), meaning)
     for i, found in enumerate(readings, 1):
         if not isinstance(found, Problem) and len(found) == 1:
-            names[f"reading_{i}"] = Named(found[0].derived, found[0].meaning.named(f"reading_{i}"))
+            names[f"reading_{i}"] = Usable(found[0].derived, found[0].meaning.named(f"reading_{i}"))
     return {name: names[name] for name in [*fitted.parameters, *names]}
 
 
@@ -114,13 +114,13 @@ def answers(
             named = _named(result, names)
             _check_origin(fitted, named)
             found.append(_answer(result, named, scatters, extremes, variables.document))
-            names[result.name] = Named(named.derived, named.meaning.named(result.name))
+            names[result.name] = Usable(named.derived, named.meaning.named(result.name))
         except Problem as problem:
             found.append(problem)
     return found
 
 
-def _named(result: Result, names: Mapping[str, Named]) -> Named:
+def _named(result: Result, names: Mapping[str, Usable]) -> Usable:
     """The result as a formula in what is linear, with earlier results written out in it."""
     meanings = {name: named.meaning for name, named in names.items()}
     meaning = Interpreter(meanings, {}).finished(formula.parse(result.formula, names), result.unit)
@@ -130,10 +130,10 @@ def _named(result: Result, names: Mapping[str, Named]) -> Named:
     derived = Derived(tree, inputs)
     if next(islice(nodes(tree), _LARGEST_TREE, None), None) is not None:
         derived = Derived.linear(f"result {len(names)}", derived.number)
-    return Named(derived, meaning)
+    return Usable(derived, meaning)
 
 
-def _check_origin(fitted: Fitted, named: Named) -> None:
+def _check_origin(fitted: Fitted, named: Usable) -> None:
     """A*exp(-k*2030) was written for the model as it was typed, and not as it is shown."""
     solver, tree = fitted.solver, named.meaning.written
     if isinstance(solver, CurveSolver) and solver.origin and fitted.series.origin == "auto":
@@ -145,7 +145,7 @@ def _check_origin(fitted: Fitted, named: Named) -> None:
 
 
 def _answer(
-    result: Result, named: Named, scatters: Scatters, extremes: list[Straight], document: Document
+    result: Result, named: Usable, scatters: Scatters, extremes: list[Straight], document: Document
 ) -> Answer:
     derived, conventions = named.derived, document.conventions
     linear, number = conventions.propagation == "linear", derived.number

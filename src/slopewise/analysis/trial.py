@@ -21,7 +21,7 @@ class Trial:
 
 
 @dataclass(frozen=True)
-class Bowl:
+class SumOfSquares:
     """The sum of squares of any line: least + sxx·(slope − best)² + count·height²."""
 
     least: float
@@ -32,7 +32,7 @@ class Bowl:
     mean_y: float
 
     @staticmethod
-    def of(fitted: Fitted) -> "Bowl | None":
+    def of(fitted: Fitted) -> "SumOfSquares | None":
         """None unless the fit is a straight line that minimises a plain or weighted sum."""
         fit = fitted.fit
         if not isinstance(fit, Fit) or fitted.series.model != "line" or fit.method == "both":
@@ -40,7 +40,11 @@ class Bowl:
         weights = np.ones(fit.n) if fit.weights is None else fit.weights
         mean_x, mean_y = fit.mean_point
         sxx, best = float(weights @ (fitted.x - mean_x) ** 2), float(fit.values[1])
-        return Bowl(fit.minimised, sxx, float(weights.sum()), best, mean_x, mean_y) if sxx else None
+        return (
+            SumOfSquares(fit.minimised, sxx, float(weights.sum()), best, mean_x, mean_y)
+            if sxx
+            else None
+        )
 
     def line(self, trial: Trial) -> Straight:
         return Straight(trial.slope, self.mean_x, self.mean_y + trial.height)

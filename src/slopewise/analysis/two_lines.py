@@ -7,7 +7,7 @@ from itertools import pairwise
 from slopewise.analysis.fitting import Fitted
 from slopewise.analysis.quantities import Derived, Quantity, derived_quantity, quantity
 from slopewise.analysis.shared_axes import axis_changes
-from slopewise.document.numbers import LARGEST
+from slopewise.document.cells.numbers import LARGEST
 from slopewise.maths.arrays import floats
 from slopewise.maths.fits.fit import Fit
 from slopewise.maths.formulas.propagation import Uncertain, apply

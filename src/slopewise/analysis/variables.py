@@ -9,7 +9,7 @@ from typing import Literal
 import numpy as np
 
 from slopewise.analysis.meanings import as_unit_of, measured_meaning
-from slopewise.document import numbers
+from slopewise.document.cells import numbers
 from slopewise.document.definitions import amounts_in, constant_reading, is_counts
 from slopewise.document.document import Column, Document
 from slopewise.document.rows import Rows

@@ -12,22 +12,22 @@ from slopewise.analysis.variables import Variables
 from slopewise.cli.edits import apply_options, with_columns
 from slopewise.cli.options import parse_arguments
 from slopewise.cli.output import fit_json, plain_table
-from slopewise.document.entry import require_date_order
+from slopewise.document.cells.entry import require_date_order
 from slopewise.errors import Problem, Question
 from slopewise.files import disk
-from slopewise.files.page import Page
+from slopewise.files.export.page import Page
 from slopewise.files.project.codec import encode_project
-from slopewise.files.read_grid import Opened, ReadOptions
-from slopewise.files.reader import open_file
+from slopewise.files.reading.read_grid import Opened, ReadOptions
+from slopewise.files.reading.reader import open_file
 from slopewise.files.saving import is_project
 from slopewise.maths.fits.curve_model import never
 from slopewise.maths.fits.fit import NoFit
-from slopewise.presentation.line import as_text
-from slopewise.presentation.notes import why_no_fit
-from slopewise.presentation.plot import build_scene
-from slopewise.presentation.questions import advice, question_text
-from slopewise.presentation.result import result_lines
-from slopewise.presentation.row_notes import row_notes
+from slopewise.presentation.plots.plot import build_scene
+from slopewise.presentation.wording.notes import why_no_fit
+from slopewise.presentation.wording.questions import advice, question_text
+from slopewise.presentation.wording.result import result_lines
+from slopewise.presentation.wording.row_notes import row_notes
+from slopewise.presentation.wording.text_line import as_text
 from slopewise.presentation.working.page import page_text
 from slopewise.presentation.working.pages import all_pages
 
@@ -100,11 +100,11 @@ def _fit(opened: Opened, options: argparse.Namespace) -> list[str]:
     if options.save:
         disk.write(options.save, [encode_project(analysis.document)])
     if options.plot:
-        from slopewise.files.figure import save_figure
+        from slopewise.files.export.figure import save_figure
 
         save_figure(options.plot, build_scene(analysis, analysis.document.display), Page())
     if options.report:
-        from slopewise.files.report import save_report
+        from slopewise.files.export.report import save_report
 
         display = analysis.document.display
         save_report(options.report, analysis, display, options.file.stem, working)

@@ -4,7 +4,9 @@ import argparse
 import re
 from dataclasses import replace
 
-from slopewise.document import edits, models, numbers
+from slopewise.document import edits, models
+from slopewise.document.cells import numbers
+from slopewise.document.cells.headings import join_heading, split_heading
 from slopewise.document.definitions import parse_constant, set_constants
 from slopewise.document.document import (
     Column,
@@ -14,7 +16,6 @@ from slopewise.document.document import (
     Series,
     Start,
 )
-from slopewise.document.headings import join_heading, split_heading
 from slopewise.document.rows import Rows
 from slopewise.document.series_edits import add_series
 from slopewise.errors import Problem

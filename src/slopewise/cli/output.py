@@ -11,18 +11,18 @@ from slopewise.analysis.analysis import Analysis
 from slopewise.analysis.quantities import Quantity
 from slopewise.analysis.results import Answer
 from slopewise.analysis.variables import Variables
+from slopewise.document.cells.headings import join_heading
+from slopewise.document.cells.numbers import is_missing, parse
 from slopewise.document.document import Column
-from slopewise.document.headings import join_heading
-from slopewise.document.numbers import is_missing, parse
-from slopewise.files.csv_writer import as_text, lines
+from slopewise.files.export.csv_writer import as_text, lines
 from slopewise.maths.arrays import Floats
 from slopewise.maths.fits.fit import Fit
 from slopewise.maths.formulas.formula import mentions
-from slopewise.presentation.comparisons import pair_lines
-from slopewise.presentation.equations import equation
-from slopewise.presentation.line import sentences
-from slopewise.presentation.quantities import quantity_text
-from slopewise.presentation.result import readings, series_lines
+from slopewise.presentation.wording.comparisons import pair_lines
+from slopewise.presentation.wording.equations import equation
+from slopewise.presentation.wording.quantities import quantity_text
+from slopewise.presentation.wording.result import readings, series_lines
+from slopewise.presentation.wording.text_line import sentences
 
 _CHUNK = 20_000
 

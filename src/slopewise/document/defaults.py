@@ -4,11 +4,11 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from slopewise.document import headings, times
+from slopewise.document.cells import headings, times
+from slopewise.document.cells.values import UNSETTLED_DATE
 from slopewise.document.document import Column, Document, Series
 from slopewise.document.edits import insert_column
 from slopewise.document.pairing import find_pairs, pair_up
-from slopewise.document.values import UNSETTLED_DATE
 
 
 def first_document(columns: Sequence[Column]) -> Document:

@@ -4,7 +4,8 @@ import re
 from collections.abc import Collection, Mapping
 from dataclasses import replace
 
-from slopewise.document import models, numbers
+from slopewise.document import models
+from slopewise.document.cells import numbers
 from slopewise.document.document import Constant, Document
 from slopewise.errors import Problem
 from slopewise.maths.formulas.formula import mentions, mentions_as_values, renamed

@@ -7,11 +7,11 @@ from typing import Literal
 
 import numpy as np
 
-from slopewise.document.cells import Cells
-from slopewise.document.numbers import parse, thousands_in, why_not_a_number
+from slopewise.document.cells.cells import Cells
+from slopewise.document.cells.numbers import parse, thousands_in, why_not_a_number
+from slopewise.document.cells.times import DateOrder, is_time
+from slopewise.document.cells.values import Values, resolve
 from slopewise.document.rows import Rows
-from slopewise.document.times import DateOrder, is_time
-from slopewise.document.values import Values, resolve
 from slopewise.maths.arrays import Numbers
 
 MOST_ROWS = 5_000_000

@@ -7,11 +7,11 @@ from typing import Any
 
 import numpy as np
 
-from slopewise.document import times
-from slopewise.document.cells import Cells
+from slopewise.document.cells import times
+from slopewise.document.cells.cells import Cells
+from slopewise.document.cells.headings import split_heading
 from slopewise.document.definitions import check_unused, with_names
 from slopewise.document.document import MOST_CELLS, MOST_COLUMNS, MOST_ROWS, WHOLE, Column, Document
-from slopewise.document.headings import split_heading
 from slopewise.document.rows import Rows
 from slopewise.errors import Problem
 from slopewise.maths.arrays import Indexes

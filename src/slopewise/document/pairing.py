@@ -4,7 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from slopewise.document import edits, headings
+from slopewise.document import edits
+from slopewise.document.cells import headings
 from slopewise.document.document import Column, Document
 from slopewise.maths.formulas.formula import spell
 from slopewise.maths.units.unit import Unit

@@ -12,11 +12,11 @@ from slopewise.document.document import Conventions, Display, Document, Series
 from slopewise.document.rows import Rows
 from slopewise.errors import Problem
 from slopewise.files import disk
-from slopewise.files.csv_writer import Dialect, encode_csv, spelled
-from slopewise.files.grid import Progress, quiet
+from slopewise.files.export.csv_writer import Dialect, encode_csv, spelled
 from slopewise.files.project.codec import encode_project
-from slopewise.files.read_grid import ReadOptions
-from slopewise.files.reader import read_bytes
+from slopewise.files.reading.grid import Progress, quiet
+from slopewise.files.reading.read_grid import ReadOptions
+from slopewise.files.reading.reader import read_bytes
 
 PROJECT_SUFFIX = ".slopewise"
 _TRIAL_ROWS = 2000

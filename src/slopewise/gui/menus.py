@@ -13,10 +13,10 @@ from slopewise.document.document import WHOLE, Comparison
 from slopewise.document.edits import promote_first_row
 from slopewise.document.models import LINEAR
 from slopewise.files.resources import example_name, examples
-from slopewise.gui.conventions import edit_conventions
-from slopewise.gui.help import Guide, about
-from slopewise.gui.plot_pane import LAYER_NAMES
-from slopewise.gui.widgets import caption
+from slopewise.gui.fit.conventions import edit_conventions
+from slopewise.gui.plot.plot_pane import LAYER_NAMES
+from slopewise.gui.widgets.help import Guide, about
+from slopewise.gui.widgets.widgets import caption
 
 if TYPE_CHECKING:
     from slopewise.gui.window import MainWindow

@@ -10,24 +10,24 @@ from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QIcon
 from PySide6.QtWidgets import QMainWindow, QTabWidget, QTextEdit, QVBoxLayout, QWidget
 
 from slopewise.files.resources import RESOURCES
-from slopewise.gui.column_forms import ColumnForms
-from slopewise.gui.copy_commands import CopyCommands
-from slopewise.gui.export import ImageCommands
-from slopewise.gui.file_commands import FileCommands
-from slopewise.gui.fit_commands import FitCommands
-from slopewise.gui.hand_in import HandIn
+from slopewise.gui.export.copy_commands import CopyCommands
+from slopewise.gui.export.hand_in import HandIn
+from slopewise.gui.export.images import ImageCommands
+from slopewise.gui.fit.fit_commands import FitCommands
+from slopewise.gui.fit.trial_view import TrialView
 from slopewise.gui.menus import Menus
-from slopewise.gui.model import FitModel
-from slopewise.gui.notice_bar import NoticeBar
-from slopewise.gui.panels import Panels, TabBar
-from slopewise.gui.plot_pane import PlotPane
-from slopewise.gui.result_view import ResultView
-from slopewise.gui.selection import Selection
-from slopewise.gui.table_commands import TableCommands
-from slopewise.gui.table_view import TableView
-from slopewise.gui.trial_view import TrialView
-from slopewise.gui.widgets import named
-from slopewise.gui.working_view import WorkingView
+from slopewise.gui.plot.plot_pane import PlotPane
+from slopewise.gui.project.file_commands import FileCommands
+from slopewise.gui.results.result_view import ResultView
+from slopewise.gui.results.working_view import WorkingView
+from slopewise.gui.state.model import FitModel
+from slopewise.gui.state.selection import Selection
+from slopewise.gui.table.column_forms import ColumnForms
+from slopewise.gui.table.table_commands import TableCommands
+from slopewise.gui.table.table_view import TableView
+from slopewise.gui.widgets.notice_bar import NoticeBar
+from slopewise.gui.widgets.panels import Panels, TabBar
+from slopewise.gui.widgets.widgets import named
 
 
 class MainWindow(QMainWindow):

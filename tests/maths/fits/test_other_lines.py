@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy.optimize import linprog
 
-from slopewise.analysis.trial import Bowl, Trial
+from slopewise.analysis.trial import SumOfSquares, Trial
 from slopewise.maths.fits.other_lines import extreme_lines, least_absolute_line, pairwise_line
 from support import configured, outcome, pairs, result, table
 
@@ -54,9 +54,9 @@ def test_three_parts_add_up_and_no_line_beats_the_fit(rows, slope, height, weigh
     x, y = np.array(rows, float).T
     u = 1 + np.arange(len(x)) % 3 * weighted
     fitted = outcome(table(x=x, y=y, u_y=u) if weighted else pairs(x, y)).fitted
-    bowl, trial = Bowl.of(fitted), Trial(slope, height)
-    direct = (((y - bowl.line(trial).at(x)) / u) ** 2).sum()
-    assert sum(bowl.parts(trial)) == pytest.approx(direct, abs=1e-9)
+    sums, trial = SumOfSquares.of(fitted), Trial(slope, height)
+    direct = (((y - sums.line(trial).at(x)) / u) ** 2).sum()
+    assert sum(sums.parts(trial)) == pytest.approx(direct, abs=1e-9)
     assert fitted.fit.minimised <= direct + 1e-9
 
 

@@ -5,15 +5,15 @@ from dataclasses import fields
 
 import msgspec
 
-from slopewise.document import numbers
-from slopewise.document.cells import Cells
+from slopewise.document.cells import numbers
+from slopewise.document.cells.cells import Cells
 from slopewise.document.checks import check_document
 from slopewise.document.document import Column, Document
 from slopewise.document.edits import check_size
 from slopewise.errors import Problem
-from slopewise.files.grid import CHUNK
 from slopewise.files.project import version1, version2
 from slopewise.files.project.upgrade import to_version2
+from slopewise.files.reading.grid import CHUNK
 
 _SETTINGS = [field for field in fields(Document) if field.name != "columns"]
 

@@ -10,7 +10,7 @@ from slopewise.maths.arrays import Floats
 from slopewise.maths.formulas.propagation import Source, Uncertain, evaluate
 from slopewise.maths.formulas.tree import Call, Tree, names_in
 
-Values = Sequence[Any] | Floats
+ParameterValues = Sequence[Any] | Floats
 """One for each parameter: a number, or a column of shape (candidates, 1)."""
 
 
@@ -31,7 +31,7 @@ class CurveModel:
     fixed: Mapping[str, float] = field(default_factory=dict)
     stopped: Callable[[], bool] = never
 
-    def at(self, x: Floats, values: Values, vary: Sequence[int] = ()) -> list[Floats]:
+    def at(self, x: Floats, values: ParameterValues, vary: Sequence[int] = ()) -> list[Floats]:
         """The model, and then its derivative by each parameter in `vary`.
 
         At x = 0, where (x/c)^b and sin(x)/x trip the arithmetic, any limit that exists is used.
@@ -75,7 +75,7 @@ class CurveModel:
         if self.stopped():
             raise Stopped
 
-    def _evaluate(self, x: Floats, values: Values, vary: Sequence[int]) -> list[Floats]:
+    def _evaluate(self, x: Floats, values: ParameterValues, vary: Sequence[int]) -> list[Floats]:
         names = {name: Uncertain(x[row]) for name, row in self.predictors.items()}
         names |= {name: Uncertain(np.float64(value)) for name, value in self.fixed.items()}
         for i, name in enumerate(self.parameters):

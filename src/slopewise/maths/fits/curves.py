@@ -9,43 +9,43 @@ import numpy as np
 from slopewise.maths.arrays import Floats
 from slopewise.maths.fits.waves import strong_cycles
 
-Grid = dict[str, Floats]
+StartGrid = dict[str, Floats]
 """Every combination of these is tried."""
 
 
 class NamedCurve(NamedTuple):
     title: str
     formula: str
-    grid: Callable[[Floats, Floats], Grid]
+    grid: Callable[[Floats, Floats], StartGrid]
 
 
-def _rates(x: Floats, y: Floats) -> Grid:
+def _rates(x: Floats, y: Floats) -> StartGrid:
     rates = np.geomspace(0.03, 100, 30) / np.ptp(x)
     return {"k": np.concatenate([rates, -rates])}
 
 
-def _powers(x: Floats, y: Floats) -> Grid:
+def _powers(x: Floats, y: Floats) -> StartGrid:
     return {"n": np.arange(-8, 8.01, 0.25)}
 
 
-def _half_points(x: Floats, y: Floats) -> Grid:
+def _half_points(x: Floats, y: Floats) -> StartGrid:
     return {"Km": np.geomspace(1e-4, 100, 50) * x[np.abs(x).argmax()]}
 
 
-def _peak(width: str) -> Callable[[Floats, Floats], Grid]:
-    def grid(x: Floats, y: Floats) -> Grid:
+def _peak(width: str) -> Callable[[Floats, Floats], StartGrid]:
+    def grid(x: Floats, y: Floats) -> StartGrid:
         centres = [*np.quantile(x, np.linspace(0, 1, 41)), x[y.argmax()], x[y.argmin()]]
         return {"x0": np.array(centres), width: np.geomspace(0.5 / len(x), 1, 16) * np.ptp(x)}
 
     return grid
 
 
-def _waves(x: Floats, y: Floats) -> Grid:
+def _waves(x: Floats, y: Floats) -> StartGrid:
     cycles = np.concatenate([np.arange(0.2, 30, 0.2), strong_cycles(x, y)])
     return {"f": cycles / np.ptp(x), "phi": np.arange(6) * math.pi / 6}
 
 
-def _dying_waves(x: Floats, y: Floats) -> Grid:
+def _dying_waves(x: Floats, y: Floats) -> StartGrid:
     return _waves(x, y) | {"k": np.array([0.3, 2, 7]) / np.ptp(x)}
 
 

@@ -15,7 +15,7 @@ from slopewise.maths.arrays import Floats, Numbers, floats
 from slopewise.maths.fits.fit import Fit, NoFit, explained, weighted_mean
 from slopewise.maths.fits.linear import decimals
 
-Solver = Callable[[Numbers, Numbers, Floats | None], Fit | NoFit]
+Solve = Callable[[Numbers, Numbers, Floats | None], Fit | NoFit]
 """Takes x of shape (predictors, n), y and weights."""
 _ANGLES = 90
 
@@ -35,7 +35,7 @@ class Errors:
 
 
 def fit_line(
-    solve: Solver, x: Numbers, y: Numbers, errors: Errors, *, intercept: bool
+    solve: Solve, x: Numbers, y: Numbers, errors: Errors, *, intercept: bool
 ) -> Fit | NoFit:
     """χ² can have several minima, so scan the line's angle before closing in on the lowest."""
     start = solve(x, y, 1 / errors.y_variance)
@@ -67,7 +67,7 @@ def fit_line(
     return _finish_moved(solve, x, y, shifts, slope * shifts, weights, intercept)
 
 
-def fit_curve(solve: Solver, x: Numbers, y: Numbers, errors: Errors) -> Fit | NoFit:
+def fit_curve(solve: Solve, x: Numbers, y: Numbers, errors: Errors) -> Fit | NoFit:
     """If moving the points does not settle, they stay put and only the weights are iterated."""
     across, up = floats(x[0]), floats(y)
     span, start = float(np.ptp(across)), solve(x, y, 1 / errors.y_variance)
@@ -92,7 +92,7 @@ def fit_curve(solve: Solver, x: Numbers, y: Numbers, errors: Errors) -> Fit | No
 
 
 def _finish_moved(
-    solve: Solver, x: Numbers, y: Numbers, dx: Floats, dy: Floats, weights: Floats, centred: bool
+    solve: Solve, x: Numbers, y: Numbers, dx: Floats, dy: Floats, weights: Floats, centred: bool
 ) -> Fit | NoFit:
     moved_x, moved_y = (
         v + (decimals(d) if v.dtype == object else d) for v, d in ((x, dx), (y, dy))

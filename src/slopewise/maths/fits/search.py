@@ -11,7 +11,7 @@ import numpy as np
 from slopewise.maths.arrays import Floats
 from slopewise.maths.fits.candidates import Trials
 from slopewise.maths.fits.curve_model import CurveModel
-from slopewise.maths.fits.curves import Grid
+from slopewise.maths.fits.curves import StartGrid
 from slopewise.maths.fits.guesses import Guesses
 from slopewise.maths.fits.waves import Sampling, find_waves, strong_cycles, uneven_cycles
 
@@ -28,7 +28,7 @@ def find_start(
     y: Floats,
     weights: Floats | None,
     given: Mapping[str, float],
-    grid: Grid | None,
+    grid: StartGrid | None,
 ) -> Floats | None:
     """The best that was found, or None if the model is undefined wherever it was tried."""
     trials, waves = (

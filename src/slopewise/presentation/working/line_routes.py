@@ -3,10 +3,10 @@
 from decimal import Decimal
 
 from slopewise.presentation.working.markup import frac, root
-from slopewise.presentation.working.page import Step, Table, step
+from slopewise.presentation.working.page import Step, TermTable, step
 from slopewise.presentation.working.sums import Sums, Term, difference
 
-Route = tuple[list[Step | Table], Decimal, Decimal]
+Derivation = tuple[list[Step | TermTable], Decimal, Decimal]
 X, Y = r"\bar{x}", r"\bar{y}"
 SXX, SXY, SYY = "S_{xx}", "S_{xy}", "S_{yy}"
 
@@ -19,14 +19,14 @@ def means(s: Sums) -> Step:
     )
 
 
-def add_up(s: Sums, *, products: bool = True) -> list[Step | Table]:
+def add_up(s: Sums, *, products: bool = True) -> list[Step | TermTable]:
     singles: list[Term] = [("x", lambda x, y: x, s.x), ("y", lambda x, y: y, s.y)]
     more: list[Term] = [("xy", lambda x, y: x * y, s.xy), ("x²", lambda x, y: x * x, s.xx)]
     table = s.table(singles * s.weighted + more * products, singles)
     return [step(f"Add up the terms of all {s.n:,} rows.", f"{s.N} = {s(s.count)}"), table]
 
 
-def from_sums(s: Sums) -> Route:
+def from_sums(s: Sums) -> Derivation:
     top, bottom = difference(s.xy, s.x * s.y / s.count), s.xx - s.x**2 / s.count
     m, p, z = top / bottom, s.factor, s.sigma
     b = _allow_for_raw_sums(s, m)
@@ -43,7 +43,7 @@ def from_sums(s: Sums) -> Route:
     return [*add_up(s), *_cancelling(s), slope, means(s), _intercept(s, m, b)], m, b
 
 
-def from_means(s: Sums) -> Route:
+def from_means(s: Sums) -> Derivation:
     xy, xx, p = s.xy / s.count, s.xx / s.count, s.factor
     top, bottom = difference(xy, s.mean_x * s.mean_y), xx - s.mean_x**2
     m = top / bottom
@@ -62,7 +62,7 @@ def from_means(s: Sums) -> Route:
     return [*add_up(s), *_cancelling(s), means(s), products, slope, _intercept(s, m, b)], m, b
 
 
-def by_calculus(s: Sums) -> Route:
+def by_calculus(s: Sums) -> Derivation:
     z, n, p = s.sigma, s.N, s.factor
     delta = s.count * s.xx - s.x**2
     m = difference(s.count * s.xy, s.x * s.y) / delta
@@ -77,7 +77,7 @@ def by_calculus(s: Sums) -> Route:
         ("xr", lambda x, y: x * residual(x, y), difference(s.xy, m * s.xx + b * s.x)),
         ("r²", lambda x, y: residual(x, y) ** 2, least(s)),
     ]
-    parts: list[Step | Table] = [
+    parts: list[Step | TermTable] = [
         step("The best line makes the sum of squares D smallest.", f"D = {z}(y − mx − b)²"),
         step(
             "At a minimum, both partial derivatives are zero.",
@@ -120,7 +120,7 @@ def by_calculus(s: Sums) -> Route:
     return parts, m, b
 
 
-def through_the_mean(s: Sums) -> Route:
+def through_the_mean(s: Sums) -> Derivation:
     m, z, p = s.sxy / s.sxx, s.sigma, s.factor
     b = difference(s.mean_y, m * s.mean_x)
     s.allow_for(
@@ -142,7 +142,7 @@ def through_the_mean(s: Sums) -> Route:
         ("Y²", lambda x, y: dy(x, y) ** 2, s.syy),
     ]
     shifted = f"(m {'+' if m < 0 else '−'} {s(abs(m))})²"
-    parts: list[Step | Table] = [
+    parts: list[Step | TermTable] = [
         *add_up(s, products=False),
         means(s),
         step(

@@ -2,13 +2,20 @@
 
 from decimal import Decimal
 
-from slopewise.presentation.working.line_routes import Route, X, Y, add_up, given_scatter, means
+from slopewise.presentation.working.line_routes import (
+    Derivation,
+    X,
+    Y,
+    add_up,
+    given_scatter,
+    means,
+)
 from slopewise.presentation.working.markup import frac, root
 from slopewise.presentation.working.page import Step, step
 from slopewise.presentation.working.sums import Sums, difference
 
 
-def from_sums(s: Sums) -> Route:
+def from_sums(s: Sums) -> Derivation:
     m = s.xy / s.xx
     return (
         [*add_up(s), _slope(s, m, "With no intercept, the slope is a ratio of two totals.")],
@@ -17,7 +24,7 @@ def from_sums(s: Sums) -> Route:
     )
 
 
-def from_means(s: Sums) -> Route:
+def from_means(s: Sums) -> Derivation:
     xy, xx = s.xy / s.count, s.xx / s.count
     ratio = frac(r"\bar{xy}", r"\bar{x²}")
     slope = step(
@@ -27,7 +34,7 @@ def from_means(s: Sums) -> Route:
     return [*add_up(s), slope], xy / xx, Decimal(0)
 
 
-def by_calculus(s: Sums) -> Route:
+def by_calculus(s: Sums) -> Derivation:
     m, z = s.xy / s.xx, s.sigma
     zero = difference(s.xy, m * s.xx)
     return (
@@ -54,7 +61,7 @@ def by_calculus(s: Sums) -> Route:
     )
 
 
-def by_completing_the_square(s: Sums) -> Route:
+def by_completing_the_square(s: Sums) -> Derivation:
     m, z = s.xy / s.xx, s.sigma
     s.allow_for((s.yy, _least(s)))
     return (

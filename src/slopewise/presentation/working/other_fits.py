@@ -8,10 +8,10 @@ import numpy as np
 from slopewise.analysis.analysis import Outcome
 from slopewise.document.document import Rule
 from slopewise.maths.fits.fit import Fit
-from slopewise.presentation.equations import equation
-from slopewise.presentation.notes import listed
-from slopewise.presentation.quantities import quantity_text
-from slopewise.presentation.rounding import as_factor, number
+from slopewise.presentation.wording.equations import equation
+from slopewise.presentation.wording.notes import listed
+from slopewise.presentation.wording.quantities import quantity_text
+from slopewise.presentation.wording.rounding import as_factor, number
 from slopewise.presentation.working.markup import frac, literal
 from slopewise.presentation.working.page import Page, Step, step
 

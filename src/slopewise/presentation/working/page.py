@@ -11,7 +11,7 @@ class Step(NamedTuple):
     formulas: Sequence[str] = ()
 
 
-class Table(NamedTuple):
+class TermTable(NamedTuple):
     """The head is markup. The last row holds the totals."""
 
     head: Sequence[str]
@@ -20,7 +20,7 @@ class Table(NamedTuple):
 
 class Page(NamedTuple):
     title: str
-    parts: Sequence[Step | Table]
+    parts: Sequence[Step | TermTable]
     answer: tuple[float, ...] = ()
     """The slope, and any intercept, as this route found them by itself."""
 

@@ -8,8 +8,8 @@ from slopewise.analysis.analysis import Analysis, Outcome
 from slopewise.analysis.fitting import Fitted
 from slopewise.document.document import Rule
 from slopewise.maths.fits.fit import Fit
-from slopewise.presentation.notes import why_no_fit
-from slopewise.presentation.rounding import number
+from slopewise.presentation.wording.notes import why_no_fit
+from slopewise.presentation.wording.rounding import number
 from slopewise.presentation.working import line_routes, origin_routes, other_fits
 from slopewise.presentation.working.markup import frac
 from slopewise.presentation.working.other_fits import to_quote
@@ -17,7 +17,7 @@ from slopewise.presentation.working.page import Page, Step, step
 from slopewise.presentation.working.propagation import PROPAGATION, propagation
 from slopewise.presentation.working.sums import Sums, is_plain, precision
 
-Route = Callable[[Sums], line_routes.Route]
+Route = Callable[[Sums], line_routes.Derivation]
 _LINE: dict[str, Route] = {
     "From sums": line_routes.from_sums,
     "From means": line_routes.from_means,

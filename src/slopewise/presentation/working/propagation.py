@@ -9,7 +9,7 @@ from slopewise.analysis.variables import Variable, Variables
 from slopewise.maths.arrays import floats, round_off
 from slopewise.maths.formulas.propagation import Source, Uncertain, evaluate, mean_name
 from slopewise.maths.formulas.tree import Call, Tree, calls, names_in, nodes, substituted
-from slopewise.presentation.rounding import as_factor, measured, number, with_unit
+from slopewise.presentation.wording.rounding import as_factor, measured, number, with_unit
 from slopewise.presentation.working.markup import frac, literal, root
 from slopewise.presentation.working.page import Page, Step, step
 

@@ -8,8 +8,8 @@ import numpy as np
 from slopewise.analysis.fitting import Fitted
 from slopewise.maths.fits.fit import Fit
 from slopewise.maths.fits.linear import EXACT_ROWS, decimals
-from slopewise.presentation.rounding import as_factor, number
-from slopewise.presentation.working.page import Table
+from slopewise.presentation.wording.rounding import as_factor, number
+from slopewise.presentation.working.page import TermTable
 
 _FEW, _FIGURES = 14, 6
 Term = tuple[str, Callable[[Decimal, Decimal], Decimal], Decimal]
@@ -81,7 +81,7 @@ class Sums:
         ]
         return " ".join(texts).removeprefix("+ ").replace("− ", "−", int(terms[0][0] < 0))
 
-    def table(self, columns: Sequence[Term], plain: Sequence[Term] = ()) -> Table:
+    def table(self, columns: Sequence[Term], plain: Sequence[Term] = ()) -> TermTable:
         """Each row's terms. With weights, `columns` are multiplied by them and `plain` are not."""
         w = "w" * self.weighted
         head = ["", *(name for name, _, _ in plain), *w, *(w + name for name, _, _ in columns)]
@@ -94,7 +94,7 @@ class Sums:
             rows.insert(8, ["…"] * len(head))
         totals = ["" if self.weighted else self(total) for _, _, total in plain]
         totals += [self(self.count)] * self.weighted + [self(total) for _, _, total in columns]
-        return Table(head, [*rows, ["Σ", *totals]])
+        return TermTable(head, [*rows, ["Σ", *totals]])
 
 
 def difference(a: Decimal, b: Decimal) -> Decimal:

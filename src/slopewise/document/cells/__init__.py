@@ -1,0 +1,1 @@
+"""What the text of cells and headings means."""

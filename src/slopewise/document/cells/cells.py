@@ -1,0 +1,179 @@
+"""A column's cells: the text as typed beside what each one says, all as arrays."""
+
+import re
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+from typing import Any
+
+import msgspec
+import numpy as np
+from numpy.typing import NDArray
+
+from slopewise.document.cells import numbers
+from slopewise.document.cells.numbers import Thousands
+from slopewise.maths.arrays import Floats, Indexes, Mask, Numbers
+from slopewise.maths.fits.linear import decimals
+
+Texts = NDArray[Any]
+_TEXT = np.dtypes.StringDType()
+_PLAIN = b"0123456789+-.,eE\n"
+_SIMPLE = re.compile(r"-?[0-9]{1,20}(?:\.[0-9]{1,20})?")
+_SURROGATE = re.compile("[\ud800-\udfff]")
+
+
+@dataclass(frozen=True, eq=False)
+class Cells:
+    """`numbers` and `spreads` are NaN where a cell has none. `codes` index `suffixes`."""
+
+    text: Texts
+    numbers: Floats
+    spreads: Floats
+    codes: NDArray[np.int32]
+    suffixes: tuple[str, ...] = ("",)
+
+    @staticmethod
+    def blank(count: int) -> "Cells":
+        return _plain(np.zeros(count, _TEXT), np.full(count, np.nan))
+
+    @staticmethod
+    def read(texts: Sequence[str], thousands: Thousands = "") -> "Cells":
+        """Parse texts that have no spaces around them."""
+        joined = "\n".join(texts)
+        if joined.isascii() and not joined.encode().translate(None, _PLAIN) and not thousands:
+            with suppress(ValueError):
+                return _plain(np.array(texts, _TEXT), _plain_numbers(joined, len(texts)))
+        if _SURROGATE.search(joined):
+            texts = [_SURROGATE.sub("\ufffd", text) for text in texts]
+        read = [_read(text, thousands) for text in texts]
+        codes = {"": 0}
+        return Cells(
+            np.array(texts, _TEXT),
+            np.array([cell[0] for cell in read], float),
+            np.array([cell[1] for cell in read], float),
+            np.array([codes.setdefault(cell[2], len(codes)) for cell in read], np.int32),
+            tuple(codes),
+        )
+
+    @staticmethod
+    def of_numbers(values: Floats) -> "Cells":
+        """To 15 figures, which is all that a calculation in floats can vouch for."""
+        texts = ["" if value != value else f"{value:.15g}" for value in values.tolist()]
+        return Cells.read(texts)
+
+    @staticmethod
+    def join(parts: Sequence["Cells"]) -> "Cells":
+        text = np.concatenate([part.text for part in parts])
+        values = np.concatenate([part.numbers for part in parts])
+        if all(part.is_plain for part in parts):
+            return _plain(text, values)
+        codes = {"": 0}
+        recoded = [
+            np.array([codes.setdefault(s, len(codes)) for s in part.suffixes], np.int32)[part.codes]
+            for part in parts
+        ]
+        spreads = np.concatenate([part.spreads for part in parts])
+        return Cells(text, values, spreads, np.concatenate(recoded), tuple(codes))
+
+    def __len__(self) -> int:
+        return len(self.numbers)
+
+    def __getitem__(self, rows: slice | Indexes | Mask) -> "Cells":
+        if self.is_plain:
+            return _plain(self.text[rows], self.numbers[rows])
+        arrays = self.text[rows], self.numbers[rows], self.spreads[rows], self.codes[rows]
+        return Cells(*arrays, self.suffixes)
+
+    def __eq__(self, other: object) -> bool:
+        return other is self or (
+            isinstance(other, Cells)
+            and np.array_equal(self.numbers, other.numbers, equal_nan=True)
+            and np.array_equal(self.text, other.text)
+        )
+
+    def put(self, start: int, new: "Cells") -> "Cells":
+        return Cells.join([self[:start], new, self[start + len(new) :]])
+
+    def take(self, order: Indexes) -> "Cells":
+        """The cells in this order, with a blank one for each −1."""
+        return (Cells.join([self, Cells.blank(1)]) if (order < 0).any() else self)[order]
+
+    @cached_property
+    def is_plain(self) -> bool:
+        """No cell has an uncertainty, a unit or a time."""
+        return self.codes.strides == (0,) or (
+            not self.codes.any() and bool(np.isnan(self.spreads).all())
+        )
+
+    @cached_property
+    def filled(self) -> Mask:
+        filled = ~np.isnan(self.numbers)
+        return filled if filled.all() else np.asarray(self.text != "")
+
+    def exact(self, values: Floats) -> Numbers:
+        """`values` as Decimals, with all the typed digits where a float cannot hold them."""
+        exact = decimals(values)
+        for row in np.flatnonzero(np.strings.str_len(self.text) > 15):
+            reading = numbers.parse(self.text[row])
+            if reading and float(reading.number) == values[row]:
+                exact[row] = reading.number
+        return exact
+
+    def marked(self, most: int = 500) -> Iterator[tuple[str, float]]:
+        """A fair sample of the numbers that have a point, and of those that have a comma."""
+        rows = np.flatnonzero(~np.isnan(self.numbers))
+        rows = rows[:: 1 + len(rows) // (40 * most)]
+        text = self.text[rows]
+        for mark in ".,":
+            found = rows[np.strings.find(text, mark) >= 0]
+            found = found[:: 1 + len(found) // most]
+            yield from zip(self.text[found].tolist(), self.numbers[found].tolist(), strict=True)
+
+    def grouped_rows(self) -> list[int]:
+        """The rows in which a number such as 12,000 or 12.000 was read as twelve thousand."""
+        rows = np.flatnonzero((np.abs(self.numbers) >= 1000) & (self.numbers % 1 == 0))
+        text = self.text[rows]
+        marks = np.maximum(np.strings.find(text, ","), np.strings.find(text, "."))
+        rows = rows[(marks > 0) & ((marks <= 4) | ~np.isnan(self.spreads[rows]))]
+        return [r for r in rows.tolist() if numbers.thousands_in(self.text[r], self.numbers[r])]
+
+    def decimal_marks(self) -> set[str]:
+        """The decimal marks in use, counting how cells such as 12,000 have been read."""
+        sample = list(self.marked())
+        marks = numbers.decimal_marks(text for text, _ in sample)
+        for text, number in sample:
+            thousands = numbers.thousands_in(text, number)
+            marks |= {".", ","} - {thousands} if thousands else numbers.two_way_marks(text)
+        return marks
+
+
+def _plain_numbers(lines: str, count: int) -> Floats:
+    """Numbers as loggers write them by the million need no grammar. Raises ValueError otherwise."""
+    if "," in lines and re.search(r",(?!\d)", lines):
+        raise ValueError(lines)
+    lines = lines.replace(",", ".")
+    try:  # four times as quick as float(), for the spellings that JSON allows
+        listed = msgspec.json.decode("[" + lines.replace("\n", ",") + "]", type=list[float])
+    except msgspec.DecodeError:
+        listed = [float(text or "nan") for text in lines.split("\n")]
+    values = np.fromiter(listed, float).reshape(count)
+    values[np.abs(values) > numbers.LARGEST] = np.nan
+    return values
+
+
+def _plain(text: Texts, values: Floats) -> Cells:
+    # Broadcast, so that the two arrays which say nothing take no memory.
+    nothing = np.broadcast_to(np.nan, len(values)), np.broadcast_to(np.int32(0), len(values))
+    return Cells(text, values, *nothing)
+
+
+@lru_cache(maxsize=4096)
+def _read(text: str, thousands: Thousands) -> tuple[float, float, str]:
+    if not thousands and _SIMPLE.fullmatch(text):
+        return float(text), np.nan, ""
+    reading = numbers.parse(text, thousands)
+    if reading is None:
+        return np.nan, np.nan, ""
+    spread = np.nan if reading.spread is None else float(reading.spread)
+    return float(reading.number), spread, reading.suffix

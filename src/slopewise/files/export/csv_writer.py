@@ -1,0 +1,92 @@
+"""Writing tables as CSV, for this program and for spreadsheets."""
+
+import codecs
+import csv
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from io import StringIO
+
+import numpy as np
+
+from slopewise.document.cells import numbers
+from slopewise.document.cells.cells import Cells
+from slopewise.document.cells.headings import join_heading
+from slopewise.document.document import Column
+from slopewise.files.reading.grid import Progress, quiet
+
+_CHUNK = 20_000
+_RUNS = re.compile(r"'*[-=+@]")
+_ONE_MARK = re.compile(r"[-+]?[0-9]+[.,][0-9]+(?:[eE][-+]?[0-9]+)?")
+_HARMLESS = re.compile(r"[-+][\d.,]*(?:[eE][-+]?\d+)?")
+
+
+@dataclass(frozen=True)
+class Dialect:
+    """The default is what a spreadsheet with decimal points opens without being asked."""
+
+    separator: str = ","
+    decimal: str = "."
+    encoding: str = "utf-8-sig"
+    line_end: str = "\r\n"
+    declares_separator: bool = False
+
+    @staticmethod
+    def for_decimal(mark: str) -> "Dialect":
+        return Dialect(";", ",") if mark == "," else Dialect()
+
+
+def as_text(text: str) -> str:
+    """Put an apostrophe before what a spreadsheet would run as a formula."""
+    return "'" + text if _RUNS.match(text) and not _HARMLESS.fullmatch(text) else text
+
+
+def spelled(cells: Cells, decimal: str) -> list[str]:
+    """The cells as typed, but with one decimal mark, and safe to open in a spreadsheet."""
+    texts: list[str] = cells.text.tolist()
+    joined = "".join(texts)
+    other, grouped = {".": ",", ",": "."}[decimal], set(cells.grouped_rows())
+    marked = [row for row, text in enumerate(texts) if other in text] if other in joined else []
+    for row in grouped.union(marked):
+        if row not in grouped and _ONE_MARK.fullmatch(texts[row]):
+            texts[row] = texts[row].replace(other, decimal)
+        elif not np.isnan(cells.numbers[row]):
+            texts[row] = numbers.respell(texts[row], cells.numbers[row], decimal)
+    plain = not np.isnan(cells.numbers).any() and not re.search(r"[^-+.,\deE]", joined)
+    return texts if plain else [as_text(text) for text in texts]
+
+
+def heading(column: Column) -> str:
+    return as_text((column.heading or join_heading(column.name, column.unit)).strip())
+
+
+def lines(rows: Sequence[Sequence[str]], separator: str, line_end: str = "\n") -> str:
+    out = StringIO()
+    csv.writer(out, delimiter=separator, lineterminator=line_end).writerows(rows)
+    return out.getvalue()
+
+
+def encode_csv(
+    columns: Sequence[Column], dialect: Dialect, progress: Progress = quiet
+) -> Iterator[bytes]:
+    encoder = codecs.getincrementalencoder(_encoding(columns, dialect.encoding))()
+    top = f"sep={dialect.separator}{dialect.line_end}" * dialect.declares_separator
+    if any(column.heading != "" for column in columns):
+        top += lines([[heading(column) for column in columns]], dialect.separator, dialect.line_end)
+    yield encoder.encode(top)
+    count = len(columns[0].cells)
+    for start in range(0, count, _CHUNK):
+        progress(start / count)
+        block = [spelled(c.cells[start : start + _CHUNK], dialect.decimal) for c in columns]
+        rows = list(zip(*block, strict=True))
+        yield encoder.encode(lines(rows, dialect.separator, dialect.line_end))
+
+
+def _encoding(columns: Sequence[Column], wanted: str) -> str:
+    """The file's own encoding if it can hold the text, else UTF-8 with the mark Excel needs."""
+    try:
+        for column in columns:
+            "".join([heading(column), *column.cells.text.tolist()]).encode(wanted)
+    except UnicodeEncodeError:
+        return "utf-8-sig"
+    return wanted

@@ -1,0 +1,1 @@
+"""From bytes to a table, whatever shape it comes in."""

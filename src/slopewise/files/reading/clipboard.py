@@ -1,0 +1,50 @@
+"""Blocks of cells as the text that spreadsheets copy and paste."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from slopewise.document.cells import entry
+from slopewise.document.cells.cells import Cells
+from slopewise.document.cells.headings import split_heading
+from slopewise.document.document import Document
+from slopewise.files.export.csv_writer import as_text, lines, spelled
+from slopewise.files.reading import delimited
+from slopewise.files.reading.grid import Grid, Kind, Progress, quiet
+from slopewise.files.reading.separator import find_separator
+
+
+@dataclass(frozen=True)
+class Block:
+    columns: Sequence[Cells]
+    headings: Sequence[str] = ()
+
+    @property
+    def names(self) -> list[tuple[str, str]]:
+        return [split_heading(heading) for heading in self.headings]
+
+
+def block_text(block: Block, decimal: str) -> str:
+    rows = list(zip(*(spelled(cells, decimal) for cells in block.columns), strict=True))
+    top = [tuple(map(as_text, block.headings))] if block.headings else []
+    if len(block.columns) == 1:  # csv would write an empty cell as ""
+        return "".join(f"{text}\n" for (text,) in top + rows)
+    return lines(top + rows, "\t")
+
+
+def read_block(
+    text: str, table: Document, decimal: entry.DecimalMark, progress: Progress = quiet
+) -> Block:
+    """Cells as they stand, empty ones too, so that they line up with the rows they join."""
+    text = delimited.tidy(text)
+    one_cell = "\n" not in text.rstrip("\n") and ";" not in text
+    separator = "\t" if "\t" in text or one_cell else find_separator(text, pasted=True)
+    grid = Grid(delimited.split(text or "\n", separator, progress))
+    columns = [grid.column(position) for position in range(grid.kinds.shape[1])]
+    numeric = (grid.kinds[1:] == Kind.VALUE).any(axis=0)
+    headed = numeric.any() and (grid.kinds[0, numeric] >= Kind.TEXT).all()
+    columns = [cells[int(headed) :] for cells in columns]
+    thousands = entry.settle(
+        columns, decimal=decimal, table=table.columns, semicolons=separator == ";"
+    )
+    columns = [entry.with_thousands(cells, thousands) for cells in columns]
+    return Block(columns, grid.row(0) if headed else ())

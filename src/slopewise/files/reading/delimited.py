@@ -1,0 +1,105 @@
+"""Bytes into text, and text into rows of cells."""
+
+import codecs
+import csv
+from collections.abc import Iterator
+from io import StringIO
+from itertools import islice
+
+import numpy as np
+
+from slopewise.document.document import MOST_COLUMNS, MOST_ROWS
+from slopewise.document.edits import check_size
+from slopewise.errors import Problem
+from slopewise.files.reading.aligned import split_aligned
+from slopewise.files.reading.grid import Chunk, Progress, count_values
+
+_ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "cp1252", "cp932", "gb18030"]
+_LONGEST_LINE = 60 * MOST_COLUMNS
+_BLOCK = 1 << 16
+
+
+def decode(data: bytes, encoding: str) -> tuple[str, str]:
+    """The text and the name of its encoding, which is detected unless it is given."""
+    import chardet
+
+    try:
+        if not encoding:
+            if not data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+                data = data.translate(None, b"\0\x1a")  # loggers pad with these
+            found = chardet.detect(data, max_bytes=len(data) or 1, include_encodings=_ENCODINGS)
+            if not found["encoding"]:
+                raise Problem(
+                    "This is not a text file or a workbook, or else its encoding has to be given."
+                )
+            encoding = found["encoding"]
+        return data.decode(encoding), codecs.lookup(encoding).name
+    except LookupError:
+        raise Problem(f"There is no text encoding called {encoding}.") from None
+    except ValueError:
+        raise Problem(f"The file is cut short, or is not {encoding} text.") from None
+
+
+def tidy(text: str) -> str:
+    """One kind of line end, and none of the invisible characters that editors leave behind."""
+    for old, new in (("\0", ""), ("\ufeff", ""), ("\u200b", ""), ("\r\n", "\n"), ("\r", "\n")):
+        text = text.replace(old, new) if old[0] in text else text
+    return text
+
+
+def split(text: str, separator: str, progress: Progress) -> Iterator[Chunk]:
+    blocks, done, mark = _blocks(text, progress), 0, separator or "\0"
+    if len(text) > MOST_ROWS:  # refuse now, and not after reading up to the limit
+        lines = text.count("\n")
+        check_size(lines - 1, 1 + text.count(mark) // (lines + 1) * (mark != " "))
+    for block in blocks:
+        count = block.count("\n")
+        if separator == " ":
+            yield Chunk.of_rows(split_aligned(block.split("\n")[:-1]))
+        elif rectangle := _rectangle(block, mark, count):
+            yield rectangle
+        else:
+            # An odd number of quotes may mean that a cell runs on into the next block.
+            for more in islice(blocks, 8 * (block.count('"') % 2)):
+                if not (block := block + more).count('"') % 2:
+                    break
+            count = block.count("\n")
+            try:
+                rows = list(csv.reader(StringIO(block), delimiter=mark, skipinitialspace=True))
+            except csv.Error:
+                raise Problem(f"A quotation mark after line {done} is never closed.") from None
+            if count > len(rows):
+                _check_quotes(rows, separator, done)
+            yield Chunk.of_rows(rows)
+        done += count
+
+
+def _blocks(text: str, progress: Progress) -> Iterator[str]:
+    """Whole lines, each with its end."""
+    start = 0
+    while start < len(text):
+        progress(start / len(text))
+        stop = text.find("\n", start + _BLOCK) + 1 or len(text)
+        if stop - start > _BLOCK + _LONGEST_LINE:
+            raise Problem(f"A line is longer than {_LONGEST_LINE:,} characters.")
+        yield text[start:stop].removesuffix("\n") + "\n" if stop == len(text) else text[start:stop]
+        start = stop
+
+
+def _rectangle(block: str, mark: str, count: int) -> Chunk | None:
+    """Lines with no quotes and the same number of cells split several times faster as one."""
+    width = block.count(mark, 0, block.index("\n")) + 1
+    cells = [] if '"' in block else block.replace("\n", f"{mark}\n{mark}").split(mark)[:-1]
+    if len(cells) != count * (width + 1) or cells[width :: width + 1].count("\n") != count:
+        return None
+    check_size(count, width)
+    return Chunk([cells[j :: width + 1] for j in range(width)], np.full(count, width, np.int32))
+
+
+def _check_quotes(rows: list[list[str]], separator: str, line: int) -> None:
+    """A cell may run over several lines, but not over rows of the table."""
+    for row in rows:
+        inside = [text for cell in row for text in cell.split("\n")[1:]]
+        if any(count_values(text.strip('"').split(separator or None)) >= 2 for text in inside):
+            raise Problem(f"Line {line + 1} opens a quotation mark and does not close it.")
+        line += 1 + len(inside)

@@ -1,0 +1,181 @@
+"""Which columns belong to the table, and what the rows above it call them."""
+
+import re
+from collections import Counter
+from dataclasses import dataclass
+from itertools import accumulate, groupby
+
+import numpy as np
+
+from slopewise.document.cells.headings import bare_unit, join_heading, split_heading
+from slopewise.files.reading.find_table import Found
+from slopewise.files.reading.grid import COMMENT_MARK, Grid, Kind, kind_of
+from slopewise.maths.units.unit import is_surely_a_unit
+
+_METADATA = re.compile(
+    r".*[:=]|name|date|datum|title|operator|author|student|group|experiment|instrument|device|"
+    r"model|file|project|comments?|notes?|source|material|.{30,}",
+    re.IGNORECASE,
+)
+_LOOK_BACK = 12
+
+
+@dataclass(frozen=True)
+class Header:
+    headings: dict[int, str]
+    """The heading of each of the table's columns, by its position in the grid."""
+    rows: tuple[int, ...]
+    beside: bool
+    """Whether notes beside the table were left out."""
+
+
+def find_header(grid: Grid, found: Found, row: int | None = None) -> Header:
+    """`row` says where the names are, counted from 0; −1 says that there are none."""
+    kinds = grid.kinds_in(found.rows)
+    filled = np.asarray(kinds.any(axis=0))
+    values, words = (kinds == Kind.VALUE).sum(axis=0), (kinds >= Kind.TEXT).sum(axis=0)
+    core = sorted({*found.core.tolist(), *np.flatnonzero(3 * values > len(kinds) + 3).tolist()})
+    stack = _rows_above(grid, found, core) if row is None else {}
+    if row is not None and 0 <= row < grid.height:
+        stack = {row: grid.row(row)}
+    headings, used = _compose(list(stack.values()), core, grid.kinds.shape[1])
+    named = [kind_of(heading) >= Kind.TEXT for heading in headings]
+
+    def is_table(group: list[int]) -> bool:
+        numeric = [j for j in group if values[j] > max(1, words[j])]
+        dense = any(2 * values[j] > len(kinds) for j in numeric) and not words[group].any()
+        lone_text = all(named[j] and not values[j] for j in group) and used == 1
+        return (
+            bool(set(group) & set(found.core.tolist()))
+            or any(named[j] for j in numeric)
+            or dense
+            or lone_text
+        )
+
+    present = [j for j, heading in enumerate(headings) if filled[j] or (named[j] and used == 1)]
+    groups = [[j for _, j in run] for _, run in groupby(enumerate(present), lambda e: e[1] - e[0])]
+    kept = [j for group in groups if is_table(group) for j in group]
+    beside = bool(np.delete(filled, kept).any())
+    return Header({j: headings[j] for j in kept}, tuple(stack)[:used], beside)
+
+
+def _rows_above(grid: Grid, found: Found, core: list[int]) -> dict[int, list[str]]:
+    """The unbroken run of rows that could be a header, nearest the data first."""
+    first = int(found.rows[0])
+    stack: dict[int, list[str]] = {}
+    passed = 0
+    for row in range(first - 1, max(-1, first - 1 - _LOOK_BACK), -1):
+        kinds = grid.kinds[row]
+        if kinds.max() == Kind.MISSING:
+            continue  # a ruled line
+        cells = _cells(grid, found, row)
+        filled = [j for j in core if cells[j]]
+        numbers = sum(kind_of(cells[j]) == Kind.VALUE for j in filled)
+        several = len(filled) > 1 or len(core) == 1 or any(cells[: filled[0] if filled else 0])
+        covers = bool(filled) and (several or (filled[0] > 0 and kinds.any() and not cells[0]))
+        if numbers and not stack:
+            # "T, 10, 20" is a header. A row commented out is not, nor one of several settings.
+            above = grid.kinds[row - 1] if row else kinds * 0
+            setting = kinds[0] == above[0] == Kind.TEXT and (above[core] == Kind.VALUE).any()
+            commented = kinds[kinds.astype(bool).argmax()] == Kind.COMMENT
+            if setting and not commented:
+                break
+            covers = not (passed or (commented and numbers == len(filled)))
+        if covers:
+            stack[row] = cells
+        elif stack or passed > 3:
+            break
+        else:
+            passed += not numbers
+    return stack
+
+
+def _cells(grid: Grid, found: Found, row: int) -> list[str]:
+    """A row's cells without comment marks, over the columns that they describe."""
+    cells = [" ".join(cell.split()) for cell in grid.row(row)]
+    words = [cell for cell in cells if cell]
+    columns = np.flatnonzero(grid.kinds[found.rows[:200]].any(axis=0)).tolist()
+    if words and kind_of(words[0]) == Kind.COMMENT:
+        lone = COMMENT_MARK.fullmatch(words[0]) and len(words) > len(columns)
+        cells = [_uncommented(cell) for cell in cells[bool(lone) :]] + [""] * bool(lone)
+        words = [cell for cell in cells if cell]
+        if len(words) == 1:
+            words = re.findall(r"[^\s,;]+(?: ?[(\[].*?[)\]]| / \S+)?", words[0])
+        if len(words) != len(columns) and len(words) != sum(map(bool, cells)):
+            return [""] * len(cells)
+    if len(words) == len(columns) > 1:
+        placed = dict(zip(columns, words, strict=True))
+        return [placed.get(j, "") for j in range(len(cells))]
+    return cells
+
+
+def _uncommented(cell: str) -> str:
+    mark = COMMENT_MARK.match(cell)
+    return (cell[mark.end() :] or cell) if mark else cell
+
+
+def _compose(stack: list[list[str]], core: list[int], width: int) -> tuple[list[str], int]:
+    """The headings, and how many rows of the stack went into them."""
+    if not stack:
+        return [""] * width, 0
+    units = spreads = [""] * width
+    extra = 0
+    if len(stack) > 1 and all(re.match(r"\(?(±|\+/-)|$", stack[0][j]) for j in core):
+        spreads, stack, extra = stack[0], stack[1:], 1
+    elif len(stack) > 2 and len(core) > 2 and _is_units(stack[1], stack[2], core):
+        stack, extra = stack[1:], 1  # names, units, and then a row of remarks
+    has_units = len(stack) > 1 and _is_units(stack[0], stack[1], core)
+    if has_units:
+        units = ["" if kind_of(cell) <= Kind.VALUE else bare_unit(cell) for cell in stack[0]]
+        stack = stack[1:]
+    names = stack[0]
+    joined = _with_row_above(names, stack[1], core) if len(stack) > 1 else names
+    headings = [
+        join_heading(name, unit) if name and unit and not split_heading(name)[1] else name
+        for name, unit in zip(joined, units, strict=True)
+    ]
+    headings = [f"{name} {spread}".strip() for name, spread in zip(headings, spreads, strict=True)]
+    return headings, 1 + extra + has_units + (joined != names)
+
+
+def _is_units(row: list[str], above: list[str], core: list[int]) -> bool:
+    cells = [row[j] for j in core if kind_of(row[j]) > Kind.VALUE]
+    sure = [c for c in cells if bare_unit(c) != c or is_surely_a_unit(c)]
+    evident = any(len(cell) > 1 for cell in sure)
+    if any(re.search(r"\w ?[(\[]| / ", cell) for cell in cells):
+        return False  # T (K) is a name with its unit, not tesla kelvin
+    if not sure or not all(above[j] for j in core if row[j]):
+        return False
+    if _METADATA.fullmatch(above[0]) and not (evident and len(sure) == len(cells)):
+        return False
+    names = any(re.search(r"^[^\W\d]$|time|date|zeit", c, re.I) for c in cells if c not in sure)
+    enough = (evident or len(sure) > 1) and 2 * len(sure) >= len(cells)
+    return len(sure) == len(cells) or (enough and not names)
+
+
+def _with_row_above(names: list[str], above: list[str], core: list[int]) -> list[str]:
+    """Use the row above where names are missing, repeated, mere symbols or half a phrase."""
+    if _METADATA.fullmatch(above[0]) or any(kind_of(above[j]) == Kind.VALUE for j in core):
+        return names
+    pairs = [(above[j], names[j]) for j in core]
+    full = len({upper for upper, _ in pairs} - {""}) == len(core) > 2
+    if any(kind_of(name) == Kind.VALUE or name[:1] in ("(", "[") for _, name in pairs):
+        groups = list(accumulate(above, lambda group, upper: str(upper or group)))
+        return [
+            f"{group} {name}".strip() if name else ""
+            for group, name in zip(groups, names, strict=True)
+        ]
+    if full and sum(len(name) for _, name in pairs) <= 3 * len(core):
+        if all(len(upper) >= len(name) and upper[0].isupper() for upper, name in pairs):
+            return above
+        return names
+    wrapped = full and all(upper[0].isupper() and name[:1].islower() for upper, name in pairs)
+    if wrapped or any(upper and not name for upper, name in pairs):
+        return [f"{upper} {name}".strip() for upper, name in zip(above, names, strict=True)]
+    counts, group, headings = Counter(names), "", []
+    for upper, heading in zip(above, names, strict=True):
+        group = upper or group
+        name, unit = split_heading(heading)
+        repeated = heading and counts[heading] > 1 and group
+        headings.append(join_heading(f"{name} {group}", unit) if repeated else heading)
+    return headings

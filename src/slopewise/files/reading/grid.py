@@ -1,0 +1,148 @@
+"""Every cell of a file or sheet, parsed and sorted into kinds, before the table is found."""
+
+import re
+from bisect import bisect_right
+from collections.abc import Callable, Iterable, Sequence
+from enum import IntEnum
+from functools import lru_cache
+from itertools import zip_longest
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from slopewise.document.cells import numbers, times
+from slopewise.document.cells.cells import Cells
+from slopewise.document.edits import check_size
+from slopewise.maths.arrays import Indexes
+from slopewise.maths.units.unit import is_surely_a_unit
+
+CHUNK = 4000
+Progress = Callable[[float], None]
+"""Told the fraction done. It may raise, to cancel."""
+COMMENT_MARK = re.compile(r"(?:#+|//|%+|!|;(?= ))\s*")
+ESCAPED = re.compile(r"'+[-=+@]")
+"""Text that was written behind an apostrophe, so that no spreadsheet runs it."""
+_SUMMARY = re.compile(
+    r"(?:<-+ ?|← ?)?(?:(?:grand|sample|arithmetic|weighted) )?"
+    r"(?:means?|averages?|avg|ave|totals?|sums?|σ|∑|"
+    r"median|sd|sem|s\.d|st\.? ?dev\S*|std\.? (?:dev|err)\w*|standard (?:deviation|error)|"
+    r"variance|slope|intercept|gradient|mittel(?:wert)?|summe|gesamt|durchschnitt|moyenne|somme|"
+    r"m[eé]dia|promedio|suma|soma|średnia|gemiddelde|среднее|сумма|итого|平均值?|合計|总计)"
+    r"\.?(?: (?:values?|of .*|\(.*\)|[^\s\d]{1,2}))? ?[:=]?",
+    re.IGNORECASE,
+)
+
+
+class Kind(IntEnum):
+    """Every kind from TEXT on is text."""
+
+    EMPTY = 0
+    MISSING = 1
+    VALUE = 2
+    TEXT = 3
+    COMMENT = 4
+    SUMMARY = 5
+    EXTREME = 6
+
+
+def quiet(fraction: float) -> None:
+    """The Progress that tells no one."""
+
+
+@lru_cache(maxsize=4096)
+def kind_of(text: str) -> Kind:
+    reading = numbers.parse(text)
+    return Kind.VALUE if reading and _is_usual(reading.suffix) else _kind_of_text(text)
+
+
+def count_values(row: Iterable[str]) -> int:
+    return sum(kind_of(cell) == Kind.VALUE for cell in row)
+
+
+def _is_usual(suffix: str) -> bool:
+    return not suffix or times.is_time(suffix) or is_surely_a_unit(suffix)
+
+
+@lru_cache(maxsize=4096)
+def _kind_of_text(text: str) -> Kind:
+    if numbers.is_missing(text) or re.fullmatch(r"[-=_:+| ]+", text):
+        return Kind.MISSING if text else Kind.EMPTY
+    if COMMENT_MARK.match(text):
+        return Kind.COMMENT
+    if re.fullmatch(r"(?:min|max)(?:imum)?\.?:?|range|count|std", text, re.IGNORECASE):
+        return Kind.EXTREME
+    return Kind.SUMMARY if _SUMMARY.fullmatch(text) else Kind.TEXT
+
+
+def _kinds(cells: Cells) -> NDArray[np.uint8]:
+    value = ~np.isnan(cells.numbers)
+    if not cells.is_plain:
+        repeated = np.bincount(cells.codes, minlength=len(cells.suffixes)) >= 3
+        value &= (repeated | [_is_usual(suffix) for suffix in cells.suffixes])[cells.codes]
+    kinds = value.astype(np.uint8) * np.uint8(Kind.VALUE)
+    if not value.all():
+        kinds[~value] = [_kind_of_text(text) for text in cells.text[~value].tolist()]
+    return kinds
+
+
+def _tidy(texts: Sequence[str]) -> Sequence[str]:
+    joined = "".join(texts)
+    if joined.isascii() and not any(mark in joined for mark in " '\t\n\v\f\x1c\x1d\x1e\x1f"):
+        return texts
+    stripped = map(str.strip, texts)
+    return [text[1:] if text[:1] == "'" and ESCAPED.match(text) else text for text in stripped]
+
+
+class Chunk(NamedTuple):
+    """Some rows, column by column."""
+
+    columns: Sequence[Sequence[str]]
+    widths: NDArray[np.int32]
+    """How many cells each row had."""
+
+    @staticmethod
+    def of_rows(rows: Sequence[Sequence[str]]) -> "Chunk":
+        widths = np.array([len(row) for row in rows], np.int32)
+        check_size(len(rows), int(widths.max()))
+        return Chunk(list(zip_longest(*rows, fillvalue="")) or [[""] * len(rows)], widths)
+
+
+class Grid:
+    """Rows arrive in chunks, so that a large file never exists as Python strings."""
+
+    def __init__(self, chunks: Iterable[Chunk]) -> None:
+        self._chunks: list[list[Cells]] = []
+        self._starts: list[int] = []
+        self.height = width = 0
+        widths = []
+        for columns, counts in chunks:
+            widths.append(counts)
+            self._starts.append(self.height)
+            self.height += len(counts)
+            width = max(width, len(columns))
+            check_size(self.height, width)
+            self._chunks.append([Cells.read(_tidy(column)) for column in columns])
+        self.widths = np.concatenate(widths) if widths else np.zeros(0, np.int32)
+        self.kinds = np.zeros((self.height, max(width, 1)), np.uint8, order="F")
+        for start, chunk in zip(self._starts, self._chunks, strict=True):
+            for position, cells in enumerate(chunk):
+                self.kinds[start:, position][: len(cells)] = _kinds(cells)
+
+    def kinds_in(self, rows: Indexes) -> NDArray[np.uint8]:
+        """Like `kinds[rows]`, but still stored by column, which sums several times faster."""
+        return self.kinds.T.take(rows, axis=1).T
+
+    def row(self, row: int) -> list[str]:
+        index = bisect_right(self._starts, row) - 1
+        texts = [cells.text[row - self._starts[index]] for cells in self._chunks[index]]
+        return texts + [""] * (self.kinds.shape[1] - len(texts))
+
+    def numbers(self, position: int) -> NDArray[np.float64]:
+        return np.concatenate([cells.numbers for cells in self._parts(position)])
+
+    def column(self, position: int) -> Cells:
+        return Cells.join(self._parts(position))
+
+    def _parts(self, position: int) -> list[Cells]:
+        return [c[position] if position < len(c) else Cells.blank(len(c[0])) for c in self._chunks]

@@ -1,0 +1,62 @@
+"""Lines that hold a table inside some wrapping, as serial monitors and notes write them."""
+
+import re
+
+from slopewise.files.reading.separator import find_separator, sample
+
+_NUMBER = r"[-+−]?\d+(?:[.,]\d+)?(?:[eE][-+]?\d+)?"
+_STAMPED = re.compile(r"^(\d\d:\d\d:\d\d(?:\.\d+)?) -> ", re.MULTILINE)
+_LABELLED = re.compile(
+    rf"([^\W\d][\w ()/°%]{{0,30}}?) ?[:=] ?"
+    rf"({_NUMBER}(?: ?[^\s\d,;|:=]+(?=[\s,;|]|$)(?! ?[:=]))?)[\s,;|]*"
+)
+_ENCLOSED = re.compile(
+    rf'^(?:[(\[]({_NUMBER}[,;][^()\[\]\n]+)[)\]],?|"([^"\n]*[,;][^"\n]*)") *$', re.MULTILINE
+)
+
+
+def unwrap(text: str) -> str:
+    """A plain table, or `text` itself if most of its lines are not wrapped."""
+    lines = sample(text)
+
+    def mostly(hits: int) -> bool:
+        return hits > max(1, 0.6 * len(lines))
+
+    if mostly(sum(bool(_STAMPED.match(line)) for line in lines)):
+        inner = unwrap(_STAMPED.sub("", text))
+        separator = find_separator(inner) or "\t"
+        stamps = [found[1] if (found := _STAMPED.match(line)) else "" for line in text.split("\n")]
+        rows = inner.split("\n")
+        stamps[:0] = [""] * (len(rows) - len(stamps))  # labels have become a header
+        return "\n".join(
+            f"{stamp if re.match(_NUMBER, row) else 'clock'}{separator}{row}" if row else ""
+            for stamp, row in zip(stamps, rows, strict=True)
+        )
+    enclosed = [found for line in lines if (found := _ENCLOSED.match(line))]
+    if mostly(sum(not re.fullmatch(r"-?\d+,\d+", found[2] or "") for found in enclosed)):
+        return _ENCLOSED.sub(lambda found: found[1] or found[2], text)
+    labels = [tuple(_labelled(line)) for line in lines]
+    usual = max(set(labels) - {()}, key=labels.count, default=())
+    if mostly(labels.count(usual) * bool(usual)):
+        cells = (_labelled(line) for line in text.split("\n"))
+        rows = ["\t".join(row.get(name, "") for name in usual).rstrip() for row in cells]
+        return "\n".join(["\t".join(usual), *rows])
+    return _with_label_column(text, lines)
+
+
+def _labelled(line: str) -> dict[str, str]:
+    """The values in a line such as `t: 500, V: 2.11`."""
+    found = list(_LABELLED.finditer(line.strip())) if len(line) < 500 else []
+    return (
+        {pair[1]: pair[2] for pair in found}
+        if sum(len(p[0]) for p in found) == len(line.strip())
+        else {}
+    )
+
+
+def _with_label_column(text: str, lines: list[str]) -> str:
+    """A header one cell short, above rows that start with a quoted row number, lacks the first."""
+    first = re.match(r'"1"([ ,;\t])[^"]', lines[1]) if len(lines) > 1 and text[0] == '"' else None
+    if first and lines[0].count('"') // 2 == lines[1].count(first[1]):
+        return f'"row"{first[1]}{text}'
+    return text

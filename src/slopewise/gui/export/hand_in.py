@@ -1,0 +1,88 @@
+"""Exporting the report, and the table with its fitted values."""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QObject, QSettings
+
+from slopewise.analysis.plain import with_fitted_values
+from slopewise.errors import Problem
+from slopewise.files import disk
+from slopewise.files.export.csv_writer import encode_csv
+from slopewise.files.reading.grid import Progress
+from slopewise.gui.plot.plot_view import PlotView
+from slopewise.gui.project.file_commands import FileCommands
+from slopewise.gui.project.file_dialogs import choose_to_save, system_dialect
+from slopewise.gui.state.model import FitModel
+from slopewise.gui.state.worker import current_analysis, with_progress
+from slopewise.gui.widgets.form import Form
+from slopewise.gui.widgets.notice_bar import NoticeBar
+from slopewise.presentation.working.pages import all_pages
+from slopewise.presentation.working.propagation import PROPAGATION
+
+
+class HandIn(QObject):
+    def __init__(
+        self,
+        plot: PlotView,
+        model: FitModel,
+        notices: NoticeBar,
+        settings: QSettings,
+        files: FileCommands,
+    ) -> None:
+        super().__init__(plot)
+        self._plot, self._model, self._notices = plot, model, notices
+        self._settings, self._files = settings, files
+
+    def report(self) -> None:
+        from slopewise.files.export.report import save_report
+
+        if not (analysis := current_analysis(self._plot, self._model)):
+            return
+        found = all_pages(analysis)
+        routes = {title: title for _, title in found if not title.startswith(PROPAGATION)}
+        hint = "A PDF with the figure, its caption, the results and the data."
+        form = Form(self._plot, self._model, "Export report", hint)
+        form.message.hide()
+        title = form.text("&Title", self._files.stem)
+        route = form.choice(
+            "&Working", {"": "None"} | routes, str(self._settings.value("export/working", ""))
+        )
+        if not form.edit("", lambda document: document):
+            return
+        heading, chosen = title.text().strip(), route.currentData()
+        self._settings.setValue("export/working", chosen)
+        wanted = (
+            make
+            for (_, name), make in found.items()
+            if chosen and (name == chosen or name not in routes)
+        )
+        pages = [make() for make in wanted]
+        save = partial(
+            save_report, analysis=analysis, display=self._plot.display, title=heading, pages=pages
+        )
+        self._export("Export report", "report", {"pdf": "PDF report"}, save)
+
+    def fitted_values(self) -> None:
+        if analysis := current_analysis(self._plot, self._model):
+
+            def save(path: Path, progress: Progress) -> None:
+                dialect = system_dialect()
+                disk.write(path, encode_csv(with_fitted_values(analysis), dialect, progress))
+
+            self._export("Export fitted values", "fitted", {"csv": "CSV table"}, save)
+
+    def _export(
+        self, title: str, word: str, kinds: dict[str, str], save: Callable[..., None]
+    ) -> None:
+        if path := choose_to_save(
+            self._plot, self._settings, title, f"{self._files.stem} {word}", kinds
+        ):
+            try:
+                with_progress(
+                    self._plot, "Exporting…", lambda progress: save(path, progress=progress)
+                )
+                self._notices.say(f"Exported {path.name}.")
+            except Problem as problem:
+                self._notices.warn(str(problem))

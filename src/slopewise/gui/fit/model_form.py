@@ -1,0 +1,145 @@
+"""The form for a model with choices: a plane's columns, a typed formula, starting values."""
+
+from contextlib import suppress
+from dataclasses import replace
+
+import numpy as np
+from PySide6.QtCore import QSignalBlocker, Qt, QTimer
+from PySide6.QtWidgets import QCheckBox, QHBoxLayout, QLabel, QLineEdit, QListWidget, QWidget
+
+from slopewise.analysis.solvers import MOST_PARAMETERS, CurveSolver
+from slopewise.analysis.variables import Variables
+from slopewise.document import edits, models
+from slopewise.document.cells import numbers
+from slopewise.document.document import Document, Series, Start
+from slopewise.errors import Problem
+from slopewise.gui.plot.canvas import Canvas
+from slopewise.gui.state.model import FitModel
+from slopewise.gui.widgets.form import Form
+from slopewise.gui.widgets.formula_field import FormulaField
+from slopewise.gui.widgets.widgets import named
+from slopewise.maths.formulas.doubt import Doubt
+from slopewise.presentation.plots.start_plot import points_alone, starting_curve
+from slopewise.presentation.wording.questions import question_text
+
+
+class ModelForm(Form):
+    def __init__(self, parent: QWidget, model: FitModel, index: int, kind: str) -> None:
+        """`kind` is "plane", a named curve, or else a formula, which may be empty."""
+        self._index, self._series = index, model.document.series[index]
+        self._typed = kind not in models.TITLES
+        hint = "Every name other than x is a parameter to be fitted." * self._typed
+        super().__init__(parent, model, models.TITLES.get(kind, "Your own formula"), hint)
+        self._others = [c for c in model.document.columns if c.id != self._series.y]
+        self._names: list[str] = []
+        names = lambda: ["x", *(c.name for c in self._others)]  # noqa: E731
+        self.formula = self.add("&y =", FormulaField(kind, "Vm*x/(K + x)", names))
+        self.rows.setRowVisible(self.formula, self._typed)
+        self.columns = self.add("&x", QListWidget())
+        self.columns.setMaximumHeight(160 if kind == "plane" else 70)
+        for column in self._others:
+            self.columns.addItem(column.name)
+            state = (
+                Qt.CheckState.Checked if column.id in self._series.x else Qt.CheckState.Unchecked
+            )
+            self.columns.item(self.columns.count() - 1).setCheckState(state)
+        self.columns.itemChanged.connect(self.changed)
+        self.rows.setRowVisible(
+            self.columns, kind == "plane" or (self._typed and len(self._others) > 1)
+        )
+        self.starts = [self._start_row() for _ in range(MOST_PARAMETERS)]
+        self.canvas = named(Canvas(), "The starting curve")
+        self.canvas.setFixedSize(420, 300)
+        self.canvas.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        if kind == "plane":
+            self.canvas.hide()
+        self.body.removeItem(self.rows)
+        sides = QHBoxLayout()
+        sides.addLayout(self.rows, 1)
+        sides.addWidget(self.canvas, 1)
+        self.body.insertLayout(self.body.indexOf(self.message), sides, 9)
+        self._timer = QTimer(self, singleShot=True, interval=250)
+        self._timer.timeout.connect(self._draw)
+        self._show_parameters([])
+        with suppress(Problem):
+            self.canvas.show_panels([points_alone(model.variables, index)])
+        if not self._typed:
+            (self.columns if kind == "plane" else self.starts[0][1]).setFocus()
+
+    def choose(self) -> bool:
+        return self.edit("Choose model", self._edited, self._check_model)
+
+    def _start_row(self) -> tuple[QLabel, QLineEdit, QCheckBox]:
+        label, value = (
+            QLabel(textFormat=Qt.TextFormat.PlainText),
+            self.watch(QLineEdit(placeholderText="start: automatic")),
+        )
+        value.setMinimumWidth(200)
+        row, fixed = QHBoxLayout(), self.watch(QCheckBox("fixed"))
+        row.addWidget(value)
+        row.addWidget(fixed)
+        self.rows.addRow(label, row)
+        return label, value, fixed
+
+    def _show_parameters(self, names: list[str]) -> None:
+        typed = {
+            n: (v.text(), f.isChecked())
+            for n, (_, v, f) in zip(self._names, self.starts, strict=False)
+        }
+        stored = {s.name: (f"{s.value:.15g}", s.fixed) for s in self._series.starts}
+        self._names = names[:MOST_PARAMETERS]
+        for i, (label, value, fixed) in enumerate(self.starts):
+            name = self._names[i] if i < len(self._names) else ""
+            text, held = (stored | typed).get(name, ("", False))
+            label.setText(name)
+            with QSignalBlocker(value), QSignalBlocker(fixed):
+                named(value, f"Start of {name}").setText(text)
+                named(fixed, f"Fix {name}").setChecked(held)
+            self.rows.setRowVisible(label, bool(name))
+
+    def _edited(self, document: Document) -> Document:
+        ticked = [
+            c.id
+            for i, c in enumerate(self._others)
+            if self.columns.item(i).checkState() == Qt.CheckState.Checked
+        ]
+        if not ticked:
+            raise Problem("Tick the columns that y depends on.")
+        model = self.formula.text().strip().removeprefix("y =").strip()
+        series = replace(self._series, x=tuple(ticked), model=model, starts=())
+        if model not in models.LINEAR:
+            series = replace(series, starts=self._starts(series))
+        if len(series.x) > 1 and not models.takes_several_x(model):
+            raise Problem(f"The model {model} takes one x.")
+        document = edits.choose_columns(document, self._index, series.x, series.y)
+        return edits.change_series(document, self._index, model=model, starts=series.starts)
+
+    def _starts(self, series: Series) -> tuple[Start, ...]:
+        with suppress(Doubt):  # it is asked about once the form has closed
+            names = list(CurveSolver(series, self._model.variables).meanings)
+            if names != self._names:
+                self._show_parameters(names)
+        starts = []
+        for name, (_, value, fixed) in zip(self._names, self.starts, strict=False):
+            if value.text().strip():
+                starts.append(Start(name, numbers.typed_number(value.text()), fixed.isChecked()))
+            elif fixed.isChecked():
+                raise Problem(f"Give the value at which to fix {name}.")
+        return tuple(starts)
+
+    def _check_model(self, document: Document) -> str:
+        series = document.series[self._index]
+        if series.model in models.LINEAR:
+            return ""
+        self._timer.start()
+        try:
+            solver = CurveSolver(series, self._model.variables)
+        except Doubt as doubt:
+            return f"{question_text(doubt, 'the model')} You will be asked next."
+        return f"y = {solver.formula}\nThe dashed curve is where the fit starts."
+
+    def _draw(self) -> None:
+        with suppress(Problem), np.errstate(all="ignore"):
+            document = self._edited(self._model.document)
+            if document.series[self._index].model not in models.LINEAR:
+                self.canvas.show_panels([starting_curve(Variables(document), self._index)])

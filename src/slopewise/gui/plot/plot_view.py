@@ -1,0 +1,236 @@
+"""The live plot: it follows the model, and zooms, pans, points and selects."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+
+import numpy as np
+from PySide6.QtCore import QPoint, QPointF, Qt, Signal
+from PySide6.QtGui import QKeyEvent, QMouseEvent, QWheelEvent
+from PySide6.QtWidgets import QToolTip
+
+from slopewise.analysis.shared_axes import Placement
+from slopewise.document.document import Display, Limits
+from slopewise.document.rows import Rows
+from slopewise.gui.plot.canvas import Canvas
+from slopewise.gui.state.model import FitModel
+from slopewise.gui.state.selection import Selection
+from slopewise.gui.widgets.widgets import tip
+from slopewise.maths.arrays import floats
+from slopewise.presentation.plots.plot import build_scene, greyed
+from slopewise.presentation.plots.pointing import describe_point, highlights, spot_rows, spots
+from slopewise.presentation.scene import scene
+from slopewise.presentation.scene.axes import Axis
+
+_REACH = 9
+"""How near a point, in pixels, counts as on it."""
+_ARROWS: dict[int, tuple[int, int]] = {
+    Qt.Key.Key_Left: (-1, 0),
+    Qt.Key.Key_Right: (1, 0),
+    Qt.Key.Key_Up: (0, 1),
+    Qt.Key.Key_Down: (0, -1),
+}
+_SHIFT = Qt.KeyboardModifier.ShiftModifier
+
+
+class PlotView(Canvas):
+    redrawn = Signal()
+    rangeDragged = Signal(float, float, QPoint)
+
+    def __init__(self, model: FitModel, selection: Selection) -> None:
+        super().__init__()
+        self.setAccessibleName("Plot")
+        self.setMinimumSize(320, 260)
+        self.setAcceptDrops(False)
+        self._model, self._selection = model, selection
+        self.zoom: tuple[Limits, Limits] | None = None
+        self._subject: object = None
+        self._pressed = self._latest = QPointF()
+        self._drag: Callable[[QPointF], None] | None = None
+        self._dragged = False
+        model.fitChanged.connect(self.redraw)
+        model.replaced.connect(self.back_to_fit)
+        selection.trialChanged.connect(self.redraw)
+        selection.changed.connect(self._highlight)
+        selection.seriesChanged.connect(self._highlight)
+        self.redraw()
+
+    @property
+    def display(self) -> Display:
+        """The document's settings, with the limits that are on screen."""
+        display = self._model.document.display
+        return (
+            replace(display, x_limits=self.zoom[0], y_limits=self.zoom[1]) if self.zoom else display
+        )
+
+    def scene_for(self, display: Display, *, figure: bool = True) -> scene.Scene:
+        selection = self._selection
+        return build_scene(
+            self._model.analysis, display, selection.trial, selection.shown_index, figure=figure
+        )
+
+    def redraw(self) -> None:
+        document = self._model.document
+        subject = (
+            [(s.x, s.y) for s in document.series],
+            replace(document.display, hidden=frozenset(), band=False),
+        )
+        if subject != self._subject:
+            self._subject, self.zoom = subject, None
+        self.picture = self.scene_for(self.display, figure=False)
+        self._overlays = ()
+        self.show_panels((greyed(self.picture) if self._model.pending else self.picture).panels)
+        self._highlight()
+        self.redrawn.emit()
+
+    def back_to_fit(self) -> None:
+        if self.zoom:
+            self.zoom = None
+            self.redraw()
+
+    def zoom_by(self, factor: float, about: tuple[float, float] = (0.5, 0.5)) -> None:
+        self._move(*((at - at / factor, at + (1 - at) / factor) for at in about))
+
+    def point_at(self, position: QPointF) -> tuple[int, int] | None:
+        """The series of the point under the pointer, and its index among that series' spots."""
+        near = []
+        for series, outcome in enumerate(self._model.analysis.series):
+            for index, (x, y) in spots(self.picture, outcome.fitted).items():
+                area, panel = self.area(index), self.panels[index]
+                if area.contains(position):
+                    across, up = self._share(position, index)
+                    left, right = panel.x.at(across + np.array([-_REACH, _REACH]) / area.width())
+                    some = np.flatnonzero((x >= left) & (x <= right) & ~np.isnan(y))
+                    distances = np.hypot(
+                        (panel.x.place(x[some]) - across) * area.width(),
+                        (panel.y.place(y[some]) - up) * area.height(),
+                    )
+                    if (distances <= _REACH).any():
+                        near.append((distances.min(), series, int(some[distances.argmin()])))
+        return min(near)[1:] if near and not self._model.pending else None
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        across, up = self._share(event.position())
+        self.zoom_by(1.002 ** event.angleDelta().y(), (across, up if 0 <= up <= 1 else 0.5))
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        self._pressed = self._latest = position = event.position()
+        self._dragged, self._drag = False, None
+        if event.button() != Qt.MouseButton.LeftButton:
+            self._select(position, keep=True)
+        elif event.modifiers() & _SHIFT:
+            self._drag = self._mark_range
+        elif self._selection.trial and (sums := self._selection.sums):
+            middle = float(self.panels[0].x.place(floats(sums.mean_x)))
+            self._drag = partial(self._drag_line, abs(self._share(position)[0] - middle) > 0.1)
+        else:
+            self._drag = self._pan
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        position = event.position()
+        if self._drag is None:
+            QToolTip.showText(event.globalPosition().toPoint(), self._description(position), self)
+        elif self._dragged or (position - self._pressed).manhattanLength() > 4:
+            self._drag(position)
+            self._latest, self._dragged = position, True
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        drag, self._drag = self._drag, None
+        if drag and not self._dragged:
+            self._select(
+                self._pressed, add=bool(event.modifiers() & Qt.KeyboardModifier.ControlModifier)
+            )
+        elif drag == self._mark_range:
+            low, high = map(self._placement.across.undone, self._range(event.position()))
+            self._highlight()
+            if low < high and not self._model.pending:
+                self.rangeDragged.emit(low, high, event.globalPosition().toPoint())
+
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        self.back_to_fit()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        across, up = _ARROWS.get(event.key(), (0, 0))
+        trial, step = self._selection.trial, 0.002 if event.modifiers() & _SHIFT else 0.02
+        if not (across or up):
+            event.ignore()
+        elif trial and (sums := self._selection.sums):
+            slope, height = (
+                trial.slope + across * step * sums.tilt,
+                trial.height + up * step * sums.lift,
+            )
+            self._selection.try_line(replace(trial, slope=slope, height=height))
+        else:
+            self._move((across / 10, 1 + across / 10), (up / 10, 1 + up / 10))
+
+    def _description(self, position: QPointF) -> str:
+        if (found := self.point_at(position)) is None:
+            return ""
+        fitted = self._model.analysis.series[found[0]].fitted
+        return tip("\n".join(describe_point(fitted, found[1], residual=not self._selection.trial)))
+
+    def _select(self, position: QPointF, *, add: bool = False, keep: bool = False) -> None:
+        """With `keep`, a selection that holds the point stays as it is."""
+        if found := self.point_at(position):
+            self._selection.select_series(found[0])
+            row = int(spot_rows(self._selection.outcome.fitted)[found[1]])
+            if not (keep and row in self._selection.rows):
+                mask = (self._selection.rows if add else Rows()).mask(
+                    self._model.document.row_count
+                )
+                mask[row] ^= True
+                self._selection.select(Rows.where(mask))
+
+    def _pan(self, position: QPointF) -> None:
+        across, up = np.subtract(self._share(self._latest), self._share(position))
+        self._move((across, 1 + across), (up, 1 + up))
+
+    def _range(self, position: QPointF) -> list[float]:
+        """On the axis of the panel that holds the chosen series."""
+        ends = floats([self._share(end)[0] for end in (self._pressed, position)])
+        return sorted(self.panels[self._placement.panel].x.at(ends).tolist())
+
+    @property
+    def _placement(self) -> Placement:
+        return self.picture.placements[self._selection.shown_index]
+
+    def _mark_range(self, position: QPointF) -> None:
+        x, style = np.repeat(self._range(position), 2), scene.Style(scene.BLUE, opacity=0.15)
+        own = self.panels[self._placement.panel]
+        band = scene.Curve(x, own.y.at(floats([0, 1, 1, 0])), style, filled=True)
+        self.show_overlays([replace(p, items=(band,) if p is own else ()) for p in self.panels])
+
+    def _drag_line(self, tilting: bool, position: QPointF) -> None:
+        """The line moves by as much as the pointer does, so that it never jumps to it."""
+        trial, sums, panel = self._selection.trial, self._selection.sums, self.panels[0]
+        if not trial or not sums:
+            return
+        rise = float(
+            np.diff(panel.y.at(floats([self._share(p)[1] for p in (self._latest, position)])))[0]
+        )
+        arm = float(panel.x.at(floats(self._share(self._pressed)[0]))) - sums.mean_x
+        slope, height = (
+            (trial.slope + rise / arm, trial.height)
+            if tilting
+            else (trial.slope, trial.height + rise)
+        )
+        self._selection.try_line(replace(trial, slope=slope, height=height))
+
+    def _share(self, position: QPointF, index: int = 0) -> tuple[float, float]:
+        """How far across and up a panel this position is, from 0 to 1."""
+        area = self.area(index)
+        across, up = position.x() - area.left(), area.bottom() - position.y()
+        return across / max(1, area.width()), up / max(1, area.height())
+
+    def _move(self, across: tuple[float, float], up: tuple[float, float]) -> None:
+        def limits(axis: Axis, places: tuple[float, float]) -> Limits:
+            low, high = axis.at(np.array(places)).tolist()
+            return (low, high) if -1e200 < low < high < 1e200 else (axis.low, axis.high)
+
+        self.zoom = limits(self.panels[0].x, across), limits(self.panels[0].y, up)
+        self.redraw()
+
+    def _highlight(self) -> None:
+        self.show_overlays(
+            highlights(self.picture, self._selection.outcome.fitted, self._selection.rows)
+        )

@@ -1,0 +1,1 @@
+"""The result, the working, and the forms that ask more of a fit."""

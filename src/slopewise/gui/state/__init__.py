@@ -1,0 +1,1 @@
+"""The document, the selection and the commands, which every view shares."""

@@ -1,0 +1,1 @@
+"""The tables: typing, the clipboard, rows, columns and constants."""

@@ -1,0 +1,21 @@
+"""The notice bar's buttons for taking columns as uncertainties, or not."""
+
+from collections.abc import Sequence
+from functools import partial
+
+from slopewise.document.pairing import Pair, pair_up
+from slopewise.gui.state.model import FitModel
+from slopewise.gui.widgets.notice_bar import Offers
+
+
+def pairing_offers(model: FitModel, pairs: Sequence[Pair]) -> Offers:
+    with_bars = {column.id for column in model.document.columns if column.uncertainty}
+    groups = {
+        "Undo pairing": [pair for pair in pairs if pair.column.id in with_bars],
+        "Use as error bars": [pair for pair in pairs if pair.column.id not in with_bars],
+    }
+    return {
+        words: partial(model.apply, "Pairing", partial(pair_up, pairs=group, undo=undo))
+        for (words, group), undo in zip(groups.items(), (True, False), strict=True)
+        if group
+    }

@@ -1,0 +1,154 @@
+"""The document as Qt's table model, with one empty row below it."""
+
+import math
+from typing import Any
+
+import numpy as np
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt, Signal
+from PySide6.QtGui import QColor, QFont
+
+from slopewise.analysis.variables import Variable
+from slopewise.document.document import Document
+from slopewise.gui.state.model import FitModel
+from slopewise.gui.state.selection import Selection
+from slopewise.gui.widgets.widgets import tip
+from slopewise.presentation.wording.data_table import cell_text, heading_text
+
+Index = QModelIndex | QPersistentModelIndex
+_ROOT = QModelIndex()
+_Role = Qt.ItemDataRole
+_DISPLAY, _EDIT, _TIP = _Role.DisplayRole, _Role.EditRole, _Role.ToolTipRole
+_BACKGROUND, _ALIGNMENT = _Role.BackgroundRole, _Role.TextAlignmentRole
+_DESCRIPTION, _FONT = _Role.AccessibleDescriptionRole, _Role.FontRole
+_ANSWERED = {int(role) for role in (_DISPLAY, _EDIT, _TIP, _BACKGROUND, _DESCRIPTION, _FONT)}
+_RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
+_FIXED = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable
+_EDITABLE = _FIXED | Qt.ItemFlag.ItemIsEditable
+_MARKED, _CALCULATED = QColor(213, 94, 0, 70), QColor(128, 128, 128, 28)
+
+
+class TableModel(QAbstractTableModel):
+    typed = Signal(int, int, str)
+
+    def __init__(self, model: FitModel, selection: Selection) -> None:
+        super().__init__(model)
+        self._model, self._selection = model, selection
+        self._rows, self._columns = 1, 2
+        self._headings: list[str] = []
+        self._variables: list[Variable] = []
+        self._shown = model.document, 0
+        self._struck = QFont()
+        self._struck.setStrikeOut(True)
+        model.documentChanged.connect(self._follow)
+        selection.seriesChanged.connect(self._follow)
+        self._follow()
+
+    def rowCount(self, parent: Index = _ROOT) -> int:
+        return self._rows
+
+    def columnCount(self, parent: Index = _ROOT) -> int:
+        return self._columns
+
+    def flags(self, index: Index) -> Qt.ItemFlag:
+        return _FIXED if index.column() in self._calculated else _EDITABLE
+
+    def data(self, index: Index, role: int = _DISPLAY) -> Any:
+        if role not in _ANSWERED:
+            return _RIGHT if role == _ALIGNMENT else None
+        row, position = index.row(), index.column()
+        if row >= len(self._left_out) or position >= len(self._variables):
+            return None
+        variable = self._variables[position]
+        if role == _FONT:
+            return self._struck if self._left_out[row] else None
+        if role in (_DISPLAY, _EDIT):
+            return cell_text(variable, row, self._model.document.conventions)
+        reason = self._reason(variable, row)
+        if role == _BACKGROUND:
+            return _MARKED if reason else _CALCULATED if variable.column.formula else None
+        reason = reason or "You left this row out of the fit." * bool(self._left_out[row])
+        return (tip(reason) if role == _TIP else reason) if reason else None
+
+    def setData(self, index: Index, value: Any, role: int = _EDIT) -> bool:
+        self.typed.emit(index.row(), index.column(), str(value))
+        return True
+
+    def headerData(self, section: int, orientation: Qt.Orientation, role: int = _DISPLAY) -> Any:
+        if orientation == Qt.Orientation.Vertical:
+            return str(section + 1) if role == _DISPLAY else None
+        if role not in (_DISPLAY, _TIP) or section >= len(self._headings):
+            return None
+        heading, problem = self._headings[section], self._variables[section].problem
+        advice = problem or "Double-click for its name, unit and uncertainty."
+        return tip(f"{heading}\n{advice}") if role else heading
+
+    def _reason(self, variable: Variable, row: int) -> str:
+        """Why a cell is left out. In a column that no fit needs, text is just text."""
+        column = variable.column
+        if not math.isnan(variable.numbers[row]):
+            return ""
+        if column.formula:
+            outside = "The formula is undefined for this row." * bool(variable.undefined[row])
+            return outside if variable.calculation else str(variable.problem)
+        if column.id not in self._needed or not column.cells.text[row]:
+            return ""
+        naming = "" if row else " To name the column, double-click its heading."
+        return f"{column.why_unread(row)} The row is left out of the fit.{naming}"
+
+    def _heading(self, variable: Variable) -> str:
+        column, heading = variable.column, heading_text(variable, self._model.document.conventions)
+        if column.formula:
+            return f"{heading}\n= {column.formula}"
+        return f"{heading}\n± {column.uncertainty.lstrip('± ')}" if column.uncertainty else heading
+
+    def _follow(self) -> None:
+        """Grow or shrink at the ends. A reset would lose the cursor and the scroll position."""
+        document = self._model.document
+        self._variables = list(variables := self._model.variables)
+        self._calculated = {i for i, column in enumerate(document.columns) if column.formula}
+        plotted = (variables[i] for series in document.series for i in (*series.x, series.y))
+        self._needed = {column.id for variable in plotted for column in variable.inputs}
+        self._left_out = self._selection.series.excluded.mask(document.row_count)
+        rows, columns = document.row_count + 1, len(document.columns)
+        if rows > self._rows:
+            self.beginInsertRows(_ROOT, self._rows, rows - 1)
+            self._rows = rows
+            self.endInsertRows()
+        elif rows < self._rows:
+            self.beginRemoveRows(_ROOT, rows, self._rows - 1)
+            self._rows = rows
+            self.endRemoveRows()
+        if columns > self._columns:
+            self.beginInsertColumns(_ROOT, self._columns, columns - 1)
+            self._columns = columns
+            self.endInsertColumns()
+        elif columns < self._columns:
+            self.beginRemoveColumns(_ROOT, columns, self._columns - 1)
+            self._columns = columns
+            self.endRemoveColumns()
+        headings = [self._heading(variable) for variable in self._variables]
+        if headings != self._headings:
+            self._headings = headings
+            self.headerDataChanged.emit(Qt.Orientation.Horizontal, 0, columns - 1)
+        shown, self._shown = self._shown, (document, self._selection.index)
+        cell = _one_changed_cell(shown[0], document) if shown[1] == self._shown[1] else None
+        corners = (cell, cell) if cell else ((0, 0), (rows - 1, columns - 1))
+        self.dataChanged.emit(*(self.index(*corner) for corner in corners))
+
+
+def _one_changed_cell(before: Document, after: Document) -> tuple[int, int] | None:
+    """Repainting the whole table is a quarter of the cost of an edit, and is seldom needed."""
+    if before.row_count != after.row_count or len(before.columns) != len(after.columns):
+        return None
+    pairs = enumerate(zip(before.columns, after.columns, strict=True))
+    changed = [(position, old, new) for position, (old, new) in pairs if old is not new]
+    if (
+        len(changed) != 1
+        or before.series is not after.series
+        or any(c.formula for c in after.columns)
+    ):
+        return None
+    position, old, new = changed[0]
+    rows = np.flatnonzero(old.cells.text != new.cells.text)
+    plain = old.cells.is_plain and new.cells.is_plain
+    return (int(rows[0]), position) if len(rows) == 1 and plain else None

@@ -1,0 +1,128 @@
+"""A dialog of fields that make one edit, checked and previewed as the student types."""
+
+import html
+from collections.abc import Callable, Mapping
+from itertools import pairwise
+from typing import TypeVar
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import (
+    QCheckBox,
+    QComboBox,
+    QDialog,
+    QDialogButtonBox,
+    QFormLayout,
+    QLabel,
+    QLineEdit,
+    QVBoxLayout,
+    QWidget,
+)
+
+from slopewise.document.document import Document
+from slopewise.document.edits import Edit
+from slopewise.errors import Problem
+from slopewise.gui.state.model import FitModel
+from slopewise.gui.widgets.widgets import combo, plain_label, run
+from slopewise.maths.formulas.formula import Mistake
+
+T = TypeVar("T")
+W = TypeVar("W", bound=QWidget)
+_Button = QDialogButtonBox.StandardButton
+
+
+class Form(QDialog):
+    """OK works only while the edit would."""
+
+    def __init__(self, parent: QWidget, model: FitModel, title: str, hint: str = "") -> None:
+        super().__init__(parent)
+        self.setWindowTitle(title)
+        self._model = model
+        self._check: Callable[[], None] = lambda: None
+        self._fields: list[QWidget] = []
+        self.rows = QFormLayout()
+        self.message = QLabel(textFormat=Qt.TextFormat.RichText, wordWrap=True)
+        self.message.setMinimumHeight(4 * self.fontMetrics().lineSpacing())
+        self.message.setAlignment(Qt.AlignmentFlag.AlignTop)
+        self.buttons = QDialogButtonBox(_Button.Ok | _Button.Cancel)
+        self.buttons.accepted.connect(self.accept)
+        self.buttons.rejected.connect(self.reject)
+        self.body = QVBoxLayout(self)
+        self.body.addStrut(460)
+        if hint:
+            self.body.addWidget(plain_label(hint))
+        self.body.addLayout(self.rows)
+        self.body.addWidget(self.message, 1)
+        self.body.addWidget(self.buttons)
+
+    def text(self, label: str, value: str = "", example: str = "") -> QLineEdit:
+        return self.add(label, QLineEdit(value, placeholderText=example))
+
+    def choice(self, label: str, choices: Mapping[T, str], value: T) -> QComboBox:
+        return self.add(label, combo(choices, value))
+
+    def add(self, label: str, field: W) -> W:
+        field.setAccessibleName(label.replace("&", ""))
+        self.rows.addRow(label, field)
+        return self.watch(field)
+
+    def watch(self, field: W) -> W:
+        """Check the form whenever this field changes."""
+        self._fields.append(field)
+        if isinstance(field, QComboBox):
+            field.currentTextChanged.connect(self.changed)
+        elif isinstance(field, QCheckBox):
+            field.toggled.connect(self.changed)
+        elif hasattr(field, "textChanged"):
+            field.textChanged.connect(self.changed)
+        return field
+
+    def button(self, text: str, act: Callable[[], object]) -> None:
+        button = self.buttons.addButton(text, QDialogButtonBox.ButtonRole.ResetRole)
+        button.setAutoDefault(False)
+        button.clicked.connect(lambda: act())
+        button.clicked.connect(self.changed)
+
+    def removable(self, step: str, edit: Edit) -> None:
+        def remove() -> None:
+            self._check = lambda: None
+            self._model.apply(step, edit)
+            self.reject()
+
+        self.button("Remove", remove)
+
+    def changed(self) -> None:
+        self._check()
+
+    def edit(
+        self, step: str, edit: Edit, preview: Callable[[Document], str] = lambda _: ""
+    ) -> bool:
+        """Show the form, and on OK make `edit`, which reads the fields, an undo step."""
+
+        def check() -> None:
+            try:
+                message, fine = html.escape(preview(edit(self._model.document))), True
+            except Problem as problem:
+                message, fine = _pointed_at(problem), False
+            self.message.setText(message.replace("\n", "<br>"))
+            self.buttons.button(_Button.Ok).setEnabled(fine)
+            self.resize(self.width(), max(self.height(), self.body.heightForWidth(self.width())))
+
+        self.adjustSize()
+        self._check = check
+        check()
+        for first, second in pairwise([*self._fields, *self.buttons.buttons()]):
+            self.setTabOrder(first, second)
+        (self.focusWidget() or self._fields[0]).setFocus()
+        accepted = run(self)
+        self._check = lambda: None
+        return accepted and self._model.apply(step, edit)
+
+
+def _pointed_at(problem: Problem) -> str:
+    message = html.escape(str(problem))
+    if not isinstance(problem, Mistake) or not problem.formula.strip():
+        return message
+    text, start, stop = problem.formula, problem.start, problem.stop
+    before, here, after = map(html.escape, (text[:start][-30:], text[start:stop], text[stop:][:30]))
+    mark = f'<span style="background:#d55e00; color:white">{here or "&nbsp;&nbsp;"}</span>'
+    return f"<tt>{before}{mark}{after}</tt><br>{message}"

@@ -1,0 +1,59 @@
+"""Pointing at the plot: where each row's point is, its highlight and its description."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from slopewise.analysis.fitting import Fitted
+from slopewise.analysis.shared_axes import UnitChange
+from slopewise.document.rows import Rows
+from slopewise.maths.arrays import Floats
+from slopewise.maths.fits.fit import Fit
+from slopewise.presentation.scene import scene
+from slopewise.presentation.scene.scene import Markers, Panel, Scene, Style
+from slopewise.presentation.wording.rounding import number, with_unit
+
+
+def spots(picture: Scene, fitted: Fitted) -> dict[int, tuple[Floats, Floats]]:
+    """Where the series' points stand in each panel that has them: those fitted, then the rest."""
+    if not (place := picture.placements.get(fitted.index)):
+        return {}
+    x, y = fitted.x, fitted.y
+    residuals = fitted.fit.residuals if isinstance(fitted.fit, Fit) else y * np.nan
+    if len(rest := fitted.left_out):
+        x, y = np.append(x, fitted.across(rest)), np.append(y, fitted.y_variable.numbers[rest])
+        residuals = np.append(residuals, rest * np.nan)
+    x, below = place.across(x), picture.panels[place.panel + 1 :]
+    found = {place.panel: (x, place.up(y))}
+    if below and below[0].x is picture.panels[place.panel].x:
+        found[place.panel + 1] = x, UnitChange(place.up.factor)(residuals)
+    return found
+
+
+def spot_rows(fitted: Fitted) -> np.ndarray:
+    return np.append(fitted.rows, fitted.left_out) if len(fitted.left_out) else fitted.rows
+
+
+def highlights(picture: Scene, fitted: Fitted, rows: Rows) -> list[Panel]:
+    """For each panel, a ring around the point of each selected row."""
+    chosen = np.flatnonzero(rows.mask(len(fitted.y_variable.numbers))[spot_rows(fitted)])
+    style = Style(scene.TEXT, 15, hollow=True, opacity=0.8)
+    if len(chosen) > 100:
+        style = Style(scene.GREEN, 4)
+    rings = {
+        i: (Markers(x[chosen], y[chosen], style),) for i, (x, y) in spots(picture, fitted).items()
+    }
+    return [replace(panel, items=rings.get(i, ())) for i, panel in enumerate(picture.panels)]
+
+
+def describe_point(fitted: Fitted, index: int, *, residual: bool = True) -> list[str]:
+    """`index` counts as `spots` does."""
+    row = int(spot_rows(fitted)[index])
+    lines = [f"Row {row + 1}" + ", left out" * (index >= len(fitted.rows))]
+    for variable in (*fitted.xs, fitted.y_variable):
+        value = number(variable.numbers[row], 6 if variable.column.formula else 15)
+        lines.append(f"{variable.name} = {with_unit(value, variable.unit)}")
+    if residual and isinstance(fitted.fit, Fit) and index < len(fitted.rows):
+        text = number(fitted.fit.residuals[index], 3)
+        lines.append(f"residual = {with_unit(text, fitted.y_variable.unit)}")
+    return lines

@@ -1,0 +1,217 @@
+"""What one series puts on the plot."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+
+from slopewise.analysis.analysis import Analysis
+from slopewise.analysis.results import Answer
+from slopewise.analysis.shared_axes import Placement, UnitChange
+from slopewise.document.document import WHOLE
+from slopewise.document.rows import Rows
+from slopewise.maths.arrays import Floats, Indexes, floats
+from slopewise.maths.fits.fit import Fit
+from slopewise.presentation.scene import scene
+from slopewise.presentation.scene.axes import Axis
+from slopewise.presentation.scene.scene import Bars, Curve, Key, Markers, Primitive, Shape, Style
+from slopewise.presentation.wording.comparisons import LINE_NAMES
+from slopewise.presentation.wording.equations import line_equation
+from slopewise.presentation.wording.notes import shape_of
+from slopewise.presentation.wording.quantities import range_text, series_name
+from slopewise.presentation.wording.result import (
+    mean_point_name,
+    mean_point_text,
+    readings,
+    series_lines,
+)
+from slopewise.presentation.wording.text_line import as_text
+
+_INKS = scene.BLUE, scene.VERMILION, scene.GREEN, scene.PURPLE, scene.GREY
+_SHAPES: tuple[Shape, ...] = "circle", "square", "triangle", "wedge", "hexagon", "circle"
+_DASHES = (), (6, 2), (6, 2, 1.5, 2), (1.5, 1.5)
+_OTHERS = {
+    "pairwise": Style(scene.GREEN, 1.4, (6, 2, 1.5, 2)),
+    "absolute": Style(scene.PURPLE, 1.6, (1.5, 1.5)),
+    "steepest": Style(scene.GREEN, 1.3, (7, 3)),
+    "shallowest": Style(scene.PURPLE, 1.3, (3, 2)),
+}
+_MOST_LINES = 14
+GUIDE = Style(scene.GREY, 1, (4, 3))
+
+
+class Drawn(NamedTuple):
+    layer: str
+    """Its place in the drawing order, and for some layers what hides it."""
+    item: Primitive
+    label: str = ""
+    details: tuple[str, ...] = ()
+
+    @property
+    def key(self) -> Key:
+        return Key(self.label, self.item, self.details)
+
+
+class SeriesPlot:
+    def __init__(self, analysis: Analysis, index: int, placement: Placement) -> None:
+        self._analysis, self._index, self.placement = analysis, index, placement
+        self.outcome = analysis.series[index]
+        self.fitted = fitted = self.outcome.fitted
+        self.fit = fitted.fit if isinstance(fitted.fit, Fit) else None
+        self._alone = len(analysis.series) == 1
+        self.left_out: Indexes = fitted.left_out
+        for i, other in enumerate(o.fitted for o in analysis.series):
+            # Two ranges of the same columns draw each point once.
+            same = other.series.x == fitted.series.x and other.series.y == fitted.series.y
+            if same and i != index:
+                drawn = np.append(other.rows, other.left_out[: None if i < index else 0])
+                self.left_out = np.setdiff1d(self.left_out, drawn, assume_unique=True)
+        count, ink, shape = len(fitted.rows), _INKS[index % 5], _SHAPES[index % 6]
+        size = 7 if count <= 100 else 4 if count <= 2000 else 3
+        self.marker = Style(ink, size * (1 if shape == "circle" else 1.3), shape=shape)
+        self.line = Style(scene.VERMILION if self._alone else ink, 1.6, _DASHES[index % 4])
+        self.bar = Style(scene.AMBER, 3 if count <= 100 else 1)
+        self.residuals = self.fit.residuals if self.fit else fitted.y * np.nan
+        self._x_bars = None if fitted.against_fitted else self._bars(fitted.xs[0].bars)
+        self._y_bars = self._bars(fitted.y_variable.bars)
+
+    def extents(self) -> tuple[list[Floats], list[Floats]]:
+        """The values that the x axis and the y axis have to hold."""
+        fitted, marks = self.fitted, self._marks()
+        across = [fitted.x, fitted.across(self.left_out), marks[:, 0]]
+        up = [fitted.y, fitted.y_variable.numbers[self.left_out], marks[:, 1]]
+        for values, bars in ((across, self._x_bars), (up, self._y_bars)):
+            values += [] if bars is None else [values[0] - bars, values[0] + bars]
+        up.append(fitted.y - self.residuals)
+        return list(map(self.placement.across, across)), list(map(self.placement.up, up))
+
+    def points(self) -> list[Drawn]:
+        return [
+            one._replace(item=self._placed(one.item)) for one in (*self._points(), *self._mean())
+        ]
+
+    def fits(self, x_axis: Axis, y_axis: Axis, *, band: bool, results: bool) -> list[Drawn]:
+        drawn = self._fits(x_axis, y_axis, band=band, results=results)
+        x, y = self._marks().T
+        marks = np.column_stack([self.placement.across(x), self.placement.up(y)])
+        placed = [one._replace(item=self._placed(one.item)) for one in drawn]
+        return [*placed, *guides(marks, x_axis, y_axis, "read off")]
+
+    def _placed(self, item: Primitive, up: UnitChange | None = None) -> Primitive:
+        """In the units of the axes."""
+        across, up = self.placement.across, up or self.placement.up
+        if not isinstance(item, Bars):
+            return replace(item, x=across(item.x), y=up(item.y))
+        at, along = (across, up) if item.upright else (up, across)
+        return replace(item, at=at(item.at), start=along(item.start), end=along(item.end))
+
+    def _points(self) -> Iterator[Drawn]:
+        fitted = self.fitted
+        name = "measurements" if self._alone else series_name(self._analysis, self._index)
+        if len(fitted.rows):
+            yield Drawn("points", Markers(fitted.x, fitted.y, self.marker), name)
+        thin = Style(scene.TEXT if self._alone else self.marker.ink, 1)
+        if (bars := self._y_bars) is not None:
+            yield Drawn(
+                "errors",
+                Bars(fitted.x, fitted.y - bars, fitted.y + bars, thin, caps=True),
+                "error bars",
+            )
+        if (bars := self._x_bars) is not None:
+            item = Bars(fitted.y, fitted.x - bars, fitted.x + bars, thin, upright=False, caps=True)
+            yield Drawn("errors", item, "error bars")
+        if len(self.left_out):
+            x, y = fitted.across(self.left_out), fitted.y_variable.numbers[self.left_out]
+            mask = np.zeros(len(fitted.y_variable.numbers), bool)
+            mask[self.left_out] = True
+            rows = f"({Rows.where(mask).in_words(most=3)})"
+            yield Drawn(
+                "points", Markers(x, y, replace(self.marker, hollow=True)), "left out", (rows,)
+            )
+
+    def _mean(self) -> Iterator[Drawn]:
+        fitted, fit = self.fitted, self.fit
+        if fit and fitted.has_mean_point:
+            y = floats(fit.mean_point[-1:])
+            x = y if fitted.against_fitted else floats(fit.mean_point[:1])
+            marker = Markers(x, y, Style(scene.TEXT, 13, shape="diamond"))
+            yield Drawn(
+                "mean", marker, mean_point_name(fit), (mean_point_text(fitted, fit),) * self._alone
+            )
+
+    def _fits(self, x_axis: Axis, y_axis: Axis, *, band: bool, results: bool) -> Iterator[Drawn]:
+        fitted, fit = self.fitted, self.fit
+        if not fit:
+            return
+        bent = x_axis.log or y_axis.log or not (fitted.is_straight or fitted.against_fitted)
+        x = self.placement.across.undone(x_axis.at(np.linspace(0, 1, 800 if bent else 2)))
+        y = x if fitted.against_fitted else fit.curve(x[None])
+        if len(x) > 2 and not fitted.is_straight:  # do not join the two sides of a pole
+            side = np.sign(np.floor(y_axis.place(self.placement.up(y))))
+            y = np.where(side * np.roll(side, 1) * np.arange(len(x)) < 0, np.nan, y)
+        curve = Curve(x, y, self.line)
+        name = series_name(self._analysis, self._index)
+        label = f"least-squares {shape_of(fitted)}" if self._alone else f"fit to {name}"
+        yield Drawn("line", curve, label, self._results() if results else ())
+        if band and (outline := self._band(fit, x_axis)):
+            yield Drawn("band", outline, "95% confidence band")
+        yield Drawn(
+            "bars", Bars(fitted.x, fitted.y, fitted.y - self.residuals, self.bar), "residuals"
+        )
+        for name, line in self.outcome.lines.items():
+            item = Curve(x, line.at(x), _OTHERS[name])
+            yield Drawn("others", item, LINE_NAMES[name], (f"({line_equation(fitted, line)})",))
+
+    def residual_items(self) -> list[Primitive]:
+        x, residuals = self.fitted.x, self.residuals
+        items: list[Primitive] = [Bars(x, np.zeros_like(x), residuals, self.bar)]
+        if (bars := self._y_bars) is not None:
+            items.append(Bars(x, residuals - bars, residuals + bars, Style(scene.TEXT), caps=True))
+        items.append(Markers(x, residuals, self.marker))
+        return [self._placed(item, UnitChange(self.placement.up.factor)) for item in items]
+
+    def residual_reach(self) -> Floats:
+        bars = 0 if self._y_bars is None else np.nan_to_num(self._y_bars)
+        return floats(np.abs(self.residuals) + bars) * self.placement.up.factor
+
+    def _bars(self, bars: Floats | None) -> Floats | None:
+        return bars[self.fitted.rows] if bars is not None and (bars > 0).any() else None
+
+    def _marks(self) -> Floats:
+        """The points on the curve that were read off or calculated, as rows of x and y."""
+        against = self.fitted.against_fitted
+        marks = [(one.y if against else one.x[0], one.y) for one in readings(self.outcome)]
+        crosses = any(isinstance(a, Answer) and a.is_x_intercept for a in self.outcome.answers)
+        if self.fit and crosses and self.fitted.series.model == "line" and self.fit.values[1]:
+            marks.append((-float(self.fit.values[0]) / float(self.fit.values[1]), 0.0))
+        return floats(marks).reshape(-1, 2)
+
+    def _results(self) -> tuple[str, ...]:
+        lines = series_lines(self._analysis, self._index)
+        said = [as_text([line]) for line in lines if line.kind in ("equation", "answer")]
+        ranged = self.fitted.series.x_range != WHOLE
+        return (*said[:_MOST_LINES], *[f"for {range_text(self.fitted)}"] * ranged)
+
+    def _band(self, fit: Fit, x_axis: Axis) -> Curve | None:
+        at = self.placement.across.undone(x_axis.at(np.linspace(0, 1, 300)))[None]
+        if self.fitted.against_fitted:
+            at = self.fitted.predictors[:, np.argsort(self.fitted.x)[:: 1 + fit.n // 1000]]
+        middle = fit.curve(at)
+        x = middle if self.fitted.against_fitted else at[0]
+        if (reach := self.fitted.band(at)) is None:
+            return None
+        outline = np.append(x, x[::-1]), np.append(middle + reach, (middle - reach)[::-1])
+        return Curve(*outline, Style(self.line.ink, opacity=0.16), filled=True)
+
+
+def guides(marks: Floats, x_axis: Axis, y_axis: Axis, label: str) -> Iterator[Drawn]:
+    """From each point across to the y axis and down to the x axis."""
+    for x, y in marks:
+        corner = Curve(floats([x_axis.low, x, x]), floats([y, y, y_axis.low]), GUIDE)
+        yield Drawn("others", corner, label)
+    if len(marks):
+        yield Drawn(
+            "marks",
+            Markers(marks[:, 0], marks[:, 1], Style(scene.TEXT, 9, shape="square", hollow=True)),
+        )

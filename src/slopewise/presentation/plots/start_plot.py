@@ -1,0 +1,42 @@
+"""The points with the curve from which a fit would start."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from slopewise.analysis.positions import wanted_rows
+from slopewise.analysis.solvers import CurveSolver
+from slopewise.analysis.variables import Variables
+from slopewise.document.document import Series
+from slopewise.maths.arrays import Floats
+from slopewise.presentation.scene import scene
+from slopewise.presentation.scene.axes import extent_of, make_axis
+from slopewise.presentation.scene.scene import Curve, Markers, Panel, Style
+
+
+def points_alone(variables: Variables, index: int) -> Panel:
+    series = variables.document.series[index]
+    x, y = _data(variables, series)
+    x_axis, y_axis = (
+        make_axis(variables[i].name, variables[i].unit, extent_of(values), most=6)
+        for i, values in ((series.x[0], x[0]), (series.y, y))
+    )
+    return Panel(x_axis, y_axis, (Markers(x[0], y, Style(scene.BLUE, 5)),))
+
+
+def starting_curve(variables: Variables, index: int) -> Panel:
+    """With several x, the starting model is joined point to point along the first."""
+    series, panel = variables.document.series[index], points_alone(variables, index)
+    solver, (x, y) = CurveSolver(series, variables), _data(variables, series)
+    solver = solver.about_start_of(x) or solver
+    if len(y) < len(solver.free) or (start := solver.start(x, y)) is None:
+        return panel
+    at = panel.x.at(np.linspace(0, 1, 400))[None] if len(x) == 1 else x[:, np.argsort(x[0])[:2000]]
+    curve = Curve(at[0], solver.model.at(at, start)[0], Style(scene.VERMILION, 1.6, (4, 2)))
+    return replace(panel, items=(*panel.items, curve))
+
+
+def _data(variables: Variables, series: Series) -> tuple[Floats, Floats]:
+    data = np.array([variables[i].numbers for i in (*series.x, series.y)])
+    data = data[:, ~np.isnan(data).any(axis=0) & wanted_rows(series, variables[series.x[0]])]
+    return data[:-1], data[-1]

@@ -1,0 +1,75 @@
+"""The student's own line: on the plot, on the parabola of its sum of squares, and in words."""
+
+import numpy as np
+
+from slopewise.analysis.fitting import Fitted
+from slopewise.analysis.trial import SumOfSquares, Trial
+from slopewise.maths.arrays import floats
+from slopewise.presentation.plots.series_plot import GUIDE, Drawn
+from slopewise.presentation.scene import scene
+from slopewise.presentation.scene.axes import Axis, make_axis
+from slopewise.presentation.scene.scene import Bars, Curve, Markers, Panel, Primitive, Style
+from slopewise.presentation.wording.equations import line_equation
+from slopewise.presentation.wording.rounding import number
+
+
+def sum_name(fitted: Fitted) -> str:
+    return "sum of squares" if fitted.weighting.method == "ordinary" else "weighted sum of squares"
+
+
+def part_names(fitted: Fitted) -> list[tuple[str, str]]:
+    count = "N" if fitted.weighting.method == "ordinary" else "Σw"
+    return [
+        ("What no line can remove", ""),
+        ("The cost of the wrong slope", "Sxx·(m − best m)²"),
+        ("The cost of missing the mean point", f"{count}·E²"),
+    ]
+
+
+def own_line(
+    fitted: Fitted, sums: SumOfSquares, trial: Trial, x_axis: Axis, y_axis: Axis
+) -> list[Drawn]:
+    line, parts = sums.line(trial), sums.parts(trial)
+    x = x_axis.at(np.linspace(0, 1, 300 if x_axis.log or y_axis.log else 2))
+    width = 1 if trial.squares or len(fitted.x) > 100 else 3
+    bars = Bars(
+        fitted.x, fitted.y, line.at(fitted.x), Style(scene.AMBER, width), squares=trial.squares
+    )
+    handles = np.append(x_axis.at(floats([0.12, 0.88])), sums.mean_x)
+    total = f"{sum_name(fitted)} = {number(sum(parts))}"
+    details = line_equation(fitted, line), total, "= " + " + ".join(map(number, parts))
+    return [
+        Drawn("bars", bars, "its squares" if trial.squares else "its residuals"),
+        Drawn("own", Curve(x, line.at(x), Style(scene.GREEN, 2.2)), "your line", details),
+        Drawn("own", Curve(x[:0], x[:0], GUIDE), "the sum if E were 0"),
+        Drawn("marks", Markers(handles, line.at(handles), Style(scene.GREEN, 14, hollow=True))),
+    ]
+
+
+def parabola(fitted: Fitted, sums: SumOfSquares, trial: Trial, brackets: bool) -> Panel:
+    """The sum against the slope: at the line's own height, and dashed through the mean point."""
+    # Doubling, so that the axes hold still for most of a drag.
+    reach = (
+        0.8
+        * sums.tilt
+        * 2 ** np.ceil(np.log2(max(1, abs(trial.slope - sums.best) / (0.8 * sums.tilt))))
+    )
+    top = sums.least + sums.sxx * reach**2
+    top *= 2 ** np.ceil(np.log2(max(1, sum(sums.parts(trial)) / top)))
+    unit = fitted.unit_of("slope")
+    x_axis = make_axis("slope", unit, (sums.best - reach, sums.best + reach), brackets=brackets)
+    y_axis = make_axis("sum of squares", "", (0, top), (0, None), most=4)
+    slopes = x_axis.at(np.linspace(0, 1, 80))
+    dot = floats([trial.slope])
+    items: list[Primitive] = [
+        Curve(slopes, sums.at(slopes, 0), GUIDE),
+        Curve(slopes, sums.at(slopes, trial.height), Style(scene.GREEN, 1.4)),
+        Markers(dot, sums.at(dot, trial.height), Style(scene.GREEN, 11)),
+    ]
+    if trial.revealed:
+        items.append(
+            Markers(
+                floats([sums.best]), floats([sums.least]), Style(scene.VERMILION, 9, shape="wedge")
+            )
+        )
+    return Panel(x_axis, y_axis, tuple(items))

@@ -1,0 +1,1 @@
+"""A picture as a few primitives, and placing them in pixels."""

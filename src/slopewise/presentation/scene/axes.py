@@ -1,0 +1,155 @@
+"""An axis with its limits, ticks and label decided."""
+
+import math
+import re
+from dataclasses import dataclass, replace
+from decimal import Decimal
+
+import numpy as np
+
+from slopewise.document.document import Limits
+from slopewise.maths.arrays import Floats, floats
+from slopewise.maths.units.spelling import superscript, with_raised_digits
+from slopewise.presentation.wording.rounding import as_decimal, number
+
+_FINEST = 1e-14
+"""The narrowest range, as a share of its distance from zero, that floats can still divide."""
+
+
+@dataclass(frozen=True)
+class Axis:
+    low: float
+    high: float
+    ticks: tuple[tuple[float, str], ...]
+    """Each tick's place, from 0 to 1, and its text."""
+    label: str
+    log: bool = False
+
+    def place(self, values: Floats) -> Floats:
+        """0 at the low end and 1 at the high one. Renderers never see the data's own scale."""
+        if not self.log:
+            return (values - self.low) / (self.high - self.low)
+        # What is not positive lies far below the axis, so a bar that reaches it runs off the edge.
+        logs = np.log(np.maximum(values, 1e-320)) - math.log(self.low)
+        return np.asarray(logs / (math.log(self.high) - math.log(self.low)))
+
+    def at(self, places: Floats) -> Floats:
+        if not self.log:
+            return self.low + places * (self.high - self.low)
+        logs = math.log(self.low) + places * (math.log(self.high) - math.log(self.low))
+        return np.asarray(np.exp(np.clip(logs, -700, 700)))
+
+
+def make_axis(
+    name: str,
+    unit: str,
+    extent: tuple[float, float],
+    limits: Limits = (None, None),
+    *,
+    most: int = 8,
+    log: bool = False,
+    brackets: bool = False,
+) -> Axis:
+    """An axis that holds `extent` with a margin, unless `limits` say otherwise.
+
+    It has at most `most` steps. A large offset or a far-off power of ten moves into the label.
+    """
+    low, high = _log_limits(extent, limits) if log else _limits(extent, limits, most)
+    bare = Axis(low, high, (), "", log)
+    offset, power = Decimal(0), 0
+    if log and high > 8 * low:
+        values, texts = _decades(low, high, most)
+    else:
+        step = _step(high - low, most)
+        first, last = math.ceil(as_decimal(low) / step), math.floor(as_decimal(high) / step)
+        values = [step * k for k in range(first, last + 1)] or [as_decimal(low)]
+        if abs(values[0]) > step * 10**5:
+            coarse = Decimal(10) ** ((step * 10).adjusted() + 1)
+            offset = values[0] // coarse * coarse
+        top = max(step, *(abs(value - offset) for value in values)).adjusted()
+        power = top if top >= 6 or top <= -4 else 0
+        places = max(0, power - step.adjusted())
+        texts = [f"{(v - offset).scaleb(-power):z.{places}f}".replace("-", "−") for v in values]
+    ticks = zip(np.clip(bare.place(floats(values)), 0, 1).tolist(), texts, strict=True)
+    label = axis_label(name, unit, offset, power, brackets=brackets)
+    return replace(bare, ticks=tuple(ticks), label=label)
+
+
+def axis_label(
+    name: str, unit: str, offset: Decimal = Decimal(0), power: int = 0, *, brackets: bool = False
+) -> str:
+    unit = with_raised_digits(unit)
+    scale = " ".join(filter(None, [f"10{superscript(power)}" if power else "", unit]))
+    if offset:
+        size = f"{abs(offset):f}" if 0 <= offset.adjusted() < 15 else number(abs(offset), 17)
+        name = f"{name} {'−' if offset > 0 else '+'} {size}"
+    if not scale or brackets:
+        return f"{name} ({scale})" if scale else name
+    top = f"({name})" if offset or re.search(r"/(?![^()]*\))", name) else name
+    return f"{top} / ({scale})" if "/" in scale or " " in scale else f"{top} / {scale}"
+
+
+def extent_of(*arrays: Floats, positive: bool = False) -> tuple[float, float]:
+    arrays = tuple(a[a > 0] for a in arrays) if positive else arrays
+    low = min((float(np.fmin.reduce(a, initial=np.inf)) for a in arrays), default=math.inf)
+    high = max((float(np.fmax.reduce(a, initial=-np.inf)) for a in arrays), default=-math.inf)
+    if low > high:
+        return (1.0, 10.0) if positive else (0.0, 1.0)
+    return min(max(low, -1e200), 1e200), max(min(high, 1e200), -1e200)
+
+
+def _log_limits(extent: tuple[float, float], limits: Limits) -> tuple[float, float]:
+    given = [limit if limit and limit > 1e-300 else None for limit in limits]
+    low, high = (math.log10(max(g or auto, 1e-300)) for g, auto in zip(given, extent, strict=True))
+    margin = 0.05 * (high - low) if high - low > 1e-9 else 0.5
+    low, high = (min(low, high), high) if given[1] else (low, max(low, high))
+    start, end = given[0] or 10 ** max(low - margin, -305), given[1] or 10 ** (high + margin)
+    return start, max(end, start * (1 + 1e-9))
+
+
+def _decades(low: float, high: float, most: int) -> tuple[list[Decimal], list[str]]:
+    span = math.log10(high) - math.log10(low)
+    powers = range(math.floor(math.log10(low)), math.floor(math.log10(high)) + 1)
+    every = math.ceil(span / most)
+    values = [
+        Decimal(k).scaleb(p)
+        for p in powers
+        if p % every == 0
+        for k in (1, 2, 5)[: 3 if span < 3 else 1]
+    ]
+    values = [value for value in values if low <= value <= high]
+    if all(-4 <= value.adjusted() <= 5 for value in values):
+        return values, [f"{value:f}" for value in values]
+    texts = (f"{v.as_tuple().digits[0]}×10{superscript(v.adjusted())}" for v in values)
+    return values, [text.removeprefix("1×") for text in texts]
+
+
+def _limits(extent: tuple[float, float], limits: Limits, most: int) -> tuple[float, float]:
+    low, high = (
+        auto if given is None else given for auto, given in zip(extent, limits, strict=True)
+    )
+    if high - low < 1e-300:
+        # One value, or one limit set beyond all the data.
+        anchor = high if limits[1] is not None else low
+        width = abs(anchor) / 10 if abs(anchor) > 1e-290 else 1
+        low, high = anchor - width * (limits[0] is None), anchor + width * (limits[1] is None)
+    high = max(high, low + _FINEST * abs(low), low + 1e-300)
+    margin = (high - low) * 0.04
+    half = float(_step(high - low + 2 * margin, most)) / 2
+    start, end = _snap(low - margin, half, -1), _snap(high + margin, half, 1)
+    # Data that start at zero get no more of the other side than their margin.
+    start, end = (
+        low - margin if start < 0 <= low else start,
+        high + margin if high <= 0 < end else end,
+    )
+    return start if limits[0] is None else low, end if limits[1] is None else high
+
+
+def _snap(value: float, step: float, outwards: int) -> float:
+    return float(math.ceil(outwards * value / step) * outwards * as_decimal(step))
+
+
+def _step(span: float, most: int) -> Decimal:
+    least = as_decimal(span) / most
+    steps = (Decimal(k).scaleb(least.adjusted()) for k in (1, 2, 5, 10))
+    return next(step for step in steps if step >= least).normalize()

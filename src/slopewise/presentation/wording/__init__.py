@@ -1,0 +1,1 @@
+"""Results, notes and tables as text."""

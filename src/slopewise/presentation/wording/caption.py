@@ -1,0 +1,82 @@
+"""A figure's caption: the model, the method, what the bars mean and what was left out."""
+
+from collections.abc import Iterator
+
+from slopewise.analysis.analysis import Analysis, Outcome
+from slopewise.analysis.results import Answer
+from slopewise.analysis.shared_axes import placements
+from slopewise.analysis.variables import Variable
+from slopewise.document import models
+from slopewise.document.document import WHOLE, Display
+from slopewise.maths.fits.fit import Fit
+from slopewise.presentation.wording.comparisons import LINE_NAMES
+from slopewise.presentation.wording.equations import equation
+from slopewise.presentation.wording.notes import listed, method_text, why_no_fit
+from slopewise.presentation.wording.quantities import quantity_text, series_name
+from slopewise.presentation.wording.result import mean_point_name
+from slopewise.presentation.wording.row_notes import row_notes
+
+
+def caption(analysis: Analysis, display: Display) -> str:
+    said = [sentence for i in range(len(analysis.series)) for sentence in _series(analysis, i)]
+    fits = [o for o in analysis.series if isinstance(o.fitted.fit, Fit)]
+    if display.band and fits:
+        said.append("The shaded band is the 95% confidence band of the fit.")
+    if others := list(dict.fromkeys(LINE_NAMES[name] for o in fits for name in o.lines)):
+        said.append(f"Broken lines: {listed(others)}.")
+    for outcome in fits[:1]:
+        fit = outcome.fitted.fit
+        if isinstance(fit, Fit) and outcome.fitted.has_mean_point and "mean" not in display.hidden:
+            said.append(f"A diamond marks the {mean_point_name(fit)}.")
+        apart = any(place.panel for place in placements([o.fitted for o in analysis.series]))
+        if "residuals" not in display.hidden and not apart:
+            said.append("The lower panel shows the residuals.")
+    return " ".join(dict.fromkeys(said))
+
+
+def _series(analysis: Analysis, index: int) -> Iterator[str]:
+    outcome = analysis.series[index]
+    fitted, fit = outcome.fitted, outcome.fitted.fit
+    what = f"{fitted.y_variable.name} against {listed([x.name for x in fitted.xs])}"
+    if len(analysis.series) > 1 and fitted.series.x_range != WHOLE:
+        what = series_name(analysis, index)
+    if not isinstance(fit, Fit):
+        yield f"{what}. {why_no_fit(fitted)}"
+        return
+    rule = analysis.document.conventions.rounding
+    title = models.TITLES.get(fitted.series.model, "Curve")
+    written = equation(outcome, rule).headline
+    yield f"{what}. {title} fitted to {fit.n:,} points: {written}."
+    answers = [answer.quantity for answer in outcome.answers if isinstance(answer, Answer)]
+    said = (f"{q.name} = {quantity_text(q, rule)}" for q in answers or outcome.parameters)
+    yield f"It gives {listed(list(said))}."
+    yield method_text(fitted, fit)
+    yield from _bars(outcome)
+    yield from (line.text for line in row_notes(fitted))
+    if len(fitted.left_out) and len(analysis.series) == 1:
+        yield "Points left out are drawn hollow."
+
+
+def _bars(outcome: Outcome) -> Iterator[str]:
+    fitted = outcome.fitted
+    for variable in (fitted.y_variable, *fitted.xs[: not fitted.against_fitted]):
+        if variable.bars is not None and (variable.bars > 0).any():
+            yield f"The error bars in {variable.name} are {_meaning(variable)}."
+
+
+def _meaning(variable: Variable) -> str:
+    sources = variable.own_parts
+    kinds, averaged = {s.kind for s in sources}, any(s.name.startswith("mean(") for s in sources)
+    meaning = "one standard uncertainty"
+    if "bound" in kinds:
+        meaning = "half the range of the repeats"
+    elif averaged:
+        meaning = "one standard error of the mean of the repeats"
+    elif variable.counted:
+        meaning = "√N of the counts"
+    elif variable.linear:
+        meaning = "the largest likely error"
+    if not variable.column.formula or variable.column.uncertainty:
+        return meaning
+    how = "" if len(sources) < 2 else " as a linear sum" if variable.linear else " in quadrature"
+    return f"{meaning}, carried through its formula{how}"

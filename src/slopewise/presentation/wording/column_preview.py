@@ -1,0 +1,41 @@
+"""What a column's form shows while it is being filled in."""
+
+import numpy as np
+
+from slopewise.analysis.variables import Variables
+from slopewise.document.document import Document
+from slopewise.maths.formulas.doubt import Doubt
+from slopewise.presentation.wording.data_table import cell_text
+from slopewise.presentation.wording.questions import question_text, unknown_unit
+from slopewise.presentation.wording.rounding import measured, number, with_unit
+
+
+def column_preview(column_id: int, document: Document) -> str:
+    """The first few values, or the reason why there are none."""
+    variable = Variables(document)[column_id]
+    if isinstance(variable.problem, Doubt):
+        return f"{question_text(variable.problem, variable.name)} You will be asked next."
+    if variable.problem:
+        raise variable.problem
+    if variable.bars is None and not variable.column.formula:
+        return ""
+    shown = []
+    for row in np.flatnonzero(variable.filled)[:4].tolist():
+        value, bar = variable.numbers[row], np.nan if variable.bars is None else variable.bars[row]
+        rounded = 0 < bar < np.inf and not np.isnan(value)
+        shown.append(
+            measured(value, bar, document.conventions.rounding)
+            if rounded
+            else cell_text(variable, row, document.conventions) or "?"
+        )
+    values = with_unit(
+        ";   ".join(shown) + " …" * (document.row_count > 4),
+        variable.unit and f"(in {variable.unit})",
+    )
+    if variable.calculation and (remark := unknown_unit(variable.name, variable.calculation)):
+        values += f"\n{remark}"
+    undefined = int(variable.undefined.sum())
+    return (
+        f"{variable.name} = {values}"
+        + f"\nUndefined in {number(undefined)} of the rows." * bool(undefined)
+    )

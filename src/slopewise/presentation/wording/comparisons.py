@@ -1,0 +1,105 @@
+"""Lines beside each other, in words: other ideas of best, the extremes, and two fitted lines."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from slopewise.analysis.analysis import Analysis, Outcome
+from slopewise.analysis.lines import NO_EXTREMES, half_spread
+from slopewise.analysis.quantities import Quantity
+from slopewise.document.document import Conventions, Rule
+from slopewise.maths.arrays import floats
+from slopewise.maths.fits.fit import Fit
+from slopewise.maths.formulas.propagation import combine
+from slopewise.presentation.wording.equations import line_equation
+from slopewise.presentation.wording.quantities import quantity_text, series_name
+from slopewise.presentation.wording.rounding import measured, number, with_unit
+from slopewise.presentation.wording.text_line import TextLine
+
+LINE_NAMES = {
+    "pairwise": "pairwise slopes",
+    "absolute": "least absolute",
+    "steepest": "steepest",
+    "shallowest": "shallowest",
+}
+
+
+def comparison_lines(outcome: Outcome, fit: Fit) -> Iterator[TextLine]:
+    for note in outcome.line_notes:
+        ends = ("Use the first and last bars only", "ends") if note == NO_EXTREMES else None
+        yield TextLine("note", note, offer=ends)
+    others = {
+        name: outcome.lines[name] for name in ("pairwise", "absolute") if name in outcome.lines
+    }
+    if not others:
+        return
+    intercept = fit.values[0] if len(fit.values) > 1 else 0.0
+    rows = [("least squares", fit.values[-1], intercept, fit.residuals)]
+    for name, line in others.items():
+        residuals = outcome.fitted.y - line.at(outcome.fitted.x)
+        residuals[np.abs(residuals) < 1e-14 * np.abs(outcome.fitted.y).max()] = 0
+        rows.append((LINE_NAMES[name], line.slope, line.intercept, residuals))
+    yield TextLine("table", "line\tslope\tintercept\tΣr²\tΣ|r|")
+    for words, slope, height, misses in rows:
+        figures = floats([slope, height, misses @ misses, np.abs(misses).sum()])
+        yield TextLine("table", "\t".join([words, *map(number, figures.tolist())]))
+
+
+def extreme_lines(outcome: Outcome, conventions: Conventions) -> Iterator[TextLine]:
+    if "steepest" not in outcome.lines:
+        return
+    lines = outcome.lines["steepest"], outcome.lines["shallowest"]
+    bars = "every error bar" if conventions.extremes_through == "all" else "the first and last bars"
+    steep, shallow = (line_equation(outcome.fitted, line) for line in lines)
+    for best in outcome.parameters:
+        one, other = (getattr(line, best.name) for line in lines)
+        spreads = [half_spread(best.value, one, other, conventions)]
+        spreads += [share for source, share in best.shares.items() if source]
+        total = combine(spreads, linear=conventions.propagation == "linear")
+        yield from by_extremes(best, float(total), conventions.rounding)
+    how = {"half difference": "half their difference", "larger distance": "the farther of them"}
+    yield TextLine(
+        "note",
+        f"Through {bars}, the steepest line is {steep} and the shallowest {shallow}. "
+        f"The uncertainty from these extremes is {how[conventions.extremes_spread]}; "
+        "quote it if your course uses this method.",
+    )
+
+
+def by_extremes(best: Quantity, spread: float | None, rule: Rule) -> list[TextLine]:
+    if not spread or spread <= 1e-12 * abs(best.value):
+        return []
+    text = with_unit(measured(best.value, spread, rule), best.unit)
+    return [TextLine("answer", f"{text} (from the extremes)", best.name)]
+
+
+def pair_lines(analysis: Analysis) -> list[TextLine]:
+    lines, rule = [], analysis.document.conventions.rounding
+    for pair in analysis.pairs:
+        names = [series_name(analysis, index) for index in (pair.first, pair.second)]
+        lines.append(
+            TextLine(
+                "heading", "The two lines" if len(analysis.series) == 2 else " and ".join(names)
+            )
+        )
+        if pair.difference is None:
+            lines.append(TextLine("note", f"The lines are not compared, because {pair.obstacle}."))
+            continue
+        lines.append(
+            TextLine("answer", quantity_text(pair.difference, rule), "second slope − first")
+        )
+        if reach := pair.difference.half_width_95:
+            differ = abs(pair.difference.value) > reach
+            verdict = (
+                "The slopes differ: 0 lies outside" if differ else "The slopes agree: 0 lies within"
+            )
+            lines.append(TextLine("note", f"{verdict} the 95% interval of their difference."))
+            if not differ:
+                lines.append(
+                    TextLine("note", "They may be parallel, so their crossing means little.")
+                )
+        for found in pair.crossing or ():
+            lines.append(
+                TextLine("answer", quantity_text(found, rule), f"they cross at {found.name}")
+            )
+    return lines

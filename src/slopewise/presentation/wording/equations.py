@@ -1,0 +1,213 @@
+"""A fit's equation, with enough digits that it gives the fitted values back."""
+
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from decimal import Decimal
+
+import numpy as np
+
+from slopewise.analysis.analysis import Outcome
+from slopewise.analysis.fitting import Fitted
+from slopewise.analysis.quantities import Quantity
+from slopewise.analysis.solvers import CurveSolver
+from slopewise.document import models
+from slopewise.document.document import Rule
+from slopewise.maths.arrays import Floats, floats
+from slopewise.maths.fits.fit import Fit
+from slopewise.maths.fits.other_lines import Straight
+from slopewise.maths.formulas.formula import spell, written
+from slopewise.maths.formulas.tree import Tree, substituted
+from slopewise.maths.units.spelling import superscript
+from slopewise.presentation.wording.quantities import digits_without_spread
+from slopewise.presentation.wording.rounding import as_decimal, last_place, to_place, written_out
+
+_WORSE = 1.03
+"""How much the rounding may raise the sum of squares."""
+_MOST_EXTRA_DIGITS = 4
+"""Rather than take more, a line or a polynomial is written about its mean point."""
+_MOST_TERMS, _SAMPLE = 4, 300
+Prediction = Callable[[Floats], Floats]
+"""The fitted values, from the coefficients."""
+
+
+@dataclass(frozen=True)
+class Equation:
+    headline: str
+    """With its parameters' names, if it is a curve or is long."""
+    with_numbers: str
+    formula: str
+    """The right side of `with_numbers`, in the formula language and in x."""
+
+
+@dataclass(frozen=True)
+class _Term:
+    coefficient: Decimal
+    predictor: int
+    power: int
+
+
+def equation(outcome: Outcome, rule: Rule) -> Equation:
+    fitted, fit = outcome.fitted, outcome.fitted.fit
+    assert isinstance(fit, Fit)
+    rows = slice(None, None, 1 + fit.n // _SAMPLE)
+    judge = _Judge(
+        fitted.y[rows], fit.residuals[rows], None if fit.weights is None else fit.weights[rows]
+    )
+    x, y = fitted.predictors[:, rows], fitted.y_variable.name
+    by_name = {parameter.name: parameter for parameter in outcome.parameters}
+    assert fitted.solver is not None
+    parameters = [by_name[name] for name in fitted.solver.free]
+    places = [_place(parameter, rule) for parameter in parameters]
+    if isinstance(fitted.solver, CurveSolver):
+        return _of_curve(fitted, fitted.solver, judge, x, fit.values, places)
+    powers = models.LINEAR[fitted.series.model].powers(len(x))
+    basis, centre = np.array([x[j] ** power for j, power in powers]).T, Decimal(0)
+    values, extra = judge.rounded(fit.values, places, basis.__matmul__)
+    if extra > _MOST_EXTRA_DIGITS and len(x) == 1 and not powers[0][1]:
+        centre = to_place(fit.mean_point[0], as_decimal(np.ptp(x)).adjusted() - 2).normalize()
+        values = _about(float(centre), x[0], len(powers), fit.curve(x), judge)
+    terms = [_Term(value, *power) for value, power in zip(values, powers, strict=True)]
+    shown = [
+        (term, parameter)
+        for term, parameter in zip(terms, parameters, strict=True)
+        if term.coefficient or parameter.uncertainty or (term.power and fitted.is_straight)
+    ][:: -1 if fitted.is_straight else 1]
+    numbers = f"{y} = {_sum(fitted, [term for term, _ in shown], centre)}"
+    names = [p.name + _factor(fitted.xs[term.predictor].name, term.power) for term, p in shown]
+    headline = f"{y} = {' + '.join(names)}" if len(shown) > _MOST_TERMS else numbers
+    return Equation(headline, numbers, _formula(fitted, [term for term, _ in shown], centre))
+
+
+def line_equation(fitted: Fitted, line: Straight) -> str:
+    """For a line other than the fit's."""
+    x = floats([fitted.x.min(), fitted.x.max()])
+    judge = _Judge(line.at(x), np.zeros(2), None, exactness=1e-3)
+    places = [_figures(line.slope, 5), _figures(line.intercept, 4)]
+    basis = np.array([x, x**0]).T
+    slope, intercept = judge.rounded([line.slope, line.intercept], places, basis.__matmul__)[0]
+    terms = [_Term(slope, 0, 1), *([_Term(intercept, 0, 0)] if intercept else [])]
+    return f"{fitted.y_variable.name} = {_sum(fitted, terms, Decimal(0))}"
+
+
+@dataclass(frozen=True, eq=False)
+class _Judge:
+    """Decides whether rounded coefficients still follow the fit at these points."""
+
+    y: Floats
+    residuals: Floats
+    weights: Floats | None
+    exactness: float = 1e-5
+    """A miss by this share of the range of y is allowed where there are no residuals."""
+
+    def rounded(
+        self, values: Sequence[float] | Floats, places: Sequence[int], curve: Prediction
+    ) -> tuple[list[Decimal], int]:
+        """The values to these places or more, and the most places that one of them gained."""
+        exact, now = floats(values), list(places)
+        with np.errstate(all="ignore"):
+            while True:
+                rounded = [to_place(v, place) for v, place in zip(exact, now, strict=True)]
+                inexact = np.flatnonzero(floats(rounded) != exact)
+                if not len(inexact) or self._follows(curve(floats(rounded))):
+                    return rounded, max(old - new for old, new in zip(places, now, strict=True))
+                alone = [
+                    np.where(np.arange(len(exact)) == i, floats(rounded), exact) for i in inexact
+                ]
+                harm = [np.abs(curve(one) - self.y + self.residuals).sum() for one in alone]
+                now[inexact[np.argmax(harm)]] -= 1
+
+    def _follows(self, curve: Floats) -> bool:
+        misses = self.y - curve
+        if not self.residuals.any():
+            height = np.ptp(self.y) or abs(self.y[0])
+            return bool(np.abs(misses).max() <= self.exactness * height)
+        weightings = [np.ones_like(misses), *([] if self.weights is None else [self.weights])]
+        return all(
+            np.sum(w * misses**2) <= _WORSE * np.sum(w * self.residuals**2) for w in weightings
+        )
+
+
+def _place(parameter: Quantity, rule: Rule) -> int:
+    if parameter.quoted_uncertainty:
+        return last_place(parameter.quoted_uncertainty, rule)
+    return _figures(parameter.value, digits_without_spread(parameter.value))
+
+
+def _figures(value: float, most: int) -> int:
+    """The last place of a value with so many figures, less any zeros at its end."""
+    rounded = to_place(value, as_decimal(value).adjusted() + 1 - most).normalize()
+    place = int(rounded.as_tuple().exponent)
+    return min(0, place) if abs(value) < 1e6 else place
+
+
+def _about(centre: float, x: Floats, count: int, curve: Floats, judge: _Judge) -> list[Decimal]:
+    """The coefficients of the powers of x − centre."""
+    span, powers = np.ptp(x), np.arange(count)
+    scaled = np.linalg.lstsq(((x - centre) / span)[:, None] ** powers, curve)[0]
+    values, basis = scaled / span**powers, (x - centre)[:, None] ** powers
+    return judge.rounded(values, [_figures(value, 4) for value in values], basis.__matmul__)[0]
+
+
+def _of_curve(
+    fitted: Fitted, solver: CurveSolver, judge: _Judge, x: Floats, values: Floats, places: list[int]
+) -> Equation:
+    model, y = solver.model, fitted.y_variable.name
+    rounded = judge.rounded(values, places, lambda some: model.at(x, some)[0])[0]
+    numbers: dict[Tree, Tree] = dict(zip(model.parameters, map(float, rounded), strict=True))
+    numbers |= {name: float(value) for name, value in model.fixed.items()}
+    if len(fitted.xs) == 1:
+        numbers |= dict.fromkeys(model.predictors, "x")
+    formula = written(substituted(model.tree, numbers))
+    return Equation(
+        f"{y} = {_tidy(fitted, solver, solver.formula)}",
+        f"{y} = {_tidy(fitted, solver, formula)}",
+        formula,
+    )
+
+
+def _sum(fitted: Fitted, terms: list[_Term], centre: Decimal) -> str:
+    texts = []
+    for term in terms:
+        name = fitted.xs[term.predictor].name
+        if centre:
+            name += f" {'−' if centre > 0 else '+'} {abs(centre):f}"
+        texts.append(written_out(term.coefficient) + _factor(name, term.power))
+    return _signed(texts or ["0"], "−")
+
+
+def _formula(fitted: Fitted, terms: list[_Term], centre: Decimal) -> str:
+    texts = []
+    for term in terms:
+        x = "x" if len(fitted.xs) == 1 else spell(fitted.xs[term.predictor].name)
+        if centre:
+            x = f"({x} {'-' if centre > 0 else '+'} {abs(centre):f})"
+        factor = {0: "", 1: f"*{x}"}.get(term.power, f"*{x}^{term.power}")
+        texts.append(f"{term.coefficient:z}".lower() + factor)
+    return _signed(texts or ["0"], "-")
+
+
+def _bracketed(name: str) -> str:
+    return f"({name})" if re.search(r"[-+−/*]", name) else name
+
+
+def _factor(name: str, power: int) -> str:
+    if not power:
+        return ""
+    raised = f"({name})" if power > 1 and not name.isidentifier() else _bracketed(name)
+    times = " × " if len(name) > 2 or not name[0].isalpha() else " "
+    return times + raised + superscript(power) * (power > 1)
+
+
+def _signed(terms: list[str], minus: str) -> str:
+    rest = (f" {minus} {term[1:]}" if term[0] == minus else f" + {term}" for term in terms[1:])
+    return terms[0] + "".join(rest)
+
+
+def _tidy(fitted: Fitted, solver: CurveSolver, formula: str) -> str:
+    pieces = re.split(r"(?<![\w\"])x(?![\w\"])", formula.replace("[1]", ""))
+    name = _bracketed(fitted.xs[0].name)
+    named = len(fitted.xs) == 1 and name not in solver.meanings
+    tidy = (p.replace("**", "^").replace("*", "·").replace("-", "−") for p in pieces)
+    tidy = (re.sub(r"\^2(?![\d.])", "²", re.sub(r"\bpi\b", "π", piece)) for piece in tidy)
+    return (name if named else "x").join(tidy)

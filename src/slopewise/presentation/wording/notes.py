@@ -1,0 +1,228 @@
+"""The sentences beside a result: how it was found or why there is none, and a second look."""
+
+import math
+from collections.abc import Iterator
+
+from slopewise.analysis.analysis import Outcome
+from slopewise.analysis.fitting import Fitted
+from slopewise.analysis.solvers import CurveSolver
+from slopewise.document import models
+from slopewise.errors import Problem
+from slopewise.maths.fits.diagnostics import LEVEL
+from slopewise.maths.fits.fit import Fit, NoFit, Obstacle, is_worse_than_the_mean
+from slopewise.presentation.wording.rounding import number
+from slopewise.presentation.wording.text_line import TextLine
+
+_OBSTACLES: dict[Obstacle, str] = {
+    "negative base": "raises a negative base to a power, which has no value",
+    "negative root": "takes the square root of a negative number",
+    "logarithm": "takes the logarithm of 0 or less",
+    "division by zero": "divides by zero",
+    "beyond one": "takes the inverse sine or cosine of a number beyond ±1",
+    "overflow": "is too large to calculate",
+}
+
+
+def shape_of(fitted: Fitted) -> str:
+    return "line" if fitted.is_straight else "plane" if fitted.series.model == "plane" else "curve"
+
+
+def why_no_fit(fitted: Fitted) -> str:
+    fit, model = fitted.fit, fitted.series.model
+    if isinstance(fit, Problem):
+        return str(fit)
+    assert isinstance(fit, NoFit)
+    assert fitted.solver is not None or fit.cause == "stopped"
+    free = fitted.solver.free if fitted.solver else ()
+    x, y = fitted.xs[0].name, fitted.y_variable.name
+    if fit.cause == "few points" and fitted.is_straight:
+        if len(fitted.rows):
+            return f"One point is not enough for a line. Add a second, with a different {x}."
+        return f"A line needs at least two rows with numbers for {x} and {y}."
+    if fit.cause == "few x" and model == "proportional":
+        return f"Every {x} is 0. A line through the origin needs a point with another {x}."
+    if fit.cause == "few x" and (fitted.is_straight or fitted.against_fitted):
+        x = fitted.xs[fit.which[0] if fit.which else 0].name
+        return (
+            f"Every {x} is the same. A {shape_of(fitted)} needs "
+            f"at least two different values of {x}."
+        )
+    if fit.obstacle:
+        where = f"At {x} = {number(fit.at, 6)}"
+        return f"{where} the model {_OBSTACLES[fit.obstacle]}. Leave such rows out, or change it."
+    which = [fitted.xs[j].name if fit.cause == "collinear" else free[j] for j in fit.which]
+    advice = "Check the model, or give starting values."
+    return {
+        "few points": (
+            f"This model has {len(free)} parameters, so it needs at least that many points."
+        ),
+        "few x": f"This model needs at least {len(free)} different values of {x}.",
+        "collinear": f"{listed(which)} are collinear: one follows from the rest. Leave one out.",
+        "overflow": "These numbers are too large or too small to fit. Give them in other units.",
+        "undetermined": (
+            f"These data cannot determine {listed(which)}. Fix a value, or simplify the model."
+        ),
+        "not converged": f"The fit did not converge, so there is no answer. {advice}",
+        "undefined": f"The model is undefined or overflows at some {x}. {advice}",
+        "stopped": "The fit was stopped. It starts again with the next change.",
+    }[fit.cause]
+
+
+def listed(names: list[str]) -> str:
+    return " and ".join([", ".join(names[:-1]), names[-1]]) if len(names) > 1 else "".join(names)
+
+
+def method_text(fitted: Fitted, fit: Fit) -> str:
+    shape = shape_of(fitted)
+    drift = "the scatter, widened for its drift" if fitted.scatter and fitted.scatter.drift else ""
+    if fit.method != "ordinary":
+        axes = "x and y" if fit.method == "both" else "y"
+        how = ""
+        if fit.method == "both":
+            how = " (York's method)" if fitted.is_straight else " (orthogonal distance)"
+        elif fitted.y_variable.counted:
+            how = ", as √N of the fitted counts"
+        elif fitted.y_variable.is_share:
+            how = ", as shares of the fitted values"
+        source = "the bars, taken as independent"
+        if fitted.scatter and fitted.scatter.bars_too_small:
+            source = "the scatter of the points"
+        source = drift or source
+        return f"Weighted by the error bars in {axes}{how}. The uncertainties come from {source}."
+    if drift:
+        return f"Ordinary least squares. The uncertainties come from {drift}."
+    if not fit.dof:
+        points = {1: "one point", 2: "two points"}.get(fit.n, f"{fit.n} points")
+        return f"With only {points} the uncertainty is unknown. Add more to find it."
+    if fit.exact:
+        return (
+            f"The points lie exactly on the {shape}, so there is no scatter to give an uncertainty."
+        )
+    return (
+        "Ordinary least squares. The uncertainties are standard errors, "
+        f"from the scatter of the points about the {shape}."
+    )
+
+
+def fit_notes(outcome: Outcome, fit: Fit) -> Iterator[TextLine]:
+    fitted = outcome.fitted
+    weighted = fit.method != "ordinary"
+    usual = not weighted and fit.dof and not fit.exact
+    offer = ("Don't weight", "weights") if weighted else None
+    yield TextLine("method" if usual else "note", method_text(fitted, fit), offer=offer)
+    yield from _unused_bars(fitted)
+    if isinstance(fitted.solver, CurveSolver) and fitted.solver.origin is not None:
+        x = f"{fitted.xs[0].name} = {number(fitted.solver.origin, 14)}"
+        text = f"The exponential is written about {x}, so its amplitude is the value there."
+        yield TextLine(
+            "note", text, offer=None if fitted.series.origin == "zero" else ("Use 0", "zero")
+        )
+    if fitted.scatter and fitted.scatter.chance is not None:
+        yield _verdict(fitted, fit, fitted.scatter.chance)
+    if fitted.scatter and (drift := fitted.scatter.drift):
+        yield TextLine(
+            "look",
+            f"Neighbouring residuals move together (correlation {number(drift.correlation, 2)}), "
+            "so the points are not independent and the uncertainties are widened.",
+        )
+    if fitted.series.model == "proportional":
+        on_line = math.isclose(fit.values[0] * fit.mean_point[0], fit.mean_point[1])
+        misses = "" if on_line else ", so it misses the mean point"
+        yield TextLine("note", f"The line is forced through the origin{misses}.")
+    if common := sorted({name for p in outcome.parameters for name in p.shares if name}):
+        text = f"The uncertainty of {listed(common)} is common to all rows, and is included."
+        yield TextLine("note", text)
+    yield from (TextLine("look", text) for text in _second_look(outcome))
+
+
+def worse_than_the_mean(fitted: Fitted, fit: Fit) -> Iterator[TextLine]:
+    can_be_level = fitted.series.model in models.LINEAR and fitted.series.model != "proportional"
+    if not can_be_level and is_worse_than_the_mean(fit, fitted.y):
+        y = fitted.y_variable.name
+        yield TextLine("look", f"This model fits worse than the plain mean of {y}. Check it.")
+
+
+def _unused_bars(fitted: Fitted) -> Iterator[TextLine]:
+    _, reason, rows = fitted.weighting
+    x, y = fitted.xs[0].name, fitted.y_variable.name
+    drawn = "The error bars are drawn but not used as weights"
+    anyway = "Weight anyway", "weights"
+    extremes = "Draw the steepest and shallowest lines", "extremes"
+    offer_extremes = fitted.is_straight and "extremes" not in fitted.series.compare
+    reasons = {
+        "off": (f"{drawn}, as you chose.", ("Weight by them", "weights")),
+        "x alone": (f"{drawn}, because {y} has none.", None),
+        "missing": (f"{drawn}, because {y} has none, or 0, in {rows.in_words()}.", None),
+        "few repeats": (
+            f"{drawn}: fewer than 10 repeats give too rough an estimate of them.",
+            anyway,
+        ),
+        "bounds": (
+            f"{drawn}: they are bounds, not standard deviations.",
+            extremes if offer_extremes else None,
+        ),
+        "several x": ("With several x, their error bars are not used.", None),
+        "tied": (
+            f"{drawn}, because those of {x} and {y} come from one and the same reading.",
+            None,
+        ),
+    }
+    if reason:
+        yield TextLine("note", reasons[reason][0], offer=reasons[reason][1])
+    elif rows:
+        yield TextLine(
+            "note", f"{x} is taken as exact in {rows.in_words()}, where it has no uncertainty."
+        )
+
+
+def _verdict(fitted: Fitted, fit: Fit, p: float) -> TextLine:
+    degrees = f"{fit.dof:,} degree{'s' * (fit.dof > 1)} of freedom"
+    start = f"χ² = {number(fit.minimised)} for {degrees}"
+    if p < LEVEL:
+        exact = _taken_as_exact(fitted)
+        were = "was" if len(exact) == 1 else "were"
+        cause = f" {listed(exact)} {were} taken as exact." * bool(exact)
+        advice = "The uncertainties come from the scatter instead."
+        return TextLine(
+            "look", f"{start}: the error bars are too small for the scatter.{cause} {advice}"
+        )
+    if p > 1 - LEVEL:
+        return TextLine(
+            "look",
+            f"{start}: the error bars are too large for the scatter. An error that is the same in "
+            "every row, such as a calibration, belongs in a constant and not in the bars.",
+        )
+    return TextLine("note", f"{start}: the scatter matches the error bars.")
+
+
+def _taken_as_exact(fitted: Fitted) -> list[str]:
+    """The measured columns behind x and y that bring no uncertainty."""
+    variables = [*fitted.xs, fitted.y_variable]
+    sources = {source.name for variable in variables for source in variable.own_parts}
+    averaged = {
+        name for source in sources for name in source[5:-1].split(", ") if "mean(" in source
+    }
+    inputs = (c.name for v in variables if v.name not in sources for c in v.inputs)
+    return [name for name in dict.fromkeys(inputs) if name not in sources | averaged]
+
+
+def _second_look(outcome: Outcome) -> Iterator[str]:
+    fitted, found, shape = outcome.fitted, outcome.findings, shape_of(outcome.fitted)
+    if found.curved:
+        model = "a straight line" if fitted.is_straight else "this model"
+        yield f"The residuals curve, so {model} may not describe these data."
+    if found.outlier is not None:
+        yield (
+            f"Row {fitted.rows[found.outlier] + 1} lies far "
+            f"from the {shape}, and is worth checking."
+        )
+    if found.decisive is not None and fitted.has_mean_point:
+        row = fitted.rows[found.decisive] + 1
+        yield f"Row {row} alone decides the slope, so more readings near it would help."
+    for parameter in outcome.parameters:
+        shaping = fitted.solver and parameter.name in fitted.solver.nonlinear
+        placing = fitted.series.model in models.TITLES and parameter.name in ("x0", "phi")
+        if shaping and not placing and (parameter.quoted_uncertainty or 0) > abs(parameter.value):
+            yield (
+                f"{parameter.name} is smaller than its uncertainty: these data barely determine it."
+            )

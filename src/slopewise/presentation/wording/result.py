@@ -1,0 +1,261 @@
+"""The result in words: what the panel shows, the clipboard takes and the command line prints."""
+
+import math
+from collections.abc import Iterator
+
+import numpy as np
+
+from slopewise.analysis.analysis import Analysis, Outcome
+from slopewise.analysis.fitting import Fitted
+from slopewise.analysis.quantities import Quantity
+from slopewise.analysis.readings import X_INTERCEPT, ReadValue
+from slopewise.analysis.results import Agreement, Answer
+from slopewise.document.definitions import describe_constant
+from slopewise.document.document import ReadOff, Rule
+from slopewise.errors import Problem
+from slopewise.maths.fits.fit import Fit
+from slopewise.maths.formulas.tree import names_in
+from slopewise.maths.units.unit import Unit
+from slopewise.presentation.wording.comparisons import (
+    by_extremes,
+    comparison_lines,
+    extreme_lines,
+    pair_lines,
+)
+from slopewise.presentation.wording.equations import equation
+from slopewise.presentation.wording.notes import fit_notes, why_no_fit, worse_than_the_mean
+from slopewise.presentation.wording.quantities import interval_text, quantity_text, series_name
+from slopewise.presentation.wording.questions import unknown_unit
+from slopewise.presentation.wording.rounding import number, resolved, rounded_to, with_unit
+from slopewise.presentation.wording.row_notes import row_notes
+from slopewise.presentation.wording.text_line import TextLine
+
+
+def result_lines(analysis: Analysis) -> list[TextLine]:
+    series = (series_lines(analysis, index) for index in range(len(analysis.series)))
+    return [line for lines in series for line in lines] + pair_lines(analysis)
+
+
+def series_lines(analysis: Analysis, index: int) -> list[TextLine]:
+    """Offers are aimed at this series: their targets start with its index."""
+    lines = [TextLine("heading", series_name(analysis, index))] * (len(analysis.series) > 1)
+    lines += _lines(analysis, analysis.series[index])
+    return [
+        line._replace(offer=(line.offer[0], f"{index}/{line.offer[1]}")) if line.offer else line
+        for line in lines
+    ]
+
+
+def quantities(outcome: Outcome) -> list[Quantity]:
+    answers = [answer.quantity for answer in outcome.answers if isinstance(answer, Answer)]
+    return [*outcome.parameters, *answers, *(reading.found for reading in readings(outcome))]
+
+
+def readings(outcome: Outcome) -> list[ReadValue]:
+    return [one for found in outcome.readings if not isinstance(found, Problem) for one in found]
+
+
+def full_precision(analysis: Analysis) -> list[list[str]]:
+    """Rows of name, value, the uncertainty to quote, and unit."""
+    return [
+        [q.name, repr(q.value), "" if q.uncertainty is None else repr(q.quoted_uncertainty), q.unit]
+        for outcome in analysis.series
+        for q in quantities(outcome)
+    ]
+
+
+def mean_point_name(fit: Fit) -> str:
+    return "mean point" if fit.weights is None else "weighted mean"
+
+
+def mean_point_text(fitted: Fitted, fit: Fit) -> str:
+    columns = zip(
+        fit.mean_point, (*fitted.predictors, fitted.y), (*fitted.xs, fitted.y_variable), strict=True
+    )
+    return f"({', '.join(with_unit(resolved(m, np.ptp(v)), c.unit) for m, v, c in columns)})"
+
+
+def answer_lines(answer: Answer, rule: Rule) -> list[TextLine]:
+    found = answer.quantity
+    lines = [TextLine("answer", quantity_text(found, rule), found.name)]
+    if found.overlapping:
+        why = "it combines fits that share readings, and so are not independent"
+        lines.append(TextLine("look", f"{found.name} is given no uncertainty: {why}."))
+    if remark := unknown_unit(found.name, answer.meaning):
+        lines.append(TextLine("note", remark))
+    if answer.agreement:
+        lines.append(TextLine("note", _agreement(found, answer.agreement)))
+    lines += by_extremes(found, answer.by_extremes, rule)
+    if answer.agreement and answer.by_extremes:
+        inside = abs(found.value - answer.agreement.accepted) <= answer.by_extremes
+        lines.append(
+            TextLine(
+                "note", f"The accepted value lies {'within' if inside else 'outside'} that range."
+            )
+        )
+    return lines
+
+
+def reading_line(fitted: Fitted, asked: ReadOff, reading: ReadValue, rule: Rule) -> TextLine:
+    given = asked.given
+    known = (
+        zip(fitted.xs, reading.x, strict=True) if given == "x" else [(fitted.y_variable, reading.y)]
+    )
+    where = ", ".join(
+        f"{v.name} = {with_unit(number(value, 10 if given == 'x' else 6), v.unit)}"
+        for v, value in known
+    )
+    remarks = [asked.text] * (":" in asked.text)
+    remarks += [f"mean of {reading.repeats}"] * (reading.repeats > 1)
+    remarks += ["the x-intercept"] * ((given, asked.text) == ("y", X_INTERCEPT))
+    remarks += ["extrapolated"] * reading.extrapolated
+    text = f"{quantity_text(reading.found, rule)} at {where}"
+    return TextLine("answer", text + f" ({', '.join(remarks)})" * bool(remarks), reading.found.name)
+
+
+def _lines(analysis: Analysis, outcome: Outcome) -> Iterator[TextLine]:
+    fitted, conventions = outcome.fitted, analysis.document.conventions
+    fit, rule = fitted.fit, conventions.rounding
+    if not isinstance(fit, Fit):
+        yield TextLine("note", why_no_fit(fitted))
+        yield from row_notes(fitted)
+        return
+    yield from worse_than_the_mean(fitted, fit)
+    written = equation(outcome, rule)
+    yield TextLine("equation", written.headline)
+    for parameter in outcome.parameters:
+        fixed = " (fixed)" * bool(fitted.solver and parameter.name in fitted.solver.fixed)
+        yield TextLine("answer", quantity_text(parameter, rule) + fixed, parameter.name)
+    yield from extreme_lines(outcome, conventions)
+    yield from _asked(outcome, rule)
+    yield from _constants_not_picked(analysis, outcome)
+    yield from fit_notes(outcome, fit)
+    yield from row_notes(fitted)
+    yield from comparison_lines(outcome, fit)
+    yield from _log_notes(analysis, fitted)
+    if written.with_numbers != written.headline:
+        yield TextLine("detail", written.with_numbers.partition(" = ")[2], fitted.y_variable.name)
+    yield from (TextLine("detail", text, label) for label, text in _details(outcome, fit, rule))
+
+
+def _asked(outcome: Outcome, rule: Rule) -> Iterator[TextLine]:
+    series = outcome.fitted.series
+    for i, (result, answer) in enumerate(zip(series.results, outcome.answers, strict=True)):
+        if isinstance(answer, Problem):
+            first, rest = TextLine("look", f"{result.name} cannot be calculated. {answer}"), []
+        else:
+            first, *rest = answer_lines(answer, rule)
+        yield from (first._replace(offer=("Edit", f"result/{i}")), *rest)
+    for i, (asked, found) in enumerate(zip(series.readings, outcome.readings, strict=True)):
+        if isinstance(found, Problem):
+            lines = [TextLine("look", f"Nothing can be read off at {asked.text}. {found}")]
+        else:
+            lines = [reading_line(outcome.fitted, asked, one, rule) for one in found]
+        yield from (line._replace(offer=("Edit", f"reading/{i}")) for line in lines)
+    if any(reading.discordant for reading in readings(outcome)):
+        yield TextLine(
+            "look", "Those repeats differ far more than the points scatter. Are they one sample?"
+        )
+    if any(reading.fewer_repeats for reading in readings(outcome)):
+        repeats = outcome.fitted.y_variable.repeats
+        text = f"Each standard is a mean of {repeats}, so a value from fewer readings is less sure."
+        yield TextLine("note", f"{text} Give all its repeats, with ; between them.")
+    if any(reading.borrowed for reading in readings(outcome)):
+        yield TextLine(
+            "note", "A reading given without ± takes the uncertainty of the nearest standards."
+        )
+
+
+def _constants_not_picked(analysis: Analysis, outcome: Outcome) -> Iterator[TextLine]:
+    """The physical constants that a form added, where these numbers depend on them."""
+    fitted = outcome.fitted
+    trees = [answer.meaning.tree for answer in outcome.answers if isinstance(answer, Answer)]
+    used = {name for tree in trees for name in names_in(tree)} - fitted.parameters.keys()
+    used.update(*(variable.constants for variable in (*fitted.xs, fitted.y_variable)))
+    for constant in analysis.document.constants:
+        if not constant.picked and constant.name in used:
+            yield TextLine("note", describe_constant(constant))
+
+
+def _agreement(found: Quantity, agreement: Agreement) -> str:
+    accepted = with_unit(number(agreement.accepted, 6), found.unit)
+    gaps = []
+    if agreement.percent is not None:
+        gaps.append(
+            f"{number(abs(agreement.percent), 2)}% "
+            f"{'below' if agreement.percent < 0 else 'above'} it"
+        )
+    if agreement.distance is None:
+        return (
+            f"{found.name} has no uncertainty by which to judge it against {accepted}"
+            + "".join(f": it is {gap}" for gap in gaps)
+            + "."
+        )
+    if found.plus_minus_misleads:
+        gaps.append(f"{'inside' if agreement.agrees else 'outside'} its 95% interval")
+    else:
+        gaps.append(f"{number(round(agreement.distance, 1), 3)} uncertainties away")
+    verdict = "agrees with" if agreement.agrees else "does not agree with"
+    unbounded = found.interval and not found.interval.is_bounded
+    if agreement.agrees and (unbounded or 0 < abs(agreement.accepted) < (found.half_width_95 or 0)):
+        verdict = "is too uncertain to test against"
+    power = (
+        math.log10(abs(found.value / agreement.accepted)) if found.value * agreement.accepted else 0
+    )
+    hint = ""
+    if not agreement.agrees and abs(power) > 1.5 and abs(power - round(power)) < 0.06:
+        hint = f" That is a factor of about {number(10 ** abs(round(power)))}: check the units."
+    return f"{found.name} {verdict} {accepted}: it is {' and '.join(gaps)}.{hint}"
+
+
+def _log_notes(analysis: Analysis, fitted: Fitted) -> Iterator[TextLine]:
+    display = analysis.document.display
+    if display.log_y and fitted.series.model == "line":
+        model = "Power law" if display.log_x else "Exponential"
+        yield TextLine(
+            "note", f"A straight line bends on this axis. {model} is the model that looks straight."
+        )
+    if display.log_x or display.log_y:
+        unseen = int((((fitted.x <= 0) & display.log_x) | ((fitted.y <= 0) & display.log_y)).sum())
+        if unseen:
+            points = "1 point is" if unseen == 1 else f"{unseen:,} points are"
+            yield TextLine(
+                "note", f"{points} in the fit but not shown: a log axis has no 0 or below."
+            )
+
+
+def _details(outcome: Outcome, fit: Fit, rule: Rule) -> Iterator[tuple[str, str]]:
+    fitted = outcome.fitted
+    unit = fitted.y_variable.unit
+    yield mean_point_name(fit), mean_point_text(fitted, fit)
+    yield "n", f"{fit.n:,}"
+    if fit.r_squared is not None:
+        if fitted.series.model == "line" and fit.r_squared >= 0:
+            yield "r", _near_one(math.copysign(math.sqrt(fit.r_squared), fit.values[-1]))
+        yield (
+            "R²" + " (uncentred)" * (fitted.series.model == "proportional"),
+            _near_one(fit.r_squared),
+        )
+    yield "sum of squares", with_unit(number(fit.rss), str(Unit.parse(unit) ** 2))
+    if fit.residual_sd is not None:
+        yield "residual s.d.", with_unit(number(fit.residual_sd, 3), unit)
+    found = quantities(outcome)
+    for one in found:
+        twins = sum(other.name == one.name for other in found) > 1
+        name = f"{one.name} ≈ {number(one.value, 3)}" if twins else one.name
+        if text := interval_text(one, rule):
+            yield f"95% for {name}", text
+        if one.is_widened and one.uncertainty:
+            yield f"textbook ± of {name}", _spread_text(one.uncertainty, one, rule)
+        for source, share in one.shares.items():
+            yield f"± of {name} from {source or 'the fit'}", _spread_text(share, one, rule)
+
+
+def _spread_text(spread: float, of: Quantity, rule: Rule) -> str:
+    return with_unit(rounded_to(spread, spread, rule) if spread else "0", of.unit)
+
+
+def _near_one(value: float) -> str:
+    """With enough figures to show that 0.99998 is not 1."""
+    gap = 1 - abs(value)
+    return number(value, min(15, max(4, 2 - math.ceil(math.log10(gap)))) if gap > 0 else 4)

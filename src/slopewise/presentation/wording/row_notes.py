@@ -1,0 +1,77 @@
+"""Which rows are not in a fit, and why."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from slopewise.analysis.fitting import Fitted
+from slopewise.analysis.variables import Variable
+from slopewise.document.cells.numbers import is_missing
+from slopewise.document.document import WHOLE
+from slopewise.document.rows import Rows
+from slopewise.maths.arrays import Mask
+from slopewise.maths.fits.fit import Fit
+from slopewise.presentation.wording.quantities import range_text
+from slopewise.presentation.wording.questions import unknown_unit
+from slopewise.presentation.wording.text_line import TextLine
+
+
+def row_notes(fitted: Fitted) -> Iterator[TextLine]:
+    """Which rows are not in the fit, and what was assumed of the columns."""
+    variables, count = [*fitted.xs, fitted.y_variable], len(fitted.y_variable.numbers)
+    if excluded := fitted.series.excluded:
+        yield TextLine(
+            "note", f"Left out of the fit: {excluded.in_words()}.", offer=("Put back", "all")
+        )
+    if fitted.series.x_range != WHOLE:
+        yield TextLine("note", f"Fitted only for {range_text(fitted)}.", offer=("Change", "range"))
+    wanting = fitted.unreadable.mask(count)
+    if any(variable.column.formula and not variable.calculation for variable in variables):
+        return  # the formula's own trouble is the whole story
+    for variable in variables:
+        if variable.calculation and (undefined := Rows.where(variable.undefined)):
+            wanting &= ~variable.undefined
+            yield TextLine(
+                "note",
+                f"{_count(undefined)}, as {variable.name} is undefined: {undefined.in_words()}.",
+            )
+    if len(unknowns := fitted.unknowns) and isinstance(fitted.fit, Fit):
+        wanting[unknowns] = False
+        rows = Rows.where(np.isin(np.arange(count), unknowns))
+        offer = (
+            None if fitted.series.readings else (f"Read off their {fitted.xs[0].name}", "unknowns")
+        )
+        yield TextLine(
+            "note",
+            f"{_count(rows)}, having no {fitted.xs[0].name}: {rows.in_words()}.",
+            offer=offer,
+        )
+    if rows := Rows.where(wanting):
+        names = " or ".join(variable.name for variable in variables)
+        text = f"{_count(rows)}, for want of a number in {names}: {rows.in_words()}."
+        inputs = [column for variable in variables for column in variable.inputs]
+        titled = all(c.cells.text[0][:1].isalpha() for c in inputs) and 0 in rows
+        offer = ("Use row 1 as headings", "headings") if titled else None
+        yield TextLine("note", text + _example(variables, wanting), offer=offer)
+    for variable in variables:
+        if variable.calculation and (example := _example([variable], ~np.isnan(variable.numbers))):
+            yield TextLine("look", f"A repeat is missing from {variable.name}.{example}")
+        if variable.calculation and (remark := unknown_unit(variable.name, variable.calculation)):
+            yield TextLine("note", remark)
+        if variable.problem and (variable.calculation or not variable.column.formula):
+            yield TextLine("look", f"The uncertainty of {variable.name}: {variable.problem}")
+        if variable.column.values.note:
+            yield TextLine("note", f"{variable.name} {variable.column.values.note}.")
+
+
+def _example(variables: list[Variable], rows: Mask) -> str:
+    for column in (column for variable in variables for column in variable.inputs):
+        unread = np.flatnonzero(rows & column.cells.filled & np.isnan(column.values.numbers))
+        for row in unread[:1]:
+            if not is_missing(text := column.cells.text[row]):
+                return f" Row {row + 1} has “{text[:30]}”. {column.why_unread(row)}"
+    return ""
+
+
+def _count(rows: Rows) -> str:
+    return f"{len(rows):,} row{'s' * (len(rows) > 1)} left out"
