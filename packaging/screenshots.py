@@ -10,6 +10,7 @@ from PySide6.QtCore import QEventLoop, QTimer
 from PySide6.QtWidgets import QApplication
 
 from slopewise.files.resources import DOCS, example_name, examples
+from slopewise.gui.state.command_ids import Id
 from slopewise.gui.window import MainWindow
 
 
@@ -31,9 +32,9 @@ def main(home: Path) -> None:
     window.notices.clear()
     photograph(window, "window")
     window.files.open_example(shipped["Five points"])
-    window.tabs.setCurrentWidget(window.working)
+    window.pages.setCurrentWidget(window.working)
     photograph(window, "working")
-    window.fitting.toggle_trial()
+    window.commands[Id.OWN_LINE].trigger()
     window.own_line.squares.click()
     photograph(window, "own-line")
     window.files.open_example(shipped["Beer's law"])

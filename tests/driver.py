@@ -23,6 +23,14 @@ def label(item):
     return item.text().replace("&", "").rstrip("…")
 
 
+def _in_menus(actions):
+    for action in actions:
+        if action.menu():
+            yield from _in_menus(action.menu().actions())
+        elif action.text():
+            yield action
+
+
 class Driver:
     def __init__(self, qtbot, folder):
         self.qtbot, self.folder = qtbot, folder
@@ -42,6 +50,7 @@ class Driver:
         self.window.files.begin(None)
         self.activate(self.window)
         self.plot = self.window.pane.plot
+        self.commands = {a.iconText(): a for a in _in_menus(self.window.menuBar().actions())}
 
     def stop(self):
         self.window.files.may_discard = lambda: True
@@ -164,7 +173,7 @@ class Driver:
     def menu(self, name):
         """Two actions: open the menu, click the item."""
         self.actions += 1
-        action = self.window.menus.actions[name]
+        action = self.commands[name]
         assert action.isEnabled(), name
         menu = next(owner for owner in action.associatedObjects() if isinstance(owner, QMenu))
         menu.popup(QPoint(0, 0))

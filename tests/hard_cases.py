@@ -5,24 +5,27 @@ from dataclasses import replace
 import numpy as np
 from scipy.signal import lfilter
 
-from simulations import build
-from slopewise.analysis.analysis import analyse
+from simulations import LINE, build
 from slopewise.document.cells.cells import Cells
-from slopewise.document.document import Constant, ReadOff, Result, Series
+from slopewise.document.document import Constant
+from slopewise.document.edits.rows import put_cells
+from slopewise.document.models import PROPORTIONAL
+from slopewise.document.series import ReadOff, Result, XRange
+from support import analysed
 
-LINE, X = Series((0,), 1), np.linspace(1, 10, 8)
+X = np.linspace(1, 10, 8)
 
 
 def slope(doc):
-    return analyse(doc).series[0].parameters[0]
+    return analysed(doc).series[0].parameters[0]
 
 
 def answer(doc):
-    return analyse(doc).series[0].answers[0].quantity
+    return analysed(doc).series[0].answers[0].quantity
 
 
 def reading(doc):
-    found = analyse(doc).series[0].readings[0]
+    found = analysed(doc).series[0].readings[0]
     return found[0].found
 
 
@@ -50,7 +53,7 @@ def running_total(random):
 def percentage(random):
     x = np.linspace(1, 10, 40)
     y = 2 * x * random.normal(1, 0.15, 40)
-    return slope(build(replace(LINE, model="proportional"), {"y": "15%"}, x=x, y=y)), 2
+    return slope(build(replace(LINE, model=PROPORTIONAL), {"y": "15%"}, x=x, y=y)), 2
 
 
 def inverse_intercept(random):
@@ -75,16 +78,15 @@ def equal_repeats(random):
     truth = 1 + random.uniform(1.9, 2.1) * X
     doc = build(replace(LINE, y=9, weighting="on"), formula="mean(a, b, c)", x=X, a=X, b=X, c=X)
     repeats = [Cells.read([f"{v:.1f}" for v in random.normal(truth, 0.01)]) for _ in "abc"]
-    columns = [
-        replace(column, cells=cells)
-        for column, cells in zip(doc.columns[1:], repeats, strict=False)
-    ]
-    doc = replace(doc, columns=(doc.columns[0], *columns, doc.columns[-1]))
+    doc = put_cells(doc, 0, dict(enumerate(repeats, 1)))
     return slope(doc), (truth[1] - truth[0]) / (X[1] - X[0])
 
 
 def shared_readings(random):
-    ranges = replace(LINE, x_range=("", "9")), replace(LINE, x_range=("2", ""))
+    ranges = (
+        replace(LINE, x_range=XRange(0, "", "9")),
+        replace(LINE, id=13, number=2, x_range=XRange(0, "2", "")),
+    )
     doc = build(LINE, x=X, y=random.normal(1 + 2 * X, 0.3))
     mean = Result("m", "(slope_1 + slope_2)/2")
     return answer(replace(doc, series=(replace(ranges[0], results=(mean,)), ranges[1]))), 2

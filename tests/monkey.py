@@ -83,14 +83,14 @@ KEYS = [
     "Ctrl+Z",
     "Ctrl+Y",
 ]
-RARE = ("New", "Open", "Export", "Copy image", "Guide", "About", "Save")
+RARE = ("New", "Open", "Export", "Copy image", "Guide", "About", "Add a table", "Duplicate", "Save")
 
 
 class Monkey:
     def __init__(self, lab, seed):
         self.lab, self.random = lab, random.Random(seed)
         lab.otherwise = self.answer
-        self.commands = [name for name in lab.window.menus.actions if name != "Quit"]
+        self.commands = [name for name in lab.commands if name != "Quit"]
 
     def act(self):
         lab, pick = self.lab, self.random.choice
@@ -123,7 +123,7 @@ class Monkey:
 
     def command(self):
         name = self.random.choice(self.commands)
-        action = self.lab.window.menus.actions[name]
+        action = self.lab.commands[name]
         opens_example = "&" not in action.text()
         if not (name.startswith(RARE) or opens_example) or self.random.random() < 0.15:
             action.trigger()
@@ -142,11 +142,18 @@ class Monkey:
     def other(self):
         pane = self.lab.window.pane
         combo = self.random.choice(
-            [pane.x_choice, pane.y_choice, pane.model_choice, pane.series_choice, None]
+            [
+                pane.x_choice,
+                pane.y_choice,
+                pane.model_choice,
+                pane.series_choice,
+                pane.table_choice,
+                None,
+            ]
         )
         if combo is None:
             QApplication.clipboard().setText(self.random.choice(PASTES))
-            self.lab.window.menus.actions["Paste"].trigger()
+            self.lab.commands["Paste"].trigger()
             return
         index = self.random.choice([0, self.random.randrange(combo.count())])
         if combo.itemText(index):
@@ -171,7 +178,7 @@ class Monkey:
             ok.click() if ok.isEnabled() else dialog.reject()
 
     def fill(self, field):
-        text = self.random.choice(FIELDS + self.lab.model.document.names)
+        text = self.random.choice(FIELDS + self.lab.window.selection.variables.names)
         if isinstance(field, QLineEdit):
             field.setText(text)
         elif isinstance(field, QPlainTextEdit):

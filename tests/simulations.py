@@ -7,28 +7,42 @@ from dataclasses import replace
 import numpy as np
 from scipy.optimize import least_squares
 
-from slopewise.analysis.analysis import analyse
 from slopewise.document.cells.cells import Cells
-from slopewise.document.document import Column, Document, ReadOff, Series
+from slopewise.document.cells.measured import Measured
+from slopewise.document.column import Column, Formula
+from slopewise.document.document import Document, Table
+from slopewise.document.graph import Graph
+from slopewise.document.models import from_text
+from slopewise.document.series import ReadOff, Series
 from slopewise.maths.fits.fit import Fit
 from slopewise.presentation.wording.result import result_lines
-from support import configured, fit_of, outcome
+from support import analysed, configured, fit_of, outcome
 
 X = np.linspace(1, 10, 8)
 
 
+LINE = Series(12, number=1, table=10, graph=11, x=(0,), y=1)
+
+
 def build(series, rules=None, formula="", **columns):
     made = [
-        Column(i, name, "", Cells.of_numbers(values), uncertainty=(rules or {}).get(name, ""))
+        Column(
+            i,
+            name,
+            "",
+            Measured.of(Cells.of_numbers(values)),
+            uncertainty=(rules or {}).get(name, ""),
+        )
         for i, (name, values) in enumerate(columns.items())
     ]
-    made += [Column(9, "f", "", Cells.blank(len(made[0].cells)), formula=formula)] * bool(formula)
-    return Document(tuple(made), (series,))
+    if formula:
+        made.append(Column(9, "f", "", Formula(formula)))
+    return Document((Table(10, "Table 1", tuple(made)),), (series,), (Graph(11, "Graph 1"),))
 
 
 def experiment(kind, random):
     """A document whose true slope is 2, with an unknown whose true x is 4."""
-    truth, line = 1 + 2 * X, Series((0,), 1)
+    truth, line = 1 + 2 * X, LINE
     if kind == "counts":
         return build(line, {"y": "√N"}, x=X * 3, y=random.poisson(1 + 6 * X).astype(float))
     if kind == "three repeats":
@@ -47,7 +61,7 @@ def coverage(kind, runs):
     """The shares of runs in which the intervals hold the truth, and the second look speaks up."""
     random, tallies = np.random.default_rng(KINDS.index(kind)), {}
     for _ in range(runs):
-        analysis = analyse(experiment(kind, random))
+        analysis = analysed(experiment(kind, random))
         found = analysis.series[0]
         checks = [
             ("slope", found.parameters[0], 2),
@@ -117,7 +131,7 @@ def curve_successes(name, runs):
         y = random.normal(clean, np.ptp(clean) * random.uniform(0.005, 0.06))
         best = 2 * least_squares(lambda p, x=x, y=y: function(x, *p) - y, truth).cost
         x_scale, y_scale = 10.0 ** random.uniform(-9, 9, 2)
-        fit = fit_of(build(Series((0,), 1, name), x=x * x_scale, y=y * y_scale))
+        fit = fit_of(build(replace(LINE, model=from_text(name)), x=x * x_scale, y=y * y_scale))
         hits += isinstance(fit, Fit) and fit.rss / y_scale**2 <= best * (1 + 1e-6)
     return hits / runs
 

@@ -3,17 +3,22 @@
 import math
 import os
 import sys
+from dataclasses import replace
 from fractions import Fraction
 
 import numpy as np
 
 from slopewise.analysis.analysis import analyse
+from slopewise.analysis.variables import Variables
 from slopewise.cli.edits import apply_options
 from slopewise.cli.options import parse_arguments
-from slopewise.document import edits
+from slopewise.cli.output import fit_json
 from slopewise.document.document import Document
+from slopewise.document.edits.columns import add_calculated, set_unit
+from slopewise.document.naming import free_name
 from slopewise.files.reading.read_grid import ReadOptions
 from slopewise.files.reading.reader import read_bytes
+from slopewise.files.saving import lost_in_csv, save_table
 from slopewise.presentation.wording.result import result_lines
 from slopewise.presentation.wording.text_line import as_text
 
@@ -40,8 +45,39 @@ def pairs(x, y, header="x,y"):
     return document(header + "\n" + "".join(f"{a},{b}\n" for a, b in zip(x, y, strict=True)))
 
 
+def analysed(doc):
+    """What the first graph shows."""
+    return analyse(doc).graphs[doc.graphs[0].id]
+
+
+def variables_of(doc):
+    return Variables.of(doc, doc.tables[0].id)
+
+
+def first_json(analysis):
+    return fit_json(analysis, analysis.series[0], [])
+
+
+def change_series(doc, **changes):
+    return doc.with_series(replace(doc.series[0], **changes))
+
+
+def change_column(doc, column_id, **changes):
+    if "unit" in changes:
+        doc = set_unit(doc, column_id, changes.pop("unit"))
+    return doc.with_column(replace(doc.column(column_id), **changes))
+
+
+def lost(doc, dialect):
+    return lost_in_csv(doc, doc.tables[0].id, dialect)
+
+
+def save(path, doc, dialect):
+    save_table(path, variables_of(doc), dialect)
+
+
 def outcome(doc):
-    return analyse(doc).series[0]
+    return analysed(doc).series[0]
 
 
 def fit_of(doc):
@@ -61,7 +97,7 @@ def table(**columns):
 
 
 def result(doc):
-    return as_text(result_lines(analyse(doc)))
+    return as_text(result_lines(analysed(doc)))
 
 
 def numbers(doc):
@@ -96,8 +132,8 @@ def at_path(answer, path):
 
 
 def with_column(doc, formula, unit="", name="c"):
-    doc = edits.insert_column(doc, len(doc.columns), name, unit)
-    return edits.change_column(doc, doc.columns[-1].id, formula=formula)
+    table_id = doc.tables[0].id
+    return add_calculated(doc, table_id, free_name(name, doc.names(table_id)), formula, unit)
 
 
 def value_of_equation(text, x):

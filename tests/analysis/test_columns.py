@@ -5,21 +5,32 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from slopewise.analysis.variables import Variables
-from slopewise.document import edits
 from slopewise.document.document import Conventions
+from slopewise.document.edits.columns import remove_columns, rename_column
 from slopewise.errors import Problem
 from slopewise.files.export.csv_writer import Dialect
-from slopewise.files.saving import lost_in_csv, save
 from slopewise.maths.formulas.doubt import Doubt
 from slopewise.presentation.wording.questions import question_text
-from support import PENDULUM, configured, document, fit_of, opened, outcome, result, with_column
+from support import (
+    PENDULUM,
+    change_column,
+    configured,
+    document,
+    fit_of,
+    lost,
+    opened,
+    outcome,
+    result,
+    save,
+    variables_of,
+    with_column,
+)
 
 DATA = "a (cm),b (mm),T (°C),θ (°),n,p (%)\n10,5,20,30,9,50\n20,8,40,60,16,25\n"
 
 
 def last(doc):
-    return Variables(doc)[doc.columns[-1].id]
+    return variables_of(doc)[doc.tables[0].columns[-1].id]
 
 
 @pytest.mark.parametrize(
@@ -73,7 +84,7 @@ def test_formulas_that_would_mislead_give_no_numbers(text, cause):
 
 @pytest.mark.parametrize(("answer", "value"), [("kelvin", 2 / 293.15), ("typed", 2 / 20)])
 def test_the_answer_about_celsius_is_kept_with_the_column(answer, value):
-    doc = with_column(edits.change_column(document(DATA), 2, celsius=answer), "(T - 18)/T")
+    doc = with_column(change_column(document(DATA), 2, celsius=answer), "(T - 18)/T")
     assert last(doc).numbers[0] == pytest.approx(value)
 
 
@@ -110,8 +121,8 @@ def test_the_command_line_refuses(cli, write, options, advice):
     ],
 )
 def test_ways_to_give_an_uncertainty(rule, bars):
-    doc = edits.change_column(document(DATA), 0, uncertainty=rule)
-    assert Variables(doc)[0].bars == pytest.approx(bars)
+    doc = change_column(document(DATA), 0, uncertainty=rule)
+    assert variables_of(doc)[0].bars == pytest.approx(bars)
 
 
 def test_propagation_goes_back_to_the_readings():
@@ -135,18 +146,18 @@ def test_equal_repeats_are_as_uncertain_as_one_reading():
     doc = document("a (s),b (s)\n1.20,1.20\n1.3,1.5\n")
     assert last(with_column(doc, "mean(a, b)")).bars == pytest.approx([0.01, 0.1])
     assert last(with_column(doc, "mean(a/2, b/2)", "ms")).bars == pytest.approx([5, 50])
-    doc = edits.change_column(doc, 0, uncertainty="0.05")
+    doc = change_column(doc, 0, uncertainty="0.05")
     assert last(with_column(doc, "mean(a, b)")).bars == pytest.approx([0.05, 0.1])
 
 
 def test_renaming_breaks_nothing_and_a_column_in_use_stays():
     doc = configured(PENDULUM, "--y", "(t/10)^2")
-    renamed = edits.rename_column(edits.rename_column(doc, 2, "ten swings, τ", "s"), 3, "±", "s")
+    renamed = rename_column(rename_column(doc, 2, "ten swings, τ", "s"), 3, "±", "s")
     assert outcome(renamed).parameters == outcome(doc).parameters
     with pytest.raises(Problem, match=r"the formula of .* uses it"):
-        edits.remove_columns(doc, [2, 3])
+        remove_columns(doc, [2, 3])
     with pytest.raises(Problem, match="the uncertainty of L uses it"):
-        edits.remove_columns(doc, [1])
+        remove_columns(doc, [1])
 
 
 def test_a_cycle_is_explained():
@@ -176,16 +187,14 @@ def test_a_row_outside_the_domain_is_declared():
 def test_pairing(header, cells, verdict):
     rows = zip([20, 20.1, 20.3, 30], cells, [1, 2, 3, 5], strict=True)
     read = opened(f"L,{header},F\n" + "".join("{},{},{}\n".format(*row) for row in rows))
-    assert bool(read.document.columns[0].uncertainty) == (verdict == "Took")
+    assert bool(read.document.tables[0].columns[0].uncertainty) == (verdict == "Took")
     assert [verdict in note for note in read.notes] == [True] * bool(verdict)
 
 
 def test_error_bars_and_weights_survive_a_csv(tmp_path, cli):
     doc = configured("x,y (V)\n1,2\n2,4.1\n3,5.9\n", "--uy", "0.1", "--ux", "0.05")
-    assert lost_in_csv(configured(doc, "--uy", "3%"), Dialect()) == [
-        "where the uncertainties come from"
-    ]
-    assert lost_in_csv(doc, Dialect()) == []
+    assert lost(configured(doc, "--uy", "3%"), Dialect()) == ["where the uncertainties come from"]
+    assert lost(doc, Dialect()) == []
     save(tmp_path / "a.csv", doc, Dialect())
     answer = json.loads(cli("fit", tmp_path / "a.csv", "--json")[1])
     assert (answer["method"], answer["chi_squared"]) == (
@@ -196,7 +205,7 @@ def test_error_bars_and_weights_survive_a_csv(tmp_path, cli):
 
 def test_a_calculated_column_is_saved_in_full(tmp_path):
     doc = with_column(document(PENDULUM), "t/7", name="T")
-    assert lost_in_csv(doc, Dialect()) == ["the formulas"]
+    assert lost(doc, Dialect()) == ["the formulas"]
     save(tmp_path / "a.csv", doc, Dialect())
     header, first = (tmp_path / "a.csv").read_text("utf-8-sig").splitlines()[:2]
     assert header.endswith(",T (s),u(T) (s)")

@@ -1,7 +1,6 @@
 """Formulas as lab manuals print them. Each gives the right number, or asks and offers it."""
 
 import re
-from dataclasses import replace
 from math import asin, atan, cos, degrees, exp, log, log10, pi, radians, sin, sqrt
 
 import pytest
@@ -9,9 +8,10 @@ import pytest
 from slopewise.analysis.analysis import analyse
 from slopewise.analysis.questions import open_questions
 from slopewise.analysis.results import Answer
+from slopewise.document.edits.columns import set_unit
 from slopewise.maths.fits.curve_model import never
 from slopewise.presentation.wording.questions import advice
-from support import configured, document, with_column
+from support import analysed, configured, document, variables_of, with_column
 
 G, R, E, H, C, KB = 9.80665, 8.314462618, 1.602176634e-19, 6.62607015e-34, 299792458, 1.380649e-23
 PLAIN, ASKED = False, True
@@ -178,7 +178,9 @@ def split(text):
 
 def constants(doc, formula):
     """The physical constants that a student would have picked."""
-    used = set(re.findall(r"\b[gcehkR]\b", re.sub(r"\[.*?\]", "", formula))) - set(doc.names)
+    used = set(re.findall(r"\b[gcehkR]\b", re.sub(r"\[.*?\]", "", formula))) - set(
+        doc.names(doc.tables[0].id)
+    )
     return [part for name in sorted(used) for part in ("--constant", name)]
 
 
@@ -205,8 +207,8 @@ def test_the_table_is_mostly_free_of_questions():
 def test_in_a_column(readings, text, expected, unit, asked):
     cells = [re.fullmatch(r"(.+)=(\S+) ?(.*)", part).groups() for part in readings.split("; ")]
     doc = document(",".join(c[0] for c in cells) + ",z\n" + ",".join(c[1] for c in cells) + ",0\n")
-    columns = [replace(c, unit=cell[2]) for c, cell in zip(doc.columns, cells, strict=False)]
-    doc = replace(doc, columns=(*columns, doc.columns[-1]))
+    for column_id, cell in enumerate(cells):
+        doc = set_unit(doc, column_id, cell[2])
     formula, wanted = split(text)
     doc = configured(doc, *constants(doc, formula))
 
@@ -214,7 +216,7 @@ def test_in_a_column(readings, text, expected, unit, asked):
         return with_column(doc, formula, wanted, "new")
 
     def value_of(doc):
-        variable = analyse(doc).variables[doc.columns[-1].id]
+        variable = variables_of(doc)[doc.tables[0].columns[-1].id]
         return variable.numbers[0], variable.meaning.label
 
     check(rewritten(formula), rewritten, value_of, expected, unit, asked)
@@ -233,7 +235,7 @@ def test_in_a_result(x, y, intercept, slope, text, expected, unit, asked):
         return configured(doc, *constants(doc, formula), "--result", f"{heading} = {formula}")
 
     def value_of(doc):
-        (answer,) = analyse(doc).series[0].answers
+        (answer,) = analysed(doc).series[0].answers
         assert isinstance(answer, Answer), answer
         return answer.quantity.value, answer.quantity.unit
 

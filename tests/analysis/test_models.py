@@ -9,7 +9,7 @@ import simulations
 import typed_models
 from slopewise.analysis.analysis import analyse
 from slopewise.analysis.questions import open_questions
-from slopewise.document import edits
+from slopewise.document.edits.series import set_origin
 from slopewise.files.project.codec import decode_project, encode_project
 from slopewise.maths.fits.curve_model import never
 from support import FIVE, configured, fit_of, outcome, pairs, result, table
@@ -102,7 +102,7 @@ def test_an_exponential_far_from_0_is_written_about_its_start(model, amplitude, 
 def test_an_exponential_can_stay_about_0_where_that_can_be_calculated():
     def about_zero(rate):
         doc = configured(pairs(100 + X, np.exp(-rate * X)), "--model", "exponential")
-        return values(edits.change_series(doc, 0, origin="zero"))["A"]
+        return values(set_origin(doc, doc.series[0].id, "zero"))["A"]
 
     assert about_zero(0.1) == pytest.approx(np.exp(10))
     assert about_zero(8) == pytest.approx(np.exp(-4))

@@ -27,7 +27,7 @@ def holds(case, folder, cli):
         if expected == "unbounded":
             right = None in got
         elif expected == "follows the fit":
-            columns = document((folder / case["file"]).read_bytes()).columns
+            columns = document((folder / case["file"]).read_bytes()).tables[0].columns
             x, y = (column.values.numbers for column in columns)
             right = np.sum((y - value_of_equation(got, x)) ** 2) < 1.05 * answer["rss"]
         elif isinstance(expected, str):

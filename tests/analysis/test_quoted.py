@@ -9,10 +9,9 @@ from hypothesis import strategies as st
 from scipy import stats
 
 import hard_cases
-from slopewise.analysis.analysis import analyse
-from slopewise.document import edits
+from slopewise.document.edits.rows import sort_rows
 from slopewise.presentation.wording.caption import caption
-from support import FIVE, configured, fit_of, outcome, pairs, result, table
+from support import FIVE, analysed, configured, fit_of, outcome, pairs, result, table
 
 X = np.linspace(1, 10, 8)
 
@@ -36,8 +35,8 @@ def test_drift_widens_what_is_quoted_and_changes_no_value():
     assert "Neighbouring residuals move together" in result(doc)
     shown = f"slope = {slope.value:.3f} ± {slope.quoted_uncertainty:.3f}"
     assert shown in result(doc)
-    assert shown in caption(analyse(doc), doc.display)
-    by_y = outcome(edits.sort_rows(doc, 1, y, descending=True)).parameters[0]
+    assert shown in caption(analysed(doc), doc.graphs[0])
+    by_y = outcome(sort_rows(doc, 1, y, descending=True)).parameters[0]
     assert by_y.quoted_uncertainty == pytest.approx(slope.quoted_uncertainty)
 
 

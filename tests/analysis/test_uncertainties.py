@@ -11,12 +11,24 @@ from odrpack import odr_fit
 from scipy.optimize import minimize
 from uncertainties import correlated_values, ufloat
 
-from slopewise.analysis.analysis import analyse
-from slopewise.document import edits
 from slopewise.document.document import Conventions
+from slopewise.document.edits.rows import remove_rows, sort_rows
 from slopewise.document.rows import Rows
 from slopewise.presentation.wording.result import result_lines
-from support import FIVE, PENDULUM, at_path, configured, fit_of, outcome, pairs, result, table
+from support import (
+    FIVE,
+    PENDULUM,
+    analysed,
+    at_path,
+    change_column,
+    change_series,
+    configured,
+    fit_of,
+    outcome,
+    pairs,
+    result,
+    table,
+)
 
 seeds = st.integers(0, 10**6)
 
@@ -110,8 +122,8 @@ def test_swapping_inverts_a_fit_with_errors_in_both(seed):
 @given(seeds)
 def test_sorting_and_a_change_of_units_change_no_result(seed):
     data = noisy(seed)
-    doc = edits.change_series(table(**data), 0, excluded=Rows(((2, 3),)))
-    ordered = edits.sort_rows(doc, 3, data["u_y"], descending=True)
+    doc = change_series(table(**data), excluded=Rows(((2, 3),)))
+    ordered = sort_rows(doc, 3, data["u_y"], descending=True)
     assert figures(ordered) == pytest.approx(figures(doc), rel=1e-10)
     scaled = table(**{name: v * (1e-19 if "y" in name else 1e3) for name, v in data.items()})
     expected = np.multiply(figures(doc), [1e-22, 1e-22, 1e-19, 1e-19])
@@ -152,7 +164,7 @@ def test_counts_are_weighted_by_the_fit_and_so_unbiased(y):
     x = np.arange(60.0)
     counts = np.random.default_rng(3).poisson(2 + x / 20)
     assert (counts == 0).any()
-    doc = edits.change_column(table(x=x, N=counts), 1, uncertainty="√N")
+    doc = change_column(table(x=x, N=counts), 1, uncertainty="√N")
     fit = fit_of(configured(doc, "--y", y))
 
     def unlikeliness(line):
@@ -236,7 +248,7 @@ def test_reading_off_at_a_clock_time():
 def test_two_ranges_cross_at_an_end_point():
     x = np.arange(12.0)
     y = np.abs(x - 5.5) + np.random.default_rng(0).normal(0, 0.05, 12)
-    (pair,) = analyse(configured(pairs(x, y), "--x-range", ":5", "--x-range", "6:")).pairs
+    (pair,) = analysed(configured(pairs(x, y), "--x-range", ":5", "--x-range", "6:")).pairs
     (m1, b1), (m2, b2) = (
         correlated_values(*np.polyfit(x[part], y[part], 1, cov=True))
         for part in (np.s_[:6], np.s_[6:])
@@ -255,7 +267,7 @@ def test_the_second_look_on_anscombe(reference, number, words):
     doc = configured(
         (reference / "reference" / "published" / f"anscombe_{number}.csv").read_bytes()
     )
-    looks = [line.text for line in result_lines(analyse(doc)) if line.kind == "look"]
+    looks = [line.text for line in result_lines(analysed(doc)) if line.kind == "look"]
     assert [words in look for look in looks] == ([True] if words else [])
 
 
@@ -284,7 +296,11 @@ def test_a_range_of_clock_times_stays_when_earlier_rows_go():
     doc = configured(
         "t,T\n10:00:00,1\n10:01:00,9\n10:02:00,8\n10:03:00,7\n", "--x-range", "10:01:00.."
     )
-    assert figures(edits.remove_rows(doc, Rows(((0, 1),))))[0] == figures(doc)[0] == -1 / 60
+    assert (
+        figures(remove_rows(doc, doc.tables[0].id, Rows(((0, 1),))))[0]
+        == figures(doc)[0]
+        == -1 / 60
+    )
 
 
 @pytest.mark.parametrize(

@@ -33,7 +33,9 @@ class Frames(QObject):
 
 
 def compare(window, line):
-    window.fitting.toggle_line(line)
+    from slopewise.gui.state.command_ids import Id
+
+    window.commands[Id[line.upper()]].trigger()
     while window.model.pending:
         QApplication.processEvents()
 
@@ -59,7 +61,7 @@ def main(kind, job, path=None):
     if job != "start":
         figures["open"] = frames.after(lambda: load(Path(path)))
         if job == "working":
-            window.tabs.setCurrentWidget(window.working)
+            window.pages.setCurrentWidget(window.working)
         value = float(cells.index(3, 1).data())
 
         def edit(step):
@@ -75,11 +77,11 @@ def main(kind, job, path=None):
         while window.working.veil.isVisible():
             QApplication.processEvents()
         figures["the working follows an edit"] = 1000 * (time.perf_counter() - start)
-        window.tabs.setCurrentWidget(window.result)
+        window.pages.setCurrentWidget(window.result)
         for line in ("pairwise", "absolute"):
             figures[f"{line} line drawn"] = frames.after(partial(compare, window, line))
     if job == "drag":
-        window.fitting.toggle_trial()
+        window.selection.try_line(window.selection.sums.first_try())
         window.own_line.squares.click()
         view = plot.viewport()
         QTest.mousePress(view, Qt.MouseButton.LeftButton, pos=QPoint(500, 200))

@@ -7,25 +7,32 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from slopewise.document import edits
 from slopewise.document.cells.cells import Cells
 from slopewise.document.document import Document
+from slopewise.document.edits.columns import name_columns, rename_column
+from slopewise.document.edits.pasting import Block, paste
+from slopewise.document.models import PROPORTIONAL
 from slopewise.errors import Problem
 from slopewise.files.export.csv_writer import Dialect, encode_csv
 from slopewise.files.project.codec import decode_project, encode_project
-from slopewise.files.saving import lost_in_csv, save
-from support import FIVE, document, names, numbers, opened, texts
+from support import FIVE, change_series, document, lost, names, numbers, opened, save, texts
 
 DIALECTS = st.sampled_from([Dialect(), Dialect(";", ","), Dialect("\t", ".", "utf-16", "\n")])
 
 
 def table(columns, headings=(), thousands=""):
-    doc = edits.put_cells(Document(), 0, 0, [Cells.read(cells, thousands) for cells in columns])
-    return edits.name_columns(doc, 0, headings)
+    block, table_id = (
+        Block([Cells.read(cells, thousands) for cells in columns]),
+        Document().tables[0].id,
+    )
+    doc = paste(Document(), table_id, 0, 0, block).document
+    return name_columns(
+        doc, table_id, dict(zip((c.id for c in doc.columns), headings, strict=False))
+    )
 
 
 def csv(doc, dialect):
-    return b"".join(encode_csv(doc.columns, dialect))
+    return b"".join(encode_csv(doc.tables[0].columns, dialect))
 
 
 @pytest.mark.parametrize(
@@ -42,13 +49,13 @@ def csv(doc, dialect):
 )
 def test_a_plain_file_saves_back_byte_for_byte(data):
     read = opened(data)
-    assert lost_in_csv(read.document, read.dialect) == []
+    assert lost(read.document, read.dialect) == []
     assert csv(read.document, read.dialect) == data
 
 
 def test_new_characters_get_the_mark_that_spreadsheets_need():
     read = opened(FIVE)
-    renamed = edits.rename_column(read.document, 1, "R", "µΩ")
+    renamed = rename_column(read.document, 1, "R", "µΩ")
     assert csv(renamed, read.dialect).startswith("\ufeffx,R (µΩ)\n".encode())
 
 
@@ -75,13 +82,13 @@ def test_any_table_of_numbers_survives_csv(rows, dialect):
     doc = table(list(zip(*rows, strict=True)), [("x", "µm"), ("y", "°C"), ("a, b", "m/s²")])
     back = document(csv(doc, dialect))
     assert (numbers(back), names(back)) == (numbers(doc), names(doc))
-    assert lost_in_csv(doc, dialect) == []
+    assert lost(doc, dialect) == []
 
 
 @given(st.lists(st.tuples(readings, anything), min_size=1, max_size=6), DIALECTS)
 def test_any_table_survives_csv_or_the_loss_is_known(rows, dialect):
     doc = table(list(zip(*rows, strict=True)))
-    if not lost_in_csv(doc, dialect):
+    if not lost(doc, dialect):
         assert numbers(document(csv(doc, dialect))) == numbers(doc)
 
 
@@ -92,8 +99,8 @@ def test_any_table_survives_a_project(rows, thousands):
 
 
 def test_csv_knows_what_it_cannot_hold():
-    doc = edits.change_series(document(FIVE), 0, x=(1,), y=0, model="proportional")
-    assert lost_in_csv(doc, Dialect()) == ["the model", "your choice of x and y"]
+    doc = change_series(document(FIVE), x=(1,), y=0, model=PROPORTIONAL)
+    assert lost(doc, Dialect()) == ["the model", "your choice of x and y"]
     assert decode_project(encode_project(doc)) == doc
 
 
@@ -102,12 +109,12 @@ def test_csv_knows_what_it_cannot_hold():
     [
         (lambda p: p.update(slopewise=99, future=1), "newer Slopewise"),
         (lambda p: p.pop("slopewise"), "not a Slopewise project"),
-        (lambda p: p["columns"][0]["cells"].pop(), "one length"),
-        (lambda p: p["columns"][0].update(cells=[1, 2]), r"columns\[0\].cells"),
-        (lambda p: p["columns"][0].update(id=1), "of its own"),
-        (lambda p: p["columns"][0].update(thousands=[70]), "row 71"),
+        (lambda p: p["tables"][0]["columns"][0]["cells"].pop(), "one length"),
+        (lambda p: p["tables"][0]["columns"][0].update(cells=[1, 2]), r"columns\[0\].cells"),
+        (lambda p: p["tables"][0]["columns"][0].update(id=1), "of its own"),
+        (lambda p: p["tables"][0]["columns"][0].update(thousands=[70]), "Row 71"),
         (lambda p: p["series"][0].update(y=7), "not there"),
-        (lambda p: p["display"].update(x_limits=[2, 1]), "axis"),
+        (lambda p: p["graphs"][0]["x"].update(limits=[2, 1]), "axis"),
     ],
 )
 def test_a_project_is_validated(damage, cause):

@@ -12,7 +12,7 @@ from slopewise.files.project.codec import decode_project, encode_project
 from slopewise.gui.state import model
 from slopewise.gui.widgets.help import Guide
 from slopewise.presentation.scene import scene
-from support import FIVE, PENDULUM, names
+from support import FIVE, PENDULUM, names, variables_of
 
 SHIFT = Qt.KeyboardModifier.ShiftModifier
 
@@ -81,7 +81,7 @@ def test_pairing_is_visible_and_one_click_undoes_it(lab):
     lab.expect("Don't save")
     lab.open("L,ΔL,F\n10,3,1\n12,3,2\n15,4,3\n")
     lab.press("Use as error bars")
-    assert lab.model.document.columns[0].uncertainty == "ΔL"
+    assert lab.model.document.tables[0].columns[0].uncertainty == "ΔL"
 
 
 def test_the_formula_editor_completes_previews_and_points(lab):
@@ -149,9 +149,10 @@ def test_a_second_file_becomes_a_second_series(lab, write):
     lab.open(FIVE)
     lab.expect(write("x,y\n0,2\n1,3.1\n2,3.9\n", "b.csv"))
     lab.menu("Add a file as another series")
-    assert [name for name, _ in names(lab.model.document)] == ["x", "y", "x 2", "y 2"]
+    assert [name for name, _ in names(lab.model.document)] == ["x", "y", "x", "y"]
     lab.click(lab.plot.viewport(), lab.pixel(2, 3.9))
-    assert lab.window.pane.y_choice.currentText() == "y 2"
+    assert lab.window.pane.table_choice.currentText() == "b"
+    assert lab.rows[0] == ["0", "2"]
     assert "The slopes differ" in lab.result
 
 
@@ -303,7 +304,12 @@ def test_a_number_that_may_be_a_change_of_unit_is_asked_about_in_place(lab):
     assert "row 1 = 0.5 cm\nYes, as I typed it, in m\nrow 1 = 0.5 m" in lab.result
     lab.link("Yes")
     assert (lab.rows[0][2], lab.plot.panels[0].x.label) == ("0.5", "l / m")
-    assert analyse(decode_project(encode_project(lab.model.document))).variables[2].unit == "m"
+    assert (
+        variables_of(decode_project(encode_project(lab.model.document)))[
+            lab.model.document.tables[0].columns[2].id
+        ].unit
+        == "m"
+    )
     lab.key("Ctrl+Z")
     assert "already convert" in lab.result
 

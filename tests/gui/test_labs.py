@@ -16,7 +16,7 @@ def example(name):
 
 
 def readings(name, which=slice(None), separator=","):
-    columns = [column for column in example(name).columns if not column.formula][which]
+    columns = [column for column in example(name).tables[0].columns if not column.formula][which]
     head = [join_heading(column.name, column.unit) for column in columns]
     rows = zip(*(column.cells.text.tolist() for column in columns), strict=True)
     return "".join(separator.join(row) + "\n" for row in [head, *rows])
@@ -117,7 +117,7 @@ def test_photoelectric_effect(lab):
     uncertainty(lab, 1, "0.02")
     form(lab, "Ctrl+M", "f\tc/λ\tHz\n")
     assert "Row 4 lies far from the line" in lab.result
-    stray = (variable.numbers[3] for variable in list(lab.model.variables)[:0:-1])
+    stray = (variable.numbers[3] for variable in list(lab.window.selection.variables)[:0:-1])
     lab.click(lab.plot.viewport(), lab.pixel(*stray))
     lab.key("Ctrl+K")
     form(lab, "Ctrl+R", "h = slope*e\th\tJ s\n")

@@ -84,7 +84,7 @@ def test_untitled_work_survives_a_kill(desktop, tmp_path):
     desktop.focus("Untitled - Slopewise")
     desktop.xdotool("type", "1\t2\r3\t4.5\r7")
     copies = (tmp_path / "home" / "recovery").glob
-    until(lambda: any(b"4.5" in copy.read_bytes() for copy in copies("*.slopewise")))
+    until(lambda: any(b'"7"' in copy.read_bytes() for copy in copies("*.slopewise")))
     app.kill()
     app.wait()
     desktop.start()
@@ -93,4 +93,4 @@ def test_untitled_work_survives_a_kill(desktop, tmp_path):
     desktop.focus(r"Untitled\* - Slopewise")
     desktop.xdotool("key", "ctrl+s")
     desktop.save_as(tmp_path / "back.csv")
-    assert numbers(document((tmp_path / "back.csv").read_bytes())) == [[1, 3], [2, 4.5]]
+    assert numbers(document((tmp_path / "back.csv").read_bytes())) == [[1, 3, 7], [2, 4.5, None]]

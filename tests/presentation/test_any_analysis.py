@@ -7,7 +7,6 @@ import numpy as np
 from hypothesis import example, given
 from hypothesis import strategies as st
 
-from slopewise.analysis.analysis import analyse
 from slopewise.cli.output import fit_json
 from slopewise.presentation.plots.plot import build_scene
 from slopewise.presentation.scene.placing import place
@@ -17,7 +16,7 @@ from slopewise.presentation.wording.result import result_lines
 from slopewise.presentation.wording.text_line import as_text
 from slopewise.presentation.working.page import page_text
 from slopewise.presentation.working.pages import all_pages
-from support import configured, table
+from support import analysed, configured, table
 
 number = st.integers(-3, 9) | st.floats(-1e3, 1e3) | st.sampled_from([1e-150, 1e-19, 1.7e9, 1e99])
 MODELS = ["line", "line", "line", "proportional", "poly2", "plane", "exponential", "power", "a*x+b"]
@@ -54,14 +53,14 @@ OPTIONS = [
 def test_nothing_breaks(rows, model, options):
     x, y, u = zip(*rows, strict=True)
     doc = configured(table(x=x, y=y, u=u), "--model", model, *" ".join(options).split())
-    analysis = analyse(doc)
-    texts = [as_text(result_lines(analysis)), caption(analysis, doc.display)]
+    analysis = analysed(doc)
+    texts = [as_text(result_lines(analysis)), caption(analysis, doc.graphs[0])]
     texts += [page_text(make()) for make in all_pages(analysis).values()]
     assert not re.search(r"\b(nan|inf|infinity)\b", " ".join(texts), re.IGNORECASE)
-    for index, outcome in enumerate(analysis.series):
+    for outcome in analysis.series:
         if outcome.parameters:
-            assert json.loads(fit_json(analysis, index, []))["n"] == len(outcome.fitted.rows)
-    for panel in build_scene(analysis, doc.display).panels:
+            assert json.loads(fit_json(analysis, outcome, []))["n"] == len(outcome.fitted.rows)
+    for panel in build_scene(analysis, doc.graphs[0]).panels:
         assert panel.x.low < panel.x.high
         assert panel.y.low < panel.y.high
         for item in place(panel, 600, 400):

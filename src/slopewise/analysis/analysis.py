@@ -1,8 +1,8 @@
-"""Document → Analysis."""
+"""Document → Analysis. Whatever an edit has not touched is taken from the analysis before it."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Any
+from functools import cached_property
 
 import numpy as np
 
@@ -10,20 +10,25 @@ from slopewise.analysis.fitting import Fitted, fit_series
 from slopewise.analysis.lines import other_lines
 from slopewise.analysis.quantities import Quantity, quantity
 from slopewise.analysis.readings import ReadValue, read_off
-from slopewise.analysis.results import Answer, answers
+from slopewise.analysis.results import Answer, Usable, answers, result_names
 from slopewise.analysis.two_lines import TwoLines, compare_lines
-from slopewise.analysis.variables import Variables
-from slopewise.document import models
-from slopewise.document.document import Document
+from slopewise.analysis.variables import Variables, table_variables
+from slopewise.document import models, references
+from slopewise.document.document import Conventions, Document
+from slopewise.document.graph import Graph
+from slopewise.document.series import Series
 from slopewise.errors import Problem
 from slopewise.maths.fits.curve_model import never
 from slopewise.maths.fits.diagnostics import Findings, examine
-from slopewise.maths.fits.fit import Fit
+from slopewise.maths.fits.fit import NoFit
 from slopewise.maths.fits.linear import decimals
 from slopewise.maths.fits.other_lines import Straight
+from slopewise.maths.formulas.formula import mentions
 
 MOST_EXAMINED = 20_000
 """Among more points than this, the second look would flag what nobody could see."""
+Tables = Mapping[int, Variables]
+"""By id."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,84 +45,157 @@ class Outcome:
 
 
 @dataclass(frozen=True, eq=False)
-class Analysis:
+class GraphAnalysis:
+    """The part of an analysis that one graph shows."""
+
     document: Document
-    variables: Variables
+    graph: Graph
     series: tuple[Outcome, ...]
-    pairs: Sequence[TwoLines]
+    tables: Tables
+    """Those that its series come from."""
+
+    @cached_property
+    def pairs(self) -> list[TwoLines]:
+        return compare_lines([outcome.fitted for outcome in self.series])
 
     def problems(self) -> Iterator[Problem]:
         """Every formula or value that was asked for and cannot be worked out."""
-        found: list[object] = [variable.problem for variable in self.variables]
+        found: list[object] = [v.problem for table in self.tables.values() for v in table]
         for outcome in self.series:
             found += [outcome.fitted.fit, *outcome.answers, *outcome.readings]
         return (problem for problem in found if isinstance(problem, Problem))
 
 
+@dataclass(frozen=True, eq=False)
+class Analysis:
+    document: Document
+    tables: Tables
+    outcomes: Mapping[int, Outcome]
+    """By the id of their series."""
+
+    @cached_property
+    def graphs(self) -> dict[int, GraphAnalysis]:
+        found = {}
+        for graph in self.document.graphs:
+            series = self.document.series_on(graph.id)
+            outcomes = tuple(self.outcomes[one.id] for one in series)
+            tables = {one.table: self.tables[one.table] for one in series}
+            found[graph.id] = GraphAnalysis(self.document, graph, outcomes, tables)
+        return found
+
+    def result_names(self, series_id: int) -> dict[str, Usable]:
+        """What this series' results can use."""
+        own = self.outcomes[series_id].fitted
+        everything = [(outcome.fitted, outcome.readings) for outcome in self.outcomes.values()]
+        return result_names(own, everything, self.tables[own.series.table].shared)
+
+
 def analyse(
     document: Document,
-    variables: Variables | None = None,
+    tables: Tables | None = None,
     earlier: Analysis | None = None,
     stopped: Callable[[], bool] = never,
 ) -> Analysis:
-    """Fits that still hold are taken from `earlier`. A curve's fit gives up once `stopped`."""
-    variables = variables or Variables(document)
-    fits = [
-        _still_valid(earlier, document, index) or fit_series(index, variables, stopped)
-        for index in range(len(document.series))
-    ]
-    outcomes = [_outcome(fitted, document) for fitted in fits]
+    """A curve's fit gives up once `stopped`."""
+    tables = tables or table_variables(document, earlier.tables if earlier else None)
+    outcomes, renewed = {}, []
+    for series in document.series:
+        old = _still_fitted(earlier, series, tables[series.table])
+        if old and old.fitted.series == series:
+            outcomes[series.id] = old
+            continue
+        if old:
+            fitted = replace(old.fitted, series=series)
+        else:
+            fitted = fit_series(series, tables[series.table], stopped)
+        outcomes[series.id] = _outcome(fitted, document.conventions)
+        renewed.append(series)
     # Results come last, since they may use any series' parameters and readings.
-    readings = [found for outcome in outcomes for found in outcome.readings]
-    for index, outcome in enumerate(outcomes):
-        found = answers(index, fits, readings, variables, outcome.lines)
-        outcomes[index] = replace(outcome, answers=found)
-    return Analysis(document, variables, tuple(outcomes), compare_lines(fits))
+    analysis = Analysis(document, tables, outcomes)
+    for series in document.series:
+        if series.results and _needs_answers(
+            series, outcomes[series.id], renewed, document, earlier
+        ):
+            outcome = outcomes[series.id]
+            fits = [other.fitted for other in outcomes.values()]
+            names = analysis.result_names(series.id)
+            found = answers(outcome.fitted, names, fits, outcome.lines, document)
+            outcomes[series.id] = replace(outcome, answers=found)
+    return analysis
 
 
-def _still_valid(earlier: Analysis | None, document: Document, index: int) -> Fitted | None:
-    if earlier is None or index >= len(earlier.series):
+def is_slow(document: Document, tables: Tables, earlier: Analysis) -> bool:
+    """Whether the fits that have to be made again may take long enough to be felt."""
+    for series in document.series:
+        variables = tables[series.table]
+        old = _still_fitted(earlier, series, variables)
+        if not (old and old.fitted.series == series) and _is_slow(series, variables):
+            return True
+    return False
+
+
+def _is_slow(series: Series, variables: Variables) -> bool:
+    if not isinstance(series.model, models.Linear):
+        return True
+    uncertain = any(variables[i].parts for i in (*series.x, series.y))
+    curved = series.model not in models.STRAIGHT
+    if variables.table.row_count > 300:
+        return uncertain or curved or bool(series.compare)
+    return uncertain and curved
+
+
+def _still_fitted(earlier: Analysis | None, series: Series, variables: Variables) -> Outcome | None:
+    """The series' earlier outcome, if nothing that went into its fit has changed."""
+    if not earlier or not (old := earlier.outcomes.get(series.id)):
         return None
-    old, series, fitted = earlier.document, document.series[index], earlier.series[index].fitted
-    asked: dict[str, Any] = {
-        "results": series.results,
-        "readings": series.readings,
-        "compare": series.compare,
-    }
-    same = replace(old, series=document.series, display=document.display) == document
-    if same and isinstance(fitted.fit, Fit) and replace(fitted.series, **asked) == series:
-        return replace(fitted, series=series)
-    return None
-
-
-def is_slow(document: Document) -> bool:
-    """Whether analysing may take long enough to be felt."""
-    rows = document.row_count
-    uncertain = any(c.uncertainty or c.formula or not c.cells.is_plain for c in document.columns)
-    return any(
-        series.model not in models.LINEAR
-        or (rows > 300 and (uncertain or series.compare or series.model not in models.STRAIGHT))
-        or (uncertain and series.model not in models.STRAIGHT)
-        for series in document.series
+    was = old.fitted.series
+    asked_alike = replace(
+        was,
+        name=series.name,
+        results=series.results,
+        readings=series.readings,
+        compare=series.compare,
     )
+    if asked_alike != series or old.fitted.fit == NoFit("stopped"):
+        return None
+    before = earlier.tables[series.table]
+    return old if all(before[i] is variables[i] for i in series.columns) else None
 
 
-def _outcome(fitted: Fitted, document: Document) -> Outcome:
+def _needs_answers(
+    series: Series,
+    outcome: Outcome,
+    renewed: list[Series],
+    document: Document,
+    earlier: Analysis | None,
+) -> bool:
+    answered = outcome.answers and all(isinstance(one, Answer) for one in outcome.answers)
+    if not earlier or not answered:
+        return True
+    # A series that has changed may also have lost a name that a result was using.
+    old = [one for one in earlier.document.series if one not in document.series]
+    changed = [references.shared_names(document, one) for one in renewed]
+    changed += [references.shared_names(earlier.document, one) for one in old]
+    formulas = [result.formula for result in series.results]
+    return any(mentions(formula, names) for formula in formulas for names in changed)
+
+
+def _outcome(fitted: Fitted, conventions: Conventions) -> Outcome:
     if not (scatter := fitted.scatter):
         return Outcome(fitted)
-    fit, linear = scatter.fit, document.conventions.propagation == "linear"
+    fit, linear = scatter.fit, conventions.propagation == "linear"
     parameters = [
-        quantity(name, number, fitted.unit_of(name), {fitted.index: scatter}, linear=linear)
+        quantity(name, number, fitted.unit_of(name), {fitted.id: scatter}, linear=linear)
         for name, number in fitted.parameters.items()
     ]
     if fitted.is_straight:
         parameters.reverse()  # slope first
-    lines, notes = other_lines(fitted, document.conventions)
+    lines, notes = other_lines(fitted, conventions)
     findings = Findings()
     if fit.n <= MOST_EXAMINED:
         with np.errstate(all="ignore"):
             findings = examine(fit, fitted.predictors, fitted.x, _resolution(fitted))
-    readings = [read_off(fitted, scatter, i) for i in range(len(fitted.series.readings))]
+    readings = [read_off(fitted, scatter, asked) for asked in fitted.series.readings]
     return Outcome(fitted, parameters, (), readings, lines, notes, findings)
 
 

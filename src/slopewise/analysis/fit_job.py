@@ -5,7 +5,7 @@ import numpy as np
 from slopewise.analysis.solvers import CurveSolver, LinearSolver, Solver
 from slopewise.analysis.variables import Variable, Variables
 from slopewise.document import models
-from slopewise.document.document import Series
+from slopewise.document.series import Series
 from slopewise.maths.arrays import Floats, Mask, Numbers, floats
 from slopewise.maths.fits import errors_in_both
 from slopewise.maths.fits.fit import Fit, Method, NoFit
@@ -36,7 +36,7 @@ class FitJob:
         if not moved:
             return solver, self.fit(solver)
         fit = self.fit(moved)
-        if self._series.origin == "zero" and isinstance(about_zero := self.fit(solver), Fit):
+        if solver.wanted_origin == "zero" and isinstance(about_zero := self.fit(solver), Fit):
             as_good = isinstance(fit, NoFit) or about_zero.minimised <= 1.001 * fit.minimised
             return (solver, about_zero) if as_good else (moved, fit)
         return moved, fit
@@ -89,7 +89,7 @@ class FitJob:
         errors = errors_in_both.Errors(self._variance(x_parts), y_variance, floats(shared))
         if self._series.model in models.STRAIGHT:
             return errors_in_both.fit_line(
-                solver, x, y, errors, intercept=self._series.model == "line"
+                solver, x, y, errors, intercept=self._series.model == models.LINE
             )
         return errors_in_both.fit_curve(solver, x, y, errors)
 
@@ -104,7 +104,9 @@ class FitJob:
         fit: Fit | NoFit = NoFit("not converged")
         variance = None
         for _ in range(60):
-            expected = Variables(self._variables.document, instead=(source.name, values))
+            expected = Variables(
+                self._variables.table, self._variables.shared, instead=(source.name, values)
+            )
             y_expected, before = expected[self._series.y], values[self._used]
             self._y_parts, earlier = self._parts(y_expected), variance
             variance = self._variance(self._y_parts)

@@ -16,8 +16,8 @@ from slopewise.analysis.solvers import CurveSolver, LinearSolver, Solver
 from slopewise.analysis.variables import Variable, Variables
 from slopewise.analysis.weighting import Weighting, choose_weighting
 from slopewise.document import models
-from slopewise.document.document import Series
 from slopewise.document.rows import Rows
+from slopewise.document.series import Series
 from slopewise.errors import Problem
 from slopewise.maths.arrays import Floats, Indexes, Mask, floats
 from slopewise.maths.fits.curve_model import Stopped
@@ -35,6 +35,8 @@ class Fitted:
     series: Series
     xs: list[Variable]
     y_variable: Variable
+    ranged: Variable | None
+    """The column of which only a range is fitted."""
     rows: Indexes
     """The rows that were fitted."""
     left_out: Indexes
@@ -44,11 +46,14 @@ class Fitted:
     weighting: Weighting
     fit: Fit | NoFit | Problem
     solver: Solver | None = None
-    index: int = 0
-    """Of the series, which names the fit's sources of uncertainty."""
     scatter: Scatter | None = None
     nudged: Mapping[Source, tuple[Fit, Fit] | None] = field(default_factory=dict)
     """The fit with each uncertain constant a little higher and lower, if it can be made."""
+
+    @property
+    def id(self) -> int:
+        """Of its series. It names the fit's sources of uncertainty."""
+        return self.series.id
 
     @cached_property
     def parameters(self) -> dict[str, Uncertain]:
@@ -84,7 +89,7 @@ class Fitted:
     def _measure(self, of: Callable[[Fit], float], factor: Floats) -> Uncertain:
         """Something that follows from the fit, and whose row of the covariance factor is given."""
         assert isinstance(self.fit, Fit)
-        parts = fit_parts(self.index, factor)
+        parts = fit_parts(self.id, factor)
         for source, pair in self.nudged.items():
             effect = (of(pair[0]) - of(pair[1])) / (2 * NUDGE) if pair else math.nan
             if not abs(effect) <= _ROUNDING * math.hypot(*factor) * self._weighted_height:
@@ -103,12 +108,12 @@ class Fitted:
     @property
     def has_mean_point(self) -> bool:
         """Whether the mean point says something about this model, and so is drawn."""
-        return self.is_straight or self.series.model == "plane"
+        return self.is_straight or self.series.model == models.PLANE
 
     @property
     def against_fitted(self) -> bool:
         """With several predictors, the plot shows y against its fitted value."""
-        return len(self.xs) > 1 or self.series.model == "plane"
+        return len(self.xs) > 1 or self.series.model == models.PLANE
 
     @property
     def plotted_x(self) -> Variable:
@@ -158,28 +163,29 @@ def _parameter(i: int, fit: Fit) -> float:
     return float(fit.values[i])
 
 
-def fit_series(index: int, variables: Variables, stopped: Callable[[], bool]) -> Fitted:
-    series, count = variables.document.series[index], variables.document.row_count
+def fit_series(series: Series, variables: Variables, stopped: Callable[[], bool]) -> Fitted:
+    count = variables.table.row_count
+    ranged = variables[series.x_range.column] if series.x_range else None
     xs, y = [variables[i] for i in series.x], variables[series.y]
     readable, filled = np.ones(count, bool), np.zeros(count, bool)
     for variable in (*xs, y):
         readable &= ~np.isnan(variable.numbers)
         filled |= variable.filled
     try:
-        wanted, trouble = wanted_rows(series, xs[0]), None
+        wanted, trouble = wanted_rows(series, variables), None
     except Problem as problem:
-        wanted, trouble = readable, Problem(f"The range of {xs[0].name}: {problem}")
+        wanted, trouble = readable, Problem(f"The range of {(ranged or xs[0]).name}: {problem}")
     used = readable & wanted
     unfitted = Fitted(
         series=series,
         xs=xs,
         y_variable=y,
+        ranged=ranged,
         rows=np.flatnonzero(used),
         left_out=np.flatnonzero(readable & ~wanted),
         unreadable=Rows.where(filled & ~readable),
         weighting=choose_weighting(series, xs, y, used),
         fit=trouble or NoFit("stopped"),
-        index=index,
     )
     try:
         with np.errstate(all="ignore"):
@@ -197,8 +203,11 @@ def _fitted(
     for variable in (*xs, y):
         if variable.column.formula and not variable.calculation:
             raise Problem(f"{variable.name} cannot be calculated. {variable.problem}")
-    linear = series.model in models.LINEAR
-    solver = LinearSolver(series, xs, y) if linear else CurveSolver(series, variables, stopped)
+    solver: Solver
+    if isinstance(series.model, models.Linear):
+        solver = LinearSolver(series.model, xs, y)
+    else:
+        solver = CurveSolver(series, variables, stopped)
     job = FitJob(series, variables, used, unfitted.weighting.method)
     solver, fit = job.fit_about_best_origin(solver)
     if isinstance(fit, NoFit):

@@ -3,6 +3,7 @@
 import numpy as np
 
 from slopewise.analysis.fitting import Fitted
+from slopewise.document import models
 from slopewise.document.document import Conventions
 from slopewise.errors import Problem
 from slopewise.maths.fits.fit import Fit
@@ -59,7 +60,7 @@ def _extremes(fitted: Fitted, conventions: Conventions) -> dict[str, Straight]:
         boxes = boxes[:, [fitted.x.argmin(), fitted.x.argmax()]]
     if not boxes[2:].any():
         raise Problem("The steepest and shallowest lines need error bars.")
-    if fitted.series.model == "proportional":
+    if fitted.series.model == models.PROPORTIONAL:
         boxes = np.column_stack([boxes, np.zeros(4)])
     found = extreme_lines(*boxes)
     if found is None:

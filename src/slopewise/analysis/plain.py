@@ -1,15 +1,20 @@
 """The table as plain values, for CSV and the clipboard: formulas worked out, error bars listed."""
 
 from dataclasses import replace
+from itertools import count
 
 import numpy as np
 
-from slopewise.analysis.analysis import Analysis
+from slopewise.analysis.analysis import GraphAnalysis
 from slopewise.analysis.variables import Variable, Variables
-from slopewise.document import edits
 from slopewise.document.cells.cells import Cells
-from slopewise.document.document import Column
+from slopewise.document.cells.elapsed import Elapsed
+from slopewise.document.cells.in_unit import InUnit
+from slopewise.document.cells.measured import Measured
+from slopewise.document.column import Column, Heading
+from slopewise.document.naming import free_name
 from slopewise.document.pairing import find_pairs, rule_for
+from slopewise.maths.arrays import Floats
 from slopewise.maths.fits.fit import Fit
 
 
@@ -17,35 +22,61 @@ def as_values(variable: Variable) -> Column:
     column = variable.column
     if not column.formula:
         return column
-    return Column(column.id, column.name, variable.unit, Cells.of_numbers(variable.numbers))
+    return _of_numbers(column.id, column.name, variable.unit, variable.numbers)
 
 
 def plain_columns(variables: Variables) -> list[Column]:
     """With a column u(L) after each L whose error bars would not come back by themselves."""
-    document = variables.document
-    paired = {p.column.id: rule_for(p) for p in find_pairs(document.columns) if p.sure}
-    names, columns = set(document.names), []
-    spare = max(column.id for column in document.columns)
+    table = variables.table
+    paired = {p.column.id: rule_for(p) for p in find_pairs(table.columns) if p.sure}
+    names, columns = set(variables.names), []
+    spare_ids = count(max(column.id for column in table.columns) + 1)
     for variable in variables:
         column, bars = variable.column, variable.bars
-        columns.append(as_values(variable))
+        columns.append(_readable_again(as_values(variable)))
         implied = column.uncertainty == paired.get(column.id, "") and not column.formula
         if bars is not None and not implied:
-            names.add(name := edits.free_name(f"u({column.name})", names))
-            cells = Cells.of_numbers(np.where(np.isnan(variable.numbers), np.nan, bars))
-            columns.append(Column(spare := spare + 1, name, variable.unit, cells))
-    named = any(column.heading != "" for column in columns)
-    return [replace(c, heading=None) if named and c.heading == "" else c for c in columns]
+            names.add(name := free_name(f"u({column.name})", names))
+            bars = np.where(np.isnan(variable.numbers), np.nan, bars)
+            columns.append(_of_numbers(next(spare_ids), name, variable.unit, bars))
+    if all(column.heading is Heading.NO_HEADER for column in columns):
+        return columns
+    return [
+        replace(c, heading=Heading.NOT_FROM_A_FILE) if c.heading is Heading.NO_HEADER else c
+        for c in columns
+    ]
 
 
-def with_fitted_values(analysis: Analysis) -> list[Column]:
-    columns = plain_columns(analysis.variables)
+def with_fitted_values(analysis: GraphAnalysis, table_id: int) -> list[Column]:
+    variables = analysis.tables[table_id]
+    columns = plain_columns(variables)
     for outcome in analysis.series:
         fitted, y = outcome.fitted, outcome.fitted.y_variable
-        if isinstance(fitted.fit, Fit):
-            residuals = np.full(analysis.document.row_count, np.nan)
+        if isinstance(fitted.fit, Fit) and fitted.series.table == table_id:
+            residuals = np.full(variables.table.row_count, np.nan)
             residuals[fitted.rows] = fitted.fit.residuals
             for word, values in (("fitted", y.numbers - residuals), ("residual", residuals)):
-                name = edits.free_name(f"{word} {y.name}", {column.name for column in columns})
-                columns.append(Column(-len(columns), name, y.unit, Cells.of_numbers(values)))
+                name = free_name(f"{word} {y.name}", {column.name for column in columns})
+                columns.append(_of_numbers(-len(columns), name, y.unit, values))
     return columns
+
+
+def _of_numbers(column_id: int, name: str, unit: str, numbers: Floats) -> Column:
+    return Column(column_id, name, unit, Measured.of(Cells.of_numbers(numbers), unit))
+
+
+def _readable_again(column: Column) -> Column:
+    """As typed, unless the text alone would now be read otherwise, as sorted clock times may be."""
+    if column.cells.is_plain and column.measured.scale == InUnit(column.unit):
+        return column
+    values, afresh = (
+        column.values,
+        Measured.of(column.cells, column.unit, column.measured.date_order),
+    )
+    known = ~np.isnan(values.numbers)
+    shifts = afresh.values.numbers[known] - values.numbers[known]
+    if isinstance(column.measured.scale, Elapsed):  # where they count from is in no file
+        shifts = np.round(shifts - shifts[:1], 5)
+    if afresh.values.unit == values.unit and not shifts.any():
+        return column
+    return _of_numbers(column.id, column.name, values.unit, values.numbers)

@@ -1,14 +1,16 @@
 """Places along a column that the student types: a value to read off at, or a range's end."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from slopewise.analysis.meanings import as_unit_of
-from slopewise.analysis.variables import Variable
+from slopewise.analysis.variables import Variable, Variables
 from slopewise.document.cells import numbers, times
 from slopewise.document.cells.cells import Cells
-from slopewise.document.cells.values import resolve
+from slopewise.document.cells.elapsed import Elapsed
 from slopewise.document.checks import check_limits
-from slopewise.document.document import Series
+from slopewise.document.series import Series, XRange
 from slopewise.errors import Problem
 from slopewise.maths.arrays import Mask
 
@@ -16,16 +18,8 @@ from slopewise.maths.arrays import Mask
 def value_on(variable: Variable, text: str) -> tuple[float, float | None]:
     """A typed value and its uncertainty, in the column's unit or on its clock."""
     number, spread, suffix = numbers.typed_reading(text)
-    column = variable.column
-    if times.is_time(suffix) and column.values.note:
-        row = int(np.argmax(~np.isnan(variable.numbers)))
-        cells = Cells.join([column.cells, Cells.read([text])])
-        seconds = resolve(cells, column.unit, column.date_order).numbers
-        value = seconds[-1] - seconds[row] + variable.numbers[row]
-        if column.values.origin and not suffix.startswith(times.DATE):  # on the nearest day
-            value -= times.DAY * np.round((value - np.nanmean(variable.numbers)) / times.DAY)
-        if not np.isnan(value):
-            return float(value), None
+    if times.is_time(suffix) and not np.isnan(seconds := _elapsed(variable, text)):
+        return seconds, None
     unit = variable.meaning.unit
     typed = as_unit_of(variable.meaning, suffix)
     factor, offset = typed.factor_to(unit), typed.offset_to(unit)
@@ -36,18 +30,44 @@ def value_on(variable: Variable, text: str) -> tuple[float, float | None]:
     return value, None if spread is None else float(spread) * factor
 
 
-def wanted_rows(series: Series, x: Variable) -> Mask:
+def wanted_rows(series: Series, variables: Variables) -> Mask:
     """Those that the student has not left out, singly or by a range."""
-    start, end = (value_on(x, text)[0] if text else None for text in series.x_range)
-    low, high = (np.nan if limit is None else limit for limit in check_limits((start, end)))
-    return ~(series.excluded.mask(len(x.numbers)) | (x.numbers < low) | (x.numbers > high))
+    wanted = ~series.excluded.mask(variables.table.row_count)
+    if x_range := series.x_range:
+        x = variables[x_range.column]
+        start, end = (
+            value_on(x, text)[0] if text else None for text in (x_range.low, x_range.high)
+        )
+        check_limits((start, end))
+        if start is not None:
+            wanted &= x.numbers >= start
+        if end is not None:
+            wanted &= x.numbers <= end
+    return wanted
 
 
-def range_of(x: Variable, low: float, high: float) -> tuple[str, str]:
+def range_of(x: Variable, low: float, high: float) -> XRange:
     """A range that was dragged out, as it might have been typed: on a clock, by its readings."""
-    inside = np.flatnonzero((x.numbers >= low) & (x.numbers <= high))
-    if x.column.values.origin and np.ptp(x.numbers[inside]):
+    inside, clock = (
+        np.flatnonzero((x.numbers >= low) & (x.numbers <= high)),
+        x.column.measured.clock,
+    )
+    if clock and clock.start and np.ptp(x.numbers[inside]) > 0 and np.nanmax(x.numbers) < times.DAY:
         first, last = (inside[pick(x.numbers[inside])] for pick in (np.argmin, np.argmax))
-        return x.column.cells.text[first], x.column.cells.text[last]
+        return XRange(x.column.id, x.column.cells.text[first], x.column.cells.text[last])
     step = 10 ** np.floor(np.log10(high - low) - 2)
-    return f"{np.floor(low / step) * step:.15g}", f"{np.ceil(high / step) * step:.15g}"
+    ends = np.floor(low / step) * step, np.ceil(high / step) * step
+    return XRange(x.column.id, f"{ends[0]:.15g}", f"{ends[1]:.15g}")
+
+
+def _elapsed(variable: Variable, text: str) -> float:
+    """A time on the column's scale, or NaN. A time of day is taken on the day nearest the data."""
+    measured, cell = variable.column.measured, Cells.read([text])
+    scale = measured.scale
+    if not isinstance(scale, Elapsed) or np.isnan(variable.numbers).all():
+        return np.nan
+    if not scale.dated and not scale.two_fields:  # beside 12:00:05, 12:30 is half past
+        scale = replace(scale, two_fields="h:min" if scale.start else "min:s")
+    if scale.is_clock and scale.start:
+        cell = scale.near(cell, float(np.nanmean(variable.numbers)))
+    return float(scale.read(cell).numbers[0])

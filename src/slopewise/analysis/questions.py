@@ -6,12 +6,17 @@ from itertools import islice
 
 import numpy as np
 
-from slopewise.analysis.analysis import Analysis, analyse
+from slopewise.analysis.analysis import Analysis, GraphAnalysis, analyse
 from slopewise.analysis.quantities import Quantity
 from slopewise.analysis.results import Answer
 from slopewise.analysis.variables import Variables
-from slopewise.document import edits
-from slopewise.document.document import Column, Document
+from slopewise.document.column import Column
+from slopewise.document.document import Document
+from slopewise.document.edits.columns import set_formula, set_uncertainty, set_unit
+from slopewise.document.edits.constants import pick_constant
+from slopewise.document.edits.results import put_result
+from slopewise.document.edits.series import choose_model, set_origin
+from slopewise.document.models import Custom, Nonlinear
 from slopewise.errors import Problem
 from slopewise.maths.arrays import Floats, round_off
 from slopewise.maths.formulas.doubt import Cause, Doubt, Option, Sense
@@ -23,16 +28,17 @@ Worked = Problem | list[Quantity]
 
 @dataclass(frozen=True)
 class ColumnFormula:
+    table: int
     id: int
 
     def name(self, document: Document) -> str:
         return document.column(self.id).name
 
     def rewritten(self, document: Document, text: str) -> Document:
-        return edits.change_column(document, self.id, formula=text)
+        return set_formula(document, self.id, text)
 
     def work_out(self, document: Document, analysed: Callable[[Document], Analysis]) -> Worked:
-        variable = Variables(document)[self.id]
+        variable = Variables.of(document, self.table)[self.id]
         if variable.problem and not variable.calculation:
             return variable.problem
         return _first_row(variable.numbers, variable.meaning.label)
@@ -40,16 +46,17 @@ class ColumnFormula:
 
 @dataclass(frozen=True)
 class ColumnUncertainty:
+    table: int
     id: int
 
     def name(self, document: Document) -> str:
         return f"u({document.column(self.id).name})"
 
     def rewritten(self, document: Document, text: str) -> Document:
-        return edits.change_column(document, self.id, uncertainty=text)
+        return set_uncertainty(document, self.id, text)
 
     def work_out(self, document: Document, analysed: Callable[[Document], Analysis]) -> Worked:
-        variable = Variables(document)[self.id]
+        variable = Variables.of(document, self.table)[self.id]
         if variable.problem or variable.bars is None:
             return variable.problem or []
         return _first_row(variable.bars, variable.meaning.label)
@@ -57,35 +64,39 @@ class ColumnUncertainty:
 
 @dataclass(frozen=True)
 class SeriesModel:
-    index: int
+    table: int
+    id: int
 
     def name(self, document: Document) -> str:
         return "the model"
 
     def rewritten(self, document: Document, text: str) -> Document:
-        return edits.change_series(document, self.index, model=text)
+        model = document.find_series(self.id).model
+        assert isinstance(model, Nonlinear)
+        own = model if isinstance(model, Custom) else Custom("", model.starts, model.origin)
+        return choose_model(document, self.id, replace(own, text=text))
 
     def work_out(self, document: Document, analysed: Callable[[Document], Analysis]) -> Worked:
-        outcome = analysed(document).series[self.index]
+        outcome = analysed(document).outcomes[self.id]
         fit = outcome.fitted.fit
         return fit if isinstance(fit, Problem) else list(outcome.parameters)
 
 
 @dataclass(frozen=True)
 class SeriesResult:
-    index: int
+    table: int
+    id: int
     at: int
 
     def name(self, document: Document) -> str:
-        return document.series[self.index].results[self.at].name
+        return document.find_series(self.id).results[self.at].name
 
     def rewritten(self, document: Document, text: str) -> Document:
-        results = list(document.series[self.index].results)
-        results[self.at] = replace(results[self.at], formula=text)
-        return edits.change_series(document, self.index, results=tuple(results))
+        result = document.find_series(self.id).results[self.at]
+        return put_result(document, self.id, replace(result, formula=text), result.name)
 
     def work_out(self, document: Document, analysed: Callable[[Document], Analysis]) -> Worked:
-        answers = analysed(document).series[self.index].answers
+        answers = analysed(document).outcomes[self.id].answers
         if not answers:  # its fit was stopped
             return []
         found = answers[self.at]
@@ -111,6 +122,12 @@ class OpenQuestion:
     """Of the column, result or model that awaits the answer."""
     doubt: Doubt
     choices: list[Choice]
+    subject: Subject
+
+    def concerns(self, graph: GraphAnalysis) -> bool:
+        if isinstance(self.subject, SeriesModel | SeriesResult):
+            return any(outcome.fitted.id == self.subject.id for outcome in graph.series)
+        return self.subject.table in graph.tables
 
 
 def open_questions(
@@ -127,7 +144,9 @@ def open_questions(
                 asker.choices(analysis.document, ((doubt, option),)), _MOST_CHOICES
             )
         ]
-        questions.append(OpenQuestion(subject.name(analysis.document), doubt, _distinct(choices)))
+        questions.append(
+            OpenQuestion(subject.name(analysis.document), doubt, _distinct(choices), subject)
+        )
     return questions
 
 
@@ -141,17 +160,19 @@ def _distinct(choices: list[Choice]) -> list[Choice]:
 
 
 def _doubts(analysis: Analysis) -> Iterator[tuple[Subject, Doubt]]:
-    for variable in analysis.variables:
-        if isinstance(variable.problem, Doubt):
-            in_formula = variable.column.formula and not variable.calculation
-            kind = ColumnFormula if in_formula else ColumnUncertainty
-            yield kind(variable.column.id), variable.problem
-    for index, outcome in enumerate(analysis.series):
+    for table_id, variables in analysis.tables.items():
+        for variable in variables:
+            if isinstance(variable.problem, Doubt):
+                in_formula = variable.column.formula and not variable.calculation
+                kind = ColumnFormula if in_formula else ColumnUncertainty
+                yield kind(table_id, variable.column.id), variable.problem
+    for series_id, outcome in analysis.outcomes.items():
+        table_id = outcome.fitted.series.table
         if isinstance(outcome.fitted.fit, Doubt):
-            yield SeriesModel(index), outcome.fitted.fit
+            yield SeriesModel(table_id, series_id), outcome.fitted.fit
         for at, answer in enumerate(outcome.answers):
             if isinstance(answer, Doubt):
-                yield SeriesResult(index, at), answer
+                yield SeriesResult(table_id, series_id, at), answer
 
 
 @dataclass(frozen=True)
@@ -176,32 +197,32 @@ class _Asker:
 
     def _answered(self, document: Document, doubt: Doubt, option: Option) -> Document:
         if doubt.cause is Cause.CONSTANT and isinstance(self.subject, SeriesModel):
-            name, index = str(doubt.about), self.subject.index
-            if option.sense is Sense.PARAMETER:
-                names = document.series[index].fitted_names | {name}
-                return edits.change_series(document, index, fitted_names=names)
-            picked = (replace(c, picked=c.picked or c.name == name) for c in document.constants)
-            return replace(document, constants=tuple(picked))
-        if doubt.cause is Cause.ORIGIN and isinstance(self.subject, SeriesResult):
-            origin = "start" if option.sense is Sense.AT_START else "zero"
-            return edits.change_series(document, self.subject.index, origin=origin)
+            name, model = str(doubt.about), document.find_series(self.subject.id).model
+            if option.sense is Sense.PARAMETER and isinstance(model, Custom):
+                fitted = replace(model, fitted_names=model.fitted_names | {name})
+                return choose_model(document, self.subject.id, fitted)
+            return pick_constant(document, name)
+        if doubt.cause is Cause.ORIGIN:
+            at_start = option.sense is Sense.AT_START
+            return set_origin(document, self.subject.id, "start" if at_start else "zero")
         column = None if self.as_formulas else self._column(document, doubt)
         if column and doubt.cause is Cause.KELVIN:
-            scale = "kelvin" if option.sense is Sense.KELVIN else "typed"
-            return edits.change_column(document, column.id, celsius=scale)
+            in_kelvin = option.sense is Sense.KELVIN
+            return document.with_column(replace(column, celsius="kelvin" if in_kelvin else "typed"))
         if column and doubt.cause is Cause.ANGLE and not column.formula:
-            return edits.change_column(document, column.id, unit=str(option.unit), heading=None)
+            return set_unit(document, column.id, str(option.unit))
         return self.subject.rewritten(document, written(option.formula))
 
     def _column(self, document: Document, doubt: Doubt) -> Column | None:
         """The one that the doubt is about."""
         if isinstance(self.subject, SeriesModel) and doubt.cause is Cause.KELVIN:
-            x = document.series[self.subject.index].x
+            x = document.find_series(self.subject.id).x
             if doubt.about == "x" and len(x) == 1:
                 return document.column(x[0])
         if isinstance(self.subject, SeriesResult):  # its names are the fit's, not the table's
             return None
-        return next((column for column in document.columns if column.name == doubt.about), None)
+        columns = document.table(self.subject.table).columns
+        return next((column for column in columns if column.name == doubt.about), None)
 
 
 def _first_row(values: Floats, unit: str) -> list[Quantity]:

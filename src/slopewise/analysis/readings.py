@@ -1,7 +1,7 @@
 """Reading off: y at a given x, and x at a given y."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -10,7 +10,7 @@ from slopewise.analysis.positions import value_on
 from slopewise.analysis.quantities import Derived, Quantity, derived_quantity, fit_parts, quantity
 from slopewise.analysis.scatter import Scatter
 from slopewise.document.cells import numbers
-from slopewise.document.document import ReadOff
+from slopewise.document.series import ReadOff
 from slopewise.errors import Problem
 from slopewise.maths.arrays import Floats, Mask, floats
 from slopewise.maths.fits.crossings import crossings, within_band
@@ -44,10 +44,9 @@ class ReadValue:
     """Whether it is the mean of fewer readings than each standard is, and so less sure."""
 
 
-def read_off(fitted: Fitted, scatter: Scatter, which: int) -> list[ReadValue] | Problem:
+def read_off(fitted: Fitted, scatter: Scatter, asked: ReadOff) -> list[ReadValue] | Problem:
     """A curve may reach one y several times."""
-    asked = fitted.series.readings[which]
-    own = Source(f"reading {fitted.index}", "reading", 1000 * which)
+    own = Source(f"reading {fitted.id}", "reading", 1000 * asked.number)
     try:
         with np.errstate(all="ignore"):
             if asked.given == "x":
@@ -80,7 +79,9 @@ def _y_at(fitted: Fitted, scatter: Scatter, asked: ReadOff, own: Source) -> Read
     return ReadValue(
         x=tuple(at[:, 0].tolist()),
         y=float(number.value),
-        found=quantity(variable.name, number, variable.meaning.label, {fitted.index: scatter}),
+        found=quantity(
+            asked.name or variable.name, number, variable.meaning.label, {fitted.id: scatter}
+        ),
         meaning=variable.meaning,
         derived=Derived.linear(str(own), number),
         extrapolated=_outside(fitted, at),
@@ -104,7 +105,7 @@ def _x_at(fitted: Fitted, scatter: Scatter, asked: ReadOff, source: Source) -> l
         own = {source: math.hypot(*spreads) / math.sqrt(len(spreads) * count)}
     elif texts != [X_INTERCEPT]:  # as uncertain as a standard is, on the fit's own scale
         share = repeats / (min(count, repeats) if repeats > 1 else count)
-        own = fit_parts(fitted.index, floats([size * math.sqrt(share)]), 100 + source.number)
+        own = fit_parts(fitted.id, floats([size * math.sqrt(share)]), 100 + source.number)
     expected = max(spreads, default=size * math.sqrt(repeats) * (fit.scale or math.inf))
     readings = []
     for x in _crossings(fitted, fit, y):
@@ -112,7 +113,7 @@ def _x_at(fitted: Fitted, scatter: Scatter, asked: ReadOff, source: Source) -> l
         reading = ReadValue(
             x=(x,),
             y=y,
-            found=found,
+            found=replace(found, name=asked.name or found.name),
             meaning=fitted.xs[0].meaning,
             derived=derived,
             extrapolated=_outside(fitted, floats([[x]])),
@@ -129,7 +130,7 @@ def _located(
     fitted: Fitted, scatter: Scatter, x: float, y: Uncertain, key: str
 ) -> tuple[Derived, Quantity]:
     """The x at which the curve has the height y, with the interval in which it could have."""
-    fit, variable, scatters = scatter.fit, fitted.xs[0], {fitted.index: scatter}
+    fit, variable, scatters = scatter.fit, fitted.xs[0], {fitted.id: scatter}
     name, unit = variable.name, variable.meaning.label
     rise = Uncertain(np.float64(0), apply("-", [y, fitted.curve_at(floats([[x]]))]).parts)
     span = float(np.ptp(fitted.x))

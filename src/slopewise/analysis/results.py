@@ -17,11 +17,13 @@ from slopewise.analysis.quantities import (
     derived_quantity,
 )
 from slopewise.analysis.readings import ReadValue
+from slopewise.analysis.shared import Shared
 from slopewise.analysis.solvers import CurveSolver
-from slopewise.analysis.variables import Variables
+from slopewise.document import references
 from slopewise.document.cells import numbers
-from slopewise.document.definitions import PHYSICAL, parse_constant
-from slopewise.document.document import Constant, Document, Result
+from slopewise.document.constants import PHYSICAL, parse_constant
+from slopewise.document.document import Constant, Document
+from slopewise.document.series import Result
 from slopewise.errors import Problem
 from slopewise.maths.fits.distributions import coverage
 from slopewise.maths.fits.fit import Fit
@@ -34,7 +36,7 @@ from slopewise.maths.formulas.propagation import Uncertain, combine, evaluate
 from slopewise.maths.formulas.tree import names_in, nodes, substituted
 
 Readings = Sequence[list[ReadValue] | Problem]
-"""Those of every series, in turn."""
+"""For each of a series' read-offs."""
 _LARGEST_TREE = 1000
 """Results that use results could otherwise double in size at every step."""
 _HALF_LIFE = {"Half-life": Result("half-life", "ln(2)/k"), "Time constant": Result("tau", "1/k")}
@@ -75,45 +77,52 @@ class Usable:
 
 
 def result_names(
-    index: int, fits: Sequence[Fitted], readings: Readings, variables: Variables
+    fitted: Fitted, everything: Sequence[tuple[Fitted, Readings]], shared: Shared
 ) -> dict[str, Usable]:
-    """With several series, slope_2 is the second one's slope."""
-    fitted, names = fits[index], {}
+    """What the results of `fitted` can use. Its own parameters come first."""
+    names = {}
     if s := fitted.residual_sd:
         names["s"] = Usable(Derived.linear("s", s), _of_scatter(fitted.y_variable.meaning))
-    for name, constant in variables.constants.items():
-        names[name] = Usable(Derived.linear(name, constant), variables.meanings[name])
-    numbered = [(f"_{i}", other) for i, other in enumerate(fits, 1) if len(fits) > 1]
-    for suffix, other in [*numbered, ("", fitted)]:
-        for name, value in other.parameters.items():
-            meaning = other.meanings[name].named(name + suffix)
-            names[name + suffix] = Usable(Derived.linear(name + suffix, value), meaning)
-    for i, found in enumerate(readings, 1):
-        if not isinstance(found, Problem) and len(found) == 1:
-            names[f"reading_{i}"] = Usable(found[0].derived, found[0].meaning.named(f"reading_{i}"))
-    return {name: names[name] for name in [*fitted.parameters, *names]}
+    for name, constant in shared.values.items():
+        names[name] = Usable(Derived.linear(name, constant), shared.meanings[name])
+    for other, readings in everything:
+        for suffix in references.suffixes(other.series):
+            names |= _parameters(other, suffix)
+        for asked, found in zip(other.series.readings, readings, strict=False):
+            if not isinstance(found, Problem) and len(found) == 1:
+                for name in references.reading_names(asked):
+                    names[name] = Usable(found[0].derived, found[0].meaning.named(name))
+    own = _parameters(fitted, "")
+    return own | names | own
+
+
+def _parameters(fitted: Fitted, suffix: str) -> dict[str, Usable]:
+    return {
+        name + suffix: Usable(
+            Derived.linear(name + suffix, value), fitted.meanings[name].named(name + suffix)
+        )
+        for name, value in fitted.parameters.items()
+    }
 
 
 def answers(
-    index: int,
+    fitted: Fitted,
+    names: dict[str, Usable],
     fits: Sequence[Fitted],
-    readings: Readings,
-    variables: Variables,
     lines: Mapping[str, Straight],
+    document: Document,
 ) -> list[Answer | Problem]:
-    """One for each of the series' results. A later one may use an earlier one."""
-    fitted = fits[index]
-    if not isinstance(fitted.fit, Fit) or not fitted.series.results:
+    """One for each of the series' results, which joins `names` for the later ones to use."""
+    if not isinstance(fitted.fit, Fit):
         return []
-    names = result_names(index, fits, readings, variables)
-    scatters = {other.index: other.scatter for other in fits if other.scatter}
+    scatters = {other.id: other.scatter for other in fits if other.scatter}
     extremes = [lines[name] for name in ("steepest", "shallowest") if name in lines]
     found: list[Answer | Problem] = []
     for result in fitted.series.results:
         try:
             named = _named(result, names)
             _check_origin(fitted, named)
-            found.append(_answer(result, named, scatters, extremes, variables.document))
+            found.append(_answer(result, named, scatters, extremes, document))
             names[result.name] = Usable(named.derived, named.meaning.named(result.name))
         except Problem as problem:
             found.append(problem)
@@ -136,7 +145,7 @@ def _named(result: Result, names: Mapping[str, Usable]) -> Usable:
 def _check_origin(fitted: Fitted, named: Usable) -> None:
     """A*exp(-k*2030) was written for the model as it was typed, and not as it is shown."""
     solver, tree = fitted.solver, named.meaning.written
-    if isinstance(solver, CurveSolver) and solver.origin and fitted.series.origin == "auto":
+    if isinstance(solver, CurveSolver) and solver.origin and solver.wanted_origin == "auto":
         used = set(names_in(named.derived.tree)) & set(solver.free)
         amplitudes = sorted(used - set(solver.nonlinear))
         if amplitudes and used & set(solver.nonlinear):

@@ -4,9 +4,10 @@ from collections.abc import Callable
 from copy import copy
 from dataclasses import replace
 
+from slopewise.analysis.shared import Shared
 from slopewise.analysis.variables import Variable, Variables
 from slopewise.document import models
-from slopewise.document.document import Document, Series
+from slopewise.document.series import Series
 from slopewise.errors import Problem
 from slopewise.maths.arrays import Floats, Numbers, floats, round_off
 from slopewise.maths.fits.curve_fit import CurveFitter
@@ -26,16 +27,14 @@ MOST_PARAMETERS = 12
 
 
 class LinearSolver:
-    def __init__(self, series: Series, xs: list[Variable], y: Variable) -> None:
-        self._terms = models.LINEAR[series.model]
+    def __init__(self, model: models.Linear, xs: list[Variable], y: Variable) -> None:
+        self.terms = model.terms
         self._typed = not any(variable.column.formula for variable in (*xs, y))
         self.fixed: dict[str, float] = {}
         self.meanings: dict[str, Meaning] = {}
         """By parameter, in the order of the fit's vector."""
-        for j, power in self._terms.powers(len(xs)):
-            name = f"c{power}" if self._terms.degree > 1 else "slope" if power else "intercept"
-            if series.model == "plane" and power:
-                name += f"_{xs[j].name}"
+        names = models.parameter_names(model, [x.name for x in xs])
+        for name, (j, power) in zip(names, self.terms.powers(len(xs)), strict=True):
             unit, certainty = y.meaning.unit, y.meaning.certainty
             if power:
                 unit = simplest(unit / xs[j].meaning.unit ** power, keep_ratio=True)
@@ -45,7 +44,7 @@ class LinearSolver:
         self.nonlinear: tuple[str, ...] = ()
 
     def __call__(self, x: Numbers, y: Numbers, weights: Floats | None) -> Fit | NoFit:
-        return fit_linear(x, y, self._terms, weights, typed=self._typed)
+        return fit_linear(x, y, self.terms, weights, typed=self._typed)
 
 
 class CurveSolver:
@@ -53,26 +52,28 @@ class CurveSolver:
         self, series: Series, variables: Variables, stopped: Callable[[], bool] = never
     ) -> None:
         xs, y = [variables[i] for i in series.x], variables[series.y]
-        named = CURVES.get(series.model)
-        self.formula = named.formula if named else series.model
+        chosen = series.model
+        assert isinstance(chosen, models.Nonlinear)
+        named = CURVES[chosen.text] if isinstance(chosen, models.Named) else None
+        self.formula, self.wanted_origin = chosen.formula, chosen.origin
         predictors = {"x": 0} if len(xs) == 1 else {}
         constants: dict[str, float] = {}
-        if not named:
+        if isinstance(chosen, models.Custom):
             predictors |= {x.name: row for row, x in enumerate(xs)}
             constants = {
                 name: float(constant.value)
                 for name, constant in variables.constants.items()
-                if name not in series.fitted_names and name not in predictors
+                if name not in chosen.fitted_names and name not in predictors
             }
         self._written = formula.parse(self.formula, [*constants, *predictors], free=True)
         names = names_in(self._written)
         if not predictors.keys() & set(names):
             listed = " or ".join(map(formula.spell, predictors))
             raise Problem(f"A model is a formula in {listed}, or one of: {models.NAMES}.")
-        _ask_about_constants(variables.document, set(names) & constants.keys(), self._written)
+        _ask_about_constants(variables.shared, set(names) & constants.keys(), self._written)
         parameters = [name for name in names if name not in constants and name not in predictors]
-        self.given = {start.name: start.value for start in series.starts if not start.fixed}
-        self.fixed = {start.name: start.value for start in series.starts if start.fixed}
+        self.given = {start.name: start.value for start in chosen.starts if not start.fixed}
+        self.fixed = {start.name: start.value for start in chosen.starts if start.fixed}
         self.free = tuple(name for name in parameters if name not in self.fixed)
         for name in sorted({*self.given, *self.fixed} - set(parameters)):
             raise Problem(f"The model has no parameter {name}. It has: {', '.join(parameters)}.")
@@ -136,8 +137,8 @@ class CurveSolver:
         return other
 
 
-def _ask_about_constants(document: Document, used: set[str], tree: Tree) -> None:
-    for constant in document.constants:
+def _ask_about_constants(shared: Shared, used: set[str], tree: Tree) -> None:
+    for constant in shared.constants:
         if not constant.picked and constant.name in used:
             options = [Option(Sense.PARAMETER, tree), Option(Sense.CONSTANT, tree)]
             raise Doubt(Cause.CONSTANT, constant.name, options)

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from slopewise.analysis.fitting import Fitted
+from slopewise.document import models
 from slopewise.maths.arrays import Floats
 from slopewise.maths.fits.fit import Fit
 from slopewise.maths.fits.other_lines import Straight
@@ -35,7 +36,7 @@ class SumOfSquares:
     def of(fitted: Fitted) -> "SumOfSquares | None":
         """None unless the fit is a straight line that minimises a plain or weighted sum."""
         fit = fitted.fit
-        if not isinstance(fit, Fit) or fitted.series.model != "line" or fit.method == "both":
+        if not isinstance(fit, Fit) or fitted.series.model != models.LINE or fit.method == "both":
             return None
         weights = np.ones(fit.n) if fit.weights is None else fit.weights
         mean_x, mean_y = fit.mean_point

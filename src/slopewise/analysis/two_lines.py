@@ -14,10 +14,10 @@ from slopewise.maths.formulas.propagation import Uncertain, apply
 from slopewise.maths.formulas.tree import call
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class TwoLines:
-    first: int
-    second: int
+    first: Fitted
+    second: Fitted
     obstacle: str = ""
     difference: Quantity | None = None
     """The second slope minus the first."""
@@ -26,20 +26,20 @@ class TwoLines:
 
 def compare_lines(fits: Sequence[Fitted]) -> list[TwoLines]:
     """Each straight line with the next."""
-    lines = [i for i, one in enumerate(fits) if one.is_straight and isinstance(one.fit, Fit)]
-    return [_compare(fits[i], fits[j]) for i, j in pairwise(lines)]
+    lines = [one for one in fits if one.is_straight and isinstance(one.fit, Fit)]
+    return [_compare(first, second) for first, second in pairwise(lines)]
 
 
 def _compare(first: Fitted, second: Fitted) -> TwoLines:
     """In the units of the first."""
     assert first.scatter is not None
     assert second.scatter is not None
-    pair, (across, up) = TwoLines(first.index, second.index), axis_changes(second, first)
+    pair, (across, up) = TwoLines(first, second), axis_changes(second, first)
     if not across or not up:
         return replace(pair, obstacle="their units differ")
     if first.scatter.shares_readings_with(second.scatter):
         return replace(pair, obstacle="they share points, so they are not independent")
-    scatters = {first.index: first.scatter, second.index: second.scatter}
+    scatters = {first.id: first.scatter, second.id: second.scatter}
     slope, other = first.parameters["slope"], second.parameters["slope"]
     gap = apply("-", [apply("*", [other, Uncertain(up.factor / across.factor)]), slope])
     pair = replace(pair, difference=quantity("difference", gap, first.unit_of("slope"), scatters))

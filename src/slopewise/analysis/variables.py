@@ -3,16 +3,18 @@
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from graphlib import CycleError, TopologicalSorter
 from typing import Literal
 
 import numpy as np
 
+from slopewise.analysis.column_needs import ColumnNeeds
 from slopewise.analysis.meanings import as_unit_of, measured_meaning
+from slopewise.analysis.shared import Shared
 from slopewise.document.cells import numbers
-from slopewise.document.definitions import amounts_in, constant_reading, is_counts
-from slopewise.document.document import Column, Document
+from slopewise.document.column import Column
+from slopewise.document.document import Document, Table
 from slopewise.document.rows import Rows
+from slopewise.document.uncertainty_rules import amounts_in, is_counts
 from slopewise.errors import Problem
 from slopewise.maths.arrays import Floats, Mask, Numbers, floats
 from slopewise.maths.fits.linear import decimals
@@ -91,69 +93,74 @@ class Variable:
 
 
 class Variables:
-    """By column id. `instead` replaces one column's values, for weights from the fitted ones."""
+    """A table's columns, by id.
 
-    def __init__(self, document: Document, instead: tuple[str, Floats] | None = None) -> None:
-        self.document = document
-        self._instead = instead
+    Those whose inputs are the same as in `earlier` are taken from it, and are the same objects.
+    `instead` replaces one column's values, for weights that come from the fitted ones.
+    """
+
+    def __init__(
+        self,
+        table: Table,
+        shared: Shared,
+        earlier: "Variables | None" = None,
+        instead: tuple[str, Floats] | None = None,
+    ) -> None:
+        self.table, self.shared, self._instead = table, shared, instead
+        self.conventions, self.constants = shared.conventions, shared.values
+        self.names = [*table.names, *shared.values]
+        self.meanings = dict(shared.meanings)
+        self.kelvin = {c.name: c.celsius == "kelvin" for c in table.columns if c.celsius}
         self._by_id: dict[int, Variable] = {}
-        self.kelvin = {c.name: c.celsius == "kelvin" for c in document.columns if c.celsius}
-        self.constants: dict[str, Uncertain] = {}
-        self.meanings: dict[str, Meaning] = {}
-        for constant in document.constants:
-            name, (value, spread, unit) = constant.name, constant_reading(constant)
-            parts = {Source(name, "constant"): float(spread)} if spread else {}
-            self.constants[name] = Uncertain(np.float64(value), parts)
-            self.meanings[name] = measured_meaning(name, unit, float(value))
         self._known = dict(self.constants)
-        order, cycle = self._order()
+        self._needs = ColumnNeeds(table, self.names)
+        unchanged = self._unchanged_since(earlier) if earlier else set()
+        order, cycle = self._needs.order()
         # Values come first, since an uncertainty may be a formula in any column.
+        self._values: dict[int, Variable] = {}
         for column in order:
-            self._add(self._calculated(column, cycle) if column.formula else self._measured(column))
+            if earlier and column.id in unchanged:
+                variable = earlier._values[column.id]
+            else:
+                variable = (
+                    self._calculated(column, cycle) if column.formula else self._measured(column)
+                )
+            self._values[column.id] = variable
+            self._add(variable)
         for column in order:
-            if column.formula or column.uncertainty or not column.cells.is_plain:
+            if earlier and column.id in unchanged:
+                self._add(earlier[column.id])
+            elif column.formula or column.uncertainty or not column.cells.is_plain:
                 self._add(self._with_uncertainty(self[column.id]))
+
+    @staticmethod
+    def of(document: Document, table_id: int) -> "Variables":
+        return Variables(document.table(table_id), Shared(document.constants, document.conventions))
 
     def __getitem__(self, column_id: int) -> Variable:
         return self._by_id[column_id]
 
     def __iter__(self) -> Iterator[Variable]:
-        return (self[column.id] for column in self.document.columns)
+        return (self[column.id] for column in self.table.columns)
 
     def _add(self, variable: Variable) -> None:
         self._by_id[variable.column.id] = variable
         self._known[variable.name] = Uncertain(variable.numbers, variable.parts)
         self.meanings[variable.name] = variable.meaning
 
-    def _order(self) -> tuple[list[Column], Problem | None]:
-        """Each column after those that it uses. Columns in a cycle come last."""
-        columns = {column.name: column for column in self.document.columns}
-        uses = {
-            name: formula.mentions(c.formula, self._names(c)) & columns.keys()
-            for name, c in columns.items()
-            if c.formula
+    def _unchanged_since(self, earlier: "Variables") -> set[int]:
+        if earlier.shared != self.shared or earlier.table.row_count != self.table.row_count:
+            return set()
+        sound = {variable.column.id for variable in earlier if not variable.problem}
+        return {
+            column.id
+            for column in self.table.columns
+            if column.id in sound and self._needs.same_inputs(column, earlier._needs)
         }
-        if not uses:
-            return list(columns.values()), None
-        sorter = TopologicalSorter({name: uses.get(name, ()) for name in columns})
-        order: list[str] = []
-        cycle = None
-        try:
-            sorter.prepare()
-        except CycleError as error:
-            cycle = Problem(f"This goes in a circle: {' needs '.join(error.args[1][::-1])}.")
-        while ready := sorter.get_ready():
-            order += ready
-            sorter.done(*ready)
-        return [columns[name] for name in dict.fromkeys([*order, *columns])], cycle
-
-    def _names(self, column: Column) -> list[str]:
-        """A column called T² may have the formula T², which then means T squared."""
-        return [name for name in self.document.names if name != column.name or name.isidentifier()]
 
     def _measured(self, column: Column) -> Variable:
         values = self._or_instead(column, column.values.numbers)
-        linear = self.document.conventions.propagation == "linear"
+        linear = self.conventions.propagation == "linear"
         unit = column.values.unit
         meaning = measured_meaning(column.name, unit, _typical(values))
         if column.celsius == "kelvin" and meaning.is_reading is False:
@@ -164,9 +171,9 @@ class Variables:
         return self._instead[1] if self._instead and self._instead[0] == column.name else values
 
     def _calculated(self, column: Column, cycle: Problem | None) -> Variable:
-        empty = replace(self._measured(column), inputs=())
+        empty = replace(self._measured(column), numbers=self._per_row(np.nan), inputs=())
         try:
-            tree = formula.parse(column.formula, self._names(column))
+            tree = formula.parse(column.formula, self._needs.names_for(column))
             used = set(names_in(tree))
             sources = [v for v in self._by_id.values() if v.name in used]
             if not used <= self._known.keys():
@@ -199,7 +206,7 @@ class Variables:
         column = variable.column
         calculation = variable.calculation
         parts = dict(self.evaluate(calculation.tree).parts) if calculation else {}
-        spreads = column.values.spreads
+        spreads = self._per_row(np.nan) if column.formula else column.values.spreads
         given = ~np.isnan(spreads)
         problem = variable.problem
         if column.uncertainty and not problem:
@@ -223,7 +230,7 @@ class Variables:
 
     def _rule(self, variable: Variable) -> tuple[Floats, Literal["reading", "counts", "share"]]:
         """The uncertainties that a column's rule gives, and whether they follow the reading."""
-        text, names = variable.column.uncertainty.strip().lstrip("±"), self.document.names
+        text, names = variable.column.uncertainty.strip().lstrip("±"), self.names
         if is_counts(text) and (text == "√N" or "N" not in names):
             return np.sqrt(variable.numbers), "counts"
         if text not in names and (amounts := amounts_in(text)):
@@ -242,7 +249,7 @@ class Variables:
         return values, "share" if variable.name in names_in(tree) else "reading"
 
     def evaluate(self, tree: Tree) -> Uncertain:
-        half_range = self.document.conventions.repeats == "half range"
+        half_range = self.conventions.repeats == "half range"
         return evaluate(tree, self._known, half_range=half_range, resolution=self._resolution)
 
     def _resolution(self, tree: Tree) -> Floats:
@@ -257,7 +264,7 @@ class Variables:
         return floats(combine(evaluate(tree, names).parts.values()))
 
     def _per_row(self, values: Floats | float) -> Floats:
-        return np.broadcast_to(floats(values), self.document.row_count)
+        return np.broadcast_to(floats(values), self.table.row_count)
 
 
 def _amount(variable: Variable, amount: numbers.Reading) -> Floats | float:
@@ -279,3 +286,15 @@ def _typical(values: Floats) -> float:
     """The first value that is not 0."""
     early = values[:100]
     return float(next(iter(early[np.abs(early) > 0]), 1.0))
+
+
+def table_variables(
+    document: Document, earlier: Mapping[int, Variables] | None = None
+) -> dict[int, Variables]:
+    """For each table, by its id. What an edit has not touched is taken from `earlier`."""
+    shared, found = Shared(document.constants, document.conventions), {}
+    for table in document.tables:
+        old = (earlier or {}).get(table.id)
+        same = old and old.table is table and old.shared == shared
+        found[table.id] = old if old and same else Variables(table, shared, old)
+    return found

@@ -5,8 +5,9 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from slopewise.analysis.variables import Variable
-from slopewise.document.document import Series
+from slopewise.document import models
 from slopewise.document.rows import Rows
+from slopewise.document.series import Series
 from slopewise.maths.arrays import Mask
 from slopewise.maths.fits.fit import Method
 
@@ -35,7 +36,7 @@ def choose_weighting(series: Series, xs: list[Variable], y: Variable, used: Mask
     usable = (y.bars > 1e-150) | (y.counted & (y.bars == 0))
     if missing := Rows.where(used & ~(usable & (y.bars < 1e150))):
         return Weighting("ordinary", "missing", missing)
-    if not x_bars or len(xs) > 1 or series.model == "plane":
+    if not x_bars or len(xs) > 1 or series.model == models.PLANE:
         return Weighting("weighted", "several x" if x_bars else "")
     if len(y.own_parts) == 1 and y.own_parts.keys() == xs[0].own_parts.keys():
         return Weighting("ordinary", "tied")

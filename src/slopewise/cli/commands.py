@@ -6,20 +6,18 @@ import os
 import sys
 from dataclasses import replace
 
-from slopewise.analysis.analysis import Analysis, analyse
-from slopewise.analysis.questions import open_questions
+from slopewise.analysis.analysis import analyse
+from slopewise.analysis.questions import OpenQuestion, open_questions
 from slopewise.analysis.variables import Variables
-from slopewise.cli.edits import apply_options, with_columns
+from slopewise.cli.edits import apply_options, chosen_graph, chosen_table, with_columns
 from slopewise.cli.options import parse_arguments
 from slopewise.cli.output import fit_json, plain_table
 from slopewise.document.cells.entry import require_date_order
+from slopewise.document.document import Document
 from slopewise.errors import Problem, Question
-from slopewise.files import disk
-from slopewise.files.export.page import Page
-from slopewise.files.project.codec import encode_project
 from slopewise.files.reading.read_grid import Opened, ReadOptions
 from slopewise.files.reading.reader import open_file
-from slopewise.files.saving import is_project
+from slopewise.files.saving import is_project, save_project
 from slopewise.maths.fits.curve_model import never
 from slopewise.maths.fits.fit import NoFit
 from slopewise.presentation.plots.plot import build_scene
@@ -66,31 +64,42 @@ def _check_project_name(options: argparse.Namespace) -> None:
 
 def _table(opened: Opened, options: argparse.Namespace) -> list[str]:
     document = with_columns(opened.document, options)
-    require_date_order(document.columns)
-    variables = Variables(document)
+    table = chosen_table(document, options)
+    require_date_order(table.columns)
+    variables = Variables.of(document, table.id)
     if any(variable.problem for variable in variables):
-        columns_alone = replace(document, series=())
-        _refuse_questions(analyse(columns_alone))
+        columns_alone = replace(document, tables=(table,), series=(), graphs=())
+        _refuse_questions(open_questions(analyse(columns_alone), never, as_formulas=True))
     for variable in variables:
         if variable.column.formula and not variable.calculation:
             raise Problem(f"{variable.name} cannot be calculated. {variable.problem}")
     if options.save:
-        disk.write(options.save, [encode_project(document)])
+        save_project(options.save, document)
     sys.stdout.writelines(plain_table(variables))
-    return []
+    return _other_graphs(document, options)
 
 
-def _refuse_questions(analysis: Analysis) -> None:
-    for question in open_questions(analysis, never, as_formulas=True):
+def _other_graphs(document: Document, options: argparse.Namespace) -> list[str]:
+    if options.graph or len(document.graphs) < 2:
+        return []
+    first, *others = (graph.name for graph in document.graphs)
+    return [f"This is for {first}. --graph chooses another: {', '.join(others)}."]
+
+
+def _refuse_questions(questions: list[OpenQuestion]) -> None:
+    for question in questions:
         raise Problem(f"{question_text(question.doubt, question.name)} {advice(question)}")
 
 
 def _fit(opened: Opened, options: argparse.Namespace) -> list[str]:
-    """Print the result, and return the notes about rows that JSON would hide."""
-    analysis = analyse(apply_options(opened.document, options))
+    """Print the result, and return the notes that belong beside it."""
+    document = apply_options(opened.document, options)
+    whole = analyse(document)
+    analysis = whole.graphs[chosen_graph(document, options).id]
     series = [outcome.fitted for outcome in analysis.series]
     require_date_order(c for one in series for v in (*one.xs, one.y_variable) for c in v.inputs)
-    _refuse_questions(analysis)
+    questions = open_questions(whole, never, as_formulas=True)
+    _refuse_questions([question for question in questions if question.concerns(analysis)])
     for problem in analysis.problems():
         raise problem
     for fitted in series:
@@ -98,21 +107,22 @@ def _fit(opened: Opened, options: argparse.Namespace) -> list[str]:
             raise Problem(" ".join([why_no_fit(fitted), as_text(row_notes(fitted))]))
     working = [make() for make in all_pages(analysis).values()] if options.working else []
     if options.save:
-        disk.write(options.save, [encode_project(analysis.document)])
+        save_project(options.save, document)
     if options.plot:
         from slopewise.files.export.figure import save_figure
 
-        save_figure(options.plot, build_scene(analysis, analysis.document.display), Page())
+        graph = analysis.graph
+        save_figure(options.plot, build_scene(analysis, graph.as_exported()), graph.figure)
     if options.report:
         from slopewise.files.export.report import save_report
 
-        display = analysis.document.display
-        save_report(options.report, analysis, display, options.file.stem, working)
+        save_report(options.report, analysis, analysis.graph, options.file.stem, working)
     if options.json:
-        for index in range(len(series)):
-            print(fit_json(analysis, index, opened.notes))
+        for outcome in analysis.series:
+            print(fit_json(analysis, outcome, opened.notes))
     else:
         print(as_text(result_lines(analysis)))
     for page in working:
         print(f"\n{page_text(page)}", file=sys.stderr if options.json else sys.stdout)
-    return [line.text for one in series for line in row_notes(one)] if options.json else []
+    hidden = [line.text for one in series for line in row_notes(one)] if options.json else []
+    return hidden + _other_graphs(document, options)

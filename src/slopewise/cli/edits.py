@@ -4,22 +4,37 @@ import argparse
 import re
 from dataclasses import replace
 
-from slopewise.document import edits, models
+from slopewise.document import models
 from slopewise.document.cells import numbers
 from slopewise.document.cells.headings import join_heading, split_heading
-from slopewise.document.definitions import parse_constant, set_constants
-from slopewise.document.document import (
-    Column,
-    Document,
-    ReadOff,
-    Result,
-    Series,
-    Start,
-)
+from slopewise.document.column import Column
+from slopewise.document.constants import parse_constant
+from slopewise.document.document import Document, Table
+from slopewise.document.edits.columns import add_calculated, set_formula, set_uncertainty, set_unit
+from slopewise.document.edits.constants import set_constants
+from slopewise.document.edits.results import add_readings, put_result
+from slopewise.document.edits.series import add_series
+from slopewise.document.graph import Graph
+from slopewise.document.naming import free_name
 from slopewise.document.rows import Rows
-from slopewise.document.series_edits import add_series
+from slopewise.document.series import ReadOff, Result, Series, XRange
 from slopewise.errors import Problem
 from slopewise.maths.formulas import formula
+
+
+def chosen_graph(document: Document, options: argparse.Namespace) -> Graph:
+    """The one that the options act on, with the table of its first series."""
+    if not options.graph:
+        return document.graphs[0]
+    for graph in document.graphs:
+        if graph.name.casefold() == options.graph.casefold():
+            return graph
+    listed = ", ".join(graph.name for graph in document.graphs)
+    raise Problem(f"There is no graph {options.graph[:80]}. The graphs are: {listed}.")
+
+
+def chosen_table(document: Document, options: argparse.Namespace) -> Table:
+    return document.table(document.series_on(chosen_graph(document, options).id)[0].table)
 
 
 def with_columns(document: Document, options: argparse.Namespace) -> Document:
@@ -29,14 +44,111 @@ def with_columns(document: Document, options: argparse.Namespace) -> Document:
     document = set_constants(document, kept + given)
     for heading, text in map(_assignment, options.column):
         name, unit = _name_and_unit(heading)
-        column = next((c for c in document.columns if c.name == name and c.formula), None)
-        if not column:
-            if name in document.names:
-                raise Problem(f"The name {name} is already taken.")
-            document = edits.insert_column(document, len(document.columns), name)
-            column = document.columns[-1]
-        document = edits.change_column(document, column.id, formula=text, unit=unit)
+        table = chosen_table(document, options)
+        if old := next((c for c in table.columns if c.name == name and c.formula), None):
+            document = set_unit(set_formula(document, old.id, text), old.id, unit)
+        else:
+            document = add_calculated(document, table.id, name, text, unit)
     return document
+
+
+def apply_options(document: Document, options: argparse.Namespace) -> Document:
+    document = with_columns(document, options)
+    graph, table_id = chosen_graph(document, options), chosen_table(document, options).id
+    chosen: dict[str, list[int]] = {"x": [], "y": []}
+    for axis, ids in chosen.items():
+        for wanted in getattr(options, axis):
+            document, column_id = _column_or_formula(document, table_id, wanted)
+            ids.append(column_id)
+    if chosen["x"] or chosen["y"]:
+        document = _with_axes(document, graph.id, chosen["x"], chosen["y"])
+    if options.x_range:
+        for series in document.series_on(graph.id):
+            ranged = [replace(series, x_range=_range(series, text)) for text in options.x_range]
+            document = _in_place_of(document, ranged)
+    for series in document.series_on(graph.id):
+        document = _with_results(
+            document.with_series(_configured(series, document, options)), series.id, options
+        )
+    plotted = document.series_on(graph.id)
+    for text, targets in ((options.ux, plotted[0].x[:1]), (options.uy, [one.y for one in plotted])):
+        for column_id in targets if text is not None else ():
+            column = _column(document.table_of(column_id), text)
+            rule = formula.spell(column.name) if column and not numbers.parse(text) else text
+            document = set_uncertainty(document, column_id, rule)
+    x = replace(graph.x, log=graph.x.log or "x" in options.log)
+    y = replace(graph.y, log=graph.y.log or "y" in options.log)
+    return document.with_graph(replace(graph, x=x, y=y, band=graph.band or options.band))
+
+
+def _with_axes(document: Document, graph_id: int, x: list[int], y: list[int]) -> Document:
+    """One series for each y, like the graph's first, in place of all that it has."""
+    first = document.series_on(graph_id)[0]
+    # Asking for the usual x as y, or the reverse, swaps the two.
+    across = tuple(x or ([first.y] if first.x[0] in y else first.x))
+    candidates = (first.y, *first.x, *(column.id for column in document.table(first.table).columns))
+    ups = y or [next((i for i in candidates if i not in across), first.y)]
+    kept = tuple(one for one in document.series if one.graph != graph_id or one is first)
+    document = replace(document, series=kept, last_id=document.next_id - 1)
+    return _in_place_of(document, [replace(first, x=across, y=up) for up in ups])
+
+
+def _in_place_of(document: Document, versions: list[Series]) -> Document:
+    """Several versions of one series, of which the first keeps its id."""
+    document = document.with_series(versions[0])
+    for series in versions[1:]:
+        added = add_series(document, replace(series, name="", readings=()))
+        unnamed = [replace(reading, name="") for reading in series.readings]
+        document = add_readings(added, document.next_id, unnamed)
+    return document
+
+
+def _configured(series: Series, document: Document, options: argparse.Namespace) -> Series:
+    series = replace(
+        series, model=_model(series, options), compare=series.compare | set(options.compare)
+    )
+    if options.unweighted:
+        series = replace(series, weighting="off")
+    if options.exclude:
+        rows = Rows.parse(options.exclude, document.table(series.table).row_count)
+        series = replace(series, excluded=rows)
+    return series
+
+
+def _model(series: Series, options: argparse.Namespace) -> models.Model:
+    model = models.from_text(options.model) if options.model else series.model
+    if len(series.x) > 1 and not models.takes_several_x(model):
+        if options.model:
+            raise Problem(
+                f"The model {model.text} takes one --x. For several, use plane or a formula."
+            )
+        model = models.PLANE
+    starts = tuple(
+        models.Start(name, numbers.typed_number(value), fixed)
+        for texts, fixed in ((options.start, False), (options.fix, True))
+        for name, value in map(_assignment, texts)
+    )
+    if not starts:
+        return model
+    if isinstance(model, models.Linear):
+        raise Problem(
+            f"The model {model.text} needs no starting values. To fix one, write it as a formula."
+        )
+    return replace(model, starts=starts)
+
+
+def _with_results(document: Document, series_id: int, options: argparse.Namespace) -> Document:
+    """A result that the project has already is replaced."""
+    stored = {result.name: result for result in document.find_series(series_id).results}
+    for heading, text in map(_assignment, options.result):
+        name, unit = _name_and_unit(heading)
+        old = stored.get(name, Result("", ""))
+        document = put_result(document, series_id, Result(name, text, unit, old.accepted), old.name)
+    for name, value in map(_assignment, options.accepted):
+        results = document.find_series(series_id).results
+        old = next((r for r in results if r.name == name), Result(name, formula.spell(name)))
+        document = put_result(document, series_id, replace(old, accepted=value), name)
+    return add_readings(document, series_id, [ReadOff(*pair) for pair in options.at])
 
 
 def _name_and_unit(heading: str) -> tuple[str, str]:
@@ -45,89 +157,11 @@ def _name_and_unit(heading: str) -> tuple[str, str]:
     return (found[1], found[2]) if found else split_heading(heading)
 
 
-def apply_options(document: Document, options: argparse.Namespace) -> Document:
-    document = with_columns(document, options)
-    chosen: dict[str, list[int]] = {"x": [], "y": []}
-    for axis, ids in chosen.items():
-        for wanted in getattr(options, axis):
-            document, column_id = _column_or_formula(document, wanted)
-            ids.append(column_id)
-    series = _series(document, options, **chosen)
-    document = replace(document, series=())
-    for one in series:
-        document = add_series(document, _configured(one, document, options))
-    for text, targets in ((options.ux, series[0].x[:1]), (options.uy, [one.y for one in series])):
-        for column_id in targets if text is not None else ():
-            column = _column(document, text)
-            rule = formula.spell(column.name) if column and not numbers.parse(text) else text
-            document = edits.change_column(document, column_id, uncertainty=rule)
-    shown = {f"log_{axis}": True for axis in options.log} | ({"band": True} if options.band else {})
-    return edits.change_display(document, **shown)
-
-
-def _series(
-    document: Document, options: argparse.Namespace, x: list[int], y: list[int]
-) -> list[Series]:
-    series, first = list(document.series), document.series[0]
-    if x or y:
-        # Asking for the usual x as y, or the reverse, swaps the two.
-        across = tuple(x or ([first.y] if first.x[0] in y else first.x))
-        candidates = (first.y, *first.x, *(column.id for column in document.columns))
-        ups = y or [next((i for i in candidates if i not in across), first.y)]
-        series = [replace(first, x=across, y=up) for up in ups]
-    if options.x_range:
-        ranges = list(map(_range, options.x_range))
-        series = [replace(one, x_range=x_range) for one in series for x_range in ranges]
-    return series
-
-
-def _configured(series: Series, document: Document, options: argparse.Namespace) -> Series:
-    model = options.model or series.model
-    if len(series.x) > 1 and not models.takes_several_x(model):
-        if options.model:
-            raise Problem(f"The model {model} takes one --x. For several, use plane or a formula.")
-        model = "plane"
-    starts = [
-        Start(name, numbers.typed_number(value), fixed)
-        for texts, fixed in ((options.start, False), (options.fix, True))
-        for name, value in map(_assignment, texts)
-    ]
-    if starts and model in models.LINEAR:
-        raise Problem(
-            f"The model {model} needs no starting values. To fix one, write it as a formula."
-        )
-    results = [*series.results]
-    for heading, text in map(_assignment, options.result):
-        name, unit = _name_and_unit(heading)
-        if name in {result.name for result in series.results}:
-            results = [
-                replace(r, formula=text, unit=unit) if r.name == name else r for r in results
-            ]
-        else:
-            results.append(Result(name, text, unit))
-    for name, value in map(_assignment, options.accepted):
-        if name not in {result.name for result in results}:
-            results.append(Result(name, formula.spell(name)))
-        results = [replace(r, accepted=value) if r.name == name else r for r in results]
-    return replace(
-        series,
-        model=model,
-        starts=tuple(starts) if starts or options.model else series.starts,
-        weighting="off" if options.unweighted else series.weighting,
-        excluded=Rows.parse(options.exclude, document.row_count)
-        if options.exclude
-        else series.excluded,
-        results=tuple(results),
-        readings=(*series.readings, *(ReadOff(*pair) for pair in options.at)),
-        compare=series.compare | set(options.compare),
-    )
-
-
-def _range(text: str) -> tuple[str, str]:
+def _range(series: Series, text: str) -> XRange | None:
     ends = [end.strip() for end in text.split(".." if ".." in text else ":")]
     if len(ends) != 2:
         raise Problem(f"Write a range as 2:10, 2: or :10, or with .. for times, unlike {text}.")
-    return ends[0], ends[1]
+    return XRange(series.x[0], *ends) if any(ends) else None
 
 
 def _assignment(text: str) -> tuple[str, str]:
@@ -137,11 +171,12 @@ def _assignment(text: str) -> tuple[str, str]:
     return name, value
 
 
-def _column(document: Document, wanted: str) -> Column | None:
-    columns = document.columns
+def _column(table: Table, wanted: str) -> Column | None:
+    columns = table.columns
     for spell in (str.strip, lambda text: text.strip().casefold()):
         for column in columns:
-            names = column.name, join_heading(column.name, column.unit), column.heading or ""
+            heading = column.heading if isinstance(column.heading, str) else ""
+            names = column.name, join_heading(column.name, column.unit), heading
             if wanted.strip() and spell(wanted) in map(spell, names):
                 return column
     if re.fullmatch(r"#\d{1,4}", wanted) and 1 <= int(wanted[1:]) <= len(columns):
@@ -149,13 +184,13 @@ def _column(document: Document, wanted: str) -> Column | None:
     return None
 
 
-def _column_or_formula(document: Document, wanted: str) -> tuple[Document, int]:
-    if column := _column(document, wanted):
+def _column_or_formula(document: Document, table_id: int, wanted: str) -> tuple[Document, int]:
+    table, names = document.table(table_id), document.names(table_id)
+    if column := _column(table, wanted):
         return document, column.id
     if not re.search(r"[-+*/^(²³√]", wanted):
-        listed = ", ".join(f"#{i} {c.name}" for i, c in enumerate(document.columns[:20], 1))
+        listed = ", ".join(f"#{i} {c.name}" for i, c in enumerate(table.columns[:20], 1))
         raise Problem(f"There is no column {wanted[:80]}. The columns are: {listed}.")
-    formula.parse(wanted, document.names)
-    document = edits.insert_column(document, len(document.columns), wanted.strip())
-    column_id = document.columns[-1].id
-    return edits.change_column(document, column_id, formula=wanted), column_id
+    formula.parse(wanted, names)
+    name = free_name(" ".join(wanted.split()), names)
+    return add_calculated(document, table_id, name, wanted), document.next_id

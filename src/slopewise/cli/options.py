@@ -32,6 +32,7 @@ def parse_arguments(arguments: list[str]) -> argparse.Namespace:
     add = parser.add_argument
     add("file", type=Path, help="a text file, a workbook or a .slopewise project")
     add("--sheet", default="", metavar="NAME", help="the sheet of a workbook")
+    add("--graph", default="", metavar="NAME", help="the graph of a project, if not its first")
     add("--decimal", default="", choices=["point", "comma"], help="the decimal mark")
     add("--dates", default="", choices=["dmy", "mdy"], help="day or month first")
     add("--encoding", default="", metavar="NAME", help="a text encoding, such as cp1251")

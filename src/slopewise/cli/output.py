@@ -7,13 +7,13 @@ from typing import Any
 
 import numpy as np
 
-from slopewise.analysis.analysis import Analysis
+from slopewise.analysis.analysis import GraphAnalysis, Outcome
 from slopewise.analysis.quantities import Quantity
 from slopewise.analysis.results import Answer
 from slopewise.analysis.variables import Variables
 from slopewise.document.cells.headings import join_heading
 from slopewise.document.cells.numbers import is_missing, parse
-from slopewise.document.document import Column
+from slopewise.document.column import Column
 from slopewise.files.export.csv_writer import as_text, lines
 from slopewise.maths.arrays import Floats
 from slopewise.maths.fits.fit import Fit
@@ -33,11 +33,11 @@ def plain_table(variables: Variables) -> Iterator[str]:
     for variable in variables:
         column = variable.column
         parts.append((join_heading(column.name, variable.unit), variable.numbers, column))
-        listed = column.uncertainty and mentions(column.uncertainty, variables.document.names)
+        listed = column.uncertainty and mentions(column.uncertainty, variables.names)
         if variable.bars is not None and not listed:
             parts.append((join_heading(f"u({column.name})", variable.unit), variable.bars, None))
     yield lines([[as_text(heading) for heading, _, _ in parts]], ",")
-    for start in range(0, variables.document.row_count, _CHUNK):
+    for start in range(0, variables.table.row_count, _CHUNK):
         rows = slice(start, start + _CHUNK)
         block = [_texts(numbers, rows, column) for _, numbers, column in parts]
         yield lines(list(zip(*block, strict=True)), ",")
@@ -46,14 +46,13 @@ def plain_table(variables: Variables) -> Iterator[str]:
 def _texts(numbers: Floats, rows: slice, column: Column | None) -> list[str]:
     texts = [repr(number).removesuffix(".0") for number in numbers[rows].tolist()]
     for row in np.flatnonzero(np.isnan(numbers[rows])).tolist():
-        text = column.cells.text[rows.start + row] if column else ""
+        text = column.cells.text[rows.start + row] if column and not column.formula else ""
         # A number that was refused, as for want of a unit, must not pass for a good one.
-        texts[row] = "" if is_missing(text) else as_text(text) + " ?" * bool(parse(text))
+        texts[row] = "" if is_missing(text) else as_text(f"{text} ?" if parse(text) else text)
     return texts
 
 
-def fit_json(analysis: Analysis, index: int, read_notes: Sequence[str]) -> str:
-    outcome = analysis.series[index]
+def fit_json(analysis: GraphAnalysis, outcome: Outcome, read_notes: Sequence[str]) -> str:
     fitted, fit = outcome.fitted, outcome.fitted.fit
     assert isinstance(fit, Fit)
 
@@ -71,12 +70,14 @@ def fit_json(analysis: Analysis, index: int, read_notes: Sequence[str]) -> str:
     def one_or_all(values: Sequence[Any]) -> Any:
         return values[0] if len(values) == 1 else values
 
-    said = series_lines(analysis, index) + pair_lines(analysis) * (index > 0)
+    said = series_lines(analysis, outcome)
+    if outcome is not analysis.series[0]:
+        said += pair_lines(analysis)
     answer = {
         "n": fit.n,
         "dof": fit.dof,
         "method": fit.method,
-        "model": fitted.series.model,
+        "model": fitted.series.model.text,
         "x": one_or_all([x.name for x in fitted.xs]),
         "y": fitted.y_variable.name,
         "equation": equation(outcome, analysis.document.conventions.rounding).formula,
@@ -97,7 +98,7 @@ def fit_json(analysis: Analysis, index: int, read_notes: Sequence[str]) -> str:
         "notes": list(dict.fromkeys([*read_notes, *sentences(said)])),
     }
     for pair in analysis.pairs:
-        if pair.second == index and pair.difference:
+        if pair.second is fitted and pair.difference:
             answer["slope_difference"] = described(pair.difference)
             answer["crossing"] = pair.crossing and dict(
                 zip("xy", map(described, pair.crossing), strict=True)

@@ -1,31 +1,67 @@
 """What must hold of any document. Edits keep to it; a document from a file has to be checked."""
 
+from collections.abc import Sequence
+
 from slopewise.document import models
-from slopewise.document.definitions import constant_reading
-from slopewise.document.document import MOST_SERIES, Document, Limits
+from slopewise.document.constants import constant_reading
+from slopewise.document.document import Document, Table
+from slopewise.document.graph import Graph, Limits
+from slopewise.document.series import Series
 from slopewise.errors import Problem
+
+MOST_ROWS = 5_000_000
+MOST_COLUMNS = 1_000
+MOST_CELLS = 25_000_000
+"""In all the tables together."""
+MOST_SERIES = 12
+"""On one graph."""
+MOST_TABS = 200
+FIGURE_SIZES = {"width": (80, 400), "height": (60, 400), "dpi": (72, 600)}
+
+
+def check_size(rows: int, columns: int, other_cells: int = 0) -> None:
+    for size, most, what in (
+        (rows, MOST_ROWS, "rows"),
+        (columns, MOST_COLUMNS, "columns"),
+        (rows * columns + other_cells, MOST_CELLS, "cells"),
+    ):
+        if size > most:
+            raise Problem(f"The table is too large: Slopewise takes up to {most:,} {what}.")
+
+
+def check_room(document: Document, table_id: int, rows: int, columns: int) -> None:
+    """That this table may grow to this size."""
+    others = (table for table in document.tables if table.id != table_id)
+    check_size(rows, columns, sum(table.row_count * len(table.columns) for table in others))
+
+
+def check_counts(document: Document) -> Document:
+    """That a document which has gained tables, graphs or series is within the limits."""
+    if max(len(document.tables), len(document.graphs)) > MOST_TABS:
+        raise Problem(f"A project holds up to {MOST_TABS} tables, and as many graphs.")
+    if any(len(document.series_on(graph.id)) > MOST_SERIES for graph in document.graphs):
+        raise Problem(f"One graph holds up to {MOST_SERIES} series.")
+    last = document.tables[-1]
+    check_room(document, last.id, last.row_count, len(last.columns))
+    return document
 
 
 def check_document(document: Document) -> None:
-    columns = document.columns
-    ids = {column.id for column in columns}
-    if len(columns) < 2 or len({len(column.cells) for column in columns}) > 1:
-        raise Problem("It needs two or more columns of one length.")
-    if len(ids) < len(columns) or len(set(document.names) - {""}) < len(document.names):
-        raise Problem("Each column needs an id and a name of its own.")
-    if not 1 <= len(document.series) <= MOST_SERIES:
-        raise Problem(f"It needs from 1 to {MOST_SERIES} series.")
+    if not (document.tables and document.graphs):
+        raise Problem("It needs a table and a graph.")
+    check_counts(document)
+    readings = [reading for series in document.series for reading in series.readings]
+    _check_distinct(document.ids, "Each table, column, series and graph needs an id of its own.")
+    for numbers in ([one.number for one in document.series], [one.number for one in readings]):
+        _check_distinct(numbers, "Each series and read-off needs a number of its own.")
+    for table in document.tables:
+        _check_table(document, table)
     for series in document.series:
-        if not series.x or not {*series.x, series.y} <= ids:
-            raise Problem("A series uses a column that is not there.")
-        if len(series.x) > 1 and not models.takes_several_x(series.model):
-            raise Problem(f"The model {series.model} takes one x.")
-        if not all(0 <= a < b <= document.row_count for a, b in series.excluded.ranges):
-            raise Problem("A series leaves out a row that is not there.")
+        _check_series(document, series)
+    for graph in document.graphs:
+        _check_graph(document, graph)
     for constant in document.constants:
         constant_reading(constant)
-    check_limits(document.display.x_limits)
-    check_limits(document.display.y_limits)
 
 
 def check_limits(limits: Limits) -> Limits:
@@ -35,3 +71,36 @@ def check_limits(limits: Limits) -> Limits:
     if max(abs(low or 0), abs(high or 0)) > 1e200:
         raise Problem("An axis or a range cannot reach that far.")
     return limits
+
+
+def _check_distinct(values: Sequence[object], complaint: str) -> None:
+    if len(set(values)) < len(values):
+        raise Problem(complaint)
+
+
+def _check_table(document: Document, table: Table) -> None:
+    if len(table.columns) < 2 or len({len(column.cells) for column in table.measured}) > 1:
+        raise Problem("A table needs two or more columns of one length.")
+    _check_distinct(["", *document.names(table.id)], "Each column needs a name of its own.")
+
+
+def _check_series(document: Document, series: Series) -> None:
+    table = next((table for table in document.tables if table.id == series.table), None)
+    if not table or series.graph not in (graph.id for graph in document.graphs):
+        raise Problem("A series uses a table or a graph that is not there.")
+    if not series.x or not set(series.columns) <= {column.id for column in table.columns}:
+        raise Problem("A series uses a column that is not there.")
+    if len(series.x) > 1 and not models.takes_several_x(series.model):
+        raise Problem(f"The model {series.model.text} takes one x.")
+    if not all(0 <= start < stop <= table.row_count for start, stop in series.excluded.ranges):
+        raise Problem("A series leaves out a row that is not there.")
+
+
+def _check_graph(document: Document, graph: Graph) -> None:
+    if not document.series_on(graph.id):
+        raise Problem("A graph needs a series.")
+    check_limits(graph.x.limits)
+    check_limits(graph.y.limits)
+    for name, (least, most) in FIGURE_SIZES.items():
+        if not least <= getattr(graph.figure, name) <= most:
+            raise Problem(f"A figure's {name} must be from {least} to {most}.")

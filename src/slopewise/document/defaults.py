@@ -4,25 +4,34 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from slopewise.document.cells import headings, times
-from slopewise.document.cells.values import UNSETTLED_DATE
-from slopewise.document.document import Column, Document, Series
-from slopewise.document.edits import insert_column
+from slopewise.document.cells import headings
+from slopewise.document.cells.cells import Cells
+from slopewise.document.cells.elapsed import UNSETTLED_DATE, Elapsed
+from slopewise.document.cells.measured import Measured
+from slopewise.document.column import Column, Heading
+from slopewise.document.document import Document, Table
+from slopewise.document.graph import Graph
+from slopewise.document.naming import free_name
 from slopewise.document.pairing import find_pairs, pair_up
+from slopewise.document.series import Series
 
 
 def first_document(columns: Sequence[Column]) -> Document:
-    document = Document(tuple(columns))
+    """Of columns whose ids count from 0."""
     if len(columns) < 2:
-        document = insert_column(document, 1, "y")
-    pairs = [pair for pair in find_pairs(document.columns) if pair.sure]
-    x, y = _first_axes(document.columns, {pair.uncertainty.id for pair in pairs})
-    document = Document(document.columns, (Series((x.id,), y.id),))
-    return pair_up(document, [p for p in pairs if p.uncertainty.id not in (x.id, y.id)])
+        blank = Measured.of(Cells.blank(len(columns[0].cells)))
+        columns = [*columns, Column(1, free_name("y", [columns[0].name]), "", blank)]
+    table = Table(len(columns), "Table 1", tuple(columns))
+    graph = Graph(table.id + 1, "Graph 1")
+    x, y = first_axes(columns)
+    series = Series(graph.id + 1, number=1, table=table.id, graph=graph.id, x=(x.id,), y=y.id)
+    pairs = [p for p in find_pairs(columns) if p.sure and p.uncertainty.id not in (x.id, y.id)]
+    return pair_up(Document((table,), (series,), (graph,)), pairs)
 
 
-def _first_axes(columns: Sequence[Column], paired: set[int]) -> tuple[Column, Column]:
+def first_axes(columns: Sequence[Column]) -> tuple[Column, Column]:
     """Columns named x and y, else the first two that are likely to be measurements."""
+    paired = {pair.uncertainty.id for pair in find_pairs(columns) if pair.sure}
     names = {column.name.lower() for column in columns}
     following = [*columns[1:], None]
     doubts = {
@@ -31,7 +40,7 @@ def _first_axes(columns: Sequence[Column], paired: set[int]) -> tuple[Column, Co
             column.id in paired or _is_uncertainty(column, names),
             not _varies(column)
             or (_is_time(column) and after is not None and after.values.unit in ("s", "ms", "min")),
-            column.heading == " " and not _is_counter(column),
+            column.heading is Heading.BLANK and not _is_counter(column),
             _is_counter(column),
         )
         for column, after in zip(columns, following, strict=True)
@@ -60,7 +69,7 @@ def _varies(column: Column) -> bool:
 
 
 def _is_time(column: Column) -> bool:
-    return any(map(times.is_time, column.cells.suffixes))
+    return isinstance(column.measured.scale, Elapsed)
 
 
 def _is_uncertainty(column: Column, names: set[str]) -> bool:
@@ -70,7 +79,7 @@ def _is_uncertainty(column: Column, names: set[str]) -> bool:
 
 
 def _is_counter(column: Column) -> bool:
-    if not (headings.names_a_counter(column.name) or column.heading == " "):
+    if not (headings.names_a_counter(column.name) or column.heading is Heading.BLANK):
         return False
     numbers = column.values.numbers[~np.isnan(column.values.numbers)]
     steps = np.diff(numbers)

@@ -1,24 +1,120 @@
-"""The models that a series can name. Anything else in `Series.model` is a formula."""
+"""What a series can be fitted with."""
 
+from dataclasses import dataclass
+from typing import Literal
+
+from slopewise.errors import Problem
 from slopewise.maths.fits.curves import CURVES
 from slopewise.maths.fits.linear import Terms
+from slopewise.maths.formulas import formula
+from slopewise.maths.formulas.tree import names_in
 
-LINEAR = {
-    "line": Terms(),
-    "proportional": Terms(intercept=False),
-    **{f"poly{degree}": Terms(degree) for degree in range(2, 11)},
-    "plane": Terms(),
-}
-STRAIGHT = ("line", "proportional")
-TITLES = {
-    "line": "Straight line",
-    "proportional": "Line through the origin",
-    **{f"poly{degree}": f"Polynomial of degree {degree}" for degree in range(2, 11)},
-    "plane": "Plane",
-    **{name: curve.title for name, curve in CURVES.items()},
-}
-NAMES = ", ".join(name for name in TITLES if not name.startswith("poly")) + ", poly2 … poly10"
+Origin = Literal["auto", "start", "zero"]
+"""With "auto" it is their start too, but a result that depends on it asks."""
 
 
-def takes_several_x(model: str) -> bool:
-    return model == "plane" or model not in TITLES
+@dataclass(frozen=True)
+class Polynomial:
+    degree: int = 1
+    intercept: bool = True
+
+    @property
+    def terms(self) -> Terms:
+        return Terms(self.degree, intercept=self.intercept)
+
+    @property
+    def text(self) -> str:
+        if self.degree > 1:
+            return f"poly{self.degree}"
+        return "line" if self.intercept else "proportional"
+
+    @property
+    def title(self) -> str:
+        if self.degree > 1:
+            return f"Polynomial of degree {self.degree}"
+        return "Straight line" if self.intercept else "Line through the origin"
+
+
+@dataclass(frozen=True)
+class Plane:
+    terms = Terms()
+    text = "plane"
+    title = "Plane"
+
+
+@dataclass(frozen=True)
+class Start:
+    name: str
+    value: float
+    fixed: bool = False
+
+
+@dataclass(frozen=True)
+class Named:
+    """One of the curves that know how to start themselves."""
+
+    text: str
+    """Its key in `CURVES`."""
+    starts: tuple[Start, ...] = ()
+    origin: Origin = "auto"
+    """About which x an exponential is written, if its data are far from 0."""
+
+    @property
+    def title(self) -> str:
+        return CURVES[self.text].title
+
+    @property
+    def formula(self) -> str:
+        return CURVES[self.text].formula
+
+
+@dataclass(frozen=True)
+class Custom:
+    """The student's own formula."""
+
+    text: str
+    starts: tuple[Start, ...] = ()
+    origin: Origin = "auto"
+    fitted_names: frozenset[str] = frozenset()
+    """Names that are its parameters, though a constant has them too."""
+
+    title = "Curve"
+
+    @property
+    def formula(self) -> str:
+        return self.text
+
+
+Linear = Polynomial | Plane
+Nonlinear = Named | Custom
+Model = Linear | Nonlinear
+LINE, PROPORTIONAL, PLANE = Polynomial(), Polynomial(intercept=False), Plane()
+STRAIGHT = LINE, PROPORTIONAL
+LISTED: list[Model] = [*STRAIGHT, *map(Polynomial, range(2, 11)), PLANE, *map(Named, CURVES)]
+NAMES = ", ".join(["line", "proportional", "plane", *CURVES, "poly2 … poly10"])
+
+
+def from_text(text: str) -> Model:
+    """A listed model by its name, or else a formula."""
+    return next((model for model in LISTED if model.text == text), Custom(text))
+
+
+def takes_several_x(model: Model) -> bool:
+    return isinstance(model, Plane | Custom)
+
+
+def parameter_names(model: Model, x_names: list[str]) -> list[str]:
+    """In the order of the fit. Those of a formula include any constants that it uses."""
+    if isinstance(model, Plane):
+        return ["intercept", *(f"slope_{name}" for name in x_names)]
+    if isinstance(model, Polynomial):
+        powers = [power for _, power in model.terms.powers(1)]
+        if model.degree > 1:
+            return [f"c{power}" for power in powers]
+        return ["slope" if power else "intercept" for power in powers]
+    predictors = ["x", *x_names] if isinstance(model, Custom) else ["x"]
+    try:
+        names = names_in(formula.parse(model.formula, predictors, free=True))
+    except Problem:
+        return []
+    return [name for name in names if name not in predictors]

@@ -1,12 +1,14 @@
 """Recognising the columns that are other columns' uncertainties."""
 
+from collections.abc import Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
 
-from slopewise.document import edits
 from slopewise.document.cells import headings
-from slopewise.document.document import Column, Document
+from slopewise.document.column import Column
+from slopewise.document.document import Document
 from slopewise.maths.formulas.formula import spell
 from slopewise.maths.units.unit import Unit
 
@@ -18,7 +20,8 @@ class Pair(NamedTuple):
     """Whether to pair them unasked."""
 
 
-def find_pairs(columns: tuple[Column, ...]) -> list[Pair]:
+def find_pairs(columns: Sequence[Column]) -> list[Pair]:
+    columns = [column for column in columns if not column.formula]
     names = {c.name.lower(): c for c in columns} | {c.name: c for c in columns}
     found: dict[int, Pair] = {}
     for before, other in zip((None, *columns), columns, strict=False):
@@ -27,10 +30,7 @@ def find_pairs(columns: tuple[Column, ...]) -> list[Pair]:
             column = names.get(name) or (names.get(name.lower()) if len(name) > 1 else None)
             if column and column is not other and _could_be(other, column):
                 pair = Pair(column, other, name in clear or _is_small(other, column))
-                if (
-                    pair.sure > (column.id in found and found[column.id].sure)
-                    or column.id not in found
-                ):
+                if column.id not in found or (pair.sure and not found[column.id].sure):
                     found[column.id] = pair
                 break
         if before and headings.names_an_uncertainty(other.name) and _could_be(other, before):
@@ -40,8 +40,9 @@ def find_pairs(columns: tuple[Column, ...]) -> list[Pair]:
 
 
 def rule_for(pair: Pair) -> str:
-    share = f" * abs({spell(pair.column.name)})" * _is_percentage(pair.uncertainty, pair.column)
-    return spell(pair.uncertainty.name) + share
+    if _is_percentage(pair.uncertainty, pair.column):
+        return f"{spell(pair.uncertainty.name)} * abs({spell(pair.column.name)})"
+    return spell(pair.uncertainty.name)
 
 
 def pair_up(document: Document, pairs: list[Pair], *, undo: bool = False) -> Document:
@@ -49,7 +50,7 @@ def pair_up(document: Document, pairs: list[Pair], *, undo: bool = False) -> Doc
     for pair in (p for p in pairs if {p.column.id, p.uncertainty.id} <= ids):
         now = Pair(document.column(pair.column.id), document.column(pair.uncertainty.id), True)
         rule = "" if undo else rule_for(now)
-        document = edits.change_column(document, pair.column.id, uncertainty=rule)
+        document = document.with_column(replace(now.column, uncertainty=rule))
     return document
 
 

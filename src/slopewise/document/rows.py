@@ -53,4 +53,5 @@ class Rows:
         """ "row 7", "rows 7, 9–12", or the first few and how many more."""
         named = Rows(self.ranges[:most])
         more = f" and {len(self) - len(named):,} more" if named != self else ""
-        return f"{noun}{'s' * (len(self) > 1)} {str(named).replace('-', '–')}{more}"
+        nouns = noun if len(self) == 1 else f"{noun}s"
+        return f"{nouns} {str(named).replace('-', '–')}{more}"

@@ -1,14 +1,17 @@
 """Saving a document, and knowing beforehand what a CSV file would not hold."""
 
-from dataclasses import replace
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 import numpy as np
 
 from slopewise.analysis.plain import plain_columns
 from slopewise.analysis.variables import Variables
-from slopewise.document import edits
-from slopewise.document.document import Conventions, Display, Document, Series
+from slopewise.document import models
+from slopewise.document.column import Column
+from slopewise.document.document import Conventions, Document
+from slopewise.document.edits.rows import remove_rows
+from slopewise.document.graph import Graph
 from slopewise.document.rows import Rows
 from slopewise.errors import Problem
 from slopewise.files import disk
@@ -20,79 +23,85 @@ from slopewise.files.reading.reader import read_bytes
 
 PROJECT_SUFFIX = ".slopewise"
 _TRIAL_ROWS = 2000
-_SETTINGS = {
-    "model": "the model",
-    "starts": "the model",
-    "weighting": "the choice of weighting",
-    "excluded": "the points left out",
-    "x_range": "the points left out",
-    "results": "the results",
-    "readings": "the values read off",
-    "compare": "the other lines",
-}
 
 
 def is_project(path: Path) -> bool:
     return path.suffix.lower() == PROJECT_SUFFIX
 
 
-def save(path: Path, document: Document, dialect: Dialect, progress: Progress = quiet) -> None:
-    if is_project(path):
-        disk.write(path, [encode_project(document)])
-    else:
-        disk.write(path, encode_csv(plain_columns(Variables(document)), dialect, progress))
+def save_project(path: Path, document: Document) -> None:
+    disk.write(path, [encode_project(document)])
+
+
+def save_table(
+    path: Path, variables: Variables, dialect: Dialect, progress: Progress = quiet
+) -> None:
+    disk.write(path, encode_csv(plain_columns(variables), dialect, progress))
 
 
 def lost_in_csv(
-    document: Document, dialect: Dialect, usual: Conventions = Conventions()
+    document: Document, table_id: int, dialect: Dialect, usual: Conventions = Conventions()
 ) -> list[str]:
-    """What would differ after saving as CSV and opening again with the `usual` conventions."""
-    first = Series((), 0)
-    lost = [
-        words
-        for name, words in _SETTINGS.items()
-        if any(getattr(series, name) != getattr(first, name) for series in document.series)
-    ]
-    others = {
-        "the other series": len(document.series) > 1,
-        "the formulas": any(column.formula for column in document.columns),
+    """What would differ after saving this table and opening it with the `usual` conventions."""
+    series, graph, table = document.series, document.graphs[0], document.table(table_id)
+    plain_graph = Graph(graph.id, graph.name, hidden=graph.hidden, figure=graph.figure)
+    found = {
+        "the other tables": len(document.tables) > 1,
+        "the other graphs": len(document.graphs) > 1,
+        "the model": any(one.model != models.LINE for one in series),
+        "the choice of weighting": any(one.weighting != "auto" for one in series),
+        "the points left out": any(one.excluded or one.x_range for one in series),
+        "the results": any(one.results for one in series),
+        "the values read off": any(one.readings for one in series),
+        "the other lines": any(one.compare for one in series),
+        "the other series": len(series) > len(document.graphs),
+        "the name of the series": any(one.name for one in series),
+        "the formulas": any(column.formula for column in table.columns),
         "the constants": document.constants,
-        "the plot's settings": replace(document.display, hidden=frozenset()) != Display(),
+        "the plot's settings": graph != plain_graph,
+        "the figure's title": graph.figure.title,
         "the conventions": document.conventions != usual,
         "the note": document.note,
     }
-    lost += [words for words, present in others.items() if present]
-    return list(dict.fromkeys(lost + _changed_by_a_trial(document, dialect)))
+    lost = [words for words, present in found.items() if present]
+    return list(dict.fromkeys([*lost, *_changed_by_a_trial(document, table_id, dialect)]))
 
 
-def _changed_by_a_trial(document: Document, dialect: Dialect) -> list[str]:
+def _changed_by_a_trial(document: Document, table_id: int, dialect: Dialect) -> Iterator[str]:
     """Write and read the two ends of the table, less the empty rows, which a reader drops."""
-    dropped = ~np.any([column.cells.filled for column in document.columns], axis=0)
+    filled = [column.cells.filled for column in document.table(table_id).measured]
+    dropped = np.atleast_1d(~np.any(filled, axis=0))
     dropped[_TRIAL_ROWS:-_TRIAL_ROWS] = True
-    before = Variables(edits.remove_rows(document, Rows.where(dropped)))
+    before = Variables.of(remove_rows(document, table_id, Rows.where(dropped)), table_id)
     columns = plain_columns(before)
     options = ReadOptions(decimal="comma" if dialect.decimal == "," else "point")
-    misread = ["names or text rows that would be read differently"]
     try:
         back = read_bytes(b"".join(encode_csv(columns, dialect)), options).document
     except Problem:
-        return misread
-    tables = [
-        [(c.name, c.unit, spelled(c.cells, dialect.decimal)) for c in table]
-        for table in (columns, back.columns)
-    ]
-    if tables[0] != tables[1]:
-        return misread
-    lost = ["your choice of x and y"] * (_axes(back) != _axes(document))
-    after = {variable.name: variable for variable in Variables(back)}
+        back = None
+    if not back or _as_written(columns, dialect) != _as_written(back.tables[0].columns, dialect):
+        yield "names or text rows that would be read differently"
+        return
+    if len(document.series) == 1 and _axes(back) != _axes(document):
+        yield "your choice of x and y"
+    after = {variable.name: variable for variable in Variables.of(back, back.tables[0].id)}
     for variable in before:
-        rows = ~np.isnan(variable.numbers)
-        bars = variable.bars, after[variable.name].bars
-        old, new = (np.zeros(0) if these is None else these[rows] for these in bars)
+        rows, twin = ~np.isnan(variable.numbers), after[variable.name]
+        if (
+            not variable.column.formula
+            and twin.column.cells.is_plain != variable.column.cells.is_plain
+        ):
+            yield f"how {variable.name} was typed"
+        elif twin.column.values.note != variable.column.values.note:
+            yield f"how {variable.name} is read"
+        old, new = (np.zeros(0) if v.bars is None else v.bars[rows] for v in (variable, twin))
         same = len(old) == len(new) and np.allclose(old, new, 1e-12, 0, equal_nan=True)
         if not same or any(source.kind != "reading" for source in variable.own_parts):
-            lost.append("where the uncertainties come from")
-    return lost
+            yield "where the uncertainties come from"
+
+
+def _as_written(columns: Sequence[Column], dialect: Dialect) -> list[tuple[str, str, list[str]]]:
+    return [(c.name, c.unit, spelled(c.cells, dialect.decimal)) for c in columns]
 
 
 def _axes(document: Document) -> list[str]:

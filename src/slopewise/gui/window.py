@@ -1,30 +1,42 @@
 """The main window: it puts the views together around one model."""
 
 import traceback
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 from types import TracebackType
 
-from PySide6.QtCore import QByteArray, QSettings, QTimer
+from PySide6.QtCore import QByteArray, QSettings, Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QIcon
-from PySide6.QtWidgets import QMainWindow, QTabWidget, QTextEdit, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QMainWindow, QMenu, QTabWidget, QTextEdit, QVBoxLayout, QWidget
 
 from slopewise.files.resources import RESOURCES
+from slopewise.gui import menus
 from slopewise.gui.export.copy_commands import CopyCommands
 from slopewise.gui.export.hand_in import HandIn
 from slopewise.gui.export.images import ImageCommands
+from slopewise.gui.fit.conventions import conventions_command
 from slopewise.gui.fit.fit_commands import FitCommands
+from slopewise.gui.fit.range_commands import RangeCommands
 from slopewise.gui.fit.trial_view import TrialView
-from slopewise.gui.menus import Menus
 from slopewise.gui.plot.plot_pane import PlotPane
+from slopewise.gui.plot.view_commands import ViewCommands
 from slopewise.gui.project.file_commands import FileCommands
+from slopewise.gui.project.listings import list_examples, list_recent
+from slopewise.gui.project.tabs import Tabs
 from slopewise.gui.results.result_view import ResultView
 from slopewise.gui.results.working_view import WorkingView
+from slopewise.gui.state.command_ids import Id
+from slopewise.gui.state.commands import Actions, Command, Key
 from slopewise.gui.state.model import FitModel
 from slopewise.gui.state.selection import Selection
+from slopewise.gui.state.workspace import Workspace
+from slopewise.gui.table.clipboard_commands import ClipboardCommands
 from slopewise.gui.table.column_forms import ColumnForms
 from slopewise.gui.table.table_commands import TableCommands
 from slopewise.gui.table.table_view import TableView
+from slopewise.gui.table.typing import Typing
+from slopewise.gui.widgets.help import Guide, about
 from slopewise.gui.widgets.notice_bar import NoticeBar
 from slopewise.gui.widgets.panels import Panels, TabBar
 from slopewise.gui.widgets.widgets import named
@@ -40,52 +52,35 @@ class MainWindow(QMainWindow):
         self.model = FitModel(self)
         self.selection = Selection(self.model)
         self.notices = NoticeBar()
+        space = Workspace(self, self.model, self.selection, self.notices, self.settings)
         self.table = TableView(self.model, self.selection)
         self.pane = PlotPane(self.model, self.selection)
-        self.result = ResultView(self.model)
-        self.commands = TableCommands(self.table, self.model, self.notices)
-        self.files = FileCommands(self, self.model, self.notices, self.settings, home)
-        self.images = ImageCommands(self.pane.plot, self.model, self.notices, self.settings)
-        self.columns = ColumnForms(self, self.model, self.selection)
-        self.fitting = FitCommands(self, self.model, self.selection, self.notices, self.columns)
-        self.copying = CopyCommands(self.pane.plot, self.model, self.notices)
-        self.hand_in = HandIn(self.pane.plot, self.model, self.notices, self.settings, self.files)
+        self.result = ResultView(self.model, self.selection)
         self.working = WorkingView(self.model, self.selection)
         self.own_line = TrialView(self.model, self.selection)
-        self.tabs = named(QTabWidget(documentMode=True), "Result and working")
-        self.tabs.setTabBar(TabBar(documentMode=True, expanding=False))
-        for view, title in (
-            (self.result, "Result"),
-            (self.working, "Working"),
-            (self.own_line, "Your line"),
-        ):
-            self.tabs.addTab(view, title)
+        self.typing = Typing(space, self.table)
+        self.tabs = Tabs(space, self.table, self.pane, self.typing.finish)
+        self.files = FileCommands(space, home)
+        self.clipboard = ClipboardCommands(space, self.table, self.typing)
+        self.images = ImageCommands(space, self.pane.plot, self.files)
+        forms, self._ranges = ColumnForms(space), RangeCommands(space)
+        self._columns = TableCommands(space, self.table, forms)
+        self._fitting = FitCommands(space, forms, self._ranges)
         self._lay_out()
-        self.menus = Menus(self)
-        self.model.refused.connect(self.notices.warn)
-        self.model.replaced.connect(self.table.setFocus)
-        self.notices.left.connect(self.table.setFocus)
-        self.files.stateChanged.connect(self._show_title)
-        self.result.exampleChosen.connect(self.files.open_example)
-        self.result.offerTaken.connect(self.fitting.follow)
-        self.pane.modelChosen.connect(self.fitting.choose_model)
-        self.pane.plot.rangeDragged.connect(self.fitting.offer_range)
-        self.selection.trialChanged.connect(self._show_tabs)
-        self.result.asked.connect(partial(self.tabs.setCurrentWidget, self.result))
-        self.columns.added.connect(self.table.show_last_column)
-        self.tabs.currentChanged.connect(self._share_width)
-        self.table.widthChanged.connect(self._share_width)
-        self.table.horizontalHeader().sectionDoubleClicked.connect(self.edit_column)
+        self.commands = Actions(self, self._all_commands(space), self.typing.finish)
+        self._place_commands()
+        self._connect()
         self._show_title()
-        self._show_tabs()
+        self._show_pages()
         self.table.setFocus()
 
-    def edit_column(self) -> None:
-        self.columns.edit(self.commands.column)
+    def open(self, *paths: Path) -> None:
+        if self.typing.finish():
+            self.files.open_all(paths)
 
-    def open(self, path: Path) -> None:
-        self.table.commit()
-        self.files.open(path)
+    def open_example(self, path: Path) -> None:
+        if self.typing.finish():
+            self.files.open_example(path)
 
     def copy(self) -> None:
         """Copy from whichever view has the focus."""
@@ -94,12 +89,12 @@ class MainWindow(QMainWindow):
         elif isinstance(text := self.focusWidget(), QTextEdit):
             text.copy()
         else:
-            self.commands.copy()
+            self.clipboard.copy()
 
     def next_panel(self) -> None:
         """Tab stays inside the table, so this is the way out of it."""
-        panels = [self.table, self.pane, self.tabs, self.notices]
-        starts = [self.table, self.pane.y_choice, self.tabs.currentWidget(), self.notices]
+        panels = [self.table, self.pane, self.pages, self.notices]
+        starts = [self.table, self.pane.y_choice, self.pages.currentWidget(), self.notices]
         focus = self.focusWidget()
         holders = (
             i for i, p in enumerate(panels) if focus and (p is focus or p.isAncestorOf(focus))
@@ -127,12 +122,11 @@ class MainWindow(QMainWindow):
         text = event.mimeData().text()
         # Later, so that a prompt does not hold up the program that the file came from.
         QTimer.singleShot(
-            0, self, lambda: self.open(paths[0]) if paths else self.commands.paste(text)
+            0, self, lambda: self.open(*paths) if paths else self.clipboard.paste(text)
         )
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        self.table.commit()
-        if not self.files.may_discard():
+        if not (self.typing.finish() and self.files.may_discard()):
             event.ignore()
             return
         self.settings.setValue("geometry", self.saveGeometry())
@@ -142,8 +136,109 @@ class MainWindow(QMainWindow):
         self.files.recovery.close()
         self.model.close()
 
+    def _all_commands(self, space: Workspace) -> list[Command]:
+        plot, show_page = self.pane.plot, self.pages.setCurrentWidget
+
+        def shows_the_fit() -> bool:
+            return self.selection.shows_the_fit
+
+        return [
+            *self.model.commands(),
+            *self.files.commands(),
+            *self.tabs.commands(),
+            *self.clipboard.commands(),
+            *self._columns.commands(),
+            *self._fitting.commands(),
+            *self._ranges.commands(),
+            *self.pane.commands(),
+            *self.images.commands(),
+            *ViewCommands(space, plot).commands(),
+            *CopyCommands(space, plot).commands(),
+            *HandIn(space, plot, self.files).commands(),
+            conventions_command(space),
+            Command(Id.COPY, "&Copy", self.copy, (Key.Copy,)),
+            Command(Id.QUIT, "&Quit", self.close, ("Ctrl+Q",)),
+            Command(
+                Id.SHOW_RESULT,
+                "Re&sult",
+                partial(show_page, self.result),
+                ("Ctrl+1",),
+                enabled=shows_the_fit,
+            ),
+            Command(
+                Id.SHOW_WORKING,
+                "&Working",
+                partial(show_page, self.working),
+                ("Ctrl+2",),
+                enabled=shows_the_fit,
+            ),
+            Command(Id.NEXT_PANEL, "&Next panel", self.next_panel, ("F6",)),
+            Command(Id.GUIDE, "&Guide", lambda: Guide(self).show(), ("F1",)),
+            Command(Id.ABOUT, "&About Slopewise", partial(about, self)),
+        ]
+
+    def _place_commands(self) -> None:
+        listings: dict[menus.Listing, Callable[[QMenu], None]] = {
+            menus.Listing.RECENT: partial(
+                list_recent, recent=lambda: self.files.recent, choose=self.open
+            ),
+            menus.Listing.EXAMPLES: partial(list_examples, choose=self.open_example),
+        }
+        placer, table, commands = (
+            menus.Menus(self, self.commands, listings),
+            self.table,
+            self.commands,
+        )
+        placer.on_right_click(table, menus.ON_CELLS)
+        placer.on_right_click(table.verticalHeader(), menus.ON_ROW_NUMBERS, table.select_for_menu)
+        placer.on_right_click(table.horizontalHeader(), menus.ON_HEADINGS, table.select_for_menu)
+        placer.on_right_click(self.pane.plot, menus.ON_THE_PLOT)
+        placer.fill(self.working.other_lines, menus.OTHER_LINES)
+        for strip, groups, add, rename in (
+            (self.tabs.tables, menus.TABLE_TABS, Id.ADD_TABLE, Id.RENAME_TABLE),
+            (self.tabs.graphs, menus.GRAPH_TABS, Id.ADD_GRAPH, Id.RENAME_GRAPH),
+        ):
+            placer.on_right_click(strip.bar, groups, strip.choose_at)
+            strip.plus.clicked.connect(commands[add].trigger)
+            strip.bar.tabBarDoubleClicked.connect(commands[rename].trigger)
+        self.working.own_line.clicked.connect(commands[Id.OWN_LINE].trigger)
+        table.horizontalHeader().sectionDoubleClicked.connect(commands[Id.EDIT_COLUMN].trigger)
+        commands[Id.CLEAR].setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
+        table.addAction(commands[Id.CLEAR])
+
+    def _connect(self) -> None:
+        model, selection = self.model, self.selection
+        for changed in (
+            model.fitChanged,
+            model.stack.indexChanged,
+            selection.seriesChanged,
+            selection.tableChanged,
+            selection.trialChanged,
+            self.files.stateChanged,
+        ):
+            changed.connect(self.commands.update)
+        model.refused.connect(self.notices.warn)
+        model.replaced.connect(self.table.setFocus)
+        selection.trialChanged.connect(self._show_pages)
+        self.notices.left.connect(self.table.setFocus)
+        self.files.stateChanged.connect(self._show_title)
+        self.typing.drafted.connect(self.files.keep_draft)
+        self.result.exampleChosen.connect(self.open_example)
+        self.result.offerTaken.connect(self._fitting.take_offer)
+        self.result.asked.connect(partial(self.pages.setCurrentWidget, self.result))
+        self.pane.modelChosen.connect(self._fitting.choose_model)
+        self.pane.plot.rangeDragged.connect(self._ranges.offer_range)
+        self.pages.currentChanged.connect(self._share_width)
+        self.table.widthChanged.connect(self._share_width)
+        self.table.columnDragged.connect(self._columns.move_column)
+
     def _lay_out(self) -> None:
-        self.splitter = Panels(self.table, self.pane, self.tabs)
+        self.pages = named(QTabWidget(documentMode=True), "Result and working")
+        self.pages.setTabBar(TabBar(documentMode=True, expanding=False))
+        self.pages.addTab(self.result, "Result")
+        self.pages.addTab(self.working, "Working")
+        self.pages.addTab(self.own_line, "Your line")
+        self.splitter = Panels(self.tabs.tables, self.tabs.graphs, self.pages)
         self.setCentralWidget(body := QWidget())
         layout = QVBoxLayout(body)
         layout.setContentsMargins(0, 0, 0, 0)
@@ -161,18 +256,18 @@ class MainWindow(QMainWindow):
                 restore(stored)
 
     def _share_width(self) -> None:
-        working = self.tabs.currentWidget() is self.working
-        self.splitter.make_room(self.table.horizontalHeader().length() + 56, 480 * working)
+        working = self.pages.currentWidget() is self.working
+        self.splitter.make_room(self.table.horizontalHeader().length() + 56, 480 if working else 0)
 
-    def _show_tabs(self) -> None:
+    def _show_pages(self) -> None:
         trial = self.selection.trial
-        if self.tabs.isTabVisible(2) != bool(trial):
-            self.tabs.setTabVisible(2, bool(trial))
-            self.tabs.setTabEnabled(0, True)
-            self.tabs.setCurrentIndex(2 if trial else 0)
+        if self.pages.isTabVisible(2) != bool(trial):
+            self.pages.setTabVisible(2, bool(trial))
+            self.pages.setTabEnabled(0, True)
+            self.pages.setCurrentIndex(2 if trial else 0)
             (self.pane.plot if trial else self.table).setFocus()
         for index in (0, 1):
-            self.tabs.setTabEnabled(index, self.selection.shows_the_fit)
+            self.pages.setTabEnabled(index, self.selection.shows_the_fit)
 
     def _show_title(self) -> None:
         self.setWindowTitle(f"{self.files.name.replace('[*]', '[*][*]')}[*] - Slopewise")

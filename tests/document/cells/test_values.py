@@ -1,7 +1,7 @@
 import pytest
 
-from slopewise.document import edits
 from slopewise.document.cells.entry import require_date_order
+from slopewise.document.edits.rows import sort_rows
 from slopewise.errors import Question
 from support import document, names, numbers
 
@@ -75,12 +75,12 @@ def test_day_and_month_are_never_guessed():
     cells = "01/02/2024", "02/02/2024"
     assert numbers(column(*cells))[0] == [None, None]
     with pytest.raises(Question, match="day or the month"):
-        require_date_order(column(*cells).columns)
+        require_date_order(column(*cells).tables[0].columns)
     assert numbers(column(*cells, dates="dmy"))[0] == [0, 86400]
     assert numbers(column(*cells, dates="mdy"))[0] == [0, 31 * 86400]
 
 
 def test_sorting_keeps_times_on_their_side_of_midnight():
     doc = document("t,T\n23:59:00,3\n00:00:00,1\n00:01:00,9\n")
-    ordered = edits.sort_rows(doc, 1, doc.columns[1].values.numbers, descending=False)
+    ordered = sort_rows(doc, 1, doc.tables[0].columns[1].values.numbers, descending=False)
     assert numbers(ordered) == [[60, 0, 120], [1, 3, 9]]

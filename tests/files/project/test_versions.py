@@ -1,4 +1,5 @@
 import json
+import re
 from pathlib import Path
 
 import pytest
@@ -31,6 +32,14 @@ def test_a_version_1_project_gives_its_values_before_and_after_saving(name, cli,
 )
 def test_a_misspelt_key_is_refused_at_any_depth(right, misspelt):
     old = (STORED / "every-key.slopewise").read_bytes()
-    for data in (old, encode_project(decode_project(old))):
-        with pytest.raises(Problem, match=f"unknown field `{misspelt}`"):
-            decode_project(data.replace(f'"{right}"'.encode(), f'"{misspelt}"'.encode()))
+    with pytest.raises(Problem, match=f"unknown field `{misspelt}`"):
+        decode_project(old.replace(f'"{right}"'.encode(), f'"{misspelt}"'.encode()))
+
+
+def test_no_key_of_the_latest_version_can_be_misspelt():
+    data = encode_project(decode_project((STORED / "every-key.slopewise").read_bytes()))
+    keys = set(re.findall(rb'"(\w+)":', data))
+    assert {b"low", b"omitted", b"fixed", b"takes_bare_numbers"} <= keys
+    for key in keys:
+        with pytest.raises(Problem, match="damaged"):
+            decode_project(data.replace(b'"%s":' % key, b'"%ss":' % key))

@@ -173,7 +173,7 @@ def test_first_x_and_y(text, x, y):
 def test_an_uncertainty_in_the_header(header):
     doc = document(header + "\n10,1.2\n20,2.4\n")
     assert names(doc) == [("L", "cm"), ("R", "Ω")]
-    assert [column.uncertainty for column in doc.columns] == ["0.1 cm", "2%"]
+    assert [column.uncertainty for column in doc.tables[0].columns] == ["0.1 cm", "2%"]
 
 
 def test_says_what_it_skipped_and_assumed():
@@ -242,7 +242,7 @@ def test_no_bytes_crash_the_reader(content):
         message = str(problem)
     else:
         message = "Read."
-        assert {len(column) for column in numbers(doc)} == {doc.row_count}
+        assert {len(column) for column in numbers(doc)} == {doc.tables[0].row_count}
     assert message.endswith((".", "?"))
 
 
@@ -253,8 +253,10 @@ def test_real_lab_files(reference):
     for case in cases:
         doc = open_file(folder / case["file"], ReadOptions(sheet=case.get("sheet", ""))).document
         # Positions count from the file's first column, which may lie left of the table.
-        shift = max(0, max(case[axis]["column"] for axis in "xy") - len(doc.columns))
-        x, y = (doc.columns[case[axis]["column"] - 1 - shift].values.numbers for axis in "xy")
+        shift = max(0, max(case[axis]["column"] for axis in "xy") - len(doc.tables[0].columns))
+        x, y = (
+            doc.tables[0].columns[case[axis]["column"] - 1 - shift].values.numbers for axis in "xy"
+        )
         used = ~np.isnan(x + y)
         assert used.sum() == case["n"], case["file"]
         line = np.polyfit(x[used], y[used], 1)

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QApplication, QMenu, QProgressDialog
 
 from driver import LEFT, NONE
 from slopewise.files.resources import example_name, examples
-from slopewise.gui.project import file_commands
+from slopewise.gui.project import opening
 from slopewise.gui.project.recovery import Recovery
 from slopewise.gui.state import model
 from support import FIVE, document, numbers
@@ -134,7 +134,7 @@ def test_a_slow_open_can_be_cancelled(lab, monkeypatch):
             lab.press("Cancel", dialog)
 
     lab.type("1\t2\n")
-    monkeypatch.setattr(file_commands, "open_file", endless)
+    monkeypatch.setattr(opening, "open_file", endless)
     timer = QTimer(interval=20, timeout=cancel)
     timer.start()
     lab.open(FIVE)
@@ -207,7 +207,9 @@ def test_an_unexpected_error_keeps_the_work(lab, capsys):
 
 def test_the_history_forgets_its_oldest_steps_to_bound_its_memory(lab, monkeypatch):
     lab.open(FIVE)
-    monkeypatch.setattr(model, "HISTORY_BYTES", 3 * lab.model.document.columns[0].size_in_bytes)
+    monkeypatch.setattr(
+        model, "HISTORY_BYTES", 3 * lab.model.document.tables[0].columns[0].size_in_bytes
+    )
     lab.type("5\n6\n7\n8\n9\n")
     assert lab.model.stack.count() == 3
     lab.key(*["Ctrl+Z"] * 5)

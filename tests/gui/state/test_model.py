@@ -1,9 +1,16 @@
 from hypothesis import given
 from hypothesis import strategies as st
 
-from slopewise.document import edits
 from slopewise.document.cells.cells import Cells
 from slopewise.document.checks import check_document
+from slopewise.document.edits.columns import insert_column, remove_columns, rename_column
+from slopewise.document.edits.rows import (
+    clear_cells,
+    insert_rows,
+    put_cells,
+    remove_rows,
+    sort_rows,
+)
 from slopewise.document.rows import Rows
 from slopewise.gui.state.model import FitModel
 from support import FIVE, document, texts
@@ -13,17 +20,18 @@ cells = st.sampled_from(["", "1", "2,5", "abc", "3 kHz", "12:30:00", "1 ± 0.1"]
 
 def edit(kind, a, b, text):
     def apply(doc):
-        row, position = a % (doc.row_count + 1), b % len(doc.columns)
-        column, rows = doc.columns[position], Rows(((row, row + 2),))
+        table = doc.tables[0]
+        row, position = a % (table.row_count + 1), b % len(table.columns)
+        column, rows = table.columns[position], Rows(((row, row + 2),))
         return [
-            lambda: edits.put_cells(doc, row, b % 4, [Cells.read([text, "7"])]),
-            lambda: edits.clear_cells(doc, {position: rows}),
-            lambda: edits.insert_rows(doc, row, 2),
-            lambda: edits.remove_rows(doc, rows),
-            lambda: edits.insert_column(doc, position),
-            lambda: edits.remove_columns(doc, [column.id]),
-            lambda: edits.sort_rows(doc, column.id, column.values.numbers, descending=a % 2),
-            lambda: edits.rename_column(doc, column.id, text, "m"),
+            lambda: put_cells(doc, row, {column.id: Cells.read([text, "7"])}),
+            lambda: clear_cells(doc, {column.id: rows}),
+            lambda: insert_rows(doc, table.id, row, 2),
+            lambda: remove_rows(doc, table.id, rows),
+            lambda: insert_column(doc, table.id, position),
+            lambda: remove_columns(doc, [column.id]),
+            lambda: sort_rows(doc, column.id, column.values.numbers, descending=a % 2),
+            lambda: rename_column(doc, column.id, text, "m"),
         ][kind]()
 
     return apply

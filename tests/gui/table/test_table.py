@@ -33,7 +33,7 @@ def test_every_change_is_one_named_undo_step(lab):
     steps = ["Insert rows", "Remove rows", "Sort descending", "Insert column after", "Swap x and y"]
     for step in steps:
         lab.menu(step)
-    assert lab.window.menus.actions["Undo"].text() == "&Undo swap x and y"
+    assert lab.commands["Undo"].text() == "&Undo swap x and y"
     assert lab.rows[0] == ["4", "21", ""]
     lab.key(*["Ctrl+Z"] * len(steps))
     assert (lab.rows, lab.window.isWindowModified()) == (before, False)
@@ -94,7 +94,8 @@ def test_a_pasted_column_keeps_its_gaps_and_decimal_commas(lab):
     lab.open(FIVE)
     lab.cell(0, 1)
     lab.paste("F (N)\n1,5\n\n2,5\n")
-    assert numbers(lab.model.document)[1] == [1.5, None, 2.5, 13, 21]
+    assert numbers(lab.model.document)[1] == [1.5, None, 2.5, None, None]
+    assert "old readings below" in lab.notice
     assert names(lab.model.document)[1] == ("F", "N")
 
 

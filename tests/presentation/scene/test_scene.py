@@ -5,12 +5,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from slopewise.analysis.analysis import analyse
 from slopewise.presentation.plots.plot import build_scene
 from slopewise.presentation.scene.axes import make_axis
 from slopewise.presentation.scene.placing import place
 from slopewise.presentation.scene.scene import BLUE, Bars, Curve, Markers, Panel, Style
-from support import configured
+from support import analysed, configured
 
 
 @given(st.floats(-1, 1), st.integers(-30, 30), st.floats(1, 9), st.integers(-12, 2))
@@ -68,16 +67,19 @@ def test_a_steep_line_is_clipped_without_bending():
 def test_series_on_one_axis_are_converted_or_kept_apart():
     content = "t (s),a (V),b (mV),c (A)\n1,1,3000,5\n2,2.1,2000,6\n3,2.9,1100,8\n"
     doc = configured(content, "--y", "a", "--y", "b")
-    analysis = analyse(doc)
-    main, _ = build_scene(analysis, doc.display).panels
+    analysis = analysed(doc)
+    main, _ = build_scene(analysis, doc.graphs[0]).panels
     heights = [item.y.tolist() for item in main.items if isinstance(item, Markers)]
     assert (main.y.label, pytest.approx([3, 2, 1.1]) in heights) == ("a, b / V", True)
     assert analysis.pairs[0].difference.value == pytest.approx(-0.95 - 0.95)
     assert analysis.pairs[0].crossing[0].value == pytest.approx(2 + 0.1 / 3 / 1.9)
     doc = configured(content, "--y", "a", "--y", "c")
-    assert [p.y.label for p in build_scene(analyse(doc), doc.display).panels] == ["a / V", "c / A"]
+    assert [p.y.label for p in build_scene(analysed(doc), doc.graphs[0]).panels] == [
+        "a / V",
+        "c / A",
+    ]
 
 
 def test_the_axis_of_a_logarithm_names_the_unit_inside():
     doc = configured("t (s),V (mV)\n1,5\n2,3\n", "--y", "ln(V)")
-    assert build_scene(analyse(doc), doc.display).panels[0].y.label == "ln(V / mV)"
+    assert build_scene(analysed(doc), doc.graphs[0]).panels[0].y.label == "ln(V / mV)"

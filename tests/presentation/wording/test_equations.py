@@ -4,9 +4,7 @@ import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 
-from slopewise.analysis.analysis import analyse
-from slopewise.cli.output import fit_json
-from support import configured, pairs, result, value_of_equation
+from support import analysed, configured, first_json, pairs, result, value_of_equation
 
 STEPS = np.arange(12)
 
@@ -20,7 +18,7 @@ STEPS = np.arange(12)
 def test_the_printed_equation_follows_the_fit(seed, placement, model, bars):
     x = placement[0] + STEPS * placement[1]
     y = np.random.default_rng(seed).normal(390 + 2 * STEPS + 0.02 * STEPS**2, 0.3).round(2)
-    answer = json.loads(fit_json(analyse(configured(pairs(x, y), "--model", model, *bars)), 0, []))
+    answer = json.loads(first_json(analysed(configured(pairs(x, y), "--model", model, *bars))))
     assert np.sum((y - value_of_equation(answer["equation"], x)) ** 2) < 1.05 * answer["rss"]
 
 
@@ -31,5 +29,5 @@ def test_far_from_0_a_line_is_written_about_its_mean_point():
 
 def test_a_curve_is_given_with_its_numbers_and_its_conversions():
     doc = pairs(10 * STEPS, 2 * np.cos(np.radians(10 * STEPS)), "θ (°),y")
-    answer = json.loads(fit_json(analyse(configured(doc, "--model", "A*cos(θ)")), 0, []))
+    answer = json.loads(first_json(analysed(configured(doc, "--model", "A*cos(θ)"))))
     assert answer["equation"] == "2*cos(radians(x))"

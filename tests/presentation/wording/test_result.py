@@ -4,9 +4,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from slopewise.document import edits
 from slopewise.document.document import Document
-from support import FIVE, document, pairs, result
+from slopewise.document.models import PROPORTIONAL
+from support import FIVE, change_series, document, pairs, result
 
 
 def test_the_five_points():
@@ -44,7 +44,7 @@ def test_an_empty_table_says_what_is_needed():
 
 
 def test_through_the_origin():
-    text = result(edits.change_series(document(FIVE), 0, model="proportional"))
+    text = result(change_series(document(FIVE), model=PROPORTIONAL))
     assert "slope = 4.67 ± 0.36" in text
     assert "misses the mean point" in text
     assert "R² (uncentred)" in text

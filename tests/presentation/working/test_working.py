@@ -6,17 +6,16 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from slopewise.analysis.analysis import analyse
 from slopewise.presentation.working.markup import as_latex, as_plain, literal
 from slopewise.presentation.working.page import page_latex, page_text
 from slopewise.presentation.working.pages import pages
-from support import FIVE, PENDULUM, configured, pairs, table
+from support import FIVE, PENDULUM, analysed, configured, pairs, table
 
 RAISED = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹⁻", "0123456789-")
 
 
 def working(doc):
-    return {title: page() for title, page in pages(analyse(doc), 0).items()}
+    return {title: page() for title, page in pages(analysed(doc), 0).items()}
 
 
 @pytest.mark.parametrize(
@@ -77,7 +76,7 @@ def test_routes_agree_with_the_fit_and_each_step_can_be_redone(seed, placement, 
     )
     bars = bars if placement[1] == 1 else bars[:2]
     doc = configured(table(x=x, y=y, u=1 + steps % 3 / 2), "--model", model, *bars)
-    expected = [q.value for q in analyse(doc).series[0].parameters]
+    expected = [q.value for q in analysed(doc).series[0].parameters]
     routes = working(doc)
     assert len(routes) == 4
     for page in routes.values():

@@ -8,13 +8,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from slopewise.analysis.analysis import analyse
-from slopewise.document import edits
 from slopewise.document.document import Conventions
 from slopewise.presentation.working.markup import parse
 from slopewise.presentation.working.page import Step
 from slopewise.presentation.working.pages import pages
-from support import configured, table, with_column
+from support import analysed, change_column, configured, table, variables_of, with_column
 
 RAISED = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹⁻", "0123456789-")
 FUNCTIONS = {
@@ -59,14 +57,14 @@ def test_propagation(seed, formula, propagation, repeats):
     row = dict(zip("abdLθ", random.uniform(1, 9, 5).round(3), strict=True)) | {"far": 1000000.123}
     doc = configured(table(**{name: [value] for name, value in row.items()}), "--constant", "g=9.8")
     bars = {"a": 0.1, "b": 0.2, "L": 0.05, "θ": 0.5, "far": 0.01}
-    for column in doc.columns:
+    for column in doc.tables[0].columns:
         changes = {
             "uncertainty": str(bars.get(column.name, "")),
             "unit": "°" * (column.name == "θ"),
         }
-        doc = edits.change_column(doc, column.id, **changes)
+        doc = change_column(doc, column.id, **changes)
     doc = replace(with_column(doc, formula), conventions=Conventions("two", propagation, repeats))
-    page = pages(analyse(doc), 0)["Uncertainty of c"]()
+    page = pages(analysed(doc), 0)["Uncertainty of c"]()
 
     mean = re.search(r"mean\((.*?)\)", formula)
     averaged = [row[name] for name in mean[1].split(", ")] if mean else [0, 0]
@@ -103,7 +101,9 @@ def test_propagation(seed, formula, propagation, repeats):
         assert values == pytest.approx([values[0]] * len(values), rel=2e-4, abs=1e-7), markup
         checked += 1
     assert checked >= 5
-    assert known["u_c"] == pytest.approx(analyse(doc).variables[doc.columns[-1].id].bars[0], 1e-4)
+    assert known["u_c"] == pytest.approx(
+        variables_of(doc)[doc.tables[0].columns[-1].id].bars[0], 1e-4
+    )
 
 
 def summed(text):
@@ -141,7 +141,7 @@ def test_the_routes_to_a_line(seed, bars, model):
         "Δ": w.sum() * (w @ dx**2), "u_m": spreads[0], "u_b": spreads[-1], "u_y": u,
         "total": np.sum, "sqrt": np.sqrt, "bar": lambda v: np.average(v, weights=w),
     }  # fmt: skip
-    analysis = analyse(configured(table(x=x, y=y, u=u), "--model", model, *bars))
+    analysis = analysed(configured(table(x=x, y=y, u=u), "--model", model, *bars))
     checked = 0
     for make in pages(analysis, 0).values():
         for sentence, markup in formulas(make()):

@@ -17,6 +17,7 @@ from slopewise.maths.arrays import Floats, Indexes, Mask, Numbers
 from slopewise.maths.fits.linear import decimals
 
 Texts = NDArray[Any]
+Hours = NDArray[np.int32]
 _TEXT = np.dtypes.StringDType()
 _PLAIN = b"0123456789+-.,eE\n"
 _SIMPLE = re.compile(r"-?[0-9]{1,20}(?:\.[0-9]{1,20})?")
@@ -32,6 +33,8 @@ class Cells:
     spreads: Floats
     codes: NDArray[np.int32]
     suffixes: tuple[str, ...] = ("",)
+    hours_on: Hours | None = None
+    """What to add to each clock time because the clock has gone round before it."""
 
     @staticmethod
     def blank(count: int) -> "Cells":
@@ -74,7 +77,10 @@ class Cells:
             for part in parts
         ]
         spreads = np.concatenate([part.spreads for part in parts])
-        return Cells(text, values, spreads, np.concatenate(recoded), tuple(codes))
+        hours_on = None
+        if any(part.hours_on is not None for part in parts):
+            hours_on = np.concatenate([part.added_hours for part in parts])
+        return Cells(text, values, spreads, np.concatenate(recoded), tuple(codes), hours_on)
 
     def __len__(self) -> int:
         return len(self.numbers)
@@ -83,14 +89,28 @@ class Cells:
         if self.is_plain:
             return _plain(self.text[rows], self.numbers[rows])
         arrays = self.text[rows], self.numbers[rows], self.spreads[rows], self.codes[rows]
-        return Cells(*arrays, self.suffixes)
+        hours_on = None if self.hours_on is None else self.hours_on[rows]
+        return Cells(*arrays, self.suffixes, hours_on)
 
     def __eq__(self, other: object) -> bool:
         return other is self or (
             isinstance(other, Cells)
             and np.array_equal(self.numbers, other.numbers, equal_nan=True)
             and np.array_equal(self.text, other.text)
+            and np.array_equal(self.added_hours, other.added_hours)
         )
+
+    @property
+    def added_hours(self) -> Hours:
+        return np.broadcast_to(np.int32(0), len(self)) if self.hours_on is None else self.hours_on
+
+    def count_suffixes(self) -> dict[int, int]:
+        """How many readings have each code that is in use."""
+        if self.is_plain:
+            count = int((~np.isnan(self.numbers)).sum())
+            return {0: count} if count else {}
+        counts = np.bincount(self.codes[~np.isnan(self.numbers)])
+        return {code: int(counts[code]) for code in np.flatnonzero(counts).tolist()}
 
     def put(self, start: int, new: "Cells") -> "Cells":
         return Cells.join([self[:start], new, self[start + len(new) :]])

@@ -7,9 +7,9 @@ import numpy as np
 
 from slopewise.document.cells import numbers
 from slopewise.document.cells.cells import Cells
+from slopewise.document.cells.elapsed import UNSETTLED_DATE
 from slopewise.document.cells.numbers import Thousands
-from slopewise.document.cells.values import UNSETTLED_DATE
-from slopewise.document.document import Column
+from slopewise.document.column import Column
 from slopewise.errors import Question
 
 DecimalMark = Literal["", "point", "comma"]

@@ -12,12 +12,14 @@ from decimal import Decimal
 from typing import Literal
 
 import numpy as np
+from numpy.typing import NDArray
 
 from slopewise.maths.arrays import Floats
 
 CLOCK, SHORT, DATE = ":clock", ":short", ":date "
-DAY = 86400
+HOUR, DAY = 3600, 86400
 DateOrder = Literal["", "dmy", "mdy"]
+ORDERS: tuple[DateOrder, DateOrder] = "dmy", "mdy"
 _MONTHS = "jan feb mar apr may jun jul aug sep oct nov dec"
 _MONTH = rf"(?:{_MONTHS.replace(' ', '|')})(?:uary|ruary|ch|il|e|y|ust|t|tember|ober|ember)?\.?"
 _DATE = (
@@ -52,16 +54,15 @@ def parse_time(text: str) -> tuple[Decimal, str] | None:
     return seconds, DATE + day if day else CLOCK
 
 
-def day_numbers(kinds: Sequence[str], order: DateOrder) -> list[float] | None:
-    """The day of each DATE kind, NaN if there is no such day; None if day and month could swap."""
-    readings = {o: [_day(kind[len(DATE) :], o) for kind in kinds] for o in ("dmy", "mdy")}
-    fewest = min(days.count(None) for days in readings.values())
-    possible = {o: days for o, days in readings.items() if days.count(None) == fewest}
-    options = [np.array(days, float) for days in possible.values()]
-    gaps = [days - np.fmin.reduce(days) for days in options]
-    if order in possible:
-        return list(np.array(possible[order], float))
-    return list(options[0]) if np.array_equal(gaps[0], gaps[-1], equal_nan=True) else None
+def day_numbers(kinds: Sequence[str], order: DateOrder) -> Floats:
+    """The day of each DATE kind, and NaN if there is no such day."""
+    return np.array([_day(kind[len(DATE) :], order) for kind in kinds], float)
+
+
+def possible_orders(kinds: Sequence[str]) -> list[DateOrder]:
+    """Those in which most of these dates exist."""
+    unreal = {order: np.isnan(day_numbers(kinds, order)).sum() for order in ORDERS}
+    return [order for order in ORDERS if unreal[order] == min(unreal.values())]
 
 
 def _day(text: str, order: str) -> int | None:
@@ -105,16 +106,24 @@ def _passes_one_o_clock(seconds: Floats) -> bool:
     return bool(seconds[drops[0]] >= 11 * 3600 and seconds[drops[0] + 1] < 3 * 3600)
 
 
-def past_midnight(seconds: Floats) -> Floats:
-    """Add a day each time the clock goes round, whether the newest reading comes last or first."""
+def hours_gone_round(seconds: Floats) -> NDArray[np.int32]:
+    """24 for each midnight before a clock time, or 12 after one o'clock on a 12-hour clock.
+
+    The newest reading may come last or first. Times in no order are all on one day.
+    """
+    none = np.zeros(len(seconds), np.int32)
     steps = np.diff(seconds, prepend=seconds[0])
     if seconds.max() >= DAY:
-        return seconds
+        return none
     if _passes_one_o_clock(seconds):
-        return np.asarray(seconds + DAY / 2 * np.cumsum(steps < 0))
-    forwards = np.sign((steps + DAY / 2 - 1) % DAY - DAY / 2 + 1).sum() >= 0  # the short way round
-    days = np.cumsum(steps <= -DAY / 2) if forwards else np.cumsum(-1 * (steps >= DAY / 2))
-    return np.asarray(seconds + DAY * (days - days.min()))
+        return (12 * np.cumsum(steps < 0)).astype(np.int32)
+    short_way_round = (steps + DAY / 2 - 1) % DAY - DAY / 2 + 1
+    direction = 1 if np.sign(short_way_round).sum() >= 0 else -1
+    days = direction * np.cumsum(direction * steps <= -DAY / 2)
+    out_of_turn = direction * np.diff(seconds + DAY * days) < 0
+    if out_of_turn.sum() > len(seconds) // 20:
+        return none
+    return np.asarray(24 * (days - days.min()), np.int32)
 
 
 def clock_text(seconds: float) -> str:

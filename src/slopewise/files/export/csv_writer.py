@@ -12,7 +12,7 @@ import numpy as np
 from slopewise.document.cells import numbers
 from slopewise.document.cells.cells import Cells
 from slopewise.document.cells.headings import join_heading
-from slopewise.document.document import Column
+from slopewise.document.column import Column, Heading
 from slopewise.files.reading.grid import Progress, quiet
 
 _CHUNK = 20_000
@@ -57,7 +57,10 @@ def spelled(cells: Cells, decimal: str) -> list[str]:
 
 
 def heading(column: Column) -> str:
-    return as_text((column.heading or join_heading(column.name, column.unit)).strip())
+    if column.heading is Heading.BLANK:
+        return ""
+    own = column.heading if isinstance(column.heading, str) else None
+    return as_text((own or join_heading(column.name, column.unit)).strip())
 
 
 def lines(rows: Sequence[Sequence[str]], separator: str, line_end: str = "\n") -> str:
@@ -70,8 +73,8 @@ def encode_csv(
     columns: Sequence[Column], dialect: Dialect, progress: Progress = quiet
 ) -> Iterator[bytes]:
     encoder = codecs.getincrementalencoder(_encoding(columns, dialect.encoding))()
-    top = f"sep={dialect.separator}{dialect.line_end}" * dialect.declares_separator
-    if any(column.heading != "" for column in columns):
+    top = f"sep={dialect.separator}{dialect.line_end}" if dialect.declares_separator else ""
+    if any(column.heading is not Heading.NO_HEADER for column in columns):
         top += lines([[heading(column) for column in columns]], dialect.separator, dialect.line_end)
     yield encoder.encode(top)
     count = len(columns[0].cells)

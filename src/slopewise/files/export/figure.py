@@ -19,10 +19,11 @@ from matplotlib.patches import Patch
 from matplotlib.path import Path as Outline
 from matplotlib.transforms import Bbox
 
+from slopewise.document.graph import FigureSpec
 from slopewise.errors import Problem
 from slopewise.files import disk
 from slopewise.files.export.fonts import drawing
-from slopewise.files.export.page import FORMATS, Page
+from slopewise.files.export.formats import FORMATS
 from slopewise.maths.arrays import Floats
 from slopewise.presentation.scene.placing import grid, place
 from slopewise.presentation.scene.scene import (
@@ -55,14 +56,14 @@ _CORNERS: dict[Any, tuple[int, int]] = {
 }
 
 
-def save_figure(path: Path, scene: Scene, page: Page) -> None:
+def save_figure(path: Path, scene: Scene, page: FigureSpec) -> None:
     kind = path.suffix.lower().lstrip(".")
     if kind not in FORMATS:
         raise Problem(f"A figure's name must end in .png, .svg or .pdf, unlike {path.name}.")
     disk.write(path, [render(scene, page, kind)])
 
 
-def render(scene: Scene, page: Page, kind: str) -> bytes:
+def render(scene: Scene, page: FigureSpec, kind: str) -> bytes:
     out = BytesIO()
     options: dict[str, Any] = {"pil_kwargs": {"compress_level": 3}} if kind == "png" else {}
     with drawing(scene_text(scene) + page.title):
@@ -75,7 +76,7 @@ def scene_text(scene: Scene) -> str:
     return "".join(labels + [text for key in scene.legend for text in (key.label, *key.details)])
 
 
-def draw_figure(scene: Scene, page: Page, *, legend_inside: bool = True) -> Figure:
+def draw_figure(scene: Scene, page: FigureSpec, *, legend_inside: bool = True) -> Figure:
     """The legend takes a corner that nothing passes through, or else goes beneath the axes."""
     figure = Figure((page.width / 25.4, page.height / 25.4), dpi=_PIXELS)
     FigureCanvasAgg(figure)
@@ -122,7 +123,7 @@ def _legend_beneath(figure: Figure, keys: Sequence[Key]) -> float:
     return room
 
 
-def _frame(axes: Axes, panel: Panel, page: Page, part: float, *, last: bool) -> None:
+def _frame(axes: Axes, panel: Panel, page: FigureSpec, part: float, *, last: bool) -> None:
     axes.set(xlim=(0, 1), ylim=(0, 1))
     for side, axis in ((axes.xaxis, panel.x), (axes.yaxis, panel.y)):
         side.set_ticks([at for at, _ in axis.ticks], [text for _, text in axis.ticks])

@@ -4,29 +4,127 @@ from typing import Literal
 
 from msgspec import field
 
-from slopewise.files.project import version1
-from slopewise.files.project.version1 import Column, Conventions, Display, Strict
+from slopewise.files.project.version1 import Conventions, Result, Start, Strict
+
+Layer = Literal["points", "errors", "line", "mean", "bars", "residuals", "legend"]
 
 
-class Constant(version1.Constant, frozen=True):
+class Numbers(Strict, frozen=True, tag="numbers"):
+    unit: str = ""
+    takes_bare_numbers: bool = True
+    k_is_thousand: bool = False
+    own_units: frozenset[str] = frozenset()
+
+
+class Times(Strict, frozen=True, tag="times"):
+    start: str = ""
+    dated: bool = False
+    date_order: Literal["", "dmy", "mdy"] = ""
+    two_fields: Literal["", "h:min", "min:s"] = ""
+    within_a_day: bool = False
+    hours_on: tuple[tuple[int, int], ...] = ()
+    """Pairs of a row, and the hours to add to the clock times from that row on."""
+
+
+class Unsettled(Strict, frozen=True, tag="unsettled"):
+    """The cells are read as those of a data file are."""
+
+    date_order: Literal["", "dmy", "mdy"] = ""
+
+
+class Column(Strict, frozen=True):
+    id: int
+    name: str
+    unit: str = ""
+    formula: str = ""
+    uncertainty: str = ""
+    celsius: Literal["", "kelvin", "typed"] = ""
+    scale: Numbers | Times | Unsettled = field(default_factory=Unsettled)
+    thousands: tuple[int, ...] = ()
+    """The rows in which a number such as 12,000 or 12.000 means twelve thousand."""
+    cells: list[str] = field(default_factory=list)
+
+
+class Table(Strict, frozen=True):
+    id: int
+    name: str
+    columns: tuple[Column, ...]
+
+
+class Constant(Strict, frozen=True):
+    name: str
+    text: str
     picked: bool = True
 
 
-class ReadOff(version1.ReadOff, frozen=True):
+class ReadOff(Strict, frozen=True):
+    number: int
+    given: Literal["x", "y"]
+    text: str
+    name: str = ""
     averaged: bool = False
 
 
-class Series(version1.Series, frozen=True):
-    readings: tuple[ReadOff, ...] = ()
-    fitted_names: frozenset[str] = frozenset()
+class Model(Strict, frozen=True):
+    text: str = "line"
+    starts: tuple[Start, ...] = ()
     origin: Literal["auto", "start", "zero"] = "auto"
+    fitted_names: frozenset[str] = frozenset()
+
+
+class XRange(Strict, frozen=True):
+    column: int
+    low: str = ""
+    high: str = ""
+
+
+class Series(Strict, frozen=True):
+    id: int
+    number: int
+    table: int
+    graph: int
+    x: tuple[int, ...]
+    y: int
+    name: str = ""
+    model: Model = field(default_factory=Model)
+    weighting: Literal["auto", "on", "off"] = "auto"
+    excluded: tuple[tuple[int, int], ...] = ()
+    x_range: XRange | None = None
+    results: tuple[Result, ...] = ()
+    readings: tuple[ReadOff, ...] = ()
+    compare: frozenset[Literal["pairwise", "absolute", "extremes"]] = frozenset()
+
+
+class Axis(Strict, frozen=True):
+    limits: tuple[float | None, float | None] = (None, None)
+    log: bool = False
+
+
+class Figure(Strict, frozen=True):
+    width: float = 160.0
+    height: float = 120.0
+    dpi: int = 300
+    title: str = ""
+    omitted: frozenset[Layer] = frozenset()
+
+
+class Graph(Strict, frozen=True):
+    id: int
+    name: str
+    x: Axis = field(default_factory=Axis)
+    y: Axis = field(default_factory=Axis)
+    hidden: frozenset[Layer] = frozenset()
+    origin: bool = False
+    band: bool = False
+    figure: Figure = field(default_factory=Figure)
 
 
 class Project(Strict, frozen=True):
     slopewise: Literal[2]
-    columns: tuple[Column, ...]
-    series: tuple[Series, ...] = (Series((0,), 1),)
+    tables: tuple[Table, ...]
+    graphs: tuple[Graph, ...]
+    series: tuple[Series, ...]
     constants: tuple[Constant, ...] = ()
-    display: Display = field(default_factory=Display)
     conventions: Conventions = field(default_factory=Conventions)
     note: str = ""
+    last_id: int = 0

@@ -1,26 +1,12 @@
 """Blocks of cells as the text that spreadsheets copy and paste."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
-
 from slopewise.document.cells import entry
-from slopewise.document.cells.cells import Cells
-from slopewise.document.cells.headings import split_heading
-from slopewise.document.document import Document
+from slopewise.document.document import Table
+from slopewise.document.edits.pasting import Block
 from slopewise.files.export.csv_writer import as_text, lines, spelled
 from slopewise.files.reading import delimited
 from slopewise.files.reading.grid import Grid, Kind, Progress, quiet
 from slopewise.files.reading.separator import find_separator
-
-
-@dataclass(frozen=True)
-class Block:
-    columns: Sequence[Cells]
-    headings: Sequence[str] = ()
-
-    @property
-    def names(self) -> list[tuple[str, str]]:
-        return [split_heading(heading) for heading in self.headings]
 
 
 def block_text(block: Block, decimal: str) -> str:
@@ -32,7 +18,7 @@ def block_text(block: Block, decimal: str) -> str:
 
 
 def read_block(
-    text: str, table: Document, decimal: entry.DecimalMark, progress: Progress = quiet
+    text: str, table: Table, decimal: entry.DecimalMark, progress: Progress = quiet
 ) -> Block:
     """Cells as they stand, empty ones too, so that they line up with the rows they join."""
     text = delimited.tidy(text)

@@ -8,8 +8,7 @@ from itertools import islice
 
 import numpy as np
 
-from slopewise.document.document import MOST_COLUMNS, MOST_ROWS
-from slopewise.document.edits import check_size
+from slopewise.document.checks import MOST_COLUMNS, MOST_ROWS, check_size
 from slopewise.errors import Problem
 from slopewise.files.reading.aligned import split_aligned
 from slopewise.files.reading.grid import Chunk, Progress, count_values

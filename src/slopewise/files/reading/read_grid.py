@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise
 
@@ -10,9 +11,11 @@ import numpy as np
 from slopewise.document.cells import entry, numbers, times
 from slopewise.document.cells.cells import Cells
 from slopewise.document.cells.headings import split_heading, split_uncertainty
+from slopewise.document.cells.measured import Measured
+from slopewise.document.column import Column, Heading
 from slopewise.document.defaults import first_document
-from slopewise.document.document import Column, Document
-from slopewise.document.edits import free_name
+from slopewise.document.document import Document
+from slopewise.document.naming import free_name
 from slopewise.document.pairing import Pair, find_pairs
 from slopewise.errors import Problem
 from slopewise.files import disk
@@ -40,8 +43,8 @@ class ReadOptions:
 @dataclass(frozen=True)
 class Opened:
     document: Document
-    notes: tuple[str, ...] = ()
-    """What was skipped or assumed."""
+    reading_notes: tuple[str, ...] = ()
+    """What was skipped, or assumed of the cells."""
     dialect: Dialect | None = None
     """How to write the file back. None if it holds anything besides the table."""
     options: ReadOptions = field(default_factory=ReadOptions)
@@ -49,9 +52,24 @@ class Opened:
     pairs: tuple[Pair, ...] = ()
     """Columns that were taken as uncertainties, or could be."""
 
+    @property
+    def notes(self) -> tuple[str, ...]:
+        """All that there is to say about the file."""
+        headed = [c for c in self.document.columns if isinstance(c.heading, str)]
+        rules = [(c.name, split_uncertainty(str(c.heading))[1]) for c in headed]
+        taken = [f"Took ± {rule} from the heading of {name}." for name, rule in rules if rule]
+        return (*self.reading_notes, *taken, *pairing_notes(self.pairs))
 
-def read_grid(grid: Grid, options: ReadOptions, separator: str | None) -> tuple[Opened, str, bool]:
-    """The table, its decimal mark, and whether it is all that the grid holds."""
+
+@dataclass(frozen=True)
+class ReadGrid:
+    opened: Opened
+    decimal_mark: str
+    is_whole: bool
+    """Whether the table is all that the grid holds."""
+
+
+def read_grid(grid: Grid, options: ReadOptions, separator: str | None) -> ReadGrid:
     header_row, first, last = (
         None if line is None else line - 1
         for line in (options.header_line, options.first_line, options.last_line)
@@ -68,7 +86,9 @@ def read_grid(grid: Grid, options: ReadOptions, separator: str | None) -> tuple[
     rows = found.rows
     unbroken = slice(rows[0], rows[-1] + 1) if rows[-1] - rows[0] < len(rows) else rows
     block = [grid.column(position)[unbroken] for position in header.headings]
-    skipped = _skipped(grid, found, header) + ["Read the rows as columns."] * bool(turned)
+    skipped = _skipped(grid, found, header)
+    if turned:
+        skipped.append("Read the rows as columns.")
     if options.decimal and separator is not None:
         thousands = entry.THOUSANDS[options.decimal]
     else:
@@ -80,16 +100,20 @@ def read_grid(grid: Grid, options: ReadOptions, separator: str | None) -> tuple[
     decimal, assumed = _decimal_mark(block, thousands, separator)
     columns = _columns(dated, header, options.dates)
     assumed += [f"{c.name} {c.values.note}." for c in columns if c.values.note]
-    assumed += [
-        f"Took ± {c.uncertainty} from the heading of {c.name}." for c in columns if c.uncertainty
-    ]
     whole = not skipped and len(header.rows) <= 1 and dated == block
     document = first_document(columns)
-    pairs = tuple(find_pairs(document.columns))
-    paired = [p for p in pairs if document.column(p.column.id).uncertainty]
-    assumed += _pairing(paired, "Took {} as the uncertainty of {}")
-    assumed += _pairing([p for p in pairs if p not in paired], "{} could be the uncertainty of {}")
-    return Opened(document, (*skipped, *assumed), options=options, pairs=pairs), decimal, whole
+    pairs = tuple(find_pairs(document.tables[0].columns))
+    opened = Opened(document, (*skipped, *assumed), options=options, pairs=pairs)
+    return ReadGrid(opened, decimal, whole)
+
+
+def pairing_notes(pairs: Sequence[Pair]) -> list[str]:
+    taken = [pair for pair in pairs if pair.column.uncertainty]
+    others = [pair for pair in pairs if not pair.column.uncertainty]
+    return [
+        *_pairing(taken, "Took {} as the uncertainty of {}"),
+        *_pairing(others, "{} could be the uncertainty of {}"),
+    ]
 
 
 def _pairing(pairs: list[Pair], words: str) -> list[str]:
@@ -175,6 +199,6 @@ def _columns(block: list[Cells], header: Header, dates: times.DateOrder) -> list
         name, unit = split_heading(named)
         unnamed = "xy"[index] if len(block) <= 2 and not header.rows else f"Column {index + 1}"
         taken.add(name := free_name(name or unnamed, taken))
-        spelled = heading or " " * bool(header.rows)
-        columns.append(Column(index, name, unit, cells, dates, spelled, uncertainty=rule))
+        spelled = heading or (Heading.BLANK if header.rows else Heading.NO_HEADER)
+        columns.append(Column(index, name, unit, Measured.of(cells, unit, dates), spelled, rule))
     return columns

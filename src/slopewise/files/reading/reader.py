@@ -7,7 +7,9 @@ from pathlib import Path
 import numpy as np
 
 from slopewise.document.cells.cells import Cells
-from slopewise.document.edits import change_column
+from slopewise.document.cells.measured import Measured
+from slopewise.document.edits.graphs import rename_graph
+from slopewise.document.edits.tables import rename_table
 from slopewise.errors import Problem, Question
 from slopewise.files import disk
 from slopewise.files.export.csv_writer import Dialect
@@ -23,18 +25,22 @@ from slopewise.files.reading.workbook import Workbook, is_workbook
 def open_file(path: Path, options: ReadOptions, progress: Progress = quiet) -> Opened:
     """Read a table or a project. Raises a Problem, which may be a Question."""
     stamp = disk.stamp(path)
-    return replace(read_bytes(disk.read(path), options, progress), stamp=stamp)
+    opened = read_bytes(disk.read(path), options, progress, " ".join(path.stem.split()))
+    return replace(opened, stamp=stamp)
 
 
-def read_bytes(data: bytes, options: ReadOptions, progress: Progress = quiet) -> Opened:
+def read_bytes(
+    data: bytes, options: ReadOptions, progress: Progress = quiet, name: str = ""
+) -> Opened:
+    """A table and its graph are given `name`. Those of a project have their own."""
     if looks_like_project(data):
         document = decode_project(data)
-        return Opened(document, (document.note,) * bool(document.note))
+        return Opened(document, (document.note,) if document.note else ())
     if is_workbook(data):
-        return _read_workbook(Workbook(data), options, progress)
+        return _named(_read_workbook(Workbook(data), options, progress), name)
     text, encoding = delimited.decode(data, options.encoding)
     del data
-    opened = read_text(text, options, progress)
+    opened = _named(read_text(text, options, progress), name)
     if opened.dialect is None:
         return opened
     ending = re.search(r"\r\n|\r|\n", text)
@@ -59,27 +65,37 @@ def read_text(
     if declared:
         text = "\n" + text[declared.end() :]
     grid = Grid(delimited.split(text, separator, progress))
-    opened, decimal, whole = read_grid(grid, options, separator)
-    if not whole or separator == " " or rewritten:
+    read = read_grid(grid, options, separator)
+    if not read.is_whole or separator == " " or rewritten:
+        return read.opened
+    separator = separator or Dialect.for_decimal(read.decimal_mark).separator
+    dialect = Dialect(separator, read.decimal_mark, declares_separator=bool(declared))
+    return replace(read.opened, dialect=dialect)
+
+
+def _named(opened: Opened, name: str) -> Opened:
+    if not name:
         return opened
-    separator = separator or ",;"[decimal == ","]
-    return replace(opened, dialect=Dialect(separator, decimal, declares_separator=bool(declared)))
+    document, name = opened.document, name.encode(errors="replace").decode()
+    document = rename_table(document, document.tables[0].id, name)
+    return replace(opened, document=rename_graph(document, document.graphs[0].id, name))
 
 
 def _read_workbook(book: Workbook, options: ReadOptions, progress: Progress) -> Opened:
     problems = []
     for sheet in [book.named(options.sheet)] if options.sheet else book.sheets:
         try:
-            opened = read_grid(Grid(book.rows(sheet, progress)), options, None)[0]
+            opened = read_grid(Grid(book.rows(sheet, progress)), options, None).opened
         except Question:
             raise
         except Problem as problem:
             problems.append(problem)
             continue
         opened = _with_percentages(opened, book.percentages)
-        chosen = [f"Read the sheet {sheet}, one of {len(book.sheets)}."] * (len(book.sheets) > 1)
-        notes, options = (*chosen, *opened.notes), replace(options, sheet=sheet)
-        return replace(opened, notes=notes, options=options)
+        notes = opened.reading_notes
+        if len(book.sheets) > 1:
+            notes = (f"Read the sheet {sheet}, one of {len(book.sheets)}.", *notes)
+        return replace(opened, reading_notes=notes, options=replace(options, sheet=sheet))
     raise problems[0] if problems else Problem("This workbook has no sheets.")
 
 
@@ -90,7 +106,8 @@ def _with_percentages(opened: Opened, formatted: set[str]) -> Opened:
         texts = column.cells.text.tolist()
         if set(column.cells.text[~np.isnan(column.cells.numbers)].tolist()) <= formatted:
             shown = [f"{100 * float(text):.14g}" if text in formatted else text for text in texts]
-            document = change_column(document, column.id, cells=Cells.read(shown))
+            content = Measured.of(Cells.read(shown), column.unit)
+            document = document.with_column(replace(column, content=content))
     return replace(opened, document=document)
 
 

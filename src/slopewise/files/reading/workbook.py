@@ -10,7 +10,7 @@ from io import BytesIO
 from itertools import islice
 
 from slopewise.document.cells.times import clock_text
-from slopewise.document.edits import check_size
+from slopewise.document.checks import check_size
 from slopewise.errors import Problem
 from slopewise.files.reading.grid import CHUNK, Chunk, Progress
 

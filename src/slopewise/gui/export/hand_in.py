@@ -4,8 +4,6 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QObject, QSettings
-
 from slopewise.analysis.plain import with_fitted_values
 from slopewise.errors import Problem
 from slopewise.files import disk
@@ -14,38 +12,43 @@ from slopewise.files.reading.grid import Progress
 from slopewise.gui.plot.plot_view import PlotView
 from slopewise.gui.project.file_commands import FileCommands
 from slopewise.gui.project.file_dialogs import choose_to_save, system_dialect
-from slopewise.gui.state.model import FitModel
-from slopewise.gui.state.worker import current_analysis, with_progress
+from slopewise.gui.state.command_ids import Id
+from slopewise.gui.state.commands import Command
+from slopewise.gui.state.worker import with_progress
+from slopewise.gui.state.workspace import Workspace
 from slopewise.gui.widgets.form import Form
-from slopewise.gui.widgets.notice_bar import NoticeBar
 from slopewise.presentation.working.pages import all_pages
 from slopewise.presentation.working.propagation import PROPAGATION
 
 
-class HandIn(QObject):
-    def __init__(
-        self,
-        plot: PlotView,
-        model: FitModel,
-        notices: NoticeBar,
-        settings: QSettings,
-        files: FileCommands,
-    ) -> None:
-        super().__init__(plot)
-        self._plot, self._model, self._notices = plot, model, notices
-        self._settings, self._files = settings, files
+class HandIn:
+    def __init__(self, space: Workspace, plot: PlotView, files: FileCommands) -> None:
+        self._space, self._plot, self._files = space, plot, files
+        self._model, self._notices, self._settings = space.model, space.notices, space.settings
 
-    def report(self) -> None:
+    def commands(self) -> list[Command]:
+        return [
+            Command(
+                Id.EXPORT_REPORT,
+                "Export re&port…",
+                self._report,
+                ("Ctrl+P",),
+                "Save a PDF to hand in",
+            ),
+            Command(Id.EXPORT_FITTED, "Export &fitted values…", self._fitted_values),
+        ]
+
+    def _report(self) -> None:
         from slopewise.files.export.report import save_report
 
-        if not (analysis := current_analysis(self._plot, self._model)):
+        if not (analysis := self._space.current_analysis()):
             return
         found = all_pages(analysis)
         routes = {title: title for _, title in found if not title.startswith(PROPAGATION)}
         hint = "A PDF with the figure, its caption, the results and the data."
         form = Form(self._plot, self._model, "Export report", hint)
         form.message.hide()
-        title = form.text("&Title", self._files.stem)
+        title = form.text("&Title", self._files.graph_stem)
         route = form.choice(
             "&Working", {"": "None"} | routes, str(self._settings.value("export/working", ""))
         )
@@ -60,16 +63,19 @@ class HandIn(QObject):
         )
         pages = [make() for make in wanted]
         save = partial(
-            save_report, analysis=analysis, display=self._plot.display, title=heading, pages=pages
+            save_report, analysis=analysis, graph=self._plot.graph, title=heading, pages=pages
         )
         self._export("Export report", "report", {"pdf": "PDF report"}, save)
 
-    def fitted_values(self) -> None:
-        if analysis := current_analysis(self._plot, self._model):
+    def _fitted_values(self) -> None:
+        if analysis := self._space.current_analysis():
+            table_id = self._space.selection.series.table
 
             def save(path: Path, progress: Progress) -> None:
                 dialect = system_dialect()
-                disk.write(path, encode_csv(with_fitted_values(analysis), dialect, progress))
+                disk.write(
+                    path, encode_csv(with_fitted_values(analysis, table_id), dialect, progress)
+                )
 
             self._export("Export fitted values", "fitted", {"csv": "CSV table"}, save)
 
@@ -77,7 +83,7 @@ class HandIn(QObject):
         self, title: str, word: str, kinds: dict[str, str], save: Callable[..., None]
     ) -> None:
         if path := choose_to_save(
-            self._plot, self._settings, title, f"{self._files.stem} {word}", kinds
+            self._plot, self._settings, title, f"{self._files.graph_stem} {word}", kinds
         ):
             try:
                 with_progress(

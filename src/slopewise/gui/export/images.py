@@ -1,10 +1,8 @@
 """Export image and Copy image, with the dialog that previews the figure."""
 
 from dataclasses import replace
-from pathlib import Path
-from typing import Any
 
-from PySide6.QtCore import QObject, QSettings, Qt, QTimer
+from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QImage, QPixmap
 from PySide6.QtWidgets import (
     QApplication,
@@ -18,90 +16,82 @@ from PySide6.QtWidgets import (
     QSpinBox,
 )
 
-from slopewise.document.document import Display, Layer
+from slopewise.document.checks import FIGURE_SIZES
+from slopewise.document.graph import FigureSpec, Graph
 from slopewise.errors import Problem
-from slopewise.files.export.page import FORMATS, Page
-from slopewise.gui.plot.plot_pane import LAYER_NAMES
+from slopewise.files.export.formats import FORMATS
 from slopewise.gui.plot.plot_view import PlotView
+from slopewise.gui.plot.view_commands import LAYER_NAMES
+from slopewise.gui.project.file_commands import FileCommands
 from slopewise.gui.project.file_dialogs import choose_to_save
-from slopewise.gui.state.model import FitModel
-from slopewise.gui.state.worker import current_analysis
-from slopewise.gui.widgets.notice_bar import NoticeBar
+from slopewise.gui.state.command_ids import Id
+from slopewise.gui.state.commands import Command
+from slopewise.gui.state.workspace import Workspace
 from slopewise.gui.widgets.widgets import combo, named, run
 from slopewise.presentation.scene.scene import Scene
 
-_SIZES = {
-    "width": ("&Width", 80, 400, " mm"),
-    "height": ("&Height", 60, 400, " mm"),
-    "dpi": ("Re&solution", 72, 600, " dpi"),
-}
+_SIZES = {"width": ("&Width", " mm"), "height": ("&Height", " mm"), "dpi": ("Re&solution", " dpi")}
 _PREVIEW = 620, 450
 
 
-class ImageCommands(QObject):
-    def __init__(
-        self, plot: PlotView, model: FitModel, notices: NoticeBar, settings: QSettings
-    ) -> None:
-        super().__init__(plot)
-        self._plot, self._model, self._notices, self._settings = plot, model, notices, settings
-        self._titled = False
-        """Whether the remembered title was seen with this document, so that a copy may carry it."""
-        model.replaced.connect(self._forget_title)
+class ImageCommands:
+    def __init__(self, space: Workspace, plot: PlotView, files: FileCommands) -> None:
+        self._space, self._plot, self._files = space, plot, files
+        self._notices, self._settings = space.notices, space.settings
+
+    def commands(self) -> list[Command]:
+        return [
+            Command(
+                Id.COPY_IMAGE,
+                "Copy &image",
+                self.copy,
+                ("Ctrl+Shift+C",),
+                "Copy the figure for a report",
+            ),
+            Command(
+                Id.EXPORT_IMAGE,
+                "&Export image…",
+                self._export,
+                ("Ctrl+E",),
+                "Save the figure as PNG, SVG or PDF",
+            ),
+        ]
 
     def copy(self) -> None:
-        if not current_analysis(self._plot, self._model):
-            return
-        page = self._page() if self._titled else replace(self._page(), title="")
-        display = replace(self._plot.display, hidden=self._plot.display.hidden | self._omitted())
-        QApplication.clipboard().setImage(_image(self._plot.scene_for(display), page))
-        self._notices.say("The figure is on the clipboard, ready to paste into a report.")
+        if self._space.current_analysis():
+            graph = self._plot.graph
+            image = _image(self._plot.scene_for(graph.as_exported()), graph.figure)
+            QApplication.clipboard().setImage(image)
+            self._notices.say("The figure is on the clipboard, ready to paste into a report.")
 
-    def export(self, stem: str) -> None:
+    def _export(self) -> None:
         from slopewise.files.export.figure import save_figure
 
-        if not current_analysis(self._plot, self._model):
+        if not self._space.current_analysis():
             return
-        shown = self._plot.display
-        start = replace(shown, hidden=shown.hidden | self._omitted())
-        kind = str(self._settings.value("export/format", "png"))
-        dialog = ExportDialog(self._plot, start, self._page(), kind)
+        dialog = ExportDialog(self._plot, str(self._settings.value("export/format", "png")))
         if not run(dialog):
             return
-        page, display, kind = dialog.page(), dialog.display(), dialog.format.currentData()
-        omitted = (display.hidden - shown.hidden) | (display.hidden & self._omitted())
-        remembered = vars(page) | {"format": kind, "omitted": " ".join(sorted(omitted))}
-        for name, value in remembered.items():
-            self._settings.setValue(f"export/{name}", value)
-        self._titled = True
-        kinds = {kind: FORMATS[kind]} | FORMATS
-        path: Path | None = choose_to_save(self._plot, self._settings, "Export image", stem, kinds)
-        if path:
+        graph, kind = dialog.graph(), dialog.format.currentData()
+        kept = replace(self._space.selection.graph, figure=graph.figure)
+        self._space.model.apply("Figure settings", lambda document: document.with_graph(kept))
+        self._settings.setValue("export/format", kind)
+        kinds, stem = {kind: FORMATS[kind]} | FORMATS, self._files.graph_stem
+        path = choose_to_save(self._plot, self._settings, "Export image", stem, kinds)
+        if path and self._space.current_analysis():
             try:
-                save_figure(path, self._plot.scene_for(display), page)
+                save_figure(path, self._plot.scene_for(graph), graph.figure)
                 self._notices.say(f"Exported {path.name}.")
             except Problem as problem:
                 self._notices.warn(str(problem))
 
-    def _forget_title(self) -> None:
-        self._titled = False
-
-    def _page(self) -> Page:
-        stored: dict[str, Any] = {
-            name: self._settings.value(f"export/{name}", default, type(default))
-            for name, default in vars(Page()).items()
-        }
-        return Page(**stored)
-
-    def _omitted(self) -> frozenset[Layer]:
-        stored = str(self._settings.value("export/omitted", "")).split()
-        return frozenset(layer for layer in LAYER_NAMES if layer in stored)
-
 
 class ExportDialog(QDialog):
-    def __init__(self, plot: PlotView, display: Display, page: Page, kind: str) -> None:
+    def __init__(self, plot: PlotView, kind: str) -> None:
         super().__init__(plot)
         self.setWindowTitle("Export image")
-        self._plot, self._display = plot, display
+        self._plot, self._graph = plot, plot.graph
+        page = self._graph.figure
         self._timer = QTimer(self, singleShot=True, interval=200)
         self._timer.timeout.connect(self._draw)
         form = QFormLayout()
@@ -111,14 +101,15 @@ class ExportDialog(QDialog):
         self.format = combo(FORMATS, kind)
         form.addRow("&Format", self.format)
         self.sizes: dict[str, QSpinBox] = {}
-        for name, (label, least, most, unit) in _SIZES.items():
+        for name, (label, unit) in _SIZES.items():
+            least, most = FIGURE_SIZES[name]
             self.sizes[name] = size = QSpinBox(minimum=least, maximum=most, suffix=unit)
             size.setValue(int(getattr(page, name)))
             size.valueChanged.connect(self._changed)
             form.addRow(label, size)
         self.layers = {layer: QCheckBox(label) for layer, label in LAYER_NAMES.items()}
         for layer, tick in self.layers.items():
-            tick.setChecked(layer not in display.hidden)
+            tick.setChecked(layer not in self._graph.as_exported().hidden)
             tick.toggled.connect(self._changed)
             form.addRow("Include" if layer == "points" else "", tick)
         self.preview = named(QLabel(alignment=Qt.AlignmentFlag.AlignCenter), "Preview")
@@ -133,26 +124,27 @@ class ExportDialog(QDialog):
         layout.addWidget(buttons, 1, 0, 1, 2)
         self._draw()
 
-    def page(self) -> Page:
+    def graph(self) -> Graph:
+        """As it is to be exported. Its figure omits only what the screen does not hide too."""
         width, height, dpi = (size.value() for size in self.sizes.values())
-        return Page(width, height, dpi, self.title.text().strip())
-
-    def display(self) -> Display:
-        hidden = frozenset(layer for layer, tick in self.layers.items() if not tick.isChecked())
-        return replace(self._display, hidden=hidden)
+        unticked = frozenset(layer for layer, tick in self.layers.items() if not tick.isChecked())
+        omitted = unticked - (self._graph.hidden - self._graph.figure.omitted)
+        figure = FigureSpec(width, height, dpi, self.title.text().strip(), omitted)
+        return replace(self._graph, hidden=unticked, figure=figure)
 
     def _changed(self) -> None:
         self._timer.start()
 
     def _draw(self) -> None:
-        page, ratio = self.page(), self.devicePixelRatioF()
+        graph, ratio = self.graph(), self.devicePixelRatioF()
+        page = graph.figure
         dpi = 25.4 * ratio * min(_PREVIEW[0] / page.width, _PREVIEW[1] / page.height)
-        image = _image(self._plot.scene_for(self.display()), replace(page, dpi=int(dpi)))
+        image = _image(self._plot.scene_for(graph), replace(page, dpi=int(dpi)))
         image.setDevicePixelRatio(ratio)
         self.preview.setPixmap(QPixmap.fromImage(image))
 
 
-def _image(scene: Scene, page: Page) -> QImage:
+def _image(scene: Scene, page: FigureSpec) -> QImage:
     from slopewise.files.export.figure import render
 
     return QImage.fromData(render(scene, page, "png"))

@@ -1,13 +1,15 @@
 """The course's conventions: one small form, remembered for new documents."""
 
-from dataclasses import replace
+from functools import partial
 
 import msgspec
 from PySide6.QtCore import QSettings
-from PySide6.QtWidgets import QWidget
 
 from slopewise.document.document import Conventions
-from slopewise.gui.state.model import FitModel
+from slopewise.document.edits.constants import set_conventions
+from slopewise.gui.state.command_ids import Id
+from slopewise.gui.state.commands import Command
+from slopewise.gui.state.workspace import Workspace
 from slopewise.gui.widgets.form import Form
 
 _FIELDS = {
@@ -45,14 +47,19 @@ def usual_conventions(settings: QSettings) -> Conventions:
         return Conventions()
 
 
-def edit_conventions(parent: QWidget, model: FitModel, settings: QSettings) -> None:
+def conventions_command(space: Workspace) -> Command:
+    return Command(Id.CONVENTIONS, "Course con&ventions…", partial(_edit_conventions, space))
+
+
+def _edit_conventions(space: Workspace) -> None:
+    model, settings = space.model, space.settings
     hint = "Choose what your course asks for. New tables will start with the same choices."
-    form, old = Form(parent, model, "Course conventions", hint), model.document.conventions
+    form, old = Form(space.window, model, "Course conventions", hint), model.document.conventions
     form.message.hide()
     fields = {name: form.choice(*shown, getattr(old, name)) for name, shown in _FIELDS.items()}
 
     def chosen() -> Conventions:
         return Conventions(**{name: field.currentData() for name, field in fields.items()})
 
-    if form.edit("Conventions", lambda document: replace(document, conventions=chosen())):
+    if form.edit("Conventions", lambda document: set_conventions(document, chosen())):
         settings.setValue("conventions", msgspec.json.encode(model.document.conventions).decode())

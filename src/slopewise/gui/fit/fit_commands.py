@@ -1,196 +1,178 @@
 """Commands that act on the chosen series: what is fitted, how, and what is asked of it."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
-from typing import Any
 
-import numpy as np
-from PySide6.QtCore import QObject, QPoint
-from PySide6.QtWidgets import QMenu, QWidget
-
-from slopewise.analysis.positions import range_of, wanted_rows
-from slopewise.document import edits, models, series_edits
-from slopewise.document.document import WHOLE, Comparison, Document, ReadOff
-from slopewise.document.rows import Rows
+from slopewise.document import models
+from slopewise.document.document import Document
+from slopewise.document.edits import series as edits
+from slopewise.document.edits.columns import promote_first_row
+from slopewise.document.edits.constants import set_conventions
+from slopewise.document.edits.graphs import add_next_series
+from slopewise.document.edits.results import add_readings
+from slopewise.document.series import Comparison, ReadOff, Result
 from slopewise.gui.fit.model_form import ModelForm
+from slopewise.gui.fit.range_commands import RangeCommands
 from slopewise.gui.results.result_forms import edit_reading, edit_result
-from slopewise.gui.state.model import FitModel
-from slopewise.gui.state.selection import Selection
-from slopewise.gui.state.worker import current_analysis
+from slopewise.gui.state.command_ids import Id
+from slopewise.gui.state.commands import Command
+from slopewise.gui.state.workspace import Workspace
 from slopewise.gui.table.column_forms import ColumnForms
-from slopewise.gui.widgets.form import Form
-from slopewise.gui.widgets.notice_bar import NoticeBar
-from slopewise.gui.widgets.widgets import caption
+from slopewise.gui.widgets.name_form import ask_name
+from slopewise.presentation.wording.text_line import Deed, Offer
 
 
-class FitCommands(QObject):
-    def __init__(
-        self,
-        window: QWidget,
-        model: FitModel,
-        selection: Selection,
-        notices: NoticeBar,
-        columns: ColumnForms,
-    ) -> None:
-        super().__init__(window)
-        self._window, self._model, self._selection = window, model, selection
-        self._notices, self._columns = notices, columns
+class FitCommands:
+    def __init__(self, space: Workspace, columns: ColumnForms, ranges: RangeCommands) -> None:
+        self._space, self._columns, self._ranges = space, columns, ranges
+        self._model, self._selection, self._notices = space.model, space.selection, space.notices
 
-    def follow(self, target: str) -> None:
-        """Take up an offer in the result, such as 0/result/2: series, command, and which one."""
-        index, command, *which = target.split("/")
-        self._selection.select_series(int(index))
-        commands: dict[str, Any] = {
-            "result": self.result,
-            "reading": self.reading,
-            "weights": self.toggle_weights,
-            "extremes": partial(self.toggle_line, "extremes"),
-            "ends": self._use_end_bars,
-            "all": partial(self._change, "Put rows back", excluded=Rows()),
-            "zero": partial(self._change, "Write about 0", origin="zero"),
-            "range": self.x_range,
-            "model": self.model_options,
-            "headings": partial(
-                self._model.apply, "Use row 1 as headings", edits.promote_first_row
+    def commands(self) -> list[Command]:
+        selection = self._selection
+        return [
+            Command(Id.CALCULATE, "&Calculate a result…", self._result, ("Ctrl+R",)),
+            Command(Id.READ_OFF, "Read &off a value…", self._reading, ("Ctrl+D",)),
+            Command(
+                Id.WEIGHTS,
+                "&Weight by the error bars",
+                self._toggle_weights,
+                checked=lambda: selection.outcome.fitted.weighting.method != "ordinary",
             ),
-            "unknowns": self._read_off_unknowns,
-            "stop": self._model.stop_fitting,
-        }
-        commands[command](*map(int, which))
+            Command(
+                Id.STARTS,
+                "Starting &values…",
+                self._model_options,
+                enabled=lambda: isinstance(selection.series.model, models.Nonlinear),
+            ),
+            self._line_command(Id.EXTREMES, "St&eepest and shallowest lines", "extremes"),
+            self._line_command(Id.PAIRWISE, "Average of &pairwise slopes", "pairwise"),
+            self._line_command(Id.ABSOLUTE, "Least &absolute deviations", "absolute"),
+            Command(
+                Id.OWN_LINE,
+                "&Try your own line",
+                self._toggle_trial,
+                ("Ctrl+T",),
+                checked=lambda: bool(selection.trial),
+            ),
+            Command(
+                Id.ADD_SERIES, "Add a &series", partial(self._apply, "Add series", add_next_series)
+            ),
+            Command(Id.RENAME_SERIES, "Name t&his series…", self._rename),
+            Command(
+                Id.REMOVE_SERIES,
+                "Re&move this series",
+                partial(self._apply, "Remove series", edits.remove_series),
+                enabled=lambda: len(self._model.document.series_on(selection.graph.id)) > 1,
+            ),
+        ]
 
-    def result(self, at: int | None = None) -> None:
-        at = len(self._selection.series.results) if at is None else at
-        if self._has_fit():
-            edit_result(
-                self._window, self._model, self._selection.index, at, self._columns.constants
-            )
+    def take_offer(self, series_id: int, offer: Offer) -> None:
+        """Follow a link in the result."""
+        self._selection.select_series(series_id)
+        match offer.deed:
+            case Deed.RESULT:
+                self._result(offer.about if isinstance(offer.about, Result) else None)
+            case Deed.READ_OFF:
+                self._reading(offer.about if isinstance(offer.about, ReadOff) else None)
+            case Deed.READ_OFF_UNKNOWNS:
+                self._read_off_unknowns()
+            case Deed.MODEL_OPTIONS:
+                self._model_options()
+            case Deed.RANGE:
+                self._ranges.edit_range()
+            case Deed.PUT_ROWS_BACK:
+                excluded = self._selection.series.excluded
+                self._apply("Put rows back", partial(edits.toggle_rows, rows=excluded))
+            case Deed.TOGGLE_WEIGHTS:
+                self._toggle_weights()
+            case Deed.DRAW_EXTREMES:
+                self._toggle_line("extremes")
+            case Deed.USE_END_BARS:
+                ends = replace(self._model.document.conventions, extremes_through="ends")
+                self._model.apply("Conventions", partial(set_conventions, conventions=ends))
+            case Deed.WRITE_ABOUT_ZERO:
+                self._apply("Write about 0", partial(edits.set_origin, origin="zero"))
+            case Deed.PROMOTE_FIRST_ROW:
+                edit = partial(promote_first_row, table_id=self._selection.series.table)
+                self._model.apply("Use row 1 as headings", edit)
 
-    def reading(self, at: int | None = None) -> None:
-        at = len(self._selection.series.readings) if at is None else at
-        if self._has_fit():
-            edit_reading(self._window, self._model, self._selection.index, at)
+    def choose_model(self, model: models.Model) -> None:
+        """A plane or a formula needs a form first."""
+        current = self._selection.series.model
+        if isinstance(model, models.Custom) and isinstance(current, models.Custom):
+            self._model_options()
+        elif isinstance(model, models.Custom | models.Plane):
+            ModelForm(self._space.window, self._model, self._selection.series, model).choose()
+        elif model.text != current.text:
+            self._apply("Choose model", partial(edits.choose_model, model=model))
 
-    def choose_model(self, name: str) -> None:
-        """A plane, or "" for a formula, needs a form first."""
-        index, current = self._selection.index, self._selection.series.model
-        if name in ("plane", ""):
-            kind = name or current * (current not in models.TITLES)
-            ModelForm(self._window, self._model, index, kind).choose()
-        else:
-            self._model.apply(
-                "Choose model", partial(series_edits.choose_model, index=index, model=name)
-            )
+    def _apply(self, step: str, edit: Callable[[Document, int], Document]) -> None:
+        """An edit of the chosen series."""
+        self._model.apply(step, lambda document: edit(document, self._selection.series.id))
 
-    def model_options(self) -> None:
-        ModelForm(
-            self._window, self._model, self._selection.index, self._selection.series.model
-        ).choose()
-
-    def toggle_rows(self) -> None:
-        series, rows = self._selection.series, self._selection.rows
-        count = self._model.document.row_count
-        out = series.excluded.mask(count)[rows.mask(count)].all()
-        edit = partial(series_edits.toggle_rows, index=self._selection.index, rows=rows)
-        self._model.apply("Put rows back" if out else "Leave rows out", edit)
-
-    def toggle_weights(self) -> None:
-        weighting = self._selection.outcome.fitted.weighting
-        used = weighting.method != "ordinary"
-        wanted = (
-            "off" if used else "on" if weighting.reason in ("few repeats", "bounds") else "auto"
+    def _line_command(self, command_id: Id, text: str, line: Comparison) -> Command:
+        return Command(
+            command_id,
+            text,
+            partial(self._toggle_line, line),
+            checked=lambda: line in self._selection.series.compare,
         )
-        self._change("Weighting", weighting=wanted)
-        if not used and weighting.reason in ("", "x alone"):
+
+    def _toggle_line(self, line: Comparison) -> None:
+        self._apply("Other lines", partial(edits.toggle_line, line=line))
+
+    def _result(self, old: Result | None = None) -> None:
+        if self._has_fit():
+            edit_result(self._space, old, self._columns.constants)
+
+    def _reading(self, old: ReadOff | None = None) -> None:
+        if self._has_fit():
+            edit_reading(self._space, old)
+
+    def _model_options(self) -> None:
+        series = self._selection.series
+        ModelForm(self._space.window, self._model, series, series.model).choose()
+
+    def _rename(self) -> None:
+        series = self._selection.series
+        hint = "It appears in the legend. Called cold, its slope is slope_cold in any result."
+        ask_name(
+            self._space,
+            "Name series",
+            series.name,
+            lambda document, name: edits.rename_series(document, series.id, name),
+            hint,
+        )
+
+    def _toggle_weights(self) -> None:
+        weighting = self._selection.outcome.fitted.weighting
+        if weighting.method != "ordinary":
+            self._apply("Weighting", partial(edits.set_weighting, weighting="off"))
+            return
+        advised_against = weighting.reason in ("few repeats", "bounds")
+        self._apply(
+            "Weighting", partial(edits.set_weighting, weighting="on" if advised_against else "auto")
+        )
+        if weighting.reason in ("", "x alone"):
             self._notices.say("To weight the fit, give y an uncertainty: double-click its heading.")
 
-    def toggle_line(self, line: Comparison) -> None:
-        self._change("Other lines", compare=self._selection.series.compare ^ {line})
-
-    def toggle_trial(self) -> None:
+    def _toggle_trial(self) -> None:
         sums = self._selection.sums
         self._selection.try_line(sums.first_try() if sums and not self._selection.trial else None)
         if not sums:
             self._notices.say("Your own line needs a straight-line fit that is not weighted in x.")
 
-    def x_range(self, *, second: bool = False) -> None:
-        index, variable = self._selection.index, self._model.variables[self._selection.series.x[0]]
-        hint = "Leave an end empty for no limit. You can also hold Shift and drag across the plot."
-        form = Form(
-            self._window, self._model, "Fit a second range" if second else "Fit only a range", hint
-        )
-        ends = WHOLE if second else self._selection.series.x_range
-        low, high = (
-            form.text(f"{caption(variable.name)} {word}", end)
-            for word, end in zip(("from", "to"), ends, strict=True)
-        )
-
-        def edit(document: Document) -> Document:
-            x_range = low.text().strip(), high.text().strip()
-            wanted_rows(replace(document.series[index], x_range=x_range), variable)
-            return series_edits.fit_range(document, index, x_range, second=second)
-
-        if form.edit("Range of x", edit) and second:
-            self._select_last()
-
-    def offer_range(self, low: float, high: float, position: QPoint) -> None:
-        """What to do with a range that was dragged out on the plot."""
-        index, fitted = self._selection.index, self._selection.outcome.fitted
-        across = fitted.across(np.arange(len(fitted.y_variable.numbers)))
-        rows = Rows.where((across >= low) & (across <= high))
-        if not rows:
-            return
-        self._selection.select(rows)
-        menu = QMenu(self._window)
-        menu.aboutToHide.connect(menu.deleteLater)
-        edit = partial(series_edits.toggle_rows, index=index, rows=rows)
-        menu.addAction(
-            "&Leave out, or put back, these points",
-            partial(self._model.apply, "Leave rows out", edit),
-        )
-        if not fitted.against_fitted:
-            limits = range_of(fitted.xs[0], low, high)
-            choices = {"&Fit only this range": False}
-            if fitted.series.x_range != WHOLE:
-                choices["Fit this range as a &second line"] = True
-            for words, second in choices.items():
-                edit = partial(series_edits.fit_range, index=index, x_range=limits, second=second)
-                menu.addAction(words, partial(self._model.apply, "Range of x", edit))
-        menu.popup(position)
-
-    def add_series(self) -> None:
-        if self._model.apply(
-            "Add series", partial(series_edits.add_next_series, index=self._selection.index)
-        ):
-            self._select_last()
-
-    def remove_series(self) -> None:
-        self._model.apply(
-            "Remove series", partial(series_edits.remove_series, index=self._selection.index)
-        )
-
-    def _select_last(self) -> None:
-        self._selection.select_series(len(self._model.document.series) - 1)
-
     def _has_fit(self) -> bool:
-        ready = current_analysis(self._window, self._model) is not None
-        if ready and not self._selection.outcome.parameters:
+        if not self._space.current_analysis():
+            return False
+        if not self._selection.outcome.parameters:
             self._notices.say("That needs a fit first.")
-        return ready and bool(self._selection.outcome.parameters)
-
-    def _change(self, step: str, **changes: Any) -> None:
-        self._model.apply(
-            step, partial(edits.change_series, index=self._selection.index, **changes)
-        )
+        return bool(self._selection.outcome.parameters)
 
     def _read_off_unknowns(self) -> None:
         fitted = self._selection.outcome.fitted
         values = fitted.y_variable.numbers[fitted.unknowns].tolist()
         texts = (f"{value:.15g}" if value else "0.0" for value in values)  # 0 is the x-intercept
-        asked = (*fitted.series.readings, *(ReadOff("y", text, averaged=True) for text in texts))
-        self._change("Read off", readings=tuple(dict.fromkeys(asked)))
-
-    def _use_end_bars(self) -> None:
-        conventions = replace(self._model.document.conventions, extremes_through="ends")
-        self._model.apply(
-            "Conventions", lambda document: replace(document, conventions=conventions)
-        )
+        readings = [ReadOff("y", text, averaged=True) for text in dict.fromkeys(texts)]
+        self._apply("Read off", partial(add_readings, readings=readings))

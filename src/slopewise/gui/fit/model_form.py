@@ -8,10 +8,12 @@ from PySide6.QtCore import QSignalBlocker, Qt, QTimer
 from PySide6.QtWidgets import QCheckBox, QHBoxLayout, QLabel, QLineEdit, QListWidget, QWidget
 
 from slopewise.analysis.solvers import MOST_PARAMETERS, CurveSolver
-from slopewise.analysis.variables import Variables
-from slopewise.document import edits, models
+from slopewise.document import models
 from slopewise.document.cells import numbers
-from slopewise.document.document import Document, Series, Start
+from slopewise.document.document import Document
+from slopewise.document.edits.series import choose_model
+from slopewise.document.models import Start
+from slopewise.document.series import Series
 from slopewise.errors import Problem
 from slopewise.gui.plot.canvas import Canvas
 from slopewise.gui.state.model import FitModel
@@ -24,19 +26,21 @@ from slopewise.presentation.wording.questions import question_text
 
 
 class ModelForm(Form):
-    def __init__(self, parent: QWidget, model: FitModel, index: int, kind: str) -> None:
-        """`kind` is "plane", a named curve, or else a formula, which may be empty."""
-        self._index, self._series = index, model.document.series[index]
-        self._typed = kind not in models.TITLES
-        hint = "Every name other than x is a parameter to be fitted." * self._typed
-        super().__init__(parent, model, models.TITLES.get(kind, "Your own formula"), hint)
-        self._others = [c for c in model.document.columns if c.id != self._series.y]
+    def __init__(
+        self, parent: QWidget, model: FitModel, series: Series, kind: models.Model
+    ) -> None:
+        """The formula of a custom `kind` may be empty."""
+        self._series, self._kind = series, kind
+        self._typed, plane = isinstance(kind, models.Custom), kind == models.PLANE
+        hint = "Every name other than x is a parameter to be fitted." if self._typed else ""
+        super().__init__(parent, model, "Your own formula" if self._typed else kind.title, hint)
+        self._others = [c for c in model.document.table(series.table).columns if c.id != series.y]
         self._names: list[str] = []
         names = lambda: ["x", *(c.name for c in self._others)]  # noqa: E731
-        self.formula = self.add("&y =", FormulaField(kind, "Vm*x/(K + x)", names))
+        self.formula = self.add("&y =", FormulaField(kind.text, "Vm*x/(K + x)", names))
         self.rows.setRowVisible(self.formula, self._typed)
         self.columns = self.add("&x", QListWidget())
-        self.columns.setMaximumHeight(160 if kind == "plane" else 70)
+        self.columns.setMaximumHeight(160 if plane else 70)
         for column in self._others:
             self.columns.addItem(column.name)
             state = (
@@ -44,14 +48,12 @@ class ModelForm(Form):
             )
             self.columns.item(self.columns.count() - 1).setCheckState(state)
         self.columns.itemChanged.connect(self.changed)
-        self.rows.setRowVisible(
-            self.columns, kind == "plane" or (self._typed and len(self._others) > 1)
-        )
+        self.rows.setRowVisible(self.columns, plane or (self._typed and len(self._others) > 1))
         self.starts = [self._start_row() for _ in range(MOST_PARAMETERS)]
         self.canvas = named(Canvas(), "The starting curve")
         self.canvas.setFixedSize(420, 300)
         self.canvas.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        if kind == "plane":
+        if plane:
             self.canvas.hide()
         self.body.removeItem(self.rows)
         sides = QHBoxLayout()
@@ -62,9 +64,9 @@ class ModelForm(Form):
         self._timer.timeout.connect(self._draw)
         self._show_parameters([])
         with suppress(Problem):
-            self.canvas.show_panels([points_alone(model.variables, index)])
+            self.canvas.show_panels([points_alone(model.tables[series.table], series)])
         if not self._typed:
-            (self.columns if kind == "plane" else self.starts[0][1]).setFocus()
+            (self.columns if plane else self.starts[0][1]).setFocus()
 
     def choose(self) -> bool:
         return self.edit("Choose model", self._edited, self._check_model)
@@ -86,7 +88,8 @@ class ModelForm(Form):
             n: (v.text(), f.isChecked())
             for n, (_, v, f) in zip(self._names, self.starts, strict=False)
         }
-        stored = {s.name: (f"{s.value:.15g}", s.fixed) for s in self._series.starts}
+        starts = self._kind.starts if isinstance(self._kind, models.Nonlinear) else ()
+        stored = {start.name: (f"{start.value:.15g}", start.fixed) for start in starts}
         self._names = names[:MOST_PARAMETERS]
         for i, (label, value, fixed) in enumerate(self.starts):
             name = self._names[i] if i < len(self._names) else ""
@@ -105,18 +108,18 @@ class ModelForm(Form):
         ]
         if not ticked:
             raise Problem("Tick the columns that y depends on.")
-        model = self.formula.text().strip().removeprefix("y =").strip()
-        series = replace(self._series, x=tuple(ticked), model=model, starts=())
-        if model not in models.LINEAR:
-            series = replace(series, starts=self._starts(series))
-        if len(series.x) > 1 and not models.takes_several_x(model):
-            raise Problem(f"The model {model} takes one x.")
-        document = edits.choose_columns(document, self._index, series.x, series.y)
-        return edits.change_series(document, self._index, model=model, starts=series.starts)
+        text = self.formula.text().strip().removeprefix("y =").strip()
+        model = models.from_text(text)
+        if isinstance(model, models.Nonlinear):
+            if isinstance(self._kind, models.Nonlinear) and type(model) is type(self._kind):
+                model = replace(self._kind, text=text, starts=())
+            starts = self._starts(replace(self._series, x=tuple(ticked), model=model))
+            model = replace(model, starts=starts)
+        return choose_model(document, self._series.id, model, tuple(ticked))
 
     def _starts(self, series: Series) -> tuple[Start, ...]:
         with suppress(Doubt):  # it is asked about once the form has closed
-            names = list(CurveSolver(series, self._model.variables).meanings)
+            names = list(CurveSolver(series, self._model.tables[series.table]).meanings)
             if names != self._names:
                 self._show_parameters(names)
         starts = []
@@ -128,18 +131,18 @@ class ModelForm(Form):
         return tuple(starts)
 
     def _check_model(self, document: Document) -> str:
-        series = document.series[self._index]
-        if series.model in models.LINEAR:
+        series = document.find_series(self._series.id)
+        if isinstance(series.model, models.Linear):
             return ""
         self._timer.start()
         try:
-            solver = CurveSolver(series, self._model.variables)
+            solver = CurveSolver(series, self._model.tables[series.table])
         except Doubt as doubt:
             return f"{question_text(doubt, 'the model')} You will be asked next."
         return f"y = {solver.formula}\nThe dashed curve is where the fit starts."
 
     def _draw(self) -> None:
         with suppress(Problem), np.errstate(all="ignore"):
-            document = self._edited(self._model.document)
-            if document.series[self._index].model not in models.LINEAR:
-                self.canvas.show_panels([starting_curve(Variables(document), self._index)])
+            series = self._edited(self._model.document).find_series(self._series.id)
+            if isinstance(series.model, models.Nonlinear):
+                self.canvas.show_panels([starting_curve(self._model.tables[series.table], series)])

@@ -109,4 +109,4 @@ class TrialView(QWidget):
             value_label.setText(number(part))
             bar.setValue(round(1000 * part / sum(parts)) if 0 < sum(parts) < float("inf") else 0)
         best = equation(outcome, self._model.document.conventions.rounding).headline
-        self.best.setText(f"The best line is {best}." * trial.revealed)
+        self.best.setText(f"The best line is {best}." if trial.revealed else "")

@@ -10,7 +10,7 @@ from PySide6.QtGui import QKeyEvent, QMouseEvent, QWheelEvent
 from PySide6.QtWidgets import QToolTip
 
 from slopewise.analysis.shared_axes import Placement
-from slopewise.document.document import Display, Limits
+from slopewise.document.graph import Graph, Limits
 from slopewise.document.rows import Rows
 from slopewise.gui.plot.canvas import Canvas
 from slopewise.gui.state.model import FitModel
@@ -51,33 +51,31 @@ class PlotView(Canvas):
         model.fitChanged.connect(self.redraw)
         model.replaced.connect(self.back_to_fit)
         selection.trialChanged.connect(self.redraw)
+        selection.graphChanged.connect(self.redraw)
         selection.changed.connect(self._highlight)
         selection.seriesChanged.connect(self._highlight)
+        selection.tableChanged.connect(self._highlight)
         self.redraw()
 
     @property
-    def display(self) -> Display:
-        """The document's settings, with the limits that are on screen."""
-        display = self._model.document.display
-        return (
-            replace(display, x_limits=self.zoom[0], y_limits=self.zoom[1]) if self.zoom else display
-        )
+    def graph(self) -> Graph:
+        """The one in view, with the limits that are on screen."""
+        graph = self._selection.graph
+        return graph.with_limits(*self.zoom) if self.zoom else graph
 
-    def scene_for(self, display: Display, *, figure: bool = True) -> scene.Scene:
+    def scene_for(self, graph: Graph, *, figure: bool = True) -> scene.Scene:
         selection = self._selection
         return build_scene(
-            self._model.analysis, display, selection.trial, selection.shown_index, figure=figure
+            selection.shown, graph, selection.trial, selection.shown_index, figure=figure
         )
 
     def redraw(self) -> None:
-        document = self._model.document
-        subject = (
-            [(s.x, s.y) for s in document.series],
-            replace(document.display, hidden=frozenset(), band=False),
-        )
+        graph = self._selection.graph
+        plotted = [(series.x, series.y) for series in self._model.document.series_on(graph.id)]
+        subject = graph.id, plotted, graph.x, graph.y, graph.origin
         if subject != self._subject:
             self._subject, self.zoom = subject, None
-        self.picture = self.scene_for(self.display, figure=False)
+        self.picture = self.scene_for(self.graph, figure=False)
         self._overlays = ()
         self.show_panels((greyed(self.picture) if self._model.pending else self.picture).panels)
         self._highlight()
@@ -94,7 +92,7 @@ class PlotView(Canvas):
     def point_at(self, position: QPointF) -> tuple[int, int] | None:
         """The series of the point under the pointer, and its index among that series' spots."""
         near = []
-        for series, outcome in enumerate(self._model.analysis.series):
+        for series, outcome in enumerate(self._selection.shown.series):
             for index, (x, y) in spots(self.picture, outcome.fitted).items():
                 area, panel = self.area(index), self.panels[index]
                 if area.contains(position):
@@ -166,17 +164,17 @@ class PlotView(Canvas):
     def _description(self, position: QPointF) -> str:
         if (found := self.point_at(position)) is None:
             return ""
-        fitted = self._model.analysis.series[found[0]].fitted
+        fitted = self._selection.shown.series[found[0]].fitted
         return tip("\n".join(describe_point(fitted, found[1], residual=not self._selection.trial)))
 
     def _select(self, position: QPointF, *, add: bool = False, keep: bool = False) -> None:
         """With `keep`, a selection that holds the point stays as it is."""
         if found := self.point_at(position):
-            self._selection.select_series(found[0])
+            self._selection.select_series(self._selection.shown.series[found[0]].fitted.id)
             row = int(spot_rows(self._selection.outcome.fitted)[found[1]])
             if not (keep and row in self._selection.rows):
                 mask = (self._selection.rows if add else Rows()).mask(
-                    self._model.document.row_count
+                    self._selection.table.row_count
                 )
                 mask[row] ^= True
                 self._selection.select(Rows.where(mask))
@@ -192,7 +190,7 @@ class PlotView(Canvas):
 
     @property
     def _placement(self) -> Placement:
-        return self.picture.placements[self._selection.shown_index]
+        return self.picture.placements[self._selection.outcome.fitted.id]
 
     def _mark_range(self, position: QPointF) -> None:
         x, style = np.repeat(self._range(position), 2), scene.Style(scene.BLUE, opacity=0.15)
@@ -232,5 +230,5 @@ class PlotView(Canvas):
 
     def _highlight(self) -> None:
         self.show_overlays(
-            highlights(self.picture, self._selection.outcome.fitted, self._selection.rows)
+            highlights(self.picture, self._selection.outcome.fitted, self._selection.series_rows)
         )

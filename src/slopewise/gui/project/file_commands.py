@@ -1,34 +1,33 @@
 """New, Open and Save, and knowing whether there is unsaved work."""
 
+import re
 import time
+from collections.abc import Sequence
 from dataclasses import replace
-from functools import partial
+from functools import partial, reduce
 from pathlib import Path
-from typing import Any
 
-from PySide6.QtCore import QObject, QSettings, Signal
-from PySide6.QtWidgets import QWidget
+from PySide6.QtCore import QObject, Signal
 
-from slopewise.document import edits
-from slopewise.document.cells import entry
 from slopewise.document.document import Conventions, Document
-from slopewise.document.series_edits import add_table
-from slopewise.errors import Problem, Question
+from slopewise.document.edits import Edit
+from slopewise.document.edits.merging import add_as_series, add_project
+from slopewise.errors import Problem
 from slopewise.files import disk
 from slopewise.files.export.csv_writer import Dialect
-from slopewise.files.reading.grid import Progress
 from slopewise.files.reading.read_grid import Opened, ReadOptions
-from slopewise.files.reading.reader import open_file
 from slopewise.files.resources import example_name
-from slopewise.files.saving import is_project, lost_in_csv, save
+from slopewise.files.saving import is_project, lost_in_csv, save_project, save_table
 from slopewise.gui.fit.conventions import usual_conventions
 from slopewise.gui.project.file_dialogs import choose_to_open, choose_to_save, system_dialect
 from slopewise.gui.project.import_dialog import choose_options
-from slopewise.gui.project.recovery import Recovery
-from slopewise.gui.state.model import FitModel
+from slopewise.gui.project.opening import Batch, read_asking, read_several
+from slopewise.gui.project.recovery import Recovery, Unsaved
+from slopewise.gui.state.command_ids import Id
+from slopewise.gui.state.commands import Command, Key
 from slopewise.gui.state.worker import with_progress
+from slopewise.gui.state.workspace import Workspace
 from slopewise.gui.table.pairing_offers import pairing_offers
-from slopewise.gui.widgets.notice_bar import NoticeBar
 from slopewise.gui.widgets.widgets import ask
 
 _CSV, _PROJECT = {"csv": "CSV table"}, {"slopewise": "Slopewise project"}
@@ -37,27 +36,59 @@ _CSV, _PROJECT = {"csv": "CSV table"}, {"slopewise": "Slopewise project"}
 class FileCommands(QObject):
     stateChanged = Signal()
 
-    def __init__(
-        self, window: QWidget, model: FitModel, notices: NoticeBar, settings: QSettings, home: Path
-    ) -> None:
-        super().__init__(window)
-        self._window, self._model, self._notices, self._settings = window, model, notices, settings
+    def __init__(self, space: Workspace, home: Path) -> None:
+        super().__init__(space.window)
+        self._window, self._model, self._selection = space.window, space.model, space.selection
+        self._notices, self._settings = space.notices, space.settings
+        self._draft: Edit | None = None
         self.path: Path | None = None
         self.name = "Untitled"
-        self._file = Opened(model.document)
+        self._file = Opened(self._model.document)
         """What is known of the file at `path`, with the document as it stands there."""
         self._complete = True
         """Whether that file holds all of that document."""
         self.recovery = Recovery(home / "recovery", self)
-        self.recovery.failed.connect(notices.warn)
-        model.documentChanged.connect(self._changed)
+        self.recovery.failed.connect(self._notices.warn)
+        self._model.documentChanged.connect(self._changed)
+
+    def commands(self) -> list[Command]:
+        return [
+            Command(Id.NEW, "&New", self.new, (Key.New,), "Start an empty table"),
+            Command(
+                Id.OPEN,
+                "&Open…",
+                self.browse,
+                (Key.Open,),
+                "Open text files, workbooks or a project",
+            ),
+            Command(
+                Id.ADD_FILES, "Add files as &tables…", partial(self._add_files, as_series=False)
+            ),
+            Command(
+                Id.ADD_AS_SERIES,
+                "A&dd a file as another series…",
+                partial(self._add_files, as_series=True),
+            ),
+            Command(
+                Id.REREAD,
+                "Change &how the file is read…",
+                self.reread,
+                enabled=lambda: self.can_reread,
+            ),
+            Command(
+                Id.SAVE, "&Save", self.save, (Key.Save,), "Save the table, or the whole project"
+            ),
+            Command(Id.SAVE_AS, "Save &as…", self.save_as, ("Ctrl+Shift+S",)),
+        ]
 
     @property
     def modified(self) -> bool:
         document, saved = self._model.document, self._file.document
-        if not (self.path and is_project(self.path)):  # hiding a layer is not work to be saved
-            document = edits.change_display(document, hidden=saved.display.hidden)
-        if not document.row_count:  # and conventions are remembered anyway
+        if not (self.path and is_project(self.path)):  # a layer or a size is not work to be saved
+            graph, was = document.graphs[0], saved.graphs[0]
+            figure = replace(was.figure, title=graph.figure.title)
+            document = document.with_graph(replace(graph, hidden=was.hidden, figure=figure))
+        if not any(table.row_count for table in document.tables):  # conventions are remembered
             document = replace(document, conventions=saved.conventions)
         return not self._complete or document != saved
 
@@ -68,6 +99,14 @@ class FileCommands(QObject):
     @property
     def stem(self) -> str:
         return self.path.stem if self.path else self.name
+
+    @property
+    def graph_stem(self) -> str:
+        """For the name of a file that is exported from the graph in view."""
+        name = re.sub(r'[<>:"/\\|?*]', "_", self._selection.graph.name)[:80]
+        if len(self._model.document.graphs) == 1 or name == self.stem:
+            return self.stem
+        return f"{self.stem} {name}" if self.path else name
 
     @property
     def recent(self) -> list[Path]:
@@ -86,8 +125,25 @@ class FileCommands(QObject):
             )
 
     def browse(self) -> None:
-        if path := choose_to_open(self._window, self._settings):
-            self.open(path)
+        self.open_all(choose_to_open(self._window, self._settings))
+
+    def open_all(self, paths: Sequence[Path]) -> None:
+        """Several files become one new project, with a table for each."""
+        if len(paths) == 1:
+            self.open(paths[0])
+        elif paths:
+            batch = read_several(self._window, paths)
+            try:
+                if batch.documents:
+                    document = reduce(add_project, batch.documents)
+                    if not any(map(is_project, paths)):
+                        document = replace(document, conventions=usual_conventions(self._settings))
+                    if not self.may_discard():
+                        return
+                    self._adopt(Opened(document), None, "Untitled")
+                self._report(batch)
+            except Problem as problem:
+                self._notices.warn(f"The files were not opened. {problem}")
 
     def open(self, path: Path, options: ReadOptions | None = None) -> None:
         opened = self.read(path, options or ReadOptions())
@@ -107,32 +163,14 @@ class FileCommands(QObject):
         if opened and self.may_discard():
             self._adopt(Opened(opened.document, opened.notes), None, example_name(path))
 
-    def add_file(self) -> None:
-        path = choose_to_open(self._window, self._settings, "Add a file")
-        opened = self.read(path, ReadOptions()) if path else None
-        if opened and self._model.apply("Add a file", partial(add_table, other=opened.document)):
-            self._notices.say(" ".join(opened.notes))
-
     def read(self, path: Path, options: ReadOptions) -> Opened | None:
-        """Read a file, asking what must be asked. The open work is not touched."""
-
-        def work(progress: Progress) -> Opened:
-            opened = open_file(path, options, progress)
-            entry.require_date_order(opened.document.columns)
+        opened = read_asking(self._window, path, options)
+        if not isinstance(opened, Problem):
             return opened
-
-        try:
-            return with_progress(self._window, f"Opening {path.name}…", work)
-        except Question as question:
-            answer: Any = ask(self._window, str(question), question.choices)
-            return (
-                self.read(path, replace(options, **{question.option: answer})) if answer else None
-            )
-        except Problem as problem:
-            retry = {"Choose how to read it…": partial(self.reread, path, options)}
-            readable = path.is_file() and not is_project(path)
-            self._notices.warn(f"{path.name} was not opened. {problem}", retry if readable else {})
-            return None
+        retry = {"Choose how to read it…": partial(self.reread, path, options)}
+        readable = path.is_file() and not is_project(path)
+        self._notices.warn(f"{path.name} was not opened. {opened}", retry if readable else {})
+        return None
 
     def reread(self, path: Path | None = None, options: ReadOptions | None = None) -> None:
         path = path or self.path
@@ -140,6 +178,10 @@ class FileCommands(QObject):
             self.open(path, chosen)
 
     def save(self) -> bool:
+        files_own = [self._file.document.tables[0].id]
+        other_tables = [table.id for table in self._model.document.tables] != files_own
+        if self.path and other_tables and not is_project(self.path):
+            return self.save_as(project=True)  # not another table's readings over this file's
         if self.path is None or not (is_project(self.path) or self._file.dialect):
             return self.save_as()
         return self._write(self.path)
@@ -148,7 +190,7 @@ class FileCommands(QObject):
         project = project or bool(self.path and is_project(self.path))
         project = project or bool(self._lost)
         partly_read = self.path is not None and not self._file.dialect
-        stem = self.stem + " table" * (partly_read and not project)
+        stem = f"{self.stem} table" if partly_read and not project else self.stem
         kinds = _PROJECT | _CSV if project else _CSV | _PROJECT
         path = choose_to_save(self._window, self._settings, "Save as", stem, kinds)
         return path is not None and self._write(path)
@@ -160,6 +202,12 @@ class FileCommands(QObject):
         answer = ask(self._window, f"Save your changes to {self.name}?", choices)
         return answer == "discard" or (answer == "save" and self.save())
 
+    def keep_draft(self, draft: Edit | None) -> None:
+        """Have the recovery copy hold the cell that is being typed, too."""
+        self._draft = draft
+        unsaved = draft or self.modified
+        self.recovery.keep(Unsaved(self.stem, self._model.document, draft) if unsaved else None)
+
     @property
     def _dialect(self) -> Dialect:
         return self._file.dialect or system_dialect()
@@ -169,7 +217,23 @@ class FileCommands(QObject):
         # Conventions that the table was opened with will be there again when it next is.
         from_project = self.path is not None and is_project(self.path)
         usual = Conventions() if from_project else self._file.document.conventions
-        return lost_in_csv(self._model.document, self._dialect, usual)
+        return lost_in_csv(self._model.document, self._selection.table.id, self._dialect, usual)
+
+    def _add_files(self, *, as_series: bool) -> None:
+        batch = read_several(
+            self._window, choose_to_open(self._window, self._settings, "Add files")
+        )
+        add = (
+            partial(add_as_series, series_id=self._selection.series.id)
+            if as_series
+            else add_project
+        )
+        if self._model.apply("Add files", lambda document: reduce(add, batch.documents, document)):
+            self._report(batch)
+
+    def _report(self, batch: Batch) -> None:
+        say = self._notices.warn if batch.failed else self._notices.say
+        say(" ".join(batch.notes))
 
     def _write(self, path: Path) -> bool:
         document, dialect = self._model.document, self._dialect
@@ -184,7 +248,11 @@ class FileCommands(QObject):
             if (answer := ask(self._window, danger, choices)) != "overwrite":
                 return bool(answer) and self.save_as()
         try:
-            with_progress(self._window, "Saving…", partial(save, path, document, dialect))
+            if is_project(path):
+                with_progress(self._window, "Saving…", lambda _: save_project(path, document))
+            else:
+                write = partial(save_table, path, self._selection.variables, dialect)
+                with_progress(self._window, "Saving…", write)
         except Problem as problem:
             self._notices.warn(f"{problem} Your work is still here.")
             return False
@@ -208,7 +276,8 @@ class FileCommands(QObject):
         self._model.replace(opened.document)
         self.path, self.name, self._file, self._complete = path, name, opened, saved
         offers = {**pairing_offers(self._model, opened.pairs)}
-        offers |= {"Change…": self.reread} if self.can_reread else {}
+        if self.can_reread:
+            offers["Change…"] = self.reread
         self._notices.say(" ".join(opened.notes), offers)
         self._changed()
 
@@ -218,7 +287,7 @@ class FileCommands(QObject):
         self._settings.setValue("folder", str(path.parent))
 
     def _changed(self) -> None:
-        self.recovery.keep(self.stem, self._model.document if self.modified else None)
+        self.keep_draft(self._draft)
         self.stateChanged.emit()
 
     def _recover(self) -> bool:

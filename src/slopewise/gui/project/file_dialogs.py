@@ -12,9 +12,9 @@ from slopewise.gui.widgets.widgets import ask, run
 _READABLE = "Measurements (*.csv *.tsv *.txt *.dat *.xlsx *.xls *.ods *.slopewise)"
 
 
-def choose_to_open(parent: QWidget, settings: QSettings, title: str = "Open") -> Path | None:
+def choose_to_open(parent: QWidget, settings: QSettings, title: str = "Open") -> list[Path]:
     dialog = QFileDialog(parent, title, _folder(settings), f"{_READABLE};;All files (*)")
-    dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
+    dialog.setFileMode(QFileDialog.FileMode.ExistingFiles)
     return _chosen(dialog, settings)
 
 
@@ -28,8 +28,8 @@ def choose_to_save(
     dialog.setDefaultSuffix(next(iter(kinds)))
     dialog.selectFile(f"{stem}.{next(iter(kinds))}")
     dialog.filterSelected.connect(lambda chosen: dialog.setDefaultSuffix(filters[chosen]))
-    path = _chosen(dialog, settings)
-    plain_text = ("txt", "tsv", "dat") * ("csv" in kinds)
+    path = next(iter(_chosen(dialog, settings)), None)
+    plain_text = ("txt", "tsv", "dat") if "csv" in kinds else ()
     if path is None or path.suffix.lower()[1:] in (*kinds, *plain_text):
         return path
     # "Run 1.5" has no suffix, whatever the dialog thinks, and "data.xlsx" would not be a workbook.
@@ -47,9 +47,9 @@ def _folder(settings: QSettings) -> str:
     return str(settings.value("folder", str(Path.home())))
 
 
-def _chosen(dialog: QFileDialog, settings: QSettings) -> Path | None:
+def _chosen(dialog: QFileDialog, settings: QSettings) -> list[Path]:
     if not run(dialog):
-        return None
-    path = Path(dialog.selectedFiles()[0])
-    settings.setValue("folder", str(path.parent))
-    return path
+        return []
+    paths = [Path(name) for name in dialog.selectedFiles()]
+    settings.setValue("folder", str(paths[0].parent))
+    return paths

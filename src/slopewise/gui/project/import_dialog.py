@@ -20,7 +20,8 @@ from PySide6.QtWidgets import (
 )
 
 from slopewise.document.cells.headings import join_heading
-from slopewise.document.document import MOST_ROWS, Document
+from slopewise.document.checks import MOST_ROWS
+from slopewise.document.document import Table
 from slopewise.errors import Problem
 from slopewise.files.reading.read_grid import ReadOptions
 from slopewise.files.reading.reader import first_lines, open_file
@@ -121,8 +122,8 @@ class ImportDialog(QDialog):
             self._show_file()
             work = partial(open_file, self._path, self.options())
             opened = with_progress(self, "Reading…", work)
-            self._show_table(opened.document)
-            count = opened.document.row_count
+            self._show_table(opened.document.tables[0])
+            count = opened.document.tables[0].row_count
             message, fine = " ".join([f"{count:,} row{'s' * (count != 1)}.", *opened.notes]), True
         except Problem as problem:
             message, fine = str(problem), False
@@ -143,10 +144,10 @@ class ImportDialog(QDialog):
         for name in ("sheet", "separator", "encoding"):
             self._form.setRowVisible(self.choices[name], bool(sheets) == (name == "sheet"))
 
-    def _show_table(self, document: Document) -> None:
-        columns = document.columns[:40]
+    def _show_table(self, table: Table) -> None:
+        columns = table.columns[:40]
         self.table.setColumnCount(len(columns))
-        self.table.setRowCount(min(document.row_count, 100))
+        self.table.setRowCount(min(table.row_count, 100))
         self.table.setHorizontalHeaderLabels([join_heading(c.name, c.values.unit) for c in columns])
         for position, column in enumerate(columns):
             for row, number in enumerate(column.values.numbers[:100].tolist()):

@@ -4,11 +4,13 @@ import uuid
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
+from dataclasses import dataclass
 from pathlib import Path
 
 from PySide6.QtCore import QLockFile, QObject, QTimer, Signal
 
 from slopewise.document.document import Document
+from slopewise.document.edits import Edit
 from slopewise.errors import Problem
 from slopewise.files import disk
 from slopewise.files.project.codec import encode_project
@@ -16,6 +18,19 @@ from slopewise.files.saving import PROJECT_SUFFIX
 
 DELAY = 1500
 """Milliseconds from a change to its copy."""
+
+
+@dataclass(frozen=True)
+class Unsaved:
+    name: str
+    document: Document
+    draft: Edit | None = None
+    """What the cell that is being typed would do."""
+
+    def with_draft(self) -> Document:
+        with suppress(Problem):
+            return self.draft(self.document) if self.draft else self.document
+        return self.document
 
 
 class Recovery(QObject):
@@ -33,14 +48,14 @@ class Recovery(QObject):
         self._writer = ThreadPoolExecutor(1)
         self._timer = QTimer(self, singleShot=True, interval=DELAY)
         self._timer.timeout.connect(self._start_writing)
-        self._work: tuple[str, Document] | None = None
-        self._written: tuple[str, Document] | None = None
+        self._work: Unsaved | None = None
+        self._written: Unsaved | None = None
         self._working = True
 
-    def keep(self, name: str, document: Document | None) -> None:
-        """Have a copy of `document` soon, or with None, drop the copy now."""
-        self._work = None if document is None else (name, document)
-        if document is None:
+    def keep(self, work: Unsaved | None) -> None:
+        """Have a copy of `work` soon, or with None, drop the copy now."""
+        self._work = work
+        if work is None:
             self._start_writing()
         elif not self._timer.isActive():
             self._timer.start()
@@ -87,8 +102,8 @@ class Recovery(QObject):
             if work is None:
                 self.discard(self._path)
             else:
-                disk.write(self._path.with_suffix(".name"), [work[0].encode(errors="replace")])
-                disk.write(self._path, [encode_project(work[1])])
+                disk.write(self._path.with_suffix(".name"), [work.name.encode(errors="replace")])
+                disk.write(self._path, [encode_project(work.with_draft())])
             self._written, self._working = work, True
         except Problem as problem:
             if self._working:

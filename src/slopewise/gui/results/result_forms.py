@@ -2,57 +2,53 @@
 
 import re
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
-from typing import Any
 
 from PySide6.QtWidgets import QWidget
 
 from slopewise.analysis.analysis import Outcome, analyse
-from slopewise.analysis.results import READY_MADE, result_names
-from slopewise.document import edits
-from slopewise.document.definitions import describe_physical, with_physical
-from slopewise.document.document import Document, ReadOff, Result
+from slopewise.analysis.results import READY_MADE
+from slopewise.document import references
+from slopewise.document.document import Document
+from slopewise.document.edits import results
+from slopewise.document.edits.constants import add_physical
 from slopewise.document.models import STRAIGHT
+from slopewise.document.series import ReadOff, Result, Series
 from slopewise.errors import Problem
 from slopewise.gui.state.model import FitModel
+from slopewise.gui.state.workspace import Workspace
 from slopewise.gui.widgets.form import Form
 from slopewise.gui.widgets.formula_field import FormulaField
 from slopewise.gui.widgets.widgets import caption
 from slopewise.maths.formulas.doubt import Doubt
 from slopewise.maths.formulas.formula import spell
+from slopewise.presentation.wording.quantities import describe_physical
 from slopewise.presentation.wording.questions import question_text
 from slopewise.presentation.wording.result import answer_lines, reading_line
 from slopewise.presentation.wording.text_line import as_text
 
+_MOST_LISTED = 30
 
-def edit_result(
-    parent: QWidget, model: FitModel, index: int, at: int, constants: Callable[[QWidget], None]
-) -> None:
-    """Change the result numbered `at`, or add one if there is none there yet."""
-    results = model.document.series[index].results
-    old = results[at] if at < len(results) else Result("", "")
+
+def edit_result(space: Workspace, old: Result | None, constants: Callable[[QWidget], None]) -> None:
+    """Change this result of the chosen series, or add one."""
+    model, series = space.model, space.selection.series
+    at = series.results.index(old) if old else len(series.results)
+    old = old or Result("", "")
 
     def names() -> list[str]:
-        outcomes = model.analysis.series
-        fits, readings = [o.fitted for o in outcomes], [r for o in outcomes for r in o.readings]
-        known = result_names(index, fits, readings, model.variables)
-        return [*known, *(r.name for r in results[:at])]
+        return [*_usable(model, series), *(result.name for result in series.results[:at])]
 
-    def explained() -> str:
-        asked = [reading for series in model.document.series for reading in series.readings]
-        meanings = {f"reading_{i}": f"at {r.given} = {r.text}" for i, r in enumerate(asked, 1)}
-        meanings["s"] = "the residual s.d."
-        return ", ".join(spell(n) + (f" ({meanings[n]})" if n in meanings else "") for n in names())
-
-    kind = model.document.series[index].model
-    hint = "For example: g = 4*pi^2/slope" if kind in STRAIGHT else "Write a name, = and a formula."
-    form = Form(parent, model, "Calculate a result", hint)
-    written = f"{old.name} = {old.formula}" * bool(old.name)
+    straight = series.model in STRAIGHT
+    hint = "For example: g = 4*pi^2/slope" if straight else "Write a name, = and a formula."
+    form = Form(space.window, model, "Calculate a result", hint)
+    written = f"{old.name} = {old.formula}" if old.name else ""
     text = form.add("&Result", FormulaField(written, "name = formula", names))
     accepted = form.text("&Accepted value", old.accepted, "optional, such as 9.81")
     unit = form.text("&Unit", old.unit, "follows from the formula")
-    if kind in READY_MADE:
-        listed = {f"{r.name} = {r.formula}": words for words, r in READY_MADE[kind].items()}
+    if ready_made := READY_MADE.get(series.model.text):
+        listed = {f"{r.name} = {r.formula}": words for words, r in ready_made.items()}
         ready = form.choice("Or &pick", {"": "A ready-made result…"} | listed, "")
         ready.activated.connect(lambda: text.setText(ready.currentData() or text.text()))
     form.button("Constants…", partial(constants, form))
@@ -60,17 +56,15 @@ def edit_result(
     def edit(document: Document) -> Document:
         name, equals, body = (part.strip() for part in text.text().partition("="))
         if not name and not body:
-            raise Problem(f"You can use: {explained()}.")
+            raise Problem(f"You can use: {_explained(document, names())}.")
         name, body = (name or body, body) if equals else (name, name)
-        if name in (other.name for other in (*results[:at], *results[at + 1 :])):
-            raise Problem(f"There is a result called {name} already.")
         new = Result(name, body, unit.text().strip(), accepted.text().strip())
-        return _put(index, "results", at, [new], with_physical(document, body, names()))
+        return results.put_result(add_physical(document, body, names()), series.id, new, old.name)
 
     def preview(document: Document) -> str:
-        answer = _outcome(model, document, index).answers[at]
+        answer = _outcome(model, document, series).answers[at]
         if isinstance(answer, Doubt):
-            name = document.series[index].results[at].name
+            name = document.find_series(series.id).results[at].name
             return f"{question_text(answer, name)} You will be asked next."
         if isinstance(answer, Problem):
             raise answer
@@ -78,57 +72,85 @@ def edit_result(
         return as_text(lines) + describe_physical(document, model.document)
 
     if old.name:
-        form.removable("Remove result", partial(_put, index, "results", at, []))
+        remove = partial(results.remove_result, series_id=series.id, name=old.name)
+        form.removable("Remove result", remove)
     form.edit("Calculate a result", edit, preview)
 
 
-def edit_reading(parent: QWidget, model: FitModel, index: int, at: int) -> None:
-    fitted = model.analysis.series[index].fitted
-    readings = fitted.series.readings
-    last = readings[-1].given if readings else "x" if fitted.against_fitted else "y"
-    old = readings[at] if at < len(readings) else ReadOff(last, "")
+def edit_reading(space: Workspace, old: ReadOff | None) -> None:
+    """Change this read-off of the chosen series, or add one."""
+    model, series, fitted = space.model, space.selection.series, space.selection.outcome.fitted
+    usual = (
+        series.readings[-1]
+        if series.readings
+        else ReadOff("x" if fitted.against_fitted else "y", "")
+    )
+    shown = old or ReadOff(usual.given, "")
     hint = (
         "Fill in the one that you know. Repeats of one sample: 0.712; 0.716.\nSeveral samples: "
         "0.21, 0.53. With its own uncertainty: 10.5 +- 0.5."
     )
-    form = Form(parent, model, "Read off", hint)
-    names = {"y": fitted.y_variable.name, "x": "; ".join(x.name for x in fitted.xs)}
+    form = Form(space.window, model, "Read off", hint)
+    labels = {"y": fitted.y_variable.name, "x": "; ".join(x.name for x in fitted.xs)}
     fields = {
-        axis: form.text(caption(name), old.text * (old.given == axis), f"known {axis}")
-        for axis, name in names.items()
+        axis: form.text(caption(label), shown.text if shown.given == axis else "", f"known {axis}")
+        for axis, label in labels.items()
     }
+    name = form.text("&Name", shown.name, "optional, for use in a result")
     fields["x"].textEdited.connect(fields["y"].clear)
     fields["y"].textEdited.connect(fields["x"].clear)
-    fields[old.given].setFocus()
+    fields[shown.given].setFocus()
 
-    def asked() -> list[ReadOff]:
+    def edit(document: Document) -> Document:
         x, y = fields["x"].text().strip(), fields["y"].text().strip()
         if not x and not y:
             raise Problem("")
-        return [ReadOff("x" if x else "y", text) for text in re.split(r",\s+", x or y)]
+        first, *others = [ReadOff("x" if x else "y", text) for text in re.split(r",\s+", x or y)]
+        first = replace(first, name=name.text())
+        if not old:
+            return results.add_readings(document, series.id, [first, *others])
+        first = replace(first, number=old.number, averaged=old.averaged and first.text == old.text)
+        document = results.change_reading(document, series.id, first)
+        return results.add_readings(document, series.id, others)
 
     def preview(document: Document) -> str:
-        lines, rule = [], document.conventions.rounding
-        for one, found in zip(
-            asked(), _outcome(model, document, index).readings[at:], strict=False
-        ):
+        lines, outcome = [], _outcome(model, document, series)
+        for asked, found in zip(outcome.fitted.series.readings, outcome.readings, strict=True):
+            if asked in series.readings and asked != old:
+                continue
             if isinstance(found, Problem):
                 raise found
-            lines += [reading_line(fitted, one, reading, rule) for reading in found]
+            lines += [
+                reading_line(fitted, asked, one, document.conventions.rounding) for one in found
+            ]
         return as_text(lines)
 
-    if old.text:
-        form.removable("Remove reading", partial(_put, index, "readings", at, []))
-    form.edit("Read off", lambda document: _put(index, "readings", at, asked(), document), preview)
+    if old:
+        remove = partial(results.remove_reading, series_id=series.id, number=old.number)
+        form.removable("Remove reading", remove)
+    form.edit("Read off", edit, preview)
 
 
-def _put(index: int, field: str, at: int, new: list[Any], document: Document) -> Document:
-    old = getattr(document.series[index], field)
-    return edits.change_series(document, index, **{field: (*old[:at], *new, *old[at + 1 :])})
+def _usable(model: FitModel, series: Series) -> list[str]:
+    """Less slope_1, while there is no other series to tell it from."""
+    names = list(model.analysis.result_names(series.id))
+    if len(model.document.series) > 1:
+        return names
+    parameters = references.parameters(model.document, series)
+    suffixed = {name + end for name in parameters for end in references.suffixes(series)}
+    return [name for name in names if name not in suffixed]
 
 
-def _outcome(model: FitModel, document: Document, index: int) -> Outcome:
-    outcome = analyse(document, earlier=model.analysis).series[index]
+def _explained(document: Document, names: list[str]) -> str:
+    meanings = {"s": "the residual s.d."}
+    for reading in (reading for series in document.series for reading in series.readings):
+        meanings[references.reading_names(reading)[0]] = f"at {reading.given} = {reading.text}"
+    listed = [f"{spell(n)} ({meanings[n]})" if n in meanings else spell(n) for n in names]
+    return ", ".join(listed[:_MOST_LISTED]) + (" and more" if listed[_MOST_LISTED:] else "")
+
+
+def _outcome(model: FitModel, document: Document, series: Series) -> Outcome:
+    outcome = analyse(document, earlier=model.analysis).outcomes[series.id]
     if not outcome.parameters:
         raise Problem("There is no fit to work from.")
     return outcome

@@ -1,15 +1,19 @@
 """The result as text that can be selected and copied, with links to what can be done next."""
 
 import html
+from collections.abc import Callable
+from functools import partial
 
 from PySide6.QtCore import QEvent, QUrl, Signal
 from PySide6.QtWidgets import QFrame, QTextBrowser
 
-from slopewise.analysis.questions import OpenQuestion
+from slopewise.analysis.analysis import GraphAnalysis, Outcome
+from slopewise.analysis.questions import Choice, OpenQuestion
 from slopewise.document import models
 from slopewise.files.resources import example_name, examples
 from slopewise.gui.plot.canvas import is_dark
 from slopewise.gui.state.model import FitModel
+from slopewise.gui.state.selection import Selection
 from slopewise.presentation.scene.scene import BLUE, Ink
 from slopewise.presentation.wording.comparisons import pair_lines
 from slopewise.presentation.wording.questions import (
@@ -20,26 +24,35 @@ from slopewise.presentation.wording.questions import (
 )
 from slopewise.presentation.wording.result import series_lines
 from slopewise.presentation.wording.rich_text import lines_html
-from slopewise.presentation.wording.text_line import TextLine
+from slopewise.presentation.wording.text_line import Deed, Offer, TextLine
 
 _ASKING = Ink("#fdf1d6", "#473c20")
+_WELCOME = (
+    "<h3>Type your readings into the table</h3>"
+    "<p>Or paste them from a spreadsheet, or drop a file on this window. A line needs at least "
+    "two rows. Double-click a heading for its name, unit and uncertainty.</p>"
+)
 
 
 class ResultView(QTextBrowser):
     exampleChosen = Signal(object)
-    offerTaken = Signal(str)
+    offerTaken = Signal(int, object)
+    """The id of a series, and the Offer."""
     asked = Signal()
     """There is a question that was not there before."""
 
-    def __init__(self, model: FitModel) -> None:
+    def __init__(self, model: FitModel, selection: Selection) -> None:
         super().__init__(openLinks=False)
         self.setAccessibleName("Result")
         self.setFrameShape(QFrame.Shape.NoFrame)
         self.document().setDocumentMargin(10)
-        self._model = model
+        self._model, self._selection = model, selection
         self._questions: set[str] = set()
+        self._links: list[Callable[[], object]] = []
+        """What each link on show does. Its address is its place here."""
         self.anchorClicked.connect(self._follow_link)
         model.fitChanged.connect(self._follow)
+        selection.graphChanged.connect(self._follow)
         self._recolour()
 
     def changeEvent(self, event: QEvent) -> None:
@@ -52,87 +65,87 @@ class ResultView(QTextBrowser):
         self._follow()
 
     def _follow(self) -> None:
-        scrolled = self.verticalScrollBar().value()
+        scrolled, self._links = self.verticalScrollBar().value(), []
         if self._model.pending:
-            self.setHtml(f"<p>Fitting… {_link('Stop', '0/stop')}</p>")
+            self.setHtml(f"<p>Fitting… {self._link('Stop', self._model.stop_fitting)}</p>")
+            return
+        analysis = self._selection.shown
+        plotted = {series.table for series in self._model.document.series}
+        questions = [
+            question
+            for question in self._model.questions
+            if question.concerns(analysis) or question.subject.table not in plotted
+        ]
+        if any(variables.table.row_count for variables in analysis.tables.values()):
+            self.setHtml("".join(map(self._question, questions)) + self._result(analysis))
         else:
-            self.setHtml(self._result() if self._model.document.row_count else _welcome())
-            questions = {question_text(q.doubt, q.name) for q in self._model.questions}
-            if questions - self._questions:
-                self.asked.emit()
-            else:
-                self.verticalScrollBar().setValue(scrolled)
-            self._questions = questions
+            self.setHtml(self._welcome())
+        texts = {question_text(question.doubt, question.name) for question in questions}
+        if texts - self._questions:
+            self.asked.emit()
+        else:
+            self.verticalScrollBar().setValue(scrolled)
+        self._questions = texts
 
-    def _result(self) -> str:
-        analysis, parts = self._model.analysis, []
-        for index, outcome in enumerate(analysis.series):
-            lines, model = series_lines(analysis, index), outcome.fitted.series.model
-            offers = (
-                {"+ Calculate": "result", "+ Read off": "reading"} if outcome.parameters else {}
-            )
-            if model not in models.LINEAR or model == "plane":
-                offers["Columns…" if model == "plane" else "Starting values…"] = "model"
-            links = " &nbsp;&nbsp; ".join(
-                _link(words, f"{index}/{to}") for words, to in offers.items()
-            )
-            details = [line for line in lines if line.kind == "detail"]
-            parts += [
-                lines_html(lines[: len(lines) - len(details)], _offer),
-                f"<p>{links}</p>" * bool(links),
-            ]
-            parts.append(lines_html(details))
-        asked = "".join(
-            _question(i, question, is_dark(self))
-            for i, question in enumerate(self._model.questions)
+    def _result(self, analysis: GraphAnalysis) -> str:
+        parts = [lines_html(pair_lines(analysis))]
+        for outcome in analysis.series:
+            lines, offer = series_lines(analysis, outcome), partial(self._offer, outcome.fitted.id)
+            said = [line for line in lines if line.kind != "detail"]
+            parts.append(lines_html(said, partial(self._after_line, outcome.fitted.id)))
+            if offers := _standing_offers(outcome):
+                parts.append(f"<p>{' &nbsp;&nbsp; '.join(map(offer, offers))}</p>")
+            parts.append(lines_html([line for line in lines if line.kind == "detail"]))
+        return "".join(parts)
+
+    def _question(self, question: OpenQuestion) -> str:
+        parts = [f"<b>{html.escape(question_text(question.doubt, question.name))}</b>"]
+        for choice in question.choices:
+            link = self._link(choice_words(choice), partial(self._answer, choice))
+            parts.append(f"{link}<br>{html.escape(choice_values(choice))}")
+        if advice := hint(question.doubt):
+            parts.append(html.escape(advice))
+        body = "".join(f'<p style="margin:0 0 7px 0">{part}</p>' for part in parts)
+        cell = f'<td bgcolor="{_ASKING[is_dark(self)]}">{body}</td>'
+        return (
+            f'<table width="100%" cellpadding="8" style="margin-bottom:8px"><tr>{cell}</tr></table>'
         )
-        return asked + lines_html(pair_lines(analysis)) + "".join(parts)
+
+    def _welcome(self) -> str:
+        if len(self._model.document.tables) > 1:
+            return _WELCOME
+        parts = []
+        for group, paths in examples().items():
+            links = [
+                self._link(example_name(p), partial(self.exampleChosen.emit, p)) for p in paths
+            ]
+            parts.append(f"<p><b>{html.escape(group)}</b><br>{'<br>'.join(links)}</p>")
+        return f"{_WELCOME}<p>Or open an example:</p>{''.join(parts)}"
+
+    def _after_line(self, series_id: int, line: TextLine) -> str:
+        return f" &nbsp;{self._offer(series_id, line.offer)}" if line.offer else ""
+
+    def _offer(self, series_id: int, offer: Offer) -> str:
+        return self._link(offer.words, partial(self.offerTaken.emit, series_id, offer))
+
+    def _link(self, words: str, act: Callable[[], object]) -> str:
+        self._links.append(act)
+        text = html.escape(words).replace(" ", "&nbsp;" if len(words) < 20 else " ")
+        return f'<a href="link:{len(self._links) - 1}">{text}</a>'
 
     def _follow_link(self, link: QUrl) -> None:
-        if link.scheme() == "example":
-            self.exampleChosen.emit(
-                [p for group in examples().values() for p in group][int(link.path())]
-            )
-        elif link.scheme() == "answer":
-            question, choice = map(int, link.path().split("/"))
-            answered = self._model.questions[question].choices[choice].document
-            self._model.apply("Answer", lambda _: answered)
-        else:
-            self.offerTaken.emit(link.path())
+        self._links[int(link.path())]()
+
+    def _answer(self, choice: Choice) -> None:
+        self._model.apply("Answer", lambda _: choice.document)
 
 
-def _link(words: str, target: str, scheme: str = "do") -> str:
-    text = html.escape(words).replace(" ", "&nbsp;" if len(words) < 20 else " ")
-    return f'<a href="{scheme}:{target}">{text}</a>'
-
-
-def _offer(line: TextLine) -> str:
-    return f" &nbsp;{_link(*line.offer)}" if line.offer else ""
-
-
-def _question(index: int, question: OpenQuestion, dark: bool) -> str:
-    parts = [f"<b>{html.escape(question_text(question.doubt, question.name))}</b>"]
-    for number, choice in enumerate(question.choices):
-        link = _link(choice_words(choice), f"{index}/{number}", "answer")
-        parts.append(f"{link}<br>{html.escape(choice_values(choice))}")
-    if advice := hint(question.doubt):
-        parts.append(html.escape(advice))
-    body = "".join(f'<p style="margin:0 0 7px 0">{part}</p>' for part in parts)
-    cell = f'<td bgcolor="{_ASKING[dark]}">{body}</td>'
-    return f'<table width="100%" cellpadding="8" style="margin-bottom:8px"><tr>{cell}</tr></table>'
-
-
-def _welcome() -> str:
-    parts, count = [], 0
-    for group, paths in examples().items():
-        links = (
-            _link(example_name(path), str(i), "example") for i, path in enumerate(paths, count)
-        )
-        parts.append(f"<p><b>{html.escape(group)}</b><br>{'<br>'.join(links)}</p>")
-        count += len(paths)
-    return (
-        "<h3>Type your readings into the table</h3>"
-        "<p>Or paste them from a spreadsheet, or drop a file on this window. A line needs at least "
-        "two rows. Double-click a heading for its name, unit and uncertainty.</p>"
-        f"<p>Or open an example:</p>{''.join(parts)}"
-    )
+def _standing_offers(outcome: Outcome) -> list[Offer]:
+    offers, model = [], outcome.fitted.series.model
+    if outcome.parameters:
+        offers += [Offer("+ Calculate", Deed.RESULT), Offer("+ Read off", Deed.READ_OFF)]
+    if model == models.PLANE:
+        offers.append(Offer("Columns…", Deed.MODEL_OPTIONS))
+    elif isinstance(model, models.Nonlinear):
+        offers.append(Offer("Starting values…", Deed.MODEL_OPTIONS))
+    return offers

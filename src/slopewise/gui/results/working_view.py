@@ -73,15 +73,15 @@ class WorkingView(QWidget):
     def refresh(self) -> None:
         if self._model.pending:
             return
-        rows = self._selection.rows.ranges
-        found = pages(self._model.analysis, self._selection.shown_index, rows[0][0] if rows else 0)
+        rows = self._selection.series_rows.ranges
+        found = pages(self._selection.shown, self._selection.shown_index, rows[0][0] if rows else 0)
         if list(found) != [self.route.itemText(i) for i in range(self.route.count())]:
             chosen = self.route.currentText()
             self.route.clear()
             self.route.addItems(list(found))
             self.route.setCurrentText(chosen)
         earlier, self.page = self.page, found[self.route.currentText()]()
-        scrolled = self.text.verticalScrollBar().value() * (earlier.title == self.page.title)
+        scrolled = self.text.verticalScrollBar().value() if earlier.title == self.page.title else 0
         self.text.document().clear()
         self._count = 0
         self.text.setHtml("".join(map(self._html, self.page.parts)))

@@ -7,12 +7,15 @@ from concurrent.futures import Future, ThreadPoolExecutor, wait
 from PySide6.QtCore import QObject, Qt, Signal
 from PySide6.QtGui import QUndoCommand, QUndoStack
 
-from slopewise.analysis.analysis import Analysis, analyse, is_slow
+from slopewise.analysis.analysis import Analysis, Tables, analyse, is_slow
 from slopewise.analysis.questions import OpenQuestion, open_questions
-from slopewise.analysis.variables import Variables
+from slopewise.analysis.variables import table_variables
 from slopewise.document.document import Document
 from slopewise.document.edits import Edit
 from slopewise.errors import Problem
+from slopewise.gui.state.command_ids import Id
+from slopewise.gui.state.commands import Command, Key
+from slopewise.gui.widgets.widgets import caption
 from slopewise.maths.fits.curve_model import never
 
 _BLINK = 0.03
@@ -37,7 +40,8 @@ class FitModel(QObject):
         self.document = Document()
         self.analysis = analyse(self.document)
         self.questions: list[OpenQuestion] = []
-        self.variables = self.analysis.variables
+        self.tables = self.analysis.tables
+        """Always of the current document, which a pending `analysis` is not."""
         self.pending: Future[tuple[Analysis, list[OpenQuestion]]] | None = None
         self._stop, self._worker = threading.Event(), ThreadPoolExecutor(1)
         self._finished.connect(self.collect, Qt.ConnectionType.QueuedConnection)
@@ -58,6 +62,27 @@ class FitModel(QObject):
             self._bound_history()
         return True
 
+    def commands(self) -> list[Command]:
+        stack = self.stack
+        return [
+            Command(
+                Id.UNDO,
+                "&Undo",
+                stack.undo,
+                (Key.Undo,),
+                enabled=stack.canUndo,
+                detail=lambda: _in_a_menu(stack.undoText()),
+            ),
+            Command(
+                Id.REDO,
+                "&Redo",
+                stack.redo,
+                (Key.Redo, "Ctrl+Y"),
+                enabled=stack.canRedo,
+                detail=lambda: _in_a_menu(stack.redoText()),
+            ),
+        ]
+
     def replace(self, document: Document) -> None:
         self.show(document)
         self.stack.clear()
@@ -65,15 +90,15 @@ class FitModel(QObject):
 
     def show(self, document: Document) -> None:
         # Analysed first, so that a fault there leaves table and result as they were, together.
-        variables, job, stop = Variables(document), None, threading.Event()
-        if is_slow(document):
-            job = self._worker.submit(_work_out, document, variables, self.analysis, stop.is_set)
+        tables, job, stop = table_variables(document, self.tables), None, threading.Event()
+        if is_slow(document, tables, self.analysis):
+            job = self._worker.submit(_work_out, document, tables, self.analysis, stop.is_set)
         else:
-            self.analysis, self.questions = _work_out(document, variables, self.analysis, never)
+            self.analysis, self.questions = _work_out(document, tables, self.analysis, never)
         self.stop_fitting()
         if self.pending:
             self.pending.cancel()
-        self.document, self.variables, self.pending, self._stop = document, variables, job, stop
+        self.document, self.tables, self.pending, self._stop = document, tables, job, stop
         self.documentChanged.emit()
         if job and wait([job], _BLINK).done:
             self.collect()
@@ -118,10 +143,14 @@ class FitModel(QObject):
             kept.append((step.text(), step.before, step.after))
 
 
+def _in_a_menu(step: str) -> str:
+    return caption(step[:1].lower() + step[1:])
+
+
 def _work_out(
-    document: Document, variables: Variables, earlier: Analysis, stopped: Callable[[], bool]
+    document: Document, tables: Tables, earlier: Analysis, stopped: Callable[[], bool]
 ) -> tuple[Analysis, list[OpenQuestion]]:
-    analysis = analyse(document, variables, earlier, stopped)
+    analysis = analyse(document, tables, earlier, stopped)
     return analysis, open_questions(analysis, stopped)
 
 

@@ -2,45 +2,70 @@
 
 from PySide6.QtCore import QObject, Signal
 
-from slopewise.analysis.analysis import Outcome
+from slopewise.analysis.analysis import GraphAnalysis, Outcome
 from slopewise.analysis.trial import SumOfSquares, Trial
-from slopewise.document.document import Series
+from slopewise.analysis.variables import Variables
+from slopewise.document.document import Document, Table
+from slopewise.document.graph import Graph
 from slopewise.document.rows import Rows
+from slopewise.document.series import Series
 from slopewise.gui.state.model import FitModel
 
 
 class Selection(QObject):
+    """One series is chosen, and with it the graph in view. The table in view follows, and leads."""
+
     changed = Signal()
+    """Of the rows."""
     seriesChanged = Signal()
+    graphChanged = Signal()
+    tableChanged = Signal()
     trialChanged = Signal()
 
     def __init__(self, model: FitModel) -> None:
+        """Make this before the views, so that it has followed an edit by the time they do."""
         super().__init__(model)
-        self._model, self._index = model, 0
+        self._model, self._document = model, model.document
+        self.series = model.document.series[0]
+        self.table = model.document.table(self.series.table)
         self.rows = Rows()
+        """In `table`."""
         self.trial: Trial | None = None
         """The student's own line, while they are trying one."""
         self._tried: Series | None = None
+        model.documentChanged.connect(self._follow)
         model.fitChanged.connect(self._check_trial)
         model.replaced.connect(self._start_over)
 
     @property
-    def index(self) -> int:
-        """Of the series that commands act on."""
-        return min(self._index, len(self._model.document.series) - 1)
+    def graph(self) -> Graph:
+        return self._document.graph(self.series.graph)
 
     @property
-    def series(self) -> Series:
-        return self._model.document.series[self.index]
+    def variables(self) -> Variables:
+        """Of the table in view."""
+        return self._model.tables[self.table.id]
+
+    @property
+    def series_rows(self) -> Rows:
+        """The selected rows, unless the table in view is one that no graph shows."""
+        return self.rows if self.series.table == self.table.id else Rows()
+
+    @property
+    def shown(self) -> GraphAnalysis:
+        """The graph on screen, which lags while a fit is pending."""
+        graphs = self._model.analysis.graphs
+        return graphs.get(self.series.graph) or next(iter(graphs.values()))
 
     @property
     def shown_index(self) -> int:
-        """The same among the series on screen, which lag while a fit is pending."""
-        return min(self._index, len(self._model.analysis.series) - 1)
+        """The place of the chosen series in `shown`."""
+        ids = [outcome.fitted.id for outcome in self.shown.series]
+        return ids.index(self.series.id) if self.series.id in ids else 0
 
     @property
     def outcome(self) -> Outcome:
-        return self._model.analysis.series[self.shown_index]
+        return self.shown.series[self.shown_index]
 
     @property
     def sums(self) -> SumOfSquares | None:
@@ -56,16 +81,57 @@ class Selection(QObject):
             self.rows = rows
             self.changed.emit()
 
-    def select_series(self, index: int) -> None:
-        if index != self._index:
-            self.try_line(None)
-            self._index = index
-            self.seriesChanged.emit()
+    def select_series(self, series_id: int) -> None:
+        series = self._document.find_series(series_id)
+        self._go_to(series, self._document.table(series.table))
+
+    def select_graph(self, graph_id: int) -> None:
+        if graph_id != self.series.graph:
+            on_graph = self._document.series_on(graph_id)
+            self.select_series(
+                next((s for s in on_graph if s.table == self.table.id), on_graph[0]).id
+            )
+
+    def select_table(self, table_id: int) -> None:
+        """With a series of it, from the graph in view if that has one."""
+        plotted = self._document.series_from(table_id)
+        in_view = [series for series in plotted if series.graph == self.series.graph]
+        chosen = [self.series] if self.series in plotted else [*in_view, *plotted, self.series]
+        self._go_to(chosen[0], self._document.table(table_id))
 
     def try_line(self, trial: Trial | None) -> None:
         if trial != self.trial and (trial is None or abs(trial.slope) + abs(trial.height) < 1e120):
             self.trial, self._tried = trial, self.series
             self.trialChanged.emit()
+
+    def _go_to(self, series: Series, table: Table) -> None:
+        other_series, other_table = series.id != self.series.id, table.id != self.table.id
+        other_graph = series.graph != self.series.graph
+        self.series, self.table = series, table
+        if other_series:
+            self.try_line(None)
+        if other_graph:
+            self.graphChanged.emit()
+        if other_table:
+            self.rows = Rows()
+            self.tableChanged.emit()
+        if other_series:
+            self.seriesChanged.emit()
+
+    def _follow(self) -> None:
+        """Show what an edit or an undo has added or changed, if that is out of view."""
+        before, now = self._document, self._model.document
+        self._document = now
+        series = _series_to_show(before, now, self.series)
+        moved = (series.id, series.table) != (self.series.id, self.series.table)
+        changed = [table for table in now.tables if not any(table is old for old in before.tables)]
+        kept = next((table for table in now.tables if table.id == self.table.id), None)
+        if moved or not kept:
+            self._go_to(series, now.table(series.table))
+            return
+        self.series, self.table = series, kept
+        if changed and not any(table is kept for table in changed):
+            self.select_table(changed[0].id)
 
     def _check_trial(self) -> None:
         tried, now = self._tried, self.series
@@ -74,4 +140,22 @@ class Selection(QObject):
 
     def _start_over(self) -> None:
         self.try_line(None)
-        self.select_series(0)
+        self.select_series(self._document.series_on(self._document.graphs[0].id)[0].id)
+
+
+def _series_to_show(before: Document, now: Document, chosen: Series) -> Series:
+    old_ids = [series.id for series in before.series]
+    if added := [series for series in now.series if series.id not in old_ids]:
+        return added[0]
+    kept = next((series for series in now.series if series.id == chosen.id), None)
+    if not kept:
+        place = before.graphs.index(before.graph(chosen.graph))
+        neighbour = now.graphs[min(place, len(now.graphs) - 1)]
+        return (now.series_on(chosen.graph) or now.series_on(neighbour.id))[0]
+    changed = [
+        series
+        for series in now.series
+        if series not in before.series or now.graph(series.graph) not in before.graphs
+    ]
+    in_view = any(series.graph == kept.graph for series in changed)
+    return changed[0] if changed and not in_view and now.tables is before.tables else kept

@@ -8,7 +8,6 @@ from typing import TypeVar
 from PySide6.QtCore import QEventLoop, Qt, QTimer
 from PySide6.QtWidgets import QProgressDialog, QWidget
 
-from slopewise.analysis.analysis import Analysis
 from slopewise.errors import Problem
 from slopewise.files.reading.grid import Progress
 from slopewise.gui.state.model import FitModel
@@ -57,8 +56,8 @@ def with_progress(parent: QWidget, label: str, work: Callable[[Progress], T]) ->
         return future.result()
 
 
-def current_analysis(parent: QWidget, model: FitModel) -> Analysis | None:
-    """The analysis of the document as it is, once it is ready. None if the wait is cancelled."""
+def wait_for_fits(parent: QWidget, model: FitModel) -> bool:
+    """False if the wait is cancelled."""
 
     def until_ready(progress: Progress) -> None:
         while (job := model.pending) and not wait([job], 0.05).done:
@@ -68,6 +67,6 @@ def current_analysis(parent: QWidget, model: FitModel) -> Analysis | None:
         if model.pending:
             with_progress(parent, "Fitting…", until_ready)
     except Problem:
-        return None
+        return False
     model.collect()
-    return model.analysis
+    return True

@@ -2,40 +2,40 @@
 
 from functools import partial
 
-from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QComboBox, QPlainTextEdit, QWidget
 
-from slopewise.document import edits, series_edits
 from slopewise.document.cells.headings import split_heading
-from slopewise.document.definitions import (
-    PHYSICAL,
-    describe_physical,
-    parse_constant,
-    set_constants,
-    with_physical,
-)
-from slopewise.document.document import Column, Document
+from slopewise.document.column import Column, Formula
+from slopewise.document.constants import PHYSICAL, parse_constant
+from slopewise.document.document import Document
+from slopewise.document.edits import columns
+from slopewise.document.edits.constants import add_physical, set_constants
+from slopewise.document.edits.graphs import Place, plot_column
 from slopewise.errors import Problem
-from slopewise.gui.state.model import FitModel
-from slopewise.gui.state.selection import Selection
+from slopewise.gui.state.workspace import Workspace
 from slopewise.gui.widgets.form import Form
 from slopewise.gui.widgets.formula_field import FormulaField
 from slopewise.maths.formulas import formula
 from slopewise.maths.units.spelling import with_raised_digits
 from slopewise.presentation.wording.column_preview import column_preview
+from slopewise.presentation.wording.quantities import describe_physical
 
+_PLACES: dict[Place, str] = {
+    "auto": "In place of the column it comes from",
+    "y": "As y",
+    "x": "As x",
+    "new graph": "As y, on a new graph",
+    "nowhere": "No",
+}
 _UNCERTAINTY = (
     "An uncertainty can be an amount (0.2), a percentage (3%), "
     "√N for counts, another column, or a formula."
 )
 
 
-class ColumnForms(QObject):
-    added = Signal()
-
-    def __init__(self, window: QWidget, model: FitModel, selection: Selection) -> None:
-        super().__init__(window)
-        self._window, self._model, self._selection = window, model, selection
+class ColumnForms:
+    def __init__(self, space: Workspace) -> None:
+        self._window, self._model, self._selection = space.window, space.model, space.selection
 
     def edit(self, column: Column) -> None:
         if column.formula:
@@ -47,7 +47,7 @@ class ColumnForms(QObject):
             form.text("&Unit", column.unit, "such as m/s^2"),
         )
         name.selectAll()
-        others = [formula.spell(c.name) for c in self._model.document.columns if c.id != column.id]
+        others = [formula.spell(c.name) for c in self._selection.table.columns if c.id != column.id]
         spread = QComboBox(editable=True, insertPolicy=QComboBox.InsertPolicy.NoInsert)
         spread.addItems(["", "√N", *others])
         spread.setCompleter(None)  # type: ignore[arg-type]
@@ -55,62 +55,49 @@ class ColumnForms(QObject):
         form.add("Un&certainty", spread)
 
         def edit(document: Document) -> Document:
-            document = edits.change_column(
-                document, column.id, uncertainty=spread.currentText().strip()
-            )
+            document = columns.set_uncertainty(document, column.id, spread.currentText().strip())
             # "I (mA)" in the name's field means what it does in a file.
             split = split_heading(name.text()) if name.isModified() else (name.text(), "")
             both = split if split[1] and not unit.isModified() else (name.text(), unit.text())
-            return edits.rename_column(document, column.id, *both)
+            return columns.rename_column(document, column.id, *both)
 
         form.edit("Edit column", edit, partial(column_preview, column.id))
 
-    def calculate(self, column: Column | None = None) -> None:
-        model, index = self._model, self._selection.index
+    def calculate(self, column: Column | None = None) -> bool:
+        """Change this calculated column, or add one."""
+        model, table, series = self._model, self._selection.table, self._selection.series
+        old = column or Column(model.document.next_id, "", "", Formula(""))
         hint = "For example (t/10)^2, ln(k), 1/T, sin(theta), or mean(t1, t2, t3) for repeats."
         form = Form(self._window, model, "Calculated column", hint)
-        name = form.text("&Name", column.name if column else "", "such as T^2")
+        name = form.text("&Name", old.name, "such as T^2")
         text = form.add(
-            "&Formula",
-            FormulaField(column.formula if column else "", "", lambda: model.document.names),
+            "&Formula", FormulaField(old.formula, "", lambda: model.document.names(table.id))
         )
-        unit = form.text("&Unit", column.unit if column else "", "follows from the formula")
-        spread = form.text(
-            "Un&certainty", column.uncertainty if column else "", "follows from the formula"
-        )
-        places = {
-            "auto": "In place of the column it comes from",
-            "y": "As y",
-            "x": "As x",
-            "": "No",
-        }
-        place = form.choice("&Plot it", places, "" if column else "auto")
+        unit = form.text("&Unit", old.unit, "follows from the formula")
+        spread = form.text("Un&certainty", old.uncertainty, "follows from the formula")
+        place = form.choice("&Plot it", _PLACES, "nowhere" if column else "auto")
         form.button("Constants…", partial(self.constants, form))
-        column_id = column.id if column else max(c.id for c in model.document.columns) + 1
 
         def edit(document: Document) -> Document:
             called, _, written = (part.strip() for part in name.text().partition("="))
             written = text.text().strip().lstrip("= ") or written
             if not written:
-                raise Problem(
-                    f"The columns are: {', '.join(map(formula.spell, document.names[:20]))}."
-                )
-            if not column:
-                document = edits.insert_column(document, len(document.columns), "\0")
-            document = edits.change_column(
-                document, column_id, formula=written, uncertainty=spread.text().strip()
-            )
-            document = edits.rename_column(
-                document, column_id, with_raised_digits(called or written), unit.text()
-            )
-            document = with_physical(document, written)
-            return series_edits.plot_column(document, index, column_id, place.currentData())
+                listed = ", ".join(map(formula.spell, document.names(table.id)[:20]))
+                raise Problem(f"The columns are: {listed}.")
+            called = with_raised_digits(called or written)
+            if column:
+                document = columns.set_formula(document, old.id, written)
+                document = columns.rename_column(document, old.id, called, unit.text())
+            else:
+                document = columns.add_calculated(document, table.id, called, written, unit.text())
+            document = columns.set_uncertainty(document, old.id, spread.text().strip())
+            document = add_physical(document, written, document.names(table.id))
+            return plot_column(document, series.id, old.id, place.currentData())
 
         def preview(document: Document) -> str:
-            return column_preview(column_id, document) + describe_physical(document, model.document)
+            return column_preview(old.id, document) + describe_physical(document, model.document)
 
-        if form.edit("Calculated column", edit, preview) and not column:
-            self.added.emit()
+        return form.edit("Calculated column", edit, preview)
 
     def constants(self, parent: QWidget | None = None) -> None:
         hint = (
@@ -137,9 +124,7 @@ class ColumnForms(QObject):
 
         def edit(document: Document) -> Document:
             typed = [line for line in lines.toPlainText().splitlines() if line.strip()]
-            old = {(constant.name, constant.text): constant for constant in document.constants}
-            new = map(parse_constant, typed)
-            return set_constants(document, [old.get((c.name, c.text), c) for c in new])
+            return set_constants(document, map(parse_constant, typed))
 
         picker.activated.connect(pick)
         form.edit("Constants", edit)

@@ -10,12 +10,15 @@ from slopewise.gui.widgets.notice_bar import Offers
 
 def pairing_offers(model: FitModel, pairs: Sequence[Pair]) -> Offers:
     with_bars = {column.id for column in model.document.columns if column.uncertainty}
-    groups = {
-        "Undo pairing": [pair for pair in pairs if pair.column.id in with_bars],
-        "Use as error bars": [pair for pair in pairs if pair.column.id not in with_bars],
-    }
-    return {
-        words: partial(model.apply, "Pairing", partial(pair_up, pairs=group, undo=undo))
-        for (words, group), undo in zip(groups.items(), (True, False), strict=True)
-        if group
-    }
+    paired = [pair for pair in pairs if pair.column.id in with_bars]
+    unpaired = [pair for pair in pairs if pair.column.id not in with_bars]
+    offers = {}
+    if paired:
+        offers["Undo pairing"] = partial(
+            model.apply, "Pairing", partial(pair_up, pairs=paired, undo=True)
+        )
+    if unpaired:
+        offers["Use as error bars"] = partial(
+            model.apply, "Pairing", partial(pair_up, pairs=unpaired)
+        )
+    return offers

@@ -8,7 +8,8 @@ from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelInd
 from PySide6.QtGui import QColor, QFont
 
 from slopewise.analysis.variables import Variable
-from slopewise.document.document import Document
+from slopewise.document.document import Table
+from slopewise.document.rows import Rows
 from slopewise.gui.state.model import FitModel
 from slopewise.gui.state.selection import Selection
 from slopewise.gui.widgets.widgets import tip
@@ -29,6 +30,7 @@ _MARKED, _CALCULATED = QColor(213, 94, 0, 70), QColor(128, 128, 128, 28)
 
 class TableModel(QAbstractTableModel):
     typed = Signal(int, int, str)
+    """The row, the id of the column, and the text."""
 
     def __init__(self, model: FitModel, selection: Selection) -> None:
         super().__init__(model)
@@ -36,11 +38,12 @@ class TableModel(QAbstractTableModel):
         self._rows, self._columns = 1, 2
         self._headings: list[str] = []
         self._variables: list[Variable] = []
-        self._shown = model.document, 0
+        self._shown = selection.table, selection.series
         self._struck = QFont()
         self._struck.setStrikeOut(True)
         model.documentChanged.connect(self._follow)
         selection.seriesChanged.connect(self._follow)
+        selection.tableChanged.connect(self._follow)
         self._follow()
 
     def rowCount(self, parent: Index = _ROOT) -> int:
@@ -66,11 +69,12 @@ class TableModel(QAbstractTableModel):
         reason = self._reason(variable, row)
         if role == _BACKGROUND:
             return _MARKED if reason else _CALCULATED if variable.column.formula else None
-        reason = reason or "You left this row out of the fit." * bool(self._left_out[row])
+        if not reason and self._left_out[row]:
+            reason = "You left this row out of the fit."
         return (tip(reason) if role == _TIP else reason) if reason else None
 
     def setData(self, index: Index, value: Any, role: int = _EDIT) -> bool:
-        self.typed.emit(index.row(), index.column(), str(value))
+        self.typed.emit(index.row(), self._variables[index.column()].column.id, str(value))
         return True
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = _DISPLAY) -> Any:
@@ -87,9 +91,10 @@ class TableModel(QAbstractTableModel):
         column = variable.column
         if not math.isnan(variable.numbers[row]):
             return ""
+        if column.formula and not variable.calculation:
+            return str(variable.problem)
         if column.formula:
-            outside = "The formula is undefined for this row." * bool(variable.undefined[row])
-            return outside if variable.calculation else str(variable.problem)
+            return "The formula is undefined for this row." if variable.undefined[row] else ""
         if column.id not in self._needed or not column.cells.text[row]:
             return ""
         naming = "" if row else " To name the column, double-click its heading."
@@ -103,13 +108,18 @@ class TableModel(QAbstractTableModel):
 
     def _follow(self) -> None:
         """Grow or shrink at the ends. A reset would lose the cursor and the scroll position."""
-        document = self._model.document
-        self._variables = list(variables := self._model.variables)
-        self._calculated = {i for i, column in enumerate(document.columns) if column.formula}
-        plotted = (variables[i] for series in document.series for i in (*series.x, series.y))
+        document, table, series = (
+            self._model.document,
+            self._selection.table,
+            self._selection.series,
+        )
+        self._variables = list(variables := self._selection.variables)
+        self._calculated = {i for i, column in enumerate(table.columns) if column.formula}
+        plotted = (variables[i] for one in document.series_from(table.id) for i in one.columns)
         self._needed = {column.id for variable in plotted for column in variable.inputs}
-        self._left_out = self._selection.series.excluded.mask(document.row_count)
-        rows, columns = document.row_count + 1, len(document.columns)
+        excluded = series.excluded if series.table == table.id else Rows()
+        self._left_out = excluded.mask(table.row_count)
+        rows, columns = table.row_count + 1, len(table.columns)
         if rows > self._rows:
             self.beginInsertRows(_ROOT, self._rows, rows - 1)
             self._rows = rows
@@ -130,23 +140,19 @@ class TableModel(QAbstractTableModel):
         if headings != self._headings:
             self._headings = headings
             self.headerDataChanged.emit(Qt.Orientation.Horizontal, 0, columns - 1)
-        shown, self._shown = self._shown, (document, self._selection.index)
-        cell = _one_changed_cell(shown[0], document) if shown[1] == self._shown[1] else None
+        (old_table, old_series), self._shown = self._shown, (table, series)
+        cell = _one_changed_cell(old_table, table) if old_series is series else None
         corners = (cell, cell) if cell else ((0, 0), (rows - 1, columns - 1))
         self.dataChanged.emit(*(self.index(*corner) for corner in corners))
 
 
-def _one_changed_cell(before: Document, after: Document) -> tuple[int, int] | None:
+def _one_changed_cell(before: Table, after: Table) -> tuple[int, int] | None:
     """Repainting the whole table is a quarter of the cost of an edit, and is seldom needed."""
     if before.row_count != after.row_count or len(before.columns) != len(after.columns):
         return None
     pairs = enumerate(zip(before.columns, after.columns, strict=True))
     changed = [(position, old, new) for position, (old, new) in pairs if old is not new]
-    if (
-        len(changed) != 1
-        or before.series is not after.series
-        or any(c.formula for c in after.columns)
-    ):
+    if len(changed) != 1 or any(c.formula for c in (*before.columns, *after.columns)):
         return None
     position, old, new = changed[0]
     rows = np.flatnonzero(old.cells.text != new.cells.text)

@@ -1,6 +1,15 @@
 """The table on screen: moving about and typing, as in a spreadsheet."""
 
-from PySide6.QtCore import QEvent, QItemSelection, QItemSelectionModel, QObject, QPoint, Qt, Signal
+from PySide6.QtCore import (
+    QEvent,
+    QItemSelection,
+    QItemSelectionModel,
+    QObject,
+    QPoint,
+    QSignalBlocker,
+    Qt,
+    Signal,
+)
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import (
     QAbstractItemDelegate,
@@ -26,6 +35,11 @@ _ENTER, _TAB = (_Key.Key_Return, _Key.Key_Enter), (_Key.Key_Tab, _Key.Key_Backta
 
 class TableView(QTableView):
     widthChanged = Signal()
+    draftChanged = Signal(int, int, str)
+    """The row, the id of the column, and what has been typed so far."""
+    draftEnded = Signal()
+    columnDragged = Signal(int, int)
+    """From one position to another."""
 
     def __init__(self, model: FitModel, selection: Selection) -> None:
         super().__init__(wordWrap=False)
@@ -41,6 +55,8 @@ class TableView(QTableView):
         self.setModel(self.cells)
         self.setItemDelegate(_Delegate(self))
         self.setTabKeyNavigation(True)
+        self.horizontalHeader().setSectionsMovable(True)
+        self.horizontalHeader().sectionMoved.connect(self._hand_over_move)
         self.setHorizontalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
         self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 8)
         self.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
@@ -50,6 +66,7 @@ class TableView(QTableView):
         self.cells.rowsInserted.connect(self._fit_first_rows)
         self.cells.headerDataChanged.connect(self._fit_columns)
         selection.changed.connect(self._show_selection)
+        selection.tableChanged.connect(self._start_over)
         model.replaced.connect(self._start_over)
         self._start_over()
 
@@ -132,6 +149,16 @@ class TableView(QTableView):
             super().keyPressEvent(event)
             self.typing_over &= self.state() == QTableView.State.EditingState
 
+    def share_draft(self, text: str) -> None:
+        index = self.currentIndex()
+        self.draftChanged.emit(index.row(), self._selection.table.columns[index.column()].id, text)
+
+    def _hand_over_move(self, _section: int, start: int, end: int) -> None:
+        """The order is the document's, so the header goes back to having none of its own."""
+        with QSignalBlocker(self.horizontalHeader()):
+            self.horizontalHeader().moveSection(end, start)
+        self.columnDragged.emit(start, end)
+
     def _end_run(self) -> None:
         self._run_start = None
 
@@ -139,6 +166,7 @@ class TableView(QTableView):
         self._fit_columns()
         self.go_to(0, 0)
         self.scrollToTop()
+        self._share_selection()
 
     def _fit_first_rows(self, _parent: object, first: int, _last: int) -> None:
         if first < 4:
@@ -182,13 +210,23 @@ class _Delegate(QStyledItemDelegate):
 
     def createEditor(self, parent: QWidget, option: QStyleOptionViewItem, index: Index) -> QWidget:
         """One that Qt made would leave its Python wrapper behind after every edit."""
-        return QLineEdit(parent, frame=False)
+        editor = QLineEdit(parent, frame=False)
+        editor.textEdited.connect(self._view.share_draft)
+        return editor
+
+    def destroyEditor(self, editor: QWidget, index: Index) -> None:
+        super().destroyEditor(editor, index)
+        self._view.draftEnded.emit()
 
     def eventFilter(self, editor: QObject, event: QEvent) -> bool:
         """Leave the editor at once: Qt would do so later, and a quick typist's key be lost."""
-        pressed = isinstance(event, QKeyEvent) and event.type() == QEvent.Type.KeyPress
-        if pressed and isinstance(editor, QLineEdit) and isinstance(event, QKeyEvent):
-            sideways = (_Key.Key_Left, _Key.Key_Right) * self._view.typing_over
+        if not isinstance(event, QKeyEvent) or not isinstance(editor, QLineEdit):
+            return super().eventFilter(editor, event)
+        if event.type() == QEvent.Type.ShortcutOverride and event.key() == _Key.Key_Delete:
+            event.accept()  # with Ctrl it deletes a word here, and not the row
+            return True
+        if event.type() == QEvent.Type.KeyPress:
+            sideways = (_Key.Key_Left, _Key.Key_Right) if self._view.typing_over else ()
             if event.key() in (*_ENTER, *_TAB, _Key.Key_Up, _Key.Key_Down, *sideways):
                 self._view.commit()
                 self._view.typing_over = False

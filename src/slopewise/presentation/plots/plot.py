@@ -4,11 +4,12 @@ from dataclasses import replace
 
 import numpy as np
 
-from slopewise.analysis.analysis import Analysis
+from slopewise.analysis.analysis import GraphAnalysis
 from slopewise.analysis.shared_axes import placements, unit_change
 from slopewise.analysis.trial import SumOfSquares, Trial
 from slopewise.analysis.variables import Variable
-from slopewise.document.document import Display
+from slopewise.document import models
+from slopewise.document.graph import NO_LIMITS, Graph
 from slopewise.maths.arrays import Floats, floats
 from slopewise.presentation.plots import trial_plot
 from slopewise.presentation.plots.series_plot import Drawn, SeriesPlot, guides
@@ -22,8 +23,8 @@ _LEGEND = ["points", "errors", "line", "band", "own", "others", "mean", "bars", 
 
 
 def build_scene(
-    analysis: Analysis,
-    display: Display,
+    analysis: GraphAnalysis,
+    graph: Graph,
     trial: Trial | None = None,
     active: int = 0,
     *,
@@ -38,55 +39,51 @@ def build_scene(
     with np.errstate(all="ignore"):
         if trial and (sums := SumOfSquares.of(fits[active])):
             alone = SeriesPlot(analysis, active, placements([fits[active]])[0])
-            return _trial_scene(alone, sums, trial, display, brackets, figure)
+            return _trial_scene(alone, sums, trial, graph, brackets, figure)
         plots = [SeriesPlot(analysis, i, place) for i, place in enumerate(placements(fits))]
         panels: list[Panel] = []
         legend, places = [], {}
         for number in range(1 + max(plot.placement.panel for plot in plots)):
             together = [plot for plot in plots if plot.placement.panel == number]
             # Limits that were set or zoomed to are those of the first panel.
-            own = (
-                replace(display, x_limits=(None, None), y_limits=(None, None))
-                if number
-                else display
-            )
+            own = graph.with_limits(NO_LIMITS, NO_LIMITS) if number else graph
             crossings = _crossings(analysis, together)
             x_axis, y_axis = _axes(together, crossings, own, brackets)
             drawn = [one for plot in together for one in plot.points()]
             for plot in together:
-                drawn += plot.fits(x_axis, y_axis, band=display.band, results=figure)
-                places[plot.fitted.index] = replace(plot.placement, panel=len(panels))
+                drawn += plot.fits(x_axis, y_axis, band=graph.band, results=figure)
+                places[plot.fitted.id] = replace(plot.placement, panel=len(panels))
             drawn += guides(crossings, x_axis, y_axis, "crossing")
-            panels.append(_panel(x_axis, y_axis, drawn, together, display))
+            panels.append(_panel(x_axis, y_axis, drawn, together, graph))
             legend += drawn
-            if "residuals" not in display.hidden and len(together) == len(plots):
+            if "residuals" not in graph.hidden and len(together) == len(plots):
                 panels.append(_residual_panel(together, x_axis, brackets))
-    return Scene(tuple(panels), _legend(legend, display), places)
+    return Scene(tuple(panels), _legend(legend, graph), places)
 
 
 def _trial_scene(
     plot: SeriesPlot,
     sums: SumOfSquares,
     trial: Trial,
-    display: Display,
+    graph: Graph,
     brackets: bool,
     figure: bool,
 ) -> Scene:
-    x_axis, y_axis = _axes([plot], np.empty((0, 2)), display, brackets)
+    x_axis, y_axis = _axes([plot], np.empty((0, 2)), graph, brackets)
     fits = plot.fits(x_axis, y_axis, band=False, results=figure)
     drawn = plot.points() + [one for one in fits if trial.revealed and one.layer == "line"]
     drawn += trial_plot.own_line(plot.fitted, sums, trial, x_axis, y_axis)
     parabola = trial_plot.parabola(plot.fitted, sums, trial, brackets)
-    panels = _panel(x_axis, y_axis, drawn, [plot], display), replace(parabola, height=4)
-    return Scene(panels, _legend(drawn, display), {plot.fitted.index: plot.placement})
+    panels = _panel(x_axis, y_axis, drawn, [plot], graph), replace(parabola, height=4)
+    return Scene(panels, _legend(drawn, graph), {plot.fitted.id: plot.placement})
 
 
 def _panel(
-    x_axis: Axis, y_axis: Axis, drawn: list[Drawn], plots: list[SeriesPlot], display: Display
+    x_axis: Axis, y_axis: Axis, drawn: list[Drawn], plots: list[SeriesPlot], graph: Graph
 ) -> Panel:
     # A crowd of points would bury the line and the mean point, which otherwise go beneath them.
     raised = ("line", "mean") if sum(len(plot.fitted.rows) for plot in plots) > 30 else ()
-    shown = [one for one in drawn if one.layer not in display.hidden]
+    shown = [one for one in drawn if one.layer not in graph.hidden]
     shown.sort(key=lambda one: (one.layer in raised, _DRAWING.index(one.layer)))
     return Panel(x_axis, y_axis, tuple(one.item for one in shown))
 
@@ -103,27 +100,29 @@ def greyed(picture: Scene) -> Scene:
     return replace(picture, panels=tuple(panels))
 
 
-def _crossings(analysis: Analysis, plots: list[SeriesPlot]) -> Floats:
+def _crossings(analysis: GraphAnalysis, plots: list[SeriesPlot]) -> Floats:
     """Those that are real, and near enough to the data to be worth showing."""
-    found, places = [], {plot.fitted.index: plot.placement for plot in plots}
+    found, places = [], {plot.fitted.id: plot.placement for plot in plots}
     for pair in analysis.pairs:
         if (
             pair.crossing
-            and {pair.first, pair.second} <= places.keys()
+            and {pair.first.id, pair.second.id} <= places.keys()
             and pair.difference
             and abs(pair.difference.value) > (pair.difference.half_width_95 or 0)
         ):
             both = pair.first, pair.second
-            low, high = extent_of(*(places[i].across(analysis.series[i].fitted.x) for i in both))
-            place, (x, y) = places[pair.first], pair.crossing
+            low, high = extent_of(*(places[one.id].across(one.x) for one in both))
+            place, (x, y) = places[pair.first.id], pair.crossing
             if 2 * low - high <= place.across(x.value) <= 2 * high - low:
                 found.append([place.across(x.value), place.up(y.value)])
     return floats(found).reshape(-1, 2)
 
 
-def _axes(plots: list[SeriesPlot], extra: Floats, display: Display, brackets: bool) -> list[Axis]:
+def _axes(plots: list[SeriesPlot], extra: Floats, graph: Graph, brackets: bool) -> list[Axis]:
     series = [plot.fitted for plot in plots]
-    origin = np.zeros(int(display.origin or any(f.series.model == "proportional" for f in series)))
+    origin = np.zeros(
+        int(graph.origin or any(f.series.model == models.PROPORTIONAL for f in series))
+    )
     extents = [plot.extents() for plot in plots]
     ups = [_on_axis(f.y_variable, series[0].y_variable, brackets) for f in series]
     acrosses = [_on_axis(f.plotted_x, series[0].plotted_x, brackets) for f in series]
@@ -133,7 +132,7 @@ def _axes(plots: list[SeriesPlot], extra: Floats, display: Display, brackets: bo
     ]
     axes = []
     for side, (names, limits, log) in enumerate(
-        ((acrosses, display.x_limits, display.log_x), (ups, display.y_limits, display.log_y))
+        ((acrosses, graph.x.limits, graph.x.log), (ups, graph.y.limits, graph.y.log))
     ):
         values = [array for extent in extents for array in extent[side]]
         extent = extent_of(*values, origin, extra[:, side], positive=log)
@@ -169,10 +168,10 @@ def _residual_panel(plots: list[SeriesPlot], x_axis: Axis, brackets: bool) -> Pa
     return Panel(x_axis, y_axis, (zero, *items) if items else (), height=2)
 
 
-def _legend(drawn: list[Drawn], display: Display) -> tuple[scene.Key, ...]:
-    if "legend" in display.hidden:
+def _legend(drawn: list[Drawn], graph: Graph) -> tuple[scene.Key, ...]:
+    if "legend" in graph.hidden:
         return ()
-    shown = (one for one in drawn if one.label and one.layer not in display.hidden)
+    shown = (one for one in drawn if one.label and one.layer not in graph.hidden)
     ordered = sorted(shown, key=lambda one: _LEGEND.index(one.layer))
     keys: dict[object, scene.Key] = {}
     for one in ordered:

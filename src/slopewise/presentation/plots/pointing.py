@@ -16,7 +16,7 @@ from slopewise.presentation.wording.rounding import number, with_unit
 
 def spots(picture: Scene, fitted: Fitted) -> dict[int, tuple[Floats, Floats]]:
     """Where the series' points stand in each panel that has them: those fitted, then the rest."""
-    if not (place := picture.placements.get(fitted.index)):
+    if not (place := picture.placements.get(fitted.id)):
         return {}
     x, y = fitted.x, fitted.y
     residuals = fitted.fit.residuals if isinstance(fitted.fit, Fit) else y * np.nan

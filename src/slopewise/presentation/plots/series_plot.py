@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from slopewise.analysis.analysis import Analysis
+from slopewise.analysis.analysis import GraphAnalysis
 from slopewise.analysis.results import Answer
 from slopewise.analysis.shared_axes import Placement, UnitChange
-from slopewise.document.document import WHOLE
+from slopewise.document import models
 from slopewise.document.rows import Rows
 from slopewise.maths.arrays import Floats, Indexes, floats
 from slopewise.maths.fits.fit import Fit
@@ -54,8 +54,8 @@ class Drawn(NamedTuple):
 
 
 class SeriesPlot:
-    def __init__(self, analysis: Analysis, index: int, placement: Placement) -> None:
-        self._analysis, self._index, self.placement = analysis, index, placement
+    def __init__(self, analysis: GraphAnalysis, index: int, placement: Placement) -> None:
+        self._analysis, self.placement = analysis, placement
         self.outcome = analysis.series[index]
         self.fitted = fitted = self.outcome.fitted
         self.fit = fitted.fit if isinstance(fitted.fit, Fit) else None
@@ -65,7 +65,7 @@ class SeriesPlot:
             # Two ranges of the same columns draw each point once.
             same = other.series.x == fitted.series.x and other.series.y == fitted.series.y
             if same and i != index:
-                drawn = np.append(other.rows, other.left_out[: None if i < index else 0])
+                drawn = np.append(other.rows, other.left_out) if i < index else other.rows
                 self.left_out = np.setdiff1d(self.left_out, drawn, assume_unique=True)
         count, ink, shape = len(fitted.rows), _INKS[index % 5], _SHAPES[index % 6]
         size = 7 if count <= 100 else 4 if count <= 2000 else 3
@@ -108,7 +108,8 @@ class SeriesPlot:
 
     def _points(self) -> Iterator[Drawn]:
         fitted = self.fitted
-        name = "measurements" if self._alone else series_name(self._analysis, self._index)
+        unnamed = self._alone and not self.fitted.series.name
+        name = "measurements" if unnamed else series_name(self._analysis, self.fitted)
         if len(fitted.rows):
             yield Drawn("points", Markers(fitted.x, fitted.y, self.marker), name)
         thin = Style(scene.TEXT if self._alone else self.marker.ink, 1)
@@ -151,7 +152,7 @@ class SeriesPlot:
             side = np.sign(np.floor(y_axis.place(self.placement.up(y))))
             y = np.where(side * np.roll(side, 1) * np.arange(len(x)) < 0, np.nan, y)
         curve = Curve(x, y, self.line)
-        name = series_name(self._analysis, self._index)
+        name = series_name(self._analysis, self.fitted)
         label = f"least-squares {shape_of(fitted)}" if self._alone else f"fit to {name}"
         yield Drawn("line", curve, label, self._results() if results else ())
         if band and (outline := self._band(fit, x_axis)):
@@ -183,15 +184,16 @@ class SeriesPlot:
         against = self.fitted.against_fitted
         marks = [(one.y if against else one.x[0], one.y) for one in readings(self.outcome)]
         crosses = any(isinstance(a, Answer) and a.is_x_intercept for a in self.outcome.answers)
-        if self.fit and crosses and self.fitted.series.model == "line" and self.fit.values[1]:
+        if self.fit and crosses and self.fitted.series.model == models.LINE and self.fit.values[1]:
             marks.append((-float(self.fit.values[0]) / float(self.fit.values[1]), 0.0))
         return floats(marks).reshape(-1, 2)
 
     def _results(self) -> tuple[str, ...]:
-        lines = series_lines(self._analysis, self._index)
+        lines = series_lines(self._analysis, self.outcome)
         said = [as_text([line]) for line in lines if line.kind in ("equation", "answer")]
-        ranged = self.fitted.series.x_range != WHOLE
-        return (*said[:_MOST_LINES], *[f"for {range_text(self.fitted)}"] * ranged)
+        if self.fitted.series.x_range:
+            return (*said[:_MOST_LINES], f"for {range_text(self.fitted)}")
+        return tuple(said[:_MOST_LINES])
 
     def _band(self, fit: Fit, x_axis: Axis) -> Curve | None:
         at = self.placement.across.undone(x_axis.at(np.linspace(0, 1, 300)))[None]

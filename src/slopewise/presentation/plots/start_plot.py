@@ -7,15 +7,14 @@ import numpy as np
 from slopewise.analysis.positions import wanted_rows
 from slopewise.analysis.solvers import CurveSolver
 from slopewise.analysis.variables import Variables
-from slopewise.document.document import Series
+from slopewise.document.series import Series
 from slopewise.maths.arrays import Floats
 from slopewise.presentation.scene import scene
 from slopewise.presentation.scene.axes import extent_of, make_axis
 from slopewise.presentation.scene.scene import Curve, Markers, Panel, Style
 
 
-def points_alone(variables: Variables, index: int) -> Panel:
-    series = variables.document.series[index]
+def points_alone(variables: Variables, series: Series) -> Panel:
     x, y = _data(variables, series)
     x_axis, y_axis = (
         make_axis(variables[i].name, variables[i].unit, extent_of(values), most=6)
@@ -24,9 +23,9 @@ def points_alone(variables: Variables, index: int) -> Panel:
     return Panel(x_axis, y_axis, (Markers(x[0], y, Style(scene.BLUE, 5)),))
 
 
-def starting_curve(variables: Variables, index: int) -> Panel:
+def starting_curve(variables: Variables, series: Series) -> Panel:
     """With several x, the starting model is joined point to point along the first."""
-    series, panel = variables.document.series[index], points_alone(variables, index)
+    panel = points_alone(variables, series)
     solver, (x, y) = CurveSolver(series, variables), _data(variables, series)
     solver = solver.about_start_of(x) or solver
     if len(y) < len(solver.free) or (start := solver.start(x, y)) is None:
@@ -38,5 +37,5 @@ def starting_curve(variables: Variables, index: int) -> Panel:
 
 def _data(variables: Variables, series: Series) -> tuple[Floats, Floats]:
     data = np.array([variables[i].numbers for i in (*series.x, series.y)])
-    data = data[:, ~np.isnan(data).any(axis=0) & wanted_rows(series, variables[series.x[0]])]
+    data = data[:, ~np.isnan(data).any(axis=0) & wanted_rows(series, variables)]
     return data[:-1], data[-1]

@@ -7,7 +7,7 @@ from decimal import Decimal
 
 import numpy as np
 
-from slopewise.document.document import Limits
+from slopewise.document.graph import Limits
 from slopewise.maths.arrays import Floats, floats
 from slopewise.maths.units.spelling import superscript, with_raised_digits
 from slopewise.presentation.wording.rounding import as_decimal, number

@@ -2,12 +2,11 @@
 
 from collections.abc import Iterator
 
-from slopewise.analysis.analysis import Analysis, Outcome
+from slopewise.analysis.analysis import GraphAnalysis, Outcome
 from slopewise.analysis.results import Answer
 from slopewise.analysis.shared_axes import placements
 from slopewise.analysis.variables import Variable
-from slopewise.document import models
-from slopewise.document.document import WHOLE, Display
+from slopewise.document.graph import Graph
 from slopewise.maths.fits.fit import Fit
 from slopewise.presentation.wording.comparisons import LINE_NAMES
 from slopewise.presentation.wording.equations import equation
@@ -17,34 +16,36 @@ from slopewise.presentation.wording.result import mean_point_name
 from slopewise.presentation.wording.row_notes import row_notes
 
 
-def caption(analysis: Analysis, display: Display) -> str:
+def caption(analysis: GraphAnalysis, graph: Graph) -> str:
     said = [sentence for i in range(len(analysis.series)) for sentence in _series(analysis, i)]
     fits = [o for o in analysis.series if isinstance(o.fitted.fit, Fit)]
-    if display.band and fits:
+    if graph.band and fits:
         said.append("The shaded band is the 95% confidence band of the fit.")
     if others := list(dict.fromkeys(LINE_NAMES[name] for o in fits for name in o.lines)):
         said.append(f"Broken lines: {listed(others)}.")
     for outcome in fits[:1]:
         fit = outcome.fitted.fit
-        if isinstance(fit, Fit) and outcome.fitted.has_mean_point and "mean" not in display.hidden:
+        if isinstance(fit, Fit) and outcome.fitted.has_mean_point and "mean" not in graph.hidden:
             said.append(f"A diamond marks the {mean_point_name(fit)}.")
         apart = any(place.panel for place in placements([o.fitted for o in analysis.series]))
-        if "residuals" not in display.hidden and not apart:
+        if "residuals" not in graph.hidden and not apart:
             said.append("The lower panel shows the residuals.")
     return " ".join(dict.fromkeys(said))
 
 
-def _series(analysis: Analysis, index: int) -> Iterator[str]:
+def _series(analysis: GraphAnalysis, index: int) -> Iterator[str]:
     outcome = analysis.series[index]
     fitted, fit = outcome.fitted, outcome.fitted.fit
     what = f"{fitted.y_variable.name} against {listed([x.name for x in fitted.xs])}"
-    if len(analysis.series) > 1 and fitted.series.x_range != WHOLE:
-        what = series_name(analysis, index)
+    if len(analysis.series) > 1 and fitted.series.x_range:
+        what = series_name(analysis, fitted)
+    elif fitted.series.name or len(analysis.tables) > 1:
+        what = f"{series_name(analysis, fitted)}: {what}"
     if not isinstance(fit, Fit):
         yield f"{what}. {why_no_fit(fitted)}"
         return
     rule = analysis.document.conventions.rounding
-    title = models.TITLES.get(fitted.series.model, "Curve")
+    title = fitted.series.model.title
     written = equation(outcome, rule).headline
     yield f"{what}. {title} fitted to {fit.n:,} points: {written}."
     answers = [answer.quantity for answer in outcome.answers if isinstance(answer, Answer)]

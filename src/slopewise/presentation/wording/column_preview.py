@@ -7,12 +7,13 @@ from slopewise.document.document import Document
 from slopewise.maths.formulas.doubt import Doubt
 from slopewise.presentation.wording.data_table import cell_text
 from slopewise.presentation.wording.questions import question_text, unknown_unit
-from slopewise.presentation.wording.rounding import measured, number, with_unit
+from slopewise.presentation.wording.rounding import measured, number
 
 
 def column_preview(column_id: int, document: Document) -> str:
     """The first few values, or the reason why there are none."""
-    variable = Variables(document)[column_id]
+    table = document.table_of(column_id)
+    variable = Variables.of(document, table.id)[column_id]
     if isinstance(variable.problem, Doubt):
         return f"{question_text(variable.problem, variable.name)} You will be asked next."
     if variable.problem:
@@ -28,14 +29,11 @@ def column_preview(column_id: int, document: Document) -> str:
             if rounded
             else cell_text(variable, row, document.conventions) or "?"
         )
-    values = with_unit(
-        ";   ".join(shown) + " …" * (document.row_count > 4),
-        variable.unit and f"(in {variable.unit})",
-    )
+    values = ";   ".join(shown) + (" …" if table.row_count > 4 else "")
+    if variable.unit:
+        values += f" (in {variable.unit})"
     if variable.calculation and (remark := unknown_unit(variable.name, variable.calculation)):
         values += f"\n{remark}"
-    undefined = int(variable.undefined.sum())
-    return (
-        f"{variable.name} = {values}"
-        + f"\nUndefined in {number(undefined)} of the rows." * bool(undefined)
-    )
+    if undefined := int(variable.undefined.sum()):
+        values += f"\nUndefined in {number(undefined)} of the rows."
+    return f"{variable.name} = {values}"

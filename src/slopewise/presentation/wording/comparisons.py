@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from slopewise.analysis.analysis import Analysis, Outcome
+from slopewise.analysis.analysis import GraphAnalysis, Outcome
 from slopewise.analysis.lines import NO_EXTREMES, half_spread
 from slopewise.analysis.quantities import Quantity
 from slopewise.document.document import Conventions, Rule
@@ -14,7 +14,7 @@ from slopewise.maths.formulas.propagation import combine
 from slopewise.presentation.wording.equations import line_equation
 from slopewise.presentation.wording.quantities import quantity_text, series_name
 from slopewise.presentation.wording.rounding import measured, number, with_unit
-from slopewise.presentation.wording.text_line import TextLine
+from slopewise.presentation.wording.text_line import Deed, Offer, TextLine
 
 LINE_NAMES = {
     "pairwise": "pairwise slopes",
@@ -26,7 +26,11 @@ LINE_NAMES = {
 
 def comparison_lines(outcome: Outcome, fit: Fit) -> Iterator[TextLine]:
     for note in outcome.line_notes:
-        ends = ("Use the first and last bars only", "ends") if note == NO_EXTREMES else None
+        ends = (
+            Offer("Use the first and last bars only", Deed.USE_END_BARS)
+            if note == NO_EXTREMES
+            else None
+        )
         yield TextLine("note", note, offer=ends)
     others = {
         name: outcome.lines[name] for name in ("pairwise", "absolute") if name in outcome.lines
@@ -73,10 +77,10 @@ def by_extremes(best: Quantity, spread: float | None, rule: Rule) -> list[TextLi
     return [TextLine("answer", f"{text} (from the extremes)", best.name)]
 
 
-def pair_lines(analysis: Analysis) -> list[TextLine]:
+def pair_lines(analysis: GraphAnalysis) -> list[TextLine]:
     lines, rule = [], analysis.document.conventions.rounding
     for pair in analysis.pairs:
-        names = [series_name(analysis, index) for index in (pair.first, pair.second)]
+        names = [series_name(analysis, fitted) for fitted in (pair.first, pair.second)]
         lines.append(
             TextLine(
                 "heading", "The two lines" if len(analysis.series) == 2 else " and ".join(names)

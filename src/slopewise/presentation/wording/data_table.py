@@ -1,12 +1,12 @@
 """The table as it is shown, on screen and in a report."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
-from slopewise.analysis.analysis import Analysis
+from slopewise.analysis.analysis import GraphAnalysis
 from slopewise.analysis.variables import Variable
 from slopewise.document.cells import numbers
 from slopewise.document.document import Conventions
@@ -57,49 +57,44 @@ def cell_text(variable: Variable, row: int, conventions: Conventions) -> str:
     return number(round_off(value), 6, padded=True)
 
 
-def data_table(analysis: Analysis) -> DataTable:
-    """A wide table is cut down to the columns that the fits use."""
-    document, variables = analysis.document, list(analysis.variables)
-    plotted = [v for o in analysis.series for v in (*o.fitted.xs, o.fitted.y_variable)]
-    used = {column.id for v in plotted for column in (v.column, *v.inputs)}
-    notes = []
+def data_table(analysis: GraphAnalysis, table_id: int) -> DataTable:
+    """One of the graph's tables. A wide one is cut down to the columns that the fits use."""
+    document, variables = analysis.document, list(analysis.tables[table_id])
+    fits = [o.fitted for o in analysis.series if o.fitted.series.table == table_id]
+    plotted = [variable for fitted in fits for variable in (*fitted.xs, fitted.y_variable)]
+    used = {column.id for variable in plotted for column in (variable.column, *variable.inputs)}
+    notes, count = [], document.table(table_id).row_count
     if len(variables) > _MOST_COLUMNS and len(used) < len(variables):
-        variables = [v for v in variables if v.column.id in used]
+        variables = [variable for variable in variables if variable.column.id in used]
         notes.append("Only the columns that are plotted, or calculated from, are listed.")
-    if document.row_count > MOST_ROWS:
-        notes.append(f"These are the first {MOST_ROWS:,} of {document.row_count:,} rows.")
-    for variable in variables:
-        column = variable.column
-        notes += [f"{column.name} = {column.formula}."] * (column.formula not in ("", column.name))
-        if column.uncertainty:
-            unit = (
-                variable.unit
-                if (amount := numbers.parse(column.uncertainty)) and not amount.suffix
-                else ""
-            )
-            notes.append(
-                f"The uncertainty of {column.name} is {column.uncertainty} {unit}".strip() + "."
-            )
+    if count > MOST_ROWS:
+        notes.append(f"These are the first {MOST_ROWS:,} of {count:,} rows.")
+        count = MOST_ROWS
+    notes += [note for variable in variables for note in _definitions(variable)]
     for constant in document.constants:
         notes.append(
             f"{constant.name} = {with_raised_digits(re.sub('[+]/?-', '±', constant.text))}."
         )
-    notes += [f"{r.name} = {r.formula}." for series in document.series for r in series.results]
+    notes += [f"{r.name} = {r.formula}." for fitted in fits for r in fitted.series.results]
     if document.conventions.propagation == "linear":
         notes.append("Uncertainties are combined as linear sums.")
-    count = min(document.row_count, MOST_ROWS)
-    out = np.all(
-        [np.isin(range(count), o.fitted.rows, invert=True) for o in analysis.series], axis=0
-    )
-    out |= np.any([series.excluded.mask(count) for series in document.series], axis=0)
-    notes += ["* Left out of a fit."] * bool(out.any())
-    rows = [
-        [
-            f"{'* ' * int(out[row])}{row + 1}",
-            *(cell_text(v, row, document.conventions) for v in variables),
-        ]
-        for row in range(count)
-    ]
-    return DataTable(
-        ["Row", *(heading_text(v, document.conventions) for v in variables)], rows, notes
-    )
+    out = np.all([np.isin(range(count), fitted.rows, invert=True) for fitted in fits], axis=0)
+    out |= np.any([fitted.series.excluded.mask(count) for fitted in fits], axis=0)
+    if out.any():
+        notes.append("* Left out of a fit.")
+    rows = []
+    for row in range(count):
+        label = f"* {row + 1}" if out[row] else str(row + 1)
+        rows.append([label, *(cell_text(v, row, document.conventions) for v in variables)])
+    head = ["Row", *(heading_text(variable, document.conventions) for variable in variables)]
+    return DataTable(head, rows, notes)
+
+
+def _definitions(variable: Variable) -> Iterator[str]:
+    column = variable.column
+    if column.formula not in ("", column.name):
+        yield f"{column.name} = {column.formula}."
+    if column.uncertainty:
+        amount = numbers.parse(column.uncertainty)
+        unit = variable.unit if amount and not amount.suffix else ""
+        yield f"The uncertainty of {column.name} is {column.uncertainty} {unit}".strip() + "."

@@ -11,7 +11,6 @@ from slopewise.analysis.analysis import Outcome
 from slopewise.analysis.fitting import Fitted
 from slopewise.analysis.quantities import Quantity
 from slopewise.analysis.solvers import CurveSolver
-from slopewise.document import models
 from slopewise.document.document import Rule
 from slopewise.maths.arrays import Floats, floats
 from slopewise.maths.fits.fit import Fit
@@ -61,7 +60,7 @@ def equation(outcome: Outcome, rule: Rule) -> Equation:
     places = [_place(parameter, rule) for parameter in parameters]
     if isinstance(fitted.solver, CurveSolver):
         return _of_curve(fitted, fitted.solver, judge, x, fit.values, places)
-    powers = models.LINEAR[fitted.series.model].powers(len(x))
+    powers = fitted.solver.terms.powers(len(x))
     basis, centre = np.array([x[j] ** power for j, power in powers]).T, Decimal(0)
     values, extra = judge.rounded(fit.values, places, basis.__matmul__)
     if extra > _MOST_EXTRA_DIGITS and len(x) == 1 and not powers[0][1]:

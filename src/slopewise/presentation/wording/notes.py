@@ -11,7 +11,7 @@ from slopewise.errors import Problem
 from slopewise.maths.fits.diagnostics import LEVEL
 from slopewise.maths.fits.fit import Fit, NoFit, Obstacle, is_worse_than_the_mean
 from slopewise.presentation.wording.rounding import number
-from slopewise.presentation.wording.text_line import TextLine
+from slopewise.presentation.wording.text_line import Deed, Offer, TextLine
 
 _OBSTACLES: dict[Obstacle, str] = {
     "negative base": "raises a negative base to a power, which has no value",
@@ -24,7 +24,13 @@ _OBSTACLES: dict[Obstacle, str] = {
 
 
 def shape_of(fitted: Fitted) -> str:
-    return "line" if fitted.is_straight else "plane" if fitted.series.model == "plane" else "curve"
+    return (
+        "line"
+        if fitted.is_straight
+        else "plane"
+        if fitted.series.model == models.PLANE
+        else "curve"
+    )
 
 
 def why_no_fit(fitted: Fitted) -> str:
@@ -39,7 +45,7 @@ def why_no_fit(fitted: Fitted) -> str:
         if len(fitted.rows):
             return f"One point is not enough for a line. Add a second, with a different {x}."
         return f"A line needs at least two rows with numbers for {x} and {y}."
-    if fit.cause == "few x" and model == "proportional":
+    if fit.cause == "few x" and model == models.PROPORTIONAL:
         return f"Every {x} is 0. A line through the origin needs a point with another {x}."
     if fit.cause == "few x" and (fitted.is_straight or fitted.against_fitted):
         x = fitted.xs[fit.which[0] if fit.which else 0].name
@@ -108,14 +114,18 @@ def fit_notes(outcome: Outcome, fit: Fit) -> Iterator[TextLine]:
     fitted = outcome.fitted
     weighted = fit.method != "ordinary"
     usual = not weighted and fit.dof and not fit.exact
-    offer = ("Don't weight", "weights") if weighted else None
+    offer = Offer("Don't weight", Deed.TOGGLE_WEIGHTS) if weighted else None
     yield TextLine("method" if usual else "note", method_text(fitted, fit), offer=offer)
     yield from _unused_bars(fitted)
     if isinstance(fitted.solver, CurveSolver) and fitted.solver.origin is not None:
         x = f"{fitted.xs[0].name} = {number(fitted.solver.origin, 14)}"
         text = f"The exponential is written about {x}, so its amplitude is the value there."
         yield TextLine(
-            "note", text, offer=None if fitted.series.origin == "zero" else ("Use 0", "zero")
+            "note",
+            text,
+            offer=None
+            if fitted.solver.wanted_origin == "zero"
+            else Offer("Use 0", Deed.WRITE_ABOUT_ZERO),
         )
     if fitted.scatter and fitted.scatter.chance is not None:
         yield _verdict(fitted, fit, fitted.scatter.chance)
@@ -125,7 +135,7 @@ def fit_notes(outcome: Outcome, fit: Fit) -> Iterator[TextLine]:
             f"Neighbouring residuals move together (correlation {number(drift.correlation, 2)}), "
             "so the points are not independent and the uncertainties are widened.",
         )
-    if fitted.series.model == "proportional":
+    if fitted.series.model == models.PROPORTIONAL:
         on_line = math.isclose(fit.values[0] * fit.mean_point[0], fit.mean_point[1])
         misses = "" if on_line else ", so it misses the mean point"
         yield TextLine("note", f"The line is forced through the origin{misses}.")
@@ -136,7 +146,10 @@ def fit_notes(outcome: Outcome, fit: Fit) -> Iterator[TextLine]:
 
 
 def worse_than_the_mean(fitted: Fitted, fit: Fit) -> Iterator[TextLine]:
-    can_be_level = fitted.series.model in models.LINEAR and fitted.series.model != "proportional"
+    can_be_level = (
+        isinstance(fitted.series.model, models.Linear)
+        and fitted.series.model != models.PROPORTIONAL
+    )
     if not can_be_level and is_worse_than_the_mean(fit, fitted.y):
         y = fitted.y_variable.name
         yield TextLine("look", f"This model fits worse than the plain mean of {y}. Check it.")
@@ -146,11 +159,11 @@ def _unused_bars(fitted: Fitted) -> Iterator[TextLine]:
     _, reason, rows = fitted.weighting
     x, y = fitted.xs[0].name, fitted.y_variable.name
     drawn = "The error bars are drawn but not used as weights"
-    anyway = "Weight anyway", "weights"
-    extremes = "Draw the steepest and shallowest lines", "extremes"
+    anyway = Offer("Weight anyway", Deed.TOGGLE_WEIGHTS)
+    extremes = Offer("Draw the steepest and shallowest lines", Deed.DRAW_EXTREMES)
     offer_extremes = fitted.is_straight and "extremes" not in fitted.series.compare
     reasons = {
-        "off": (f"{drawn}, as you chose.", ("Weight by them", "weights")),
+        "off": (f"{drawn}, as you chose.", Offer("Weight by them", Deed.TOGGLE_WEIGHTS)),
         "x alone": (f"{drawn}, because {y} has none.", None),
         "missing": (f"{drawn}, because {y} has none, or 0, in {rows.in_words()}.", None),
         "few repeats": (
@@ -221,7 +234,7 @@ def _second_look(outcome: Outcome) -> Iterator[str]:
         yield f"Row {row} alone decides the slope, so more readings near it would help."
     for parameter in outcome.parameters:
         shaping = fitted.solver and parameter.name in fitted.solver.nonlinear
-        placing = fitted.series.model in models.TITLES and parameter.name in ("x0", "phi")
+        placing = isinstance(fitted.series.model, models.Named) and parameter.name in ("x0", "phi")
         if shaping and not placing and (parameter.quoted_uncertainty or 0) > abs(parameter.value):
             yield (
                 f"{parameter.name} is smaller than its uncertainty: these data barely determine it."

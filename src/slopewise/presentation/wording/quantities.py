@@ -2,11 +2,12 @@
 
 import math
 
-from slopewise.analysis.analysis import Analysis
+from slopewise.analysis.analysis import GraphAnalysis
 from slopewise.analysis.fitting import Fitted
 from slopewise.analysis.quantities import Quantity
 from slopewise.document.cells import numbers
-from slopewise.document.document import WHOLE, Rule
+from slopewise.document.constants import PHYSICAL
+from slopewise.document.document import Constant, Document, Rule
 from slopewise.maths.formulas.intervals import Interval
 from slopewise.presentation.wording.rounding import measured, number, rounded_to, with_unit
 
@@ -55,20 +56,38 @@ def digits_without_spread(value: float) -> int:
     return 12 if float(f"{value:.12g}") == float(f"{value:.15g}") else 6
 
 
-def series_name(analysis: Analysis, index: int) -> str:
-    """Its y, and whatever else it takes to tell it from the others."""
-    fitted = analysis.series[index].fitted
-    twins = [o.fitted for o in analysis.series if o.fitted.series.y == fitted.series.y]
-    name = fitted.y_variable.name
-    if len(twins) > 1 and fitted.series.x_range != WHOLE:
+def series_name(analysis: GraphAnalysis, fitted: Fitted) -> str:
+    """The student's name for it, or else its y and whatever tells it from the others."""
+    series, name = fitted.series, fitted.y_variable.name
+    if series.name:
+        return series.name
+    namesakes = [o.fitted.series for o in analysis.series if o.fitted.y_variable.name == name]
+    twins = [other for other in namesakes if other.table == series.table]
+    if len(twins) < len(namesakes):
+        name = f"{name}, {analysis.document.table(series.table).name}"
+    if len(twins) > 1 and series.x_range:
         return f"{name}, {range_text(fitted)}"
-    if len({twin.series.x for twin in twins}) > 1:
+    if len({twin.x for twin in twins}) > 1:
         return f"{name} against {fitted.xs[0].name}"
-    return f"{name} ({index + 1})" if len(twins) > 1 else name
+    return f"{name} ({series.number})" if len(twins) > 1 else name
 
 
 def range_text(fitted: Fitted) -> str:
-    low, high = fitted.series.x_range
+    x_range, x = fitted.series.x_range, fitted.ranged
+    assert x_range is not None
+    assert x is not None
+    low, high = x_range.low, x_range.high
     words = f"from {low} to {high}" if low and high else f"from {low}" if low else f"up to {high}"
     bare = (end := numbers.parse(high or low)) is not None and not end.suffix
-    return with_unit(f"{fitted.xs[0].name} {words}".replace(" -", " −"), fitted.xs[0].unit * bare)
+    return with_unit(f"{x.name} {words}".replace(" -", " −"), x.unit if bare else "")
+
+
+def describe_physical(document: Document, before: Document) -> str:
+    """A line for each constant that an edit has added."""
+    added = (constant for constant in document.constants if constant not in before.constants)
+    return "".join(f"\n{describe_constant(constant)}" for constant in added)
+
+
+def describe_constant(constant: Constant) -> str:
+    words = PHYSICAL.get(constant.name, ("constant",))[0]
+    return f"{constant.name} is the {words}, {constant.text}."

@@ -5,13 +5,14 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from slopewise.analysis.analysis import Analysis, Outcome
+from slopewise.analysis.analysis import GraphAnalysis, Outcome
 from slopewise.analysis.fitting import Fitted
 from slopewise.analysis.quantities import Quantity
 from slopewise.analysis.readings import X_INTERCEPT, ReadValue
 from slopewise.analysis.results import Agreement, Answer
-from slopewise.document.definitions import describe_constant
-from slopewise.document.document import ReadOff, Rule
+from slopewise.document import models
+from slopewise.document.document import Rule
+from slopewise.document.series import ReadOff
 from slopewise.errors import Problem
 from slopewise.maths.fits.fit import Fit
 from slopewise.maths.formulas.tree import names_in
@@ -24,26 +25,28 @@ from slopewise.presentation.wording.comparisons import (
 )
 from slopewise.presentation.wording.equations import equation
 from slopewise.presentation.wording.notes import fit_notes, why_no_fit, worse_than_the_mean
-from slopewise.presentation.wording.quantities import interval_text, quantity_text, series_name
+from slopewise.presentation.wording.quantities import (
+    describe_constant,
+    interval_text,
+    quantity_text,
+    series_name,
+)
 from slopewise.presentation.wording.questions import unknown_unit
 from slopewise.presentation.wording.rounding import number, resolved, rounded_to, with_unit
 from slopewise.presentation.wording.row_notes import row_notes
-from slopewise.presentation.wording.text_line import TextLine
+from slopewise.presentation.wording.text_line import Deed, Offer, TextLine
 
 
-def result_lines(analysis: Analysis) -> list[TextLine]:
-    series = (series_lines(analysis, index) for index in range(len(analysis.series)))
+def result_lines(analysis: GraphAnalysis) -> list[TextLine]:
+    series = (series_lines(analysis, outcome) for outcome in analysis.series)
     return [line for lines in series for line in lines] + pair_lines(analysis)
 
 
-def series_lines(analysis: Analysis, index: int) -> list[TextLine]:
-    """Offers are aimed at this series: their targets start with its index."""
-    lines = [TextLine("heading", series_name(analysis, index))] * (len(analysis.series) > 1)
-    lines += _lines(analysis, analysis.series[index])
-    return [
-        line._replace(offer=(line.offer[0], f"{index}/{line.offer[1]}")) if line.offer else line
-        for line in lines
-    ]
+def series_lines(analysis: GraphAnalysis, outcome: Outcome) -> list[TextLine]:
+    lines = list(_lines(analysis, outcome))
+    if len(analysis.series) > 1 or outcome.fitted.series.name:
+        return [TextLine("heading", series_name(analysis, outcome.fitted)), *lines]
+    return lines
 
 
 def quantities(outcome: Outcome) -> list[Quantity]:
@@ -55,7 +58,7 @@ def readings(outcome: Outcome) -> list[ReadValue]:
     return [one for found in outcome.readings if not isinstance(found, Problem) for one in found]
 
 
-def full_precision(analysis: Analysis) -> list[list[str]]:
+def full_precision(analysis: GraphAnalysis) -> list[list[str]]:
     """Rows of name, value, the uncertainty to quote, and unit."""
     return [
         [q.name, repr(q.value), "" if q.uncertainty is None else repr(q.quoted_uncertainty), q.unit]
@@ -105,15 +108,22 @@ def reading_line(fitted: Fitted, asked: ReadOff, reading: ReadValue, rule: Rule)
         f"{v.name} = {with_unit(number(value, 10 if given == 'x' else 6), v.unit)}"
         for v, value in known
     )
-    remarks = [asked.text] * (":" in asked.text)
-    remarks += [f"mean of {reading.repeats}"] * (reading.repeats > 1)
-    remarks += ["the x-intercept"] * ((given, asked.text) == ("y", X_INTERCEPT))
-    remarks += ["extrapolated"] * reading.extrapolated
+    remarks = []
+    if ":" in asked.text:
+        remarks.append(asked.text)
+    if reading.repeats > 1:
+        remarks.append(f"mean of {reading.repeats}")
+    if (given, asked.text) == ("y", X_INTERCEPT):
+        remarks.append("the x-intercept")
+    if reading.extrapolated:
+        remarks.append("extrapolated")
     text = f"{quantity_text(reading.found, rule)} at {where}"
-    return TextLine("answer", text + f" ({', '.join(remarks)})" * bool(remarks), reading.found.name)
+    if remarks:
+        text += f" ({', '.join(remarks)})"
+    return TextLine("answer", text, reading.found.name)
 
 
-def _lines(analysis: Analysis, outcome: Outcome) -> Iterator[TextLine]:
+def _lines(analysis: GraphAnalysis, outcome: Outcome) -> Iterator[TextLine]:
     fitted, conventions = outcome.fitted, analysis.document.conventions
     fit, rule = fitted.fit, conventions.rounding
     if not isinstance(fit, Fit):
@@ -140,18 +150,18 @@ def _lines(analysis: Analysis, outcome: Outcome) -> Iterator[TextLine]:
 
 def _asked(outcome: Outcome, rule: Rule) -> Iterator[TextLine]:
     series = outcome.fitted.series
-    for i, (result, answer) in enumerate(zip(series.results, outcome.answers, strict=True)):
+    for result, answer in zip(series.results, outcome.answers, strict=True):
         if isinstance(answer, Problem):
             first, rest = TextLine("look", f"{result.name} cannot be calculated. {answer}"), []
         else:
             first, *rest = answer_lines(answer, rule)
-        yield from (first._replace(offer=("Edit", f"result/{i}")), *rest)
-    for i, (asked, found) in enumerate(zip(series.readings, outcome.readings, strict=True)):
+        yield from (first._replace(offer=Offer("Edit", Deed.RESULT, result)), *rest)
+    for asked, found in zip(series.readings, outcome.readings, strict=True):
         if isinstance(found, Problem):
             lines = [TextLine("look", f"Nothing can be read off at {asked.text}. {found}")]
         else:
             lines = [reading_line(outcome.fitted, asked, one, rule) for one in found]
-        yield from (line._replace(offer=("Edit", f"reading/{i}")) for line in lines)
+        yield from (line._replace(offer=Offer("Edit", Deed.READ_OFF, asked)) for line in lines)
     if any(reading.discordant for reading in readings(outcome)):
         yield TextLine(
             "look", "Those repeats differ far more than the points scatter. Are they one sample?"
@@ -166,7 +176,7 @@ def _asked(outcome: Outcome, rule: Rule) -> Iterator[TextLine]:
         )
 
 
-def _constants_not_picked(analysis: Analysis, outcome: Outcome) -> Iterator[TextLine]:
+def _constants_not_picked(analysis: GraphAnalysis, outcome: Outcome) -> Iterator[TextLine]:
     """The physical constants that a form added, where these numbers depend on them."""
     fitted = outcome.fitted
     trees = [answer.meaning.tree for answer in outcome.answers if isinstance(answer, Answer)]
@@ -208,15 +218,15 @@ def _agreement(found: Quantity, agreement: Agreement) -> str:
     return f"{found.name} {verdict} {accepted}: it is {' and '.join(gaps)}.{hint}"
 
 
-def _log_notes(analysis: Analysis, fitted: Fitted) -> Iterator[TextLine]:
-    display = analysis.document.display
-    if display.log_y and fitted.series.model == "line":
-        model = "Power law" if display.log_x else "Exponential"
+def _log_notes(analysis: GraphAnalysis, fitted: Fitted) -> Iterator[TextLine]:
+    graph = analysis.graph
+    if graph.y.log and fitted.series.model == models.LINE:
+        model = "Power law" if graph.x.log else "Exponential"
         yield TextLine(
             "note", f"A straight line bends on this axis. {model} is the model that looks straight."
         )
-    if display.log_x or display.log_y:
-        unseen = int((((fitted.x <= 0) & display.log_x) | ((fitted.y <= 0) & display.log_y)).sum())
+    if graph.x.log or graph.y.log:
+        unseen = int((((fitted.x <= 0) & graph.x.log) | ((fitted.y <= 0) & graph.y.log)).sum())
         if unseen:
             points = "1 point is" if unseen == 1 else f"{unseen:,} points are"
             yield TextLine(
@@ -230,10 +240,10 @@ def _details(outcome: Outcome, fit: Fit, rule: Rule) -> Iterator[tuple[str, str]
     yield mean_point_name(fit), mean_point_text(fitted, fit)
     yield "n", f"{fit.n:,}"
     if fit.r_squared is not None:
-        if fitted.series.model == "line" and fit.r_squared >= 0:
+        if fitted.series.model == models.LINE and fit.r_squared >= 0:
             yield "r", _near_one(math.copysign(math.sqrt(fit.r_squared), fit.values[-1]))
         yield (
-            "R²" + " (uncentred)" * (fitted.series.model == "proportional"),
+            "R²" + " (uncentred)" * (fitted.series.model == models.PROPORTIONAL),
             _near_one(fit.r_squared),
         )
     yield "sum of squares", with_unit(number(fit.rss), str(Unit.parse(unit) ** 2))

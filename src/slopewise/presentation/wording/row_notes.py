@@ -7,13 +7,12 @@ import numpy as np
 from slopewise.analysis.fitting import Fitted
 from slopewise.analysis.variables import Variable
 from slopewise.document.cells.numbers import is_missing
-from slopewise.document.document import WHOLE
 from slopewise.document.rows import Rows
 from slopewise.maths.arrays import Mask
 from slopewise.maths.fits.fit import Fit
 from slopewise.presentation.wording.quantities import range_text
 from slopewise.presentation.wording.questions import unknown_unit
-from slopewise.presentation.wording.text_line import TextLine
+from slopewise.presentation.wording.text_line import Deed, Offer, TextLine
 
 
 def row_notes(fitted: Fitted) -> Iterator[TextLine]:
@@ -21,10 +20,14 @@ def row_notes(fitted: Fitted) -> Iterator[TextLine]:
     variables, count = [*fitted.xs, fitted.y_variable], len(fitted.y_variable.numbers)
     if excluded := fitted.series.excluded:
         yield TextLine(
-            "note", f"Left out of the fit: {excluded.in_words()}.", offer=("Put back", "all")
+            "note",
+            f"Left out of the fit: {excluded.in_words()}.",
+            offer=Offer("Put back", Deed.PUT_ROWS_BACK),
         )
-    if fitted.series.x_range != WHOLE:
-        yield TextLine("note", f"Fitted only for {range_text(fitted)}.", offer=("Change", "range"))
+    if fitted.series.x_range:
+        yield TextLine(
+            "note", f"Fitted only for {range_text(fitted)}.", offer=Offer("Change", Deed.RANGE)
+        )
     wanting = fitted.unreadable.mask(count)
     if any(variable.column.formula and not variable.calculation for variable in variables):
         return  # the formula's own trouble is the whole story
@@ -39,7 +42,9 @@ def row_notes(fitted: Fitted) -> Iterator[TextLine]:
         wanting[unknowns] = False
         rows = Rows.where(np.isin(np.arange(count), unknowns))
         offer = (
-            None if fitted.series.readings else (f"Read off their {fitted.xs[0].name}", "unknowns")
+            None
+            if fitted.series.readings
+            else Offer(f"Read off their {fitted.xs[0].name}", Deed.READ_OFF_UNKNOWNS)
         )
         yield TextLine(
             "note",
@@ -51,7 +56,7 @@ def row_notes(fitted: Fitted) -> Iterator[TextLine]:
         text = f"{_count(rows)}, for want of a number in {names}: {rows.in_words()}."
         inputs = [column for variable in variables for column in variable.inputs]
         titled = all(c.cells.text[0][:1].isalpha() for c in inputs) and 0 in rows
-        offer = ("Use row 1 as headings", "headings") if titled else None
+        offer = Offer("Use row 1 as headings", Deed.PROMOTE_FIRST_ROW) if titled else None
         yield TextLine("note", text + _example(variables, wanting), offer=offer)
     for variable in variables:
         if variable.calculation and (example := _example([variable], ~np.isnan(variable.numbers))):

@@ -1,7 +1,35 @@
 """A line of the result, before it becomes text, HTML or LaTeX."""
 
 from collections.abc import Iterable
+from dataclasses import dataclass
+from enum import Enum, auto
 from typing import Literal, NamedTuple
+
+from slopewise.document.series import ReadOff, Result
+
+
+class Deed(Enum):
+    """What a link in the result does."""
+
+    RESULT = auto()
+    READ_OFF = auto()
+    READ_OFF_UNKNOWNS = auto()
+    MODEL_OPTIONS = auto()
+    RANGE = auto()
+    PUT_ROWS_BACK = auto()
+    TOGGLE_WEIGHTS = auto()
+    DRAW_EXTREMES = auto()
+    USE_END_BARS = auto()
+    WRITE_ABOUT_ZERO = auto()
+    PROMOTE_FIRST_ROW = auto()
+
+
+@dataclass(frozen=True)
+class Offer:
+    words: str
+    deed: Deed
+    about: Result | ReadOff | None = None
+    """The one to edit. With none, one is added."""
 
 
 class TextLine(NamedTuple):
@@ -10,8 +38,8 @@ class TextLine(NamedTuple):
     text: str
     """In a table, cells are separated by tabs."""
     label: str = ""
-    offer: tuple[str, str] | None = None
-    """The words and the target of a link that the window adds."""
+    offer: Offer | None = None
+    """A link that the window adds."""
 
 
 def as_text(lines: Iterable[TextLine]) -> str:

@@ -4,8 +4,9 @@ from collections.abc import Callable
 from decimal import localcontext
 from functools import partial
 
-from slopewise.analysis.analysis import Analysis, Outcome
+from slopewise.analysis.analysis import GraphAnalysis, Outcome
 from slopewise.analysis.fitting import Fitted
+from slopewise.document import models
 from slopewise.document.document import Rule
 from slopewise.maths.fits.fit import Fit
 from slopewise.presentation.wording.notes import why_no_fit
@@ -32,7 +33,7 @@ _ORIGIN: dict[str, Route] = {
 }
 
 
-def pages(analysis: Analysis, index: int, row: int = 0) -> dict[str, Callable[[], Page]]:
+def pages(analysis: GraphAnalysis, index: int, row: int = 0) -> dict[str, Callable[[], Page]]:
     """By title, each made only when it is asked for. Propagation is shown for `row`."""
     outcome = analysis.series[index]
     fitted, fit = outcome.fitted, outcome.fitted.fit
@@ -41,36 +42,39 @@ def pages(analysis: Analysis, index: int, row: int = 0) -> dict[str, Callable[[]
     if not isinstance(fit, Fit):
         found = {"The fit": lambda: Page("The fit", [step(why_no_fit(fitted))])}
     elif fitted.is_straight:
-        routes = _LINE if fitted.series.model == "line" else _ORIGIN
+        routes = _LINE if fitted.series.model == models.LINE else _ORIGIN
         found = {
             title: partial(_straight, title, route, outcome, fit, rule)
             for title, route in routes.items()
         }
-    elif fitted.series.model == "plane":
+    elif fitted.series.model == models.PLANE:
         found = {"The centred normal equations": partial(other_fits.plane, outcome, fit)}
     else:
         found = {"What is minimised": partial(other_fits.what_is_minimised, outcome, fit, rule)}
-    for variable in analysis.variables:
+    variables = analysis.tables[fitted.series.table]
+    for variable in variables:
         if variable.calculation and variable.bars is not None and not variable.column.uncertainty:
-            found[PROPAGATION + variable.name] = partial(
-                propagation, analysis.variables, variable, row
-            )
+            found[PROPAGATION + variable.name] = partial(propagation, variables, variable, row)
     return found
 
 
-def all_pages(analysis: Analysis) -> dict[tuple[int, str], Callable[[], Page]]:
+def all_pages(analysis: GraphAnalysis) -> dict[tuple[int, str], Callable[[], Page]]:
     """Of every series, with propagation shown once, for the first row that is fitted."""
     found: dict[tuple[int, str], Callable[[], Page]] = {}
+    propagated: set[int] = set()
     for index, outcome in enumerate(analysis.series):
         row = int(outcome.fitted.rows[0]) if len(outcome.fitted.rows) else 0
-        own = pages(analysis, index, row).items()
-        found |= {(index, t): make for t, make in own if not (index and t.startswith(PROPAGATION))}
+        table_id = outcome.fitted.series.table
+        for title, make in pages(analysis, index, row).items():
+            if table_id not in propagated or not title.startswith(PROPAGATION):
+                found[index, title] = make
+        propagated.add(table_id)
     return found
 
 
 def _straight(title: str, route: Route, outcome: Outcome, fit: Fit, rule: Rule) -> Page:
     fitted = outcome.fitted
-    kind = line_routes if fitted.series.model == "line" else origin_routes
+    kind = line_routes if fitted.series.model == models.LINE else origin_routes
     with localcontext(prec=precision(fit)):
         sums = Sums(fitted, fit)
         parts, m, b = route(sums)
@@ -85,7 +89,7 @@ def _straight(title: str, route: Route, outcome: Outcome, fit: Fit, rule: Rule) 
 
 def _opening(fitted: Fitted, fit: Fit) -> list[Step]:
     x, y = (v.name + f" in {v.unit}" * bool(v.unit) for v in (fitted.xs[0], fitted.y_variable))
-    line = "y = mx + b" if fitted.series.model == "line" else "y = mx"
+    line = "y = mx + b" if fitted.series.model == models.LINE else "y = mx"
     named = f"Here x is {x}, and y is {y}. " * ((x, y) != ("x", "y"))
     steps = [step(f"{named}The line is:", line)]
     if fit.method == "weighted" and is_plain(fit):

@@ -60,7 +60,7 @@ def propagation(variables: Variables, variable: Variable, row: int) -> Page:
         how = "Independent effects add in quadrature."
         general = root(" + ".join(f"({t})²" for t in terms))
         own_numbers = root(" + ".join(f"{s}²" for s in sizes))
-    rounded = measured(value, total, variables.document.conventions.rounding)
+    rounded = measured(value, total, variables.conventions.rounding)
     parts += [
         step(how, f"u({name}) = {general}", f"u({name}) = {own_numbers} = {number(total, 5)}"),
         step(
@@ -75,7 +75,7 @@ def _repeats(variables: Variables, source: Source, row: int) -> tuple[float, lis
     """The uncertainty of a mean of repeats, and how it is found."""
     trees = (variable.calculation.tree for variable in variables if variable.calculation)
     mean = next(m for tree in trees for m in calls(tree, "mean") if mean_name(m) == source.name)
-    count, u = variables.document.row_count, f"u({literal(source.name)})"
+    count, u = variables.table.row_count, f"u({literal(source.name)})"
     own = float(np.broadcast_to(variables.evaluate(mean).parts[source], count)[row])
     found = (np.broadcast_to(variables.evaluate(r).value, count)[row] for r in mean.arguments)
     repeats = floats([value for value in found if not np.isnan(value)])

@@ -1,0 +1,36 @@
+"""What every table of a document shares."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from slopewise.analysis.meanings import measured_meaning
+from slopewise.document.constants import constant_reading
+from slopewise.document.document import Constant, Conventions
+from slopewise.maths.formulas.meaning import Meaning
+from slopewise.maths.formulas.propagation import Source, Uncertain
+
+
+@dataclass(frozen=True)
+class Shared:
+    constants: tuple[Constant, ...]
+    conventions: Conventions
+
+    @cached_property
+    def values(self) -> dict[str, Uncertain]:
+        """Of the constants, by name."""
+        found = {}
+        for constant in self.constants:
+            value, spread, _ = constant_reading(constant)
+            parts = {Source(constant.name, "constant"): float(spread)} if spread else {}
+            found[constant.name] = Uncertain(np.float64(value), parts)
+        return found
+
+    @cached_property
+    def meanings(self) -> dict[str, Meaning]:
+        found = {}
+        for constant in self.constants:
+            value, _, unit = constant_reading(constant)
+            found[constant.name] = measured_meaning(constant.name, unit, float(value))
+        return found

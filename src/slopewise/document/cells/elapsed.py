@@ -1,0 +1,163 @@
+"""Cells that are times or dates, as the seconds since a start."""
+
+from dataclasses import dataclass, replace
+from typing import Literal
+
+import numpy as np
+
+from slopewise.document.cells import times
+from slopewise.document.cells.cells import Cells
+from slopewise.document.cells.times import DAY, HOUR, DateOrder
+from slopewise.document.cells.values import Values
+from slopewise.maths.arrays import Floats
+
+UNSETTLED_DATE = "Day or month first? Write the date as year-month-day."
+_NO_SUCH_DATE = "This is no real date, with its day, month and year."
+_NOT_A_TIME = "The other cells in this column are times."
+_NO_SUCH_HOUR = "The other times are hours:minutes. If not, give the column the unit min:s."
+TwoFields = Literal["", "h:min", "min:s"]
+"""What 12:30 means, or "" if the column has nothing like it."""
+
+
+@dataclass(frozen=True)
+class Elapsed:
+    start: str = ""
+    """The time from which the others count, as it was written. Empty for 0:00."""
+    dated: bool = False
+    date_order: DateOrder = ""
+    """Empty while both orders give the same seconds, or the student has yet to say."""
+    two_fields: TwoFields = ""
+    within_a_day: bool = False
+    """Whether two fields were taken for h:min only because they looked like a clock's."""
+
+    @staticmethod
+    def of(cells: Cells, unit: str, order: DateOrder) -> "tuple[Cells, Elapsed]":
+        """What these cells most likely mean, and the cells with any midnights allowed for."""
+        cells = replace(cells, hours_on=None)
+        kinds = [cells.suffixes[code] for code in cells.count_suffixes()]
+        if dates := [kind for kind in kinds if _is_date(kind)]:
+            return cells, _of_dates(cells, dates, order)
+        scale = Elapsed()
+        if times.SHORT in kinds:
+            # Beside 1:00:05, 59:30 comes from a stopwatch; beside 12:00:05, 12:00 from a clock.
+            hours = times.means_hours(
+                cells.numbers[cells.codes == cells.suffixes.index(times.SHORT)], unit
+            )
+            guessed = hours and ":" not in unit
+            scale = Elapsed(two_fields="h:min" if hours else "min:s", within_a_day=guessed)
+        if not scale.is_clock:
+            return cells, scale
+        cells = scale.following_on(cells, slice(0, len(cells)))
+        seconds = scale.read(cells).numbers
+        first = int(np.nanargmin(seconds))
+        return cells, replace(scale, start=cells.text[first] if seconds[first] >= HOUR else "")
+
+    @property
+    def is_clock(self) -> bool:
+        """Whether these are times of day, which go round."""
+        return not self.dated and self.two_fields != "min:s"
+
+    def read(self, cells: Cells) -> Values:
+        counted = self._dated_seconds(cells) if self.dated else self._seconds(cells)
+        numbers = counted.numbers
+        numbers = np.round(numbers, 9 if np.fmax.reduce(numbers, initial=0) < 1e6 else 6)
+        note = "" if np.isnan(numbers).all() else self._note()
+        return replace(counted, numbers=numbers, note=note)
+
+    def following_on(self, cells: Cells, new: slice) -> Cells:
+        """With each `new` clock time on the day that follows from the time above it."""
+        on_the_dial = self._on_the_dial(cells)
+        rows = np.flatnonzero(~np.isnan(on_the_dial))
+        added = rows[(rows >= new.start) & (rows < new.stop)]
+        above, below = rows[rows < new.start][-1:], rows[rows >= new.stop][:1]
+        if not len(added):
+            return cells
+        anchor = above if len(above) else below
+        run = np.sort(np.concatenate([anchor, added]))
+        hours = times.hours_gone_round(on_the_dial[run])
+        if len(anchor):
+            hours += cells.added_hours[anchor[0]] - hours[run == anchor[0]][0]
+        hours_on = cells.added_hours.copy()
+        hours_on[run] = hours
+        return replace(cells, hours_on=hours_on if hours_on.any() else None)
+
+    def near(self, cell: Cells, seconds: float, hours_on: int = 0) -> Cells:
+        """One clock time, on the day that brings it nearest to these elapsed seconds."""
+        same_day = replace(cell, hours_on=np.array([hours_on], np.int32))
+        days = np.nan_to_num(np.round((seconds - self.read(same_day).numbers) / DAY))
+        return replace(cell, hours_on=(hours_on + 24 * days).astype(np.int32))
+
+    def _on_the_dial(self, cells: Cells) -> Floats:
+        """Seconds since 0:00, and NaN for cells that are not this column's kind of time."""
+        factors = {times.CLOCK: 1.0}
+        if self.two_fields == "h:min":
+            factors[times.SHORT] = 60
+        elif self.two_fields == "min:s":  # a stopwatch shows 34.1 until it reaches 1:00
+            factors |= {times.SHORT: 1, "": 1, "s": 1}
+        factor = np.array([factors.get(suffix, np.nan) for suffix in cells.suffixes])[cells.codes]
+        seconds = cells.numbers * factor
+        if self.within_a_day:
+            seconds[(factor == 60) & (seconds > DAY)] = np.nan
+        return np.asarray(seconds)
+
+    def _seconds(self, cells: Cells) -> Values:
+        seconds = self._on_the_dial(cells) + HOUR * cells.added_hours
+        if self.start:
+            seconds -= self._on_the_dial(Cells.read([self.start]))[0]
+        unread = np.unique(cells.codes[np.isnan(seconds) & ~np.isnan(cells.numbers)]).tolist()
+        refused = {}
+        for code in unread:
+            too_late = self.within_a_day and cells.suffixes[code] == times.SHORT
+            refused[code] = _NO_SUCH_HOUR if too_late else _NOT_A_TIME
+        return Values(seconds, cells.spreads, "s", refused)
+
+    def _dated_seconds(self, cells: Cells) -> Values:
+        used = list(cells.count_suffixes())
+        dated = [code for code in used if _is_date(cells.suffixes[code])]
+        refused = dict.fromkeys(set(used) - set(dated), _NOT_A_TIME)
+        if not self.start:
+            refused |= dict.fromkeys(dated, UNSETTLED_DATE)
+            return Values(np.full(len(cells), np.nan), cells.spreads, "s", refused)
+        start = Cells.read([self.start])
+        kinds = [start.suffixes[-1], *(cells.suffixes[code] for code in dated)]
+        orders = [self.date_order] if self.date_order else times.ORDERS
+        days = [times.day_numbers(kinds, order) for order in orders]
+        days_on = np.full(len(cells.suffixes), np.nan)
+        for i, code in enumerate(dated, 1):
+            one, other = days[0][i] - days[0][0], days[-1][i] - days[-1][0]
+            if one == other:
+                days_on[code] = one
+            else:
+                refused[code] = _NO_SUCH_DATE if np.isnan([one, other]).all() else UNSETTLED_DATE
+        seconds = DAY * days_on[cells.codes] + cells.numbers - start.numbers[0]
+        return Values(seconds, cells.spreads, "s", refused)
+
+    def _note(self) -> str:
+        counting = f"counts seconds from {self.start or '0:00'}"
+        if self.two_fields == "h:min":
+            return f"is read as hours:minutes (if not, give it the unit min:s), and {counting}"
+        if self.two_fields == "min:s":
+            return f"is read as minutes:seconds (if not, give it the unit h:min), and {counting}"
+        return counting
+
+
+def _of_dates(cells: Cells, dates: list[str], given: DateOrder) -> Elapsed:
+    possible = times.possible_orders(dates)
+    order = possible[0] if len(possible) == 1 else given
+    days = [times.day_numbers(dates, one) for one in ([order] if order else possible)]
+    gaps = [these - np.fmin.reduce(these) for these in days]
+    if not np.array_equal(gaps[0], gaps[-1], equal_nan=True):
+        return Elapsed(dated=True)
+    by_kind = dict(zip(dates, gaps[0].tolist(), strict=True))
+    days_on = np.array([by_kind.get(suffix, np.nan) for suffix in cells.suffixes])
+    seconds = DAY * days_on[cells.codes] + cells.numbers
+    first = (
+        np.argmax(cells.codes == cells.suffixes.index(dates[0]))
+        if np.isnan(seconds).all()
+        else np.nanargmin(seconds)
+    )
+    return Elapsed(cells.text[first], dated=True, date_order=order)
+
+
+def _is_date(suffix: str) -> bool:
+    return suffix.startswith(times.DATE)

@@ -1,0 +1,89 @@
+"""Cells with what they mean. That is settled as they come in, and no later edit changes it."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from slopewise.document.cells import times
+from slopewise.document.cells.cells import Cells
+from slopewise.document.cells.elapsed import Elapsed
+from slopewise.document.cells.in_unit import InUnit
+from slopewise.document.cells.times import DateOrder
+from slopewise.document.cells.values import Values
+from slopewise.maths.arrays import Indexes, Mask
+
+
+@dataclass(frozen=True)
+class Measured:
+    cells: Cells
+    scale: InUnit | Elapsed
+
+    @staticmethod
+    def of(cells: Cells, unit: str = "", date_order: DateOrder = "") -> "Measured":
+        """Settle what the cells mean, from all of them and the unit in their heading."""
+        if cells.is_plain:
+            return Measured(cells, InUnit(unit))
+        counts = cells.count_suffixes()
+        timed = sum(count for code, count in counts.items() if times.is_time(cells.suffixes[code]))
+        if timed and 2 * timed >= sum(counts.values()):
+            return Measured(*Elapsed.of(cells, unit, date_order))
+        return Measured(replace(cells, hours_on=None), InUnit.of(cells, unit))
+
+    @cached_property
+    def values(self) -> Values:
+        return self.scale.read(self.cells)
+
+    @property
+    def date_order(self) -> DateOrder:
+        return self.scale.date_order if isinstance(self.scale, Elapsed) else ""
+
+    @property
+    def clock(self) -> Elapsed | None:
+        """The scale, if these are times of day."""
+        return self.scale if isinstance(self.scale, Elapsed) and self.scale.is_clock else None
+
+    def take(self, order: Indexes) -> "Measured":
+        return replace(self, cells=self.cells.take(order))
+
+    def put(self, row: int, new: Cells, unit: str) -> "Measured":
+        """Write cells from `row` on. They alter the meaning only if the rest keep their values."""
+        written = slice(row, row + len(new))
+        kept = replace(self, cells=self._with_cells(written, new))
+        if kept.cells.is_plain and self.scale == InUnit(unit):
+            return kept
+        others = ~np.isnan(self.values.numbers)
+        others[written] = False
+        unread = np.isnan(kept.values.numbers[written]) & ~np.isnan(new.numbers)
+        if others.any() and not unread.any():
+            return kept
+        afresh = Measured.of(kept.cells, unit, self.date_order)
+        return afresh if not others.any() or self._agrees_with(afresh, others) else kept
+
+    def in_unit(self, unit: str) -> "Measured":
+        """After the student gives the column this unit. For times, only h:min or min:s tells."""
+        if isinstance(self.scale, Elapsed) and ":" not in unit:
+            return self
+        afresh = Measured.of(self.cells, unit, self.date_order)
+        if isinstance(self.scale, Elapsed) and isinstance(afresh.scale, Elapsed):
+            unchanged = afresh.scale.two_fields == self.scale.two_fields
+            return (
+                replace(self, scale=replace(self.scale, within_a_day=False))
+                if unchanged
+                else afresh
+            )
+        return afresh
+
+    def _with_cells(self, written: slice, new: Cells) -> Cells:
+        """A corrected clock time stays on its day, and new ones follow on from the one above."""
+        row, clock = written.start, self.clock
+        if not clock:
+            return self.cells.put(row, new)
+        old = self.values.numbers[row]
+        if len(new) == 1 and not np.isnan(old):
+            return self.cells.put(row, clock.near(new, old, self.cells.added_hours[row]))
+        return clock.following_on(self.cells.put(row, new), written)
+
+    def _agrees_with(self, other: "Measured", rows: Mask) -> bool:
+        same_unit = self.values.unit in ("", other.values.unit)
+        return same_unit and np.array_equal(self.values.numbers[rows], other.values.numbers[rows])

@@ -1,0 +1,90 @@
+"""One column of a table: readings, or a formula."""
+
+import math
+from dataclasses import dataclass, field
+from enum import Enum, auto
+from functools import cached_property
+from typing import Literal
+
+import numpy as np
+
+from slopewise.document.cells.cells import Cells
+from slopewise.document.cells.measured import Measured
+from slopewise.document.cells.numbers import parse, thousands_in, why_not_a_number
+from slopewise.document.cells.times import is_time
+from slopewise.document.cells.values import Values
+from slopewise.maths.arrays import Numbers
+
+
+class Heading(Enum):
+    """What a column's file had above it, if not a heading of its own."""
+
+    NOT_FROM_A_FILE = auto()
+    BLANK = auto()
+    NO_HEADER = auto()
+
+
+@dataclass(frozen=True)
+class Formula:
+    text: str
+
+
+@dataclass(frozen=True)
+class Column:
+    id: int
+    name: str
+    unit: str
+    content: Measured | Formula
+    heading: str | Heading = field(default=Heading.NOT_FROM_A_FILE, compare=False)
+    """As its file spelled it, until it is renamed."""
+    uncertainty: str = ""
+    """An amount, a percentage, √N, or a formula, which may be just another column's name."""
+    celsius: Literal["", "kelvin", "typed"] = ""
+    """How formulas take this column where its being in °C would matter."""
+
+    @property
+    def formula(self) -> str:
+        return self.content.text if isinstance(self.content, Formula) else ""
+
+    @property
+    def measured(self) -> Measured:
+        """A calculated column has no cells at all."""
+        if isinstance(self.content, Measured):
+            return self.content
+        return Measured.of(Cells.blank(0), self.unit)
+
+    @property
+    def cells(self) -> Cells:
+        return self.measured.cells
+
+    @property
+    def values(self) -> Values:
+        return self.measured.values
+
+    @cached_property
+    def exact(self) -> Numbers:
+        return self.cells.exact(self.values.numbers)
+
+    @cached_property
+    def resolution(self) -> float:
+        """The last decimal place to which the readings were typed, in the column's unit."""
+        rows = np.flatnonzero(np.abs(self.cells.numbers) >= 0)[:200]
+        steps = []
+        for text, number, value in zip(
+            self.cells.text[rows], self.cells.numbers[rows], self.values.numbers[rows], strict=True
+        ):
+            reading = parse(text, thousands_in(text, number))
+            if reading and not math.isnan(value):
+                scale = value / number if number and not is_time(reading.suffix) else 1.0
+                steps.append(10.0 ** int(reading.number.as_tuple().exponent) * scale)
+        return float(min(steps, default=0))
+
+    def why_unread(self, row: int) -> str:
+        """Why a cell that holds something gives no number."""
+        refused = self.values.refused.get(int(self.cells.codes[row]))
+        known = refused and not math.isnan(self.cells.numbers[row])
+        return str(refused) if known else why_not_a_number(self.cells.text[row])
+
+    @property
+    def size_in_bytes(self) -> int:
+        return len(self.cells) * (24 if self.cells.is_plain else 52)

@@ -1,0 +1,115 @@
+"""Edits to graphs: their series, their tabs, and how they are shown."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Literal
+
+from slopewise.document import references
+from slopewise.document.checks import check_counts, check_limits
+from slopewise.document.defaults import first_axes
+from slopewise.document.document import Document
+from slopewise.document.edits.columns import insert_column
+from slopewise.document.edits.merging import copy_series
+from slopewise.document.edits.series import add_series, bare_copy, choose_columns, choose_table
+from slopewise.document.graph import Graph, Layer, Limits
+from slopewise.document.naming import checked_name, free_name, numbered_name
+from slopewise.document.series import Series
+from slopewise.errors import Problem
+from slopewise.maths.formulas.formula import mentions
+
+Place = Literal["auto", "x", "y", "new graph", "nowhere"]
+
+
+def plot_column(document: Document, series_id: int, column_id: int, place: Place) -> Document:
+    """In this series or, with "auto", in place of the column that its formula uses."""
+    series, table = document.find_series(series_id), document.table_of(column_id)
+    if place == "new graph":
+        document = add_graph(document, table.id, document.column(column_id).name)
+        added = document.series[-1]
+        x = series.x[:1] if series.table == table.id else added.x
+        return document if column_id in x else choose_columns(document, added.id, x, column_id)
+    if table.id != series.table:
+        return document
+    if place == "auto":
+        used = mentions(document.column(column_id).formula, document.names(table.id))
+        if document.column(series.y).name in used:
+            place = "y"
+        elif document.column(series.x[0]).name in used:
+            place = "x"
+    if place == "y" and column_id not in series.x:
+        return choose_columns(document, series_id, series.x, column_id)
+    if place == "x" and column_id not in (*series.x, series.y):
+        return choose_columns(document, series_id, (column_id, *series.x[1:]), series.y)
+    return document
+
+
+def add_next_series(document: Document, series_id: int) -> Document:
+    """Like this one, for the next column that is not on its graph, or else the next table."""
+    like = document.find_series(series_id)
+    on_graph, table = document.series_on(like.graph), document.table(like.table)
+    spare = _unplotted(document, like.table, on_graph)
+    others = [t.id for t in document.tables if all(t.id != one.table for one in on_graph)]
+    if not spare and others:
+        return choose_table(add_series(document, bare_copy(like)), document.next_id, others[0])
+    if not spare:
+        spare, document = [document.next_id], insert_column(document, table.id)
+    return add_series(document, replace(bare_copy(like), y=spare[0]))
+
+
+def add_graph(document: Document, table_id: int, name: str = "") -> Document:
+    """Of the table's next column that no graph shows yet, against the x that is in use."""
+    names = [graph.name for graph in document.graphs]
+    graph = Graph(document.next_id, free_name(name or numbered_name("Graph", names), names))
+    plotted = document.series_from(table_id)
+    if plotted:
+        x = plotted[-1].x[0]
+        y = next(iter(_unplotted(document, table_id, plotted)), plotted[-1].y)
+    else:
+        x, y = (column.id for column in first_axes(document.table(table_id).columns))
+    document = replace(document, graphs=(*document.graphs, graph))
+    return add_series(document, Series(0, 0, table=table_id, graph=graph.id, x=(x,), y=y))
+
+
+def duplicate_graph(document: Document, graph_id: int) -> Document:
+    graph = document.graph(graph_id)
+    name = free_name(f"{graph.name} copy", [other.name for other in document.graphs])
+    copy = replace(graph, id=document.next_id, name=name)
+    series = [replace(one, graph=copy.id) for one in document.series_on(graph_id)]
+    return check_counts(copy_series(replace(document, graphs=(*document.graphs, copy)), series))
+
+
+def rename_graph(document: Document, graph_id: int, name: str) -> Document:
+    name = checked_name(name, [graph.name for graph in document.graphs if graph.id != graph_id])
+    if not name:
+        raise Problem("A graph needs a name.")
+    return document.with_graph(replace(document.graph(graph_id), name=name))
+
+
+def remove_graph(document: Document, graph_id: int) -> Document:
+    if len(document.graphs) < 2:
+        raise Problem("A project needs one graph.")
+    after = replace(
+        document,
+        graphs=tuple(graph for graph in document.graphs if graph.id != graph_id),
+        series=tuple(series for series in document.series if series.graph != graph_id),
+        last_id=document.next_id - 1,
+    )
+    return references.check_nothing_needed_goes(document, after)
+
+
+def toggle_layer(document: Document, graph_id: int, layer: Layer) -> Document:
+    graph = document.graph(graph_id)
+    return document.with_graph(replace(graph, hidden=graph.hidden ^ {layer}))
+
+
+def set_limits(document: Document, graph_id: int, x: Limits, y: Limits) -> Document:
+    graph = document.graph(graph_id)
+    return document.with_graph(graph.with_limits(check_limits(x), check_limits(y)))
+
+
+def _unplotted(document: Document, table_id: int, series: Sequence[Series]) -> list[int]:
+    """The columns that these series do not plot, and that are no other's uncertainty."""
+    columns = document.table(table_id).columns
+    plotted = {column_id for one in series for column_id in (*one.x, one.y)}
+    bars = {column.uncertainty.strip('"') for column in columns}
+    return [column.id for column in columns if column.id not in plotted and column.name not in bars]

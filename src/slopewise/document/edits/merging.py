@@ -1,0 +1,140 @@
+"""Bringing tables and series into a document, so that both sides go on meaning what they did."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from itertools import count
+
+from slopewise.document import references
+from slopewise.document.checks import check_counts
+from slopewise.document.document import Document
+from slopewise.document.edits.series import add_series, bare_copy, choose_table
+from slopewise.document.models import Custom
+from slopewise.document.naming import free_name
+from slopewise.document.series import Series
+from slopewise.maths.formulas.formula import renamed
+
+
+def add_project(document: Document, other: Document) -> Document:
+    """All the other's tables and graphs, after these."""
+    other = _with_own_names(with_new_ids(other, document.next_id), document)
+    constants = [c for c in other.constants if c.name not in {k.name for k in document.constants}]
+    merged = replace(
+        document,
+        tables=document.tables + other.tables,
+        graphs=document.graphs + other.graphs,
+        constants=(*document.constants, *constants),
+        note=document.note or other.note,
+        last_id=other.next_id - 1,
+    )
+    series = [_keeping_parameters(other, one, merged) for one in other.series]
+    return check_counts(copy_series(merged, series))
+
+
+def add_as_series(document: Document, other: Document, series_id: int) -> Document:
+    """Like `add_project`, but what is on the other's first graph joins this series on its own."""
+    like, merged = document.find_series(series_id), add_project(document, other)
+    first = merged.graphs[len(document.graphs)]
+    joining = merged.series_on(first.id)
+    merged = replace(merged, graphs=tuple(graph for graph in merged.graphs if graph is not first))
+    for series in joining:
+        merged = merged.with_series(replace(series, graph=like.graph))
+    series, names = joining[0], merged.table(joining[0].table).names
+    untouched = Series(series.id, series.number, series.table, series.graph, series.x, series.y)
+    same_columns = all(document.column(i).name in names for i in (*like.x, like.y))
+    if joining == [untouched] and same_columns:  # another run from the same instrument
+        run = replace(bare_copy(like), id=series.id, number=series.number)
+        limits = merged.graph(like.graph)
+        merged = choose_table(merged.with_series(run), run.id, series.table).with_graph(limits)
+    return check_counts(merged)
+
+
+def copy_series(document: Document, originals: Sequence[Series]) -> Document:
+    """Add these under new numbers and names. The copies' results use the copies."""
+    renames: dict[str, str] = {}
+    start = len(document.series)
+    for original in originals:
+        document = add_series(document, replace(original, readings=(), name=""))
+        copy = _numbered_and_named(document, document.series[-1], original)
+        document = document.with_series(copy)
+        old, new = (references.shared_names(document, one) for one in (original, copy))
+        renames |= dict(zip(old, new, strict=True))
+    for copy in document.series[start:]:
+        results = (replace(r, formula=renamed(r.formula, renames, renames)) for r in copy.results)
+        document = document.with_series(replace(copy, results=tuple(results)))
+    return document
+
+
+def with_new_ids(document: Document, first: int) -> Document:
+    ids = dict(zip(document.ids, count(first), strict=False))
+    tables = (
+        replace(
+            table, id=ids[table.id], columns=tuple(replace(c, id=ids[c.id]) for c in table.columns)
+        )
+        for table in document.tables
+    )
+    return replace(
+        document,
+        tables=tuple(tables),
+        series=tuple(replace(pointed_at(one, ids), id=ids[one.id]) for one in document.series),
+        graphs=tuple(replace(graph, id=ids[graph.id]) for graph in document.graphs),
+        last_id=0,
+    )
+
+
+def pointed_at(series: Series, ids: Mapping[int, int]) -> Series:
+    """With other ids for its table, graph and columns."""
+    x_range = series.x_range and replace(series.x_range, column=ids[series.x_range.column])
+    return replace(
+        series,
+        table=ids[series.table],
+        graph=ids[series.graph],
+        x=tuple(ids[column_id] for column_id in series.x),
+        y=ids[series.y],
+        x_range=x_range,
+    )
+
+
+def _numbered_and_named(document: Document, copy: Series, original: Series) -> Series:
+    taken = {*references.result_vocabulary(document), *(one.name for one in document.series)} - {""}
+    last = max((r.number for one in document.series for r in one.readings), default=0)
+    readings = (
+        replace(reading, number=number, name=free_name(reading.name, taken, "_"))
+        for number, reading in enumerate(original.readings, last + 1)
+    )
+    return replace(copy, name=free_name(original.name, taken, "_"), readings=tuple(readings))
+
+
+def _with_own_names(other: Document, host: Document) -> Document:
+    """Rename what in `other` would be mistaken for something in `host`, or the reverse."""
+    shared = {(constant.name, constant.text) for constant in host.constants}
+    taken = {"s", *references.result_vocabulary(host), *(column.name for column in host.columns)}
+    taken.update(name for series in host.series for name in references.parameters(host, series))
+    in_other = {*references.result_vocabulary(other), *(column.name for column in other.columns)}
+    renames = {
+        constant.name: free_name(constant.name, taken | in_other, "_")
+        for constant in other.constants
+        if constant.name in taken and (constant.name, constant.text) not in shared
+    }
+    other = references.rename_constants(other, renames)
+    constants = {constant.name for constant in host.constants}
+    names = [table.name for table in host.tables]
+    for table in other.tables:
+        unfree = constants.union(other.names(table.id))
+        clashing = {name: free_name(name, unfree) for name in table.names if name in constants}
+        other = references.rename_columns(other, table.id, clashing)
+        names.append(free_name(table.name, names))
+        other = other.with_table(replace(other.table(table.id), name=names[-1]))
+    names = [graph.name for graph in host.graphs]
+    for graph in other.graphs:
+        names.append(free_name(graph.name, names))
+        other = other.with_graph(replace(graph, name=names[-1]))
+    return other
+
+
+def _keeping_parameters(source: Document, series: Series, merged: Document) -> Series:
+    """A model's parameter stays one, though a constant of its name is now in reach."""
+    if not isinstance(series.model, Custom):
+        return series
+    own = set(references.own_names(source, series))
+    shadowed = own.intersection(constant.name for constant in merged.constants)
+    return replace(series, model=replace(series.model, fitted_names=frozenset(shadowed)))

@@ -1,0 +1,92 @@
+"""Edits to a table's cells and rows."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+
+import numpy as np
+
+from slopewise.document.cells.cells import Cells
+from slopewise.document.checks import check_room
+from slopewise.document.document import Document
+from slopewise.document.rows import Rows
+from slopewise.errors import Problem
+from slopewise.maths.arrays import Floats, Indexes
+
+
+def put_cells(document: Document, row: int, written: Mapping[int, Cells]) -> Document:
+    """Write down these columns of one table from `row`, which grows to hold the cells."""
+    table = document.table_of(next(iter(written)))
+    missing = row + max(map(len, written.values())) - table.row_count
+    if missing > 0:
+        document = insert_rows(document, table.id, table.row_count, missing)
+    for column_id, cells in written.items():
+        column = document.column(column_id)
+        if column.formula:
+            raise Problem(f"{column.name} is calculated. To change it, double-click its heading.")
+        content = column.measured.put(row, cells, column.unit)
+        document = document.with_column(replace(column, content=content))
+    return trimmed(document, table.id)
+
+
+def clear_cells(document: Document, cleared: Mapping[int, Rows]) -> Document:
+    """Empty these rows of these columns of one table."""
+    table = document.table_of(next(iter(cleared)))
+    for column in table.measured:
+        if column.id in cleared:
+            mask = cleared[column.id].mask(table.row_count)
+            content = column.measured.take(np.where(mask, -1, np.arange(table.row_count)))
+            document = document.with_column(replace(column, content=content))
+    return trimmed(document, table.id)
+
+
+def insert_rows(document: Document, table_id: int, row: int, number: int) -> Document:
+    table = document.table(table_id)
+    check_room(document, table_id, table.row_count + number, len(table.columns))
+    order = np.insert(np.arange(table.row_count), row, np.full(number, -1))
+    return _rearranged(document, table_id, order)
+
+
+def remove_rows(document: Document, table_id: int, rows: Rows) -> Document:
+    kept = np.flatnonzero(~rows.mask(document.table(table_id).row_count))
+    return trimmed(_rearranged(document, table_id, kept), table_id)
+
+
+def sort_rows(document: Document, column_id: int, keys: Floats, *, descending: bool) -> Document:
+    """Sort by `keys`, the column's numbers. Text follows alphabetically, then empty cells."""
+    column, table = document.column(column_id), document.table_of(column_id)
+    order = np.argsort(-keys if descending else keys, kind="stable")
+    if not column.formula:
+        numeric = int((~np.isnan(keys)).sum())
+        order[numeric:] = _alphabetically(column.cells, order[numeric:], descending=descending)
+    if (np.diff(order) > 0).all():
+        return document
+    return trimmed(_rearranged(document, table.id, order), table.id)
+
+
+def trimmed(document: Document, table_id: int) -> Document:
+    """Without empty rows at the end: the table view always shows one of its own."""
+    table = document.table(table_id)
+    if table.row_count and any(column.cells.text[-1] for column in table.measured):
+        return document
+    filled = np.flatnonzero(np.any([column.cells.filled for column in table.measured], axis=0))
+    return _rearranged(document, table_id, np.arange(filled.max(initial=-1) + 1))
+
+
+def _alphabetically(cells: Cells, rows: Indexes, *, descending: bool) -> Indexes:
+    words, empty = rows[cells.filled[rows]], rows[~cells.filled[rows]]
+    words = words[np.argsort(np.strings.lower(cells.text[words]), kind="stable")]
+    return np.concatenate([words[::-1] if descending else words, empty])
+
+
+def _rearranged(document: Document, table_id: int, order: Indexes) -> Document:
+    """Move whole rows, with their exclusions. An index of −1 is a new, empty row."""
+    table = document.table(table_id)
+    for series in document.series_from(table_id):
+        if series.excluded:
+            excluded = np.append(series.excluded.mask(table.row_count), False)[order]
+            document = document.with_series(replace(series, excluded=Rows.where(excluded)))
+    columns = (
+        column if column.formula else replace(column, content=column.measured.take(order))
+        for column in table.columns
+    )
+    return document.with_table(replace(table, columns=tuple(columns)))

@@ -1,0 +1,141 @@
+"""Edits to what is fitted: columns, models, points left out, and further series."""
+
+from dataclasses import replace
+from typing import Literal
+
+from slopewise.document import models, references
+from slopewise.document.checks import check_counts
+from slopewise.document.defaults import first_axes
+from slopewise.document.document import Document
+from slopewise.document.graph import NO_LIMITS
+from slopewise.document.models import Custom, Model, Named, Nonlinear, Origin
+from slopewise.document.naming import checked_name
+from slopewise.document.rows import Rows
+from slopewise.document.series import Comparison, Series, XRange
+from slopewise.errors import Problem
+
+
+def choose_columns(document: Document, series_id: int, x: tuple[int, ...], y: int) -> Document:
+    """Plot other columns of its table. Axis limits that were set for the old ones go."""
+    series = document.find_series(series_id)
+    graph = document.graph(series.graph)
+    if len(x) > 1 and not models.takes_several_x(series.model):
+        raise Problem(f"The model {series.model.text} takes one x.")
+    if x != series.x:
+        graph = replace(graph, x=replace(graph.x, limits=NO_LIMITS))
+    if y != series.y:
+        graph = replace(graph, y=replace(graph.y, limits=NO_LIMITS))
+    return document.with_graph(graph).with_series(replace(series, x=x, y=y))
+
+
+def swap_axes(document: Document, series_id: int) -> Document:
+    series = document.find_series(series_id)
+    return choose_columns(document, series_id, (series.y, *series.x[1:]), series.x[0])
+
+
+def choose_table(document: Document, series_id: int, table_id: int) -> Document:
+    """Plot another table: its columns of the same names, or else its likeliest x and y."""
+    series, table = document.find_series(series_id), document.table(table_id)
+    if table_id == series.table:
+        return document
+    ids = {column.name: column.id for column in table.columns}
+    twins = {i: ids[name] for i in series.columns if (name := document.column(i).name) in ids}
+    if twins.keys() >= {*series.x, series.y}:
+        x, y = tuple(twins[i] for i in series.x), twins[series.y]
+    else:
+        across, up = first_axes(table.columns)
+        x, y = (across.id,), up.id
+    x_range = None
+    if series.x_range and series.x_range.column in twins:
+        x_range = replace(series.x_range, column=twins[series.x_range.column])
+    moved = replace(series, table=table_id, excluded=Rows(), x_range=x_range)
+    return choose_columns(document.with_series(moved), series_id, x, y)
+
+
+def choose_model(
+    document: Document, series_id: int, model: Model, x: tuple[int, ...] = ()
+) -> Document:
+    """Against `x`, or else as many of the present x as the model takes."""
+    series = document.find_series(series_id)
+    x = x or (series.x if models.takes_several_x(model) else series.x[:1])
+    document = document.with_series(replace(series, model=model))
+    return choose_columns(document, series_id, x, series.y)
+
+
+def set_origin(document: Document, series_id: int, origin: Origin) -> Document:
+    series = document.find_series(series_id)
+    assert isinstance(series.model, Nonlinear)
+    return choose_model(document, series_id, replace(series.model, origin=origin))
+
+
+def set_weighting(
+    document: Document, series_id: int, weighting: Literal["auto", "on", "off"]
+) -> Document:
+    return document.with_series(replace(document.find_series(series_id), weighting=weighting))
+
+
+def toggle_line(document: Document, series_id: int, line: Comparison) -> Document:
+    series = document.find_series(series_id)
+    return document.with_series(replace(series, compare=series.compare ^ {line}))
+
+
+def toggle_rows(document: Document, series_id: int, rows: Rows) -> Document:
+    """Leave these rows out, or put them back if they all are out."""
+    series = document.find_series(series_id)
+    count = document.table(series.table).row_count
+    excluded, chosen = series.excluded.mask(count), rows.mask(count)
+    excluded[chosen] = not excluded[chosen].all()
+    return document.with_series(replace(series, excluded=Rows.where(excluded)))
+
+
+def fit_range(document: Document, series_id: int, x_range: XRange) -> Document:
+    """With both ends empty, all rows are fitted again."""
+    limited = x_range if x_range.low or x_range.high else None
+    return document.with_series(replace(document.find_series(series_id), x_range=limited))
+
+
+def fit_second_range(document: Document, series_id: int, x_range: XRange) -> Document:
+    like = document.find_series(series_id)
+    if not like.x_range:
+        raise Problem("First give this series a range of its own, then add the second.")
+    added = add_series(document, replace(bare_copy(like), excluded=like.excluded))
+    return fit_range(added, document.next_id, x_range)
+
+
+def bare_copy(like: Series) -> Series:
+    """The same columns, model and range, with nothing left out or asked."""
+    model = like.model
+    if isinstance(model, Named | Custom):
+        model = replace(model, starts=tuple(start for start in model.starts if start.fixed))
+    return Series(
+        like.id, like.number, like.table, like.graph, like.x, like.y, model, x_range=like.x_range
+    )
+
+
+def add_series(document: Document, series: Series) -> Document:
+    """It takes the document's `next_id`, and the next number."""
+    number = max((other.number for other in document.series), default=0) + 1
+    added = replace(series, id=document.next_id, number=number)
+    return check_counts(replace(document, series=(*document.series, added)))
+
+
+def rename_series(document: Document, series_id: int, name: str) -> Document:
+    """With no name, results go back to using its number."""
+    series = document.find_series(series_id)
+    name = checked_name(name, {other.name for other in document.series if other is not series})
+    if name.isdigit():
+        raise Problem("A series has a number already. Give it a name with a letter in it.")
+    renamed = replace(series, name=name)
+    old, new = references.suffixes(series)[-1], references.suffixes(renamed)[-1]
+    if series.name:
+        parameters = references.parameters(document, series)
+        document = references.in_results(document, {p + old: p + new for p in parameters})
+    return document.with_series(replace(document.find_series(series_id), name=name))
+
+
+def remove_series(document: Document, series_id: int) -> Document:
+    if len(document.series_on(document.find_series(series_id).graph)) < 2:
+        raise Problem("A graph needs one series.")
+    others = tuple(series for series in document.series if series.id != series_id)
+    after = replace(document, series=others, last_id=document.next_id - 1)
+    return references.check_nothing_needed_goes(document, after)

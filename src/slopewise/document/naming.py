@@ -1,0 +1,26 @@
+"""Finding and checking names that nothing else has."""
+
+from collections.abc import Collection
+from itertools import count
+
+from slopewise.errors import Problem
+
+
+def free_name(name: str, taken: Collection[str], joint: str = " ") -> str:
+    """`name`, or "name 2", "name 3" … if it is taken."""
+    if name not in taken:
+        return name
+    return next(new for k in count(2) if (new := f"{name}{joint}{k}") not in taken)
+
+
+def numbered_name(word: str, taken: Collection[str]) -> str:
+    """Such as "Graph 3" beside two others."""
+    return next(new for k in count(len(taken) + 1) if (new := f"{word} {k}") not in taken)
+
+
+def checked_name(name: str, taken: Collection[str]) -> str:
+    """As typed, with its spaces tidied. An empty one is never taken."""
+    name = " ".join(name.split())
+    if name and name in taken:
+        raise Problem(f"The name {name} is already taken.")
+    return name

@@ -1,0 +1,19 @@
+"""The kinds of text that can give a column its uncertainty, other than a formula."""
+
+import re
+
+from slopewise.document.cells import numbers
+
+
+def amounts_in(uncertainty: str) -> list[numbers.Reading]:
+    """The terms of 0.2, of 3% or of a meter's ±(2% + 0.01). Empty if it is a formula."""
+    text = uncertainty.strip().removeprefix("+/-").removeprefix("+-").lstrip("± ")
+    text = re.sub(r"(?<=%) ?(of (the )?reading|rdg\.?)", "", re.sub(r"^\((.*)\)$", r"\1", text))
+    terms = re.split(r"(?<!\d[eE])(?<=.)\+", text)
+    if not all(numbers.parse(term) for term in terms):
+        return []
+    return [numbers.typed_reading(term) for term in terms]
+
+
+def is_counts(uncertainty: str) -> bool:
+    return uncertainty.replace(" ", "").lower() in ("√n", "√(n)", "sqrt(n)", "sqrt", "√")

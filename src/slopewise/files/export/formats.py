@@ -1,0 +1,3 @@
+"""The formats of an exported figure. Kept apart so that asking does not load matplotlib."""
+
+FORMATS = {"png": "PNG image", "svg": "SVG drawing", "pdf": "PDF document"}

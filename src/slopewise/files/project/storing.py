@@ -1,0 +1,117 @@
+"""From a document to the structs of the latest format, field by field."""
+
+import numpy as np
+
+from slopewise.document import models
+from slopewise.document.cells.in_unit import InUnit
+from slopewise.document.cells.measured import Measured
+from slopewise.document.column import Column
+from slopewise.document.document import Conventions, Document
+from slopewise.document.graph import Graph
+from slopewise.document.series import Series
+from slopewise.files.project import version1
+from slopewise.files.project import version2 as stored
+
+
+def stored_project(document: Document) -> stored.Project:
+    return stored.Project(
+        slopewise=2,
+        tables=tuple(
+            stored.Table(table.id, table.name, tuple(map(_column, table.columns)))
+            for table in document.tables
+        ),
+        graphs=tuple(map(_graph, document.graphs)),
+        series=tuple(map(_series, document.series)),
+        constants=tuple(stored.Constant(c.name, c.text, c.picked) for c in document.constants),
+        conventions=_conventions(document.conventions),
+        note=document.note,
+        last_id=document.last_id,
+    )
+
+
+def _column(column: Column) -> stored.Column:
+    return stored.Column(
+        id=column.id,
+        name=column.name,
+        unit=column.unit,
+        formula=column.formula,
+        uncertainty=column.uncertainty,
+        celsius=column.celsius,
+        scale=_scale(column.measured),
+        thousands=tuple(column.cells.grouped_rows()),
+        cells=column.cells.text.tolist(),
+    )
+
+
+def _scale(measured: Measured) -> stored.Numbers | stored.Times:
+    scale, hours = measured.scale, measured.cells.added_hours
+    if isinstance(scale, InUnit):
+        return stored.Numbers(
+            scale.unit, scale.takes_bare_numbers, scale.k_is_thousand, scale.own_units
+        )
+    changes = np.flatnonzero(np.diff(hours, prepend=0))
+    return stored.Times(
+        start=scale.start,
+        dated=scale.dated,
+        date_order=scale.date_order,
+        two_fields=scale.two_fields,
+        within_a_day=scale.within_a_day,
+        hours_on=tuple(zip(changes.tolist(), hours[changes].tolist(), strict=True)),
+    )
+
+
+def _series(series: Series) -> stored.Series:
+    x_range = series.x_range
+    return stored.Series(
+        id=series.id,
+        number=series.number,
+        table=series.table,
+        graph=series.graph,
+        x=series.x,
+        y=series.y,
+        name=series.name,
+        model=_model(series.model),
+        weighting=series.weighting,
+        excluded=series.excluded.ranges,
+        x_range=stored.XRange(x_range.column, x_range.low, x_range.high) if x_range else None,
+        results=tuple(
+            version1.Result(r.name, r.formula, r.unit, r.accepted) for r in series.results
+        ),
+        readings=tuple(
+            stored.ReadOff(r.number, r.given, r.text, r.name, r.averaged) for r in series.readings
+        ),
+        compare=series.compare,
+    )
+
+
+def _model(model: models.Model) -> stored.Model:
+    if isinstance(model, models.Linear):
+        return stored.Model(model.text)
+    starts = tuple(version1.Start(start.name, start.value, start.fixed) for start in model.starts)
+    fitted_names = model.fitted_names if isinstance(model, models.Custom) else frozenset()
+    return stored.Model(model.text, starts, model.origin, fitted_names)
+
+
+def _graph(graph: Graph) -> stored.Graph:
+    figure = graph.figure
+    return stored.Graph(
+        id=graph.id,
+        name=graph.name,
+        x=stored.Axis(graph.x.limits, graph.x.log),
+        y=stored.Axis(graph.y.limits, graph.y.log),
+        hidden=graph.hidden,
+        origin=graph.origin,
+        band=graph.band,
+        figure=stored.Figure(figure.width, figure.height, figure.dpi, figure.title, figure.omitted),
+    )
+
+
+def _conventions(conventions: Conventions) -> version1.Conventions:
+    return version1.Conventions(
+        rounding=conventions.rounding,
+        propagation=conventions.propagation,
+        repeats=conventions.repeats,
+        labels=conventions.labels,
+        extremes_through=conventions.extremes_through,
+        extremes_spread=conventions.extremes_spread,
+    )

@@ -1,0 +1,98 @@
+"""Commands for which rows the chosen series fits."""
+
+from functools import partial
+
+import numpy as np
+from PySide6.QtCore import QPoint
+from PySide6.QtWidgets import QMenu
+
+from slopewise.analysis.positions import range_of, wanted_rows
+from slopewise.document.document import Document
+from slopewise.document.edits.series import fit_range, fit_second_range, toggle_rows
+from slopewise.document.rows import Rows
+from slopewise.document.series import XRange
+from slopewise.gui.state.command_ids import Id
+from slopewise.gui.state.commands import Command
+from slopewise.gui.state.workspace import Workspace
+from slopewise.gui.widgets.form import Form
+from slopewise.gui.widgets.widgets import caption
+
+
+class RangeCommands:
+    def __init__(self, space: Workspace) -> None:
+        self._window, self._model, self._selection = space.window, space.model, space.selection
+
+    def commands(self) -> list[Command]:
+        selection = self._selection
+        return [
+            Command(
+                Id.TOGGLE_ROWS,
+                "&Leave out or put back rows",
+                self._toggle_rows,
+                ("Ctrl+K",),
+                enabled=lambda: selection.series.table == selection.table.id,
+            ),
+            Command(Id.RANGE, "Fit only a &range of x…", self.edit_range),
+            Command(
+                Id.SECOND_RANGE,
+                "Fit a seco&nd range of x…",
+                partial(self.edit_range, second=True),
+                enabled=lambda: selection.series.x_range is not None,
+            ),
+        ]
+
+    def edit_range(self, *, second: bool = False) -> None:
+        series = self._selection.series
+        old, variables = (
+            series.x_range or XRange(series.x[0], "", ""),
+            self._model.tables[series.table],
+        )
+        hint = "Leave an end empty for no limit. You can also hold Shift and drag across the plot."
+        title = "Fit a second range" if second else "Fit only a range"
+        form, name = (
+            Form(self._window, self._model, title, hint),
+            caption(variables[old.column].name),
+        )
+        low = form.text(f"{name} from", "" if second else old.low)
+        high = form.text(f"{name} to", "" if second else old.high)
+
+        def edit(document: Document) -> Document:
+            x_range = XRange(old.column, low.text().strip(), high.text().strip())
+            ranged = fit_range(document, series.id, x_range)
+            wanted_rows(ranged.find_series(series.id), variables)  # refuses an end that is no value
+            return fit_second_range(document, series.id, x_range) if second else ranged
+
+        form.edit("Range of x", edit)
+
+    def offer_range(self, low: float, high: float, position: QPoint) -> None:
+        """What to do with a range that was dragged out on the plot."""
+        fitted = self._selection.outcome.fitted
+        across = fitted.across(np.arange(len(fitted.y_variable.numbers)))
+        rows = Rows.where((across >= low) & (across <= high))
+        if not rows:
+            return
+        self._selection.select_series(fitted.id)
+        self._selection.select(rows)
+        menu = QMenu(self._window)
+        menu.aboutToHide.connect(menu.deleteLater)
+        leave_out = partial(toggle_rows, series_id=fitted.id, rows=rows)
+        menu.addAction(
+            "&Leave out, or put back, these points",
+            partial(self._model.apply, "Leave rows out", leave_out),
+        )
+        if not fitted.against_fitted:
+            x_range = range_of(fitted.xs[0], low, high)
+            choices = {"&Fit only this range": fit_range}
+            if fitted.series.x_range:
+                choices["Fit this range as a &second line"] = fit_second_range
+            for words, fit in choices.items():
+                edit = partial(fit, series_id=fitted.id, x_range=x_range)
+                menu.addAction(words, partial(self._model.apply, "Range of x", edit))
+        menu.popup(position)
+
+    def _toggle_rows(self) -> None:
+        series, rows = self._selection.series, self._selection.rows
+        count = self._selection.table.row_count
+        out = series.excluded.mask(count)[rows.mask(count)].all()
+        edit = partial(toggle_rows, series_id=series.id, rows=rows)
+        self._model.apply("Put rows back" if out else "Leave rows out", edit)

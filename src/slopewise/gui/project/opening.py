@@ -1,0 +1,66 @@
+"""Reading files, and asking whatever has to be asked about them."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+from PySide6.QtCore import QCollator, QLocale
+from PySide6.QtWidgets import QWidget
+
+from slopewise.document.cells import entry
+from slopewise.document.document import Document
+from slopewise.errors import Problem, Question
+from slopewise.files.reading.grid import Progress
+from slopewise.files.reading.read_grid import Opened, ReadOptions
+from slopewise.files.reading.reader import open_file
+from slopewise.gui.state.worker import with_progress
+from slopewise.gui.widgets.widgets import ask
+
+
+def read_asking(parent: QWidget, path: Path, options: ReadOptions) -> Opened | Problem | None:
+    """None if a question is not answered. The open work is not touched."""
+
+    def work(progress: Progress) -> Opened:
+        opened = open_file(path, options, progress)
+        entry.require_date_order(opened.document.columns)
+        return opened
+
+    try:
+        return with_progress(parent, f"Opening {path.name}…", work)
+    except Question as question:
+        answer: Any = ask(parent, f"{path.name}: {question}", question.choices)
+        answered = replace(options, **{question.option: answer})
+        return read_asking(parent, path, answered) if answer else None
+    except Problem as problem:
+        return problem
+
+
+@dataclass(frozen=True)
+class Batch:
+    """Several files, read one after another."""
+
+    documents: list[Document]
+    notes: list[str]
+    failed: bool
+
+
+def read_several(parent: QWidget, paths: Sequence[Path]) -> Batch:
+    """In the order of their names, with run 2 before run 10. One that fails stops no other."""
+    collator = QCollator(QLocale(QLocale.Language.English))
+    collator.setNumericMode(True)
+    documents, failures = [], []
+    files_by_note: dict[str, list[str]] = {}
+    for path in sorted(paths, key=lambda path: collator.sortKey(path.name)):
+        opened = read_asking(parent, path, ReadOptions())
+        if isinstance(opened, Opened):
+            documents.append(opened.document)
+            for note in opened.notes:
+                files_by_note.setdefault(note, []).append(path.stem)
+        else:
+            failures.append(f"{path.name} was not opened. {opened or ''}".strip())
+    notes = [
+        note if len(names) == len(paths) else f"{', '.join(names)}: {note}"
+        for note, names in files_by_note.items()
+    ]
+    return Batch(documents, failures + notes, bool(failures))

@@ -1,0 +1,73 @@
+"""Commands as data, and the Qt actions that are made of them."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from functools import partial
+
+from PySide6.QtCore import QObject
+from PySide6.QtGui import QAction, QKeySequence
+
+from slopewise.gui.state.command_ids import Id
+
+Key = QKeySequence.StandardKey
+
+
+@dataclass(frozen=True)
+class Command:
+    id: Id
+    text: str
+    run: Callable[[], object]
+    shortcuts: tuple[Key | str, ...] = ()
+    tip: str = ""
+    enabled: Callable[[], bool] | None = None
+    checked: Callable[[], bool] | None = None
+    """For a command that shows a tick."""
+    detail: Callable[[], str] | None = None
+    """Words after its text, as in "Undo typing"."""
+
+
+class Actions(QObject):
+    def __init__(
+        self, parent: QObject, commands: Iterable[Command], ready: Callable[[], bool]
+    ) -> None:
+        """`ready` is called before every command, which runs only if it returns True."""
+        super().__init__(parent)
+        self._ready = ready
+        self._commands = list(commands)
+        self._actions = {command.id: self._action(command) for command in self._commands}
+        self.update()
+
+    def __getitem__(self, command_id: Id) -> QAction:
+        return self._actions[command_id]
+
+    def update(self) -> None:
+        for command in self._commands:
+            if command.enabled:
+                self[command.id].setEnabled(command.enabled())
+            if command.checked:
+                self[command.id].setChecked(command.checked())
+            if command.detail:
+                self[command.id].setText(f"{command.text} {command.detail()}".strip())
+
+    def _action(self, command: Command) -> QAction:
+        action = QAction(command.text, self, checkable=command.checked is not None)
+        action.setIconText(command.text.replace("&", "").rstrip("…"))
+        keys: dict[str, QKeySequence] = {}  # one that is listed twice would never fire
+        for shortcut in command.shortcuts:
+            bound = (
+                QKeySequence.keyBindings(shortcut)
+                if isinstance(shortcut, Key)
+                else [QKeySequence(shortcut)]
+            )
+            keys |= {key.toString(): key for key in bound}
+        action.setShortcuts(list(keys.values()))
+        if command.tip:
+            shown = action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
+            action.setToolTip(f"{command.tip} ({shown})" if shown else command.tip)
+        action.triggered.connect(partial(self._run, command))
+        return action
+
+    def _run(self, command: Command, _checked: bool = False) -> None:
+        if self._ready():
+            command.run()
+        self.update()

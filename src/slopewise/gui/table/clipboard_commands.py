@@ -1,0 +1,124 @@
+"""Cut, Copy, Paste and Clear, in the table in view."""
+
+from functools import partial
+
+import numpy as np
+from PySide6.QtWidgets import QApplication
+
+from slopewise.analysis.plain import as_values
+from slopewise.document.cells.headings import join_heading
+from slopewise.document.column import Heading
+from slopewise.document.edits import pasting
+from slopewise.document.edits.pasting import Block
+from slopewise.document.edits.rows import clear_cells
+from slopewise.document.pairing import find_pairs
+from slopewise.document.rows import Rows
+from slopewise.errors import Problem, Question
+from slopewise.files.export.csv_writer import heading
+from slopewise.files.reading.clipboard import block_text, read_block
+from slopewise.files.reading.read_grid import Opened, ReadOptions, pairing_notes
+from slopewise.files.reading.reader import read_text
+from slopewise.gui.project.file_dialogs import system_dialect
+from slopewise.gui.state.command_ids import Id
+from slopewise.gui.state.commands import Command, Key
+from slopewise.gui.state.worker import with_progress
+from slopewise.gui.state.workspace import Workspace
+from slopewise.gui.table.pairing_offers import pairing_offers
+from slopewise.gui.table.table_view import TableView
+from slopewise.gui.table.typing import Typing
+
+
+class ClipboardCommands:
+    def __init__(self, space: Workspace, view: TableView, typing: Typing) -> None:
+        self._view, self._typing = view, typing
+        self._model, self._selection, self._notices = space.model, space.selection, space.notices
+        self._copied: tuple[str, Block] | None = None
+
+    def commands(self) -> list[Command]:
+        return [
+            Command(Id.CUT, "Cu&t", self._cut, (Key.Cut,)),
+            Command(Id.PASTE, "&Paste", self.paste, (Key.Paste,)),
+            Command(Id.CLEAR, "C&lear", self._clear, ("Del", "Backspace")),
+        ]
+
+    def copy(self) -> bool:
+        count = self._selection.table.row_count
+        rows, positions = self._view.selected_rows(), self._view.selected_columns()
+        selected = sum(len(down) * len(across) for down, across in self._view.blocks())
+        if selected < len(rows) * len(positions):
+            self._notices.warn("To copy, select cells that make a rectangle.")
+            return False
+        variables = list(self._selection.variables)
+        columns = [as_values(variables[position]) for position in positions]
+        headings = [heading(column) for column in columns] if len(rows) > count > 0 else []
+        block = Block([column.cells[rows.mask(count)] for column in columns], headings)
+        decimal = system_dialect().decimal
+        text = with_progress(self._view, "Copying…", lambda _: block_text(block, decimal))
+        self._copied = text, block
+        QApplication.clipboard().setText(text)
+        return True
+
+    def paste(self, text: str | None = None) -> None:
+        text = QApplication.clipboard().text() if text is None else text
+        if text:
+            self._typing.enter(partial(self._paste, text))
+
+    def _cut(self) -> None:
+        if self.copy():
+            self._clear("Cut")
+
+    def _clear(self, step: str = "Clear cells") -> None:
+        cleared: dict[int, Rows] = {}
+        for rows, positions in self._view.blocks():
+            for column in self._selection.table.columns[positions.start : positions.stop]:
+                earlier = cleared.get(column.id, Rows()).ranges
+                cleared[column.id] = Rows((*earlier, (rows.start, rows.stop)))
+        self._model.apply(step, partial(clear_cells, cleared=cleared))
+
+    def _paste(self, text: str) -> None:
+        table, (rows, positions) = self._selection.table, self._view.blocks()[0]
+        block = self._copied[1] if self._copied and self._copied[0] == text else None
+        as_a_file = not (block or table.row_count or positions.start) and "\n" in text.strip()
+        if as_a_file and (opened := self._read_table(text)):
+            self._paste_table(opened)
+            return
+        if not block:
+            read = partial(read_block, text, table, self._typing.decimal)
+            block = with_progress(self._view, "Pasting…", read)
+        if len(block.columns) == 1 and len(block.columns[0]) == 1 and not block.headings:
+            count = max(1, min(rows.stop, table.row_count) - rows.start)
+            block = Block([block.columns[0][np.zeros(count, np.intp)]] * len(positions))
+        if notes := self._paste_block(block, rows.start, positions.start):
+            self._notices.say(" ".join(notes))
+
+    def _paste_block(self, block: Block, row: int, position: int) -> list[str]:
+        pasted = pasting.paste(self._model.document, self._selection.table.id, row, position, block)
+        self._model.apply("Paste", lambda _: pasted.document)
+        return list(pasted.notes)
+
+    def _read_table(self, text: str) -> Opened | None:
+        """Into an empty table, text arrives as a file would."""
+        read = partial(read_text, text, ReadOptions(decimal=self._typing.decimal), pasted=True)
+        try:
+            return with_progress(self._view, "Pasting…", read)
+        except Question:
+            raise
+        except Problem:
+            return None
+
+    def _paste_table(self, opened: Opened) -> None:
+        table_id, other = self._selection.table.id, opened.document.tables[0]
+        headed = other.columns[0].heading is not Heading.NO_HEADER
+        if headed and pasting.takes_any_table(self._model.document, table_id, other):
+            self._model.apply("Paste", lambda d: pasting.fill_table(d, table_id, opened.document))
+            self._notices.say(
+                " ".join(opened.notes),
+                pairing_offers(self._model, find_pairs(self._selection.table.columns)),
+            )
+            return
+        columns = [c for c in other.columns if c.heading is not Heading.NOT_FROM_A_FILE]
+        headings = [join_heading(column.name, column.unit) for column in columns] if headed else []
+        notes = self._paste_block(Block([column.cells for column in columns], headings), 0, 0)
+        pairs = [p for p in find_pairs(self._selection.table.columns) if not p.column.uncertainty]
+        notes = [*opened.reading_notes, *notes, *pairing_notes(pairs)]
+        self._notices.say(" ".join(notes), pairing_offers(self._model, pairs))

@@ -1,0 +1,20 @@
+"""Asking for a new name."""
+
+from collections.abc import Callable
+
+from slopewise.document.document import Document
+from slopewise.gui.state.workspace import Workspace
+from slopewise.gui.widgets.form import Form
+
+
+def ask_name(
+    space: Workspace,
+    step: str,
+    old: str,
+    rename: Callable[[Document, str], Document],
+    hint: str = "",
+) -> None:
+    form = Form(space.window, space.model, step, hint)
+    name = form.text("&Name", old)
+    name.selectAll()
+    form.edit(step, lambda document: rename(document, name.text()))
