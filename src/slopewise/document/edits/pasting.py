@@ -26,6 +26,10 @@ class Block:
     columns: Sequence[Cells]
     headings: Sequence[str] = ()
 
+    def with_headings_as_cells(self) -> "Block":
+        pairs = zip(self.headings, self.columns, strict=True)
+        return Block([Cells.join([Cells.read([first]), rest]) for first, rest in pairs])
+
 
 @dataclass(frozen=True)
 class Pasted:
@@ -69,6 +73,16 @@ def paste(document: Document, table_id: int, row: int, position: int, block: Blo
         notes.append("The pasted columns replace these whole, so the old readings below are gone.")
     document = _with_headings(document, table_id, headings)
     return Pasted(_replace_columns(document, table_id, written), notes)
+
+
+def may_be_a_reading(table: Table, row: int, block: Block) -> bool:
+    """Whether the word at the top of a lone column could stand for a reading, as "spilt" might."""
+    if len(block.headings) != 1:
+        return False
+    name, unit = split_heading(block.headings[0])
+    if unit or _namesake(table, name) is not None:
+        return False
+    return row > 0 or len(block.columns[0]) + 1 == table.row_count
 
 
 def takes_any_table(document: Document, table_id: int, other: Table) -> bool:

@@ -28,7 +28,8 @@ def read_block(
     columns = [grid.column(position) for position in range(grid.kinds.shape[1])]
     numeric = (grid.kinds[1:] == Kind.VALUE).any(axis=0)
     headed = numeric.any() and (grid.kinds[0, numeric] >= Kind.TEXT).all()
-    columns = [cells[int(headed) :] for cells in columns]
+    if headed:
+        columns = [cells[1:] for cells in columns]
     thousands = entry.settle(
         columns, decimal=decimal, table=table.columns, semicolons=separator == ";"
     )

@@ -32,6 +32,13 @@ _SUMMARY = re.compile(
     r"\.?(?: (?:values?|of .*|\(.*\)|[^\s\d]{1,2}))? ?[:=]?",
     re.IGNORECASE,
 )
+_OUT_OF_RANGE = re.compile(
+    r"[<>≤≥]=? ?(?:[-+]?[\d.,]+(?:e[-+]?\d+)?(?: ?\S{1,8})?|lo[dq]|m?dl)|"
+    r"[-+]?(?:(?:over|under)[- ]?(?:load|flow|range)?|ovl?d?|ovf|o\.?l\.?|0l)|b[dq]l|"
+    r"saturated|off[- ]scale|out of range|too (?:high|low)|not detected|no (?:data|reading|signal)",
+    re.IGNORECASE,
+)
+"""What stands in for a reading that an instrument could not make."""
 
 
 class Kind(IntEnum):
@@ -68,6 +75,8 @@ def _is_usual(suffix: str) -> bool:
 def _kind_of_text(text: str) -> Kind:
     if numbers.is_missing(text) or re.fullmatch(r"[-=_:+| ]+", text):
         return Kind.MISSING if text else Kind.EMPTY
+    if _OUT_OF_RANGE.fullmatch(text):
+        return Kind.MISSING
     if COMMENT_MARK.match(text):
         return Kind.COMMENT
     if re.fullmatch(r"(?:min|max)(?:imum)?\.?:?|range|count|std", text, re.IGNORECASE):

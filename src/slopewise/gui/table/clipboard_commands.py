@@ -26,6 +26,7 @@ from slopewise.gui.state.workspace import Workspace
 from slopewise.gui.table.pairing_offers import pairing_offers
 from slopewise.gui.table.table_view import TableView
 from slopewise.gui.table.typing import Typing
+from slopewise.gui.widgets.widgets import ask
 
 
 class ClipboardCommands:
@@ -85,6 +86,12 @@ class ClipboardCommands:
         if not block:
             read = partial(read_block, text, table, self._typing.decimal)
             block = with_progress(self._view, "Pasting…", read)
+            if pasting.may_be_a_reading(table, rows.start, block):
+                text = f"Is “{block.headings[0][:60]}” a heading, or does it stand for a reading?"
+                choices = {"heading": "A heading", "reading": "In place of a reading"}
+                if not (answer := ask(self._view, text, choices)):
+                    return
+                block = block.with_headings_as_cells() if answer == "reading" else block
         if len(block.columns) == 1 and len(block.columns[0]) == 1 and not block.headings:
             count = max(1, min(rows.stop, table.row_count) - rows.start)
             block = Block([block.columns[0][np.zeros(count, np.intp)]] * len(positions))
