@@ -81,7 +81,8 @@ def outcome(doc):
 
 
 def fit_of(doc):
-    return outcome(doc).fitted.fit
+    found = outcome(doc)
+    return found.why_unsolved or found.fitted.fit
 
 
 def configured(content, *options):

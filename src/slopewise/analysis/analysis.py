@@ -6,7 +6,8 @@ from functools import cached_property
 
 import numpy as np
 
-from slopewise.analysis.fitting import Fitted, fit_series
+from slopewise.analysis.fitted import Fitted, Solved, Unsolved
+from slopewise.analysis.fitting import fit_series
 from slopewise.analysis.lines import other_lines
 from slopewise.analysis.quantities import Quantity, quantity
 from slopewise.analysis.readings import ReadValue, read_off
@@ -43,6 +44,16 @@ class Outcome:
     line_notes: Sequence[str] = ()
     findings: Findings = Findings()
 
+    @property
+    def solved(self) -> Solved:
+        """For code that is reached only when there is a fit."""
+        assert isinstance(self.fitted, Solved)
+        return self.fitted
+
+    @property
+    def why_unsolved(self) -> NoFit | Problem | None:
+        return self.fitted.reason if isinstance(self.fitted, Unsolved) else None
+
 
 @dataclass(frozen=True, eq=False)
 class GraphAnalysis:
@@ -62,7 +73,7 @@ class GraphAnalysis:
         """Every formula or value that was asked for and cannot be worked out."""
         found: list[object] = [v.problem for table in self.tables.values() for v in table]
         for outcome in self.series:
-            found += [outcome.fitted.fit, *outcome.answers, *outcome.readings]
+            found += [outcome.why_unsolved, *outcome.answers, *outcome.readings]
         return (problem for problem in found if isinstance(problem, Problem))
 
 
@@ -85,8 +96,10 @@ class Analysis:
 
     def result_names(self, series_id: int) -> dict[str, Usable]:
         """What this series' results can use."""
-        own = self.outcomes[series_id].fitted
-        everything = [(outcome.fitted, outcome.readings) for outcome in self.outcomes.values()]
+        own = self.outcomes[series_id].solved
+        everything = [
+            (o.fitted, o.readings) for o in self.outcomes.values() if isinstance(o.fitted, Solved)
+        ]
         return result_names(own, everything, self.tables[own.series.table].shared)
 
 
@@ -113,13 +126,13 @@ def analyse(
     # Results come last, since they may use any series' parameters and readings.
     analysis = Analysis(document, tables, outcomes)
     for series in document.series:
-        if series.results and _needs_answers(
-            series, outcomes[series.id], renewed, document, earlier
-        ):
-            outcome = outcomes[series.id]
-            fits = [other.fitted for other in outcomes.values()]
+        outcome = outcomes[series.id]
+        if _needs_answers(outcome, renewed, document, earlier):
+            scatters = {
+                i: o.fitted.scatter for i, o in outcomes.items() if isinstance(o.fitted, Solved)
+            }
             names = analysis.result_names(series.id)
-            found = answers(outcome.fitted, names, fits, outcome.lines, document)
+            found = answers(outcome.solved, names, scatters, outcome.lines, document)
             outcomes[series.id] = replace(outcome, answers=found)
     return analysis
 
@@ -156,19 +169,21 @@ def _still_fitted(earlier: Analysis | None, series: Series, variables: Variables
         readings=series.readings,
         compare=series.compare,
     )
-    if asked_alike != series or old.fitted.fit == NoFit("stopped"):
+    if asked_alike != series or old.why_unsolved == NoFit("stopped"):
         return None
     before = earlier.tables[series.table]
     return old if all(before[i] is variables[i] for i in series.columns) else None
 
 
 def _needs_answers(
-    series: Series,
     outcome: Outcome,
     renewed: list[Series],
     document: Document,
     earlier: Analysis | None,
 ) -> bool:
+    series = outcome.fitted.series
+    if not series.results or outcome.why_unsolved:
+        return False
     answered = outcome.answers and all(isinstance(one, Answer) for one in outcome.answers)
     if not earlier or not answered:
         return True
@@ -181,11 +196,11 @@ def _needs_answers(
 
 
 def _outcome(fitted: Fitted, conventions: Conventions) -> Outcome:
-    if not (scatter := fitted.scatter):
+    if not isinstance(fitted, Solved):
         return Outcome(fitted)
-    fit, linear = scatter.fit, conventions.propagation == "linear"
+    fit, linear = fitted.fit, conventions.propagation == "linear"
     parameters = [
-        quantity(name, number, fitted.unit_of(name), {fitted.id: scatter}, linear=linear)
+        quantity(name, number, fitted.unit_of(name), {fitted.id: fitted.scatter}, linear=linear)
         for name, number in fitted.parameters.items()
     ]
     if fitted.is_straight:
@@ -195,7 +210,7 @@ def _outcome(fitted: Fitted, conventions: Conventions) -> Outcome:
     if fit.n <= MOST_EXAMINED:
         with np.errstate(all="ignore"):
             findings = examine(fit, fitted.predictors, fitted.x, _resolution(fitted))
-    readings = [read_off(fitted, scatter, asked) for asked in fitted.series.readings]
+    readings = [read_off(fitted, asked) for asked in fitted.series.readings]
     return Outcome(fitted, parameters, (), readings, lines, notes, findings)
 
 

@@ -1,205 +1,68 @@
 """One series: which rows are used, how they are weighted, and the fit."""
 
-import math
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field, replace
-from functools import cached_property, partial
+from collections.abc import Callable
+from dataclasses import fields
+from typing import Any
 
 import numpy as np
 
-from slopewise.analysis.fit_job import NUDGE, FitJob
-from slopewise.analysis.meanings import fitted_meanings
+from slopewise.analysis.fit_job import FitJob
+from slopewise.analysis.fitted import Fitted, Points, Solved, Unsolved
 from slopewise.analysis.positions import wanted_rows
-from slopewise.analysis.quantities import fit_parts
 from slopewise.analysis.scatter import Scatter
 from slopewise.analysis.solvers import CurveSolver, LinearSolver, Solver
 from slopewise.analysis.variables import Variable, Variables
-from slopewise.analysis.weighting import Weighting, choose_weighting
+from slopewise.analysis.weighting import choose_weighting
 from slopewise.document import models
 from slopewise.document.rows import Rows
 from slopewise.document.series import Series
 from slopewise.errors import Problem
-from slopewise.maths.arrays import Floats, Indexes, Mask, floats
+from slopewise.maths.arrays import Mask
 from slopewise.maths.fits.curve_model import Stopped
-from slopewise.maths.fits.distributions import coverage
 from slopewise.maths.fits.fit import Fit, NoFit
-from slopewise.maths.formulas.meaning import Meaning
-from slopewise.maths.formulas.propagation import Source, Uncertain
-
-_ROUNDING = 1e-10
-"""An effect this small beside y itself is that of the arithmetic."""
-
-
-@dataclass(frozen=True, eq=False)
-class Fitted:
-    series: Series
-    xs: list[Variable]
-    y_variable: Variable
-    ranged: Variable | None
-    """The column of which only a range is fitted."""
-    rows: Indexes
-    """The rows that were fitted."""
-    left_out: Indexes
-    """Rows with numbers that the student left out, singly or by a range."""
-    unreadable: Rows
-    """Rows that hold something, but not a number for both x and y."""
-    weighting: Weighting
-    fit: Fit | NoFit | Problem
-    solver: Solver | None = None
-    scatter: Scatter | None = None
-    nudged: Mapping[Source, tuple[Fit, Fit] | None] = field(default_factory=dict)
-    """The fit with each uncertain constant a little higher and lower, if it can be made."""
-
-    @property
-    def id(self) -> int:
-        """Of its series. It names the fit's sources of uncertainty."""
-        return self.series.id
-
-    @cached_property
-    def parameters(self) -> dict[str, Uncertain]:
-        """Each with the fit's sources, and with how far each uncertain constant moves it."""
-        if not isinstance(self.fit, Fit) or not self.solver:
-            return {}
-        found = {name: Uncertain(np.float64(value)) for name, value in self.solver.fixed.items()}
-        for i, name in enumerate(self.solver.free):
-            found[name] = self._measure(partial(_parameter, i), self.fit.factor[i])
-        return {name: found[name] for name in self.solver.meanings}
-
-    def curve_at(self, at: Floats) -> Uncertain:
-        """The fitted y at one point, of shape (predictors, 1)."""
-        assert isinstance(self.fit, Fit)
-        return self._measure(lambda fit: float(fit.curve(at)[0]), self.fit.curve_factor(at)[0])
-
-    @property
-    def residual_sd(self) -> Uncertain | None:
-        fit = self.fit
-        if not isinstance(fit, Fit) or fit.residual_sd is None:
-            return None
-        own = fit.residual_sd / (fit.scale or 1) / math.sqrt(2 * fit.dof)
-        factor = np.append(np.zeros_like(fit.values), own)
-        return self._measure(lambda one: one.residual_sd or 0.0, factor)
-
-    def band(self, at: Floats) -> Floats | None:
-        """Half the height of the 95% confidence band, at x of shape (predictors, m)."""
-        if not self.scatter or not self.scatter.scale:
-            return None
-        parts = self.scatter.quoted(self.scatter.fit.curve_factor(at))
-        return floats(np.hypot.reduce(np.abs(parts), axis=1) * coverage(self.scatter.parameter_dof))
-
-    def _measure(self, of: Callable[[Fit], float], factor: Floats) -> Uncertain:
-        """Something that follows from the fit, and whose row of the covariance factor is given."""
-        assert isinstance(self.fit, Fit)
-        parts = fit_parts(self.id, factor)
-        for source, pair in self.nudged.items():
-            effect = (of(pair[0]) - of(pair[1])) / (2 * NUDGE) if pair else math.nan
-            if not abs(effect) <= _ROUNDING * math.hypot(*factor) * self._weighted_height:
-                parts[source] = effect
-        return Uncertain(np.float64(of(self.fit)), parts)
-
-    @cached_property
-    def _weighted_height(self) -> float:
-        weights = self.fit.weights if isinstance(self.fit, Fit) else None
-        return float(np.linalg.norm(self.y if weights is None else self.y * np.sqrt(weights)))
-
-    @property
-    def is_straight(self) -> bool:
-        return self.series.model in models.STRAIGHT
-
-    @property
-    def has_mean_point(self) -> bool:
-        """Whether the mean point says something about this model, and so is drawn."""
-        return self.is_straight or self.series.model == models.PLANE
-
-    @property
-    def against_fitted(self) -> bool:
-        """With several predictors, the plot shows y against its fitted value."""
-        return len(self.xs) > 1 or self.series.model == models.PLANE
-
-    @property
-    def plotted_x(self) -> Variable:
-        """The variable whose unit the x axis has."""
-        return self.y_variable if self.against_fitted else self.xs[0]
-
-    @property
-    def unknowns(self) -> Indexes:
-        """Rows with a y and an empty x, as the samples beside a calibration have."""
-        rows = np.flatnonzero(~self.xs[0].filled & ~np.isnan(self.y_variable.numbers))
-        return rows if len(rows) <= 20 and not self.against_fitted else rows[:0]
-
-    @cached_property
-    def meanings(self) -> dict[str, Meaning]:
-        """What each parameter means in a result's formula."""
-        if not isinstance(self.fit, Fit) or not self.solver:
-            return {}
-        axes = [x.meaning for x in self.xs], self.y_variable.meaning
-        with np.errstate(all="ignore"):
-            units, free = self.solver.meanings, self.solver.free
-            return fitted_meanings(units, free, self.fit, self.predictors, axes)
-
-    def unit_of(self, parameter: str) -> str:
-        return self.solver.meanings[parameter].label if self.solver else ""
-
-    @cached_property
-    def predictors(self) -> Floats:
-        return np.array([x.numbers[self.rows] for x in self.xs])
-
-    @cached_property
-    def x(self) -> Floats:
-        return self.across(self.rows)
-
-    @cached_property
-    def y(self) -> Floats:
-        return self.y_variable.numbers[self.rows]
-
-    def across(self, rows: Indexes) -> Floats:
-        """Where these rows lie along the plot's x axis."""
-        if not self.against_fitted:
-            return self.xs[0].numbers[rows]
-        at = np.array([x.numbers[rows] for x in self.xs])
-        return self.fit.curve(at) if isinstance(self.fit, Fit) else at[0] * np.nan
-
-
-def _parameter(i: int, fit: Fit) -> float:
-    return float(fit.values[i])
 
 
 def fit_series(series: Series, variables: Variables, stopped: Callable[[], bool]) -> Fitted:
-    count = variables.table.row_count
-    ranged = variables[series.x_range.column] if series.x_range else None
+    try:
+        points = _points(series, variables, wanted_rows(series, variables))
+    except Problem as problem:
+        points = _points(series, variables, np.ones(variables.table.row_count, bool))
+        reason = Problem(f"The range of {(points.ranged or points.xs[0]).name}: {problem}")
+        return Unsolved(**_fields(points), reason=reason)
+    try:
+        with np.errstate(all="ignore"):
+            return _fitted(points, variables, stopped)
+    except Problem as problem:
+        return Unsolved(**_fields(points), reason=problem)
+    except Stopped:
+        return Unsolved(**_fields(points), reason=NoFit("stopped"))
+
+
+def _points(series: Series, variables: Variables, wanted: Mask) -> Points:
     xs, y = [variables[i] for i in series.x], variables[series.y]
-    readable, filled = np.ones(count, bool), np.zeros(count, bool)
+    readable, filled = np.ones(len(wanted), bool), np.zeros(len(wanted), bool)
     for variable in (*xs, y):
         readable &= ~np.isnan(variable.numbers)
         filled |= variable.filled
-    try:
-        wanted, trouble = wanted_rows(series, variables), None
-    except Problem as problem:
-        wanted, trouble = readable, Problem(f"The range of {(ranged or xs[0]).name}: {problem}")
     used = readable & wanted
-    unfitted = Fitted(
+    return Points(
         series=series,
         xs=xs,
         y_variable=y,
-        ranged=ranged,
+        ranged=variables[series.x_range.column] if series.x_range else None,
         rows=np.flatnonzero(used),
         left_out=np.flatnonzero(readable & ~wanted),
         unreadable=Rows.where(filled & ~readable),
         weighting=choose_weighting(series, xs, y, used),
-        fit=trouble or NoFit("stopped"),
     )
-    try:
-        with np.errstate(all="ignore"):
-            return unfitted if trouble else _fitted(unfitted, variables, used, stopped)
-    except Problem as problem:
-        return replace(unfitted, fit=problem)
-    except Stopped:
-        return unfitted
 
 
-def _fitted(
-    unfitted: Fitted, variables: Variables, used: Mask, stopped: Callable[[], bool]
-) -> Fitted:
-    series, xs, y = unfitted.series, unfitted.xs, unfitted.y_variable
+def _fields(points: Points) -> dict[str, Any]:
+    return {field.name: getattr(points, field.name) for field in fields(points)}
+
+
+def _fitted(points: Points, variables: Variables, stopped: Callable[[], bool]) -> Fitted:
+    series, xs, y = points.series, points.xs, points.y_variable
     for variable in (*xs, y):
         if variable.column.formula and not variable.calculation:
             raise Problem(f"{variable.name} cannot be calculated. {variable.problem}")
@@ -208,14 +71,17 @@ def _fitted(
         solver = LinearSolver(series.model, xs, y)
     else:
         solver = CurveSolver(series, variables, stopped)
-    job = FitJob(series, variables, used, unfitted.weighting.method)
+    used = np.zeros(variables.table.row_count, bool)
+    used[points.rows] = True
+    job = FitJob(series, variables, used, points.weighting.method)
     solver, fit = job.fit_about_best_origin(solver)
     if isinstance(fit, NoFit):
-        return replace(unfitted, fit=fit, solver=solver)
-    x = unfitted.predictors
-    along = fit.curve(x) if unfitted.against_fitted else x[0]
-    scatter = Scatter.of(fit, x, along, _noisy_columns(xs, y, fit), unfitted.rows)
-    return replace(unfitted, fit=fit, solver=solver, scatter=scatter, nudged=job.nudged(solver))
+        return Unsolved(**_fields(points), reason=fit, free=solver.free)
+    x = points.predictors
+    along = fit.curve(x) if points.against_fitted else x[0]
+    scatter = Scatter.of(fit, x, along, _noisy_columns(xs, y, fit), points.rows)
+    nudged = job.nudged(solver)
+    return Solved(**_fields(points), fit=fit, solver=solver, scatter=scatter, nudged=nudged)
 
 
 def _noisy_columns(xs: list[Variable], y: Variable, fit: Fit) -> frozenset[int]:

@@ -2,11 +2,10 @@
 
 import numpy as np
 
-from slopewise.analysis.fitting import Fitted
+from slopewise.analysis.fitted import Fitted, Solved
 from slopewise.document import models
 from slopewise.document.document import Conventions
 from slopewise.errors import Problem
-from slopewise.maths.fits.fit import Fit
 from slopewise.maths.fits.other_lines import (
     MOST_POINTS,
     Straight,
@@ -18,10 +17,10 @@ from slopewise.maths.fits.other_lines import (
 NO_EXTREMES = "No straight line passes through all the error bars."
 
 
-def other_lines(fitted: Fitted, conventions: Conventions) -> tuple[dict[str, Straight], list[str]]:
+def other_lines(fitted: Solved, conventions: Conventions) -> tuple[dict[str, Straight], list[str]]:
     """The lines that were asked for, by name, and why any of them cannot be drawn."""
     wanted, x, y = fitted.series.compare, fitted.x, fitted.y
-    if not wanted or not isinstance(fitted.fit, Fit):
+    if not wanted:
         return {}, []
     if not fitted.is_straight or not np.ptp(x):
         return {}, ["Other lines can be compared only with a straight line through different x."]

@@ -6,6 +6,7 @@ from itertools import count
 import numpy as np
 
 from slopewise.analysis.analysis import GraphAnalysis
+from slopewise.analysis.fitted import Solved
 from slopewise.analysis.variables import Variable, Variables
 from slopewise.document.cells.cells import Cells
 from slopewise.document.cells.elapsed import Elapsed
@@ -15,7 +16,6 @@ from slopewise.document.column import Column, Heading
 from slopewise.document.naming import free_name
 from slopewise.document.pairing import find_pairs, rule_for
 from slopewise.maths.arrays import Floats
-from slopewise.maths.fits.fit import Fit
 
 
 def as_values(variable: Variable) -> Column:
@@ -52,7 +52,7 @@ def with_fitted_values(analysis: GraphAnalysis, table_id: int) -> list[Column]:
     columns = plain_columns(variables)
     for outcome in analysis.series:
         fitted, y = outcome.fitted, outcome.fitted.y_variable
-        if isinstance(fitted.fit, Fit) and fitted.series.table == table_id:
+        if isinstance(fitted, Solved) and fitted.series.table == table_id:
             residuals = np.full(variables.table.row_count, np.nan)
             residuals[fitted.rows] = fitted.fit.residuals
             for word, values in (("fitted", y.numbers - residuals), ("residual", residuals)):

@@ -78,8 +78,8 @@ class SeriesModel:
 
     def work_out(self, document: Document, analysed: Callable[[Document], Analysis]) -> Worked:
         outcome = analysed(document).outcomes[self.id]
-        fit = outcome.fitted.fit
-        return fit if isinstance(fit, Problem) else list(outcome.parameters)
+        reason = outcome.why_unsolved
+        return reason if isinstance(reason, Problem) else list(outcome.parameters)
 
 
 @dataclass(frozen=True)
@@ -168,8 +168,8 @@ def _doubts(analysis: Analysis) -> Iterator[tuple[Subject, Doubt]]:
                 yield kind(table_id, variable.column.id), variable.problem
     for series_id, outcome in analysis.outcomes.items():
         table_id = outcome.fitted.series.table
-        if isinstance(outcome.fitted.fit, Doubt):
-            yield SeriesModel(table_id, series_id), outcome.fitted.fit
+        if isinstance(doubt := outcome.why_unsolved, Doubt):
+            yield SeriesModel(table_id, series_id), doubt
         for at, answer in enumerate(outcome.answers):
             if isinstance(answer, Doubt):
                 yield SeriesResult(table_id, series_id, at), answer

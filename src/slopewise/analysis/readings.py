@@ -5,17 +5,15 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from slopewise.analysis.fitting import Fitted
+from slopewise.analysis.fitted import Solved
 from slopewise.analysis.positions import value_on
 from slopewise.analysis.quantities import Derived, Quantity, derived_quantity, fit_parts, quantity
-from slopewise.analysis.scatter import Scatter
 from slopewise.document.cells import numbers
 from slopewise.document.series import ReadOff
 from slopewise.errors import Problem
 from slopewise.maths.arrays import Floats, Mask, floats
 from slopewise.maths.fits.crossings import crossings, within_band
 from slopewise.maths.fits.distributions import coverage
-from slopewise.maths.fits.fit import Fit
 from slopewise.maths.formulas.meaning import Meaning
 from slopewise.maths.formulas.propagation import Source, Uncertain, apply
 from slopewise.maths.formulas.tree import call
@@ -44,14 +42,14 @@ class ReadValue:
     """Whether it is the mean of fewer readings than each standard is, and so less sure."""
 
 
-def read_off(fitted: Fitted, scatter: Scatter, asked: ReadOff) -> list[ReadValue] | Problem:
+def read_off(fitted: Solved, asked: ReadOff) -> list[ReadValue] | Problem:
     """A curve may reach one y several times."""
     own = Source(f"reading {fitted.id}", "reading", 1000 * asked.number)
     try:
         with np.errstate(all="ignore"):
             if asked.given == "x":
-                return [_y_at(fitted, scatter, asked, own)]
-            return _x_at(fitted, scatter, asked, own)
+                return [_y_at(fitted, asked, own)]
+            return _x_at(fitted, asked, own)
     except Problem as problem:
         return problem
 
@@ -60,8 +58,8 @@ def _texts(asked: ReadOff) -> list[str]:
     return [text.strip() for text in asked.text.split(";") if text.strip()]
 
 
-def _y_at(fitted: Fitted, scatter: Scatter, asked: ReadOff, own: Source) -> ReadValue:
-    texts, curve, variable = _texts(asked), scatter.fit.curve, fitted.y_variable
+def _y_at(fitted: Solved, asked: ReadOff, own: Source) -> ReadValue:
+    texts, curve, variable = _texts(asked), fitted.fit.curve, fitted.y_variable
     if len(texts) != len(fitted.xs):
         raise Problem(f"Give one value for {'; '.join(x.name for x in fitted.xs)}.")
     given = [value_on(x, text) for x, text in zip(fitted.xs, texts, strict=True)]
@@ -80,7 +78,7 @@ def _y_at(fitted: Fitted, scatter: Scatter, asked: ReadOff, own: Source) -> Read
         x=tuple(at[:, 0].tolist()),
         y=float(number.value),
         found=quantity(
-            asked.name or variable.name, number, variable.meaning.label, {fitted.id: scatter}
+            asked.name or variable.name, number, variable.meaning.label, {fitted.id: fitted.scatter}
         ),
         meaning=variable.meaning,
         derived=Derived.linear(str(own), number),
@@ -88,8 +86,8 @@ def _y_at(fitted: Fitted, scatter: Scatter, asked: ReadOff, own: Source) -> Read
     )
 
 
-def _x_at(fitted: Fitted, scatter: Scatter, asked: ReadOff, source: Source) -> list[ReadValue]:
-    texts, fit = _texts(asked), scatter.fit
+def _x_at(fitted: Solved, asked: ReadOff, source: Source) -> list[ReadValue]:
+    texts, fit = _texts(asked), fitted.fit
     if fitted.against_fitted:
         raise Problem("With several x, many points give the same y. Read off y instead.")
     if not texts:
@@ -99,7 +97,7 @@ def _x_at(fitted: Fitted, scatter: Scatter, asked: ReadOff, source: Source) -> l
     spreads = [spread for _, spread in given if spread is not None]
     # A standard that is a mean of repeats has had its averaging counted in the scatter already.
     repeats = 1 if asked.averaged else fitted.y_variable.repeats
-    size = 1.0 if fit.method == "ordinary" else _nearest_bar(fitted, fit, y)
+    size = 1.0 if fit.method == "ordinary" else _nearest_bar(fitted, y)
     own: dict[Source, float] = {}
     if spreads:
         own = {source: math.hypot(*spreads) / math.sqrt(len(spreads) * count)}
@@ -108,8 +106,8 @@ def _x_at(fitted: Fitted, scatter: Scatter, asked: ReadOff, source: Source) -> l
         own = fit_parts(fitted.id, floats([size * math.sqrt(share)]), 100 + source.number)
     expected = max(spreads, default=size * math.sqrt(repeats) * (fit.scale or math.inf))
     readings = []
-    for x in _crossings(fitted, fit, y):
-        derived, found = _located(fitted, scatter, x, Uncertain(np.float64(y), own), str(source))
+    for x in _crossings(fitted, y):
+        derived, found = _located(fitted, x, Uncertain(np.float64(y), own), str(source))
         reading = ReadValue(
             x=(x,),
             y=y,
@@ -126,11 +124,9 @@ def _x_at(fitted: Fitted, scatter: Scatter, asked: ReadOff, source: Source) -> l
     return readings
 
 
-def _located(
-    fitted: Fitted, scatter: Scatter, x: float, y: Uncertain, key: str
-) -> tuple[Derived, Quantity]:
+def _located(fitted: Solved, x: float, y: Uncertain, key: str) -> tuple[Derived, Quantity]:
     """The x at which the curve has the height y, with the interval in which it could have."""
-    fit, variable, scatters = scatter.fit, fitted.xs[0], {fitted.id: scatter}
+    fit, variable, scatters = fitted.fit, fitted.xs[0], {fitted.id: fitted.scatter}
     name, unit = variable.name, variable.meaning.label
     rise = Uncertain(np.float64(0), apply("-", [y, fitted.curve_at(floats([[x]]))]).parts)
     span = float(np.ptp(fitted.x))
@@ -152,7 +148,7 @@ def _located(
     k = coverage(found.dof)
 
     def spread(at: Floats) -> Floats:
-        return floats(np.linalg.norm(scatter.quoted(fit.curve_factor(at[None])), axis=1))
+        return floats(np.linalg.norm(fitted.scatter.quoted(fit.curve_factor(at[None])), axis=1))
 
     # What the reading and the constants add is taken to be the same at every x.
     others = max(0.0, (found.half_width_95 / k * slope.value) ** 2 - spread(floats([x]))[0] ** 2)
@@ -167,8 +163,9 @@ def _without_constants(number: Uncertain) -> Uncertain:
     return Uncertain(number.value, {s: p for s, p in number.parts.items() if s.kind != "constant"})
 
 
-def _nearest_bar(fitted: Fitted, fit: Fit, y: float) -> float:
+def _nearest_bar(fitted: Solved, y: float) -> float:
     """Interpolated between the standards either side."""
+    fit = fitted.fit
     bars = fitted.y_variable.bars
     assert bars is not None
     assert fit.weights is not None
@@ -177,7 +174,8 @@ def _nearest_bar(fitted: Fitted, fit: Fit, y: float) -> float:
     return float(np.interp(y, fitted.y[order], sizes[order]))
 
 
-def _crossings(fitted: Fitted, fit: Fit, y: float) -> list[float]:
+def _crossings(fitted: Solved, y: float) -> list[float]:
+    fit = fitted.fit
     low, high = float(fitted.x.min()), float(fitted.x.max())
     if fitted.is_straight:
         slope = float(fit.values[-1])
@@ -193,7 +191,7 @@ def _crossings(fitted: Fitted, fit: Fit, y: float) -> list[float]:
     return found
 
 
-def _outside(fitted: Fitted, at: Floats) -> bool:
+def _outside(fitted: Solved, at: Floats) -> bool:
     low, high = fitted.predictors.min(axis=1), fitted.predictors.max(axis=1)
     slack = 1e-9 * (high - low)
     return bool(((at[:, 0] < low - slack) | (at[:, 0] > high + slack)).any())

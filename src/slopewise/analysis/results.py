@@ -7,7 +7,7 @@ from itertools import islice
 
 import numpy as np
 
-from slopewise.analysis.fitting import Fitted
+from slopewise.analysis.fitted import Solved
 from slopewise.analysis.lines import half_spread
 from slopewise.analysis.meanings import as_unit_of
 from slopewise.analysis.quantities import (
@@ -26,7 +26,6 @@ from slopewise.document.document import Constant, Document
 from slopewise.document.series import Result
 from slopewise.errors import Problem
 from slopewise.maths.fits.distributions import coverage
-from slopewise.maths.fits.fit import Fit
 from slopewise.maths.fits.other_lines import Straight
 from slopewise.maths.formulas import formula
 from slopewise.maths.formulas.dimensions import Interpreter
@@ -77,7 +76,7 @@ class Usable:
 
 
 def result_names(
-    fitted: Fitted, everything: Sequence[tuple[Fitted, Readings]], shared: Shared
+    fitted: Solved, everything: Sequence[tuple[Solved, Readings]], shared: Shared
 ) -> dict[str, Usable]:
     """What the results of `fitted` can use. Its own parameters come first."""
     names = {}
@@ -96,7 +95,7 @@ def result_names(
     return own | names | own
 
 
-def _parameters(fitted: Fitted, suffix: str) -> dict[str, Usable]:
+def _parameters(fitted: Solved, suffix: str) -> dict[str, Usable]:
     return {
         name + suffix: Usable(
             Derived.linear(name + suffix, value), fitted.meanings[name].named(name + suffix)
@@ -106,16 +105,13 @@ def _parameters(fitted: Fitted, suffix: str) -> dict[str, Usable]:
 
 
 def answers(
-    fitted: Fitted,
+    fitted: Solved,
     names: dict[str, Usable],
-    fits: Sequence[Fitted],
+    scatters: Scatters,
     lines: Mapping[str, Straight],
     document: Document,
 ) -> list[Answer | Problem]:
     """One for each of the series' results, which joins `names` for the later ones to use."""
-    if not isinstance(fitted.fit, Fit):
-        return []
-    scatters = {other.id: other.scatter for other in fits if other.scatter}
     extremes = [lines[name] for name in ("steepest", "shallowest") if name in lines]
     found: list[Answer | Problem] = []
     for result in fitted.series.results:
@@ -142,7 +138,7 @@ def _named(result: Result, names: Mapping[str, Usable]) -> Usable:
     return Usable(derived, meaning)
 
 
-def _check_origin(fitted: Fitted, named: Usable) -> None:
+def _check_origin(fitted: Solved, named: Usable) -> None:
     """A*exp(-k*2030) was written for the model as it was typed, and not as it is shown."""
     solver, tree = fitted.solver, named.meaning.written
     if isinstance(solver, CurveSolver) and solver.origin and solver.wanted_origin == "auto":

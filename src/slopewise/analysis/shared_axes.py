@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import TypeVar
 
-from slopewise.analysis.fitting import Fitted
+from slopewise.analysis.fitted import Fitted
 from slopewise.analysis.variables import Variable
 from slopewise.maths.arrays import Floats
 

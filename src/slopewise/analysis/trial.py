@@ -4,10 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from slopewise.analysis.fitting import Fitted
+from slopewise.analysis.fitted import Fitted, Solved
 from slopewise.document import models
 from slopewise.maths.arrays import Floats
-from slopewise.maths.fits.fit import Fit
 from slopewise.maths.fits.other_lines import Straight
 
 
@@ -35,17 +34,16 @@ class SumOfSquares:
     @staticmethod
     def of(fitted: Fitted) -> "SumOfSquares | None":
         """None unless the fit is a straight line that minimises a plain or weighted sum."""
-        fit = fitted.fit
-        if not isinstance(fit, Fit) or fitted.series.model != models.LINE or fit.method == "both":
+        if not isinstance(fitted, Solved) or fitted.series.model != models.LINE:
+            return None
+        if (fit := fitted.fit).method == "both":
             return None
         weights = np.ones(fit.n) if fit.weights is None else fit.weights
         mean_x, mean_y = fit.mean_point
         sxx, best = float(weights @ (fitted.x - mean_x) ** 2), float(fit.values[1])
-        return (
-            SumOfSquares(fit.minimised, sxx, float(weights.sum()), best, mean_x, mean_y)
-            if sxx
-            else None
-        )
+        if not sxx:
+            return None
+        return SumOfSquares(fit.minimised, sxx, float(weights.sum()), best, mean_x, mean_y)
 
     def line(self, trial: Trial) -> Straight:
         return Straight(trial.slope, self.mean_x, self.mean_y + trial.height)

@@ -4,20 +4,19 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
 
-from slopewise.analysis.fitting import Fitted
+from slopewise.analysis.fitted import Fitted, Solved
 from slopewise.analysis.quantities import Derived, Quantity, derived_quantity, quantity
 from slopewise.analysis.shared_axes import axis_changes
 from slopewise.document.cells.numbers import LARGEST
 from slopewise.maths.arrays import floats
-from slopewise.maths.fits.fit import Fit
 from slopewise.maths.formulas.propagation import Uncertain, apply
 from slopewise.maths.formulas.tree import call
 
 
 @dataclass(frozen=True, eq=False)
 class TwoLines:
-    first: Fitted
-    second: Fitted
+    first: Solved
+    second: Solved
     obstacle: str = ""
     difference: Quantity | None = None
     """The second slope minus the first."""
@@ -26,14 +25,12 @@ class TwoLines:
 
 def compare_lines(fits: Sequence[Fitted]) -> list[TwoLines]:
     """Each straight line with the next."""
-    lines = [one for one in fits if one.is_straight and isinstance(one.fit, Fit)]
+    lines = [one for one in fits if one.is_straight and isinstance(one, Solved)]
     return [_compare(first, second) for first, second in pairwise(lines)]
 
 
-def _compare(first: Fitted, second: Fitted) -> TwoLines:
+def _compare(first: Solved, second: Solved) -> TwoLines:
     """In the units of the first."""
-    assert first.scatter is not None
-    assert second.scatter is not None
     pair, (across, up) = TwoLines(first, second), axis_changes(second, first)
     if not across or not up:
         return replace(pair, obstacle="their units differ")
@@ -43,7 +40,7 @@ def _compare(first: Fitted, second: Fitted) -> TwoLines:
     slope, other = first.parameters["slope"], second.parameters["slope"]
     gap = apply("-", [apply("*", [other, Uncertain(up.factor / across.factor)]), slope])
     pair = replace(pair, difference=quantity("difference", gap, first.unit_of("slope"), scatters))
-    middle = first.scatter.fit.mean_point[0]
+    middle = first.fit.mean_point[0]
     height = first.curve_at(floats([[middle]]))
     other = second.curve_at(floats([[across.undone(middle)]]))
     other = apply("+", [apply("*", [other, Uncertain(up.factor)]), Uncertain(up.offset)])

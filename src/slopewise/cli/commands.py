@@ -7,6 +7,7 @@ import sys
 from dataclasses import replace
 
 from slopewise.analysis.analysis import analyse
+from slopewise.analysis.fitted import Unsolved
 from slopewise.analysis.questions import OpenQuestion, open_questions
 from slopewise.analysis.variables import Variables
 from slopewise.cli.edits import apply_options, chosen_graph, chosen_table, with_columns
@@ -19,7 +20,6 @@ from slopewise.files.reading.read_grid import Opened, ReadOptions
 from slopewise.files.reading.reader import open_file
 from slopewise.files.saving import is_project, save_project
 from slopewise.maths.fits.curve_model import never
-from slopewise.maths.fits.fit import NoFit
 from slopewise.presentation.plots.plot import build_scene
 from slopewise.presentation.wording.notes import why_no_fit
 from slopewise.presentation.wording.questions import advice, question_text
@@ -103,7 +103,7 @@ def _fit(opened: Opened, options: argparse.Namespace) -> list[str]:
     for problem in analysis.problems():
         raise problem
     for fitted in series:
-        if isinstance(fitted.fit, NoFit):
+        if isinstance(fitted, Unsolved):
             raise Problem(" ".join([why_no_fit(fitted), as_text(row_notes(fitted))]))
     working = [make() for make in all_pages(analysis).values()] if options.working else []
     if options.save:

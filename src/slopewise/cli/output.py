@@ -16,7 +16,6 @@ from slopewise.document.cells.numbers import is_missing, parse
 from slopewise.document.column import Column
 from slopewise.files.export.csv_writer import as_text, lines
 from slopewise.maths.arrays import Floats
-from slopewise.maths.fits.fit import Fit
 from slopewise.maths.formulas.formula import mentions
 from slopewise.presentation.wording.comparisons import pair_lines
 from slopewise.presentation.wording.equations import equation
@@ -53,8 +52,7 @@ def _texts(numbers: Floats, rows: slice, column: Column | None) -> list[str]:
 
 
 def fit_json(analysis: GraphAnalysis, outcome: Outcome, read_notes: Sequence[str]) -> str:
-    fitted, fit = outcome.fitted, outcome.fitted.fit
-    assert isinstance(fit, Fit)
+    fitted, fit = outcome.solved, outcome.solved.fit
 
     def described(quantity: Quantity) -> dict[str, Any]:
         text = quantity_text(quantity, analysis.document.conventions.rounding)

@@ -27,7 +27,7 @@ from slopewise.gui.project.tabs import Tabs
 from slopewise.gui.results.result_view import ResultView
 from slopewise.gui.results.working_view import WorkingView
 from slopewise.gui.state.command_ids import Id
-from slopewise.gui.state.commands import Actions, Command, Key
+from slopewise.gui.state.commands import Actions, Command, StandardKey
 from slopewise.gui.state.model import FitModel
 from slopewise.gui.state.selection import Selection
 from slopewise.gui.state.workspace import Workspace
@@ -99,7 +99,7 @@ class MainWindow(QMainWindow):
         holders = (
             i for i, p in enumerate(panels) if focus and (p is focus or p.isAncestorOf(focus))
         )
-        starts[(next(holders, -1) + 1) % (3 + self.notices.isVisible())].setFocus()
+        starts[(next(holders, -1) + 1) % (4 if self.notices.isVisible() else 3)].setFocus()
 
     def report_error(
         self, kind: type[BaseException], error: BaseException, trace: TracebackType | None
@@ -156,7 +156,7 @@ class MainWindow(QMainWindow):
             *CopyCommands(space, plot).commands(),
             *HandIn(space, plot, self.files).commands(),
             conventions_command(space),
-            Command(Id.COPY, "&Copy", self.copy, (Key.Copy,)),
+            Command(Id.COPY, "&Copy", self.copy, (StandardKey.Copy,)),
             Command(Id.QUIT, "&Quit", self.close, ("Ctrl+Q",)),
             Command(
                 Id.SHOW_RESULT,

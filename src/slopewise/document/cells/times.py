@@ -47,7 +47,7 @@ def parse_time(text: str) -> tuple[Decimal, str] | None:
     if not (day or third or half):
         return Decimal(f"{hours * 60 + minutes}.{fraction or 0}"), SHORT
     if half:
-        hours = hours % 12 + 12 * (half[0] in "pP")
+        hours = hours % 12 + (12 if half[0] in "pP" else 0)
     seconds = Decimal(f"{hours * 3600 + minutes * 60 + int(third or 0)}.{fraction or 0}")
     if zone:
         seconds -= int(zone[0] + "1") * (int(zone[1:3]) * 3600 + int(zone[-2:]) * 60)
@@ -79,7 +79,7 @@ def _day(text: str, order: str) -> int | None:
     else:
         month, day, year = map(int, numbers)
     try:
-        return date(year + 2000 * (year < 100), month, day).toordinal()
+        return date(year + 2000 if year < 100 else year, month, day).toordinal()
     except ValueError:
         return None
 

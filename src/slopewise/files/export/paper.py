@@ -61,7 +61,8 @@ class Paper:
     def heading(self, text: str, size: float = 11.5, rows: int = 3) -> None:
         """On the same page as the `rows` of a table that follow it."""
         self._need(55 + 13 * min(rows, _UNBROKEN))
-        self._top -= 10 * (self._top < HEIGHT - MARGIN)
+        if self._top < HEIGHT - MARGIN:
+            self._top -= 10
         self.paragraph(text, size, bold=True)
 
     def paragraph(self, text: str, size: float = _SIZE, *, bold: bool = False) -> None:

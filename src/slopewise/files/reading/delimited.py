@@ -50,7 +50,8 @@ def split(text: str, separator: str, progress: Progress) -> Iterator[Chunk]:
     blocks, done, mark = _blocks(text, progress), 0, separator or "\0"
     if len(text) > MOST_ROWS:  # refuse now, and not after reading up to the limit
         lines = text.count("\n")
-        check_size(lines - 1, 1 + text.count(mark) // (lines + 1) * (mark != " "))
+        marks_a_line = 0 if mark == " " else text.count(mark) // (lines + 1)
+        check_size(lines - 1, 1 + marks_a_line)
     for block in blocks:
         count = block.count("\n")
         if separator == " ":

@@ -97,7 +97,9 @@ def _cells(grid: Grid, found: Found, row: int) -> list[str]:
     columns = np.flatnonzero(grid.kinds[found.rows[:200]].any(axis=0)).tolist()
     if words and kind_of(words[0]) == Kind.COMMENT:
         lone = COMMENT_MARK.fullmatch(words[0]) and len(words) > len(columns)
-        cells = [_uncommented(cell) for cell in cells[bool(lone) :]] + [""] * bool(lone)
+        if lone:
+            cells = [*cells[1:], ""]
+        cells = [_uncommented(cell) for cell in cells]
         words = [cell for cell in cells if cell]
         if len(words) == 1:
             words = re.findall(r"[^\s,;]+(?: ?[(\[].*?[)\]]| / \S+)?", words[0])
@@ -135,7 +137,8 @@ def _compose(stack: list[list[str]], core: list[int], width: int) -> tuple[list[
         for name, unit in zip(joined, units, strict=True)
     ]
     headings = [f"{name} {spread}".strip() for name, spread in zip(headings, spreads, strict=True)]
-    return headings, 1 + extra + has_units + (joined != names)
+    lines_of_names = 1 if joined == names else 2
+    return headings, lines_of_names + extra + int(has_units)
 
 
 def _is_units(row: list[str], above: list[str], core: list[int]) -> bool:

@@ -23,6 +23,7 @@ from slopewise.files.export.csv_writer import Dialect
 from slopewise.files.reading.find_header import Header, find_header
 from slopewise.files.reading.find_table import Found, find_rows, runs_across
 from slopewise.files.reading.grid import Chunk, Grid, Kind
+from slopewise.presentation.wording.rounding import counted
 
 
 @dataclass(frozen=True)
@@ -152,13 +153,14 @@ def _skipped(grid: Grid, found: Found, header: Header) -> list[str]:
     inside = int(filled[found.rows[0] : found.rows[-1]].sum()) + 1 - len(found.rows)
     where = "below" if inside <= found.comments + found.summaries else "in or below"
     counts = (
-        (above, "line{} above the table"),
-        (found.comments, "commented-out line{}"),
-        (found.summaries, "summary row{}"),
-        (rest, f"line{{}} {where} the table"),
+        (above, "line", " above the table"),
+        (found.comments, "commented-out line", ""),
+        (found.summaries, "summary row", ""),
+        (rest, "line", f" {where} the table"),
     )
-    parts = [f"{count:,} {what.format('s' * (count > 1))}" for count, what in counts if count > 0]
-    parts += ["notes beside the table"] * header.beside
+    parts = [f"{counted(count, noun)}{place}" for count, noun, place in counts if count > 0]
+    if header.beside:
+        parts.append("notes beside the table")
     return [f"Skipped {', '.join(parts)}."] if parts else []
 
 
@@ -185,10 +187,11 @@ def _decimal_mark(
         for text, _ in sample
         for mark in numbers.decimal_marks([text]) or numbers.two_way_marks(text) - {thousands}
     )
-    notes = ["Read commas as decimal marks."] * bool(marks[","])
+    notes = ["Read commas as decimal marks."] if marks[","] else []
     notes += [f"Read {text} as {number:.15g}." for text, number in grouped[:1]]
     by_default = thousands == "." or (separator == ";" and not thousands)
-    return "," if marks[","] + by_default / 2 > marks["."] else ".", notes
+    commas = by_default if marks[","] == marks["."] else marks[","] > marks["."]
+    return "," if commas else ".", notes
 
 
 def _columns(block: list[Cells], header: Header, dates: times.DateOrder) -> list[Column]:

@@ -37,7 +37,7 @@ def unwrap(text: str) -> str:
         return _ENCLOSED.sub(lambda found: found[1] or found[2], text)
     labels = [tuple(_labelled(line)) for line in lines]
     usual = max(set(labels) - {()}, key=labels.count, default=())
-    if mostly(labels.count(usual) * bool(usual)):
+    if usual and mostly(labels.count(usual)):
         cells = (_labelled(line) for line in text.split("\n"))
         rows = ["\t".join(row.get(name, "") for name in usual).rstrip() for row in cells]
         return "\n".join(["\t".join(usual), *rows])

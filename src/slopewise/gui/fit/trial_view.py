@@ -101,9 +101,9 @@ class TrialView(QWidget):
         self.squares.setChecked(trial.squares)
         self.reveal.setChecked(trial.revealed)
         self.equation.setText(line_equation(outcome.fitted, sums.line(trial)))
-        self.total.setText(f"Its {sum_name(outcome.fitted)} is {number(sum(parts))}")
+        self.total.setText(f"Its {sum_name(outcome.solved)} is {number(sum(parts))}")
         for (name, value_label, bar), words, part in zip(
-            self.parts, part_names(outcome.fitted), parts, strict=True
+            self.parts, part_names(outcome.solved), parts, strict=True
         ):
             name.setText("\n".join(filter(None, words)))
             value_label.setText(number(part))

@@ -24,7 +24,7 @@ from slopewise.gui.project.import_dialog import choose_options
 from slopewise.gui.project.opening import Batch, read_asking, read_several
 from slopewise.gui.project.recovery import Recovery, Unsaved
 from slopewise.gui.state.command_ids import Id
-from slopewise.gui.state.commands import Command, Key
+from slopewise.gui.state.commands import Command, StandardKey
 from slopewise.gui.state.worker import with_progress
 from slopewise.gui.state.workspace import Workspace
 from slopewise.gui.table.pairing_offers import pairing_offers
@@ -53,12 +53,12 @@ class FileCommands(QObject):
 
     def commands(self) -> list[Command]:
         return [
-            Command(Id.NEW, "&New", self.new, (Key.New,), "Start an empty table"),
+            Command(Id.NEW, "&New", self.new, (StandardKey.New,), "Start an empty table"),
             Command(
                 Id.OPEN,
                 "&Open…",
                 self.browse,
-                (Key.Open,),
+                (StandardKey.Open,),
                 "Open text files, workbooks or a project",
             ),
             Command(
@@ -76,7 +76,11 @@ class FileCommands(QObject):
                 enabled=lambda: self.can_reread,
             ),
             Command(
-                Id.SAVE, "&Save", self.save, (Key.Save,), "Save the table, or the whole project"
+                Id.SAVE,
+                "&Save",
+                self.save,
+                (StandardKey.Save,),
+                "Save the table, or the whole project",
             ),
             Command(Id.SAVE_AS, "Save &as…", self.save_as, ("Ctrl+Shift+S",)),
         ]

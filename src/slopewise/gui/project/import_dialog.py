@@ -28,6 +28,7 @@ from slopewise.files.reading.reader import first_lines, open_file
 from slopewise.files.reading.separator import SEPARATORS
 from slopewise.gui.state.worker import with_progress
 from slopewise.gui.widgets.widgets import combo, named, plain_label, run
+from slopewise.presentation.wording.rounding import counted
 
 _ENCODINGS = {
     "utf-8": "Unicode (UTF-8)",
@@ -124,7 +125,7 @@ class ImportDialog(QDialog):
             opened = with_progress(self, "Reading…", work)
             self._show_table(opened.document.tables[0])
             count = opened.document.tables[0].row_count
-            message, fine = " ".join([f"{count:,} row{'s' * (count != 1)}.", *opened.notes]), True
+            message, fine = " ".join([f"{counted(count, 'row')}.", *opened.notes]), True
         except Problem as problem:
             message, fine = str(problem), False
         self.message.setText(message[:500])

@@ -145,6 +145,10 @@ def _explained(document: Document, names: list[str]) -> str:
     meanings = {"s": "the residual s.d."}
     for reading in (reading for series in document.series for reading in series.readings):
         meanings[references.reading_names(reading)[0]] = f"at {reading.given} = {reading.text}"
+    for series in document.series:
+        where = f"{document.column(series.y).name} on {document.graph(series.graph).name}"
+        for first in references.parameters(document, series)[:1]:
+            meanings[first + references.suffixes(series)[0]] = where
     listed = [f"{spell(n)} ({meanings[n]})" if n in meanings else spell(n) for n in names]
     return ", ".join(listed[:_MOST_LISTED]) + (" and more" if listed[_MOST_LISTED:] else "")
 

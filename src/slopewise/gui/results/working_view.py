@@ -130,9 +130,9 @@ class WorkingView(QWidget):
         )
         body, size = "", "small" if wide else "medium"
         for i, row in enumerate(rows):
-            look = f"background:{self.palette().window().color().name()}; font-weight:600" * (
-                i in (0, len(rows) - 1)
-            )
+            look = ""
+            if i in (0, len(rows) - 1):
+                look = f"background:{self.palette().window().color().name()}; font-weight:600"
             cells = (f'<td align="right" style="white-space:nowrap">&nbsp;{c}</td>' for c in row)
             body += f'<tr style="{look}">{"".join(cells)}</tr>'
         return (

@@ -9,7 +9,7 @@ from PySide6.QtGui import QAction, QKeySequence
 
 from slopewise.gui.state.command_ids import Id
 
-Key = QKeySequence.StandardKey
+StandardKey = QKeySequence.StandardKey
 
 
 @dataclass(frozen=True)
@@ -17,7 +17,7 @@ class Command:
     id: Id
     text: str
     run: Callable[[], object]
-    shortcuts: tuple[Key | str, ...] = ()
+    shortcuts: tuple[StandardKey | str, ...] = ()
     tip: str = ""
     enabled: Callable[[], bool] | None = None
     checked: Callable[[], bool] | None = None
@@ -56,7 +56,7 @@ class Actions(QObject):
         for shortcut in command.shortcuts:
             bound = (
                 QKeySequence.keyBindings(shortcut)
-                if isinstance(shortcut, Key)
+                if isinstance(shortcut, StandardKey)
                 else [QKeySequence(shortcut)]
             )
             keys |= {key.toString(): key for key in bound}

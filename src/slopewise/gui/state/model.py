@@ -14,7 +14,7 @@ from slopewise.document.document import Document
 from slopewise.document.edits import Edit
 from slopewise.errors import Problem
 from slopewise.gui.state.command_ids import Id
-from slopewise.gui.state.commands import Command, Key
+from slopewise.gui.state.commands import Command, StandardKey
 from slopewise.gui.widgets.widgets import caption
 from slopewise.maths.fits.curve_model import never
 
@@ -69,7 +69,7 @@ class FitModel(QObject):
                 Id.UNDO,
                 "&Undo",
                 stack.undo,
-                (Key.Undo,),
+                (StandardKey.Undo,),
                 enabled=stack.canUndo,
                 detail=lambda: _in_a_menu(stack.undoText()),
             ),
@@ -77,7 +77,7 @@ class FitModel(QObject):
                 Id.REDO,
                 "&Redo",
                 stack.redo,
-                (Key.Redo, "Ctrl+Y"),
+                (StandardKey.Redo, "Ctrl+Y"),
                 enabled=stack.canRedo,
                 detail=lambda: _in_a_menu(stack.redoText()),
             ),

@@ -20,7 +20,7 @@ from slopewise.files.reading.read_grid import Opened, ReadOptions, pairing_notes
 from slopewise.files.reading.reader import read_text
 from slopewise.gui.project.file_dialogs import system_dialect
 from slopewise.gui.state.command_ids import Id
-from slopewise.gui.state.commands import Command, Key
+from slopewise.gui.state.commands import Command, StandardKey
 from slopewise.gui.state.worker import with_progress
 from slopewise.gui.state.workspace import Workspace
 from slopewise.gui.table.pairing_offers import pairing_offers
@@ -37,8 +37,8 @@ class ClipboardCommands:
 
     def commands(self) -> list[Command]:
         return [
-            Command(Id.CUT, "Cu&t", self._cut, (Key.Cut,)),
-            Command(Id.PASTE, "&Paste", self.paste, (Key.Paste,)),
+            Command(Id.CUT, "Cu&t", self._cut, (StandardKey.Cut,)),
+            Command(Id.PASTE, "&Paste", self.paste, (StandardKey.Paste,)),
             Command(Id.CLEAR, "C&lear", self._clear, ("Del", "Backspace")),
         ]
 

@@ -5,7 +5,7 @@ from functools import partial
 from slopewise.document.column import Column
 from slopewise.document.edits import columns, rows
 from slopewise.gui.state.command_ids import Id
-from slopewise.gui.state.commands import Command, Key
+from slopewise.gui.state.commands import Command, StandardKey
 from slopewise.gui.state.workspace import Workspace
 from slopewise.gui.table.column_forms import ColumnForms
 from slopewise.gui.table.table_view import TableView
@@ -19,7 +19,7 @@ class TableCommands:
     def commands(self) -> list[Command]:
         calculated = "Calculate a column from others, with its uncertainty"
         return [
-            Command(Id.SELECT_ALL, "Select &all", self._view.selectAll, (Key.SelectAll,)),
+            Command(Id.SELECT_ALL, "Select &all", self._view.selectAll, (StandardKey.SelectAll,)),
             Command(Id.EDIT_COLUMN, "&Name, unit and uncertainty…", self.edit_column, ("Ctrl+L",)),
             Command(Id.PROMOTE_FIRST_ROW, "Use row 1 as &headings", self._promote_first_row),
             Command(

@@ -23,7 +23,9 @@ def t_tails(t: float, dof: float) -> float:
     series = 1 + float(np.cumprod(k / (k + 1) * math.cos(angle) ** 2).sum())
     if not odd:
         return max(0.0, 1 - math.sin(angle) * series)
-    inside = angle + math.sin(angle) * math.cos(angle) * series * (whole > 1)
+    inside = angle
+    if whole > 1:
+        inside += math.sin(angle) * math.cos(angle) * series
     return max(0.0, 1 - inside * 2 / math.pi)
 
 

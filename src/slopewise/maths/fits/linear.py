@@ -31,10 +31,11 @@ class Terms:
     def powers(self, predictors: int) -> list[tuple[int, int]]:
         """(predictor, power) for each parameter."""
         rest = [(j, p) for j in range(predictors) for p in range(1, self.degree + 1)]
-        return [(0, 0)] * self.intercept + rest
+        return [(0, 0), *rest] if self.intercept else rest
 
     def columns(self, x: Numbers) -> list[Numbers]:
-        columns = [np.full(x.shape[1], Decimal(1) if x.dtype == object else 1.0)] * self.intercept
+        one = Decimal(1) if x.dtype == object else 1.0
+        columns = [np.full(x.shape[1], one)] if self.intercept else []
         for row in x:
             columns.append(row)
             for _ in range(self.degree - 1):

@@ -22,6 +22,8 @@ class Source(NamedTuple):
         "scale", "logarithm", "mark",
     ]  # fmt: skip
     number: int = 0
+    repeats: tuple[str, ...] = ()
+    """For the scatter of a mean, the names that are averaged."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -99,14 +101,17 @@ def _mean(
 ) -> Uncertain:
     """The repeats' own scatter replaces their reading errors, which it already contains."""
     values = np.array(np.broadcast_arrays(*(repeat.value for repeat in repeats)), float)
-    name, present = mean_name(node), ~np.isnan(values)
+    name, averaged, present = mean_name(node), tuple(names_in(node)), ~np.isnan(values)
     count, lowest = present.sum(axis=0), np.fmin.reduce(values)
     mean = lowest + np.nansum(values - lowest, axis=0) / count
     if half_range:
-        source, spread = Source(name, "bound"), (np.fmax.reduce(values) - lowest) / 2
+        source, spread = (
+            Source(name, "bound", repeats=averaged),
+            (np.fmax.reduce(values) - lowest) / 2,
+        )
     else:
         few = np.any((count > 0) & (count < ENOUGH_REPEATS))
-        source = Source(name, "few repeats" if few else "reading")
+        source = Source(name, "few repeats" if few else "reading", repeats=averaged)
         spread = np.sqrt(np.nansum((values - mean) ** 2, axis=0) / (count * (count - 1)))
     if np.any(equal := (count > 1) & (spread == 0)):
         least = (

@@ -72,8 +72,8 @@ def _trial_scene(
     x_axis, y_axis = _axes([plot], np.empty((0, 2)), graph, brackets)
     fits = plot.fits(x_axis, y_axis, band=False, results=figure)
     drawn = plot.points() + [one for one in fits if trial.revealed and one.layer == "line"]
-    drawn += trial_plot.own_line(plot.fitted, sums, trial, x_axis, y_axis)
-    parabola = trial_plot.parabola(plot.fitted, sums, trial, brackets)
+    drawn += trial_plot.own_line(plot.outcome.solved, sums, trial, x_axis, y_axis)
+    parabola = trial_plot.parabola(plot.outcome.solved, sums, trial, brackets)
     panels = _panel(x_axis, y_axis, drawn, [plot], graph), replace(parabola, height=4)
     return Scene(panels, _legend(drawn, graph), {plot.fitted.id: plot.placement})
 

@@ -4,11 +4,10 @@ from dataclasses import replace
 
 import numpy as np
 
-from slopewise.analysis.fitting import Fitted
+from slopewise.analysis.fitted import Fitted, Solved
 from slopewise.analysis.shared_axes import UnitChange
 from slopewise.document.rows import Rows
 from slopewise.maths.arrays import Floats
-from slopewise.maths.fits.fit import Fit
 from slopewise.presentation.scene import scene
 from slopewise.presentation.scene.scene import Markers, Panel, Scene, Style
 from slopewise.presentation.wording.rounding import number, with_unit
@@ -19,7 +18,7 @@ def spots(picture: Scene, fitted: Fitted) -> dict[int, tuple[Floats, Floats]]:
     if not (place := picture.placements.get(fitted.id)):
         return {}
     x, y = fitted.x, fitted.y
-    residuals = fitted.fit.residuals if isinstance(fitted.fit, Fit) else y * np.nan
+    residuals = fitted.fit.residuals if isinstance(fitted, Solved) else y * np.nan
     if len(rest := fitted.left_out):
         x, y = np.append(x, fitted.across(rest)), np.append(y, fitted.y_variable.numbers[rest])
         residuals = np.append(residuals, rest * np.nan)
@@ -49,11 +48,11 @@ def highlights(picture: Scene, fitted: Fitted, rows: Rows) -> list[Panel]:
 def describe_point(fitted: Fitted, index: int, *, residual: bool = True) -> list[str]:
     """`index` counts as `spots` does."""
     row = int(spot_rows(fitted)[index])
-    lines = [f"Row {row + 1}" + ", left out" * (index >= len(fitted.rows))]
+    lines = [f"Row {row + 1}" if index < len(fitted.rows) else f"Row {row + 1}, left out"]
     for variable in (*fitted.xs, fitted.y_variable):
         value = number(variable.numbers[row], 6 if variable.column.formula else 15)
         lines.append(f"{variable.name} = {with_unit(value, variable.unit)}")
-    if residual and isinstance(fitted.fit, Fit) and index < len(fitted.rows):
+    if residual and isinstance(fitted, Solved) and index < len(fitted.rows):
         text = number(fitted.fit.residuals[index], 3)
         lines.append(f"residual = {with_unit(text, fitted.y_variable.unit)}")
     return lines

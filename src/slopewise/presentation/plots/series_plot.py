@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from slopewise.analysis.analysis import GraphAnalysis
+from slopewise.analysis.fitted import Solved
 from slopewise.analysis.results import Answer
 from slopewise.analysis.shared_axes import Placement, UnitChange
 from slopewise.document import models
@@ -58,7 +59,7 @@ class SeriesPlot:
         self._analysis, self.placement = analysis, placement
         self.outcome = analysis.series[index]
         self.fitted = fitted = self.outcome.fitted
-        self.fit = fitted.fit if isinstance(fitted.fit, Fit) else None
+        self.fit = fitted.fit if isinstance(fitted, Solved) else None
         self._alone = len(analysis.series) == 1
         self.left_out: Indexes = fitted.left_out
         for i, other in enumerate(o.fitted for o in analysis.series):
@@ -137,9 +138,8 @@ class SeriesPlot:
             y = floats(fit.mean_point[-1:])
             x = y if fitted.against_fitted else floats(fit.mean_point[:1])
             marker = Markers(x, y, Style(scene.TEXT, 13, shape="diamond"))
-            yield Drawn(
-                "mean", marker, mean_point_name(fit), (mean_point_text(fitted, fit),) * self._alone
-            )
+            details = (mean_point_text(self.outcome.solved),) if self._alone else ()
+            yield Drawn("mean", marker, mean_point_name(fit), details)
 
     def _fits(self, x_axis: Axis, y_axis: Axis, *, band: bool, results: bool) -> Iterator[Drawn]:
         fitted, fit = self.fitted, self.fit
@@ -201,7 +201,7 @@ class SeriesPlot:
             at = self.fitted.predictors[:, np.argsort(self.fitted.x)[:: 1 + fit.n // 1000]]
         middle = fit.curve(at)
         x = middle if self.fitted.against_fitted else at[0]
-        if (reach := self.fitted.band(at)) is None:
+        if (reach := self.outcome.solved.band(at)) is None:
             return None
         outline = np.append(x, x[::-1]), np.append(middle + reach, (middle - reach)[::-1])
         return Curve(*outline, Style(self.line.ink, opacity=0.16), filled=True)

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from slopewise.analysis.fitting import Fitted
+from slopewise.analysis.fitted import Solved
 from slopewise.analysis.trial import SumOfSquares, Trial
 from slopewise.maths.arrays import floats
 from slopewise.presentation.plots.series_plot import GUIDE, Drawn
@@ -13,11 +13,11 @@ from slopewise.presentation.wording.equations import line_equation
 from slopewise.presentation.wording.rounding import number
 
 
-def sum_name(fitted: Fitted) -> str:
+def sum_name(fitted: Solved) -> str:
     return "sum of squares" if fitted.weighting.method == "ordinary" else "weighted sum of squares"
 
 
-def part_names(fitted: Fitted) -> list[tuple[str, str]]:
+def part_names(fitted: Solved) -> list[tuple[str, str]]:
     count = "N" if fitted.weighting.method == "ordinary" else "Σw"
     return [
         ("What no line can remove", ""),
@@ -27,7 +27,7 @@ def part_names(fitted: Fitted) -> list[tuple[str, str]]:
 
 
 def own_line(
-    fitted: Fitted, sums: SumOfSquares, trial: Trial, x_axis: Axis, y_axis: Axis
+    fitted: Solved, sums: SumOfSquares, trial: Trial, x_axis: Axis, y_axis: Axis
 ) -> list[Drawn]:
     line, parts = sums.line(trial), sums.parts(trial)
     x = x_axis.at(np.linspace(0, 1, 300 if x_axis.log or y_axis.log else 2))
@@ -46,7 +46,7 @@ def own_line(
     ]
 
 
-def parabola(fitted: Fitted, sums: SumOfSquares, trial: Trial, brackets: bool) -> Panel:
+def parabola(fitted: Solved, sums: SumOfSquares, trial: Trial, brackets: bool) -> Panel:
     """The sum against the slope: at the line's own height, and dashed through the mean point."""
     # Doubling, so that the axes hold still for most of a drag.
     reach = (

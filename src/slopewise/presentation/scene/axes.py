@@ -132,7 +132,8 @@ def _limits(extent: tuple[float, float], limits: Limits, most: int) -> tuple[flo
         # One value, or one limit set beyond all the data.
         anchor = high if limits[1] is not None else low
         width = abs(anchor) / 10 if abs(anchor) > 1e-290 else 1
-        low, high = anchor - width * (limits[0] is None), anchor + width * (limits[1] is None)
+        low = anchor - width if limits[0] is None else anchor
+        high = anchor + width if limits[1] is None else anchor
     high = max(high, low + _FINEST * abs(low), low + 1e-300)
     margin = (high - low) * 0.04
     half = float(_step(high - low + 2 * margin, most)) / 2

@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 
 from slopewise.analysis.analysis import GraphAnalysis, Outcome
+from slopewise.analysis.fitted import Solved, Unsolved
 from slopewise.analysis.results import Answer
 from slopewise.analysis.shared_axes import placements
 from slopewise.analysis.variables import Variable
 from slopewise.document.graph import Graph
-from slopewise.maths.fits.fit import Fit
 from slopewise.presentation.wording.comparisons import LINE_NAMES
 from slopewise.presentation.wording.equations import equation
 from slopewise.presentation.wording.notes import listed, method_text, why_no_fit
@@ -18,15 +18,14 @@ from slopewise.presentation.wording.row_notes import row_notes
 
 def caption(analysis: GraphAnalysis, graph: Graph) -> str:
     said = [sentence for i in range(len(analysis.series)) for sentence in _series(analysis, i)]
-    fits = [o for o in analysis.series if isinstance(o.fitted.fit, Fit)]
+    fits = [o for o in analysis.series if isinstance(o.fitted, Solved)]
     if graph.band and fits:
         said.append("The shaded band is the 95% confidence band of the fit.")
     if others := list(dict.fromkeys(LINE_NAMES[name] for o in fits for name in o.lines)):
         said.append(f"Broken lines: {listed(others)}.")
     for outcome in fits[:1]:
-        fit = outcome.fitted.fit
-        if isinstance(fit, Fit) and outcome.fitted.has_mean_point and "mean" not in graph.hidden:
-            said.append(f"A diamond marks the {mean_point_name(fit)}.")
+        if outcome.fitted.has_mean_point and "mean" not in graph.hidden:
+            said.append(f"A diamond marks the {mean_point_name(outcome.solved.fit)}.")
         apart = any(place.panel for place in placements([o.fitted for o in analysis.series]))
         if "residuals" not in graph.hidden and not apart:
             said.append("The lower panel shows the residuals.")
@@ -35,23 +34,23 @@ def caption(analysis: GraphAnalysis, graph: Graph) -> str:
 
 def _series(analysis: GraphAnalysis, index: int) -> Iterator[str]:
     outcome = analysis.series[index]
-    fitted, fit = outcome.fitted, outcome.fitted.fit
+    fitted = outcome.fitted
     what = f"{fitted.y_variable.name} against {listed([x.name for x in fitted.xs])}"
     if len(analysis.series) > 1 and fitted.series.x_range:
         what = series_name(analysis, fitted)
     elif fitted.series.name or len(analysis.tables) > 1:
         what = f"{series_name(analysis, fitted)}: {what}"
-    if not isinstance(fit, Fit):
+    if isinstance(fitted, Unsolved):
         yield f"{what}. {why_no_fit(fitted)}"
         return
     rule = analysis.document.conventions.rounding
     title = fitted.series.model.title
     written = equation(outcome, rule).headline
-    yield f"{what}. {title} fitted to {fit.n:,} points: {written}."
+    yield f"{what}. {title} fitted to {fitted.fit.n:,} points: {written}."
     answers = [answer.quantity for answer in outcome.answers if isinstance(answer, Answer)]
     said = (f"{q.name} = {quantity_text(q, rule)}" for q in answers or outcome.parameters)
     yield f"It gives {listed(list(said))}."
-    yield method_text(fitted, fit)
+    yield method_text(fitted)
     yield from _bars(outcome)
     yield from (line.text for line in row_notes(fitted))
     if len(fitted.left_out) and len(analysis.series) == 1:
@@ -60,14 +59,14 @@ def _series(analysis: GraphAnalysis, index: int) -> Iterator[str]:
 
 def _bars(outcome: Outcome) -> Iterator[str]:
     fitted = outcome.fitted
-    for variable in (fitted.y_variable, *fitted.xs[: not fitted.against_fitted]):
+    for variable in fitted.on_the_axes:
         if variable.bars is not None and (variable.bars > 0).any():
             yield f"The error bars in {variable.name} are {_meaning(variable)}."
 
 
 def _meaning(variable: Variable) -> str:
     sources = variable.own_parts
-    kinds, averaged = {s.kind for s in sources}, any(s.name.startswith("mean(") for s in sources)
+    kinds, averaged = {s.kind for s in sources}, any(s.repeats for s in sources)
     meaning = "one standard uncertainty"
     if "bound" in kinds:
         meaning = "half the range of the repeats"

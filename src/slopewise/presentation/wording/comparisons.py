@@ -9,7 +9,6 @@ from slopewise.analysis.lines import NO_EXTREMES, half_spread
 from slopewise.analysis.quantities import Quantity
 from slopewise.document.document import Conventions, Rule
 from slopewise.maths.arrays import floats
-from slopewise.maths.fits.fit import Fit
 from slopewise.maths.formulas.propagation import combine
 from slopewise.presentation.wording.equations import line_equation
 from slopewise.presentation.wording.quantities import quantity_text, series_name
@@ -24,7 +23,8 @@ LINE_NAMES = {
 }
 
 
-def comparison_lines(outcome: Outcome, fit: Fit) -> Iterator[TextLine]:
+def comparison_lines(outcome: Outcome) -> Iterator[TextLine]:
+    fit = outcome.solved.fit
     for note in outcome.line_notes:
         ends = (
             Offer("Use the first and last bars only", Deed.USE_END_BARS)

@@ -8,12 +8,11 @@ from decimal import Decimal
 import numpy as np
 
 from slopewise.analysis.analysis import Outcome
-from slopewise.analysis.fitting import Fitted
+from slopewise.analysis.fitted import Fitted
 from slopewise.analysis.quantities import Quantity
 from slopewise.analysis.solvers import CurveSolver
 from slopewise.document.document import Rule
 from slopewise.maths.arrays import Floats, floats
-from slopewise.maths.fits.fit import Fit
 from slopewise.maths.fits.other_lines import Straight
 from slopewise.maths.formulas.formula import spell, written
 from slopewise.maths.formulas.tree import Tree, substituted
@@ -47,15 +46,13 @@ class _Term:
 
 
 def equation(outcome: Outcome, rule: Rule) -> Equation:
-    fitted, fit = outcome.fitted, outcome.fitted.fit
-    assert isinstance(fit, Fit)
+    fitted, fit = outcome.solved, outcome.solved.fit
     rows = slice(None, None, 1 + fit.n // _SAMPLE)
     judge = _Judge(
         fitted.y[rows], fit.residuals[rows], None if fit.weights is None else fit.weights[rows]
     )
     x, y = fitted.predictors[:, rows], fitted.y_variable.name
     by_name = {parameter.name: parameter for parameter in outcome.parameters}
-    assert fitted.solver is not None
     parameters = [by_name[name] for name in fitted.solver.free]
     places = [_place(parameter, rule) for parameter in parameters]
     if isinstance(fitted.solver, CurveSolver):
@@ -195,7 +192,7 @@ def _factor(name: str, power: int) -> str:
         return ""
     raised = f"({name})" if power > 1 and not name.isidentifier() else _bracketed(name)
     times = " × " if len(name) > 2 or not name[0].isalpha() else " "
-    return times + raised + superscript(power) * (power > 1)
+    return times + raised + (superscript(power) if power > 1 else "")
 
 
 def _signed(terms: list[str], minus: str) -> str:

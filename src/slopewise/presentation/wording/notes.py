@@ -4,13 +4,13 @@ import math
 from collections.abc import Iterator
 
 from slopewise.analysis.analysis import Outcome
-from slopewise.analysis.fitting import Fitted
+from slopewise.analysis.fitted import Fitted, Solved, Unsolved
 from slopewise.analysis.solvers import CurveSolver
 from slopewise.document import models
 from slopewise.errors import Problem
 from slopewise.maths.fits.diagnostics import LEVEL
-from slopewise.maths.fits.fit import Fit, NoFit, Obstacle, is_worse_than_the_mean
-from slopewise.presentation.wording.rounding import number
+from slopewise.maths.fits.fit import Obstacle, is_worse_than_the_mean
+from slopewise.presentation.wording.rounding import counted, number
 from slopewise.presentation.wording.text_line import Deed, Offer, TextLine
 
 _OBSTACLES: dict[Obstacle, str] = {
@@ -33,13 +33,10 @@ def shape_of(fitted: Fitted) -> str:
     )
 
 
-def why_no_fit(fitted: Fitted) -> str:
-    fit, model = fitted.fit, fitted.series.model
+def why_no_fit(fitted: Unsolved) -> str:
+    fit, model, free = fitted.reason, fitted.series.model, fitted.free
     if isinstance(fit, Problem):
         return str(fit)
-    assert isinstance(fit, NoFit)
-    assert fitted.solver is not None or fit.cause == "stopped"
-    free = fitted.solver.free if fitted.solver else ()
     x, y = fitted.xs[0].name, fitted.y_variable.name
     if fit.cause == "few points" and fitted.is_straight:
         if len(fitted.rows):
@@ -78,9 +75,10 @@ def listed(names: list[str]) -> str:
     return " and ".join([", ".join(names[:-1]), names[-1]]) if len(names) > 1 else "".join(names)
 
 
-def method_text(fitted: Fitted, fit: Fit) -> str:
+def method_text(fitted: Solved) -> str:
+    fit = fitted.fit
     shape = shape_of(fitted)
-    drift = "the scatter, widened for its drift" if fitted.scatter and fitted.scatter.drift else ""
+    drift = "the scatter, widened for its drift" if fitted.scatter.drift else ""
     if fit.method != "ordinary":
         axes = "x and y" if fit.method == "both" else "y"
         how = ""
@@ -91,7 +89,7 @@ def method_text(fitted: Fitted, fit: Fit) -> str:
         elif fitted.y_variable.is_share:
             how = ", as shares of the fitted values"
         source = "the bars, taken as independent"
-        if fitted.scatter and fitted.scatter.bars_too_small:
+        if fitted.scatter.bars_too_small:
             source = "the scatter of the points"
         source = drift or source
         return f"Weighted by the error bars in {axes}{how}. The uncertainties come from {source}."
@@ -110,12 +108,12 @@ def method_text(fitted: Fitted, fit: Fit) -> str:
     )
 
 
-def fit_notes(outcome: Outcome, fit: Fit) -> Iterator[TextLine]:
-    fitted = outcome.fitted
+def fit_notes(outcome: Outcome) -> Iterator[TextLine]:
+    fitted, fit = outcome.solved, outcome.solved.fit
     weighted = fit.method != "ordinary"
     usual = not weighted and fit.dof and not fit.exact
     offer = Offer("Don't weight", Deed.TOGGLE_WEIGHTS) if weighted else None
-    yield TextLine("method" if usual else "note", method_text(fitted, fit), offer=offer)
+    yield TextLine("method" if usual else "note", method_text(fitted), offer=offer)
     yield from _unused_bars(fitted)
     if isinstance(fitted.solver, CurveSolver) and fitted.solver.origin is not None:
         x = f"{fitted.xs[0].name} = {number(fitted.solver.origin, 14)}"
@@ -127,9 +125,9 @@ def fit_notes(outcome: Outcome, fit: Fit) -> Iterator[TextLine]:
             if fitted.solver.wanted_origin == "zero"
             else Offer("Use 0", Deed.WRITE_ABOUT_ZERO),
         )
-    if fitted.scatter and fitted.scatter.chance is not None:
-        yield _verdict(fitted, fit, fitted.scatter.chance)
-    if fitted.scatter and (drift := fitted.scatter.drift):
+    if fitted.scatter.chance is not None:
+        yield _verdict(fitted, fitted.scatter.chance)
+    if drift := fitted.scatter.drift:
         yield TextLine(
             "look",
             f"Neighbouring residuals move together (correlation {number(drift.correlation, 2)}), "
@@ -145,7 +143,8 @@ def fit_notes(outcome: Outcome, fit: Fit) -> Iterator[TextLine]:
     yield from (TextLine("look", text) for text in _second_look(outcome))
 
 
-def worse_than_the_mean(fitted: Fitted, fit: Fit) -> Iterator[TextLine]:
+def worse_than_the_mean(fitted: Solved) -> Iterator[TextLine]:
+    fit = fitted.fit
     can_be_level = (
         isinstance(fitted.series.model, models.Linear)
         and fitted.series.model != models.PROPORTIONAL
@@ -188,13 +187,14 @@ def _unused_bars(fitted: Fitted) -> Iterator[TextLine]:
         )
 
 
-def _verdict(fitted: Fitted, fit: Fit, p: float) -> TextLine:
-    degrees = f"{fit.dof:,} degree{'s' * (fit.dof > 1)} of freedom"
+def _verdict(fitted: Solved, p: float) -> TextLine:
+    fit = fitted.fit
+    degrees = f"{counted(fit.dof, 'degree')} of freedom"
     start = f"χ² = {number(fit.minimised)} for {degrees}"
     if p < LEVEL:
         exact = _taken_as_exact(fitted)
         were = "was" if len(exact) == 1 else "were"
-        cause = f" {listed(exact)} {were} taken as exact." * bool(exact)
+        cause = f" {listed(exact)} {were} taken as exact." if exact else ""
         advice = "The uncertainties come from the scatter instead."
         return TextLine(
             "look", f"{start}: the error bars are too small for the scatter.{cause} {advice}"
@@ -211,10 +211,9 @@ def _verdict(fitted: Fitted, fit: Fit, p: float) -> TextLine:
 def _taken_as_exact(fitted: Fitted) -> list[str]:
     """The measured columns behind x and y that bring no uncertainty."""
     variables = [*fitted.xs, fitted.y_variable]
-    sources = {source.name for variable in variables for source in variable.own_parts}
-    averaged = {
-        name for source in sources for name in source[5:-1].split(", ") if "mean(" in source
-    }
+    parts = [source for variable in variables for source in variable.own_parts]
+    sources = {source.name for source in parts}
+    averaged = {name for source in parts for name in source.repeats}
     inputs = (c.name for v in variables if v.name not in sources for c in v.inputs)
     return [name for name in dict.fromkeys(inputs) if name not in sources | averaged]
 
@@ -233,7 +232,7 @@ def _second_look(outcome: Outcome) -> Iterator[str]:
         row = fitted.rows[found.decisive] + 1
         yield f"Row {row} alone decides the slope, so more readings near it would help."
     for parameter in outcome.parameters:
-        shaping = fitted.solver and parameter.name in fitted.solver.nonlinear
+        shaping = parameter.name in outcome.solved.solver.nonlinear
         placing = isinstance(fitted.series.model, models.Named) and parameter.name in ("x0", "phi")
         if shaping and not placing and (parameter.quoted_uncertainty or 0) > abs(parameter.value):
             yield (

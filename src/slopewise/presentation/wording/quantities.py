@@ -3,7 +3,7 @@
 import math
 
 from slopewise.analysis.analysis import GraphAnalysis
-from slopewise.analysis.fitting import Fitted
+from slopewise.analysis.fitted import Fitted
 from slopewise.analysis.quantities import Quantity
 from slopewise.document.cells import numbers
 from slopewise.document.constants import PHYSICAL

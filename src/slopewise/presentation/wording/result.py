@@ -6,7 +6,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from slopewise.analysis.analysis import GraphAnalysis, Outcome
-from slopewise.analysis.fitting import Fitted
+from slopewise.analysis.fitted import Fitted, Solved, Unsolved
 from slopewise.analysis.quantities import Quantity
 from slopewise.analysis.readings import X_INTERCEPT, ReadValue
 from slopewise.analysis.results import Agreement, Answer
@@ -71,7 +71,8 @@ def mean_point_name(fit: Fit) -> str:
     return "mean point" if fit.weights is None else "weighted mean"
 
 
-def mean_point_text(fitted: Fitted, fit: Fit) -> str:
+def mean_point_text(fitted: Solved) -> str:
+    fit = fitted.fit
     columns = zip(
         fit.mean_point, (*fitted.predictors, fitted.y), (*fitted.xs, fitted.y_variable), strict=True
     )
@@ -125,27 +126,27 @@ def reading_line(fitted: Fitted, asked: ReadOff, reading: ReadValue, rule: Rule)
 
 def _lines(analysis: GraphAnalysis, outcome: Outcome) -> Iterator[TextLine]:
     fitted, conventions = outcome.fitted, analysis.document.conventions
-    fit, rule = fitted.fit, conventions.rounding
-    if not isinstance(fit, Fit):
+    rule = conventions.rounding
+    if isinstance(fitted, Unsolved):
         yield TextLine("note", why_no_fit(fitted))
         yield from row_notes(fitted)
         return
-    yield from worse_than_the_mean(fitted, fit)
+    yield from worse_than_the_mean(fitted)
     written = equation(outcome, rule)
     yield TextLine("equation", written.headline)
     for parameter in outcome.parameters:
-        fixed = " (fixed)" * bool(fitted.solver and parameter.name in fitted.solver.fixed)
+        fixed = " (fixed)" if parameter.name in fitted.solver.fixed else ""
         yield TextLine("answer", quantity_text(parameter, rule) + fixed, parameter.name)
     yield from extreme_lines(outcome, conventions)
     yield from _asked(outcome, rule)
     yield from _constants_not_picked(analysis, outcome)
-    yield from fit_notes(outcome, fit)
+    yield from fit_notes(outcome)
     yield from row_notes(fitted)
-    yield from comparison_lines(outcome, fit)
+    yield from comparison_lines(outcome)
     yield from _log_notes(analysis, fitted)
     if written.with_numbers != written.headline:
         yield TextLine("detail", written.with_numbers.partition(" = ")[2], fitted.y_variable.name)
-    yield from (TextLine("detail", text, label) for label, text in _details(outcome, fit, rule))
+    yield from (TextLine("detail", text, label) for label, text in _details(outcome, rule))
 
 
 def _asked(outcome: Outcome, rule: Rule) -> Iterator[TextLine]:
@@ -178,7 +179,7 @@ def _asked(outcome: Outcome, rule: Rule) -> Iterator[TextLine]:
 
 def _constants_not_picked(analysis: GraphAnalysis, outcome: Outcome) -> Iterator[TextLine]:
     """The physical constants that a form added, where these numbers depend on them."""
-    fitted = outcome.fitted
+    fitted = outcome.solved
     trees = [answer.meaning.tree for answer in outcome.answers if isinstance(answer, Answer)]
     used = {name for tree in trees for name in names_in(tree)} - fitted.parameters.keys()
     used.update(*(variable.constants for variable in (*fitted.xs, fitted.y_variable)))
@@ -234,18 +235,16 @@ def _log_notes(analysis: GraphAnalysis, fitted: Fitted) -> Iterator[TextLine]:
             )
 
 
-def _details(outcome: Outcome, fit: Fit, rule: Rule) -> Iterator[tuple[str, str]]:
-    fitted = outcome.fitted
+def _details(outcome: Outcome, rule: Rule) -> Iterator[tuple[str, str]]:
+    fitted, fit = outcome.solved, outcome.solved.fit
     unit = fitted.y_variable.unit
-    yield mean_point_name(fit), mean_point_text(fitted, fit)
+    yield mean_point_name(fit), mean_point_text(fitted)
     yield "n", f"{fit.n:,}"
     if fit.r_squared is not None:
         if fitted.series.model == models.LINE and fit.r_squared >= 0:
             yield "r", _near_one(math.copysign(math.sqrt(fit.r_squared), fit.values[-1]))
-        yield (
-            "R²" + " (uncentred)" * (fitted.series.model == models.PROPORTIONAL),
-            _near_one(fit.r_squared),
-        )
+        uncentred = fitted.series.model == models.PROPORTIONAL
+        yield "R² (uncentred)" if uncentred else "R²", _near_one(fit.r_squared)
     yield "sum of squares", with_unit(number(fit.rss), str(Unit.parse(unit) ** 2))
     if fit.residual_sd is not None:
         yield "residual s.d.", with_unit(number(fit.residual_sd, 3), unit)

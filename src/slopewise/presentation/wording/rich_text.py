@@ -35,9 +35,8 @@ def lines_html(lines: Iterable[TextLine], link: Callable[[TextLine], str] = lamb
             )
             body = f"{html.escape(line.label)} = <b>{text}</b>" if line.label else text
             span = f'<span style="{_LOOKS.get(kind, "")}">{body}</span>'
-            parts.append(
-                f'<p style="margin:{10 * (kind == "heading")}px 0 7px 0">{span}{link(line)}</p>'
-            )
+            above = 10 if kind == "heading" else 0
+            parts.append(f'<p style="margin:{above}px 0 7px 0">{span}{link(line)}</p>')
     return "".join(parts)
 
 

@@ -106,3 +106,8 @@ def _round(value: Decimal, place: int) -> Decimal:
 
 def _plain(value: Decimal, power: int) -> str:
     return f"{value.scaleb(-power, _WIDE):zf}".replace("-", "−")
+
+
+def counted(count: int, noun: str) -> str:
+    """ "1 row" or "1,200 rows"."""
+    return f"1 {noun}" if count == 1 else f"{count:,} {noun}s"

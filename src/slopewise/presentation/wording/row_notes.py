@@ -4,14 +4,14 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from slopewise.analysis.fitting import Fitted
+from slopewise.analysis.fitted import Fitted, Solved
 from slopewise.analysis.variables import Variable
 from slopewise.document.cells.numbers import is_missing
 from slopewise.document.rows import Rows
 from slopewise.maths.arrays import Mask
-from slopewise.maths.fits.fit import Fit
 from slopewise.presentation.wording.quantities import range_text
 from slopewise.presentation.wording.questions import unknown_unit
+from slopewise.presentation.wording.rounding import counted
 from slopewise.presentation.wording.text_line import Deed, Offer, TextLine
 
 
@@ -38,7 +38,7 @@ def row_notes(fitted: Fitted) -> Iterator[TextLine]:
                 "note",
                 f"{_count(undefined)}, as {variable.name} is undefined: {undefined.in_words()}.",
             )
-    if len(unknowns := fitted.unknowns) and isinstance(fitted.fit, Fit):
+    if len(unknowns := fitted.unknowns) and isinstance(fitted, Solved):
         wanting[unknowns] = False
         rows = Rows.where(np.isin(np.arange(count), unknowns))
         offer = (
@@ -79,4 +79,4 @@ def _example(variables: list[Variable], rows: Mask) -> str:
 
 
 def _count(rows: Rows) -> str:
-    return f"{len(rows):,} row{'s' * (len(rows) > 1)} left out"
+    return f"{counted(len(rows), 'row')} left out"

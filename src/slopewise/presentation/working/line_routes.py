@@ -22,7 +22,10 @@ def means(s: Sums) -> Step:
 def add_up(s: Sums, *, products: bool = True) -> list[Step | TermTable]:
     singles: list[Term] = [("x", lambda x, y: x, s.x), ("y", lambda x, y: y, s.y)]
     more: list[Term] = [("xy", lambda x, y: x * y, s.xy), ("x²", lambda x, y: x * x, s.xx)]
-    table = s.table(singles * s.weighted + more * products, singles)
+    columns = list(singles) if s.weighted else []
+    if products:
+        columns += more
+    table = s.table(columns, singles)
     return [step(f"Add up the terms of all {s.n:,} rows.", f"{s.N} = {s(s.count)}"), table]
 
 

@@ -80,7 +80,10 @@ def pieces(markup: str) -> Iterator[str]:
     """The formula cut before each =, + and − at its top level, where a line may break."""
     depth = start = 0
     for at, character in enumerate(markup):
-        depth += (character in "{(") - (character in "})")
+        if character in "{(":
+            depth += 1
+        elif character in "})":
+            depth -= 1
         if not depth and markup[at : at + 3] in (" = ", " + ", " − ") and at - start > 2:
             yield markup[start:at]
             start = at

@@ -7,7 +7,6 @@ import numpy as np
 
 from slopewise.analysis.analysis import Outcome
 from slopewise.document.document import Rule
-from slopewise.maths.fits.fit import Fit
 from slopewise.presentation.wording.equations import equation
 from slopewise.presentation.wording.notes import listed
 from slopewise.presentation.wording.quantities import quantity_text
@@ -16,8 +15,8 @@ from slopewise.presentation.working.markup import frac, literal
 from slopewise.presentation.working.page import Page, Step, step
 
 
-def plane(outcome: Outcome, fit: Fit) -> Page:
-    fitted = outcome.fitted
+def plane(outcome: Outcome) -> Page:
+    fitted, fit = outcome.solved, outcome.solved.fit
     count, z = len(fitted.xs), "Σ" if fit.weights is None else "Σw"
     centred = np.vstack([fitted.predictors, fitted.y]) - np.array(fit.mean_point)[:, None]
     sums = (centred * (1 if fit.weights is None else fit.weights)) @ centred.T
@@ -65,10 +64,11 @@ def plane(outcome: Outcome, fit: Fit) -> Page:
     )
 
 
-def what_is_minimised(outcome: Outcome, fit: Fit, rule: Rule) -> Page:
+def what_is_minimised(outcome: Outcome, rule: Rule) -> Page:
+    fitted, fit = outcome.solved, outcome.solved.fit
     bottom = {"weighted": "u_{y}²", "both": "u_{y}² + f′(x)²·u_{x}²"}.get(fit.method)
     total = f"χ² = Σ{frac('(y − f(x))²', bottom)}" if bottom else "D = Σ(y − f(x))²"
-    linear = outcome.fitted.solver is not None and not outcome.fitted.solver.nonlinear
+    linear = not fitted.solver.nonlinear
     how = "The normal equations are linear, and are solved directly."
     if not linear:
         how = (
@@ -93,7 +93,7 @@ def what_is_minimised(outcome: Outcome, fit: Fit, rule: Rule) -> Page:
 
 def to_quote(outcome: Outcome, rule: Rule) -> list[Step]:
     """How the uncertainties that are quoted differ from the textbook's, if they do."""
-    scatter, reasons = outcome.fitted.scatter, []
+    scatter, reasons = outcome.solved.scatter, []
     if scatter and scatter.bars_too_small:
         reasons.append("the points scatter more than their error bars")
     if scatter and scatter.drift:

@@ -60,6 +60,7 @@ def latex_table(head: Sequence[str], rows: Sequence[Sequence[str]], *, totals: b
     """`head` is LaTeX already, and `rows` are plain text."""
     body = [" & ".join(map(latex_text, row)) + r" \\" for row in rows]
     body = ["{}" + line if line.startswith(("[", "*")) else line for line in body]
-    body[-1:-1] = [r"\hline"] * totals
+    if totals:
+        body.insert(-1, r"\hline")
     top = [rf"\begin{{tabular}}{{{'r' * len(head)}}}", " & ".join(head) + r" \\ \hline"]
     return "\n".join([*top, *body, r"\end{tabular}"])

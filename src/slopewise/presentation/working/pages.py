@@ -5,10 +5,9 @@ from decimal import localcontext
 from functools import partial
 
 from slopewise.analysis.analysis import GraphAnalysis, Outcome
-from slopewise.analysis.fitting import Fitted
+from slopewise.analysis.fitted import Solved, Unsolved
 from slopewise.document import models
 from slopewise.document.document import Rule
-from slopewise.maths.fits.fit import Fit
 from slopewise.presentation.wording.notes import why_no_fit
 from slopewise.presentation.wording.rounding import number
 from slopewise.presentation.working import line_routes, origin_routes, other_fits
@@ -36,21 +35,21 @@ _ORIGIN: dict[str, Route] = {
 def pages(analysis: GraphAnalysis, index: int, row: int = 0) -> dict[str, Callable[[], Page]]:
     """By title, each made only when it is asked for. Propagation is shown for `row`."""
     outcome = analysis.series[index]
-    fitted, fit = outcome.fitted, outcome.fitted.fit
+    fitted = outcome.fitted
     rule = analysis.document.conventions.rounding
     found: dict[str, Callable[[], Page]]
-    if not isinstance(fit, Fit):
+    if isinstance(fitted, Unsolved):
         found = {"The fit": lambda: Page("The fit", [step(why_no_fit(fitted))])}
     elif fitted.is_straight:
         routes = _LINE if fitted.series.model == models.LINE else _ORIGIN
         found = {
-            title: partial(_straight, title, route, outcome, fit, rule)
+            title: partial(_straight, title, route, outcome, rule)
             for title, route in routes.items()
         }
     elif fitted.series.model == models.PLANE:
-        found = {"The centred normal equations": partial(other_fits.plane, outcome, fit)}
+        found = {"The centred normal equations": partial(other_fits.plane, outcome)}
     else:
-        found = {"What is minimised": partial(other_fits.what_is_minimised, outcome, fit, rule)}
+        found = {"What is minimised": partial(other_fits.what_is_minimised, outcome, rule)}
     variables = analysis.tables[fitted.series.table]
     for variable in variables:
         if variable.calculation and variable.bars is not None and not variable.column.uncertainty:
@@ -72,11 +71,11 @@ def all_pages(analysis: GraphAnalysis) -> dict[tuple[int, str], Callable[[], Pag
     return found
 
 
-def _straight(title: str, route: Route, outcome: Outcome, fit: Fit, rule: Rule) -> Page:
-    fitted = outcome.fitted
+def _straight(title: str, route: Route, outcome: Outcome, rule: Rule) -> Page:
+    fitted, fit = outcome.solved, outcome.solved.fit
     kind = line_routes if fitted.series.model == models.LINE else origin_routes
     with localcontext(prec=precision(fit)):
-        sums = Sums(fitted, fit)
+        sums = Sums(fitted)
         parts, m, b = route(sums)
         closing = [
             *kind.uncertainties(sums, exact=fit.exact),
@@ -84,13 +83,16 @@ def _straight(title: str, route: Route, outcome: Outcome, fit: Fit, rule: Rule) 
             *kind.ending(sums, m, b),
         ]
     answer = (float(m), float(b))[: len(fit.values)]
-    return Page(title, [*_opening(fitted, fit), *parts, *closing], answer)
+    return Page(title, [*_opening(fitted), *parts, *closing], answer)
 
 
-def _opening(fitted: Fitted, fit: Fit) -> list[Step]:
-    x, y = (v.name + f" in {v.unit}" * bool(v.unit) for v in (fitted.xs[0], fitted.y_variable))
+def _opening(fitted: Solved) -> list[Step]:
+    fit = fitted.fit
+    x, y = (
+        f"{v.name} in {v.unit}" if v.unit else v.name for v in (fitted.xs[0], fitted.y_variable)
+    )
     line = "y = mx + b" if fitted.series.model == models.LINE else "y = mx"
-    named = f"Here x is {x}, and y is {y}. " * ((x, y) != ("x", "y"))
+    named = "" if (x, y) == ("x", "y") else f"Here x is {x}, and y is {y}. "
     steps = [step(f"{named}The line is:", line)]
     if fit.method == "weighted" and is_plain(fit):
         steps.append(step("All the error bars are the same size, so the weights cancel."))
@@ -100,7 +102,9 @@ def _opening(fitted: Fitted, fit: Fit) -> list[Step]:
         steps.append(step(f"Each row has a weight{how}.", f"w = {frac(1, 'u_{y}²')}"))
     elif fit.method == "both":
         shared = fitted.xs[0].own_parts.keys() & fitted.y_variable.own_parts.keys()
-        variance = "u_{y}² + m²u_{x}²" + r" − 2m·\text{cov}(x, y)" * bool(shared)
+        variance = "u_{y}² + m²u_{x}²"
+        if shared:
+            variance += r" − 2m·\text{cov}(x, y)"
         slope = number(fit.values[-1], 6)
         steps += [
             step(

@@ -5,7 +5,7 @@ from decimal import Decimal, getcontext
 
 import numpy as np
 
-from slopewise.analysis.fitting import Fitted
+from slopewise.analysis.fitted import Solved
 from slopewise.maths.fits.fit import Fit
 from slopewise.maths.fits.linear import EXACT_ROWS, decimals
 from slopewise.presentation.wording.rounding import as_factor, number
@@ -29,7 +29,8 @@ def precision(fit: Fit) -> int:
 class Sums:
     """In Decimals, within a context of that precision. With weights, every sum carries them."""
 
-    def __init__(self, fitted: Fitted, fit: Fit) -> None:
+    def __init__(self, fitted: Solved) -> None:
+        fit = fitted.fit
         self.n, self.weighted = fit.n, not is_plain(fit)
         self.bar = None
         """The one size of error bar that all rows have, if that is why the sums are plain."""
@@ -83,18 +84,22 @@ class Sums:
 
     def table(self, columns: Sequence[Term], plain: Sequence[Term] = ()) -> TermTable:
         """Each row's terms. With weights, `columns` are multiplied by them and `plain` are not."""
-        w = "w" * self.weighted
+        w = "w" if self.weighted else ""
         head = ["", *(name for name, _, _ in plain), *w, *(w + name for name, _, _ in columns)]
         rows = [
-            [str(row), *(self(term(x, y)) for _, term, _ in plain), *[self(weight)] * self.weighted]
+            [str(row), *(self(term(x, y)) for _, term, _ in plain), *self._if_weighted(weight)]
             + [self(weight * term(x, y)) for _, term, _ in columns]
             for row, x, y, weight in self._rows
         ]
         if self.n > _FEW:
             rows.insert(8, ["…"] * len(head))
         totals = ["" if self.weighted else self(total) for _, _, total in plain]
-        totals += [self(self.count)] * self.weighted + [self(total) for _, _, total in columns]
+        totals += self._if_weighted(self.count) + [self(total) for _, _, total in columns]
         return TermTable(head, [*rows, ["Σ", *totals]])
+
+    def _if_weighted(self, weight: Decimal) -> list[str]:
+        """The cell in the column of weights, if there is one."""
+        return [self(weight)] if self.weighted else []
 
 
 def difference(a: Decimal, b: Decimal) -> Decimal:
