@@ -47,7 +47,7 @@ class Driver:
         self.window.resize(1366, 740)
         self.window.show()
         self.model, self.table = self.window.model, self.window.table
-        self.window.files.begin(None)
+        self.window.files.begin()
         self.activate(self.window)
         self.plot = self.window.pane.plot
         self.commands = {a.iconText(): a for a in _in_menus(self.window.menuBar().actions())}
@@ -61,6 +61,8 @@ class Driver:
     def finish(self):
         self.settle()
         self._timer.stop()
+        # Qt's offscreen clipboard would otherwise delete Python's QMimeData after Python has gone.
+        QApplication.clipboard().clear()
         self.stop()
         assert not self._expected, "a dialog that was expected never came"
 

@@ -2,11 +2,12 @@
 
 import gc
 import sys
+from pathlib import Path
 
 from slopewise import __version__
 
 _USAGE = """\
-usage: slopewise [FILE]         open the window
+usage: slopewise [FILE ...]     open the window
        slopewise table FILE     print the table as it was read
        slopewise fit FILE       print the result (see slopewise fit --help)
        slopewise --version"""
@@ -24,12 +25,13 @@ def main() -> int:
     if arguments in (["--version"], ["--help"], ["-h"]):
         print(f"slopewise {__version__}" if arguments == ["--version"] else _USAGE)
         return 0
-    if len(arguments) > 1 or any(argument.startswith("-") for argument in arguments):
-        print("slopewise: expected one file, fit or table; see slopewise --help.", file=sys.stderr)
+    mistyped_command = len(arguments) > 1 and not Path(arguments[0]).exists()
+    if mistyped_command or any(argument.startswith("-") for argument in arguments):
+        print("slopewise: expected files, fit or table; see slopewise --help.", file=sys.stderr)
         return 2
     from slopewise.gui.start import start
 
-    return start(arguments[0] if arguments else None)
+    return start(arguments)
 
 
 if __name__ == "__main__":

@@ -65,15 +65,21 @@ def main(folder):
         path = table(folder, rows)
         jobs = [("slopewise", "edit"), ("plain", "edit"), ("slopewise", "working")]
         small = rows < 5000
-        ours, plain, *working = compare(
-            [[*WINDOW, *job, path] for job in jobs[: 2 + small]], 1 + 4 * small
-        )
+        commands = [[*WINDOW, *job, path] for job in jobs]
+        ours, plain, *working = compare(commands, 5) if small else compare(commands[:2], 1)
         report(f"Edit to frame, {rows:,} points", figure(ours, "edit"), figure(plain, "edit"))
         report("  resident memory", ours[0][1], plain[0][1], "MB")
         for runs in working:
             report("  with the Working tab open", figure(runs, "edit"), figure(plain, "edit"))
             for name in list(json.loads(runs[0][2]))[2:]:
                 report(f"  {name}", figure(runs, name))
+    path = table(folder, 1000)
+    ten, one = compare([[*WINDOW, "slopewise", job, path] for job in ("graphs", "edit")], 5)
+    report(
+        "Edit to frame, one of ten graphs, against one alone",
+        figure(ten, "edit"),
+        figure(one, "edit"),
+    )
     (dragging,) = compare([[*WINDOW, "slopewise", "drag", table(folder, 100)]], 3)
     report("Mouse move to frame, own line with 100 squares", figure(dragging, "drag"))
     for rows in (100_000, 1_000_000):

@@ -40,6 +40,23 @@ def compare(window, line):
         QApplication.processEvents()
 
 
+def add_nine_curves(window):
+    """Each on a graph of its own, of a calculated column that the edited cell is no part of."""
+    from slopewise.document.edits import columns, graphs, series
+    from slopewise.document.models import Named
+
+    document = window.model.document
+    first = document.series[0]
+    for i in range(1, 10):
+        column_id, formula = document.next_id, f"exp(-t/{i}00[s])"
+        document = columns.add_calculated(document, first.table, f"c{i}", formula)
+        document = graphs.plot_column(document, first.id, column_id, "new graph")
+        document = series.choose_model(document, document.series[-1].id, Named("exponential"))
+    window.model.replace(document)
+    while window.model.pending:
+        QApplication.processEvents()
+
+
 def main(kind, job, path=None):
     application = QApplication([])
     application.setStyle("Fusion")
@@ -62,6 +79,8 @@ def main(kind, job, path=None):
         figures["open"] = frames.after(lambda: load(Path(path)))
         if job == "working":
             window.pages.setCurrentWidget(window.working)
+        if job == "graphs":
+            add_nine_curves(window)
         value = float(cells.index(3, 1).data())
 
         def edit(step):

@@ -10,7 +10,8 @@ from hypothesis import strategies as st
 from slopewise.document.cells.cells import Cells
 from slopewise.document.document import Document
 from slopewise.document.edits.columns import name_columns, rename_column
-from slopewise.document.edits.pasting import Block, paste
+from slopewise.document.edits.pasting import paste
+from slopewise.document.edits.placing import Block
 from slopewise.document.models import PROPORTIONAL
 from slopewise.errors import Problem
 from slopewise.files.export.csv_writer import Dialect, encode_csv

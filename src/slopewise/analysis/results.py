@@ -82,8 +82,6 @@ def result_names(
     names = {}
     if s := fitted.residual_sd:
         names["s"] = Usable(Derived.linear("s", s), _of_scatter(fitted.y_variable.meaning))
-    for name, constant in shared.values.items():
-        names[name] = Usable(Derived.linear(name, constant), shared.meanings[name])
     for other, readings in everything:
         for suffix in references.suffixes(other.series):
             names |= _parameters(other, suffix)
@@ -91,6 +89,8 @@ def result_names(
             if not isinstance(found, Problem) and len(found) == 1:
                 for name in references.reading_names(asked):
                     names[name] = Usable(found[0].derived, found[0].meaning.named(name))
+    for name, constant in shared.values.items():  # which a series that comes later must not hide
+        names[name] = Usable(Derived.linear(name, constant), shared.meanings[name])
     own = _parameters(fitted, "")
     return own | names | own
 

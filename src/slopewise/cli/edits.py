@@ -9,7 +9,7 @@ from slopewise.document.cells import numbers
 from slopewise.document.cells.headings import join_heading, split_heading
 from slopewise.document.column import Column
 from slopewise.document.constants import parse_constant
-from slopewise.document.document import Document, Table
+from slopewise.document.document import Document, Issued, Table
 from slopewise.document.edits.columns import add_calculated, set_formula, set_uncertainty, set_unit
 from slopewise.document.edits.constants import set_constants
 from slopewise.document.edits.results import add_readings, put_result
@@ -89,7 +89,7 @@ def _with_axes(document: Document, graph_id: int, x: list[int], y: list[int]) ->
     candidates = (first.y, *first.x, *(column.id for column in document.table(first.table).columns))
     ups = y or [next((i for i in candidates if i not in across), first.y)]
     kept = tuple(one for one in document.series if one.graph != graph_id or one is first)
-    document = replace(document, series=kept, last_id=document.next_id - 1)
+    document = replace(document, series=kept, retired=Issued(id=document.issued.id))
     return _in_place_of(document, [replace(first, x=across, y=up) for up in ups])
 
 

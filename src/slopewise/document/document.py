@@ -56,6 +56,15 @@ class Conventions:
     extremes_spread: Literal["half difference", "larger distance"] = "half difference"
 
 
+@dataclass(frozen=True)
+class Issued:
+    """The highest id, and the highest numbers, that have been given out. None is given twice."""
+
+    id: int = 0
+    series: int = 0
+    reading: int = 0
+
+
 Part = TypeVar("Part", Table, Column, Series, Graph)
 _EMPTY = Measured.of(Cells.blank(0))
 
@@ -76,8 +85,8 @@ class Document:
     conventions: Conventions = Conventions()
     note: str = ""
     """A sentence or two on where the data come from."""
-    last_id: int = field(default=0, compare=False)
-    """The highest id there was when something was last removed."""
+    retired: Issued = field(default=Issued(), compare=False)
+    """What had been issued when something was last removed."""
 
     @property
     def columns(self) -> Iterator[Column]:
@@ -92,7 +101,16 @@ class Document:
     @property
     def next_id(self) -> int:
         """This and all above it are free."""
-        return max(self.last_id, *self.ids) + 1
+        return self.issued.id + 1
+
+    @property
+    def issued(self) -> Issued:
+        readings = (reading.number for series in self.series for reading in series.readings)
+        return Issued(
+            id=max([self.retired.id, *self.ids]),
+            series=max([self.retired.series, *(series.number for series in self.series)]),
+            reading=max([self.retired.reading, *readings]),
+        )
 
     def table(self, table_id: int) -> Table:
         return next(table for table in self.tables if table.id == table_id)

@@ -1,5 +1,6 @@
 """Finding and checking names that nothing else has."""
 
+import re
 from collections.abc import Collection
 from itertools import count
 
@@ -11,6 +12,10 @@ def free_name(name: str, taken: Collection[str], joint: str = " ") -> str:
     if name not in taken:
         return name
     return next(new for k in count(2) if (new := f"{name}{joint}{k}") not in taken)
+
+
+def copy_name(name: str, taken: Collection[str]) -> str:
+    return free_name(re.sub(r" copy( \d+)?$", "", name) + " copy", taken)
 
 
 def numbered_name(word: str, taken: Collection[str]) -> str:

@@ -54,6 +54,26 @@ def own_names(document: Document, series: Series) -> list[str]:
     return own
 
 
+def every_result_name(document: Document) -> set[str]:
+    """Every name that means something in some result."""
+    names = {"s", *result_vocabulary(document)}
+    for series in document.series:
+        names.update(own_names(document, series), (result.name for result in series.results))
+    return names
+
+
+def columns_behind(document: Document, series: Series) -> set[int]:
+    """The ids of the columns that its points come from, directly or by formulas."""
+    columns = {column.name: column for column in document.table(series.table).columns}
+    found, waiting = set(), [document.column(column_id) for column_id in series.columns]
+    while waiting:
+        column = waiting.pop()
+        if column.id not in found:
+            found.add(column.id)
+            waiting += [columns[name] for name in mentions(column.formula, columns)]
+    return found
+
+
 def _uses_in_results(document: Document, vocabulary: list[str]) -> Uses:
     for series in document.series:
         hidden = set(own_names(document, series))
@@ -81,8 +101,8 @@ def _refuse(uses: Uses, gone: Collection[str]) -> None:
             raise Problem(f"{name} cannot be removed, because {user} uses it. Change that first.")
 
 
-def check_nothing_needed_goes(before: Document, after: Document) -> Document:
-    """Raise a Problem if a formula in `after` uses a name that only `before` has."""
+def after_removal(before: Document, after: Document) -> Document:
+    """`after`, with what went retired. Raises a Problem if a formula needs any of that."""
     for table in after.tables:
         names = before.names(table.id)
         _refuse(_uses_in_table(after, table.id, names), set(names) - set(after.names(table.id)))
@@ -90,7 +110,7 @@ def check_nothing_needed_goes(before: Document, after: Document) -> Document:
     with_old_constants = replace(after, constants=before.constants)
     _refuse(_uses_in_models(with_old_constants), gone)
     _refuse(_uses_in_results(with_old_constants, result_vocabulary(before)), gone)
-    return after
+    return replace(after, retired=before.issued)
 
 
 def _uncertainty_formula(column: Column) -> str:

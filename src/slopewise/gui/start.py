@@ -28,7 +28,7 @@ def check_libraries() -> int:
     return 0
 
 
-def start(file: str | None) -> int:
+def start(files: list[str]) -> int:
     displays = ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM")
     if sys.platform == "linux" and not any(map(os.environ.get, displays)):
         print(_NO_DISPLAY, file=sys.stderr)
@@ -64,5 +64,5 @@ def start(file: str | None) -> int:
     sys.setswitchinterval(0.0002)  # or each call from Qt into Python waits 5 ms for a busy worker
     sys.excepthook = window.report_error
     window.show()
-    QtCore.QTimer.singleShot(0, lambda: window.files.begin(Path(file) if file else None))
+    QtCore.QTimer.singleShot(0, lambda: window.files.begin([Path(file) for file in files]))
     return application.exec()

@@ -217,7 +217,8 @@ class MainWindow(QMainWindow):
             self.files.stateChanged,
         ):
             changed.connect(self.commands.update)
-        model.refused.connect(self.notices.warn)
+        model.refused.connect(self.notices.refuse)
+        model.documentChanged.connect(self.notices.drop_refusal)
         model.replaced.connect(self.table.setFocus)
         selection.trialChanged.connect(self._show_pages)
         self.notices.left.connect(self.table.setFocus)

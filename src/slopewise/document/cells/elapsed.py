@@ -62,6 +62,9 @@ class Elapsed:
         numbers = counted.numbers
         numbers = np.round(numbers, 9 if np.fmax.reduce(numbers, initial=0) < 1e6 else 6)
         note = "" if np.isnan(numbers).all() else self._note()
+        if cells.hours_on is not None and cells.hours_on.any():
+            noon = (cells.hours_on % 24).any()
+            note += ", on a 12-hour clock that passes noon" if noon else ", and passes midnight"
         return replace(counted, numbers=numbers, note=note)
 
     def following_on(self, cells: Cells, new: slice) -> Cells:
@@ -77,15 +80,17 @@ class Elapsed:
         hours = times.hours_gone_round(on_the_dial[run])
         if len(anchor):
             hours += cells.added_hours[anchor[0]] - hours[run == anchor[0]][0]
+        hours[(on_the_dial[run] >= 13 * HOUR) & (hours % 24 == 12)] -= 12  # a 24-hour clock
         hours_on = cells.added_hours.copy()
         hours_on[run] = hours
         return replace(cells, hours_on=hours_on if hours_on.any() else None)
 
-    def near(self, cell: Cells, seconds: float, hours_on: int = 0) -> Cells:
-        """One clock time, on the day that brings it nearest to these elapsed seconds."""
-        same_day = replace(cell, hours_on=np.array([hours_on], np.int32))
-        days = np.nan_to_num(np.round((seconds - self.read(same_day).numbers) / DAY))
-        return replace(cell, hours_on=(hours_on + 24 * days).astype(np.int32))
+    def near(self, cell: Cells, seconds: float, *, twelve_hour: bool = False) -> Cells:
+        """One clock time, on the turn of the clock that brings it nearest to these seconds."""
+        cell = replace(cell, hours_on=None)
+        turn = 12 if twelve_hour and self._on_the_dial(cell)[0] < 13 * HOUR else 24
+        turns = np.nan_to_num(np.round((seconds - self.read(cell).numbers) / (turn * HOUR)))
+        return replace(cell, hours_on=(turn * turns).astype(np.int32))
 
     def _on_the_dial(self, cells: Cells) -> Floats:
         """Seconds since 0:00, and NaN for cells that are not this column's kind of time."""

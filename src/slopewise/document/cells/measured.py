@@ -30,6 +30,9 @@ class Measured:
             return Measured(*Elapsed.of(cells, unit, date_order))
         return Measured(replace(cells, hours_on=None), InUnit.of(cells, unit))
 
+    def __len__(self) -> int:
+        return len(self.cells)
+
     @cached_property
     def values(self) -> Values:
         return self.scale.read(self.cells)
@@ -46,19 +49,49 @@ class Measured:
     def take(self, order: Indexes) -> "Measured":
         return replace(self, cells=self.cells.take(order))
 
-    def put(self, row: int, new: Cells, unit: str) -> "Measured":
-        """Write cells from `row` on. They alter the meaning only if the rest keep their values."""
-        written = slice(row, row + len(new))
-        kept = replace(self, cells=self._with_cells(written, new))
+    def put(self, row: int, new: "Cells | Measured", unit: str) -> "Measured":
+        """Write cells from `row` on. They alter the meaning only if the rest keep their values.
+
+        Cells that were copied from a table come with their meaning.
+        """
+        cells = new if isinstance(new, Cells) else new.cells
+        written = slice(row, row + len(cells))
+        kept = replace(self, cells=self._with_cells(written, cells))
         if kept.cells.is_plain and self.scale == InUnit(unit):
             return kept
         others = ~np.isnan(self.values.numbers)
         others[written] = False
-        unread = np.isnan(kept.values.numbers[written]) & ~np.isnan(new.numbers)
+        if (
+            isinstance(new, Measured)
+            and new.suits(unit)
+            and (new.scale == self.scale or not others.any())
+        ):
+            return Measured(self.cells.put(row, cells), new.scale)
+        unread = np.isnan(kept.values.numbers[written]) & ~np.isnan(cells.numbers)
         if others.any() and not unread.any():
             return kept
+        if not others.any():
+            return (
+                self._in_place_of_all(kept.cells, unit)
+                if len(cells) > 1
+                else Measured.of(kept.cells, unit, self.date_order)
+            )
         afresh = Measured.of(kept.cells, unit, self.date_order)
-        return afresh if not others.any() or self._agrees_with(afresh, others) else kept
+        return afresh if self._agrees_with(afresh, others) else kept
+
+    def suits(self, unit: str) -> bool:
+        """Whether this meaning can be taken into a column with this unit."""
+        if isinstance(self.scale, Elapsed):
+            return ":" not in unit or self.scale.two_fields in ("", unit)
+        return not self.cells.is_plain and unit in ("", self.scale.unit)
+
+    def _in_place_of_all(self, cells: Cells, unit: str) -> "Measured":
+        """A new run of stopwatch times is in min:s, if the last one was."""
+        afresh = Measured.of(cells, unit, self.date_order)
+        was_stopwatch = isinstance(self.scale, Elapsed) and self.scale.two_fields == "min:s"
+        if was_stopwatch and afresh.clock and afresh.clock.within_a_day:
+            return Measured.of(cells, "min:s")
+        return afresh
 
     def in_unit(self, unit: str) -> "Measured":
         """After the student gives the column this unit. For times, only h:min or min:s tells."""
@@ -77,11 +110,14 @@ class Measured:
     def _with_cells(self, written: slice, new: Cells) -> Cells:
         """A corrected clock time stays on its day, and new ones follow on from the one above."""
         row, clock = written.start, self.clock
+        new = replace(new, hours_on=None)
         if not clock:
             return self.cells.put(row, new)
         old = self.values.numbers[row]
         if len(new) == 1 and not np.isnan(old):
-            return self.cells.put(row, clock.near(new, old, self.cells.added_hours[row]))
+            return self.cells.put(
+                row, clock.near(new, old, twelve_hour=bool(self.cells.added_hours[row] % 24))
+            )
         return clock.following_on(self.cells.put(row, new), written)
 
     def _agrees_with(self, other: "Measured", rows: Mask) -> bool:

@@ -108,7 +108,7 @@ def move_column(document: Document, column_id: int, position: int) -> Document:
 
 
 def remove_columns(document: Document, column_ids: Collection[int]) -> Document:
-    """A series goes with its x or y. A graph's last one instead takes a column that is left."""
+    """A series goes with its x or y. The very last one instead takes a column that is left."""
     before, table = document, document.table_of(next(iter(column_ids)))
     columns = tuple(column for column in table.columns if column.id not in column_ids)
     if len(columns) < 2:
@@ -116,14 +116,25 @@ def remove_columns(document: Document, column_ids: Collection[int]) -> Document:
     for series in document.series_from(table.id):
         _check_range_stays(document, series, column_ids)
         unplottable = series.y in column_ids or set(series.x) <= set(column_ids)
-        if unplottable and len(document.series_on(series.graph)) > 1:
-            others = tuple(other for other in document.series if other.id != series.id)
-            document = replace(document, series=others)
+        if unplottable and len(document.series) > 1:
+            document = _without_series(document, series)
         else:
+            if unplottable:
+                _check_no_result_is_redirected(document, series)
             document = _without_columns(document, series, [column.id for column in columns])
     document = document.with_table(replace(table, columns=columns))
-    document = replace(document, last_id=before.next_id - 1)
-    return trimmed(references.check_nothing_needed_goes(before, document), table.id)
+    return trimmed(references.after_removal(before, document), table.id)
+
+
+def _without_series(document: Document, series: Series) -> Document:
+    others = tuple(other for other in document.series if other.id != series.id)
+    graphs = tuple(g for g in document.graphs if any(other.graph == g.id for other in others))
+    return replace(document, series=others, graphs=graphs)
+
+
+def _check_no_result_is_redirected(document: Document, series: Series) -> None:
+    if series.results or series.readings:
+        raise Problem("That column is plotted, and results come from its fit. Plot another first.")
 
 
 def _check_range_stays(document: Document, series: Series, going: Collection[int]) -> None:

@@ -6,7 +6,7 @@ from dataclasses import replace
 from slopewise.document.constants import PHYSICAL, parse_constant
 from slopewise.document.document import Constant, Conventions, Document
 from slopewise.document.naming import checked_name
-from slopewise.document.references import check_nothing_needed_goes
+from slopewise.document.references import after_removal, shared_names
 from slopewise.errors import Problem
 from slopewise.maths.formulas.formula import mentions_as_values
 
@@ -15,10 +15,12 @@ def set_constants(document: Document, constants: Iterable[Constant]) -> Document
     """One that is as it was stays so, even if a form added it and the student did not."""
     old = {(constant.name, constant.text): constant for constant in document.constants}
     taken, kept = {column.name for column in document.columns}, []
+    shared = (name for series in document.series for name in shared_names(document, series))
+    taken |= set(shared) - {constant.name for constant in document.constants}
     for constant in constants:
         taken.add(checked_name(constant.name, taken))
         kept.append(old.get((constant.name, constant.text), constant))
-    return check_nothing_needed_goes(document, replace(document, constants=tuple(kept)))
+    return after_removal(document, replace(document, constants=tuple(kept)))
 
 
 def add_physical(document: Document, formula: str, known: Collection[str]) -> Document:
@@ -27,6 +29,8 @@ def add_physical(document: Document, formula: str, known: Collection[str]) -> Do
     wanted = mentions_as_values(formula, [*known, *PHYSICAL]) - set(known)
     for name in sorted(wanted.intersection(column.name for column in document.columns)):
         raise Problem(f"{name} is the name of a column, which this formula cannot use.")
+    for name in sorted(wanted.intersection(r.name for s in document.series for r in s.results)):
+        raise Problem(f"{name} is the name of a result, which this formula cannot use.")
     added = (replace(parse_constant(name), picked=False) for name in sorted(wanted))
     return replace(document, constants=(*document.constants, *added))
 

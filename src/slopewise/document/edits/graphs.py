@@ -12,7 +12,7 @@ from slopewise.document.edits.columns import insert_column
 from slopewise.document.edits.merging import copy_series
 from slopewise.document.edits.series import add_series, bare_copy, choose_columns, choose_table
 from slopewise.document.graph import Graph, Layer, Limits
-from slopewise.document.naming import checked_name, free_name, numbered_name
+from slopewise.document.naming import checked_name, copy_name, free_name, numbered_name
 from slopewise.document.series import Series
 from slopewise.errors import Problem
 from slopewise.maths.formulas.formula import mentions
@@ -72,7 +72,7 @@ def add_graph(document: Document, table_id: int, name: str = "") -> Document:
 
 def duplicate_graph(document: Document, graph_id: int) -> Document:
     graph = document.graph(graph_id)
-    name = free_name(f"{graph.name} copy", [other.name for other in document.graphs])
+    name = copy_name(graph.name, [other.name for other in document.graphs])
     copy = replace(graph, id=document.next_id, name=name)
     series = [replace(one, graph=copy.id) for one in document.series_on(graph_id)]
     return check_counts(copy_series(replace(document, graphs=(*document.graphs, copy)), series))
@@ -92,9 +92,8 @@ def remove_graph(document: Document, graph_id: int) -> Document:
         document,
         graphs=tuple(graph for graph in document.graphs if graph.id != graph_id),
         series=tuple(series for series in document.series if series.graph != graph_id),
-        last_id=document.next_id - 1,
     )
-    return references.check_nothing_needed_goes(document, after)
+    return references.after_removal(document, after)
 
 
 def toggle_layer(document: Document, graph_id: int, layer: Layer) -> Document:

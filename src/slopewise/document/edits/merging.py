@@ -6,7 +6,7 @@ from itertools import count
 
 from slopewise.document import references
 from slopewise.document.checks import check_counts
-from slopewise.document.document import Document
+from slopewise.document.document import Document, Issued
 from slopewise.document.edits.series import add_series, bare_copy, choose_table
 from slopewise.document.models import Custom
 from slopewise.document.naming import free_name
@@ -24,7 +24,7 @@ def add_project(document: Document, other: Document) -> Document:
         graphs=document.graphs + other.graphs,
         constants=(*document.constants, *constants),
         note=document.note or other.note,
-        last_id=other.next_id - 1,
+        retired=replace(document.issued, id=other.issued.id),
     )
     series = [_keeping_parameters(other, one, merged) for one in other.series]
     return check_counts(copy_series(merged, series))
@@ -77,7 +77,7 @@ def with_new_ids(document: Document, first: int) -> Document:
         tables=tuple(tables),
         series=tuple(replace(pointed_at(one, ids), id=ids[one.id]) for one in document.series),
         graphs=tuple(replace(graph, id=ids[graph.id]) for graph in document.graphs),
-        last_id=0,
+        retired=Issued(),
     )
 
 
@@ -96,10 +96,9 @@ def pointed_at(series: Series, ids: Mapping[int, int]) -> Series:
 
 def _numbered_and_named(document: Document, copy: Series, original: Series) -> Series:
     taken = {*references.result_vocabulary(document), *(one.name for one in document.series)} - {""}
-    last = max((r.number for one in document.series for r in one.readings), default=0)
     readings = (
         replace(reading, number=number, name=free_name(reading.name, taken, "_"))
-        for number, reading in enumerate(original.readings, last + 1)
+        for number, reading in enumerate(original.readings, document.issued.reading + 1)
     )
     return replace(copy, name=free_name(original.name, taken, "_"), readings=tuple(readings))
 

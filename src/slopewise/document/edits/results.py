@@ -17,6 +17,8 @@ def put_result(document: Document, series_id: int, result: Result, old_name: str
     names = [other.name for other in series.results]
     if result.name != old_name and result.name in names:
         raise Problem(f"There is a result called {result.name} already.")
+    if result.name != old_name:
+        checked_name(result.name, [r.name for one in document.series for r in one.readings])
     if old_name not in names:
         return document.with_series(replace(series, results=(*series.results, result)))
     at = names.index(old_name)
@@ -38,9 +40,8 @@ def remove_result(document: Document, series_id: int, name: str) -> Document:
 
 def add_readings(document: Document, series_id: int, readings: Sequence[ReadOff]) -> Document:
     for reading in readings:
-        numbers = [other.number for series in document.series for other in series.readings]
-        name = checked_name(reading.name, _taken(document))
-        added = replace(reading, number=max(numbers, default=0) + 1, name=name)
+        name = checked_name(reading.name, references.every_result_name(document))
+        added = replace(reading, number=document.issued.reading + 1, name=name)
         series = document.find_series(series_id)
         document = document.with_series(replace(series, readings=(*series.readings, added)))
     return document
@@ -49,7 +50,10 @@ def add_readings(document: Document, series_id: int, readings: Sequence[ReadOff]
 def change_reading(document: Document, series_id: int, reading: ReadOff) -> Document:
     """In place of the one with its number."""
     old = next(r for r in document.find_series(series_id).readings if r.number == reading.number)
-    reading = replace(reading, name=checked_name(reading.name, _taken(document) - {old.name}))
+    reading = replace(
+        reading,
+        name=checked_name(reading.name, references.every_result_name(document) - {old.name}),
+    )
     if old.name:
         document = references.in_results(
             document, {old.name: references.reading_names(reading)[-1]}
@@ -63,12 +67,4 @@ def remove_reading(document: Document, series_id: int, number: int) -> Document:
     series = document.find_series(series_id)
     others = tuple(reading for reading in series.readings if reading.number != number)
     after = document.with_series(replace(series, readings=others))
-    return references.check_nothing_needed_goes(document, after)
-
-
-def _taken(document: Document) -> set[str]:
-    """Every name that means something in some result."""
-    taken = {"s", *references.result_vocabulary(document)}
-    for series in document.series:
-        taken.update(references.own_names(document, series), (r.name for r in series.results))
-    return taken
+    return references.after_removal(document, after)

@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from slopewise.document.cells.cells import Cells
+from slopewise.document.cells.measured import Measured
 from slopewise.document.checks import check_room
 from slopewise.document.document import Document
 from slopewise.document.rows import Rows
@@ -13,7 +14,7 @@ from slopewise.errors import Problem
 from slopewise.maths.arrays import Floats, Indexes
 
 
-def put_cells(document: Document, row: int, written: Mapping[int, Cells]) -> Document:
+def put_cells(document: Document, row: int, written: Mapping[int, Cells | Measured]) -> Document:
     """Write down these columns of one table from `row`, which grows to hold the cells."""
     table = document.table_of(next(iter(written)))
     missing = row + max(map(len, written.values())) - table.row_count

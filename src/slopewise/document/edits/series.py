@@ -7,6 +7,7 @@ from slopewise.document import models, references
 from slopewise.document.checks import check_counts
 from slopewise.document.defaults import first_axes
 from slopewise.document.document import Document
+from slopewise.document.edits.amounts import range_in
 from slopewise.document.graph import NO_LIMITS
 from slopewise.document.models import Custom, Model, Named, Nonlinear, Origin
 from slopewise.document.naming import checked_name
@@ -29,7 +30,11 @@ def choose_columns(document: Document, series_id: int, x: tuple[int, ...], y: in
 
 
 def swap_axes(document: Document, series_id: int) -> Document:
+    """A read-off stays at the same value of the same column."""
     series = document.find_series(series_id)
+    if len(series.x) == 1:
+        turned = (replace(r, given="y" if r.given == "x" else "x") for r in series.readings)
+        document = document.with_series(replace(series, readings=tuple(turned)))
     return choose_columns(document, series_id, (series.y, *series.x[1:]), series.x[0])
 
 
@@ -47,7 +52,13 @@ def choose_table(document: Document, series_id: int, table_id: int) -> Document:
         x, y = (across.id,), up.id
     x_range = None
     if series.x_range and series.x_range.column in twins:
-        x_range = replace(series.x_range, column=twins[series.x_range.column])
+        old, new = (
+            document.column(series.x_range.column),
+            document.column(twins[series.x_range.column]),
+        )
+        x_range = replace(series.x_range, column=new.id)
+        if new.unit not in ("", old.unit):
+            x_range = range_in(x_range, old.unit)
     moved = replace(series, table=table_id, excluded=Rows(), x_range=x_range)
     return choose_columns(document.with_series(moved), series_id, x, y)
 
@@ -114,8 +125,7 @@ def bare_copy(like: Series) -> Series:
 
 def add_series(document: Document, series: Series) -> Document:
     """It takes the document's `next_id`, and the next number."""
-    number = max((other.number for other in document.series), default=0) + 1
-    added = replace(series, id=document.next_id, number=number)
+    added = replace(series, id=document.next_id, number=document.issued.series + 1)
     return check_counts(replace(document, series=(*document.series, added)))
 
 
@@ -127,8 +137,11 @@ def rename_series(document: Document, series_id: int, name: str) -> Document:
         raise Problem("A series has a number already. Give it a name with a letter in it.")
     renamed = replace(series, name=name)
     old, new = references.suffixes(series)[-1], references.suffixes(renamed)[-1]
+    parameters = references.parameters(document, series)
+    if new != old and name:
+        for parameter in parameters:
+            checked_name(parameter + new, references.every_result_name(document))
     if series.name:
-        parameters = references.parameters(document, series)
         document = references.in_results(document, {p + old: p + new for p in parameters})
     return document.with_series(replace(document.find_series(series_id), name=name))
 
@@ -137,5 +150,4 @@ def remove_series(document: Document, series_id: int) -> Document:
     if len(document.series_on(document.find_series(series_id).graph)) < 2:
         raise Problem("A graph needs one series.")
     others = tuple(series for series in document.series if series.id != series_id)
-    after = replace(document, series=others, last_id=document.next_id - 1)
-    return references.check_nothing_needed_goes(document, after)
+    return references.after_removal(document, replace(document, series=others))

@@ -7,7 +7,7 @@ from slopewise.document.checks import check_counts
 from slopewise.document.document import Document
 from slopewise.document.edits.graphs import add_graph
 from slopewise.document.edits.merging import add_project, copy_series, pointed_at, with_new_ids
-from slopewise.document.naming import checked_name, free_name, numbered_name
+from slopewise.document.naming import checked_name, copy_name, free_name, numbered_name
 from slopewise.errors import Problem
 
 
@@ -23,7 +23,7 @@ def add_table(document: Document) -> Document:
 def duplicate_table(document: Document, table_id: int) -> Document:
     """With its formulas and uncertainties, and a graph that is fitted in the same way."""
     table = document.table(table_id)
-    name = free_name(f"{table.name} copy", [other.name for other in document.tables])
+    name = copy_name(table.name, [other.name for other in document.tables])
     alone = replace(document, tables=(table,), series=(), graphs=())
     copy = replace(with_new_ids(alone, document.next_id).tables[0], name=name)
     added = check_counts(replace(document, tables=(*document.tables, copy)))
@@ -54,7 +54,6 @@ def remove_table(document: Document, table_id: int) -> Document:
         tables=tuple(table for table in document.tables if table.id != table_id),
         series=series,
         graphs=tuple(g for g in document.graphs if any(one.graph == g.id for one in series)),
-        last_id=document.next_id - 1,
     )
-    references.check_nothing_needed_goes(document, after)
+    after = references.after_removal(document, after)
     return after if after.graphs else add_graph(after, after.tables[0].id)

@@ -11,7 +11,7 @@ from slopewise.document.cells.elapsed import Elapsed
 from slopewise.document.cells.in_unit import InUnit
 from slopewise.document.cells.measured import Measured
 from slopewise.document.column import Column, Formula
-from slopewise.document.document import Constant, Conventions, Document, Table
+from slopewise.document.document import Constant, Conventions, Document, Issued, Table
 from slopewise.document.graph import AxisSpec, FigureSpec, Graph
 from slopewise.document.rows import Rows
 from slopewise.document.series import ReadOff, Result, Series, XRange
@@ -32,7 +32,7 @@ def loaded(project: stored.Project) -> Document:
         constants=tuple(Constant(c.name, c.text, c.picked) for c in project.constants),
         conventions=_conventions(project.conventions),
         note=project.note,
-        last_id=project.last_id,
+        retired=Issued(*project.retired),
     )
 
 

@@ -25,7 +25,7 @@ def stored_project(document: Document) -> stored.Project:
         constants=tuple(stored.Constant(c.name, c.text, c.picked) for c in document.constants),
         conventions=_conventions(document.conventions),
         note=document.note,
-        last_id=document.last_id,
+        retired=(document.retired.id, document.retired.series, document.retired.reading),
     )
 
 

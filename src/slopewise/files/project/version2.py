@@ -127,4 +127,5 @@ class Project(Strict, frozen=True):
     constants: tuple[Constant, ...] = ()
     conventions: Conventions = field(default_factory=Conventions)
     note: str = ""
-    last_id: int = 0
+    retired: tuple[int, int, int] = (0, 0, 0)
+    """The highest id, series number and read-off number that are not to be given again."""

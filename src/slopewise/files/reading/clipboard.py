@@ -2,7 +2,7 @@
 
 from slopewise.document.cells import entry
 from slopewise.document.document import Table
-from slopewise.document.edits.pasting import Block
+from slopewise.document.edits.placing import Block
 from slopewise.files.export.csv_writer import as_text, lines, spelled
 from slopewise.files.reading import delimited
 from slopewise.files.reading.grid import Grid, Kind, Progress, quiet
@@ -10,7 +10,7 @@ from slopewise.files.reading.separator import find_separator
 
 
 def block_text(block: Block, decimal: str) -> str:
-    rows = list(zip(*(spelled(cells, decimal) for cells in block.columns), strict=True))
+    rows = list(zip(*(spelled(cells, decimal) for cells in block.cells), strict=True))
     top = [tuple(map(as_text, block.headings))] if block.headings else []
     if len(block.columns) == 1:  # csv would write an empty cell as ""
         return "".join(f"{text}\n" for (text,) in top + rows)

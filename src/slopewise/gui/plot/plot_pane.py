@@ -44,6 +44,7 @@ class PlotPane(QWidget):
             self.model_choice.insertSeparator(self.model_choice.findData(first))
         self.series_choice = _Choice("Series", "The series that the controls act on")
         self.table_choice = _Choice("Table of the series", "The table that this series comes from")
+        self.table_choice.setMaximumWidth(120)
         self.swap_button = tool("⇄", "Swap x and y", self.swap)
         self.fit_button = tool("Back to fit", "Show all the points again", self.plot.back_to_fit)
         self.key = named(QLabel(wordWrap=True, textFormat=Qt.TextFormat.RichText), "Legend")
@@ -146,7 +147,7 @@ class _Choice(QComboBox):
     def __init__(self, name: str, tooltip: str) -> None:
         super().__init__(sizeAdjustPolicy=QComboBox.SizeAdjustPolicy.AdjustToContents)
         named(self, name, tooltip)
-        self.setMinimumWidth(70)
+        self.setMinimumWidth(84)
         self.setMaximumWidth(170)
         self._offered: list[tuple[int, str]] = []
 

@@ -116,11 +116,11 @@ class FileCommands(QObject):
     def recent(self) -> list[Path]:
         return [Path(text) for text in str(self._settings.value("recent", "")).splitlines()]
 
-    def begin(self, path: Path | None) -> None:
-        """At start-up: offer back any work that was left unsaved, or else open `path`."""
+    def begin(self, paths: Sequence[Path] = ()) -> None:
+        """At start-up: offer back any work that was left unsaved, or else open `paths`."""
         self.new()
-        if not self._recover() and path:
-            self.open(path)
+        if not self._recover():
+            self.open_all(paths)
 
     def new(self) -> None:
         if self.may_discard():
@@ -237,7 +237,10 @@ class FileCommands(QObject):
 
     def _report(self, batch: Batch) -> None:
         say = self._notices.warn if batch.failed else self._notices.say
-        say(" ".join(batch.notes))
+        notes = list(batch.notes)
+        if any(used != self._model.document.conventions for used in batch.conventions):
+            notes.append("What was added had other course conventions, and now follows these.")
+        say(" ".join(notes))
 
     def _write(self, path: Path) -> bool:
         document, dialect = self._model.document, self._dialect

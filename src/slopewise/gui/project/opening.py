@@ -9,11 +9,12 @@ from PySide6.QtCore import QCollator, QLocale
 from PySide6.QtWidgets import QWidget
 
 from slopewise.document.cells import entry
-from slopewise.document.document import Document
+from slopewise.document.document import Conventions, Document
 from slopewise.errors import Problem, Question
 from slopewise.files.reading.grid import Progress
 from slopewise.files.reading.read_grid import Opened, ReadOptions
 from slopewise.files.reading.reader import open_file
+from slopewise.files.saving import is_project
 from slopewise.gui.state.worker import with_progress
 from slopewise.gui.widgets.widgets import ask
 
@@ -43,18 +44,22 @@ class Batch:
     documents: list[Document]
     notes: list[str]
     failed: bool
+    conventions: list[Conventions]
+    """Of those that are projects."""
 
 
 def read_several(parent: QWidget, paths: Sequence[Path]) -> Batch:
     """In the order of their names, with run 2 before run 10. One that fails stops no other."""
     collator = QCollator(QLocale(QLocale.Language.English))
     collator.setNumericMode(True)
-    documents, failures = [], []
+    documents, failures, conventions = [], [], []
     files_by_note: dict[str, list[str]] = {}
     for path in sorted(paths, key=lambda path: collator.sortKey(path.name)):
         opened = read_asking(parent, path, ReadOptions())
         if isinstance(opened, Opened):
             documents.append(opened.document)
+            if is_project(path):
+                conventions.append(opened.document.conventions)
             for note in opened.notes:
                 files_by_note.setdefault(note, []).append(path.stem)
         else:
@@ -63,4 +68,4 @@ def read_several(parent: QWidget, paths: Sequence[Path]) -> Batch:
         note if len(names) == len(paths) else f"{', '.join(names)}: {note}"
         for note, names in files_by_note.items()
     ]
-    return Batch(documents, failures + notes, bool(failures))
+    return Batch(documents, failures + notes, bool(failures), conventions)

@@ -53,6 +53,7 @@ class ResultView(QTextBrowser):
         self.anchorClicked.connect(self._follow_link)
         model.fitChanged.connect(self._follow)
         selection.graphChanged.connect(self._follow)
+        selection.seriesChanged.connect(self._scroll_to_series)
         self._recolour()
 
     def changeEvent(self, event: QEvent) -> None:
@@ -122,7 +123,14 @@ class ResultView(QTextBrowser):
             parts.append(f"<p><b>{html.escape(group)}</b><br>{'<br>'.join(links)}</p>")
         return f"{_WELCOME}<p>Or open an example:</p>{''.join(parts)}"
 
+    def _scroll_to_series(self) -> None:
+        if len(self._selection.shown.series) > 1 and not self.underMouse():
+            self.scrollToAnchor(f"series{self._selection.series.id}")
+
     def _after_line(self, series_id: int, line: TextLine) -> str:
+        if line.kind == "heading":
+            number = self._model.analysis.document.find_series(series_id).number
+            return f' &nbsp;<a name="series{series_id}"></a><small>series {number}</small>'
         return f" &nbsp;{self._offer(series_id, line.offer)}" if line.offer else ""
 
     def _offer(self, series_id: int, offer: Offer) -> str:

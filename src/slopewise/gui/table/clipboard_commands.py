@@ -8,8 +8,8 @@ from PySide6.QtWidgets import QApplication
 from slopewise.analysis.plain import as_values
 from slopewise.document.cells.headings import join_heading
 from slopewise.document.column import Heading
-from slopewise.document.edits import pasting
-from slopewise.document.edits.pasting import Block
+from slopewise.document.edits import pasting, placing
+from slopewise.document.edits.placing import Block
 from slopewise.document.edits.rows import clear_cells
 from slopewise.document.pairing import find_pairs
 from slopewise.document.rows import Rows
@@ -27,6 +27,8 @@ from slopewise.gui.table.pairing_offers import pairing_offers
 from slopewise.gui.table.table_view import TableView
 from slopewise.gui.table.typing import Typing
 from slopewise.gui.widgets.widgets import ask
+
+_MOST_CHOICES = 5
 
 
 class ClipboardCommands:
@@ -52,7 +54,9 @@ class ClipboardCommands:
         variables = list(self._selection.variables)
         columns = [as_values(variables[position]) for position in positions]
         headings = [heading(column) for column in columns] if len(rows) > count > 0 else []
-        block = Block([column.cells[rows.mask(count)] for column in columns], headings)
+        block = Block(
+            [column.measured.take(np.flatnonzero(rows.mask(count))) for column in columns], headings
+        )
         decimal = system_dialect().decimal
         text = with_progress(self._view, "Copying…", lambda _: block_text(block, decimal))
         self._copied = text, block
@@ -86,7 +90,7 @@ class ClipboardCommands:
         if not block:
             read = partial(read_block, text, table, self._typing.decimal)
             block = with_progress(self._view, "Pasting…", read)
-            if pasting.may_be_a_reading(table, rows.start, block):
+            if placing.may_be_a_reading(table, rows.start, positions.start, block):
                 text = f"Is “{block.headings[0][:60]}” a heading, or does it stand for a reading?"
                 choices = {"heading": "A heading", "reading": "In place of a reading"}
                 if not (answer := ask(self._view, text, choices)):
@@ -94,12 +98,24 @@ class ClipboardCommands:
                 block = block.with_headings_as_cells() if answer == "reading" else block
         if len(block.columns) == 1 and len(block.columns[0]) == 1 and not block.headings:
             count = max(1, min(rows.stop, table.row_count) - rows.start)
-            block = Block([block.columns[0][np.zeros(count, np.intp)]] * len(positions))
+            if count > 1 or len(positions) > 1:  # one cell fills the selection
+                block = Block([block.cells[0][np.zeros(count, np.intp)]] * len(positions))
         if notes := self._paste_block(block, rows.start, positions.start):
             self._notices.say(" ".join(notes))
 
     def _paste_block(self, block: Block, row: int, position: int) -> list[str]:
-        pasted = pasting.paste(self._model.document, self._selection.table.id, row, position, block)
+        table = self._selection.table
+        chosen: dict[int, int | None] = {}
+        while doubt := placing.next_doubt(table, position, block, chosen):
+            index, candidates = doubt
+            choices = {
+                str(p): f"Into {table.columns[p].name[:30]}" for p in candidates[:_MOST_CHOICES]
+            }
+            text = f"No column is called {block.names[index][:60]}. Where do its readings go?"
+            if not (answer := ask(self._view, text, choices | {"new": "Into a new column"})):
+                return []
+            chosen[index] = None if answer == "new" else int(answer)
+        pasted = pasting.paste(self._model.document, table.id, row, position, block, chosen)
         self._model.apply("Paste", lambda _: pasted.document)
         return list(pasted.notes)
 
@@ -107,11 +123,14 @@ class ClipboardCommands:
         """Into an empty table, text arrives as a file would."""
         read = partial(read_text, text, ReadOptions(decimal=self._typing.decimal), pasted=True)
         try:
-            return with_progress(self._view, "Pasting…", read)
+            opened = with_progress(self._view, "Pasting…", read)
         except Question:
             raise
         except Problem:
             return None
+        headings = [column.heading for column in opened.document.columns]
+        bare_column = headings == [Heading.NO_HEADER, Heading.NOT_FROM_A_FILE]
+        return None if bare_column else opened  # whose gaps line it up with the next one
 
     def _paste_table(self, opened: Opened) -> None:
         table_id, other = self._selection.table.id, opened.document.tables[0]

@@ -44,7 +44,7 @@ class Typing(QObject):
             self._waiting = question, act
             QTimer.singleShot(0, self, self._ask)
         except Problem as problem:
-            self._notices.warn(str(problem))
+            self._notices.refuse(str(problem))
         else:
             if any(column.values.refused for column in self._model.document.columns):
                 QTimer.singleShot(0, self, self._settle_dates)

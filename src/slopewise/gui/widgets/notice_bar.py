@@ -18,7 +18,7 @@ class NoticeBar(QFrame):
 
     def __init__(self) -> None:
         super().__init__()
-        self._tint = _NOTE
+        self._tint, self._is_refusal = _NOTE, False
         self.label = plain_label()
         self.label.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self._buttons: list[QPushButton] = []
@@ -46,6 +46,15 @@ class NoticeBar(QFrame):
     def warn(self, text: str, offers: Offers | None = None) -> None:
         self.say(text, offers, _WARNING)
 
+    def refuse(self, text: str) -> None:
+        """A warning that holds only until the next edit."""
+        self.warn(text)
+        self._is_refusal = True
+
+    def drop_refusal(self) -> None:
+        if self._is_refusal:
+            self.clear()
+
     def paintEvent(self, event: QPaintEvent) -> None:
         """A style sheet would keep the text in its old colour when the theme changes."""
         with QPainter(self) as painter:
@@ -63,5 +72,6 @@ class NoticeBar(QFrame):
             button = self._buttons.pop()
             button.hide()
             button.deleteLater()
+        self._is_refusal = False
         self.label.clear()
         self.hide()

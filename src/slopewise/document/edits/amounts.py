@@ -1,0 +1,42 @@
+"""Amounts that were typed in a column's unit, kept true when readings in another take its place."""
+
+from dataclasses import replace
+
+from slopewise.document.cells import numbers
+from slopewise.document.document import Document
+from slopewise.document.series import XRange
+
+
+def with_unit_spelled_out(document: Document, column_id: int) -> Document:
+    """In a column of cm, 0.1 becomes 0.1 cm: in its uncertainty, in ranges and in read-offs."""
+    column = document.column(column_id)
+    document = document.with_column(
+        replace(column, uncertainty=_spelled(column.uncertainty, column.unit))
+    )
+    for series in document.series_from(document.table_of(column_id).id):
+        readings = []
+        for reading in series.readings:
+            given = series.x if reading.given == "x" else (series.y,)
+            if given == (column_id,):
+                texts = (_spelled(text.strip(), column.unit) for text in reading.text.split(";"))
+                reading = replace(reading, text="; ".join(texts))
+            readings.append(reading)
+        if series.x_range and series.x_range.column == column_id:
+            series = replace(series, x_range=range_in(series.x_range, column.unit))
+        document = document.with_series(replace(series, readings=tuple(readings)))
+    return document
+
+
+def range_in(x_range: XRange, unit: str) -> XRange:
+    return replace(x_range, low=_spelled(x_range.low, unit), high=_spelled(x_range.high, unit))
+
+
+def _spelled(text: str, unit: str) -> str:
+    """A 0 stays as it is, since it may be the x-intercept's."""
+    amount, with_unit = numbers.parse(text), f"{text} {unit}"
+    bare = amount and not amount.suffix and text != "0"
+    return (
+        with_unit
+        if bare and unit not in ("", "%") and ":" not in unit and numbers.parse(with_unit)
+        else text
+    )

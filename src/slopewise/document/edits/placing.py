@@ -1,0 +1,107 @@
+"""Which column of a table each pasted column goes to."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from itertools import count
+
+from slopewise.document.cells.cells import Cells
+from slopewise.document.cells.headings import split_heading
+from slopewise.document.cells.measured import Measured
+from slopewise.document.column import Column
+from slopewise.document.document import Document, Table
+
+Chosen = Mapping[int, int | None]
+"""For pasted columns that were asked about, by their index: a position, or None for a new one."""
+
+
+@dataclass(frozen=True)
+class Block:
+    columns: Sequence[Cells | Measured]
+    """Those that were copied from a table come with their meaning."""
+    headings: Sequence[str] = ()
+
+    @property
+    def cells(self) -> list[Cells]:
+        return [c.cells if isinstance(c, Measured) else c for c in self.columns]
+
+    @property
+    def names(self) -> list[str]:
+        return [split_heading(heading)[0] for heading in self.headings]
+
+    def with_headings_as_cells(self) -> "Block":
+        pairs = zip(self.headings, self.cells, strict=True)
+        return Block([Cells.join([Cells.read([first]), rest]) for first, rest in pairs])
+
+
+def places(table: Table, position: int, block: Block, chosen: Chosen) -> list[int]:
+    """The position for each pasted column. Those with no namesake fill up from `position`."""
+    found = _namesakes(table, position, block)
+    for index, place in chosen.items():
+        found[index] = place
+    free = (place for place in count(position) if place not in found)
+    if chosen or any(place is not None for place in found):
+        free = (p for p in free if p >= len(table.columns) or _is_blank(table.columns[p]))
+    new = count(len(table.columns))
+    for index, place in enumerate(found):
+        if place is None:
+            found[index] = next(p for p in (new if index in chosen else free) if p not in found)
+    return [place for place in found if place is not None]
+
+
+def next_doubt(
+    table: Table, position: int, block: Block, chosen: Chosen
+) -> tuple[int, list[int]] | None:
+    """A pasted column with no namesake, and the positions of those that it might stand for."""
+    if len(block.headings) < 2 or _goes_beside(table, position, block):
+        return None
+    found = _namesakes(table, position, block)
+    formulas = any(column.formula for column in table.columns)
+    if table.names == Document().tables[0].names and set(found) == {None}:
+        return None  # x and y, which were never named
+    candidates = [
+        place
+        for place, column in enumerate(table.columns)
+        if place not in (*found, *chosen.values())
+        and not column.formula
+        and (column.cells.filled.any() or (formulas and not table.row_count))
+    ]
+    doubtful = [index for index, place in enumerate(found) if place is None and index not in chosen]
+    return (doubtful[0], candidates) if doubtful and candidates else None
+
+
+def may_be_a_reading(table: Table, row: int, position: int, block: Block) -> bool:
+    """Whether the word at the top of a lone column could stand for a reading, as "spilt" might."""
+    if len(block.headings) != 1:
+        return False
+    name, unit = split_heading(block.headings[0])
+    if unit or namesake(table, name) is not None:
+        return False
+    fills_the_table = len(block.columns[0]) + 1 == table.row_count
+    return row > 0 or fills_the_table or not _is_blank(table.columns[position])
+
+
+def namesake(table: Table, name: str) -> int | None:
+    if name in table.names:
+        return table.names.index(name)
+    alike = [i for i, other in enumerate(table.names) if other.casefold() == name.casefold()]
+    return alike[0] if len(alike) == 1 and len(name) > 1 else None  # but t is not T
+
+
+def _namesakes(table: Table, position: int, block: Block) -> list[int | None]:
+    if not block.headings or _goes_beside(table, position, block):
+        return [None] * len(block.columns)
+    found: list[int | None] = []
+    for name in block.names:
+        place = namesake(table, name)
+        found.append(None if place in found else place)
+    return found
+
+
+def _goes_beside(table: Table, position: int, block: Block) -> bool:
+    """Whether the cursor is in an empty column that is meant for a second run."""
+    named = position in (namesake(table, name) for name in block.names)
+    return table.row_count > 0 and _is_blank(table.columns[position]) and not named
+
+
+def _is_blank(column: Column) -> bool:
+    return not column.formula and not column.cells.filled.any()

@@ -1,0 +1,89 @@
+"""What cells mean is settled as they come in, and stays so through later edits and saving."""
+
+import pytest
+
+from slopewise.document.cells.cells import Cells
+from slopewise.document.document import Document
+from slopewise.document.edits.columns import set_unit
+from slopewise.document.edits.rows import put_cells, remove_rows, sort_rows
+from slopewise.document.rows import Rows
+from slopewise.files.export.csv_writer import Dialect
+from slopewise.files.project.codec import decode_project, encode_project
+from support import document, lost, numbers, pairs, save
+
+HOUR, DAY = 3600, 86400
+
+
+def column(*cells):
+    return pairs(cells, [(7 * i) % 5 + i / 10 for i in range(len(cells))])
+
+
+def typed(doc, row, *cells):
+    for at, text in enumerate(cells, row):
+        doc = put_cells(doc, at, {0: Cells.read([text])})
+    return doc
+
+
+@pytest.mark.parametrize(
+    ("cells", "left"),
+    [
+        (["0:00", "2:00", "4:00", "8:00", "16:00"], [480, 960]),
+        (["23:00", "23:30", "00:00", "00:30", "01:00"], [1.5 * HOUR, 2 * HOUR]),
+        (["12:10", "12:30", "12:50", "1:10", "1:30"], [HOUR, HOUR + 1200]),
+        (
+            ["13/01/2024", "20/01/2024", "27/01/2024", "01/02/2024", "01/03/2024"],
+            [19 * DAY, 48 * DAY],
+        ),
+        (["1 V", "2 V", "3 V", "400 mV", "500 mV"], [0.4, 0.5]),
+        (["1.5", "2.5", "3.5", '"4,000"', '"5,000"'], [4000, 5000]),
+        (["820", "1k", "330", "4.7k", "10k"], [4700, 10000]),
+    ],
+)
+def test_removing_the_rows_that_showed_the_meaning_changes_none_of_the_rest(cells, left):
+    doc = column(*cells)
+    doc = remove_rows(doc, doc.tables[0].id, Rows(((0, 3),)))
+    assert numbers(doc)[0] == numbers(decode_project(encode_project(doc)))[0] == left
+
+
+@pytest.mark.parametrize(
+    "cells",
+    [
+        ["21:00", "23:00", "01:00", "03:00"],
+        ["11:50", "12:20", "12:50", "1:20", "1:50"],
+        ["0:00", "8:00", "25:30"],
+        ["58.2", "1:03.5", "1:10.0"],
+        ["1.2 cm", "2.5", "3.7"],
+        ["02/01/2024", "13/01/2024", "01/02/2024"],
+    ],
+)
+def test_typing_one_by_one_gives_what_a_file_does(cells):
+    assert numbers(typed(Document(), 0, *cells))[0] == numbers(column(*cells))[0]
+
+
+def test_a_corrected_clock_time_stays_on_its_day():
+    doc = column("22:00", "23:00", "00:10", "01:00")
+    assert numbers(typed(doc, 2, "00:05"))[0][2] == 2 * HOUR + 300
+    assert numbers(typed(doc, 2, "23:55"))[0][2] == 2 * HOUR - 300
+
+
+@pytest.mark.parametrize("slip", ["02:00", "1:00", "22:00"])
+def test_a_slip_that_is_corrected_leaves_nothing_behind(slip):
+    doc = typed(typed(column("09:00", "10:00", "11:00"), 3, slip, "13:00"), 3, "12:00")
+    assert numbers(doc)[0] == [HOUR * i for i in range(5)]
+
+
+def test_a_cell_that_would_change_the_meaning_of_the_others_is_refused_with_advice():
+    doc = typed(column("6:10", "12:20"), 2, "25:30")
+    assert numbers(doc)[0] == [0, 6 * HOUR + 600, None]
+    assert "give the column the unit min:s" in doc.column(0).why_unread(2)
+    assert numbers(set_unit(doc, 0, "min:s"))[0] == [370, 740, 1530]
+
+
+@pytest.mark.parametrize("start", [6, 18])
+def test_sorted_clock_times_keep_their_gaps_even_in_a_csv(start, tmp_path):
+    doc = column(*(f"{(start + 3 * i) % 24:02}:00" for i in range(6)))
+    doc = sort_rows(doc, 1, doc.column(1).values.numbers, descending=False)
+    assert numbers(doc)[0] == [3 * HOUR * i for i in (0, 5, 3, 1, 4, 2)]
+    assert lost(doc, Dialect()) == ([] if start == 6 else ["how x was typed"])
+    save(tmp_path / "a.csv", doc, Dialect())
+    assert numbers(document((tmp_path / "a.csv").read_bytes())) == numbers(doc)
