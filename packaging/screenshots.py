@@ -4,11 +4,19 @@ xvfb-run -s "-screen 0 1366x768x24" .venv/bin/python packaging/screenshots.py
 """
 
 import tempfile
+from functools import reduce
 from pathlib import Path
 
+import numpy as np
 from PySide6.QtCore import QEventLoop, QTimer
 from PySide6.QtWidgets import QApplication
 
+from slopewise.document.document import Document
+from slopewise.document.edits.columns import add_calculated
+from slopewise.document.edits.graphs import plot_column
+from slopewise.document.edits.merging import add_project
+from slopewise.files.reading.read_grid import ReadOptions
+from slopewise.files.reading.reader import read_bytes
 from slopewise.files.resources import DOCS, example_name, examples
 from slopewise.gui.state.command_ids import Id
 from slopewise.gui.window import MainWindow
@@ -19,6 +27,21 @@ def photograph(window: MainWindow, name: str) -> None:
     QTimer.singleShot(700, loop.quit)
     loop.exec()
     window.screen().grabWindow(window.winId()).save(str(DOCS / "images" / f"{name}.png"))
+
+
+def three_runs() -> Document:
+    """Made-up decays, of which the first is plotted in three ways."""
+    random, runs = np.random.default_rng(1), []
+    for name, rate in (("25 °C", 0.012), ("35 °C", 0.021), ("45 °C", 0.037)):
+        rows = (f"{t},{np.exp(-rate * t) + random.normal(0, 0.005):.3f}" for t in range(0, 120, 10))
+        data = "\n".join(["t (s),A", *rows]).encode()
+        runs.append(read_bytes(data, ReadOptions(), name=name).document)
+    document = reduce(add_project, runs)
+    first = document.series[0]
+    for formula in ("ln(A)", "1/A"):
+        added = add_calculated(document, first.table, formula, formula)
+        document = plot_column(added, first.id, document.next_id, "new graph")
+    return document
 
 
 def main(home: Path) -> None:
@@ -39,7 +62,12 @@ def main(home: Path) -> None:
     photograph(window, "own-line")
     window.files.open_example(shipped["Beer's law"])
     photograph(window, "calibration")
-    window.close()
+    window.model.replace(three_runs())
+    window.notices.clear()
+    window.selection.select_graph(window.model.document.graphs[-2].id)
+    photograph(window, "tabs")
+    window.files.recovery.close()
+    window.model.close()
 
 
 if __name__ == "__main__":

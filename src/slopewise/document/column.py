@@ -46,7 +46,7 @@ class Column:
     def formula(self) -> str:
         return self.content.text if isinstance(self.content, Formula) else ""
 
-    @property
+    @cached_property
     def measured(self) -> Measured:
         """A calculated column has no cells at all."""
         if isinstance(self.content, Measured):

@@ -8,7 +8,6 @@ from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelInd
 from PySide6.QtGui import QColor, QFont
 
 from slopewise.analysis.variables import Variable
-from slopewise.document.document import Table
 from slopewise.document.rows import Rows
 from slopewise.gui.state.model import FitModel
 from slopewise.gui.state.selection import Selection
@@ -38,7 +37,8 @@ class TableModel(QAbstractTableModel):
         self._rows, self._columns = 1, 2
         self._headings: list[str] = []
         self._variables: list[Variable] = []
-        self._shown = selection.table, selection.series
+        self._left_out = np.zeros(0, bool)
+        self._needed: set[int] = set()
         self._struck = QFont()
         self._struck.setStrikeOut(True)
         model.documentChanged.connect(self._follow)
@@ -113,6 +113,7 @@ class TableModel(QAbstractTableModel):
             self._selection.table,
             self._selection.series,
         )
+        before, was_left_out, was_needed = self._variables, self._left_out, self._needed
         self._variables = list(variables := self._selection.variables)
         self._calculated = {i for i, column in enumerate(table.columns) if column.formula}
         plotted = (variables[i] for one in document.series_from(table.id) for i in one.columns)
@@ -140,21 +141,30 @@ class TableModel(QAbstractTableModel):
         if headings != self._headings:
             self._headings = headings
             self.headerDataChanged.emit(Qt.Orientation.Horizontal, 0, columns - 1)
-        (old_table, old_series), self._shown = self._shown, (table, series)
-        cell = _one_changed_cell(old_table, table) if old_series is series else None
-        corners = (cell, cell) if cell else ((0, 0), (rows - 1, columns - 1))
-        self.dataChanged.emit(*(self.index(*corner) for corner in corners))
+        alike = was_needed == self._needed and np.array_equal(was_left_out, self._left_out)
+        cells = _changed_cells(before, self._variables) if alike else None
+        if cells is None:
+            self.dataChanged.emit(self.index(0, 0), self.index(rows - 1, columns - 1))
+        for cell in cells or ():
+            self.dataChanged.emit(self.index(*cell), self.index(*cell))
 
 
-def _one_changed_cell(before: Table, after: Table) -> tuple[int, int] | None:
-    """Repainting the whole table is a quarter of the cost of an edit, and is seldom needed."""
-    if before.row_count != after.row_count or len(before.columns) != len(after.columns):
+def _changed_cells(before: list[Variable], after: list[Variable]) -> list[tuple[int, int]] | None:
+    """None if they may be many. Repainting them all can cost more than the rest of an edit."""
+    if len(before) != len(after):
         return None
-    pairs = enumerate(zip(before.columns, after.columns, strict=True))
-    changed = [(position, old, new) for position, (old, new) in pairs if old is not new]
-    if len(changed) != 1 or any(c.formula for c in (*before.columns, *after.columns)):
-        return None
-    position, old, new = changed[0]
-    rows = np.flatnonzero(old.cells.text != new.cells.text)
-    plain = old.cells.is_plain and new.cells.is_plain
-    return (int(rows[0]), position) if len(rows) == 1 and plain else None
+    cells = []
+    for position, (old, new) in enumerate(zip(before, after, strict=True)):
+        if old is new:
+            continue
+        if (
+            new.column.formula
+            or old.column.formula
+            or not (old.column.cells.is_plain and new.column.cells.is_plain)
+        ):
+            return None
+        rows = np.flatnonzero(old.column.cells.text != new.column.cells.text)
+        if len(rows) != 1 or old.column.id != new.column.id:
+            return None
+        cells.append((int(rows[0]), position))
+    return cells
