@@ -47,7 +47,7 @@ class Driver:
         self.window.resize(1366, 740)
         self.window.show()
         self.model, self.table = self.window.model, self.window.table
-        self.window.files.begin()
+        self.window.opening.begin()
         self.activate(self.window)
         self.plot = self.window.pane.plot
         self.commands = {a.iconText(): a for a in _in_menus(self.window.menuBar().actions())}

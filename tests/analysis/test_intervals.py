@@ -46,7 +46,7 @@ def test_lines_that_share_points_are_not_compared():
     (sharing,) = analysed(configured(pairs(X, Y), "--x-range=:4", "--x-range=4:")).pairs
     halves = [stats.linregress(X[rows], Y[rows]) for rows in (slice(3), slice(3, 6))]
     assert apart.difference.uncertainty == pytest.approx(math.hypot(*(h.stderr for h in halves)))
-    assert (sharing.difference, "share points" in sharing.obstacle) == (None, True)
+    assert (sharing.difference, sharing.obstacle) == (None, "shared points")
 
 
 def test_a_duplicated_graph_is_no_second_measurement():

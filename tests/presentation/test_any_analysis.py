@@ -55,7 +55,7 @@ def test_nothing_breaks(rows, model, options):
     doc = configured(table(x=x, y=y, u=u), "--model", model, *" ".join(options).split())
     analysis = analysed(doc)
     texts = [as_text(result_lines(analysis)), caption(analysis, doc.graphs[0])]
-    texts += [page_text(make()) for make in all_pages(analysis).values()]
+    texts += [page_text(page) for page in all_pages(analysis)]
     assert not re.search(r"\b(nan|inf|infinity)\b", " ".join(texts), re.IGNORECASE)
     for outcome in analysis.series:
         if outcome.parameters:

@@ -41,7 +41,7 @@ class Outcome:
     answers: Sequence[Answer | Problem] = ()
     readings: Sequence[list[ReadValue] | Problem] = ()
     lines: dict[str, Straight] = field(default_factory=dict)
-    line_notes: Sequence[str] = ()
+    line_notes: Sequence[Problem] = ()
     findings: Findings = Findings()
 
     @property

@@ -3,7 +3,8 @@
 import numpy as np
 
 from slopewise.analysis.solvers import CurveSolver, LinearSolver, Solver
-from slopewise.analysis.variables import Variable, Variables
+from slopewise.analysis.variable import Variable
+from slopewise.analysis.variables import Variables
 from slopewise.document import models
 from slopewise.document.series import Series
 from slopewise.maths.arrays import Floats, Mask, Numbers, floats

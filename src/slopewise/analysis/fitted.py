@@ -12,7 +12,7 @@ from slopewise.analysis.meanings import fitted_meanings
 from slopewise.analysis.quantities import fit_parts
 from slopewise.analysis.scatter import Scatter
 from slopewise.analysis.solvers import Solver
-from slopewise.analysis.variables import Variable
+from slopewise.analysis.variable import Variable
 from slopewise.analysis.weighting import Weighting
 from slopewise.document import models
 from slopewise.document.rows import Rows

@@ -11,7 +11,8 @@ from slopewise.analysis.fitted import Fitted, Points, Solved, Unsolved
 from slopewise.analysis.positions import wanted_rows
 from slopewise.analysis.scatter import Scatter
 from slopewise.analysis.solvers import CurveSolver, LinearSolver, Solver
-from slopewise.analysis.variables import Variable, Variables
+from slopewise.analysis.variable import Variable
+from slopewise.analysis.variables import Variables
 from slopewise.analysis.weighting import choose_weighting
 from slopewise.document import models
 from slopewise.document.rows import Rows

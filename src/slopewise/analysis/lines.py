@@ -14,18 +14,24 @@ from slopewise.maths.fits.other_lines import (
     pairwise_line,
 )
 
-NO_EXTREMES = "No straight line passes through all the error bars."
+
+class NoExtremes(Problem):
+    """The error bars admit no line, though the first and last alone might."""
 
 
-def other_lines(fitted: Solved, conventions: Conventions) -> tuple[dict[str, Straight], list[str]]:
+def other_lines(
+    fitted: Solved, conventions: Conventions
+) -> tuple[dict[str, Straight], list[Problem]]:
     """The lines that were asked for, by name, and why any of them cannot be drawn."""
     wanted, x, y = fitted.series.compare, fitted.x, fitted.y
     if not wanted:
         return {}, []
     if not fitted.is_straight or not np.ptp(x):
-        return {}, ["Other lines can be compared only with a straight line through different x."]
+        return {}, [
+            Problem("Other lines can be compared only with a straight line through different x.")
+        ]
     if len(x) > MOST_POINTS:
-        return {}, [f"Other lines are compared for up to {MOST_POINTS:,} points."]
+        return {}, [Problem(f"Other lines are compared for up to {MOST_POINTS:,} points.")]
     finders = {"pairwise": pairwise_line, "absolute": least_absolute_line}
     notes = []
     with np.errstate(all="ignore"):
@@ -35,11 +41,11 @@ def other_lines(fitted: Solved, conventions: Conventions) -> tuple[dict[str, Str
         try:
             lines |= _extremes(fitted, conventions) if "extremes" in wanted else {}
         except Problem as problem:
-            notes.append(str(problem))
+            notes.append(problem)
         for name, line in list(lines.items()):
             if not np.isfinite([line.intercept, np.square(y - line.at(x)).sum()]).all():
                 del lines[name]
-                notes.append(f"The {name} line is too steep to be calculated.")
+                notes.append(Problem(f"The {name} line is too steep to be calculated."))
     return lines, notes
 
 
@@ -63,7 +69,7 @@ def _extremes(fitted: Fitted, conventions: Conventions) -> dict[str, Straight]:
         boxes = np.column_stack([boxes, np.zeros(4)])
     found = extreme_lines(*boxes)
     if found is None:
-        raise Problem(NO_EXTREMES)
+        raise NoExtremes("No straight line passes through all the error bars.")
     if not np.isfinite(found[0].slope):
         raise Problem("The error bars overlap so far in x that there is no steepest line.")
     return dict(zip(("steepest", "shallowest"), found, strict=True))

@@ -7,7 +7,8 @@ import numpy as np
 
 from slopewise.analysis.analysis import GraphAnalysis
 from slopewise.analysis.fitted import Solved
-from slopewise.analysis.variables import Variable, Variables
+from slopewise.analysis.variable import Variable
+from slopewise.analysis.variables import Variables
 from slopewise.document.cells.cells import Cells
 from slopewise.document.cells.elapsed import Elapsed
 from slopewise.document.cells.in_unit import InUnit

@@ -5,7 +5,8 @@ from dataclasses import replace
 import numpy as np
 
 from slopewise.analysis.meanings import as_unit_of
-from slopewise.analysis.variables import Variable, Variables
+from slopewise.analysis.variable import Variable
+from slopewise.analysis.variables import Variables
 from slopewise.document.cells import numbers, times
 from slopewise.document.cells.cells import Cells
 from slopewise.document.cells.elapsed import Elapsed

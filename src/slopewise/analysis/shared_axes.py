@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import TypeVar
 
 from slopewise.analysis.fitted import Fitted
-from slopewise.analysis.variables import Variable
+from slopewise.analysis.variable import Variable
 from slopewise.maths.arrays import Floats
 
 N = TypeVar("N", float, Floats)

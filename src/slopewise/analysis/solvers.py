@@ -5,7 +5,8 @@ from copy import copy
 from dataclasses import replace
 
 from slopewise.analysis.shared import Shared
-from slopewise.analysis.variables import Variable, Variables
+from slopewise.analysis.variable import Variable
+from slopewise.analysis.variables import Variables
 from slopewise.document import models
 from slopewise.document.series import Series
 from slopewise.errors import Problem

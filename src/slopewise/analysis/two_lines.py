@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
+from typing import Literal
 
 from slopewise.analysis.fitted import Fitted, Solved
 from slopewise.analysis.quantities import Derived, Quantity, derived_quantity, quantity
@@ -17,7 +18,7 @@ from slopewise.maths.formulas.tree import call
 class TwoLines:
     first: Solved
     second: Solved
-    obstacle: str = ""
+    obstacle: Literal["units", "shared points"] | None = None
     difference: Quantity | None = None
     """The second slope minus the first."""
     crossing: tuple[Quantity, Quantity] | None = None
@@ -33,9 +34,9 @@ def _compare(first: Solved, second: Solved) -> TwoLines:
     """In the units of the first."""
     pair, (across, up) = TwoLines(first, second), axis_changes(second, first)
     if not across or not up:
-        return replace(pair, obstacle="their units differ")
+        return replace(pair, obstacle="units")
     if first.scatter.shares_readings_with(second.scatter):
-        return replace(pair, obstacle="they share points, so they are not independent")
+        return replace(pair, obstacle="shared points")
     scatters = {first.id: first.scatter, second.id: second.scatter}
     slope, other = first.parameters["slope"], second.parameters["slope"]
     gap = apply("-", [apply("*", [other, Uncertain(up.factor / across.factor)]), slope])

@@ -1,8 +1,7 @@
 """Every column as numbers with a unit and uncertainties, calculated ones included."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field, replace
-from functools import cached_property
+from dataclasses import replace
 from typing import Literal
 
 import numpy as np
@@ -10,86 +9,19 @@ import numpy as np
 from slopewise.analysis.column_needs import ColumnNeeds
 from slopewise.analysis.meanings import as_unit_of, measured_meaning
 from slopewise.analysis.shared import Shared
+from slopewise.analysis.variable import Variable
 from slopewise.document.cells import numbers
 from slopewise.document.column import Column
 from slopewise.document.document import Document, Table
 from slopewise.document.rows import Rows
 from slopewise.document.uncertainty_rules import amounts_in, is_counts
 from slopewise.errors import Problem
-from slopewise.maths.arrays import Floats, Mask, Numbers, floats
-from slopewise.maths.fits.linear import decimals
+from slopewise.maths.arrays import Floats, floats
 from slopewise.maths.formulas import formula
 from slopewise.maths.formulas.conversion import in_unit
 from slopewise.maths.formulas.dimensions import Interpreter
-from slopewise.maths.formulas.meaning import Meaning
 from slopewise.maths.formulas.propagation import Source, Uncertain, combine, evaluate, repeats_in
 from slopewise.maths.formulas.tree import Tree, call, names_in
-
-
-@dataclass(frozen=True, eq=False)
-class Variable:
-    column: Column
-    unit: str
-    """As the student wrote it, or else as the formula gives it."""
-    meaning: Meaning
-    numbers: Floats
-    inputs: tuple[Column, ...]
-    """The measured columns that it comes from."""
-    constants: frozenset[str] = frozenset()
-    """The names of those that it comes from."""
-    parts: Mapping[Source, Floats] = field(default_factory=dict)
-    calculation: Meaning | None = None
-    """A calculated column's formula, if it can be worked out."""
-    problem: Problem | None = None
-    """Why its formula, or else its uncertainty, cannot be worked out."""
-    linear: bool = False
-    repeats: int = 1
-    """How many readings each of its values is the mean of."""
-
-    @property
-    def name(self) -> str:
-        return self.column.name
-
-    @property
-    def exact(self) -> Numbers:
-        return decimals(self.numbers) if self.column.formula else self.column.exact
-
-    @property
-    def filled(self) -> Mask:
-        filled = ~np.isnan(self.numbers)
-        for column in self.inputs:
-            filled = filled | column.cells.filled
-        return filled
-
-    @cached_property
-    def undefined(self) -> Mask:
-        """Rows that have every reading, but lie outside the formula's domain."""
-        undefined = np.isnan(self.numbers) & (self.calculation is not None)
-        for column in self.inputs:
-            undefined &= ~np.isnan(column.values.numbers)
-        return undefined
-
-    @property
-    def own_parts(self) -> dict[Source, Floats]:
-        """Without the constants, whose uncertainty is common to all rows."""
-        return {source: part for source, part in self.parts.items() if source.kind != "constant"}
-
-    @property
-    def counted(self) -> bool:
-        """Whether some of its uncertainty is the √N of counts."""
-        return any(source.kind == "counts" for source in self.parts)
-
-    @property
-    def is_share(self) -> bool:
-        """Whether some of its uncertainty grows with the reading, as 3% does."""
-        return any(source.kind == "share" for source in self.parts)
-
-    @cached_property
-    def bars(self) -> Floats | None:
-        """Each row's uncertainty, NaN where it is missing."""
-        return (
-            floats(combine(self.own_parts.values(), linear=self.linear)) if self.own_parts else None
-        )
 
 
 class Variables:

@@ -4,7 +4,7 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from slopewise.analysis.variables import Variable
+from slopewise.analysis.variable import Variable
 from slopewise.document import models
 from slopewise.document.rows import Rows
 from slopewise.document.series import Series

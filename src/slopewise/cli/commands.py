@@ -105,7 +105,7 @@ def _fit(opened: Opened, options: argparse.Namespace) -> list[str]:
     for fitted in series:
         if isinstance(fitted, Unsolved):
             raise Problem(" ".join([why_no_fit(fitted), as_text(row_notes(fitted))]))
-    working = [make() for make in all_pages(analysis).values()] if options.working else []
+    working = all_pages(analysis) if options.working else []
     if options.save:
         save_project(options.save, document)
     if options.plot:

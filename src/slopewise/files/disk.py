@@ -14,6 +14,12 @@ MOST_BYTES = 500_000_000
 Stamp = tuple[int, int]
 
 
+class NotSaved(Problem):
+    def __init__(self, path: Path, cause: str) -> None:
+        super().__init__(f"{path.name} was not saved: {cause}.")
+        self.cause = cause
+
+
 def stamp(path: Path) -> Stamp | None:
     """A value that changes when the file does; None if there is no file."""
     try:
@@ -56,7 +62,7 @@ def write(path: Path, chunks: Iterable[bytes]) -> None:
         finally:
             draft.unlink(missing_ok=True)
     except OSError as error:
-        raise Problem(f"{path.name} was not saved: {_cause(error)}.") from None
+        raise NotSaved(path, _cause(error)) from None
 
 
 def _cause(error: OSError) -> str:

@@ -64,5 +64,5 @@ def start(files: list[str]) -> int:
     sys.setswitchinterval(0.0002)  # or each call from Qt into Python waits 5 ms for a busy worker
     sys.excepthook = window.report_error
     window.show()
-    QtCore.QTimer.singleShot(0, lambda: window.files.begin([Path(file) for file in files]))
+    QtCore.QTimer.singleShot(0, lambda: window.opening.begin([Path(file) for file in files]))
     return application.exec()

@@ -21,8 +21,9 @@ from slopewise.gui.fit.range_commands import RangeCommands
 from slopewise.gui.fit.trial_view import TrialView
 from slopewise.gui.plot.plot_pane import PlotPane
 from slopewise.gui.plot.view_commands import ViewCommands
-from slopewise.gui.project.file_commands import FileCommands
+from slopewise.gui.project.current_file import CurrentFile
 from slopewise.gui.project.listings import list_examples, list_recent
+from slopewise.gui.project.open_commands import OpenCommands
 from slopewise.gui.project.tabs import Tabs
 from slopewise.gui.results.result_view import ResultView
 from slopewise.gui.results.working_view import WorkingView
@@ -60,7 +61,8 @@ class MainWindow(QMainWindow):
         self.own_line = TrialView(self.model, self.selection)
         self.typing = Typing(space, self.table)
         self.tabs = Tabs(space, self.table, self.pane, self.typing.finish)
-        self.files = FileCommands(space, home)
+        self.files = CurrentFile(space, home)
+        self.opening = OpenCommands(space, self.files)
         self.clipboard = ClipboardCommands(space, self.table, self.typing)
         self.images = ImageCommands(space, self.pane.plot, self.files)
         forms, self._ranges = ColumnForms(space), RangeCommands(space)
@@ -76,11 +78,11 @@ class MainWindow(QMainWindow):
 
     def open(self, *paths: Path) -> None:
         if self.typing.finish():
-            self.files.open_all(paths)
+            self.opening.open_all(paths)
 
     def open_example(self, path: Path) -> None:
         if self.typing.finish():
-            self.files.open_example(path)
+            self.opening.open_example(path)
 
     def copy(self) -> None:
         """Copy from whichever view has the focus."""
@@ -145,6 +147,7 @@ class MainWindow(QMainWindow):
         return [
             *self.model.commands(),
             *self.files.commands(),
+            *self.opening.commands(),
             *self.tabs.commands(),
             *self.clipboard.commands(),
             *self._columns.commands(),

@@ -10,19 +10,18 @@ from slopewise.files import disk
 from slopewise.files.export.csv_writer import encode_csv
 from slopewise.files.reading.grid import Progress
 from slopewise.gui.plot.plot_view import PlotView
-from slopewise.gui.project.file_commands import FileCommands
+from slopewise.gui.project.current_file import CurrentFile
 from slopewise.gui.project.file_dialogs import choose_to_save, system_dialect
 from slopewise.gui.state.command_ids import Id
 from slopewise.gui.state.commands import Command
 from slopewise.gui.state.worker import with_progress
 from slopewise.gui.state.workspace import Workspace
 from slopewise.gui.widgets.form import Form
-from slopewise.presentation.working.pages import all_pages
-from slopewise.presentation.working.propagation import PROPAGATION
+from slopewise.presentation.working.pages import all_pages, routes
 
 
 class HandIn:
-    def __init__(self, space: Workspace, plot: PlotView, files: FileCommands) -> None:
+    def __init__(self, space: Workspace, plot: PlotView, files: CurrentFile) -> None:
         self._space, self._plot, self._files = space, plot, files
         self._model, self._notices, self._settings = space.model, space.notices, space.settings
 
@@ -43,25 +42,19 @@ class HandIn:
 
         if not (analysis := self._space.current_analysis()):
             return
-        found = all_pages(analysis)
-        routes = {title: title for _, title in found if not title.startswith(PROPAGATION)}
+        titles = {title: title for one in analysis.series for title in routes(analysis, one)}
         hint = "A PDF with the figure, its caption, the results and the data."
         form = Form(self._plot, self._model, "Export report", hint)
         form.message.hide()
         title = form.text("&Title", self._files.graph_stem)
         route = form.choice(
-            "&Working", {"": "None"} | routes, str(self._settings.value("export/working", ""))
+            "&Working", {"": "None"} | titles, str(self._settings.value("export/working", ""))
         )
         if not form.edit("", lambda document: document):
             return
         heading, chosen = title.text().strip(), route.currentData()
         self._settings.setValue("export/working", chosen)
-        wanted = (
-            make
-            for (_, name), make in found.items()
-            if chosen and (name == chosen or name not in routes)
-        )
-        pages = [make() for make in wanted]
+        pages = all_pages(analysis, chosen) if chosen else []
         save = partial(
             save_report, analysis=analysis, graph=self._plot.graph, title=heading, pages=pages
         )

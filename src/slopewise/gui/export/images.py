@@ -22,7 +22,7 @@ from slopewise.errors import Problem
 from slopewise.files.export.formats import FORMATS
 from slopewise.gui.plot.plot_view import PlotView
 from slopewise.gui.plot.view_commands import LAYER_NAMES
-from slopewise.gui.project.file_commands import FileCommands
+from slopewise.gui.project.current_file import CurrentFile
 from slopewise.gui.project.file_dialogs import choose_to_save
 from slopewise.gui.state.command_ids import Id
 from slopewise.gui.state.commands import Command
@@ -35,7 +35,7 @@ _PREVIEW = 620, 450
 
 
 class ImageCommands:
-    def __init__(self, space: Workspace, plot: PlotView, files: FileCommands) -> None:
+    def __init__(self, space: Workspace, plot: PlotView, files: CurrentFile) -> None:
         self._space, self._plot, self._files = space, plot, files
         self._notices, self._settings = space.notices, space.settings
 

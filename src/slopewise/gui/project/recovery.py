@@ -105,10 +105,10 @@ class Recovery(QObject):
                 disk.write(self._path.with_suffix(".name"), [work.name.encode(errors="replace")])
                 disk.write(self._path, [encode_project(work.with_draft())])
             self._written, self._working = work, True
-        except Problem as problem:
+        except disk.NotSaved as problem:
             if self._working:
-                cause = str(problem).partition(": ")[2]
-                self.failed.emit(f"No recovery copy of your work can be kept: {cause} Save often.")
+                cause = problem.cause
+                self.failed.emit(f"No recovery copy of your work can be kept: {cause}. Save often.")
             self._working = False
 
 

@@ -27,8 +27,7 @@ from slopewise.gui.state.selection import Selection
 from slopewise.gui.widgets.widgets import named, tool
 from slopewise.presentation.working.markup import as_plain, pieces
 from slopewise.presentation.working.page import Page, Step, TermTable, page_latex, page_text
-from slopewise.presentation.working.pages import pages
-from slopewise.presentation.working.propagation import PROPAGATION
+from slopewise.presentation.working.pages import pages, propagations
 
 DELAY = 120
 """Milliseconds of quiet after a change, so that typing is never held up."""
@@ -99,7 +98,7 @@ class WorkingView(QWidget):
             self._outdate()
 
     def _follow_row(self) -> None:
-        if self.route.currentText().startswith(PROPAGATION):
+        if self.route.currentText() in propagations(self._selection.variables, 0):
             self._outdate()
 
     def _outdate(self) -> None:

@@ -7,7 +7,7 @@ import numpy as np
 from slopewise.analysis.analysis import GraphAnalysis
 from slopewise.analysis.shared_axes import placements, unit_change
 from slopewise.analysis.trial import SumOfSquares, Trial
-from slopewise.analysis.variables import Variable
+from slopewise.analysis.variable import Variable
 from slopewise.document import models
 from slopewise.document.graph import NO_LIMITS, Graph
 from slopewise.maths.arrays import Floats, floats

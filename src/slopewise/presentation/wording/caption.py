@@ -6,7 +6,7 @@ from slopewise.analysis.analysis import GraphAnalysis, Outcome
 from slopewise.analysis.fitted import Solved, Unsolved
 from slopewise.analysis.results import Answer
 from slopewise.analysis.shared_axes import placements
-from slopewise.analysis.variables import Variable
+from slopewise.analysis.variable import Variable
 from slopewise.document.graph import Graph
 from slopewise.presentation.wording.comparisons import LINE_NAMES
 from slopewise.presentation.wording.equations import equation

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from slopewise.analysis.analysis import GraphAnalysis, Outcome
-from slopewise.analysis.lines import NO_EXTREMES, half_spread
+from slopewise.analysis.lines import NoExtremes, half_spread
 from slopewise.analysis.quantities import Quantity
 from slopewise.document.document import Conventions, Rule
 from slopewise.maths.arrays import floats
@@ -21,6 +21,12 @@ LINE_NAMES = {
     "steepest": "steepest",
     "shallowest": "shallowest",
 }
+_NOT_COMPARED = {
+    "units": "The lines are not compared, because their units differ.",
+    "shared points": (
+        "The lines are not compared, because they share points, so they are not independent."
+    ),
+}
 
 
 def comparison_lines(outcome: Outcome) -> Iterator[TextLine]:
@@ -28,10 +34,10 @@ def comparison_lines(outcome: Outcome) -> Iterator[TextLine]:
     for note in outcome.line_notes:
         ends = (
             Offer("Use the first and last bars only", Deed.USE_END_BARS)
-            if note == NO_EXTREMES
+            if isinstance(note, NoExtremes)
             else None
         )
-        yield TextLine("note", note, offer=ends)
+        yield TextLine("note", str(note), offer=ends)
     others = {
         name: outcome.lines[name] for name in ("pairwise", "absolute") if name in outcome.lines
     }
@@ -86,9 +92,10 @@ def pair_lines(analysis: GraphAnalysis) -> list[TextLine]:
                 "heading", "The two lines" if len(analysis.series) == 2 else " and ".join(names)
             )
         )
-        if pair.difference is None:
-            lines.append(TextLine("note", f"The lines are not compared, because {pair.obstacle}."))
+        if pair.obstacle:
+            lines.append(TextLine("note", _NOT_COMPARED[pair.obstacle]))
             continue
+        assert pair.difference is not None
         lines.append(
             TextLine("answer", quantity_text(pair.difference, rule), "second slope − first")
         )

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from slopewise.analysis.analysis import GraphAnalysis
-from slopewise.analysis.variables import Variable
+from slopewise.analysis.variable import Variable
 from slopewise.document.cells import numbers
 from slopewise.document.document import Conventions
 from slopewise.maths.arrays import round_off

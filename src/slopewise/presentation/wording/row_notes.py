@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from slopewise.analysis.fitted import Fitted, Solved
-from slopewise.analysis.variables import Variable
+from slopewise.analysis.variable import Variable
 from slopewise.document.cells.numbers import is_missing
 from slopewise.document.rows import Rows
 from slopewise.maths.arrays import Mask

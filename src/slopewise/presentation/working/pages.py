@@ -6,6 +6,7 @@ from functools import partial
 
 from slopewise.analysis.analysis import GraphAnalysis, Outcome
 from slopewise.analysis.fitted import Solved, Unsolved
+from slopewise.analysis.variables import Variables
 from slopewise.document import models
 from slopewise.document.document import Rule
 from slopewise.presentation.wording.notes import why_no_fit
@@ -14,7 +15,7 @@ from slopewise.presentation.working import line_routes, origin_routes, other_fit
 from slopewise.presentation.working.markup import frac
 from slopewise.presentation.working.other_fits import to_quote
 from slopewise.presentation.working.page import Page, Step, step
-from slopewise.presentation.working.propagation import PROPAGATION, propagation
+from slopewise.presentation.working.propagation import propagation, propagation_title
 from slopewise.presentation.working.sums import Sums, is_plain, precision
 
 Route = Callable[[Sums], line_routes.Derivation]
@@ -32,43 +33,49 @@ _ORIGIN: dict[str, Route] = {
 }
 
 
-def pages(analysis: GraphAnalysis, index: int, row: int = 0) -> dict[str, Callable[[], Page]]:
-    """By title, each made only when it is asked for. Propagation is shown for `row`."""
+Pages = dict[str, Callable[[], Page]]
+"""By title, each made only when it is asked for."""
+
+
+def pages(analysis: GraphAnalysis, index: int, row: int = 0) -> Pages:
+    """Of one series. Propagation is shown for `row`."""
     outcome = analysis.series[index]
-    fitted = outcome.fitted
-    rule = analysis.document.conventions.rounding
-    found: dict[str, Callable[[], Page]]
+    variables = analysis.tables[outcome.fitted.series.table]
+    return routes(analysis, outcome) | propagations(variables, row)
+
+
+def routes(analysis: GraphAnalysis, outcome: Outcome) -> Pages:
+    """The ways to its fit."""
+    fitted, rule = outcome.fitted, analysis.document.conventions.rounding
     if isinstance(fitted, Unsolved):
-        found = {"The fit": lambda: Page("The fit", [step(why_no_fit(fitted))])}
-    elif fitted.is_straight:
-        routes = _LINE if fitted.series.model == models.LINE else _ORIGIN
-        found = {
-            title: partial(_straight, title, route, outcome, rule)
-            for title, route in routes.items()
-        }
-    elif fitted.series.model == models.PLANE:
-        found = {"The centred normal equations": partial(other_fits.plane, outcome)}
-    else:
-        found = {"What is minimised": partial(other_fits.what_is_minimised, outcome, rule)}
-    variables = analysis.tables[fitted.series.table]
-    for variable in variables:
-        if variable.calculation and variable.bars is not None and not variable.column.uncertainty:
-            found[PROPAGATION + variable.name] = partial(propagation, variables, variable, row)
-    return found
+        return {"The fit": lambda: Page("The fit", [step(why_no_fit(fitted))])}
+    if fitted.is_straight:
+        ways = _LINE if fitted.series.model == models.LINE else _ORIGIN
+        return {title: partial(_straight, title, way, outcome, rule) for title, way in ways.items()}
+    if fitted.series.model == models.PLANE:
+        return {"The centred normal equations": partial(other_fits.plane, outcome)}
+    return {"What is minimised": partial(other_fits.what_is_minimised, outcome, rule)}
 
 
-def all_pages(analysis: GraphAnalysis) -> dict[tuple[int, str], Callable[[], Page]]:
-    """Of every series, with propagation shown once, for the first row that is fitted."""
-    found: dict[tuple[int, str], Callable[[], Page]] = {}
-    propagated: set[int] = set()
-    for index, outcome in enumerate(analysis.series):
-        row = int(outcome.fitted.rows[0]) if len(outcome.fitted.rows) else 0
-        table_id = outcome.fitted.series.table
-        for title, make in pages(analysis, index, row).items():
-            if table_id not in propagated or not title.startswith(PROPAGATION):
-                found[index, title] = make
-        propagated.add(table_id)
-    return found
+def propagations(variables: Variables, row: int) -> Pages:
+    return {
+        propagation_title(variable): partial(propagation, variables, variable, row)
+        for variable in variables
+        if variable.calculation and variable.bars is not None and not variable.column.uncertainty
+    }
+
+
+def all_pages(analysis: GraphAnalysis, route: str | None = None) -> list[Page]:
+    """Of every series, by one route or all. Propagation is for a table's first fitted row."""
+    wanted: list[Callable[[], Page]] = []
+    tables = dict(analysis.tables)
+    for outcome in analysis.series:
+        wanted += [
+            make for title, make in routes(analysis, outcome).items() if route in (title, None)
+        ]
+        if variables := tables.pop(outcome.fitted.series.table, None):
+            wanted += propagations(variables, int(next(iter(outcome.fitted.rows), 0))).values()
+    return [make() for make in wanted]
 
 
 def _straight(title: str, route: Route, outcome: Outcome, rule: Rule) -> Page:

@@ -5,7 +5,8 @@ from functools import partial
 
 import numpy as np
 
-from slopewise.analysis.variables import Variable, Variables
+from slopewise.analysis.variable import Variable
+from slopewise.analysis.variables import Variables
 from slopewise.maths.arrays import floats, round_off
 from slopewise.maths.formulas.propagation import Source, Uncertain, evaluate, mean_name
 from slopewise.maths.formulas.tree import Call, Tree, calls, names_in, nodes, substituted
@@ -13,13 +14,16 @@ from slopewise.presentation.wording.rounding import as_factor, measured, number,
 from slopewise.presentation.working.markup import frac, literal, root
 from slopewise.presentation.working.page import Page, Step, step
 
-PROPAGATION = "Uncertainty of "
 _n = partial(as_factor, digits=6)
 _BINDING = {"+": 1, "-": 1, "*": 2, "neg": 2, "/": 3, "^": 4}
 
 
+def propagation_title(variable: Variable) -> str:
+    return f"Uncertainty of {variable.name}"
+
+
 def propagation(variables: Variables, variable: Variable, row: int) -> Page:
-    title = PROPAGATION + variable.name
+    title = propagation_title(variable)
     assert variable.calculation is not None
     assert variable.bars is not None
     if row >= len(variable.numbers) or np.isnan(variable.numbers[row] + variable.bars[row]):

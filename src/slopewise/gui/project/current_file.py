@@ -1,39 +1,31 @@
-"""New, Open and Save, and knowing whether there is unsaved work."""
+"""The file that the work belongs to: saving it, and knowing whether there is unsaved work."""
 
 import re
-import time
-from collections.abc import Sequence
 from dataclasses import replace
-from functools import partial, reduce
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QObject, Signal
 
-from slopewise.document.document import Conventions, Document
+from slopewise.document.document import Conventions
 from slopewise.document.edits import Edit
-from slopewise.document.edits.merging import add_as_series, add_project
 from slopewise.errors import Problem
 from slopewise.files import disk
 from slopewise.files.export.csv_writer import Dialect
 from slopewise.files.reading.read_grid import Opened, ReadOptions
-from slopewise.files.resources import example_name
 from slopewise.files.saving import is_project, lost_in_csv, save_project, save_table
-from slopewise.gui.fit.conventions import usual_conventions
-from slopewise.gui.project.file_dialogs import choose_to_open, choose_to_save, system_dialect
-from slopewise.gui.project.import_dialog import choose_options
-from slopewise.gui.project.opening import Batch, read_asking, read_several
+from slopewise.gui.project.file_dialogs import choose_to_save, system_dialect
 from slopewise.gui.project.recovery import Recovery, Unsaved
 from slopewise.gui.state.command_ids import Id
 from slopewise.gui.state.commands import Command, StandardKey
 from slopewise.gui.state.worker import with_progress
 from slopewise.gui.state.workspace import Workspace
-from slopewise.gui.table.pairing_offers import pairing_offers
 from slopewise.gui.widgets.widgets import ask
 
 _CSV, _PROJECT = {"csv": "CSV table"}, {"slopewise": "Slopewise project"}
 
 
-class FileCommands(QObject):
+class CurrentFile(QObject):
     stateChanged = Signal()
 
     def __init__(self, space: Workspace, home: Path) -> None:
@@ -53,28 +45,6 @@ class FileCommands(QObject):
 
     def commands(self) -> list[Command]:
         return [
-            Command(Id.NEW, "&New", self.new, (StandardKey.New,), "Start an empty table"),
-            Command(
-                Id.OPEN,
-                "&Open…",
-                self.browse,
-                (StandardKey.Open,),
-                "Open text files, workbooks or a project",
-            ),
-            Command(
-                Id.ADD_FILES, "Add files as &tables…", partial(self._add_files, as_series=False)
-            ),
-            Command(
-                Id.ADD_AS_SERIES,
-                "A&dd a file as another series…",
-                partial(self._add_files, as_series=True),
-            ),
-            Command(
-                Id.REREAD,
-                "Change &how the file is read…",
-                self.reread,
-                enabled=lambda: self.can_reread,
-            ),
             Command(
                 Id.SAVE,
                 "&Save",
@@ -97,10 +67,6 @@ class FileCommands(QObject):
         return not self._complete or document != saved
 
     @property
-    def can_reread(self) -> bool:
-        return self.path is not None and not is_project(self.path)
-
-    @property
     def stem(self) -> str:
         return self.path.stem if self.path else self.name
 
@@ -116,70 +82,16 @@ class FileCommands(QObject):
     def recent(self) -> list[Path]:
         return [Path(text) for text in str(self._settings.value("recent", "")).splitlines()]
 
-    def begin(self, paths: Sequence[Path] = ()) -> None:
-        """At start-up: offer back any work that was left unsaved, or else open `paths`."""
-        self.new()
-        if not self._recover():
-            self.open_all(paths)
+    @property
+    def options(self) -> ReadOptions:
+        """With which it was read."""
+        return self._file.options
 
-    def new(self) -> None:
-        if self.may_discard():
-            self._adopt(
-                Opened(Document(conventions=usual_conventions(self._settings))), None, "Untitled"
-            )
-
-    def browse(self) -> None:
-        self.open_all(choose_to_open(self._window, self._settings))
-
-    def open_all(self, paths: Sequence[Path]) -> None:
-        """Several files become one new project, with a table for each."""
-        if len(paths) == 1:
-            self.open(paths[0])
-        elif paths:
-            batch = read_several(self._window, paths)
-            try:
-                if batch.documents:
-                    document = reduce(add_project, batch.documents)
-                    if not any(map(is_project, paths)):
-                        document = replace(document, conventions=usual_conventions(self._settings))
-                    if not self.may_discard():
-                        return
-                    self._adopt(Opened(document), None, "Untitled")
-                self._report(batch)
-            except Problem as problem:
-                self._notices.warn(f"The files were not opened. {problem}")
-
-    def open(self, path: Path, options: ReadOptions | None = None) -> None:
-        opened = self.read(path, options or ReadOptions())
-        stamp = disk.stamp(path)
-        if opened and self.may_discard():
-            if disk.stamp(path) != stamp:  # the prompt has just saved to this very file
-                return self.open(path, options)
-            if not is_project(path):
-                usual = replace(opened.document, conventions=usual_conventions(self._settings))
-                opened = replace(opened, document=usual)
-            self._adopt(opened, path.absolute(), path.name)
-            self._remember(path.absolute())
-        return None
-
-    def open_example(self, path: Path) -> None:
-        opened = self.read(path, ReadOptions())
-        if opened and self.may_discard():
-            self._adopt(Opened(opened.document, opened.notes), None, example_name(path))
-
-    def read(self, path: Path, options: ReadOptions) -> Opened | None:
-        opened = read_asking(self._window, path, options)
-        if not isinstance(opened, Problem):
-            return opened
-        retry = {"Choose how to read it…": partial(self.reread, path, options)}
-        readable = path.is_file() and not is_project(path)
-        self._notices.warn(f"{path.name} was not opened. {opened}", retry if readable else {})
-        return None
-
-    def reread(self, path: Path | None = None, options: ReadOptions | None = None) -> None:
-        path = path or self.path
-        if path and (chosen := choose_options(self._window, path, options or self._file.options)):
-            self.open(path, chosen)
+    def adopt(self, opened: Opened, path: Path | None, name: str, *, saved: bool) -> None:
+        """Put this in place of the open work."""
+        self._model.replace(opened.document)
+        self.path, self.name, self._file, self._complete = path, name, opened, saved
+        self._changed()
 
     def save(self) -> bool:
         files_own = [self._file.document.tables[0].id]
@@ -212,6 +124,11 @@ class FileCommands(QObject):
         unsaved = draft or self.modified
         self.recovery.keep(Unsaved(self.stem, self._model.document, draft) if unsaved else None)
 
+    def remember(self, path: Path) -> None:
+        recent = [path, *(other for other in self.recent if other != path)][:8]
+        self._settings.setValue("recent", "\n".join(map(str, recent)))
+        self._settings.setValue("folder", str(path.parent))
+
     @property
     def _dialect(self) -> Dialect:
         return self._file.dialect or system_dialect()
@@ -222,25 +139,6 @@ class FileCommands(QObject):
         from_project = self.path is not None and is_project(self.path)
         usual = Conventions() if from_project else self._file.document.conventions
         return lost_in_csv(self._model.document, self._selection.table.id, self._dialect, usual)
-
-    def _add_files(self, *, as_series: bool) -> None:
-        batch = read_several(
-            self._window, choose_to_open(self._window, self._settings, "Add files")
-        )
-        add = (
-            partial(add_as_series, series_id=self._selection.series.id)
-            if as_series
-            else add_project
-        )
-        if self._model.apply("Add files", lambda document: reduce(add, batch.documents, document)):
-            self._report(batch)
-
-    def _report(self, batch: Batch) -> None:
-        say = self._notices.warn if batch.failed else self._notices.say
-        notes = list(batch.notes)
-        if any(used != self._model.document.conventions for used in batch.conventions):
-            notes.append("What was added had other course conventions, and now follows these.")
-        say(" ".join(notes))
 
     def _write(self, path: Path) -> bool:
         document, dialect = self._model.document, self._dialect
@@ -266,7 +164,7 @@ class FileCommands(QObject):
         self.path, self.name, self._complete = path, path.name, not lost
         self._file = Opened(document, dialect=dialect, stamp=disk.stamp(path))
         self._notices.say(f"Saved the values only. Not saved: {', '.join(lost)}." if lost else "")
-        self._remember(path)
+        self.remember(path)
         self._changed()
         return True
 
@@ -279,36 +177,6 @@ class FileCommands(QObject):
             return f"{path.name} holds more than this table, and the rest would be lost."
         return ""
 
-    def _adopt(self, opened: Opened, path: Path | None, name: str, *, saved: bool = True) -> None:
-        self._model.replace(opened.document)
-        self.path, self.name, self._file, self._complete = path, name, opened, saved
-        offers = {**pairing_offers(self._model, opened.pairs)}
-        if self.can_reread:
-            offers["Change…"] = self.reread
-        self._notices.say(" ".join(opened.notes), offers)
-        self._changed()
-
-    def _remember(self, path: Path) -> None:
-        recent = [path, *(other for other in self.recent if other != path)][:8]
-        self._settings.setValue("recent", "\n".join(map(str, recent)))
-        self._settings.setValue("folder", str(path.parent))
-
     def _changed(self) -> None:
         self.keep_draft(self._draft)
         self.stateChanged.emit()
-
-    def _recover(self) -> bool:
-        for path, name in self.recovery.orphans():
-            when = time.strftime("%d %B, %H:%M", time.localtime((disk.stamp(path) or [0])[0] / 1e9))
-            text = f"Slopewise stopped before {name} was saved. There is a copy from {when}."
-            answer = ask(
-                self._window, text, {"restore": "Restore it", "drop": "Delete it"}, "Later"
-            )
-            if answer == "drop":
-                self.recovery.discard(path)
-            elif answer and (opened := self.read(path, ReadOptions())):
-                self._adopt(Opened(opened.document), None, name, saved=False)
-                if self.recovery.flush():
-                    self.recovery.discard(path)
-                return True
-        return False
