@@ -190,3 +190,9 @@ def test_the_sum_of_squares_of_ones_own_line_is_the_direct_sum():
     direct = np.sum(((Y - sums.line(trial).at(X)) / (0.1 + X / 10)) ** 2)
     assert sum(sums.parts(trial)) == pytest.approx(direct)
     assert sums.at(np.array([1.3]), 0.4) == pytest.approx([direct])
+
+
+def test_a_far_exponential_with_no_free_amplitude_is_not_moved():
+    x = 100 + X
+    found = outcome(configured(pairs(x, 5 * np.exp(-0.02 * x) + 1), "--model=5*exp(-k*x) + c"))
+    assert [q.value for q in found.parameters] == pytest.approx([0.02, 1])

@@ -16,11 +16,15 @@ class UnitChange:
     factor: float = 1.0
     offset: float = 0.0
 
+    @property
+    def is_none(self) -> bool:
+        return self.factor == 1 and self.offset == 0
+
     def __call__(self, values: N) -> N:
-        return values if self == UnitChange() else values * self.factor + self.offset
+        return values if self.is_none else values * self.factor + self.offset
 
     def undone(self, values: N) -> N:
-        return values if self == UnitChange() else (values - self.offset) / self.factor
+        return values if self.is_none else (values - self.offset) / self.factor
 
 
 def unit_change(variable: Variable, onto: Variable) -> UnitChange | None:

@@ -17,6 +17,8 @@ class Rows:
 
     @staticmethod
     def where(mask: Mask) -> "Rows":
+        if not mask.any():
+            return Rows()
         edges = np.flatnonzero(np.diff(mask, prepend=False, append=False)).tolist()
         return Rows(tuple(zip(edges[::2], edges[1::2], strict=True)))
 

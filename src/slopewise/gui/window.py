@@ -213,13 +213,13 @@ class MainWindow(QMainWindow):
         model, selection = self.model, self.selection
         for changed in (
             model.fitChanged,
-            model.stack.indexChanged,
             selection.seriesChanged,
             selection.tableChanged,
             selection.trialChanged,
-            self.files.stateChanged,
         ):
             changed.connect(self.commands.update)
+        model.stack.indexChanged.connect(lambda _: self.commands.update(Id.UNDO, Id.REDO))
+        self.files.stateChanged.connect(partial(self.commands.update, Id.REREAD))
         model.refused.connect(self.notices.refuse)
         model.documentChanged.connect(self.notices.drop_refusal)
         model.replaced.connect(self.table.setFocus)

@@ -19,6 +19,8 @@ from slopewise.maths.fits.linear import decimals
 Texts = NDArray[Any]
 Hours = NDArray[np.int32]
 _TEXT = np.dtypes.StringDType()
+# Broadcast, so that the arrays which say nothing take no memory.
+_NO_SPREADS, _ZEROS = np.broadcast_to(np.nan, 2**40), np.broadcast_to(np.int32(0), 2**40)
 _PLAIN = b"0123456789+-.,eE\n"
 _SIMPLE = re.compile(r"-?[0-9]{1,20}(?:\.[0-9]{1,20})?")
 _SURROGATE = re.compile("[\ud800-\udfff]")
@@ -102,7 +104,7 @@ class Cells:
 
     @property
     def added_hours(self) -> Hours:
-        return np.broadcast_to(np.int32(0), len(self)) if self.hours_on is None else self.hours_on
+        return _ZEROS[: len(self)] if self.hours_on is None else self.hours_on
 
     def count_suffixes(self) -> dict[int, int]:
         """How many readings have each code that is in use."""
@@ -183,9 +185,7 @@ def _plain_numbers(lines: str, count: int) -> Floats:
 
 
 def _plain(text: Texts, values: Floats) -> Cells:
-    # Broadcast, so that the two arrays which say nothing take no memory.
-    nothing = np.broadcast_to(np.nan, len(values)), np.broadcast_to(np.int32(0), len(values))
-    return Cells(text, values, *nothing)
+    return Cells(text, values, _NO_SPREADS[: len(values)], _ZEROS[: len(values)])
 
 
 @lru_cache(maxsize=4096)

@@ -47,7 +47,9 @@ class _Frame:
         self.box = pg.ViewBox(enableMouse=False, enableMenu=False)
         self.box.setPreferredHeight(0)  # so that the stretch factors alone share the height
         self.left, self.bottom = _Axis("left"), _Axis("bottom")
-        self.item, self.overlay = SceneItem(self.box), SceneItem(self.box)
+        self.grid, self.item, self.overlay = (SceneItem(self.box) for _ in range(3))
+        self.ruling: object = None
+        """What the grid was drawn for. Most edits leave it as it is."""
 
 
 class Canvas(pg.GraphicsLayoutWidget):  # type: ignore[misc]
@@ -116,6 +118,9 @@ class Canvas(pg.GraphicsLayoutWidget):  # type: ignore[misc]
         for frame, panel in zip(self.frames, self.panels, strict=False):
             rect = QRectF(QPointF(), frame.box.size())
             size = rect.width(), rect.height()
-            items = [*grid(panel, *size), *place(panel, *size)]
-            frame.item.draw(items, rect, self.devicePixelRatioF(), dark=is_dark(self))
+            ratio, dark = self.devicePixelRatioF(), is_dark(self)
+            if (ruling := (panel.x.ticks, panel.y.ticks, size, ratio, dark)) != frame.ruling:
+                frame.ruling = ruling
+                frame.grid.draw(grid(panel, *size), rect, ratio, dark=dark)
+            frame.item.draw(place(panel, *size), rect, ratio, dark=dark)
         self.show_overlays(self._overlays)

@@ -49,20 +49,28 @@ class ViewCommands:
             Command(Id.BACK_TO_FIT, "Back to &fit", plot.back_to_fit, ("Ctrl+0",)),
             Command(Id.LIMITS, "&Axis limits…", self._set_limits),
             self._switch(
-                Id.ORIGIN, "Include &the origin", lambda graph, on: replace(graph, origin=on)
+                Id.ORIGIN,
+                "Include &the origin",
+                lambda graph: graph.origin,
+                lambda graph, on: replace(graph, origin=on),
             ),
             self._switch(
                 Id.LOG_X,
                 "Logarithmic &x",
+                lambda graph: graph.x.log,
                 lambda graph, on: replace(graph, x=replace(graph.x, log=on)),
             ),
             self._switch(
                 Id.LOG_Y,
                 "Logarithmic &y",
+                lambda graph: graph.y.log,
                 lambda graph, on: replace(graph, y=replace(graph.y, log=on)),
             ),
             self._switch(
-                Id.BAND, "95% &confidence band", lambda graph, on: replace(graph, band=on)
+                Id.BAND,
+                "95% &confidence band",
+                lambda graph: graph.band,
+                lambda graph, on: replace(graph, band=on),
             ),
         ]
 
@@ -77,9 +85,15 @@ class ViewCommands:
 
         return Command(command_id, LAYER_NAMES[layer], toggle, checked=shown)
 
-    def _switch(self, command_id: Id, text: str, turned: Callable[[Graph, bool], Graph]) -> Command:
+    def _switch(
+        self,
+        command_id: Id,
+        text: str,
+        setting: Callable[[Graph], bool],
+        turned: Callable[[Graph, bool], Graph],
+    ) -> Command:
         def is_on() -> bool:
-            return turned(self._selection.graph, True) == self._selection.graph
+            return setting(self._selection.graph)
 
         def toggle() -> None:
             graph = turned(self._selection.graph, not is_on())

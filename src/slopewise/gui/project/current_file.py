@@ -58,6 +58,8 @@ class CurrentFile(QObject):
     @property
     def modified(self) -> bool:
         document, saved = self._model.document, self._file.document
+        if document.tables != saved.tables:
+            return True
         if not (self.path and is_project(self.path)):  # a layer or a size is not work to be saved
             graph, was = document.graphs[0], saved.graphs[0]
             figure = replace(was.figure, title=graph.figure.title)

@@ -33,15 +33,17 @@ class Actions(QObject):
         """`ready` is called before every command, which runs only if it returns True."""
         super().__init__(parent)
         self._ready = ready
-        self._commands = list(commands)
-        self._actions = {command.id: self._action(command) for command in self._commands}
+        self._commands = {command.id: command for command in commands}
+        self._actions = {command.id: self._action(command) for command in self._commands.values()}
         self.update()
 
     def __getitem__(self, command_id: Id) -> QAction:
         return self._actions[command_id]
 
-    def update(self) -> None:
-        for command in self._commands:
+    def update(self, *only: Id) -> None:
+        """Bring these actions up to date, or else all of them."""
+        chosen = [self._commands[command_id] for command_id in only]
+        for command in chosen or self._commands.values():
             if command.enabled:
                 self[command.id].setEnabled(command.enabled())
             if command.checked:

@@ -107,4 +107,6 @@ class Typing(QObject):
 
 def _cell(document: Document, column_id: int, text: str, decimal: entry.DecimalMark) -> Cells:
     cell, table = Cells.read([text.strip()]), document.table_of(column_id)
+    if not numbers.two_way_marks(text.strip()):
+        return cell
     return entry.with_thousands(cell, entry.settle([cell], decimal=decimal, table=table.columns))

@@ -113,6 +113,10 @@ class Unit:
         return bool(self.powers)
 
     def __str__(self) -> str:
+        return self._text
+
+    @cached_property
+    def _text(self) -> str:
         if (tens := self.power_of(_TEN)) and tens.denominator == 1:
             return f"{_TEN}{superscript(int(tens))} {self.replaced(_TEN, Unit())}".strip()
         if len(self.powers) == 1 and self.powers[0][1] == 1:

@@ -49,7 +49,7 @@ def build_scene(
             own = graph.with_limits(NO_LIMITS, NO_LIMITS) if number else graph
             crossings = _crossings(analysis, together)
             x_axis, y_axis = _axes(together, crossings, own, brackets)
-            drawn = [one for plot in together for one in plot.points()]
+            drawn = [one for plot in together for one in plot.points(results=figure)]
             for plot in together:
                 drawn += plot.fits(x_axis, y_axis, band=graph.band, results=figure)
                 places[plot.fitted.id] = replace(plot.placement, panel=len(panels))
@@ -71,7 +71,9 @@ def _trial_scene(
 ) -> Scene:
     x_axis, y_axis = _axes([plot], np.empty((0, 2)), graph, brackets)
     fits = plot.fits(x_axis, y_axis, band=False, results=figure)
-    drawn = plot.points() + [one for one in fits if trial.revealed and one.layer == "line"]
+    drawn = plot.points(results=figure) + [
+        one for one in fits if trial.revealed and one.layer == "line"
+    ]
     drawn += trial_plot.own_line(plot.outcome.solved, sums, trial, x_axis, y_axis)
     parabola = trial_plot.parabola(plot.outcome.solved, sums, trial, brackets)
     panels = _panel(x_axis, y_axis, drawn, [plot], graph), replace(parabola, height=4)

@@ -87,10 +87,9 @@ class SeriesPlot:
         up.append(fitted.y - self.residuals)
         return list(map(self.placement.across, across)), list(map(self.placement.up, up))
 
-    def points(self) -> list[Drawn]:
-        return [
-            one._replace(item=self._placed(one.item)) for one in (*self._points(), *self._mean())
-        ]
+    def points(self, *, results: bool) -> list[Drawn]:
+        drawn = (*self._points(), *self._mean(results=results))
+        return [one._replace(item=self._placed(one.item)) for one in drawn]
 
     def fits(self, x_axis: Axis, y_axis: Axis, *, band: bool, results: bool) -> list[Drawn]:
         drawn = self._fits(x_axis, y_axis, band=band, results=results)
@@ -102,6 +101,8 @@ class SeriesPlot:
     def _placed(self, item: Primitive, up: UnitChange | None = None) -> Primitive:
         """In the units of the axes."""
         across, up = self.placement.across, up or self.placement.up
+        if across.is_none and up.is_none:
+            return item
         if not isinstance(item, Bars):
             return replace(item, x=across(item.x), y=up(item.y))
         at, along = (across, up) if item.upright else (up, across)
@@ -132,13 +133,13 @@ class SeriesPlot:
                 "points", Markers(x, y, replace(self.marker, hollow=True)), "left out", (rows,)
             )
 
-    def _mean(self) -> Iterator[Drawn]:
+    def _mean(self, *, results: bool) -> Iterator[Drawn]:
         fitted, fit = self.fitted, self.fit
         if fit and fitted.has_mean_point:
             y = floats(fit.mean_point[-1:])
             x = y if fitted.against_fitted else floats(fit.mean_point[:1])
             marker = Markers(x, y, Style(scene.TEXT, 13, shape="diamond"))
-            details = (mean_point_text(self.outcome.solved),) if self._alone else ()
+            details = (mean_point_text(self.outcome.solved),) if results and self._alone else ()
             yield Drawn("mean", marker, mean_point_name(fit), details)
 
     def _fits(self, x_axis: Axis, y_axis: Axis, *, band: bool, results: bool) -> Iterator[Drawn]:

@@ -4,6 +4,7 @@ import math
 import re
 from dataclasses import dataclass, replace
 from decimal import Decimal
+from functools import lru_cache
 
 import numpy as np
 
@@ -40,6 +41,7 @@ class Axis:
         return np.asarray(np.exp(np.clip(logs, -700, 700)))
 
 
+@lru_cache(maxsize=16)  # most edits leave most axes as they were
 def make_axis(
     name: str,
     unit: str,

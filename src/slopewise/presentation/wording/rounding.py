@@ -2,6 +2,7 @@
 
 import math
 from decimal import ROUND_HALF_UP, Context, Decimal
+from functools import lru_cache
 
 from slopewise.document.document import Rule
 from slopewise.maths.units.spelling import superscript, with_raised_digits
@@ -66,8 +67,13 @@ def written_out(value: Decimal) -> str:
     return _plain(value, power) + times_ten(power) if value or not power else "0"
 
 
+@lru_cache(maxsize=256)
+def _as_shown(unit: str) -> str:
+    return with_raised_digits(in_one_style(unit))
+
+
 def with_unit(text: str, unit: str) -> str:
-    unit = with_raised_digits(in_one_style(unit))
+    unit = _as_shown(unit)
     if unit.startswith("10"):
         return f"({text}) × {unit}" if " " in text else f"{text} × {unit}"
     return f"{text} {unit}" if unit else text
