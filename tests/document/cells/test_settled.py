@@ -87,3 +87,7 @@ def test_sorted_clock_times_keep_their_gaps_even_in_a_csv(start, tmp_path):
     assert lost(doc, Dialect()) == ([] if start == 6 else ["how x was typed"])
     save(tmp_path / "a.csv", doc, Dialect())
     assert numbers(document((tmp_path / "a.csv").read_bytes())) == numbers(doc)
+
+
+def test_one_reading_out_of_turn_does_not_hide_a_midnight():
+    assert numbers(column("23:00", "23:30", "23:20", "00:10"))[0] == [0, 1800, 1200, 4200]

@@ -120,8 +120,9 @@ def hours_gone_round(seconds: Floats) -> NDArray[np.int32]:
     short_way_round = (steps + DAY / 2 - 1) % DAY - DAY / 2 + 1
     direction = 1 if np.sign(short_way_round).sum() >= 0 else -1
     days = direction * np.cumsum(direction * steps <= -DAY / 2)
-    out_of_turn = direction * np.diff(seconds + DAY * days) < 0
-    if out_of_turn.sum() > len(seconds) // 20:
+    carried_on = seconds + DAY * days
+    out_of_turn = direction * np.diff(carried_on) < 0
+    if 5 * out_of_turn.sum() >= len(out_of_turn) and np.ptp(carried_on) > np.ptp(seconds):
         return none
     return np.asarray(24 * (days - days.min()), np.int32)
 
