@@ -196,3 +196,27 @@ def test_a_far_exponential_with_no_free_amplitude_is_not_moved():
     x = 100 + X
     found = outcome(configured(pairs(x, 5 * np.exp(-0.02 * x) + 1), "--model=5*exp(-k*x) + c"))
     assert [q.value for q in found.parameters] == pytest.approx([0.02, 1])
+
+
+@pytest.mark.parametrize(
+    ("formula", "repeats"),
+    [("2[1]*a", 1), ("mean(a, b, c)", 3), ("(a + b + c)/3", 3), ("(a + b)/3", 1), ("(a - b)/2", 1)],
+)
+def test_how_many_readings_a_formula_averages(formula, repeats):
+    doc = configured("a,b,c\n1,2,4\n", f"--column=m={formula}")
+    assert list(variables_of(doc))[-1].repeats == repeats
+
+
+def test_a_constant_in_every_repeat_is_not_averaged_away():
+    doc = configured(
+        "x,a,b\n0,0,0\n1,1,1.2\n2,2,2.4\n3,3,3.6\n", "--constant=k=2±0.1", "--y=mean(k*a, k*b)"
+    )
+    assert outcome(doc).parameters[0].shares["k"] == pytest.approx(0.1 * 1.1)
+
+
+def test_with_errors_in_both_the_sum_of_squares_is_of_the_vertical_residuals():
+    found = outcome(configured(pairs(X, Y), "--ux=0.1", "--uy=0.2"))
+    slope, intercept = (q.value for q in found.parameters)
+    rss = np.sum((Y - slope * X - intercept) ** 2)
+    assert found.fitted.fit.rss == pytest.approx(rss)
+    assert found.fitted.fit.r_squared == pytest.approx(1 - rss / np.sum((Y - Y.mean()) ** 2))
