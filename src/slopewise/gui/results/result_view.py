@@ -62,7 +62,7 @@ class ResultView(QTextBrowser):
             self._recolour()
 
     def _recolour(self) -> None:
-        self.document().setDefaultStyleSheet(f"a {{ color: {BLUE[is_dark(self)]} }}")
+        self.document().setDefaultStyleSheet(f"a[href] {{ color: {BLUE[is_dark(self)]} }}")
         self._follow()
 
     def _follow(self) -> None:
@@ -130,7 +130,7 @@ class ResultView(QTextBrowser):
     def _after_line(self, series_id: int, line: TextLine) -> str:
         if line.kind == "heading":
             number = self._model.analysis.document.find_series(series_id).number
-            return f' &nbsp;<a name="series{series_id}"></a><small>series {number}</small>'
+            return f' &nbsp;<a name="series{series_id}"><small>series {number}</small></a>'
         return f" &nbsp;{self._offer(series_id, line.offer)}" if line.offer else ""
 
     def _offer(self, series_id: int, offer: Offer) -> str:
