@@ -66,3 +66,19 @@ def test_the_uncertainty_from_the_extreme_lines(rule):
     assert max(sides) > 1.05 * min(sides)
     expected = max(sides) if rule == "larger distance" else (high - low) / 2
     assert found.answers[0].by_extremes == pytest.approx(expected)
+
+
+def test_a_linear_sum_is_what_is_quoted_under_that_convention():
+    doc = configured(pairs(X, Y), "--constant=d=1±0.08", "--result=r=slope + d")
+    found = outcome(replace(doc, conventions=Conventions(propagation="linear"))).answers[0].quantity
+    assert found.quoted_uncertainty == pytest.approx(LINE.stderr + 0.08)
+
+
+@pytest.mark.parametrize("scale", [1e-19, 1, 1e19])
+def test_a_lopsided_interval_does_not_depend_on_the_size_of_the_numbers(scale):
+    y = (Y + np.array([1.5, -1.5, 1, 0, -1, 1])) * scale
+    line = stats.linregress(X, y)
+    reach = stats.t.ppf(0.975, 4) * line.stderr
+    interval = outcome(configured(pairs(X, y), "--result=r=1/slope")).answers[0].quantity.interval
+    ends = 1 / (line.slope + reach), 1 / (line.slope - reach)
+    assert (interval.low, interval.high) == pytest.approx(ends, rel=1e-3, abs=0)
