@@ -67,15 +67,13 @@ class Measured:
             and (new.scale == self.scale or not others.any())
         ):
             return Measured(self.cells.put(row, cells), new.scale)
-        unread = np.isnan(kept.values.numbers[written]) & ~np.isnan(cells.numbers)
-        if others.any() and not unread.any():
-            return kept
         if not others.any():
-            return (
-                self._in_place_of_all(kept.cells, unit)
-                if len(cells) > 1
-                else Measured.of(kept.cells, unit, self.date_order)
-            )
+            if len(cells) > 1:
+                return self._in_place_of_all(kept.cells, unit)
+            return Measured.of(kept.cells, unit, self.date_order)
+        unread = np.isnan(kept.values.numbers[written]) & ~np.isnan(cells.numbers)
+        if not unread.any():
+            return kept
         afresh = Measured.of(kept.cells, unit, self.date_order)
         return afresh if self._agrees_with(afresh, others) else kept
 

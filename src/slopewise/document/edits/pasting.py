@@ -14,8 +14,8 @@ from slopewise.document.document import Document, Table
 from slopewise.document.edits.amounts import with_unit_spelled_out
 from slopewise.document.edits.columns import insert_column, name_columns, set_unit
 from slopewise.document.edits.merging import with_new_ids
-from slopewise.document.edits.placing import Block, Chosen, namesake, places
-from slopewise.document.edits.rows import put_cells
+from slopewise.document.edits.placing import Block, Chosen, is_unnamed, namesake, places
+from slopewise.document.edits.rows import check_takes_cells, put_cells
 from slopewise.document.edits.series import choose_columns
 from slopewise.document.rows import Rows
 from slopewise.errors import Problem
@@ -50,7 +50,7 @@ def paste(
         c.id: cells for c, cells in zip(targets, block.columns, strict=True) if not c.formula
     }
     if not written:
-        raise Problem(f"{calculated[0]} is calculated. To change it, double-click its heading.")
+        check_takes_cells(targets[0])
     notes = []
     if found != list(range(position, position + len(found))) and not chosen:
         notes.append("The pasted columns were matched to these by name.")
@@ -86,13 +86,14 @@ def takes_any_table(document: Document, table_id: int, other: Table) -> bool:
     """Whether this table is empty, and has nothing set up that `other` should be fitted into."""
     table = document.table(table_id)
     set_up = any(column.formula or column.uncertainty for column in table.columns)
-    as_new = table.names == Document().tables[0].names
     in_common = {name.casefold() for name in table.names} & {
         name.casefold() for name in other.names
     }
     clashing = set(other.names).intersection(constant.name for constant in document.constants)
     several = len({(series.x, series.y) for series in document.series_from(table_id)}) > 1
-    return not (table.row_count or set_up or clashing or several) and (as_new or not in_common)
+    return not (table.row_count or set_up or clashing or several) and (
+        is_unnamed(table) or not in_common
+    )
 
 
 def fill_table(document: Document, table_id: int, other: Document) -> Document:

@@ -56,8 +56,8 @@ def next_doubt(
         return None
     found = _namesakes(table, position, block)
     formulas = any(column.formula for column in table.columns)
-    if table.names == Document().tables[0].names and set(found) == {None}:
-        return None  # x and y, which were never named
+    if is_unnamed(table) and set(found) == {None}:
+        return None
     candidates = [
         place
         for place, column in enumerate(table.columns)
@@ -78,6 +78,11 @@ def may_be_a_reading(table: Table, row: int, position: int, block: Block) -> boo
         return False
     fills_the_table = len(block.columns[0]) + 1 == table.row_count
     return row > 0 or fills_the_table or not _is_blank(table.columns[position])
+
+
+def is_unnamed(table: Table) -> bool:
+    """Whether its columns are still the x and y of a new table."""
+    return table.names == Document().tables[0].names
 
 
 def namesake(table: Table, name: str) -> int | None:

@@ -8,6 +8,7 @@ import numpy as np
 from slopewise.document.cells.cells import Cells
 from slopewise.document.cells.measured import Measured
 from slopewise.document.checks import check_room
+from slopewise.document.column import Column
 from slopewise.document.document import Document
 from slopewise.document.rows import Rows
 from slopewise.errors import Problem
@@ -22,11 +23,15 @@ def put_cells(document: Document, row: int, written: Mapping[int, Cells | Measur
         document = insert_rows(document, table.id, table.row_count, missing)
     for column_id, cells in written.items():
         column = document.column(column_id)
-        if column.formula:
-            raise Problem(f"{column.name} is calculated. To change it, double-click its heading.")
+        check_takes_cells(column)
         content = column.measured.put(row, cells, column.unit)
         document = document.with_column(replace(column, content=content))
     return trimmed(document, table.id)
+
+
+def check_takes_cells(column: Column) -> None:
+    if column.formula:
+        raise Problem(f"{column.name} is calculated. To change it, double-click its heading.")
 
 
 def clear_cells(document: Document, cleared: Mapping[int, Rows]) -> Document:
