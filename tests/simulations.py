@@ -115,6 +115,15 @@ CURVES = {
         lambda x, a, f, p, c, k: a * np.exp(-k * x) * np.sin(math.tau * f * x + p) + c,
         _wave,
     ),
+    "growth": (lambda x, a, r: a * np.exp(r * x), lambda r: [1, r.uniform(0.5, 5)]),
+    "logistic": (
+        lambda x, k, r, m: k / (1 + np.exp(-r * (x - m))),
+        lambda r: [1, r.choice([1, -1]) * r.uniform(6, 20), r.uniform(0.3, 0.7)],
+    ),
+    "dose-response": (
+        lambda x, b, t, e, h: b + (t - b) / (1 + (e / x) ** h),
+        lambda r: [r.random(), 2, r.uniform(0.1, 0.4), r.choice([1, -1]) * r.uniform(1.5, 4)],
+    ),
 }
 
 
@@ -126,7 +135,7 @@ def curve_successes(name, runs):
         truth = draw(random)
         count = random.integers(30, 200) if len(truth) > 3 else random.integers(8, 60)
         x = np.linspace(0, 1, count) if random.random() < 0.6 else np.sort(random.random(count))
-        x += {"power": 0.1, "saturation": 0.01}.get(name, 0)
+        x += {"power": 0.1, "saturation": 0.01, "dose-response": 0.01}.get(name, 0)
         clean = function(x, *truth)
         y = random.normal(clean, np.ptp(clean) * random.uniform(0.005, 0.06))
         best = 2 * least_squares(lambda p, x=x, y=y: function(x, *p) - y, truth).cost

@@ -46,6 +46,14 @@ def test_named_curves_find_their_own_start(name):
     assert simulations.curve_successes(name, 12) == 1
 
 
+@pytest.mark.parametrize("hill", [1.3, -1.3])
+def test_the_top_of_a_dose_response_is_its_upper_level(hill):
+    doses = np.array([0, 0.01, 0.03, 0.1, 0.3, 1, 3, 10, 30, 100])
+    responses = 5 + 90 / (1 + (1.2 / np.maximum(doses, 1e-30)) ** hill) + NOISE[:10]
+    found = values(configured(pairs(doses, responses), "--model", "dose-response"))
+    assert found == pytest.approx({"Bottom": 5, "Top": 95, "EC50": 1.2, "Hill": hill}, rel=0.01)
+
+
 @pytest.mark.parametrize("kind", simulations.KINDS)
 def test_95_percent_intervals_hold_95_percent_of_the_time(kind):
     shares = simulations.coverage(kind, 1500)

@@ -44,7 +44,14 @@ _FOR_A_LINE = {
     "Limit of detection": Result("LOD", "3.3[1]*s/abs(slope)"),
     "Limit of quantitation": Result("LOQ", "10[1]*s/abs(slope)"),
 }
-READY_MADE = {"line": _FOR_A_LINE, "exponential": _HALF_LIFE, "exponential-offset": _HALF_LIFE}
+_DOUBLING = {"Doubling time": Result("doubling time", "ln(2)/r")}
+READY_MADE = {
+    "line": _FOR_A_LINE,
+    "exponential": _HALF_LIFE,
+    "exponential-offset": _HALF_LIFE,
+    "growth": _DOUBLING,
+    "logistic": _DOUBLING,
+}
 
 
 @dataclass(frozen=True)

@@ -64,7 +64,10 @@ class CurveFitter:
         fit = fit_from(self.model, x, y, weights, start)
         if isinstance(fit, NoFit):
             return fit
-        physical = physical_values(self.model, x, fit.values, given)
+        signed = self._named.signed if self._named else ()
+        found = zip(self.model.parameters, fit.values, strict=True)
+        aims = {name: value for name, value in found if name in signed} | dict(given)
+        physical = physical_values(self.model, x, fit.values, aims)
         if np.array_equal(physical, fit.values):
             return fit
         again = fit_from(self.model, x, y, weights, physical)

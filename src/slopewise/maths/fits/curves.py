@@ -17,6 +17,8 @@ class NamedCurve(NamedTuple):
     title: str
     formula: str
     grid: Callable[[Floats, Floats], StartGrid]
+    signed: tuple[str, ...] = ()
+    """Parameters that keep the sign of their grid, though the other would fit as well."""
 
 
 def _rates(x: Floats, y: Floats) -> StartGrid:
@@ -30,6 +32,24 @@ def _powers(x: Floats, y: Floats) -> StartGrid:
 
 def _half_points(x: Floats, y: Floats) -> StartGrid:
     return {"Km": np.geomspace(1e-4, 100, 50) * x[np.abs(x).argmax()]}
+
+
+def _growth_rates(x: Floats, y: Floats) -> StartGrid:
+    return {"r": _rates(x, y)["k"]}
+
+
+def _steps(x: Floats, y: Floats) -> StartGrid:
+    rates = np.geomspace(1, 300, 14) / np.ptp(x)
+    middles = x.min() + np.ptp(x) * np.linspace(-0.25, 1.25, 25)
+    return {"r": np.concatenate([rates, -rates]), "x0": middles}
+
+
+def _doses(x: Floats, y: Floats) -> StartGrid:
+    """Hill has the sign of the trend, so that Top is the upper level."""
+    doses = x[x > 0] if (x > 0).any() else np.ones(1)
+    rising = y[x > np.median(x)].sum() >= y.mean() * (x > np.median(x)).sum()
+    slopes = np.array([0.4, 0.7, 1, 1.5, 2.5, 4, 8]) * (1 if rising else -1)
+    return {"EC50": np.geomspace(doses.min() / 3, 3 * doses.max(), 40), "Hill": slopes}
 
 
 def _peak(width: str) -> Callable[[Floats, Floats], StartGrid]:
@@ -52,8 +72,13 @@ def _dying_waves(x: Floats, y: Floats) -> StartGrid:
 CURVES = {
     "exponential": NamedCurve("Exponential", "A*exp(-k*x)", _rates),
     "exponential-offset": NamedCurve("Exponential with offset", "A*exp(-k*x) + C", _rates),
+    "growth": NamedCurve("Exponential growth", "A*exp(r*x)", _growth_rates),
     "power": NamedCurve("Power law", "A*x^n", _powers),
     "saturation": NamedCurve("Saturation (Michaelis–Menten)", "Vmax*x/(Km + x)", _half_points),
+    "logistic": NamedCurve("Logistic", "K/(1 + exp(-r*(x - x0)))", _steps),
+    "dose-response": NamedCurve(
+        "Dose–response", "Bottom + (Top - Bottom)/(1 + (EC50/x)^Hill)", _doses, ("Hill",)
+    ),
     "gaussian": NamedCurve("Gaussian peak", "A*exp(-(x - x0)^2/(2*sigma^2)) + C", _peak("sigma")),
     "lorentzian": NamedCurve("Lorentzian peak", "A/(1 + ((x - x0)/gamma)^2) + C", _peak("gamma")),
     "sine": NamedCurve("Sine", "A*sin(2*pi*f*x + phi) + C", _waves),
