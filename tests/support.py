@@ -137,6 +137,18 @@ def with_column(doc, formula, unit="", name="c"):
     return add_calculated(doc, table_id, free_name(name, doc.names(table_id)), formula, unit)
 
 
+def variable(doc, name):
+    """From whichever table has a column of this name."""
+    tables = analyse(doc).tables.values()
+    return next(found for table in tables for found in table if found.name == name)
+
+
+def answer(content, formula, *options):
+    """The quantity that a result comes to, or the Problem."""
+    found = outcome(configured(content, "--result", f"it = {formula}", *options)).answers[-1]
+    return getattr(found, "quantity", found)
+
+
 def value_of_equation(text, x):
     """An equation from the JSON, worked out by Python and not by the program."""
     functions = {name: getattr(np, name) for name in ("exp", "sin", "cos", "sqrt", "radians", "pi")}

@@ -9,9 +9,9 @@ import numpy as np
 from slopewise.analysis.fitted import Fitted, Solved, Unsolved
 from slopewise.analysis.fitting import fit_series
 from slopewise.analysis.lines import other_lines
-from slopewise.analysis.quantities import Quantity, quantity
+from slopewise.analysis.quantities import Quantity, Usable, quantity
 from slopewise.analysis.readings import ReadValue, read_off
-from slopewise.analysis.results import Answer, Usable, answers, result_names
+from slopewise.analysis.results import Answer, answers, result_names
 from slopewise.analysis.two_lines import TwoLines, compare_lines
 from slopewise.analysis.variables import Variables, table_variables
 from slopewise.document import models, references
@@ -24,7 +24,8 @@ from slopewise.maths.fits.diagnostics import Findings, examine
 from slopewise.maths.fits.fit import NoFit
 from slopewise.maths.fits.linear import decimals
 from slopewise.maths.fits.other_lines import Straight
-from slopewise.maths.formulas.formula import mentions
+from slopewise.maths.formulas.formula import functions_in, mentions
+from slopewise.maths.formulas.functions import SUMMARIES
 
 MOST_EXAMINED = 20_000
 """Among more points than this, the second look would flag what nobody could see."""
@@ -127,12 +128,14 @@ def analyse(
     analysis = Analysis(document, tables, outcomes)
     for series in document.series:
         outcome = outcomes[series.id]
-        if _needs_answers(outcome, renewed, document, earlier):
+        if _needs_answers(outcome, renewed, analysis, earlier):
             scatters = {
                 i: o.fitted.scatter for i, o in outcomes.items() if isinstance(o.fitted, Solved)
             }
             names = analysis.result_names(series.id)
-            found = answers(outcome.solved, names, scatters, outcome.lines, document)
+            found = answers(
+                outcome.solved, tables[series.table], names, scatters, outcome.lines, document
+            )
             outcomes[series.id] = replace(outcome, answers=found)
     return analysis
 
@@ -178,20 +181,22 @@ def _still_fitted(earlier: Analysis | None, series: Series, variables: Variables
 def _needs_answers(
     outcome: Outcome,
     renewed: list[Series],
-    document: Document,
+    analysis: Analysis,
     earlier: Analysis | None,
 ) -> bool:
-    series = outcome.fitted.series
+    series, document = outcome.fitted.series, analysis.document
     if not series.results or outcome.why_unsolved:
         return False
     answered = outcome.answers and all(isinstance(one, Answer) for one in outcome.answers)
     if not earlier or not answered:
         return True
+    formulas = [result.formula for result in series.results]
+    if any(functions_in(formula) & SUMMARIES.keys() for formula in formulas):
+        return True
     # A series that has changed may also have lost a name that a result was using.
     old = [one for one in earlier.document.series if one not in document.series]
     changed = [references.shared_names(document, one) for one in renewed]
     changed += [references.shared_names(earlier.document, one) for one in old]
-    formulas = [result.formula for result in series.results]
     return any(mentions(formula, names) for formula in formulas for names in changed)
 
 

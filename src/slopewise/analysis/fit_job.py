@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from slopewise.analysis.curve_reader import NUDGE, Nudged
 from slopewise.analysis.solvers import CurveSolver, LinearSolver, Solver
 from slopewise.analysis.variable import Variable
 from slopewise.analysis.variables import Variables
@@ -14,8 +15,6 @@ from slopewise.maths.fits.linear import EXACT_ROWS
 from slopewise.maths.formulas.propagation import Source, combine
 from slopewise.maths.formulas.tree import names_in
 
-NUDGE = 1e-2
-"""The share of its uncertainty by which a constant is moved, to see its effect."""
 _FEWEST_COUNTS = 0.05
 """A floor for fitted counts, whose weight would otherwise grow without bound."""
 _WIDEST_WEIGHTS = 1e80
@@ -54,17 +53,17 @@ class FitJob:
         source = max(following, key=lambda s: (s not in in_x, np.abs(self._y_parts[s]).sum()))
         return self._fit_expected(solver, x, y, source)
 
-    def nudged(self, solver: Solver) -> dict[Source, tuple[Fit, Fit] | None]:
+    def nudged(self, solver: Solver) -> Nudged:
         """The fit again, with each uncertain constant that it depends on a little up and down."""
-        variables, found = (*self._xs, self._y), {}
-        in_model = names_in(solver.model.tree) if isinstance(solver, CurveSolver) else []
-        for constant in self._variables.constants.values():
-            for source, spread in constant.parts.items():
-                if source.name in in_model or any(source in v.parts for v in variables):
-                    up, down = (self._nudged(solver, source, spread, s * NUDGE) for s in (1, -1))
-                    found[source] = (
-                        (up, down) if isinstance(up, Fit) and isinstance(down, Fit) else None
-                    )
+        sources = (source for variable in (*self._xs, self._y) for source in variable.parts)
+        spreads = {source: 0.0 for source in sources if source.kind == "constant"}
+        for name in names_in(solver.model.tree) if isinstance(solver, CurveSolver) else []:
+            if name in self._variables.constants:
+                spreads |= self._variables.constants[name].parts
+        found = {}
+        for source, spread in spreads.items():
+            up, down = (self._nudged(solver, source, spread, s * NUDGE) for s in (1, -1))
+            found[source] = (up, down) if isinstance(up, Fit) and isinstance(down, Fit) else None
         return found
 
     def _nudged(self, solver: Solver, source: Source, spread: float, step: float) -> Fit | NoFit:
@@ -105,9 +104,7 @@ class FitJob:
         fit: Fit | NoFit = NoFit("not converged")
         variance = None
         for _ in range(60):
-            expected = Variables(
-                self._variables.table, self._variables.shared, instead=(source.name, values)
-            )
+            expected = self._variables.with_values(source.name, values)
             y_expected, before = expected[self._series.y], values[self._used]
             self._y_parts, earlier = self._parts(y_expected), variance
             variance = self._variance(self._y_parts)

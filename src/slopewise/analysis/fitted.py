@@ -1,13 +1,13 @@
 """A series' points, with the fit that was made of them or the reason why there is none."""
 
 import math
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property, partial
 
 import numpy as np
 
-from slopewise.analysis.fit_job import NUDGE
+from slopewise.analysis.curve_reader import NUDGE, CurveReader, Nudged
 from slopewise.analysis.meanings import fitted_meanings
 from slopewise.analysis.quantities import fit_parts
 from slopewise.analysis.scatter import Scatter
@@ -22,7 +22,7 @@ from slopewise.maths.arrays import Floats, Indexes, floats
 from slopewise.maths.fits.distributions import coverage
 from slopewise.maths.fits.fit import Fit, NoFit
 from slopewise.maths.formulas.meaning import Meaning
-from slopewise.maths.formulas.propagation import Source, Uncertain
+from slopewise.maths.formulas.propagation import Uncertain
 
 _ROUNDING = 1e-10
 """An effect this small beside y itself is that of the arithmetic."""
@@ -107,8 +107,12 @@ class Solved(Points):
     fit: Fit
     solver: Solver
     scatter: Scatter
-    nudged: Mapping[Source, tuple[Fit, Fit] | None]
-    """The fit with each uncertain constant a little higher and lower, if it can be made."""
+    nudged: Nudged
+
+    @cached_property
+    def reader(self) -> CurveReader:
+        x, y = self.xs[0], self.y_variable
+        return CurveReader(self.id, x, y, self.scatter, self.nudged, self.is_straight)
 
     @cached_property
     def parameters(self) -> dict[str, Uncertain]:

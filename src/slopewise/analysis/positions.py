@@ -56,6 +56,10 @@ def range_of(x: Variable, low: float, high: float) -> XRange:
     if clock and clock.start and np.ptp(x.numbers[inside]) > 0 and np.nanmax(x.numbers) < times.DAY:
         first, last = (inside[pick(x.numbers[inside])] for pick in (np.argmin, np.argmax))
         return XRange(x.column.id, x.column.cells.text[first], x.column.cells.text[last])
+    return rounded_range(x, low, high)
+
+
+def rounded_range(x: Variable, low: float, high: float) -> XRange:
     step = 10 ** np.floor(np.log10(high - low) - 2)
     ends = np.floor(low / step) * step, np.ceil(high / step) * step
     return XRange(x.column.id, f"{ends[0]:.15g}", f"{ends[1]:.15g}")

@@ -11,7 +11,9 @@ import numpy as np
 from slopewise.analysis.scatter import Scatter
 from slopewise.maths.arrays import Floats
 from slopewise.maths.fits.distributions import coverage
+from slopewise.maths.formulas.across import size_of
 from slopewise.maths.formulas.intervals import Interval, range_over_ellipsoid
+from slopewise.maths.formulas.meaning import Meaning
 from slopewise.maths.formulas.propagation import Source, Uncertain, combine, evaluate
 from slopewise.maths.formulas.tree import Call, Tree, names_in
 
@@ -84,15 +86,27 @@ class Derived:
         return evaluate(self.tree, self.inputs)
 
 
+@dataclass(frozen=True, eq=False)
+class Usable:
+    """Something that a formula can take from a fit."""
+
+    derived: Derived
+    meaning: Meaning
+
+
 class _Share(NamedTuple):
     textbook: float
     quoted: float
     dof: float
 
 
+def fit_source(series: int, number: int) -> Source:
+    return Source(str(series), "fit", number)
+
+
 def fit_parts(series: int, factor: Floats, first: int = 0) -> dict[Source, float]:
     """A row of a fit's covariance factor as sources, still to be scaled by `quantity`."""
-    return {Source(str(series), "fit", first + j): part for j, part in enumerate(factor.tolist())}
+    return {fit_source(series, first + j): part for j, part in enumerate(factor.tolist())}
 
 
 def quantity(
@@ -105,8 +119,8 @@ def quantity(
         return unknown
     if any(a.shares_readings_with(b) for a, b in combinations(used.values(), 2)):
         return replace(unknown, overlapping=True)
-    others = {s: abs(float(part)) for s, part in number.parts.items() if s.kind != "fit"}
-    shares = [_Share(part, part, math.inf) for part in others.values()]
+    others = _independent(number, linear)
+    shares = [_Share(part, part, source.dof) for source, part in others.items()]
     shares += [_share(_own_parts(number, index), scatter) for index, scatter in used.items()]
     textbook = float(combine((share.textbook for share in shares), linear=linear))
     quoted = float(combine((share.quoted for share in shares), linear=linear))
@@ -114,12 +128,28 @@ def quantity(
         return unknown
     constants = {s.name: part for s, part in others.items() if s.kind == "constant"}
     constants = {name: part for name, part in constants.items() if part > 1e-4 * quoted}
-    if constants:
+    if len(constants) > 1 or (constants and len(shares) > 1):
         rest = [part for s, part in others.items() if s.kind != "constant"]
         rest += [share.quoted for share in shares[len(others) :]]
         constants = {"": float(combine(rest, linear=linear))} | constants
     dof = _effective_dof(shares)
     return Quantity(name, unknown.value, textbook, unit, quoted, dof, shares=constants)
+
+
+def _independent(number: Uncertain, linear: bool) -> dict[Source, float]:
+    """The sizes of its parts, but for the fits'. Those that come from the same readings are one."""
+    sizes = {s: abs(float(part)) for s, part in number.parts.items() if s.kind != "fit"}
+    for readings in dict.fromkeys(source.makeup.readings for source in sizes if source.makeup):
+        weights: dict[Source, Floats] = {}
+        pooled = [s for s in sizes if s.makeup and s.makeup.readings == readings]
+        for source in pooled:
+            assert source.makeup is not None
+            for reading, weight in source.makeup.weights.items():
+                weights[reading] = weights.get(reading, 0) + number.parts[source] * weight
+        dof = _effective_dof([_Share(0, sizes.pop(source), source.dof) for source in pooled])
+        whole = Source(" and ".join(s.name for s in pooled), "constant", len(sizes), dof=dof)
+        sizes[whole] = size_of(list(weights.values()), linear=linear)
+    return sizes
 
 
 def derived_quantity(
@@ -169,7 +199,7 @@ def _standardised(number: Uncertain, scatters: Scatters) -> dict[Source, float]:
     for index, scatter in scatters.items():
         if own := _own_parts(number, index):
             quoted = _quoted_parts(own, scatter)
-            parts |= {Source(str(index), "fit", j): part for j, part in quoted.items()}
+            parts |= {fit_source(index, j): part for j, part in quoted.items()}
     return parts
 
 

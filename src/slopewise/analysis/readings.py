@@ -97,7 +97,7 @@ def _x_at(fitted: Solved, asked: ReadOff, source: Source) -> list[ReadValue]:
     spreads = [spread for _, spread in given if spread is not None]
     # A standard that is a mean of repeats has had its averaging counted in the scatter already.
     repeats = 1 if asked.averaged else fitted.y_variable.repeats
-    size = 1.0 if fit.method == "ordinary" else _nearest_bar(fitted, y)
+    size = 1.0 if fit.method == "ordinary" else float(fitted.reader.nearest_bars(floats(y)))
     own: dict[Source, float] = {}
     if spreads:
         own = {source: math.hypot(*spreads) / math.sqrt(len(spreads) * count)}
@@ -161,17 +161,6 @@ def _located(fitted: Solved, x: float, y: Uncertain, key: str) -> tuple[Derived,
 
 def _without_constants(number: Uncertain) -> Uncertain:
     return Uncertain(number.value, {s: p for s, p in number.parts.items() if s.kind != "constant"})
-
-
-def _nearest_bar(fitted: Solved, y: float) -> float:
-    """Interpolated between the standards either side."""
-    fit = fitted.fit
-    bars = fitted.y_variable.bars
-    assert bars is not None
-    assert fit.weights is not None
-    order = np.argsort(fitted.y)
-    sizes = fit.weights**-0.5 if fit.method == "weighted" else bars[fitted.rows]
-    return float(np.interp(y, fitted.y[order], sizes[order]))
 
 
 def _crossings(fitted: Solved, y: float) -> list[float]:

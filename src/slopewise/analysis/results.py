@@ -2,23 +2,27 @@
 
 import math
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
-from itertools import islice
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
 from slopewise.analysis.fitted import Solved
 from slopewise.analysis.lines import half_spread
+from slopewise.analysis.marks import Marks, find_marks
 from slopewise.analysis.meanings import as_unit_of
 from slopewise.analysis.quantities import (
     Derived,
     Quantity,
     Scatters,
+    Usable,
     derived_quantity,
 )
 from slopewise.analysis.readings import ReadValue
+from slopewise.analysis.result_formulas import ResultScope
+from slopewise.analysis.scope import FromFits
 from slopewise.analysis.shared import Shared
 from slopewise.analysis.solvers import CurveSolver
+from slopewise.analysis.variables import Variables
 from slopewise.document import references
 from slopewise.document.cells import numbers
 from slopewise.document.constants import PHYSICAL, parse_constant
@@ -27,31 +31,13 @@ from slopewise.document.series import Result
 from slopewise.errors import Problem
 from slopewise.maths.fits.distributions import coverage
 from slopewise.maths.fits.other_lines import Straight
-from slopewise.maths.formulas import formula
-from slopewise.maths.formulas.dimensions import Interpreter
 from slopewise.maths.formulas.doubt import Cause, Doubt, Option, Sense
 from slopewise.maths.formulas.meaning import Certainty, Meaning
 from slopewise.maths.formulas.propagation import Uncertain, combine, evaluate
-from slopewise.maths.formulas.tree import names_in, nodes, substituted
+from slopewise.maths.formulas.tree import names_in
 
 Readings = Sequence[list[ReadValue] | Problem]
 """For each of a series' read-offs."""
-_LARGEST_TREE = 1000
-"""Results that use results could otherwise double in size at every step."""
-_HALF_LIFE = {"Half-life": Result("half-life", "ln(2)/k"), "Time constant": Result("tau", "1/k")}
-_FOR_A_LINE = {
-    "x-intercept": Result("x-intercept", "-intercept/slope"),
-    "Limit of detection": Result("LOD", "3.3[1]*s/abs(slope)"),
-    "Limit of quantitation": Result("LOQ", "10[1]*s/abs(slope)"),
-}
-_DOUBLING = {"Doubling time": Result("doubling time", "ln(2)/r")}
-READY_MADE = {
-    "line": _FOR_A_LINE,
-    "exponential": _HALF_LIFE,
-    "exponential-offset": _HALF_LIFE,
-    "growth": _DOUBLING,
-    "logistic": _DOUBLING,
-}
 
 
 @dataclass(frozen=True)
@@ -72,14 +58,7 @@ class Answer:
     by_extremes: float | None = None
     """The uncertainty that the steepest and shallowest lines give it."""
     is_x_intercept: bool = False
-
-
-@dataclass(frozen=True, eq=False)
-class Usable:
-    """Something that a result's formula can use."""
-
-    derived: Derived
-    meaning: Meaning
+    marks: Marks = field(default_factory=Marks)
 
 
 def result_names(
@@ -113,6 +92,7 @@ def _parameters(fitted: Solved, suffix: str) -> dict[str, Usable]:
 
 def answers(
     fitted: Solved,
+    variables: Variables,
     names: dict[str, Usable],
     scatters: Scatters,
     lines: Mapping[str, Straight],
@@ -120,29 +100,20 @@ def answers(
 ) -> list[Answer | Problem]:
     """One for each of the series' results, which joins `names` for the later ones to use."""
     extremes = [lines[name] for name in ("steepest", "shallowest") if name in lines]
+    fits = FromFits(names, None if fitted.against_fitted else fitted.reader)
+    kept = ~fitted.series.excluded.mask(variables.table.row_count)
+    scope = ResultScope(fits, variables.scope, kept)
     found: list[Answer | Problem] = []
     for result in fitted.series.results:
         try:
-            named = _named(result, names)
+            named = scope.usable(result)
             _check_origin(fitted, named)
-            found.append(_answer(result, named, scatters, extremes, document))
+            answer = _answer(result, named, scatters, extremes, document)
+            found.append(replace(answer, marks=find_marks(named.meaning.tree, fitted, scope)))
             names[result.name] = Usable(named.derived, named.meaning.named(result.name))
         except Problem as problem:
             found.append(problem)
     return found
-
-
-def _named(result: Result, names: Mapping[str, Usable]) -> Usable:
-    """The result as a formula in what is linear, with earlier results written out in it."""
-    meanings = {name: named.meaning for name, named in names.items()}
-    meaning = Interpreter(meanings, {}).finished(formula.parse(result.formula, names), result.unit)
-    used = {name: names[name].derived for name in names_in(meaning.tree)}
-    tree = substituted(meaning.tree, {name: derived.tree for name, derived in used.items()})
-    inputs = {name: number for derived in used.values() for name, number in derived.inputs.items()}
-    derived = Derived(tree, inputs)
-    if next(islice(nodes(tree), _LARGEST_TREE, None), None) is not None:
-        derived = Derived.linear(f"result {len(names)}", derived.number)
-    return Usable(derived, meaning)
 
 
 def _check_origin(fitted: Solved, named: Usable) -> None:

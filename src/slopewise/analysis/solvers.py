@@ -83,9 +83,9 @@ class CurveSolver:
         meanings = {name: variables.meanings[name] for name in constants}
         meanings |= {name: xs[row].meaning.named(name) for name, row in predictors.items()}
         in_kelvin = {
-            name: variables.kelvin[xs[row].name]
+            name: variables.scope.kelvin[xs[row].name]
             for name, row in predictors.items()
-            if xs[row].name in variables.kelvin
+            if xs[row].name in variables.scope.kelvin
         }
         # A unit can be raised to an exponent that is held, as to any other number.
         held: dict[Tree, Tree] = {

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
@@ -11,7 +12,8 @@ from slopewise.errors import Problem
 from slopewise.maths.arrays import Floats, Mask, Numbers, floats
 from slopewise.maths.fits.linear import decimals
 from slopewise.maths.formulas.meaning import Meaning
-from slopewise.maths.formulas.propagation import Source, combine
+from slopewise.maths.formulas.propagation import Source, Uncertain, combine
+from slopewise.maths.formulas.tree import calls
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,10 +35,18 @@ class Variable:
     linear: bool = False
     repeats: int = 1
     """How many readings each of its values is the mean of."""
+    exact_parts: Mapping[Source, Any] | None = None
+    """For other formulas to use, where `parts` hide which rows' errors move together."""
+    uses_neighbours: bool = False
+    """Whether it is a derivative or the like, or comes from one."""
 
     @property
     def name(self) -> str:
         return self.column.name
+
+    @property
+    def number(self) -> Uncertain:
+        return Uncertain(self.numbers, self.parts if self.exact_parts is None else self.exact_parts)
 
     @property
     def exact(self) -> Numbers:
@@ -53,6 +63,8 @@ class Variable:
     def undefined(self) -> Mask:
         """Rows that have every reading, but lie outside the formula's domain."""
         undefined = np.isnan(self.numbers) & (self.calculation is not None)
+        if self.calculation and (self.uses_neighbours or calls(self.calculation.tree, "where")):
+            undefined[:] = False  # its gaps are meant
         for column in self.inputs:
             undefined &= ~np.isnan(column.values.numbers)
         return undefined
@@ -71,6 +83,10 @@ class Variable:
     def is_share(self) -> bool:
         """Whether some of its uncertainty grows with the reading, as 3% does."""
         return any(source.kind == "share" for source in self.parts)
+
+    @property
+    def rows_share_errors(self) -> bool:
+        return any(source.kind == "shared" for source in self.parts)
 
     @cached_property
     def bars(self) -> Floats | None:

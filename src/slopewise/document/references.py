@@ -11,7 +11,8 @@ from slopewise.document.models import Custom
 from slopewise.document.series import ReadOff, Series
 from slopewise.document.uncertainty_rules import is_counts
 from slopewise.errors import Problem
-from slopewise.maths.formulas.formula import mentions, renamed
+from slopewise.maths.formulas.formula import functions_in, mentions, mentions_summed_up, renamed
+from slopewise.maths.formulas.functions import IN_ROW_ORDER, ROW
 
 Renames = Mapping[str, str]
 Uses = Iterator[tuple[str, set[str]]]
@@ -74,6 +75,18 @@ def columns_behind(document: Document, series: Series) -> set[int]:
     return found
 
 
+def in_row_order(document: Document, table_id: int) -> list[str]:
+    """The columns and results that depend on the order of this table's rows."""
+    formulas = {column.name: column.formula for column in document.table(table_id).columns}
+    formulas |= {r.name: r.formula for s in document.series_from(table_id) for r in s.results}
+    numbered = {ROW} - set(document.names(table_id))
+    return [
+        name
+        for name, text in formulas.items()
+        if functions_in(text).intersection(IN_ROW_ORDER) or mentions(text, numbered)
+    ]
+
+
 def _uses_in_results(document: Document, vocabulary: list[str]) -> Uses:
     for series in document.series:
         hidden = set(own_names(document, series))
@@ -87,6 +100,12 @@ def _uses_in_table(document: Document, table_id: int, names: list[str]) -> Uses:
     for column in document.table(table_id).columns:
         yield f"the formula of {column.name}", mentions(column.formula, names)
         yield f"the uncertainty of {column.name}", mentions(_uncertainty_formula(column), names)
+
+
+def _columns_in_results(document: Document, table_id: int, names: list[str]) -> Uses:
+    for series in document.series_from(table_id):
+        for result in series.results:
+            yield f"the result {result.name}", mentions_summed_up(result.formula, names)
 
 
 def _uses_in_models(document: Document) -> Uses:
@@ -105,7 +124,9 @@ def after_removal(before: Document, after: Document) -> Document:
     """`after`, with what went retired. Raises a Problem if a formula needs any of that."""
     for table in after.tables:
         names = before.names(table.id)
-        _refuse(_uses_in_table(after, table.id, names), set(names) - set(after.names(table.id)))
+        gone = set(names) - set(after.names(table.id))
+        _refuse(_uses_in_table(after, table.id, names), gone)
+        _refuse(_columns_in_results(after, table.id, names), gone)
     gone = set(result_vocabulary(before)) - set(result_vocabulary(after))
     with_old_constants = replace(after, constants=before.constants)
     _refuse(_uses_in_models(with_old_constants), gone)
@@ -137,7 +158,9 @@ def in_results(document: Document, new: Renames) -> Document:
         hidden, results = set(own_names(document, series)), []
         for result in series.results:
             seen = {old: name for old, name in new.items() if old not in hidden}
-            formula = renamed(result.formula, [*vocabulary, *hidden], seen)
+            formula = _renamed_result(
+                document, series, result.formula, [*vocabulary, *hidden], seen
+            )
             accepted = new.get(result.accepted, result.accepted)
             results.append(replace(result, formula=formula, accepted=accepted))
             hidden.add(result.name)
@@ -145,10 +168,22 @@ def in_results(document: Document, new: Renames) -> Document:
     return document
 
 
-def in_own_results(series: Series, new: Renames) -> Series:
+def in_own_results(document: Document, series: Series, new: Renames) -> Series:
     """With these parameters or earlier results renamed."""
-    results = (replace(r, formula=renamed(r.formula, new, new)) for r in series.results)
+    results = (
+        replace(result, formula=_renamed_result(document, series, result.formula, new, new))
+        for result in series.results
+    )
     return replace(series, results=tuple(results))
+
+
+def _renamed_result(
+    document: Document, series: Series, formula: str, names: Collection[str], new: Renames
+) -> str:
+    """Inside a summary such as max(…), a column hides anything else of its name."""
+    columns = document.table(series.table).names
+    unhidden = {old: name for old, name in new.items() if old not in columns}
+    return renamed(formula, [*names, *columns], new, unhidden)
 
 
 def rename_columns(document: Document, table_id: int, new: Renames) -> Document:
@@ -158,6 +193,9 @@ def rename_columns(document: Document, table_id: int, new: Renames) -> Document:
     names = document.names(table_id)
     for series_id in [series.id for series in document.series_from(table_id)]:
         series = document.find_series(series_id)
+        results = (replace(r, formula=renamed(r.formula, names, {}, new)) for r in series.results)
+        series = replace(series, results=tuple(results))
+        document = document.with_series(series)
         own = {c.name: new[c.name] for c in map(document.column, series.x) if c.name in new}
         if isinstance(series.model, Custom):
             # A model may always say x, and in that spelling no parameter can be mistaken for it.
@@ -167,7 +205,9 @@ def rename_columns(document: Document, table_id: int, new: Renames) -> Document:
         elif series.model == models.PLANE:
             slopes = {f"slope_{old}": f"slope_{name}" for old, name in own.items()}
             shared = {old + end: slopes[old] + end for old in slopes for end in suffixes(series)}
-            document = in_results(document.with_series(in_own_results(series, slopes)), shared)
+            document = in_results(
+                document.with_series(in_own_results(document, series, slopes)), shared
+            )
     return _in_columns(document, table_id, new)
 
 

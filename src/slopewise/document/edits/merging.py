@@ -11,7 +11,6 @@ from slopewise.document.edits.series import add_series, bare_copy, choose_table
 from slopewise.document.models import Custom
 from slopewise.document.naming import free_name
 from slopewise.document.series import Series
-from slopewise.maths.formulas.formula import renamed
 
 
 def add_project(document: Document, other: Document) -> Document:
@@ -59,8 +58,7 @@ def copy_series(document: Document, originals: Sequence[Series]) -> Document:
         old, new = (references.shared_names(document, one) for one in (original, copy))
         renames |= dict(zip(old, new, strict=True))
     for copy in document.series[start:]:
-        results = (replace(r, formula=renamed(r.formula, renames, renames)) for r in copy.results)
-        document = document.with_series(replace(copy, results=tuple(results)))
+        document = document.with_series(references.in_own_results(document, copy, renames))
     return document
 
 

@@ -24,7 +24,7 @@ def put_result(document: Document, series_id: int, result: Result, old_name: str
     at = names.index(old_name)
     later = replace(series, results=series.results[at + 1 :])
     if result.name != old_name:
-        later = references.in_own_results(later, {old_name: result.name})
+        later = references.in_own_results(document, later, {old_name: result.name})
     results = (*series.results[:at], result, *later.results)
     return document.with_series(replace(series, results=results))
 

@@ -150,7 +150,7 @@ class FitCommands:
         if weighting.method != "ordinary":
             self._apply("Weighting", partial(edits.set_weighting, weighting="off"))
             return
-        advised_against = weighting.reason in ("few repeats", "bounds")
+        advised_against = weighting.reason in ("few repeats", "bounds", "shared")
         self._apply(
             "Weighting", partial(edits.set_weighting, weighting="on" if advised_against else "auto")
         )

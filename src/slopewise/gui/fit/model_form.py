@@ -22,6 +22,7 @@ from slopewise.gui.widgets.formula_field import FormulaField
 from slopewise.gui.widgets.widgets import named
 from slopewise.maths.formulas.doubt import Doubt
 from slopewise.presentation.plots.start_plot import points_alone, starting_curve
+from slopewise.presentation.wording.functions import IN_ANY_FORMULA
 from slopewise.presentation.wording.questions import question_text
 
 
@@ -37,7 +38,9 @@ class ModelForm(Form):
         self._others = [c for c in model.document.table(series.table).columns if c.id != series.y]
         self._names: list[str] = []
         names = lambda: ["x", *(c.name for c in self._others)]  # noqa: E731
-        self.formula = self.add("&y =", FormulaField(kind.text, "Vm*x/(K + x)", names))
+        self.formula = self.add(
+            "&y =", FormulaField(kind.text, "Vm*x/(K + x)", names, IN_ANY_FORMULA)
+        )
         self.rows.setRowVisible(self.formula, self._typed)
         self.columns = self.add("&x", QListWidget())
         self.columns.setMaximumHeight(160 if plane else 70)

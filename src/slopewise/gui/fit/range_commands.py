@@ -1,4 +1,4 @@
-"""Commands for which rows the chosen series fits."""
+"""Commands for which rows the chosen series fits, and for places among them."""
 
 from functools import partial
 
@@ -6,9 +6,11 @@ import numpy as np
 from PySide6.QtCore import QPoint
 from PySide6.QtWidgets import QMenu
 
-from slopewise.analysis.positions import range_of, wanted_rows
+from slopewise.analysis.positions import range_of, rounded_range, wanted_rows
 from slopewise.document.document import Document
+from slopewise.document.edits.results import put_result
 from slopewise.document.edits.series import fit_range, fit_second_range, toggle_rows
+from slopewise.document.ready_made import PLACE_WORDS, Place, place_on
 from slopewise.document.rows import Rows
 from slopewise.document.series import XRange
 from slopewise.gui.state.command_ids import Id
@@ -16,6 +18,13 @@ from slopewise.gui.state.commands import Command
 from slopewise.gui.state.workspace import Workspace
 from slopewise.gui.widgets.form import Form
 from slopewise.gui.widgets.widgets import caption
+
+_PLACES = {
+    Id.STEEPEST: Place.STEEPEST,
+    Id.PEAK: Place.PEAK,
+    Id.TROUGH: Place.TROUGH,
+    Id.AREA: Place.AREA,
+}
 
 
 class RangeCommands:
@@ -38,6 +47,10 @@ class RangeCommands:
                 "Fit a seco&nd range of x…",
                 partial(self.edit_range, second=True),
                 enabled=lambda: selection.series.x_range is not None,
+            ),
+            *(
+                Command(command_id, f"&{PLACE_WORDS[place]}", partial(self._find, place))
+                for command_id, place in _PLACES.items()
             ),
         ]
 
@@ -88,7 +101,18 @@ class RangeCommands:
             for words, fit in choices.items():
                 edit = partial(fit, series_id=fitted.id, x_range=x_range)
                 menu.addAction(words, partial(self._model.apply, "Range of x", edit))
+            menu.addSeparator()
+            within = rounded_range(fitted.xs[0], low, high)
+            for place, words in PLACE_WORDS.items():
+                menu.addAction(f"{words} here", partial(self._find, place, within))
         menu.popup(position)
+
+    def _find(self, place: Place, within: XRange | None = None) -> None:
+        series = self._selection.series
+        result = place_on(self._model.document, series, place, within)
+        self._model.apply(
+            PLACE_WORDS[place], partial(put_result, series_id=series.id, result=result)
+        )
 
     def _toggle_rows(self) -> None:
         series, rows = self._selection.series, self._selection.rows

@@ -8,12 +8,12 @@ from functools import partial
 from PySide6.QtWidgets import QWidget
 
 from slopewise.analysis.analysis import Outcome, analyse
-from slopewise.analysis.results import READY_MADE
 from slopewise.document import references
 from slopewise.document.document import Document
 from slopewise.document.edits import results
 from slopewise.document.edits.constants import add_physical
 from slopewise.document.models import STRAIGHT
+from slopewise.document.ready_made import results_for
 from slopewise.document.series import ReadOff, Result, Series
 from slopewise.errors import Problem
 from slopewise.gui.state.model import FitModel
@@ -22,7 +22,7 @@ from slopewise.gui.widgets.form import Form
 from slopewise.gui.widgets.formula_field import FormulaField
 from slopewise.gui.widgets.widgets import caption
 from slopewise.maths.formulas.doubt import Doubt
-from slopewise.maths.formulas.formula import spell
+from slopewise.maths.formulas.formula import mentions_summed_up, spell
 from slopewise.presentation.wording.quantities import describe_physical
 from slopewise.presentation.wording.questions import question_text
 from slopewise.presentation.wording.result import answer_lines, reading_line
@@ -40,26 +40,34 @@ def edit_result(space: Workspace, old: Result | None, constants: Callable[[QWidg
     def names() -> list[str]:
         return [*_usable(model, series), *(result.name for result in series.results[:at])]
 
+    def completions() -> list[str]:
+        return list(dict.fromkeys([*names(), *model.document.table(series.table).names]))
+
     straight = series.model in STRAIGHT
     hint = "For example: g = 4*pi^2/slope" if straight else "Write a name, = and a formula."
     form = Form(space.window, model, "Calculate a result", hint)
     written = f"{old.name} = {old.formula}" if old.name else ""
-    text = form.add("&Result", FormulaField(written, "name = formula", names))
+    text = form.add("&Result", FormulaField(written, "name = formula", completions))
     accepted = form.text("&Accepted value", old.accepted, "optional, such as 9.81")
     unit = form.text("&Unit", old.unit, "follows from the formula")
-    if ready_made := READY_MADE.get(series.model.text):
-        listed = {f"{r.name} = {r.formula}": words for words, r in ready_made.items()}
-        ready = form.choice("Or &pick", {"": "A ready-made result…"} | listed, "")
-        ready.activated.connect(lambda: text.setText(ready.currentData() or text.text()))
+    ready_made = results_for(model.document, series).items()
+    listed = {f"{r.name} = {r.formula}": words for words, r in ready_made}
+    ready = form.choice("Or &pick", {"": "A ready-made result…"} | listed, "")
+    ready.activated.connect(lambda: text.setText(ready.currentData() or text.text()))
+    form.add("&Functions", text.function_list())
     form.button("Constants…", partial(constants, form))
 
     def edit(document: Document) -> Document:
         name, equals, body = (part.strip() for part in text.text().partition("="))
+        if name.count("(") > name.count(")"):  # that = belongs to a condition
+            name, equals = text.text().strip(), ""
         if not name and not body:
             raise Problem(f"You can use: {_explained(document, names())}.")
         name, body = (name or body, body) if equals else (name, name)
         new = Result(name, body, unit.text().strip(), accepted.text().strip())
-        return results.put_result(add_physical(document, body, names()), series.id, new, old.name)
+        columns = mentions_summed_up(body, document.table(series.table).names)
+        document = add_physical(document, body, [*names(), *columns])
+        return results.put_result(document, series.id, new, old.name)
 
     def preview(document: Document) -> str:
         answer = _outcome(model, document, series).answers[at]

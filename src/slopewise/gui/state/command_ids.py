@@ -60,6 +60,10 @@ class Id(Enum):
 
     CALCULATE = auto()
     READ_OFF = auto()
+    STEEPEST = auto()
+    PEAK = auto()
+    TROUGH = auto()
+    AREA = auto()
     TOGGLE_ROWS = auto()
     RANGE = auto()
     WEIGHTS = auto()

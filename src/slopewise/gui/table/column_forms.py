@@ -11,6 +11,7 @@ from slopewise.document.document import Document
 from slopewise.document.edits import columns
 from slopewise.document.edits.constants import add_physical, set_constants
 from slopewise.document.edits.graphs import Place, plot_column
+from slopewise.document.ready_made import columns_for
 from slopewise.errors import Problem
 from slopewise.gui.state.workspace import Workspace
 from slopewise.gui.widgets.form import Form
@@ -76,6 +77,20 @@ class ColumnForms:
         unit = form.text("&Unit", old.unit, "follows from the formula")
         spread = form.text("Un&certainty", old.uncertainty, "follows from the formula")
         place = form.choice("&Plot it", _PLACES, "nowhere" if column else "auto")
+        if series.table == table.id and not column:
+            recipes = columns_for(model.document, series)
+            ready = form.choice(
+                "&Or pick", {"": "A ready-made column…"} | {w: w for w in recipes}, ""
+            )
+
+            def pick() -> None:
+                if recipe := recipes.get(ready.currentData()):
+                    name.setText(name.text() if name.isModified() else recipe.name)
+                    text.setText(recipe.formula)
+                    place.setCurrentIndex(place.findData("y" if recipe.replaces_y else "new graph"))
+
+            ready.activated.connect(pick)
+        form.add("Func&tions", text.function_list())
         form.button("Constants…", partial(self.constants, form))
 
         def edit(document: Document) -> Document:

@@ -4,11 +4,14 @@ from functools import partial
 
 from slopewise.document.column import Column
 from slopewise.document.edits import columns, rows
+from slopewise.document.references import in_row_order
 from slopewise.gui.state.command_ids import Id
 from slopewise.gui.state.commands import Command, StandardKey
 from slopewise.gui.state.workspace import Workspace
 from slopewise.gui.table.column_forms import ColumnForms
 from slopewise.gui.table.table_view import TableView
+from slopewise.gui.widgets.widgets import ask
+from slopewise.presentation.wording.notes import listed
 
 
 class TableCommands:
@@ -103,4 +106,11 @@ class TableCommands:
         column = self._column
         keys = self._selection.variables[column.id].numbers
         edit = partial(rows.sort_rows, column_id=column.id, keys=keys, descending=descending)
+        document = self._model.document
+        if (ordered := in_row_order(document, self._selection.table.id)) and edit(
+            document
+        ) != document:
+            text = f"Sorting would change {listed(ordered)}, which the order of the rows decides."
+            if not ask(self._view, text, {"sort": "Sort anyway"}):
+                return
         self._model.apply(f"Sort by {column.name}", edit)

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable
+from itertools import pairwise
 
 import numpy as np
 
@@ -19,9 +20,41 @@ def crossings(gap: Gap, low: float, high: float, height: float) -> list[float]:
     if found := _on_grid(gap, np.linspace(low - 1e-9 * span, high + 1e-9 * span, _STEPS), height):
         return found
     outwards = np.append(0, np.geomspace(1e-4, _REACH, _STEPS)) * span
-    found = [x for grid in (low - outwards, high + outwards) for x in _beyond(gap, grid, height)]
+    branches = (_one_branch(gap, grid) for grid in (low - outwards, high + outwards))
+    found = [x for branch in branches for x in _on_grid(gap, branch, height)]
     near = [x for x in found if low - span <= x <= high + span]
     return near or found
+
+
+def inverse(curve: Callable[[Floats], Floats], heights: Floats, low: float, high: float) -> Floats:
+    """Like `crossings` for many heights at once, with NaN for any that has none, or several."""
+    outwards = np.append(0, np.geomspace(1e-4, _REACH, _STEPS)) * (high - low)
+    beyond = [_one_branch(curve, grid) for grid in (low - outwards, high + outwards)]
+    grid = np.linspace(low, high, _STEPS)
+    rising = np.diff(curve(grid)) > 0
+    turns = [0, *(np.flatnonzero(rising[:-1] != rising[1:]) + 1), _STEPS - 1]
+    among = [grid[start : end + 1] for start, end in pairwise(turns)]
+    found, count = np.full(len(heights), np.nan), np.zeros(len(heights), int)
+    for branches in (among, beyond):
+        wanting = count == 0
+        for branch in (branch for branch in branches if len(branch) > 1):
+            x = _on_branch(curve, heights, branch)
+            hit = wanting & ~np.isnan(x)
+            found[hit], count = x[hit], count + hit
+    return np.where(count == 1, found, np.nan)
+
+
+def _on_branch(curve: Callable[[Floats], Floats], heights: Floats, grid: Floats) -> Floats:
+    """The curve only rises, or only falls, along `grid`."""
+    levels = curve(grid)
+    order = np.argsort(levels)
+    grid, levels = grid[order], levels[order]
+    after = np.clip(np.searchsorted(levels, heights), 1, len(grid) - 1)
+    run = (grid[after] - grid[after - 1]) / (levels[after] - levels[after - 1])
+    x = np.interp(heights, levels, grid, left=np.nan, right=np.nan)
+    for _ in range(5):
+        x = x + (heights - curve(x)) * run
+    return x
 
 
 def within_band(holds: Callable[[Floats], Mask], x: float, guess: float) -> Interval:
@@ -33,11 +66,11 @@ def within_band(holds: Callable[[Floats], Mask], x: float, guess: float) -> Inte
     return Interval(ends[0], ends[1])
 
 
-def _beyond(gap: Gap, grid: Floats, height: float) -> list[float]:
-    """The branch ends where the curve turns back, jumps at a pole, or has no value."""
+def _one_branch(gap: Gap, grid: Floats) -> Floats:
+    """It ends where the curve turns back, jumps at a pole, or has no value."""
     steps = np.diff(gap(grid))
     ends = np.flatnonzero(~(steps * np.sign(steps[0]) >= 0))
-    return _on_grid(gap, grid[: ends[0] + 1] if len(ends) else grid, height)
+    return grid[: ends[0] + 1] if len(ends) else grid
 
 
 def _on_grid(gap: Gap, grid: Floats, height: float) -> list[float]:

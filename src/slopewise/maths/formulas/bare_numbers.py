@@ -9,6 +9,7 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import lru_cache
 
+from slopewise.maths.formulas.functions import FROM_A_FIT
 from slopewise.maths.formulas.tree import Call, Tree, calls, constant_value, labelled, names_in
 from slopewise.maths.units.equivalents import everyday_others
 from slopewise.maths.units.unit import Unit
@@ -18,6 +19,14 @@ _ROUNDING = 0.006
 _MATHEMATICAL = (math.log(2), math.log(10), math.sqrt(2), 4 * math.pi**2)
 _FAMILIAR = (9.81, 981, 8.314, 0.0821, 1.987, 4.184, 22.41)
 """Constants that have a unit, and are of an everyday size."""
+_SCALED_BY: dict[str, tuple[int, ...]] = {
+    **dict.fromkeys(["neg", "abs", "where", "diff", "first", "last", "min", "max"], (1,)),
+    **dict.fromkeys(["sum", "sd"], (1,)),
+    **dict.fromkeys(["*", "integral", "area"], (1, 1)),
+    **dict.fromkeys(["/", "derivative"], (1, -1)),
+    **dict.fromkeys(["steepest", "peak", "trough"], (0, 1)),
+    "meets": (0, 0, 1),
+}
 
 
 @dataclass(frozen=True)
@@ -62,7 +71,7 @@ class BareNumber:
 
 
 def is_bare(tree: Tree) -> bool:
-    return not names_in(tree) and not calls(tree, "in")
+    return not names_in(tree) and not calls(tree, "in", *FROM_A_FIT)
 
 
 def bare_numbers(tree: Tree) -> list[BareNumber]:
@@ -152,7 +161,7 @@ def _rebuilt(
         scaled = [i for i, term in enumerate(arguments) if not is_bare(term)]
         powers, in_a_sum = dict.fromkeys(scaled, Fraction(1)), in_a_sum or len(scaled) > 1
     else:
-        powers = dict(enumerate(_powers(tree)))
+        powers = {i: own for i, own in enumerate(_powers(tree)) if own}
     for i, own in powers.items():
         arguments[i] = _rebuilt(arguments[i], change, power * own, in_a_sum=in_a_sum)
     return replace(tree, arguments=tuple(arguments))
@@ -166,8 +175,7 @@ def _powers(tree: Call) -> list[Fraction]:
     """The power to which each argument, from the first on, scales this."""
     if tree.function in ("^", "sqrt"):
         return [power] if (power := fixed_power(tree)) else []
-    signs = {"*": (1, 1), "/": (1, -1), "neg": (1,), "abs": (1,)}
-    return [Fraction(sign) for sign in signs.get(tree.function, ())]
+    return [Fraction(sign) for sign in _SCALED_BY.get(tree.function, ())]
 
 
 def fixed_power(tree: Call) -> Fraction | None:

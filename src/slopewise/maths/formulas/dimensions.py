@@ -22,9 +22,11 @@ from slopewise.maths.formulas.conversion import (
     relabelled,
 )
 from slopewise.maths.formulas.doubt import Cause, Doubt, Option, Sense, inside
+from slopewise.maths.formulas.functions import FROM_A_FIT
 from slopewise.maths.formulas.logarithms import unit_inside, unit_of_power, with_logarithm
 from slopewise.maths.formulas.meaning import Certainty, Meaning, operated
 from slopewise.maths.formulas.propagation import Uncertain
+from slopewise.maths.formulas.row_meanings import meaning_beyond_the_row
 from slopewise.maths.formulas.sums import meaning_of_sum
 from slopewise.maths.formulas.tree import (
     Call,
@@ -51,8 +53,15 @@ class Interpreter:
         names: Mapping[str, Meaning],
         in_kelvin: Mapping[str, bool],
         parameters: Collection[str] = (),
+        *,
+        fit_axes: tuple[Meaning, Meaning] | None = None,
+        for_summaries: "Interpreter | None" = None,
     ) -> None:
-        """`in_kelvin` holds the answers so far about names in °C. `parameters` are a model's."""
+        """`in_kelvin` holds the answers so far about names in °C. `parameters` are a model's.
+
+        Inside a summary such as max(…), names mean what they do to `for_summaries`.
+        """
+        self._fit_axes, self._for_summaries = fit_axes, for_summaries
         self._names, self._in_kelvin, self._parameters = names, in_kelvin, set(parameters)
         self._known: dict[Tree, Meaning] = {}
         self._bases: list[Unit] = []
@@ -75,6 +84,8 @@ class Interpreter:
             return self._names[tree]
         if not isinstance(tree, Call):
             return Meaning(tree, tree, probe=Uncertain(np.float64(tree)))
+        if tree.is_summary and self._for_summaries:
+            return self._for_summaries.meaning(tree)
         if tree not in self._known:
             parts = []
             for position, argument in enumerate(tree.arguments):
@@ -86,6 +97,8 @@ class Interpreter:
 
     def _of_call(self, node: Call, parts: list[Meaning]) -> Meaning:
         function = node.function
+        if not node.is_arithmetic:
+            return meaning_beyond_the_row(node, parts, self._fit_axes)
         if function in ("+", "-", "mean"):
             return meaning_of_sum(node, parts, self._parameters)
         if function in ("*", "/"):
@@ -214,7 +227,8 @@ class Interpreter:
         meaning = self.meaning(tree)
         if not meaning.shifted_scale:
             return []
-        arguments = tree.arguments if isinstance(tree, Call) and tree.function != "in" else ()
+        has_parts = isinstance(tree, Call) and tree.function not in ("in", *FROM_A_FIT)
+        arguments = tree.arguments if isinstance(tree, Call) and has_parts else ()
         within = [reading for argument in arguments for reading in self._readings(argument)]
         return within or ([tree] if meaning.unit == Unit.of(meaning.shifted_scale) else [])
 

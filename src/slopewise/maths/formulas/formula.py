@@ -3,11 +3,26 @@
 import math
 import re
 from collections.abc import Collection, Mapping
+from difflib import get_close_matches
 from typing import NamedTuple
 
 from slopewise.errors import Problem
-from slopewise.maths.formulas.functions import FUNCTIONS
-from slopewise.maths.formulas.tree import Call, Tree, calls, constant_value, labelled
+from slopewise.maths.formulas.functions import (
+    BEYOND_THE_ROW,
+    COMPARISONS,
+    FROM_A_FIT,
+    FUNCTIONS,
+    SUMMARIES,
+)
+from slopewise.maths.formulas.tree import (
+    Call,
+    Tree,
+    call,
+    calls,
+    constant_value,
+    labelled,
+    names_in,
+)
 from slopewise.maths.units.spelling import RAISED, plain_spelling
 
 LONGEST, DEEPEST = 400, 30
@@ -16,13 +31,19 @@ _LETTER = rf"[^\W\d{_RAISED}]"
 _INSIDE = rf"(?:[^\W{_RAISED}]|[\u0300-\u036f])"
 _TOKEN = re.compile(
     r'"(?P<quoted>(?:[^"]|"")+)"|(?P<number>(?:\d+(?:\.\d*|,\d+)?|\.\d+)(?:[eE][-+−]?\d+)?)'
-    rf"|(?P<name>{_LETTER}{_INSIDE}*)|(?P<raised>[{_RAISED}]+)|(?P<mark>\*\*|[-+*/^(),;−×·÷√])"
+    rf"|(?P<name>{_LETTER}{_INSIDE}*)|(?P<raised>[{_RAISED}]+)|"
+    r"(?P<mark>\*\*|[<>=!]=|<>|[-+*/^(),;−×·÷√<>=≤≥≠])"
 )
+_TEXT = re.compile(r""""((?:[^"]|"")*)"|'([^']*)'|[“„‘]([^“”’]*)[“”’]""")
 _BARE = re.compile(rf'(?:{_LETTER}|\[)[^-+*/^(),;−×·÷√"=]*')
 _UNIT = re.compile(r"\[[^\[\]]+\]")
-_BINDING = {"+": 1, "-": 1, "*": 2, "/": 2, "neg": 3, "^": 4}
+_BINDING = {"where": 1, "or": 2, "and": 3} | dict.fromkeys(COMPARISONS, 4)
+_BINDING |= {"+": 5, "-": 5, "*": 6, "/": 6, "neg": 7, "^": 8}
 _MARKS = {"**": "^", "−": "-", "×": "*", "·": "*", "÷": "/", ";": ","}
+_MARKS |= {"==": "=", "!=": "≠", "<>": "≠", "<=": "≤", ">=": "≥"}
 _ALIASES = {"arcsin": "asin", "arccos": "acos", "arctan": "atan", "average": "mean", "lg": "log10"}
+_ALIASES |= {"avg": "mean", "stdev": "sd", "std": "sd"}
+_KNOWN = {**FUNCTIONS, **BEYOND_THE_ROW}
 
 
 class Mistake(Problem):
@@ -38,6 +59,8 @@ class _Token(NamedTuple):
     text: str
     start: int
     stop: int
+    summed_up: bool = False
+    """Whether it stands inside a summary such as max(…)."""
 
 
 def parse(text: str, names: Collection[str], *, free: bool = False) -> Tree:
@@ -45,7 +68,7 @@ def parse(text: str, names: Collection[str], *, free: bool = False) -> Tree:
     if len(text) > LONGEST:
         raise Problem(f"A formula can be at most {LONGEST} characters long.")
     parser = _Parser(text, names, free)
-    tree = parser.sum(0)
+    tree = parser.whole(0)
     if parser.next.kind != "end":
         opener = parser.next.kind in ("name", "number", "function") or parser.next.text == "("
         advice = "Write * to multiply." if opener else f"“{parser.next.text}” is out of place."
@@ -64,6 +87,15 @@ def mentions_as_values(text: str, names: Collection[str]) -> set[str]:
     return {token.text for token in tokens if token.kind == "name" and token.text in names}
 
 
+def mentions_summed_up(text: str, names: Collection[str]) -> set[str]:
+    """Like `mentions`, inside summaries only. There, a result's formula means columns."""
+    return {t.text for t in _tokens(text, names) if t.summed_up and t.kind == "name"} & set(names)
+
+
+def functions_in(text: str) -> set[str]:
+    return {token.text for token in _tokens(text, ()) if token.kind == "function"}
+
+
 def spell(name: str) -> str:
     """A name as it is written in a formula: in quotes if it could be mistaken for arithmetic."""
     return name if _BARE.fullmatch(name) else '"' + name.replace('"', '""') + '"'
@@ -76,6 +108,8 @@ def written(tree: Tree, needs: int = 0) -> str:
     if not isinstance(tree, Call):
         text = "pi" if tree == math.pi else repr(float(tree)).removesuffix(".0").replace("e+", "e")
         return f"({text})" if tree < 0 and needs > _BINDING["*"] else text
+    if tree.function == "text":
+        return '"' + tree.text.replace('"', '""') + '"'
     first, own = tree.arguments[0], _BINDING.get(tree.function)
     if tree.function == "in":
         plain = isinstance(first, float) and first >= 0 and first != math.pi
@@ -89,15 +123,21 @@ def written(tree: Tree, needs: int = 0) -> str:
         raised = f"({written(exponent)})" if calls(exponent, "in") else written(exponent, own - 1)
         text = f"{written(first, own + 1)}^{raised}"
     else:
-        mark = f" {tree.function} " if own == _BINDING["+"] else tree.function
+        mark = f" {tree.function} " if own <= _BINDING["+"] else tree.function
         text = written(first, own) + mark + written(tree.arguments[1], own + 1)
     return f"({text})" if own < needs else text
 
 
-def renamed(text: str, names: Collection[str], new: Mapping[str, str]) -> str:
+def renamed(
+    text: str,
+    names: Collection[str],
+    new: Mapping[str, str],
+    new_in_summaries: Mapping[str, str] | None = None,
+) -> str:
     for token in reversed(_tokens(text, names)):
-        if token.kind == "name" and token.text in new:
-            text = text[: token.start] + spell(new[token.text]) + text[token.stop :]
+        here = new_in_summaries if token.summed_up and new_in_summaries is not None else new
+        if token.kind == "name" and token.text in here:
+            text = text[: token.start] + spell(here[token.text]) + text[token.stop :]
     return text
 
 
@@ -108,6 +148,12 @@ def _tokens(text: str, names: Collection[str]) -> list[_Token]:
     while at < len(text):
         if text[at].isspace():
             at += 1
+            continue
+        compared = tokens and tokens[-1].text in ("=", "≠")
+        if compared and (found := _TEXT.match(text, at)):
+            word = found[found.lastindex or 0].replace('""', '"')
+            tokens.append(_Token("text", word, at, found.end()))
+            at = found.end()
             continue
         found = _TOKEN.match(text, at)
         kind, word = (str(found.lastgroup), found[0]) if found else ("stray", text[at])
@@ -122,11 +168,33 @@ def _tokens(text: str, names: Collection[str]) -> list[_Token]:
         function = _ALIASES.get(word.lower(), word.lower())
         if kind == "quoted":
             kind, word = "name", word[1:-1].replace('""', '"')
-        elif function in (*FUNCTIONS, "log") and text[stop:].lstrip().startswith("("):
+        elif function in (*_KNOWN, "log") and text[stop:].lstrip().startswith("("):
             kind, word = "function", function
         tokens.append(_Token(kind, _MARKS.get(word, word) if kind == "mark" else word, at, stop))
         at = stop
-    return tokens
+    return _with_summaries_marked(tokens)
+
+
+def _with_summaries_marked(tokens: list[_Token]) -> list[_Token]:
+    opened_by: list[str] = []
+    marked = []
+    for before, token in zip(["", *(t.text for t in tokens)], tokens, strict=False):
+        if token.kind == "mark" and token.text == "(":
+            opened_by.append(before)
+        elif token.kind == "mark" and token.text == ")":
+            del opened_by[-1:]
+        elif token.kind == "mark" and token.text == "," and opened_by[-1:] == ["mean"]:
+            opened_by[-1] = ""  # of repeats
+        marked.append(token._replace(summed_up=any(word in SUMMARIES for word in opened_by)))
+    return marked
+
+
+def _no_such_function(name: str, free: bool) -> str:
+    if free and len(name) <= 2:  # a parameter, as in a(x + 1)
+        return "Write * to multiply."
+    if close := get_close_matches(name.lower(), _KNOWN, 1):
+        return f"There is no function called {name}. Did you mean {close[0]}?"
+    return f"There is no function called {name}. There are: {', '.join(_KNOWN)}."
 
 
 def _is_euler(text: str, token: _Token) -> bool:
@@ -149,7 +217,49 @@ class _Parser:
         return self._tokens[-1]
 
     def mistake(self, message: str, token: _Token | None = None) -> Mistake:
-        return Mistake(message, self._text, *(token or self.next)[2:])
+        token = token or self.next
+        return Mistake(message, self._text, token.start, token.stop)
+
+    def whole(self, depth: int) -> Tree:
+        tree = self.sum(depth)
+        if self._free or not self._take_word("where"):
+            return tree
+        return call("where", tree, self._either(depth))
+
+    def _either(self, depth: int) -> Tree:
+        tree = self._both(depth)
+        while self._take_word("or"):
+            tree = call("or", tree, self._both(depth))
+        return tree
+
+    def _both(self, depth: int) -> Tree:
+        tree = self._comparison(depth)
+        while self._take_word("and"):
+            tree = call("and", tree, self._comparison(depth))
+        return tree
+
+    def _comparison(self, depth: int) -> Tree:
+        """Or two, as in 1 < t < 2."""
+        left = self.sum(depth)
+        if not (mark := self._take(*COMPARISONS)):
+            raise self.mistake('Compare it with something, as in t < 2 or sample = "blank".')
+        token = self.next
+        is_word = token.kind == "name" and token.text not in (*self._names, "pi")
+        if token.kind == "text" or (is_word and mark.text in ("=", "≠")):
+            if not isinstance(left, str):
+                raise self.mistake("Only a column can be compared with text.")
+            return call(mark.text, left, Call("text", (), text=self._tokens.pop().text))
+        middle = self.sum(depth)
+        tree = call(mark.text, left, middle)
+        if mark := self._take(*COMPARISONS):
+            tree = call("and", tree, call(mark.text, middle, self.sum(depth)))
+        return tree
+
+    def _take_word(self, word: str) -> bool:
+        found = self.next.kind == "name" and self.next.text.lower() == word
+        if found:
+            self._tokens.pop()
+        return found
 
     def sum(self, depth: int) -> Tree:
         tree = self._product(depth)
@@ -203,14 +313,20 @@ class _Parser:
             return self._name(token)
         if token.text == "log":
             raise self.mistake("log can mean either logarithm: write ln or log10.", token)
-        arguments = self._arguments(
-            self._tokens.pop(), depth, LONGEST if token.text == "mean" else 1
-        )
-        if token.text == "mean" and len(arguments) < 2:
-            raise self.mistake(
-                "mean takes the columns of two or more repeats: mean(t1, t2).", token
-            )
-        return self._checked(token, token.text, *arguments)
+        return self._function(token, depth)
+
+    def _function(self, token: _Token, depth: int) -> Tree:
+        function = token.text
+        arguments = self._arguments(self._tokens.pop(), depth, LONGEST)
+        tree, wanted = call(function, *arguments), BEYOND_THE_ROW.get(function, 1)
+        if len(arguments) != wanted and function != "mean":
+            things = {1: "one thing", 2: "y and then x", 3: "three things"}[wanted]
+            raise self.mistake(f"{function} takes {things}.", token)
+        if not tree.is_arithmetic and self._free:
+            raise self.mistake(f"A model cannot use {function} so. Calculate a column.", token)
+        if not tree.is_arithmetic and function not in FROM_A_FIT and not names_in(tree):
+            raise self.mistake(f"{function} takes a column.", token)
+        return self._checked(token, function, *arguments)
 
     def _number(self, token: _Token) -> float:
         if re.fullmatch(r"[1-9]\d{0,2},\d{3}", token.text):
@@ -229,7 +345,7 @@ class _Parser:
         if name in ("pi", "π"):
             return math.pi
         if self.next.text == "(":
-            raise self.mistake(f"There is no function called {name}. To multiply, write *.", token)
+            raise self.mistake(_no_such_function(name, self._free), token)
         if name == "e" and self.next.text == "^":
             raise self.mistake("For a power of e, write exp(…).", token)
         if self._free:
@@ -238,9 +354,9 @@ class _Parser:
         raise self.mistake(f"Nothing is called {name}. You can use: {known}.", token)
 
     def _arguments(self, opener: _Token, depth: int, most: int) -> list[Tree]:
-        arguments = [self.sum(depth + 1)]
+        arguments = [self.whole(depth + 1)]
         while len(arguments) < most and self._take(","):
-            arguments.append(self.sum(depth + 1))
+            arguments.append(self.whole(depth + 1))
         if self.next.kind == "end":
             raise self.mistake("This bracket is never closed.", opener)
         if not self._take(")"):

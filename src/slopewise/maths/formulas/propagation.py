@@ -1,16 +1,31 @@
 """Evaluating a formula while carrying, to first order, the effect of each independent source."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+import math
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import reduce
 from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
+from slopewise.errors import Problem
+from slopewise.maths.arrays import Floats, Indexes
 from slopewise.maths.formulas.functions import OPERATIONS
+from slopewise.maths.formulas.mixed import Mixed
 from slopewise.maths.formulas.tree import Call, Tree, calls, names_in, nodes
 
 ENOUGH_REPEATS = 10
+
+
+@dataclass(frozen=True)
+class Makeup:
+    """What a value that is taken from many rows, such as a blank's mean, owes to each reading."""
+
+    readings: Hashable
+    """Which table's. Values from the same readings are correlated."""
+    left_out: Hashable
+    weights: Mapping["Source", Floats] = field(compare=False)
+    """For an uncertainty of 1."""
 
 
 class Source(NamedTuple):
@@ -18,28 +33,69 @@ class Source(NamedTuple):
 
     name: str
     kind: Literal[
-        "reading", "counts", "share", "few repeats", "bound", "constant", "fit",
+        "reading", "counts", "share", "few repeats", "bound", "shared", "constant", "fit",
         "scale", "logarithm", "mark",
     ]  # fmt: skip
     number: int = 0
     repeats: tuple[str, ...] = ()
     """For the scatter of a mean, the names that are averaged."""
+    dof: float = math.inf
+    """Of a size that is itself estimated from a scatter."""
+    makeup: Makeup | None = None
+
+    @property
+    def is_common(self) -> bool:
+        """Whether it is one error for all rows, and not one for each."""
+        return self.kind in ("constant", "fit")
 
 
 @dataclass(frozen=True, eq=False)
 class Uncertain:
     """A number or an array. `parts` is how far one uncertainty of each source moves it, with sign.
 
-    With each source's uncertainty set to 1, `parts` are the exact partial derivatives.
+    With each source's uncertainty set to 1, `parts` are the exact partial derivatives. A part
+    that reaches other rows than its own is `Mixed`.
     """
 
     value: Any
     parts: Mapping[Source, Any] = field(default_factory=dict)
 
+    def __add__(self, other: Any) -> "Uncertain":
+        return apply("+", [self, _as_uncertain(other)])
+
+    def __sub__(self, other: Any) -> "Uncertain":
+        return apply("-", [self, _as_uncertain(other)])
+
+    def __mul__(self, other: Any) -> "Uncertain":
+        return apply("*", [self, _as_uncertain(other)])
+
+    def __truediv__(self, other: Any) -> "Uncertain":
+        return apply("/", [self, _as_uncertain(other)])
+
+    def take(self, rows: Indexes) -> "Uncertain":
+        """These rows of an array, which may then meet others. They never fall in number."""
+        parts = {}
+        for source, part in self.parts.items():
+            if source.is_common:
+                parts[source] = part[rows] if np.ndim(part) else part
+            else:
+                parts[source] = Mixed.of(part).take(rows)
+        return Uncertain(self.value[rows], parts)
+
+
+def _as_uncertain(number: Any) -> Uncertain:
+    return number if isinstance(number, Uncertain) else Uncertain(number)
+
 
 def combine(parts: Iterable[Any], *, linear: bool = False) -> Any:
     """In quadrature, or as the schools' linear sum."""
-    return reduce(np.add if linear else np.hypot, map(np.abs, parts), 0.0)
+    sizes: Iterable[Any]
+    sizes = (p.size(linear=linear) if isinstance(p, Mixed) else np.abs(p) for p in parts)
+    return reduce(np.add if linear else np.hypot, sizes, 0.0)
+
+
+def _not_here(node: Call) -> Uncertain:
+    raise Problem(f"{node.function} cannot be used here.")
 
 
 def evaluate(
@@ -48,15 +104,19 @@ def evaluate(
     *,
     half_range: bool = False,
     resolution: Callable[[Tree], Any] = lambda _: 0.0,
+    beyond_the_row: Callable[[Call], Uncertain] = _not_here,
 ) -> Uncertain:
     """Outside a function's domain the value is NaN or infinite.
 
     `resolution` gives that of a repeat, for a mean whose repeats are all equal.
+    `beyond_the_row` works out the functions that need other rows, or a fit.
     """
 
     def walk(node: Tree) -> Uncertain:
         if not isinstance(node, Call):
             return names[node] if isinstance(node, str) else Uncertain(np.float64(node))
+        if not node.is_arithmetic:
+            return beyond_the_row(node)
         arguments = list(map(walk, node.arguments))
         if node.function == "mean":
             return _mean(node, arguments, half_range, resolution)
@@ -76,7 +136,8 @@ def apply(function: str, arguments: Sequence[Uncertain]) -> Uncertain:
         slope = partial(value, *values) if argument.parts else 0.0
         steep = not np.isfinite(slope).all()
         for source, part in argument.parts.items():
-            moved = np.where(part == 0, 0, slope * part) if steep else slope * part
+            guarded = steep and not isinstance(part, Mixed)
+            moved = np.where(part == 0, 0, slope * part) if guarded else part * slope
             parts[source] = parts[source] + moved if source in parts else moved
     return Uncertain(value, parts)
 
@@ -122,12 +183,12 @@ def _mean(
     parts = {source: np.where(count > 1, spread, np.nan)}
     for repeat, there in zip(repeats, present, strict=True):
         for common, part in repeat.parts.items():
-            if common.kind in ("constant", "fit"):
+            if common.is_common:
                 parts[common] = parts.get(common, 0) + np.where(there, part, 0) / count
     return Uncertain(mean, parts)
 
 
 def _least_uncertainty(repeat: Uncertain, resolution: Any) -> Any:
     """The reading's own, or else its resolution."""
-    own = combine(p for s, p in repeat.parts.items() if s.kind not in ("constant", "fit"))
+    own = combine(p for s, p in repeat.parts.items() if not s.is_common)
     return np.where(own > 0, own, resolution)

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from slopewise.maths.formulas.functions import OPERATIONS
+from slopewise.maths.formulas.functions import OPERATIONS, SUMMARIES
 
 
 @dataclass(frozen=True)
@@ -14,6 +14,18 @@ class Call:
     arguments: tuple["Tree", ...]
     unit: str = ""
     """What stands in square brackets, for the function "in": 9.81[m/s²]."""
+    text: str = ""
+    """What a cell is compared with, for the function "text"."""
+
+    @property
+    def is_summary(self) -> bool:
+        """mean(t) is, but mean(t1, t2) is that of the repeats in each row."""
+        return SUMMARIES.get(self.function) == len(self.arguments)
+
+    @property
+    def is_arithmetic(self) -> bool:
+        """Whether it needs no more than its arguments' values in the same row."""
+        return self.function in OPERATIONS and not self.is_summary
 
     def with_argument(self, position: int, argument: "Tree") -> "Call":
         before, after = self.arguments[:position], self.arguments[position + 1 :]
@@ -50,6 +62,18 @@ def names_in(tree: Tree) -> list[str]:
     return list(dict.fromkeys(node for node in nodes(tree) if isinstance(node, str)))
 
 
+def names_by_row(tree: Tree) -> list[str]:
+    """Those that are not just summed up, and so make its value differ from row to row."""
+    if not isinstance(tree, Call):
+        return [tree] if isinstance(tree, str) else []
+    arguments = tree.arguments[:1] if tree.function == "where" else tree.arguments
+    return [] if tree.is_summary else [name for part in arguments for name in names_by_row(part)]
+
+
+def is_row_by_row(tree: Tree) -> bool:
+    return all(node.is_arithmetic for node in nodes(tree) if isinstance(node, Call))
+
+
 def substituted(tree: Tree, new: Mapping[Tree, Tree]) -> Tree:
     if tree in new:
         return new[tree]
@@ -62,6 +86,8 @@ def constant_value(tree: Tree) -> float | None:
     """The value of a tree that has no names in it."""
     if not isinstance(tree, Call):
         return None if isinstance(tree, str) else tree
+    if not tree.is_arithmetic:
+        return None
     values: list[np.float64] = []
     for argument in reversed(tree.arguments):
         if (value := constant_value(argument)) is None:

@@ -8,6 +8,7 @@ import numpy as np
 
 from slopewise.analysis.analysis import GraphAnalysis
 from slopewise.analysis.fitted import Solved
+from slopewise.analysis.marks import Marks
 from slopewise.analysis.results import Answer
 from slopewise.analysis.shared_axes import Placement, UnitChange
 from slopewise.document import models
@@ -16,6 +17,7 @@ from slopewise.maths.arrays import Floats, Indexes, floats
 from slopewise.maths.fits.fit import Fit
 from slopewise.presentation.scene import scene
 from slopewise.presentation.scene.axes import Axis
+from slopewise.presentation.scene.placing import thinned
 from slopewise.presentation.scene.scene import Bars, Curve, Key, Markers, Primitive, Shape, Style
 from slopewise.presentation.wording.comparisons import LINE_NAMES
 from slopewise.presentation.wording.equations import line_equation
@@ -39,6 +41,7 @@ _OTHERS = {
     "shallowest": Style(scene.PURPLE, 1.3, (3, 2)),
 }
 _MOST_LINES = 14
+_MET = Style(scene.GREEN, 1.3, (7, 3))
 GUIDE = Style(scene.GREY, 1, (4, 3))
 
 
@@ -85,10 +88,11 @@ class SeriesPlot:
         for values, bars in ((across, self._x_bars), (up, self._y_bars)):
             values += [] if bars is None else [values[0] - bars, values[0] + bars]
         up.append(fitted.y - self.residuals)
+        up += [np.zeros(1) for found in self._found if found.areas]
         return list(map(self.placement.across, across)), list(map(self.placement.up, up))
 
     def points(self, *, results: bool) -> list[Drawn]:
-        drawn = (*self._points(), *self._mean(results=results))
+        drawn = (*self._points(), *self._mean(results=results), *self._places())
         return [one._replace(item=self._placed(one.item)) for one in drawn]
 
     def fits(self, x_axis: Axis, y_axis: Axis, *, band: bool, results: bool) -> list[Drawn]:
@@ -187,7 +191,21 @@ class SeriesPlot:
         crosses = any(isinstance(a, Answer) and a.is_x_intercept for a in self.outcome.answers)
         if self.fit and crosses and self.fitted.series.model == models.LINE and self.fit.values[1]:
             marks.append((-float(self.fit.values[0]) / float(self.fit.values[1]), 0.0))
+        marks += [point for found in self._found for point in found.points]
         return floats(marks).reshape(-1, 2)
+
+    @property
+    def _found(self) -> list[Marks]:
+        return [answer.marks for answer in self.outcome.answers if isinstance(answer, Answer)]
+
+    def _places(self) -> Iterator[Drawn]:
+        for x, y in (line for found in self._found for line in found.lines):
+            yield Drawn("others", Curve(*thinned(x, y), _MET), "the line that is met")
+        for x, y in (area for found in self._found for area in found.areas):
+            x, y = thinned(x, y)
+            outline = np.append(x, x[[-1, 0]]), np.append(y, [0, 0])
+            shade = Style(self.marker.ink, opacity=0.2)
+            yield Drawn("band", Curve(*outline, shade, filled=True), "area")
 
     def _results(self) -> tuple[str, ...]:
         lines = series_lines(self._analysis, self.outcome)

@@ -120,3 +120,15 @@ def _within(values: Floats, others: Floats, low: float, high: float) -> tuple[Fl
             values = np.insert(values, before + 1, edge)
             others = np.insert(others, before + 1, crossing)
     return np.clip(values, low, high), others
+
+
+def thinned(x: Floats, y: Floats) -> tuple[Floats, Floats]:
+    """Points to be joined, less those that are not the highest or lowest of their neighbours."""
+    size = len(x) // _CROWD
+    if size < 4:
+        return x, y
+    blocks = y[: len(y) // size * size].reshape(-1, size)
+    starts = size * np.arange(len(blocks))
+    extremes = starts + blocks.argmin(axis=1), starts + blocks.argmax(axis=1)
+    rows = np.unique(np.concatenate([[0], *extremes, np.arange(blocks.size - 1, len(y))]))
+    return x[rows], y[rows]

@@ -173,6 +173,7 @@ def _unused_bars(fitted: Fitted) -> Iterator[TextLine]:
             f"{drawn}: they are bounds, not standard deviations.",
             extremes if offer_extremes else None,
         ),
+        "shared": (f"{drawn}: the rows share readings, so they are not independent.", None),
         "several x": ("With several x, their error bars are not used.", None),
         "tied": (
             f"{drawn}, because those of {x} and {y} come from one and the same reading.",

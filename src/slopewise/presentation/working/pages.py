@@ -15,7 +15,7 @@ from slopewise.presentation.working import line_routes, origin_routes, other_fit
 from slopewise.presentation.working.markup import frac
 from slopewise.presentation.working.other_fits import to_quote
 from slopewise.presentation.working.page import Page, Step, step
-from slopewise.presentation.working.propagation import propagation, propagation_title
+from slopewise.presentation.working.propagation import can_be_shown, propagation, propagation_title
 from slopewise.presentation.working.sums import Sums, is_plain, precision
 
 Route = Callable[[Sums], line_routes.Derivation]
@@ -61,7 +61,7 @@ def propagations(variables: Variables, row: int) -> Pages:
     return {
         propagation_title(variable): partial(propagation, variables, variable, row)
         for variable in variables
-        if variable.calculation and variable.bars is not None and not variable.column.uncertainty
+        if can_be_shown(variable, variables)
     }
 
 

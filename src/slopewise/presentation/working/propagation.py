@@ -9,7 +9,15 @@ from slopewise.analysis.variable import Variable
 from slopewise.analysis.variables import Variables
 from slopewise.maths.arrays import floats, round_off
 from slopewise.maths.formulas.propagation import Source, Uncertain, evaluate, mean_name
-from slopewise.maths.formulas.tree import Call, Tree, calls, names_in, nodes, substituted
+from slopewise.maths.formulas.tree import (
+    Call,
+    Tree,
+    calls,
+    is_row_by_row,
+    names_in,
+    nodes,
+    substituted,
+)
 from slopewise.presentation.wording.rounding import as_factor, measured, number, with_unit
 from slopewise.presentation.working.markup import frac, literal, root
 from slopewise.presentation.working.page import Page, Step, step
@@ -20,6 +28,16 @@ _BINDING = {"+": 1, "-": 1, "*": 2, "neg": 2, "/": 3, "^": 4}
 
 def propagation_title(variable: Variable) -> str:
     return f"Uncertainty of {variable.name}"
+
+
+def can_be_shown(variable: Variable, variables: Variables) -> bool:
+    """Whether its uncertainty comes from its own row, through its formula."""
+    if not variable.calculation or variable.bars is None or variable.column.uncertainty:
+        return False
+    sources = (s.repeats or (s.name,) for s in variable.own_parts)
+    names = {*names_in(variable.calculation.tree), *(name for one in sources for name in one)}
+    known = names <= {*variables.table.names, *variables.constants}
+    return known and is_row_by_row(variable.calculation.tree) and not variable.rows_share_errors
 
 
 def propagation(variables: Variables, variable: Variable, row: int) -> Page:
@@ -80,8 +98,8 @@ def _repeats(variables: Variables, source: Source, row: int) -> tuple[float, lis
     trees = (variable.calculation.tree for variable in variables if variable.calculation)
     mean = next(m for tree in trees for m in calls(tree, "mean") if mean_name(m) == source.name)
     count, u = variables.table.row_count, f"u({literal(source.name)})"
-    own = float(np.broadcast_to(variables.evaluate(mean).parts[source], count)[row])
-    found = (np.broadcast_to(variables.evaluate(r).value, count)[row] for r in mean.arguments)
+    own = float(np.broadcast_to(variables.scope.evaluate(mean).parts[source], count)[row])
+    found = (np.broadcast_to(variables.scope.evaluate(r).value, count)[row] for r in mean.arguments)
     repeats = floats([value for value in found if not np.isnan(value)])
     if not np.ptp(repeats):
         sentence = "The repeats are all equal, so their mean is as uncertain as one reading."

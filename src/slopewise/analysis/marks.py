@@ -1,0 +1,54 @@
+"""Where on its graph a result's formula has looked: a peak, an area, a line that is met."""
+
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from slopewise.analysis.fitted import Points
+from slopewise.analysis.result_formulas import ResultScope
+from slopewise.maths.arrays import Floats
+from slopewise.maths.formulas.functions import PLACES
+from slopewise.maths.formulas.tree import Call, Tree, calls
+
+
+@dataclass(frozen=True, eq=False)
+class Marks:
+    points: list[tuple[float, float]] = field(default_factory=list)
+    lines: list[tuple[Floats, Floats]] = field(default_factory=list)
+    areas: list[tuple[Floats, Floats]] = field(default_factory=list)
+    """The points from which each reaches down to y = 0."""
+
+
+def find_marks(tree: Tree, points: Points, scope: ResultScope) -> Marks:
+    """Only those that are in the plotted columns."""
+    marks, x, y = Marks(), points.xs[0], points.y_variable
+    for node in calls(tree, *PLACES) if not points.against_fitted else ():
+        columns = [_without_condition(argument) for argument in node.arguments]
+        values = [
+            scope.table.per_row(scope.evaluate(argument).value) for argument in node.arguments
+        ]
+        rows = np.flatnonzero(scope.kept & np.isfinite(np.sum(values, axis=0) + x.numbers))
+        if not len(rows):
+            continue
+        if node.function == "meets" and y.name in columns[:2]:
+            line = values[1] if columns[0] == y.name else values[0]
+            marks.lines.append((x.numbers[rows], line[rows]))
+            across, up = (_met_at(node, name, scope) for name in (x.name, y.name))
+            marks.points.append((across, up))
+        elif node.function == "area" and columns == [y.name, x.name]:
+            marks.areas.append((x.numbers[rows], y.numbers[rows]))
+        elif columns == [y.name, x.name]:
+            at, rows = float(scope.evaluate(node).value), rows[np.argsort(x.numbers[rows])]
+            marks.points.append((at, float(np.interp(at, x.numbers[rows], y.numbers[rows]))))
+    return marks
+
+
+def _without_condition(tree: Tree) -> Tree:
+    return tree.arguments[0] if isinstance(tree, Call) and tree.function == "where" else tree
+
+
+def _met_at(meets: Call, name: str, scope: ResultScope) -> float:
+    last = meets.arguments[-1]
+    has_condition = isinstance(last, Call) and last.function == "where"
+    wanted = last.with_argument(0, name) if isinstance(last, Call) and has_condition else name
+    return float(scope.evaluate(meets.with_argument(2, wanted)).value)

@@ -1,0 +1,121 @@
+"""Working out the functions that reach across a table's rows, and the conditions that pick rows."""
+
+from collections.abc import Callable, Hashable
+from dataclasses import dataclass
+
+import numpy as np
+
+from slopewise.errors import Problem
+from slopewise.maths.arrays import Floats, Indexes, Mask, floats
+from slopewise.maths.formulas import places, running, summaries
+from slopewise.maths.formulas.formula import written
+from slopewise.maths.formulas.mixed import Mixed
+from slopewise.maths.formulas.propagation import Makeup, Source, Uncertain
+from slopewise.maths.formulas.summaries import Summary
+from slopewise.maths.formulas.tree import Call, Tree, calls
+
+_RUNNING: dict[str, Callable[..., Uncertain]] = {
+    "derivative": running.derivative,
+    "integral": running.integral,
+}
+_PLACES: dict[str, Callable[..., Summary]] = {
+    "area": summaries.area,
+    "steepest": places.steepest,
+    "peak": places.peak,
+    "trough": places.trough,
+    "meets": places.meets,
+}
+
+
+@dataclass(frozen=True, eq=False)
+class AcrossRows:
+    evaluate: Callable[[Tree], Uncertain]
+    has_text: Callable[[str, str], Mask]
+    """Which cells of the column with this name hold this text."""
+    kept: Mask
+    """For each row of the table, whether it counts."""
+    readings: Hashable
+    """What tells this table's readings from any other's."""
+    linear: bool = False
+    means_are_of_repeats: bool = False
+    """In a column, y - mean(y) is only a shift, and the spread of y is no error of it."""
+
+    def __call__(self, node: Call) -> Uncertain:
+        if node.function == "where":
+            number = self._per_row(node.arguments[0])
+            return Uncertain(
+                np.where(self._holds(node.arguments[1]), number.value, np.nan), number.parts
+            )
+        arguments = [self._per_row(argument) for argument in node.arguments]
+        known = self.kept & np.all([np.isfinite(one.value) for one in arguments], axis=0)
+        rows = np.flatnonzero(known)
+        if not len(rows):
+            return self._of_no_rows(node)
+        if node.function == "diff":  # which bridges no gap, or diff(x)/diff(t) would be wrong
+            return running.diff(arguments[0] * np.where(known, 1, np.nan))
+        arguments = [one.take(rows) for one in arguments]
+        if node.function in _RUNNING:
+            return _spread_over(_RUNNING[node.function](*arguments), known)
+        if node.function in _PLACES:
+            found = _PLACES[node.function](*arguments)
+        elif node.function == "mean" and (self.means_are_of_repeats or calls(node, "where")):
+            found = summaries.mean_of_repeats(*arguments)
+        else:
+            found = summaries.summary(node.function, *arguments)
+        return self._as_one_number(written(node), found)
+
+    def _per_row(self, tree: Tree) -> Uncertain:
+        number = self.evaluate(tree)
+        return Uncertain(np.broadcast_to(floats(number.value), len(self.kept)), number.parts)
+
+    def _holds(self, condition: Tree) -> Mask:
+        assert isinstance(condition, Call)
+        mark, (left, right) = condition.function, condition.arguments
+        if mark in ("and", "or"):
+            one, other = self._holds(left), self._holds(right)
+            return one & other if mark == "and" else one | other
+        if isinstance(right, Call) and right.function == "text":
+            return self.has_text(str(left), right.text) ^ (mark == "≠")
+        a, b = self._per_row(left).value, self._per_row(right).value
+        equal = np.isclose(a, b, rtol=1e-14, atol=0)  # or 0.1*3 would be more than 0.3
+        less, more = (a < b) & ~equal, (a > b) & ~equal
+        sides = {"=": equal, "≠": less | more, "<": less, ">": more}
+        return np.asarray((sides | {"≤": less | equal, "≥": more | equal})[mark])
+
+    def _of_no_rows(self, node: Call) -> Uncertain:
+        if node.function == "count":
+            return Uncertain(np.float64(0))
+        for where in calls(node, "where") if len(self.kept) else ():
+            if not self._holds(where.arguments[1]).any():
+                raise Problem(f"No row has {written(where.arguments[1])}.")
+        return Uncertain(np.float64(np.nan))
+
+    def _as_one_number(self, name: str, found: Summary) -> Uncertain:
+        """What it owes to the rows' own errors becomes one source, which is common to all rows."""
+        count = len(found.effects.value)
+        parts: dict[Source, float] = {}
+        weights = {Source(name, "reading"): floats([found.spread])}
+        for source, part in found.effects.parts.items():
+            if source.is_common:
+                parts[source] = float(np.broadcast_to(part, count).sum())
+            else:
+                weights[source] = Mixed.of(part).total()
+        if size := size_of(list(weights.values()), linear=self.linear):
+            left_out = np.flatnonzero(~self.kept).tobytes()
+            makeup = Makeup(self.readings, left_out, {s: w / size for s, w in weights.items()})
+            dof = min(found.dof, *(source.dof for source in weights))
+            own = Source(name, "constant", dof=dof, makeup=makeup)
+            parts[own] = parts.get(own, 0) + size
+        return Uncertain(np.float64(found.value), parts)
+
+
+def size_of(weights: list[Floats], *, linear: bool) -> float:
+    """The uncertainty of a number that independent readings move by these amounts."""
+    return float(np.linalg.norm(np.concatenate(weights), 1 if linear else 2))
+
+
+def _spread_over(number: Uncertain, known: Mask) -> Uncertain:
+    """From the rows that are `known` to all the rows."""
+    nearest: Indexes = np.maximum(np.cumsum(known) - 1, 0)
+    found = number.take(nearest)
+    return Uncertain(np.where(known, found.value, np.nan), found.parts)

@@ -1,0 +1,56 @@
+"""The meaning of a function that reaches beyond its row, and of a condition."""
+
+from dataclasses import replace
+
+from slopewise.errors import Problem
+from slopewise.maths.formulas.bare_numbers import is_bare
+from slopewise.maths.formulas.conversion import in_unit
+from slopewise.maths.formulas.doubt import inside
+from slopewise.maths.formulas.functions import COMPARISONS, FROM_A_FIT
+from slopewise.maths.formulas.meaning import Meaning
+from slopewise.maths.formulas.tree import Call
+
+
+def meaning_beyond_the_row(
+    node: Call, parts: list[Meaning], fit_axes: tuple[Meaning, Meaning] | None
+) -> Meaning:
+    """`fit_axes` are the x and y of the fit that x_at and y_at use."""
+    function = node.function
+    if function in FROM_A_FIT:
+        if not fit_axes:
+            raise Problem(f"{function} needs a fit with one x.")
+        found, given = fit_axes if function == "x_at" else fit_axes[::-1]
+        parts = [_like(node, 0, parts[0], given)]
+    else:
+        if function in (*COMPARISONS, "meets"):
+            parts = [parts[0], _like(node, 1, parts[1], parts[0]), *parts[2:]]
+        found = _of_result(node, parts)
+    return replace(
+        found,
+        written=replace(node, arguments=tuple(part.written for part in parts)),
+        tree=replace(node, arguments=tuple(part.tree for part in parts)),
+        added=(),
+    )
+
+
+def _of_result(node: Call, parts: list[Meaning]) -> Meaning:
+    function = node.function
+    if function in ("where", "first", "last", "min", "max", "mean", "sum"):
+        return parts[0]
+    if function in ("diff", "sd"):
+        return parts[0].with_parts({}).as_temperature(difference=True)
+    if function in ("steepest", "peak", "trough", "meets"):
+        return parts[-1]
+    if function in ("derivative", "integral", "area"):
+        y, x = parts
+        unit = y.unit / x.unit if function == "derivative" else y.unit * x.unit
+        return Meaning(node, node, unit, max(y.certainty, x.certainty))
+    return Meaning(node, node)
+
+
+def _like(node: Call, position: int, part: Meaning, other: Meaning) -> Meaning:
+    """In the unit of `other`. What has no unit is taken to be in it already."""
+    if is_bare(part.written) or not part.unit or not other.unit:
+        return part
+    with inside(node, position):
+        return in_unit(part, other.unit)

@@ -1,0 +1,59 @@
+"""One value from a whole column. Its arrays have no gaps, and at least one row."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from slopewise.maths.fits.distributions import chi_squared_tail
+from slopewise.maths.formulas.propagation import Uncertain, combine
+from slopewise.maths.formulas.running import trapezoids
+
+_LEVEL = 0.01
+
+
+@dataclass(frozen=True, eq=False)
+class Summary:
+    value: float
+    effects: Uncertain
+    """An array whose sum moves, to first order, as the value does."""
+    spread: float = 0.0
+    """A further uncertainty, which no source accounts for."""
+    dof: float = math.inf
+
+
+def summary(function: str, y: Uncertain) -> Summary:
+    values, count = y.value, len(y.value)
+    if function == "count":
+        return Summary(count, Uncertain(values))
+    if function == "sum":
+        return Summary(values.sum(), y)
+    if function == "mean":
+        return Summary(values[0] + np.mean(values - values[0]), y / count)
+    if function == "sd":
+        offsets = values - values[0] - np.mean(values - values[0])
+        sd = np.sqrt(offsets @ offsets / (count - 1))
+        return Summary(sd, y * np.nan_to_num(offsets / ((count - 1) * sd)))
+    row = {"first": 0, "last": count - 1, "min": values.argmin(), "max": values.argmax()}[function]
+    return Summary(values[row], y.take(np.array([row])))
+
+
+def mean_of_repeats(y: Uncertain) -> Summary:
+    """Their standard error counts, if they have no uncertainties or scatter far more than those."""
+    mean, count = summary("mean", y), len(y.value)
+    if count < 2:
+        return mean
+    scatter = summary("sd", y).value ** 2
+    stated = float(np.mean(own_uncertainty(y) ** 2))
+    if stated and not chi_squared_tail((count - 1) * scatter / stated, count - 1) < _LEVEL:
+        return mean
+    return Summary(mean.value, mean.effects, math.sqrt((scatter - stated) / count), count - 1)
+
+
+def area(y: Uncertain, x: Uncertain) -> Summary:
+    return summary("sum", trapezoids(y, x))
+
+
+def own_uncertainty(y: Uncertain) -> np.ndarray:
+    """Of each row, without what is common to all."""
+    return np.asarray(combine(part for source, part in y.parts.items() if not source.is_common))
