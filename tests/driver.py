@@ -183,12 +183,22 @@ class Driver:
 
     def choose(self, combo, text):
         """Two actions: open the list, pick from it."""
+        if combo is self.window.pane.model_choice and combo.findText(text) < 0:
+            self.choose(combo, "More models…")
+            self.pick(text)
+            return
         self.actions += 2
         assert combo.findText(text) >= 0, text
         combo.showPopup()
         combo.view().setCurrentIndex(combo.model().index(combo.findText(text), 0))
         QTest.keyClick(combo.view(), Qt.Key.Key_Return)
         self.settle()
+
+    def pick(self, text):
+        """From the menu that has popped up."""
+        menu = QApplication.activePopupWidget()
+        (action,) = [action for action in menu.actions() if label(action) == text.rstrip("…")]
+        self.click(menu, menu.actionGeometry(action).center())
 
     def link(self, words):
         """Click a link in the result."""

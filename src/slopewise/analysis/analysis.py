@@ -6,8 +6,9 @@ from functools import cached_property
 
 import numpy as np
 
-from slopewise.analysis.fitted import Fitted, Solved, Unsolved
-from slopewise.analysis.fitting import fit_series
+from slopewise.analysis.distribution import Distribution, distribution_of
+from slopewise.analysis.fitted import Fitted, Plotted, Solved, Unsolved
+from slopewise.analysis.fitting import fit_series, unsolved
 from slopewise.analysis.lines import other_lines
 from slopewise.analysis.quantities import Quantity, Usable, quantity
 from slopewise.analysis.readings import ReadValue, read_off
@@ -44,6 +45,7 @@ class Outcome:
     lines: dict[str, Straight] = field(default_factory=dict)
     line_notes: Sequence[Problem] = ()
     findings: Findings = Findings()
+    distribution: Distribution | None = None
 
     @property
     def solved(self) -> Solved:
@@ -97,7 +99,7 @@ class Analysis:
 
     def result_names(self, series_id: int) -> dict[str, Usable]:
         """What this series' results can use."""
-        own = self.outcomes[series_id].solved
+        own = self.outcomes[series_id].fitted
         everything = [
             (o.fitted, o.readings) for o in self.outcomes.values() if isinstance(o.fitted, Solved)
         ]
@@ -134,7 +136,7 @@ def analyse(
             }
             names = analysis.result_names(series.id)
             found = answers(
-                outcome.solved, tables[series.table], names, scatters, outcome.lines, document
+                outcome.fitted, tables[series.table], names, scatters, outcome.lines, document
             )
             outcomes[series.id] = replace(outcome, answers=found)
     return analysis
@@ -152,9 +154,9 @@ def is_slow(document: Document, tables: Tables, earlier: Analysis) -> bool:
 
 def _is_slow(series: Series, variables: Variables) -> bool:
     if not isinstance(series.model, models.Linear):
-        return True
+        return isinstance(series.model, models.Nonlinear)
     uncertain = any(variables[i].parts for i in (*series.x, series.y))
-    curved = series.model not in models.STRAIGHT
+    curved = series.model not in models.STRAIGHT and not isinstance(series.model, models.Level)
     if variables.table.row_count > 300:
         return uncertain or curved or bool(series.compare)
     return uncertain and curved
@@ -201,8 +203,16 @@ def _needs_answers(
 
 
 def _outcome(fitted: Fitted, conventions: Conventions) -> Outcome:
-    if not isinstance(fitted, Solved):
+    if isinstance(fitted, Plotted):
+        return Outcome(fitted, readings=[Problem("There is no fit.")] * len(fitted.series.readings))
+    if isinstance(fitted, Unsolved):
         return Outcome(fitted)
+    distribution = None
+    if isinstance(fitted.series.model, models.Level) and fitted.against_row:
+        try:
+            distribution = distribution_of(fitted.y, fitted.series.model)
+        except Problem as problem:
+            return Outcome(unsolved(fitted, problem))
     fit, linear = fitted.fit, conventions.propagation == "linear"
     parameters = [
         quantity(name, number, fitted.unit_of(name), {fitted.id: fitted.scatter}, linear=linear)
@@ -212,11 +222,11 @@ def _outcome(fitted: Fitted, conventions: Conventions) -> Outcome:
         parameters.reverse()  # slope first
     lines, notes = other_lines(fitted, conventions)
     findings = Findings()
-    if fit.n <= MOST_EXAMINED:
+    if fit.n <= MOST_EXAMINED and not fitted.is_in_no_order:
         with np.errstate(all="ignore"):
             findings = examine(fit, fitted.predictors, fitted.x, _resolution(fitted))
     readings = [read_off(fitted, asked) for asked in fitted.series.readings]
-    return Outcome(fitted, parameters, (), readings, lines, notes, findings)
+    return Outcome(fitted, parameters, (), readings, lines, notes, findings, distribution)
 
 
 def _resolution(fitted: Fitted) -> float:

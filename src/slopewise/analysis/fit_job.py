@@ -3,14 +3,14 @@
 import numpy as np
 
 from slopewise.analysis.curve_reader import NUDGE, Nudged
+from slopewise.analysis.fitted import Points
 from slopewise.analysis.solvers import CurveSolver, LinearSolver, Solver
 from slopewise.analysis.variable import Variable
 from slopewise.analysis.variables import Variables
 from slopewise.document import models
-from slopewise.document.series import Series
-from slopewise.maths.arrays import Floats, Mask, Numbers, floats
+from slopewise.maths.arrays import Floats, Numbers, floats
 from slopewise.maths.fits import errors_in_both
-from slopewise.maths.fits.fit import Fit, Method, NoFit
+from slopewise.maths.fits.fit import Fit, NoFit
 from slopewise.maths.fits.linear import EXACT_ROWS
 from slopewise.maths.formulas.propagation import Source, combine
 from slopewise.maths.formulas.tree import names_in
@@ -22,10 +22,11 @@ _WIDEST_WEIGHTS = 1e80
 
 
 class FitJob:
-    def __init__(self, series: Series, variables: Variables, used: Mask, method: Method) -> None:
-        self._series, self._variables, self._method = series, variables, method
-        self._used = used
-        self._xs, self._y = [variables[i] for i in series.x], variables[series.y]
+    def __init__(self, points: Points, variables: Variables) -> None:
+        self._series, self._variables = points.series, variables
+        self._method, self._xs, self._y = points.weighting.method, points.xs, points.y_variable
+        self._used = np.zeros(variables.table.row_count, bool)
+        self._used[points.rows] = True
         self._y_parts = self._parts(self._y)
 
     def fit_about_best_origin(self, solver: Solver) -> tuple[Solver, Fit | NoFit]:
@@ -77,6 +78,8 @@ class FitJob:
         return {s: np.nan_to_num(part[self._used]) for s, part in variable.own_parts.items()}
 
     def _solve(self, solver: Solver, x: Numbers, y: Numbers) -> Fit | NoFit:
+        if self._series.model.text == "poisson" and len(y):
+            return solver(x, y, np.full(len(y), 1 / floats(y).mean()))
         if self._method == "ordinary" or not len(y):
             return solver(x, y, None)
         y_variance = self._variance(self._y_parts)

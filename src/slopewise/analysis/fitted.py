@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property, partial
 
 import numpy as np
@@ -53,6 +53,24 @@ class Points:
         return self.series.model in models.STRAIGHT
 
     @property
+    def is_level(self) -> bool:
+        """Whether only the mean of y is sought."""
+        return isinstance(self.series.model, models.Level)
+
+    @property
+    def against_row(self) -> bool:
+        """Repeats have no x, so they are plotted against their rows' numbers."""
+        return self.xs[0].column.id not in self.series.x
+
+    @property
+    def is_in_no_order(self) -> bool:
+        """Repeats that have been sorted, or binned, no longer tell how they drifted."""
+        if isinstance(self.series.model, models.Histogram):
+            return True
+        steps = np.diff(self.y) if self.against_row else np.array([-1, 1])
+        return bool((steps >= 0).all() or (steps <= 0).all())
+
+    @property
     def has_mean_point(self) -> bool:
         """Whether the mean point says something about this model, and so is drawn."""
         return self.is_straight or self.series.model == models.PLANE
@@ -71,7 +89,7 @@ class Points:
     def unknowns(self) -> Indexes:
         """Rows with a y and an empty x, as the samples beside a calibration have."""
         rows = np.flatnonzero(~self.xs[0].filled & ~np.isnan(self.y_variable.numbers))
-        return rows if len(rows) <= 20 and not self.against_fitted else rows[:0]
+        return rows[:0] if len(rows) > 20 or self.against_fitted or self.is_level else rows
 
     @property
     def on_the_axes(self) -> list[Variable]:
@@ -93,6 +111,11 @@ class Points:
     def across(self, rows: Indexes) -> Floats:
         """Where these rows lie along the plot's x axis."""
         return np.full(len(rows), np.nan) if self.against_fitted else self.xs[0].numbers[rows]
+
+
+@dataclass(frozen=True, eq=False)
+class Plotted(Points):
+    """No fit is wanted."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -120,6 +143,8 @@ class Solved(Points):
         found = {name: Uncertain(np.float64(value)) for name, value in self.solver.fixed.items()}
         for i, name in enumerate(self.solver.free):
             found[name] = self._measure(partial(_parameter, i), self.fit.factor[i])
+        if self.series.model.text == "normal" and (sigma := self.residual_sd):
+            return found | {"sigma": sigma}
         return {name: found[name] for name in self.solver.meanings}
 
     def curve_at(self, at: Floats) -> Uncertain:
@@ -162,10 +187,16 @@ class Solved(Points):
         axes = [x.meaning for x in self.xs], self.y_variable.meaning
         with np.errstate(all="ignore"):
             units, free = self.solver.meanings, self.solver.free
-            return fitted_meanings(units, free, self.fit, self.predictors, axes)
+            found = fitted_meanings(units, free, self.fit, self.predictors, axes)
+        return found | {"sigma": self.scatter_meaning} if self.is_level else found
+
+    @property
+    def scatter_meaning(self) -> Meaning:
+        y = self.y_variable.meaning.named("s").with_parts({})
+        return replace(y, angle="").as_temperature(difference=True)
 
     def unit_of(self, parameter: str) -> str:
-        return self.solver.meanings[parameter].label
+        return self.solver.meanings["mean" if self.is_level else parameter].label
 
     def across(self, rows: Indexes) -> Floats:
         if not self.against_fitted:
@@ -173,7 +204,7 @@ class Solved(Points):
         return self.fit.curve(np.array([x.numbers[rows] for x in self.xs]))
 
 
-Fitted = Solved | Unsolved
+Fitted = Solved | Unsolved | Plotted
 
 
 def _parameter(i: int, fit: Fit) -> float:

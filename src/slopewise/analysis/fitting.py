@@ -6,8 +6,9 @@ from typing import Any
 
 import numpy as np
 
+from slopewise.analysis.distribution import are_counts
 from slopewise.analysis.fit_job import FitJob
-from slopewise.analysis.fitted import Fitted, Points, Solved, Unsolved
+from slopewise.analysis.fitted import Fitted, Plotted, Points, Solved, Unsolved
 from slopewise.analysis.positions import wanted_rows
 from slopewise.analysis.scatter import Scatter
 from slopewise.analysis.solvers import CurveSolver, LinearSolver, Solver
@@ -15,12 +16,15 @@ from slopewise.analysis.variable import Variable
 from slopewise.analysis.variables import Variables
 from slopewise.analysis.weighting import choose_weighting
 from slopewise.document import models
+from slopewise.document.column import Column, Formula
 from slopewise.document.rows import Rows
 from slopewise.document.series import Series
 from slopewise.errors import Problem
 from slopewise.maths.arrays import Mask
 from slopewise.maths.fits.curve_model import Stopped
 from slopewise.maths.fits.fit import Fit, NoFit
+from slopewise.maths.formulas.functions import ROW
+from slopewise.maths.formulas.meaning import Meaning
 
 
 def fit_series(series: Series, variables: Variables, stopped: Callable[[], bool]) -> Fitted:
@@ -29,18 +33,22 @@ def fit_series(series: Series, variables: Variables, stopped: Callable[[], bool]
     except Problem as problem:
         points = _points(series, variables, np.ones(variables.table.row_count, bool))
         reason = Problem(f"The range of {(points.ranged or points.xs[0]).name}: {problem}")
-        return Unsolved(**_fields(points), reason=reason)
+        return unsolved(points, reason)
     try:
         with np.errstate(all="ignore"):
             return _fitted(points, variables, stopped)
     except Problem as problem:
-        return Unsolved(**_fields(points), reason=problem)
+        return unsolved(points, problem)
     except Stopped:
-        return Unsolved(**_fields(points), reason=NoFit("stopped"))
+        return unsolved(points, NoFit("stopped"))
 
 
 def _points(series: Series, variables: Variables, wanted: Mask) -> Points:
     xs, y = [variables[i] for i in series.x], variables[series.y]
+    if isinstance(series.model, models.Level):
+        lacks_an_x = (np.isnan(xs[0].numbers) & ~np.isnan(y.numbers)).any()
+        if lacks_an_x or isinstance(series.model, models.Histogram):
+            xs = [_row_numbers(y)]
     readable, filled = np.ones(len(wanted), bool), np.zeros(len(wanted), bool)
     for variable in (*xs, y):
         readable &= ~np.isnan(variable.numbers)
@@ -58,28 +66,43 @@ def _points(series: Series, variables: Variables, wanted: Mask) -> Points:
     )
 
 
+def _row_numbers(y: Variable) -> Variable:
+    numbers = np.where(y.filled, np.arange(1.0, len(y.numbers) + 1), np.nan)
+    return Variable(Column(-1, ROW, "", Formula(ROW)), "", Meaning(ROW, ROW), numbers, ())
+
+
+def unsolved(points: Points, reason: NoFit | Problem) -> Unsolved:
+    return Unsolved(**_fields(points), reason=reason)
+
+
 def _fields(points: Points) -> dict[str, Any]:
-    return {field.name: getattr(points, field.name) for field in fields(points)}
+    return {field.name: getattr(points, field.name) for field in fields(Points)}
 
 
 def _fitted(points: Points, variables: Variables, stopped: Callable[[], bool]) -> Fitted:
     series, xs, y = points.series, points.xs, points.y_variable
     for variable in (*xs, y):
-        if variable.column.formula and not variable.calculation:
+        if variable.is_broken:
             raise Problem(f"{variable.name} cannot be calculated. {variable.problem}")
+    if isinstance(series.model, models.NoModel):
+        return Plotted(**_fields(points))
+    if series.model.text == "poisson" and len(points.y) and not are_counts(points.y):
+        raise Problem(
+            f"A Poisson curve is for counts, and {y.name} is not all whole numbers from 0 up."
+        )
     solver: Solver
     if isinstance(series.model, models.Linear):
         solver = LinearSolver(series.model, xs, y)
     else:
         solver = CurveSolver(series, variables, stopped)
-    used = np.zeros(variables.table.row_count, bool)
-    used[points.rows] = True
-    job = FitJob(series, variables, used, points.weighting.method)
+    job = FitJob(points, variables)
     solver, fit = job.fit_about_best_origin(solver)
     if isinstance(fit, NoFit):
         return Unsolved(**_fields(points), reason=fit, free=solver.free)
     x = points.predictors
     along = fit.curve(x) if points.against_fitted else x[0]
+    if points.is_in_no_order:
+        along = np.zeros_like(along)
     scatter = Scatter.of(fit, x, along, _noisy_columns(xs, y, fit), points.rows)
     nudged = job.nudged(solver)
     return Solved(**_fields(points), fit=fit, solver=solver, scatter=scatter, nudged=nudged)

@@ -163,7 +163,7 @@ def _doubts(analysis: Analysis) -> Iterator[tuple[Subject, Doubt]]:
     for table_id, variables in analysis.tables.items():
         for variable in variables:
             if isinstance(variable.problem, Doubt):
-                in_formula = variable.column.formula and not variable.calculation
+                in_formula = variable.is_broken
                 kind = ColumnFormula if in_formula else ColumnUncertainty
                 yield kind(table_id, variable.column.id), variable.problem
     for series_id, outcome in analysis.outcomes.items():

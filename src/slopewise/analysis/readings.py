@@ -45,6 +45,8 @@ class ReadValue:
 def read_off(fitted: Solved, asked: ReadOff) -> list[ReadValue] | Problem:
     """A curve may reach one y several times."""
     own = Source(f"reading {fitted.id}", "reading", 1000 * asked.number)
+    if fitted.is_level:
+        return Problem("A mean is the same at every x.")
     try:
         with np.errstate(all="ignore"):
             if asked.given == "x":

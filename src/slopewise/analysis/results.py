@@ -6,7 +6,8 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from slopewise.analysis.fitted import Solved
+from slopewise.analysis.curve_reader import CurveReader
+from slopewise.analysis.fitted import Fitted, Solved
 from slopewise.analysis.lines import half_spread
 from slopewise.analysis.marks import Marks, find_marks
 from slopewise.analysis.meanings import as_unit_of
@@ -62,12 +63,12 @@ class Answer:
 
 
 def result_names(
-    fitted: Solved, everything: Sequence[tuple[Solved, Readings]], shared: Shared
+    fitted: Fitted, everything: Sequence[tuple[Solved, Readings]], shared: Shared
 ) -> dict[str, Usable]:
     """What the results of `fitted` can use. Its own parameters come first."""
     names = {}
-    if s := fitted.residual_sd:
-        names["s"] = Usable(Derived.linear("s", s), _of_scatter(fitted.y_variable.meaning))
+    if isinstance(fitted, Solved) and (s := fitted.residual_sd):
+        names["s"] = Usable(Derived.linear("s", s), fitted.scatter_meaning)
     for other, readings in everything:
         for suffix in references.suffixes(other.series):
             names |= _parameters(other, suffix)
@@ -77,8 +78,13 @@ def result_names(
                     names[name] = Usable(found[0].derived, found[0].meaning.named(name))
     for name, constant in shared.values.items():  # which a series that comes later must not hide
         names[name] = Usable(Derived.linear(name, constant), shared.meanings[name])
-    own = _parameters(fitted, "")
+    own = _parameters(fitted, "") if isinstance(fitted, Solved) else {}
     return own | names | own
+
+
+def reader_of(fitted: Fitted) -> CurveReader | None:
+    has_one_x = not (fitted.against_fitted or fitted.is_level)
+    return fitted.reader if isinstance(fitted, Solved) and has_one_x else None
 
 
 def _parameters(fitted: Solved, suffix: str) -> dict[str, Usable]:
@@ -91,7 +97,7 @@ def _parameters(fitted: Solved, suffix: str) -> dict[str, Usable]:
 
 
 def answers(
-    fitted: Solved,
+    fitted: Fitted,
     variables: Variables,
     names: dict[str, Usable],
     scatters: Scatters,
@@ -100,14 +106,15 @@ def answers(
 ) -> list[Answer | Problem]:
     """One for each of the series' results, which joins `names` for the later ones to use."""
     extremes = [lines[name] for name in ("steepest", "shallowest") if name in lines]
-    fits = FromFits(names, None if fitted.against_fitted else fitted.reader)
+    fits = FromFits(names, reader_of(fitted))
     kept = ~fitted.series.excluded.mask(variables.table.row_count)
     scope = ResultScope(fits, variables.scope, kept)
     found: list[Answer | Problem] = []
     for result in fitted.series.results:
         try:
             named = scope.usable(result)
-            _check_origin(fitted, named)
+            if isinstance(fitted, Solved):
+                _check_origin(fitted, named)
             answer = _answer(result, named, scatters, extremes, document)
             found.append(replace(answer, marks=find_marks(named.meaning.tree, fitted, scope)))
             names[result.name] = Usable(named.derived, named.meaning.named(result.name))
@@ -144,10 +151,6 @@ def _answer(
     if result.accepted:
         answer = replace(answer, agreement=_compare(answer, result.accepted, document))
     return answer
-
-
-def _of_scatter(y: Meaning) -> Meaning:
-    return replace(y.named("s").with_parts({}), angle="").as_temperature(difference=True)
 
 
 def _on_line(values: Mapping[str, Uncertain], line: Straight) -> dict[str, Uncertain]:

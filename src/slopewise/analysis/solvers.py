@@ -35,7 +35,7 @@ class LinearSolver:
         self.meanings: dict[str, Meaning] = {}
         """By parameter, in the order of the fit's vector."""
         names = models.parameter_names(model, [x.name for x in xs])
-        for name, (j, power) in zip(names, self.terms.powers(len(xs)), strict=True):
+        for name, (j, power) in zip(names, self.terms.powers(len(xs)), strict=False):
             unit, certainty = y.meaning.unit, y.meaning.certainty
             if power:
                 unit = simplest(unit / xs[j].meaning.unit ** power, keep_ratio=True)

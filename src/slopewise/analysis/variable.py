@@ -45,6 +45,11 @@ class Variable:
         return self.column.name
 
     @property
+    def is_broken(self) -> bool:
+        """Whether it is calculated, and that cannot be done."""
+        return bool(self.column.formula and self.problem and not self.calculation)
+
+    @property
     def number(self) -> Uncertain:
         return Uncertain(self.numbers, self.parts if self.exact_parts is None else self.exact_parts)
 

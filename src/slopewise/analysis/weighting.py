@@ -23,6 +23,9 @@ class Weighting(NamedTuple):
 
 
 def choose_weighting(series: Series, xs: list[Variable], y: Variable, used: Mask) -> Weighting:
+    if isinstance(series.model, models.Histogram | models.NoModel):
+        return Weighting("ordinary")
+    xs = [] if isinstance(series.model, models.Mean) else xs
     x_bars = [x.bars for x in xs if x.bars is not None and (x.bars[used] > 0).any()]
     if y.bars is None:
         return Weighting("ordinary", "x alone" if x_bars else "")

@@ -71,7 +71,7 @@ def _table(opened: Opened, options: argparse.Namespace) -> list[str]:
         columns_alone = replace(document, tables=(table,), series=(), graphs=())
         _refuse_questions(open_questions(analyse(columns_alone), never, as_formulas=True))
     for variable in variables:
-        if variable.column.formula and not variable.calculation:
+        if variable.is_broken:
             raise Problem(f"{variable.name} cannot be calculated. {variable.problem}")
     if options.save:
         save_project(options.save, document)

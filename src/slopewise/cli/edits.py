@@ -57,7 +57,9 @@ def apply_options(document: Document, options: argparse.Namespace) -> Document:
     graph, table_id = chosen_graph(document, options), chosen_table(document, options).id
     chosen: dict[str, list[int]] = {"x": [], "y": []}
     for axis, ids in chosen.items():
-        for wanted in getattr(options, axis):
+        for wanted in (
+            [options.histogram] if axis == "y" and options.histogram else getattr(options, axis)
+        ):
             document, column_id = _column_or_formula(document, table_id, wanted)
             ids.append(column_id)
     if chosen["x"] or chosen["y"]:
@@ -117,6 +119,17 @@ def _configured(series: Series, document: Document, options: argparse.Namespace)
 
 def _model(series: Series, options: argparse.Namespace) -> models.Model:
     model = models.from_text(options.model) if options.model else series.model
+    if model == models.Mean(unasked=True) and options.x:
+        model = models.LINE
+    if options.histogram and not isinstance(model, models.Histogram):
+        if options.model:
+            raise Problem("With --histogram, the model is normal or poisson, or is left out.")
+        model = models.Histogram()
+    if options.bin_width:
+        width = numbers.typed_number(options.bin_width)
+        if not isinstance(model, models.Histogram) or not width > 0:
+            raise Problem("--bin-width needs --histogram, and a number above 0.")
+        model = replace(model, width=width)
     if len(series.x) > 1 and not models.takes_several_x(model):
         if options.model:
             raise Problem(
@@ -130,7 +143,7 @@ def _model(series: Series, options: argparse.Namespace) -> models.Model:
     )
     if not starts:
         return model
-    if isinstance(model, models.Linear):
+    if not isinstance(model, models.Nonlinear):
         raise Problem(
             f"The model {model.text} needs no starting values. To fix one, write it as a formula."
         )

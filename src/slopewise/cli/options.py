@@ -48,6 +48,8 @@ def parse_arguments(arguments: list[str]) -> argparse.Namespace:
         add("--unweighted", action="store_true", help="draw the error bars but fit without them")
         add("--exclude", metavar="ROWS", help="data rows to leave out, such as 7,9-12")
         add("--model", metavar="M", help=f"{models.NAMES}, or a formula in x")
+        add("--histogram", metavar="COL", help="its histogram; add --model normal or poisson")
+        add("--bin-width", metavar="W", help="the width of the histogram's bins")
         for axis, words in (("x", "read off y"), ("y", "read off x; 10.5±0.5, or repeats 1.2;1.3")):
             pair = lambda text, axis=axis: (axis, text)  # noqa: E731
             add(

@@ -8,6 +8,8 @@ from typing import Any
 import numpy as np
 
 from slopewise.analysis.analysis import GraphAnalysis, Outcome
+from slopewise.analysis.distribution import sample_sd
+from slopewise.analysis.fitted import Solved
 from slopewise.analysis.quantities import Quantity
 from slopewise.analysis.results import Answer
 from slopewise.analysis.variables import Variables
@@ -15,7 +17,7 @@ from slopewise.document.cells.headings import join_heading
 from slopewise.document.cells.numbers import is_missing, parse
 from slopewise.document.column import Column
 from slopewise.files.export.csv_writer import as_text, lines
-from slopewise.maths.arrays import Floats
+from slopewise.maths.arrays import Floats, round_off
 from slopewise.maths.formulas.formula import mentions
 from slopewise.presentation.wording.comparisons import pair_lines
 from slopewise.presentation.wording.equations import equation
@@ -52,10 +54,14 @@ def _texts(numbers: Floats, rows: slice, column: Column | None) -> list[str]:
 
 
 def fit_json(analysis: GraphAnalysis, outcome: Outcome, read_notes: Sequence[str]) -> str:
-    fitted, fit = outcome.solved, outcome.solved.fit
+    fitted = outcome.fitted
+    fit, rule = (
+        fitted.fit if isinstance(fitted, Solved) else None,
+        analysis.document.conventions.rounding,
+    )
 
     def described(quantity: Quantity) -> dict[str, Any]:
-        text = quantity_text(quantity, analysis.document.conventions.rounding)
+        text = quantity_text(quantity, rule)
         return {"value": quantity.value, **spread(quantity), "unit": quantity.unit, "text": text}
 
     def spread(quantity: Quantity) -> dict[str, Any]:
@@ -71,19 +77,19 @@ def fit_json(analysis: GraphAnalysis, outcome: Outcome, read_notes: Sequence[str
     said = series_lines(analysis, outcome)
     if outcome is not analysis.series[0]:
         said += pair_lines(analysis)
-    answer = {
-        "n": fit.n,
-        "dof": fit.dof,
-        "method": fit.method,
+    answer: dict[str, Any] = {
+        "n": len(fitted.rows),
+        "dof": fit and fit.dof,
+        "method": fit and fit.method,
         "model": fitted.series.model.text,
         "x": one_or_all([x.name for x in fitted.xs]),
         "y": fitted.y_variable.name,
-        "equation": equation(outcome, analysis.document.conventions.rounding).formula,
+        "equation": fit and equation(outcome, rule).formula,
         "parameters": {p.name: described(p) for p in outcome.parameters},
-        "mean_point": fit.mean_point,
-        "rss": fit.rss,
-        "r_squared": fit.r_squared,
-        "chi_squared": fit.chi_squared,
+        "mean_point": fit and fit.mean_point,
+        "rss": fit and fit.rss,
+        "r_squared": fit and fit.r_squared,
+        "chi_squared": fit and fit.chi_squared,
         "results": {
             a.quantity.name: described(a.quantity) for a in outcome.answers if isinstance(a, Answer)
         },
@@ -95,6 +101,15 @@ def fit_json(analysis: GraphAnalysis, outcome: Outcome, read_notes: Sequence[str
         },
         "notes": list(dict.fromkeys([*read_notes, *sentences(said)])),
     }
+    if fitted.is_level:
+        answer["sd"] = sample_sd(fitted.y)
+    if found := outcome.distribution:
+        edges = list(map(round_off, found.edges))
+        answer["histogram"] = {
+            "edges": edges,
+            "counts": found.counts.astype(int).tolist(),
+            "p": found.chance,
+        }
     for pair in analysis.pairs:
         if pair.second is fitted and pair.difference:
             answer["slope_difference"] = described(pair.difference)

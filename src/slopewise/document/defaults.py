@@ -1,9 +1,11 @@
 """The choices made for the student when a table first arrives."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
+from slopewise.document import models
 from slopewise.document.cells import headings
 from slopewise.document.cells.cells import Cells
 from slopewise.document.cells.elapsed import UNSETTLED_DATE, Elapsed
@@ -26,7 +28,46 @@ def first_document(columns: Sequence[Column]) -> Document:
     x, y = first_axes(columns)
     series = Series(graph.id + 1, number=1, table=table.id, graph=graph.id, x=(x.id,), y=y.id)
     pairs = [p for p in find_pairs(columns) if p.sure and p.uncertainty.id not in (x.id, y.id)]
-    return pair_up(Document((table,), (series,), (graph,)), pairs)
+    return with_lone_column(pair_up(Document((table,), (series,), (graph,)), pairs), table.id)
+
+
+def lone_column(document: Document, series: Series) -> Column | None:
+    """The only one in its table that holds readings. Any others are empty, or hold labels."""
+    if series.model != models.LINE or series.results or series.readings:
+        return None
+    columns = document.table(series.table).columns
+    bars = {column.uncertainty.strip('"') for column in columns}
+    filled = [c for c in columns if c.name not in bars and not _is_blank_or_labels(c)]
+    if len(filled) != 1 or filled[0].id not in (*series.x, series.y):
+        return None
+    return filled[0] if (~np.isnan(filled[0].values.numbers)).sum() > 2 else None
+
+
+def with_lone_column(document: Document, table_id: int) -> Document:
+    """A table that has arrived with one column of readings shows their mean."""
+    for series in document.series_from(table_id):
+        if column := lone_column(document, series):
+            x = series.x if column.id == series.y else (series.y,)
+            mean = models.Mean(unasked=True)
+            document = document.with_series(replace(series, x=x, y=column.id, model=mean))
+    return document
+
+
+def with_second_column(document: Document, table_id: int) -> Document:
+    """Undo that, now that there is something to plot them against."""
+    order = [column.id for column in document.table(table_id).columns]
+    for series in document.series_from(table_id):
+        unused = series.model == models.Mean(unasked=True) and not series.results
+        if unused and not _is_blank_or_labels(document.column(series.x[0])):
+            x, y = sorted((series.x[0], series.y), key=order.index)
+            document = document.with_series(replace(series, x=(x,), y=y, model=models.LINE))
+    return document
+
+
+def _is_blank_or_labels(column: Column) -> bool:
+    if column.formula or not np.isnan(column.cells.numbers).all():
+        return False
+    return all(text[:1].isalpha() for text in column.cells.text[column.cells.filled][:100].tolist())
 
 
 def first_axes(columns: Sequence[Column]) -> tuple[Column, Column]:

@@ -31,7 +31,9 @@ class Polynomial:
     @property
     def title(self) -> str:
         if self.degree > 1:
-            return f"Polynomial of degree {self.degree}"
+            return {2: "Quadratic", 3: "Cubic"}.get(
+                self.degree, f"Polynomial of degree {self.degree}"
+            )
         return "Straight line" if self.intercept else "Line through the origin"
 
 
@@ -40,6 +42,40 @@ class Plane:
     terms = Terms()
     text = "plane"
     title = "Plane"
+
+
+@dataclass(frozen=True)
+class Mean:
+    unasked: bool = False
+    """Taken because the table had one column. It gives way to a line when a second comes."""
+
+    terms = Terms(0)
+    text = "mean"
+    title = "Mean"
+
+
+@dataclass(frozen=True)
+class Histogram:
+    """Of y. Its curve comes from the values themselves, so the bins do not move it."""
+
+    text: Literal["histogram", "normal", "poisson"] = "histogram"
+    width: float | None = None
+    edge: float | None = None
+    """Where one of the bins begins."""
+
+    terms = Terms(0)
+    title = "Histogram"
+
+
+@dataclass(frozen=True)
+class NoModel:
+    """A "curve" is a calculated y that is drawn without its points."""
+
+    text: Literal["none", "joined", "curve"] = "none"
+
+    @property
+    def title(self) -> str:
+        return {"none": "No fit", "joined": "Joined points", "curve": "Given curve"}[self.text]
 
 
 @dataclass(frozen=True)
@@ -85,13 +121,16 @@ class Custom:
         return self.text
 
 
-Linear = Polynomial | Plane
+Level = Mean | Histogram
+Linear = Polynomial | Plane | Level
 Nonlinear = Named | Custom
-Model = Linear | Nonlinear
+Model = Linear | Nonlinear | NoModel
 LINE, PROPORTIONAL, PLANE = Polynomial(), Polynomial(intercept=False), Plane()
 STRAIGHT = LINE, PROPORTIONAL
 LISTED: list[Model] = [*STRAIGHT, *map(Polynomial, range(2, 11)), PLANE, *map(Named, CURVES)]
-NAMES = ", ".join(["line", "proportional", "plane", *CURVES, "poly2 … poly10"])
+LISTED += [Mean(), Histogram(), Histogram("normal"), Histogram("poisson")]
+LISTED += [NoModel(), NoModel("joined"), NoModel("curve")]
+NAMES = ", ".join(["line", "proportional", "plane", *CURVES, "poly2 … poly10", "mean", "none"])
 
 
 def from_text(text: str) -> Model:
@@ -105,6 +144,10 @@ def takes_several_x(model: Model) -> bool:
 
 def parameter_names(model: Model, x_names: list[str]) -> list[str]:
     """In the order of the fit. Those of a formula include any constants that it uses."""
+    if isinstance(model, NoModel):
+        return []
+    if isinstance(model, Level):
+        return ["mean", "sigma"] if model.text == "normal" else ["mean"]
     if isinstance(model, Plane):
         return ["intercept", *(f"slope_{name}" for name in x_names)]
     if isinstance(model, Polynomial):

@@ -48,7 +48,9 @@ def lost_in_csv(
     found = {
         "the other tables": len(document.tables) > 1,
         "the other graphs": len(document.graphs) > 1,
-        "the model": any(one.model != models.LINE for one in series),
+        "the model": any(
+            one.model not in (models.LINE, models.Mean(unasked=True)) for one in series
+        ),
         "the choice of weighting": any(one.weighting != "auto" for one in series),
         "the points left out": any(one.excluded or one.x_range for one in series),
         "the results": any(one.results for one in series),

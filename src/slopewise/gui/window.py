@@ -35,6 +35,7 @@ from slopewise.gui.state.workspace import Workspace
 from slopewise.gui.table.clipboard_commands import ClipboardCommands
 from slopewise.gui.table.column_forms import ColumnForms
 from slopewise.gui.table.table_commands import TableCommands
+from slopewise.gui.table.table_pane import TablePane
 from slopewise.gui.table.table_view import TableView
 from slopewise.gui.table.typing import Typing
 from slopewise.gui.widgets.help import Guide, about
@@ -60,7 +61,8 @@ class MainWindow(QMainWindow):
         self.working = WorkingView(self.model, self.selection)
         self.own_line = TrialView(self.model, self.selection)
         self.typing = Typing(space, self.table)
-        self.tabs = Tabs(space, self.table, self.pane, self.typing.finish)
+        self.sheet = TablePane(self.table, self.model, self.selection)
+        self.tabs = Tabs(space, self.sheet, self.pane, self.typing.finish)
         self.files = CurrentFile(space, home)
         self.opening = OpenCommands(space, self.files)
         self.clipboard = ClipboardCommands(space, self.table, self.typing)
@@ -230,7 +232,7 @@ class MainWindow(QMainWindow):
         self.result.exampleChosen.connect(self.open_example)
         self.result.offerTaken.connect(self._fitting.take_offer)
         self.result.asked.connect(partial(self.pages.setCurrentWidget, self.result))
-        self.pane.modelChosen.connect(self._fitting.choose_model)
+        self.pane.model_choice.chosen.connect(self._fitting.choose_model)
         self.pane.plot.rangeDragged.connect(self._ranges.offer_range)
         self.pages.currentChanged.connect(self._share_width)
         self.table.widthChanged.connect(self._share_width)

@@ -10,6 +10,7 @@ from slopewise.document.cells.cells import Cells
 from slopewise.document.cells.headings import split_heading
 from slopewise.document.cells.measured import Measured
 from slopewise.document.checks import check_room
+from slopewise.document.defaults import with_lone_column
 from slopewise.document.document import Document, Table
 from slopewise.document.edits.amounts import with_unit_spelled_out
 from slopewise.document.edits.columns import insert_column, name_columns, set_unit
@@ -79,7 +80,7 @@ def paste(
         for c in map(document.column, written)
         if c.values.note not in said
     ]
-    return Pasted(document, notes)
+    return Pasted(document if table.row_count else with_lone_column(document, table_id), notes)
 
 
 def takes_any_table(document: Document, table_id: int, other: Table) -> bool:
@@ -113,7 +114,14 @@ def fill_table(document: Document, table_id: int, other: Document) -> Document:
         document = document.with_series(replace(document.find_series(series_id), x_range=x_range))
     for series_id in series_ids:
         document = choose_columns(document, series_id, first.x, first.y)
-    return document.with_table(replace(table, columns=columns))
+    document = document.with_table(replace(table, columns=columns))
+    for series in document.series_from(table_id):
+        if models.Mean(unasked=True) in (series.model, first.model) and not series.results:
+            plain = series.model in (models.LINE, models.Mean(unasked=True))
+            document = document.with_series(
+                replace(series, model=first.model if plain else series.model)
+            )
+    return document
 
 
 def _check_units(document: Document, headings: dict[int, tuple[str, str]]) -> None:

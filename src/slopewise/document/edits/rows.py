@@ -9,6 +9,7 @@ from slopewise.document.cells.cells import Cells
 from slopewise.document.cells.measured import Measured
 from slopewise.document.checks import check_room
 from slopewise.document.column import Column
+from slopewise.document.defaults import with_second_column
 from slopewise.document.document import Document
 from slopewise.document.rows import Rows
 from slopewise.errors import Problem
@@ -26,7 +27,7 @@ def put_cells(document: Document, row: int, written: Mapping[int, Cells | Measur
         check_takes_cells(column)
         content = column.measured.put(row, cells, column.unit)
         document = document.with_column(replace(column, content=content))
-    return trimmed(document, table.id)
+    return with_second_column(trimmed(document, table.id), table.id)
 
 
 def check_takes_cells(column: Column) -> None:

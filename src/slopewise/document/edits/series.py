@@ -5,7 +5,7 @@ from typing import Literal
 
 from slopewise.document import models, references
 from slopewise.document.checks import check_counts
-from slopewise.document.defaults import first_axes
+from slopewise.document.defaults import first_axes, with_lone_column
 from slopewise.document.document import Document
 from slopewise.document.edits.amounts import range_in
 from slopewise.document.graph import NO_LIMITS
@@ -71,6 +71,28 @@ def choose_model(
     x = x or (series.x if models.takes_several_x(model) else series.x[:1])
     document = document.with_series(replace(series, model=model))
     return choose_columns(document, series_id, x, series.y)
+
+
+def show_lone_column(document: Document, series_id: int) -> Document:
+    return with_lone_column(document, document.find_series(series_id).table)
+
+
+def set_bins(
+    document: Document, series_id: int, width: float | None, edge: float | None
+) -> Document:
+    """A mean becomes a histogram."""
+    if width is not None and not width > 0:
+        raise Problem("A bin's width must be more than 0.")
+    old = document.find_series(series_id).model
+    text = old.text if isinstance(old, models.Histogram) else "normal"
+    return choose_model(document, series_id, models.Histogram(text, width, edge))
+
+
+def choose_distribution(document: Document, series_id: int, model: models.Histogram) -> Document:
+    """With the bins that it has."""
+    old = document.find_series(series_id).model
+    kept = replace(old, text=model.text) if isinstance(old, models.Histogram) else model
+    return choose_model(document, series_id, kept)
 
 
 def set_origin(document: Document, series_id: int, origin: Origin) -> Document:

@@ -113,7 +113,9 @@ def _model(model: stored.Model) -> models.Model:
         return models.Named(model.text, starts, model.origin)
     if isinstance(kind, models.Custom):
         return models.Custom(model.text, starts, model.origin, model.fitted_names)
-    return kind
+    if isinstance(kind, models.Histogram):
+        return models.Histogram(kind.text, model.bin_width, model.bin_edge)
+    return models.Mean(model.unasked) if isinstance(kind, models.Mean) else kind
 
 
 def _graph(graph: stored.Graph) -> Graph:

@@ -85,7 +85,11 @@ def _series(series: Series) -> stored.Series:
 
 
 def _model(model: models.Model) -> stored.Model:
-    if isinstance(model, models.Linear):
+    if isinstance(model, models.Mean):
+        return stored.Model(model.text, unasked=model.unasked)
+    if isinstance(model, models.Histogram):
+        return stored.Model(model.text, bin_width=model.width, bin_edge=model.edge)
+    if not isinstance(model, models.Nonlinear):
         return stored.Model(model.text)
     starts = tuple(version1.Start(start.name, start.value, start.fixed) for start in model.starts)
     fitted_names = model.fitted_names if isinstance(model, models.Custom) else frozenset()

@@ -1,8 +1,8 @@
 """Version 2 of the format, which is the one that is written."""
 
-from typing import Literal
+from typing import Annotated, Literal
 
-from msgspec import field
+from msgspec import Meta, field
 
 from slopewise.files.project.version1 import Conventions, Result, Start, Strict
 
@@ -70,6 +70,9 @@ class Model(Strict, frozen=True):
     starts: tuple[Start, ...] = ()
     origin: Literal["auto", "start", "zero"] = "auto"
     fitted_names: frozenset[str] = frozenset()
+    unasked: bool = False
+    bin_width: Annotated[float, Meta(gt=0)] | None = None
+    bin_edge: float | None = None
 
 
 class XRange(Strict, frozen=True):

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
+from slopewise.analysis.analysis import analyse
 from slopewise.document import models
 from slopewise.document.document import Document
 from slopewise.document.edits import series as edits
@@ -12,6 +13,7 @@ from slopewise.document.edits.constants import set_conventions
 from slopewise.document.edits.graphs import add_next_series
 from slopewise.document.edits.results import add_readings
 from slopewise.document.series import Comparison, ReadOff, Result
+from slopewise.errors import Problem
 from slopewise.gui.fit.model_form import ModelForm
 from slopewise.gui.fit.range_commands import RangeCommands
 from slopewise.gui.results.result_forms import edit_reading, edit_result
@@ -19,7 +21,9 @@ from slopewise.gui.state.command_ids import Id
 from slopewise.gui.state.commands import Command
 from slopewise.gui.state.workspace import Workspace
 from slopewise.gui.table.column_forms import ColumnForms
+from slopewise.gui.widgets.form import Form
 from slopewise.gui.widgets.name_form import ask_name
+from slopewise.presentation.wording.rounding import counted
 from slopewise.presentation.wording.text_line import Deed, Offer
 
 
@@ -81,6 +85,12 @@ class FitCommands:
                 self._model_options()
             case Deed.RANGE:
                 self._ranges.edit_range()
+            case Deed.BINS:
+                self._bins()
+            case Deed.DISTRIBUTION if isinstance(offer.about, models.Histogram):
+                self._apply("Choose model", partial(edits.choose_distribution, model=offer.about))
+            case Deed.LONE_COLUMN:
+                self._apply("Choose model", edits.show_lone_column)
             case Deed.PUT_ROWS_BACK:
                 excluded = self._selection.series.excluded
                 self._apply("Put rows back", partial(edits.toggle_rows, rows=excluded))
@@ -104,7 +114,9 @@ class FitCommands:
             self._model_options()
         elif isinstance(model, models.Custom | models.Plane):
             ModelForm(self._space.window, self._model, self._selection.series, model).choose()
-        elif model.text != current.text:
+        elif isinstance(model, models.Histogram):
+            self._apply("Choose model", partial(edits.choose_distribution, model=model))
+        elif model.text != current.text or current == models.Mean(unasked=True):
             self._apply("Choose model", partial(edits.choose_model, model=model))
 
     def _apply(self, step: str, edit: Callable[[Document, int], Document]) -> None:
@@ -123,7 +135,7 @@ class FitCommands:
         self._apply("Other lines", partial(edits.toggle_line, line=line))
 
     def _result(self, old: Result | None = None) -> None:
-        if self._has_fit():
+        if isinstance(self._selection.series.model, models.NoModel) or self._has_fit():
             edit_result(self._space, old, self._columns.constants)
 
     def _reading(self, old: ReadOff | None = None) -> None:
@@ -133,6 +145,20 @@ class FitCommands:
     def _model_options(self) -> None:
         series = self._selection.series
         ModelForm(self._space.window, self._model, series, series.model).choose()
+
+    def _bins(self) -> None:
+        series, hint = self._selection.series, "A value on an edge counts in the bin above it."
+        old = series.model if isinstance(series.model, models.Histogram) else models.Histogram()
+        form = Form(self._space.window, self._model, "Bins", hint)
+        width, edge = form.number("&Width", old.width), form.number("One &edge at", old.edge)
+
+        def preview(document: Document) -> str:
+            outcome = analyse(document, earlier=self._model.analysis).outcomes[series.id]
+            if isinstance(outcome.why_unsolved, Problem):
+                raise outcome.why_unsolved
+            return counted(len(outcome.distribution.counts), "bin") if outcome.distribution else ""
+
+        form.edit("Bins", lambda d: edits.set_bins(d, series.id, width(), edge()), preview)
 
     def _rename(self) -> None:
         series = self._selection.series

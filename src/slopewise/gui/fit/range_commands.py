@@ -93,7 +93,7 @@ class RangeCommands:
             "&Leave out, or put back, these points",
             partial(self._model.apply, "Leave rows out", leave_out),
         )
-        if not fitted.against_fitted:
+        if not (fitted.against_fitted or fitted.against_row):
             x_range = range_of(fitted.xs[0], low, high)
             choices = {"&Fit only this range": fit_range}
             if fitted.series.x_range:

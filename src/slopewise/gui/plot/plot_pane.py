@@ -3,22 +3,21 @@
 import html
 from functools import partial
 
-from PySide6.QtCore import QEvent, Qt, Signal
+from PySide6.QtCore import QEvent, Qt
 from PySide6.QtWidgets import QComboBox, QHBoxLayout, QLabel, QVBoxLayout, QWidget
 
 from slopewise.document import models
 from slopewise.document.edits.series import choose_columns, choose_table, swap_axes
 from slopewise.gui.plot.canvas import is_dark
+from slopewise.gui.plot.model_choice import ModelChoice
 from slopewise.gui.plot.plot_view import PlotView
 from slopewise.gui.state.command_ids import Id
 from slopewise.gui.state.commands import Command
 from slopewise.gui.state.model import FitModel
 from slopewise.gui.state.selection import Selection
-from slopewise.gui.widgets.widgets import combo, named, tool
+from slopewise.gui.widgets.widgets import named, tool
 from slopewise.presentation.scene.scene import Bars, Key, Markers
 
-_MODELS = {model.text: model.title for model in models.LISTED}
-_MODELS |= {models.PLANE.text: "Plane (several x)…", "": "Your own formula…"}
 _GLYPHS = {
     "circle": "●",
     "square": "■",
@@ -30,18 +29,13 @@ _GLYPHS = {
 
 
 class PlotPane(QWidget):
-    modelChosen = Signal(object)
-
     def __init__(self, model: FitModel, selection: Selection) -> None:
         super().__init__()
         self._model, self._selection = model, selection
         self.plot = PlotView(model, selection)
         self.y_choice = _Choice("y column", "The column to plot upwards")
         self.x_choice = _Choice("x column", "The column to plot across")
-        self.model_choice = named(combo(_MODELS, "line"), "Model", "What to fit")
-        self.model_choice.setMaxVisibleItems(len(_MODELS) + 3)
-        for first in ("poly2", "plane", ""):
-            self.model_choice.insertSeparator(self.model_choice.findData(first))
+        self.model_choice = ModelChoice()
         self.series_choice = _Choice("Series", "The series that the controls act on")
         self.table_choice = _Choice("Table of the series", "The table that this series comes from")
         self.table_choice.setMaximumWidth(120)
@@ -52,14 +46,12 @@ class PlotPane(QWidget):
         controls = QHBoxLayout()
         controls.addWidget(self.series_choice)
         controls.addWidget(self.table_choice)
-        for name, choice in (("&y", self.y_choice), ("&x", self.x_choice)):
+        self._x_label = QLabel("&x")
+        for label, choice in ((QLabel("&y"), self.y_choice), (self._x_label, self.x_choice)):
             choice.activated.connect(partial(self._choose, choice))
-            label = QLabel(name)
             label.setBuddy(choice)
             controls.addWidget(label)
             controls.addWidget(choice)
-        self.model_choice.setMinimumWidth(110)
-        self.model_choice.view().setMinimumWidth(self.model_choice.sizeHint().width())
         controls.addWidget(self.swap_button)
         controls.addWidget(self.model_choice)
         controls.addStretch()
@@ -69,7 +61,6 @@ class PlotPane(QWidget):
         layout.addLayout(controls)
         layout.addWidget(self.plot, 1)
         layout.addWidget(self.key)
-        self.model_choice.activated.connect(self._choose_model)
         self.series_choice.activated.connect(self._choose_series)
         self.table_choice.activated.connect(self._choose_table)
         selection.seriesChanged.connect(self._follow)
@@ -105,17 +96,15 @@ class PlotPane(QWidget):
         step = "Choose x" if choice is self.x_choice else "Choose y"
         self._model.apply(step, partial(choose_columns, series_id=series.id, x=xs, y=y))
 
-    def _choose_model(self) -> None:
-        self.modelChosen.emit(models.from_text(self.model_choice.currentData()))
-        self._follow()  # its form may have been cancelled
-
     def _follow(self) -> None:
         document, series = self._model.document, self._selection.series
         columns = [(column.id, column.name) for column in document.table(series.table).columns]
         self.x_choice.offer(columns, series.x[0])
         self.y_choice.offer(columns, series.y)
-        model = "" if isinstance(series.model, models.Custom) else series.model.text
-        self.model_choice.setCurrentIndex(self.model_choice.findData(model))
+        self.model_choice.show_model(series.model)
+        binned = isinstance(series.model, models.Histogram)
+        for control in (self._x_label, self.x_choice, self.swap_button):
+            control.setHidden(binned or series.model == models.Mean(unasked=True))
         on_graph = document.series_on(series.graph)
         self.series_choice.offer(
             [(s.id, s.name or f"Series {s.number}") for s in on_graph], series.id

@@ -116,7 +116,10 @@ class PlotView(Canvas):
         self._dragged, self._drag = False, None
         if event.button() != Qt.MouseButton.LeftButton:
             self._select(position, keep=True)
-        elif event.modifiers() & _SHIFT:
+        elif (
+            event.modifiers() & _SHIFT
+            and self._selection.outcome.fitted.id in self.picture.placements
+        ):
             self._drag = self._mark_range
         elif self._selection.trial and (sums := self._selection.sums):
             middle = float(self.panels[0].x.place(floats(sums.mean_x)))

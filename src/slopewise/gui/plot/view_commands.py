@@ -4,7 +4,6 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
-from slopewise.document.cells import numbers
 from slopewise.document.document import Document
 from slopewise.document.edits.graphs import set_limits, toggle_layer
 from slopewise.document.graph import Graph, Layer
@@ -105,17 +104,13 @@ class ViewCommands:
         form = Form(self._window, self._model, "Axis limits", "An empty limit follows the data.")
         graph = self._selection.graph
         fields = [
-            form.text(f"{axis} {end}", "" if value is None else f"{value:.15g}", "automatic")
+            form.number(f"{axis} {end}", value)
             for axis, limits in (("x", graph.x.limits), ("y", graph.y.limits))
             for end, value in zip(("from", "to"), limits, strict=True)
         ]
 
         def edit(document: Document) -> Document:
-            left, right, bottom, top = (_limit(field.text()) for field in fields)
+            left, right, bottom, top = (field() for field in fields)
             return set_limits(document, graph.id, (left, right), (bottom, top))
 
         form.edit("Axis limits", edit)
-
-
-def _limit(text: str) -> float | None:
-    return numbers.typed_number(text) if text.strip() else None

@@ -163,6 +163,6 @@ def _explained(document: Document, names: list[str]) -> str:
 
 def _outcome(model: FitModel, document: Document, series: Series) -> Outcome:
     outcome = analyse(document, earlier=model.analysis).outcomes[series.id]
-    if not outcome.parameters:
+    if outcome.why_unsolved:
         raise Problem("There is no fit to work from.")
     return outcome

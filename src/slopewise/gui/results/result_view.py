@@ -7,15 +7,15 @@ from functools import partial
 from PySide6.QtCore import QEvent, QUrl, Signal
 from PySide6.QtWidgets import QFrame, QTextBrowser
 
-from slopewise.analysis.analysis import GraphAnalysis, Outcome
+from slopewise.analysis.analysis import GraphAnalysis
 from slopewise.analysis.questions import Choice, OpenQuestion
-from slopewise.document import models
 from slopewise.files.resources import example_name, examples
 from slopewise.gui.plot.canvas import is_dark
 from slopewise.gui.state.model import FitModel
 from slopewise.gui.state.selection import Selection
 from slopewise.presentation.scene.scene import BLUE, Ink
 from slopewise.presentation.wording.comparisons import pair_lines
+from slopewise.presentation.wording.offers import standing_offers
 from slopewise.presentation.wording.questions import (
     choice_values,
     choice_words,
@@ -24,7 +24,7 @@ from slopewise.presentation.wording.questions import (
 )
 from slopewise.presentation.wording.result import series_lines
 from slopewise.presentation.wording.rich_text import lines_html
-from slopewise.presentation.wording.text_line import Deed, Offer, TextLine
+from slopewise.presentation.wording.text_line import Offer, TextLine
 
 _ASKING = Ink("#fdf1d6", "#473c20")
 _WELCOME = (
@@ -94,7 +94,7 @@ class ResultView(QTextBrowser):
             lines, offer = series_lines(analysis, outcome), partial(self._offer, outcome.fitted.id)
             said = [line for line in lines if line.kind != "detail"]
             parts.append(lines_html(said, partial(self._after_line, outcome.fitted.id)))
-            if offers := _standing_offers(outcome):
+            if offers := standing_offers(outcome):
                 parts.append(f"<p>{' &nbsp;&nbsp; '.join(map(offer, offers))}</p>")
             parts.append(lines_html([line for line in lines if line.kind == "detail"]))
         return "".join(parts)
@@ -146,14 +146,3 @@ class ResultView(QTextBrowser):
 
     def _answer(self, choice: Choice) -> None:
         self._model.apply("Answer", lambda _: choice.document)
-
-
-def _standing_offers(outcome: Outcome) -> list[Offer]:
-    offers, model = [], outcome.fitted.series.model
-    if outcome.parameters:
-        offers += [Offer("+ Calculate", Deed.RESULT), Offer("+ Read off", Deed.READ_OFF)]
-    if model == models.PLANE:
-        offers.append(Offer("Columns…", Deed.MODEL_OPTIONS))
-    elif isinstance(model, models.Nonlinear):
-        offers.append(Offer("Starting values…", Deed.MODEL_OPTIONS))
-    return offers

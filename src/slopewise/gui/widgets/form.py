@@ -18,6 +18,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from slopewise.document.cells.numbers import typed_number
 from slopewise.document.document import Document
 from slopewise.document.edits import Edit
 from slopewise.errors import Problem
@@ -56,6 +57,12 @@ class Form(QDialog):
 
     def text(self, label: str, value: str = "", example: str = "") -> QLineEdit:
         return self.add(label, QLineEdit(value, placeholderText=example))
+
+    def number(self, label: str, value: float | None) -> Callable[[], float | None]:
+        """A field that may be left to be automatic, as a function that reads it."""
+        field = self.text(label, "" if value is None else f"{value:.15g}", "automatic")
+        field.selectAll()
+        return lambda: typed_number(field.text()) if field.text().strip() else None
 
     def choice(self, label: str, choices: Mapping[T, str], value: T) -> QComboBox:
         return self.add(label, combo(choices, value))

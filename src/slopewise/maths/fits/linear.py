@@ -37,9 +37,8 @@ class Terms:
         one = Decimal(1) if x.dtype == object else 1.0
         columns = [np.full(x.shape[1], one)] if self.intercept else []
         for row in x:
-            columns.append(row)
-            for _ in range(self.degree - 1):
-                columns.append(columns[-1] * row)
+            for power in range(self.degree):
+                columns.append(columns[-1] * row if power else row)
         return columns
 
 

@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from slopewise.analysis.analysis import GraphAnalysis
+from slopewise.analysis.fitted import Plotted
 from slopewise.analysis.shared_axes import placements, unit_change
 from slopewise.analysis.trial import SumOfSquares, Trial
 from slopewise.analysis.variable import Variable
@@ -12,6 +13,7 @@ from slopewise.document import models
 from slopewise.document.graph import NO_LIMITS, Graph
 from slopewise.maths.arrays import Floats, floats
 from slopewise.presentation.plots import trial_plot
+from slopewise.presentation.plots.histogram_plot import histogram_panel
 from slopewise.presentation.plots.series_plot import Drawn, SeriesPlot, guides
 from slopewise.presentation.scene import scene
 from slopewise.presentation.scene.axes import Axis, axis_label, extent_of, make_axis
@@ -47,6 +49,13 @@ def build_scene(
             together = [plot for plot in plots if plot.placement.panel == number]
             # Limits that were set or zoomed to are those of the first panel.
             own = graph.with_limits(NO_LIMITS, NO_LIMITS) if number else graph
+            binned = [p for p in together if isinstance(p.fitted.series.model, models.Histogram)]
+            if binned:
+                panel, drawn = histogram_panel(binned, own, brackets, results=figure)
+                panels.append(panel)
+                legend += drawn
+            if not (together := [plot for plot in together if plot not in binned]):
+                continue
             crossings = _crossings(analysis, together)
             x_axis, y_axis = _axes(together, crossings, own, brackets)
             drawn = [one for plot in together for one in plot.points(results=figure)]
@@ -56,7 +65,12 @@ def build_scene(
             drawn += guides(crossings, x_axis, y_axis, "crossing")
             panels.append(_panel(x_axis, y_axis, drawn, together, graph))
             legend += drawn
-            if "residuals" not in graph.hidden and len(together) == len(plots):
+            if "residuals" in graph.hidden or len(together) < len(plots):
+                continue
+            if all(plot.outcome.distribution for plot in plots):
+                unzoomed = graph.with_limits(NO_LIMITS, NO_LIMITS)
+                panels.append(histogram_panel(plots, unzoomed, brackets, results=False)[0])
+            elif not all(isinstance(plot.fitted, Plotted) for plot in plots):
                 panels.append(_residual_panel(together, x_axis, brackets))
     return Scene(tuple(panels), _legend(legend, graph), places)
 

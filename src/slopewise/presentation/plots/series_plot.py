@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from slopewise.analysis.analysis import GraphAnalysis
-from slopewise.analysis.fitted import Solved
+from slopewise.analysis.fitted import Plotted, Solved
 from slopewise.analysis.marks import Marks
 from slopewise.analysis.results import Answer
 from slopewise.analysis.shared_axes import Placement, UnitChange
@@ -92,7 +92,7 @@ class SeriesPlot:
         return list(map(self.placement.across, across)), list(map(self.placement.up, up))
 
     def points(self, *, results: bool) -> list[Drawn]:
-        drawn = (*self._points(), *self._mean(results=results), *self._places())
+        drawn = (*self._points(results=results), *self._mean(results=results), *self._places())
         return [one._replace(item=self._placed(one.item)) for one in drawn]
 
     def fits(self, x_axis: Axis, y_axis: Axis, *, band: bool, results: bool) -> list[Drawn]:
@@ -112,12 +112,18 @@ class SeriesPlot:
         at, along = (across, up) if item.upright else (up, across)
         return replace(item, at=at(item.at), start=along(item.start), end=along(item.end))
 
-    def _points(self) -> Iterator[Drawn]:
-        fitted = self.fitted
+    @property
+    def name(self) -> str:
         unnamed = self._alone and not self.fitted.series.name
-        name = "measurements" if unnamed else series_name(self._analysis, self.fitted)
+        return "measurements" if unnamed else series_name(self._analysis, self.fitted)
+
+    def _points(self, *, results: bool) -> Iterator[Drawn]:
+        fitted = self.fitted
+        if fitted.series.model.text == "curve":
+            return
         if len(fitted.rows):
-            yield Drawn("points", Markers(fitted.x, fitted.y, self.marker), name)
+            details = self.results() if results and isinstance(fitted, Plotted) else ()
+            yield Drawn("points", Markers(fitted.x, fitted.y, self.marker), self.name, details)
         thin = Style(scene.TEXT if self._alone else self.marker.ink, 1)
         if (bars := self._y_bars) is not None:
             yield Drawn(
@@ -148,6 +154,9 @@ class SeriesPlot:
 
     def _fits(self, x_axis: Axis, y_axis: Axis, *, band: bool, results: bool) -> Iterator[Drawn]:
         fitted, fit = self.fitted, self.fit
+        if fitted.series.model.text == "joined":
+            joints = Style(self.marker.ink, 1.2, self.line.dash)
+            yield Drawn("line", Curve(*thinned(fitted.x, fitted.y), joints))
         if not fit:
             return
         bent = x_axis.log or y_axis.log or not (fitted.is_straight or fitted.against_fitted)
@@ -159,7 +168,9 @@ class SeriesPlot:
         curve = Curve(x, y, self.line)
         name = series_name(self._analysis, self.fitted)
         label = f"least-squares {shape_of(fitted)}" if self._alone else f"fit to {name}"
-        yield Drawn("line", curve, label, self._results() if results else ())
+        if fitted.is_level:
+            label = "mean" if self._alone else f"mean of {name}"
+        yield Drawn("line", curve, label, self.results() if results else ())
         if band and (outline := self._band(fit, x_axis)):
             yield Drawn("band", outline, "95% confidence band")
         yield Drawn(
@@ -207,7 +218,7 @@ class SeriesPlot:
             shade = Style(self.marker.ink, opacity=0.2)
             yield Drawn("band", Curve(*outline, shade, filled=True), "area")
 
-    def _results(self) -> tuple[str, ...]:
+    def results(self) -> tuple[str, ...]:
         lines = series_lines(self._analysis, self.outcome)
         said = [as_text([line]) for line in lines if line.kind in ("equation", "answer")]
         if self.fitted.series.x_range:

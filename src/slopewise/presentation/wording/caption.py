@@ -3,16 +3,19 @@
 from collections.abc import Iterator
 
 from slopewise.analysis.analysis import GraphAnalysis, Outcome
-from slopewise.analysis.fitted import Solved, Unsolved
+from slopewise.analysis.fitted import Plotted, Solved, Unsolved
 from slopewise.analysis.results import Answer
 from slopewise.analysis.shared_axes import placements
 from slopewise.analysis.variable import Variable
+from slopewise.document import models
 from slopewise.document.graph import Graph
 from slopewise.presentation.wording.comparisons import LINE_NAMES
 from slopewise.presentation.wording.equations import equation
-from slopewise.presentation.wording.notes import listed, method_text, why_no_fit
+from slopewise.presentation.wording.notes import listed, method_text, plotted_text, why_no_fit
+from slopewise.presentation.wording.one_column import distribution_lines
 from slopewise.presentation.wording.quantities import quantity_text, series_name
 from slopewise.presentation.wording.result import mean_point_name
+from slopewise.presentation.wording.rounding import counted
 from slopewise.presentation.wording.row_notes import row_notes
 
 
@@ -27,8 +30,10 @@ def caption(analysis: GraphAnalysis, graph: Graph) -> str:
         if outcome.fitted.has_mean_point and "mean" not in graph.hidden:
             said.append(f"A diamond marks the {mean_point_name(outcome.solved.fit)}.")
         apart = any(place.panel for place in placements([o.fitted for o in analysis.series]))
-        if "residuals" not in graph.hidden and not apart:
-            said.append("The lower panel shows the residuals.")
+        binned = isinstance(outcome.fitted.series.model, models.Histogram)
+        if "residuals" not in graph.hidden and not apart and not binned:
+            shown = "their histogram" if outcome.distribution else "the residuals"
+            said.append(f"The lower panel shows {shown}.")
     return " ".join(dict.fromkeys(said))
 
 
@@ -36,22 +41,32 @@ def _series(analysis: GraphAnalysis, index: int) -> Iterator[str]:
     outcome = analysis.series[index]
     fitted = outcome.fitted
     what = f"{fitted.y_variable.name} against {listed([x.name for x in fitted.xs])}"
+    if fitted.against_row:
+        what = fitted.y_variable.name
     if len(analysis.series) > 1 and fitted.series.x_range:
         what = series_name(analysis, fitted)
     elif fitted.series.name or len(analysis.tables) > 1:
         what = f"{series_name(analysis, fitted)}: {what}"
+    rule, title = analysis.document.conventions.rounding, fitted.series.model.title
     if isinstance(fitted, Unsolved):
         yield f"{what}. {why_no_fit(fitted)}"
         return
-    rule = analysis.document.conventions.rounding
-    title = fitted.series.model.title
-    written = equation(outcome, rule).headline
-    yield f"{what}. {title} fitted to {fitted.fit.n:,} points: {written}."
+    if isinstance(fitted, Plotted):
+        yield f"{what}. {plotted_text(fitted)}"
+    elif fitted.is_level:
+        yield f"{what}. {title} of {counted(fitted.fit.n, 'value')}."
+    else:
+        written = equation(outcome, rule).headline
+        yield f"{what}. {title} fitted to {fitted.fit.n:,} points: {written}."
     answers = [answer.quantity for answer in outcome.answers if isinstance(answer, Answer)]
-    said = (f"{q.name} = {quantity_text(q, rule)}" for q in answers or outcome.parameters)
-    yield f"It gives {listed(list(said))}."
-    yield method_text(fitted)
-    yield from _bars(outcome)
+    if said := [f"{q.name} = {quantity_text(q, rule)}" for q in answers or outcome.parameters]:
+        yield f"It gives {listed(said)}."
+    if isinstance(fitted, Solved):
+        yield method_text(fitted)
+    if outcome.distribution:
+        yield from (line.text for line in distribution_lines(outcome.solved, outcome.distribution))
+    if not isinstance(fitted.series.model, models.Histogram):
+        yield from _bars(outcome)
     yield from (line.text for line in row_notes(fitted))
     if len(fitted.left_out) and len(analysis.series) == 1:
         yield "Points left out are drawn hollow."

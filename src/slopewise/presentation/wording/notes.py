@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterator
 
 from slopewise.analysis.analysis import Outcome
-from slopewise.analysis.fitted import Fitted, Solved, Unsolved
+from slopewise.analysis.fitted import Fitted, Plotted, Solved, Unsolved
 from slopewise.analysis.solvers import CurveSolver
 from slopewise.document import models
 from slopewise.errors import Problem
@@ -24,13 +24,19 @@ _OBSTACLES: dict[Obstacle, str] = {
 
 
 def shape_of(fitted: Fitted) -> str:
-    return (
-        "line"
-        if fitted.is_straight
-        else "plane"
-        if fitted.series.model == models.PLANE
-        else "curve"
-    )
+    if fitted.is_straight:
+        return "line"
+    if fitted.is_level:
+        return "mean"
+    return "plane" if fitted.series.model == models.PLANE else "curve"
+
+
+def plotted_text(fitted: Plotted) -> str:
+    column = fitted.y_variable.column
+    if fitted.series.model.text == "curve" and column.formula:
+        return f"The curve is {column.name} = {column.formula}. It is not fitted."
+    joined = "" if fitted.series.model.text == "none" else ", joined in the order of their rows"
+    return f"{counted(len(fitted.rows), 'point')}{joined}, with no fit."
 
 
 def why_no_fit(fitted: Unsolved) -> str:
@@ -38,6 +44,8 @@ def why_no_fit(fitted: Unsolved) -> str:
     if isinstance(fit, Problem):
         return str(fit)
     x, y = fitted.xs[0].name, fitted.y_variable.name
+    if fit.cause == "few points" and fitted.is_level:
+        return f"There are no numbers in {y}."
     if fit.cause == "few points" and fitted.is_straight:
         if len(fitted.rows):
             return f"One point is not enough for a line. Add a second, with a different {x}."
@@ -79,6 +87,10 @@ def method_text(fitted: Solved) -> str:
     fit = fitted.fit
     shape = shape_of(fitted)
     drift = "the scatter, widened for its drift" if fitted.scatter.drift else ""
+    if fitted.series.model.text == "poisson":
+        if fitted.scatter.bars_too_small:
+            return "The counts scatter more than √N, so the mean takes its standard error."
+        return "The uncertainty of the mean is √(mean/n), as for counts."
     if fit.method != "ordinary":
         axes = "x and y" if fit.method == "both" else "y"
         how = ""
@@ -98,6 +110,9 @@ def method_text(fitted: Solved) -> str:
     if not fit.dof:
         points = {1: "one point", 2: "two points"}.get(fit.n, f"{fit.n} points")
         return f"With only {points} the uncertainty is unknown. Add more to find it."
+    if fitted.is_level:
+        alike = "The values are all equal, so there is no scatter to give an uncertainty."
+        return alike if fit.exact else "The uncertainty of the mean is its standard error, s.d./√n."
     if fit.exact:
         return (
             f"The points lie exactly on the {shape}, so there is no scatter to give an uncertainty."
@@ -110,7 +125,7 @@ def method_text(fitted: Solved) -> str:
 
 def fit_notes(outcome: Outcome) -> Iterator[TextLine]:
     fitted, fit = outcome.solved, outcome.solved.fit
-    weighted = fit.method != "ordinary"
+    weighted = fitted.weighting.method != "ordinary"
     usual = not weighted and fit.dof and not fit.exact
     offer = Offer("Don't weight", Deed.TOGGLE_WEIGHTS) if weighted else None
     yield TextLine("method" if usual else "note", method_text(fitted), offer=offer)
@@ -125,7 +140,7 @@ def fit_notes(outcome: Outcome) -> Iterator[TextLine]:
             if fitted.solver.wanted_origin == "zero"
             else Offer("Use 0", Deed.WRITE_ABOUT_ZERO),
         )
-    if fitted.scatter.chance is not None:
+    if weighted and fitted.scatter.chance is not None:
         yield _verdict(fitted, fitted.scatter.chance)
     if drift := fitted.scatter.drift:
         yield TextLine(
@@ -221,7 +236,10 @@ def _taken_as_exact(fitted: Fitted) -> list[str]:
 
 def _second_look(outcome: Outcome) -> Iterator[str]:
     fitted, found, shape = outcome.fitted, outcome.findings, shape_of(outcome.fitted)
-    if found.curved:
+    if found.curved and fitted.is_level:
+        y, x = fitted.y_variable.name, fitted.xs[0].name
+        yield f"{y} changes steadily with {x}, so its values may not be repeats."
+    elif found.curved:
         model = "a straight line" if fitted.is_straight else "this model"
         yield f"The residuals curve, so {model} may not describe these data."
     if found.outlier is not None:

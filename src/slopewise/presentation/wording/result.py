@@ -6,11 +6,12 @@ from collections.abc import Iterator
 import numpy as np
 
 from slopewise.analysis.analysis import GraphAnalysis, Outcome
-from slopewise.analysis.fitted import Fitted, Solved, Unsolved
+from slopewise.analysis.fitted import Fitted, Plotted, Solved, Unsolved
 from slopewise.analysis.quantities import Quantity
 from slopewise.analysis.readings import X_INTERCEPT, ReadValue
 from slopewise.analysis.results import Agreement, Answer
 from slopewise.document import models
+from slopewise.document.defaults import lone_column
 from slopewise.document.document import Rule
 from slopewise.document.series import ReadOff
 from slopewise.errors import Problem
@@ -24,7 +25,13 @@ from slopewise.presentation.wording.comparisons import (
     pair_lines,
 )
 from slopewise.presentation.wording.equations import equation
-from slopewise.presentation.wording.notes import fit_notes, why_no_fit, worse_than_the_mean
+from slopewise.presentation.wording.notes import (
+    fit_notes,
+    plotted_text,
+    why_no_fit,
+    worse_than_the_mean,
+)
+from slopewise.presentation.wording.one_column import distribution_lines, spread_lines
 from slopewise.presentation.wording.quantities import (
     describe_constant,
     interval_text,
@@ -128,25 +135,39 @@ def _lines(analysis: GraphAnalysis, outcome: Outcome) -> Iterator[TextLine]:
     fitted, conventions = outcome.fitted, analysis.document.conventions
     rule = conventions.rounding
     if isinstance(fitted, Unsolved):
-        yield TextLine("note", why_no_fit(fitted))
+        offer = None
+        if lone := lone_column(analysis.document, fitted.series):
+            offer = Offer(f"Mean and histogram of {lone.name}", Deed.LONE_COLUMN)
+        yield TextLine("note", why_no_fit(fitted), offer=offer)
+        yield from row_notes(fitted)
+        return
+    if isinstance(fitted, Plotted):
+        yield from _asked(outcome, rule)
+        yield TextLine("method", plotted_text(fitted))
         yield from row_notes(fitted)
         return
     yield from worse_than_the_mean(fitted)
     written = equation(outcome, rule)
-    yield TextLine("equation", written.headline)
+    if not fitted.is_level:
+        yield TextLine("equation", written.headline)
     for parameter in outcome.parameters:
         fixed = " (fixed)" if parameter.name in fitted.solver.fixed else ""
         yield TextLine("answer", quantity_text(parameter, rule) + fixed, parameter.name)
+    if fitted.is_level:
+        yield from spread_lines(fitted, rule)
     yield from extreme_lines(outcome, conventions)
     yield from _asked(outcome, rule)
     yield from _constants_not_picked(analysis, outcome)
+    if outcome.distribution:
+        yield from distribution_lines(fitted, outcome.distribution)
     yield from fit_notes(outcome)
     yield from row_notes(fitted)
     yield from comparison_lines(outcome)
     yield from _log_notes(analysis, fitted)
     if written.with_numbers != written.headline:
         yield TextLine("detail", written.with_numbers.partition(" = ")[2], fitted.y_variable.name)
-    yield from (TextLine("detail", text, label) for label, text in _details(outcome, rule))
+    details = [*(() if fitted.is_level else _statistics(fitted)), *_intervals(outcome, rule)]
+    yield from (TextLine("detail", text, label) for label, text in details)
 
 
 def _asked(outcome: Outcome, rule: Rule) -> Iterator[TextLine]:
@@ -235,9 +256,8 @@ def _log_notes(analysis: GraphAnalysis, fitted: Fitted) -> Iterator[TextLine]:
             )
 
 
-def _details(outcome: Outcome, rule: Rule) -> Iterator[tuple[str, str]]:
-    fitted, fit = outcome.solved, outcome.solved.fit
-    unit = fitted.y_variable.unit
+def _statistics(fitted: Solved) -> Iterator[tuple[str, str]]:
+    fit, unit = fitted.fit, fitted.y_variable.unit
     yield mean_point_name(fit), mean_point_text(fitted)
     yield "n", f"{fit.n:,}"
     if fit.r_squared is not None:
@@ -248,6 +268,9 @@ def _details(outcome: Outcome, rule: Rule) -> Iterator[tuple[str, str]]:
     yield "sum of squares", with_unit(number(fit.rss), str(Unit.parse(unit) ** 2))
     if fit.residual_sd is not None:
         yield "residual s.d.", with_unit(number(fit.residual_sd, 3), unit)
+
+
+def _intervals(outcome: Outcome, rule: Rule) -> Iterator[tuple[str, str]]:
     found = quantities(outcome)
     for one in found:
         twins = sum(other.name == one.name for other in found) > 1

@@ -17,7 +17,8 @@ from slopewise.presentation.wording.text_line import Deed, Offer, TextLine
 
 def row_notes(fitted: Fitted) -> Iterator[TextLine]:
     """Which rows are not in the fit, and what was assumed of the columns."""
-    variables, count = [*fitted.xs, fitted.y_variable], len(fitted.y_variable.numbers)
+    variables = [fitted.y_variable] if fitted.against_row else [*fitted.xs, fitted.y_variable]
+    count = len(fitted.y_variable.numbers)
     if excluded := fitted.series.excluded:
         yield TextLine(
             "note",
@@ -29,7 +30,7 @@ def row_notes(fitted: Fitted) -> Iterator[TextLine]:
             "note", f"Fitted only for {range_text(fitted)}.", offer=Offer("Change", Deed.RANGE)
         )
     wanting = fitted.unreadable.mask(count)
-    if any(variable.column.formula and not variable.calculation for variable in variables):
+    if any(variable.is_broken for variable in variables):
         return  # the formula's own trouble is the whole story
     for variable in variables:
         if variable.calculation and (undefined := Rows.where(variable.undefined)):

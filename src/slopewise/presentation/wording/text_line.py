@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from enum import Enum, auto
 from typing import Literal, NamedTuple
 
+from slopewise.document.models import Histogram
 from slopewise.document.series import ReadOff, Result
 
 
@@ -16,6 +17,9 @@ class Deed(Enum):
     READ_OFF_UNKNOWNS = auto()
     MODEL_OPTIONS = auto()
     RANGE = auto()
+    BINS = auto()
+    DISTRIBUTION = auto()
+    LONE_COLUMN = auto()
     PUT_ROWS_BACK = auto()
     TOGGLE_WEIGHTS = auto()
     DRAW_EXTREMES = auto()
@@ -28,7 +32,7 @@ class Deed(Enum):
 class Offer:
     words: str
     deed: Deed
-    about: Result | ReadOff | None = None
+    about: Result | ReadOff | Histogram | None = None
     """The one to edit. With none, one is added."""
 
 

@@ -5,11 +5,11 @@ from decimal import localcontext
 from functools import partial
 
 from slopewise.analysis.analysis import GraphAnalysis, Outcome
-from slopewise.analysis.fitted import Solved, Unsolved
+from slopewise.analysis.fitted import Plotted, Solved, Unsolved
 from slopewise.analysis.variables import Variables
 from slopewise.document import models
 from slopewise.document.document import Rule
-from slopewise.presentation.wording.notes import why_no_fit
+from slopewise.presentation.wording.notes import plotted_text, why_no_fit
 from slopewise.presentation.wording.rounding import number
 from slopewise.presentation.working import line_routes, origin_routes, other_fits
 from slopewise.presentation.working.markup import frac
@@ -49,6 +49,10 @@ def routes(analysis: GraphAnalysis, outcome: Outcome) -> Pages:
     fitted, rule = outcome.fitted, analysis.document.conventions.rounding
     if isinstance(fitted, Unsolved):
         return {"The fit": lambda: Page("The fit", [step(why_no_fit(fitted))])}
+    if isinstance(fitted, Plotted):
+        return {"The fit": lambda: Page("The fit", [step(plotted_text(fitted))])}
+    if fitted.is_level:
+        return {"The mean": partial(other_fits.the_mean, outcome, rule)}
     if fitted.is_straight:
         ways = _LINE if fitted.series.model == models.LINE else _ORIGIN
         return {title: partial(_straight, title, way, outcome, rule) for title, way in ways.items()}

@@ -1,0 +1,71 @@
+"""One column in words: its spread, its histogram, and whether it follows its curve."""
+
+import math
+from collections.abc import Iterator
+
+import numpy as np
+
+from slopewise.analysis.distribution import Distribution, sample_sd
+from slopewise.analysis.fitted import Solved
+from slopewise.document.document import Rule
+from slopewise.maths.arrays import Floats, round_off
+from slopewise.maths.fits.diagnostics import LEVEL
+from slopewise.maths.fits.histograms import FEWEST_TO_TEST
+from slopewise.presentation.wording.rounding import number, resolved, rounded_to, with_unit
+from slopewise.presentation.wording.text_line import Deed, Offer, TextLine
+
+
+def spread_lines(fitted: Solved, rule: Rule) -> Iterator[TextLine]:
+    count, unit = len(fitted.y), fitted.y_variable.meaning.label
+    if count > 1:
+        sd = sample_sd(fitted.y)
+        if fitted.series.model.text != "normal":  # where it is the parameter sigma
+            yield TextLine("answer", with_unit(number(sd, 3), unit), "s.d.")
+        error = sd / math.sqrt(count)
+        shown = rounded_to(error, error, rule) if error else "0"
+        if fitted.series.model.text != "poisson":
+            yield TextLine("answer", with_unit(shown, unit), "standard error")
+    yield TextLine("answer", f"{count:,}", "n")
+
+
+def distribution_lines(fitted: Solved, found: Distribution) -> Iterator[TextLine]:
+    if found.curve and found.chance is None:
+        text = f"It takes {FEWEST_TO_TEST} values to judge whether they follow the curve."
+        yield TextLine("note", text)
+    elif found.chance is not None:
+        verdict = _normal_verdict if found.curve == "normal" else _poisson_verdict
+        yield TextLine(
+            "look" if found.chance < LEVEL else "note", verdict(fitted, found, found.chance)
+        )
+    width = with_unit(number(round_off(found.width), 6), fitted.y_variable.unit)
+    yield TextLine("method", f"The bins are {width} wide.", offer=Offer("Change", Deed.BINS))
+
+
+def summary_text(values: Floats, unit: str) -> str:
+    """Of the cells that are selected."""
+    sd = sample_sd(values)
+    mean = with_unit(resolved(float(values.mean()), sd, 3), unit)
+    return f"n = {len(values):,}   mean = {mean}   s.d. = {with_unit(number(sd, 3), unit)}"
+
+
+def _normal_verdict(fitted: Solved, found: Distribution, chance: float) -> str:
+    verdict = "do not follow" if chance < LEVEL else "are consistent with"
+    within = np.abs(fitted.y - found.mean) <= found.sd
+    return (
+        f"The values {verdict} a normal distribution (Anderson–Darling, {_p(chance)}). "
+        f"{within.mean():.0%} lie within one s.d. of the mean, where it has 68%."
+    )
+
+
+def _poisson_verdict(_fitted: Solved, found: Distribution, chance: float) -> str:
+    verdict = "do not follow" if chance < LEVEL else "are consistent with"
+    return (
+        f"The counts {verdict} a Poisson distribution ({_p(chance)}). Their s.d. is "
+        f"{number(found.sd, 3)}, where it has √mean = {number(math.sqrt(found.mean), 3)}."
+    )
+
+
+def _p(chance: float) -> str:
+    if chance > 0.5:
+        return "p > 0.5"
+    return "p < 0.001" if chance < 0.001 else f"p = {number(chance, 2)}"
