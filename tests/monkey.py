@@ -1,8 +1,9 @@
 """Random things that a student might do to the real window, from a seed."""
 
 import random
+import re
 
-from PySide6.QtCore import QEvent, QPoint, Qt
+from PySide6.QtCore import QEvent, QPoint, Qt, QUrl
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import (
     QApplication,
@@ -62,10 +63,20 @@ FIELDS = [
     "-1",
     "d = 2 ± 0.1",
     "{\\$",
+    "derivative(y, x)",
+    "y - first(y)",
+    "a = area(y, x)",
+    "x_at(y)",
+    "y - slope*x",
+    "mean(y where x > 1)",
 ]
 PASTES = [
     "1\t2\n2\t4.1\n3\t5.8\n4\t8.3\n",
     "a;b;u(b)\n1,5;2;0,1\n2,5;4;0,1\n4;9;0,2\n",
+    "g,x,y\na,1,2\na,1,2.2\na,2,3.9\nb,1,3\nb,2,6.1\nb,2,5.8\nb,3,9\n",
+    "t,y1,y2,y3\n0,0,1,0\n1,1.1,3,3\n2,1.9,5.2,6.5\n3,3.2,7,\n",
+    "c,A\n0,0.01\n1,0.2\n2,0.41\n3,0.58\n,0.3\n,0.9\n",
+    "4\n6\n3\n5\n5\n2\n7\n4\n4\n",
     "7",
     "\n\n",
     '"',
@@ -94,9 +105,21 @@ class Monkey:
 
     def act(self):
         lab, pick = self.lab, self.random.choice
-        pick([self.type, self.type, self.key, self.command, self.command, self.mouse, self.other])()
+        pick(
+            [
+                self.type,
+                self.type,
+                self.key,
+                self.command,
+                self.command,
+                self.mouse,
+                self.other,
+                self.link,
+            ]
+        )()
         if popup := QApplication.activePopupWidget():
-            QTest.keyClick(popup, Qt.Key.Key_Down)
+            for _ in range(self.random.randint(1, 6)):
+                QTest.keyClick(popup, Qt.Key.Key_Down)
             QTest.keyClick(popup, Qt.Key.Key_Return)
         for dialog in QApplication.topLevelWidgets():
             if dialog is not lab.window and dialog.isVisible():
@@ -138,6 +161,11 @@ class Monkey:
             [Qt.KeyboardModifier.NoModifier, Qt.KeyboardModifier.ShiftModifier]
         )
         self.lab.drag(view, start, self.random.choice([start, end]), modifier)
+
+    def link(self):
+        view = self.lab.window.result
+        if links := re.findall(r'href="(link:\d+)"', view.toHtml()):
+            view.anchorClicked.emit(QUrl(self.random.choice(links)))
 
     def other(self):
         pane = self.lab.window.pane

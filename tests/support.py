@@ -9,7 +9,7 @@ from fractions import Fraction
 import numpy as np
 
 from slopewise.analysis.analysis import analyse
-from slopewise.analysis.variables import Variables
+from slopewise.analysis.tables import table_variables
 from slopewise.cli.edits import apply_options
 from slopewise.cli.options import parse_arguments
 from slopewise.cli.output import fit_json
@@ -51,7 +51,7 @@ def analysed(doc):
 
 
 def variables_of(doc):
-    return Variables.of(doc, doc.tables[0].id)
+    return table_variables(doc)[doc.tables[0].id]
 
 
 def first_json(analysis):

@@ -53,7 +53,7 @@ def test_a_duplicated_graph_is_no_second_measurement():
     doc = pairs(X, Y)
     doc = duplicate_graph(doc, doc.graphs[0].id)
     doc = put_result(doc, doc.series[0].id, Result("r", "(slope_1 + slope_2)/2"))
-    found = analyse(doc).outcomes[doc.series[0].id].answers[0].quantity
+    found = analyse(doc).outcome(doc.series[0].id).answers[0].quantity
     assert (found.overlapping, found.uncertainty) == (True, None)
 
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 import pytest
 
 from slopewise.analysis.analysis import analyse, is_slow
-from slopewise.analysis.variables import table_variables
+from slopewise.analysis.tables import table_variables
 from slopewise.document.cells.cells import Cells
 from slopewise.document.constants import parse_constant
 from slopewise.document.document import Conventions
@@ -21,7 +21,11 @@ DATA = "t,a,b,u\n1,2,5,0.1\n2,4.2,7,0.2\n3,5.9,9.5,0.1\n4,8.3,11,0.3\n"
 
 
 def figures(analysis):
-    found = [(*o.parameters, *(a.quantity for a in o.answers)) for o in analysis.outcomes.values()]
+    found = [
+        (*o.parameters, *(a.quantity for a in o.answers))
+        for runs in analysis.runs.values()
+        for o in runs
+    ]
     return [[(q.value, q.uncertainty) for q in quantities] for quantities in found]
 
 
@@ -52,7 +56,7 @@ def test_only_the_fits_that_use_a_cell_are_made_again(column, refitted):
     doc = add_project(doc.with_series(replace(doc.series[1], y=2)), document(FIVE))
     before, changed = analyse(doc), put_cells(doc, 0, {column: Cells.read(["0.5"])})
     after = analyse(changed, earlier=before)
-    renewed = [s.number for s in doc.series if after.outcomes[s.id] is not before.outcomes[s.id]]
+    renewed = [s.number for s in doc.series if after.outcome(s.id) is not before.outcome(s.id)]
     assert renewed == list(map(int, refitted))
     assert figures(after) == figures(analyse(changed))
 

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 from hypothesis import Phase, settings
 from hypothesis import strategies as st
-from hypothesis.stateful import RuleBasedStateMachine, invariant, rule
+from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, rule
 
 from slopewise.analysis.analysis import analyse
 from slopewise.document import models
@@ -17,21 +17,26 @@ from slopewise.document.constants import parse_constant
 from slopewise.document.edits import (
     columns,
     constants,
+    deriving,
     graphs,
     merging,
     pasting,
     results,
     rows,
+    runs,
     tables,
 )
 from slopewise.document.edits import series as series_edits
+from slopewise.document.edits.following import followed
 from slopewise.document.edits.placing import Block
+from slopewise.document.edits.unknowns import add_unknowns
 from slopewise.document.rows import Rows
+from slopewise.document.runs import runs_in_tables, runs_side_by_side
 from slopewise.document.series import ReadOff, Result, XRange
 from slopewise.errors import Problem
 from slopewise.files.project.codec import decode_project, encode_project
 from slopewise.maths.formulas.formula import spell
-from support import configured
+from support import configured, table
 
 COOLING = """clock,T (K),f,lap
 21:00,350,2 kHz,0:00
@@ -62,6 +67,34 @@ def spring():
     )
 
 
+def rates():
+    """Split into runs, with a table of their fits, a table of means, and a fit in a column."""
+    random = np.random.default_rng(0)
+    run, t = np.repeat([1, 2, 4], 6), np.tile([0, 0, 1, 1, 2, 2], 3)
+    signal = random.normal(run * t, 0.1).round(2)
+    options = "--column=net=A - mean(A where t = 0)", "--column=miss=net - y_at(t)"
+    doc = configured(table(S=run, t=t, A=signal), *options, "--x=t", "--y=net", "--by=S")
+    series_id = doc.series[0].id
+    doc = results.put_result(doc, series_id, Result("v", "slope + sd(miss)"))
+    return deriving.add_table_of_means(deriving.add_table_of_fits(doc, series_id), series_id)
+
+
+def beside():
+    doc = table(t=[0, 1, 2, 3], y1=[0, 1.1, 1.9, 3.2], y2=[0, 2.1, 4.2, 5.9], y3=[1, 4, 6.8, 10])
+    doc = configured(doc, "--column=e=y1/max(y1)", "--y=e", "--runs")
+    doc = deriving.add_table_of_fits(doc, doc.series[0].id)
+    return rows.put_cells(doc, 0, {doc.series[1].x[0]: Cells.read(["1", "2", "5"])})
+
+
+def following_a_fit(doc):
+    """The keys of all that comes from any fit or any run, in the tables that have such things."""
+    tables = [t for t in doc.tables if t.derivation or t.split_by is not None]
+    tables += [t for t in doc.tables if any(column.fit_used for column in t.columns)]
+    series = [one for one in doc.series if one.has_runs or doc.table(one.table) in tables]
+    keys = [(kind, one.id) for one in series for kind in ("fit", "reading", "results")]
+    return keys + [("column", c.id) for t in tables for c in t.columns if not c.is_entered]
+
+
 def numbers(analysis):
     """Every number on show, under a key that names what it is a number of."""
     found = {}
@@ -70,16 +103,19 @@ def numbers(analysis):
             found["column", variable.column.id] = sorted(
                 variable.numbers[~np.isnan(variable.numbers)]
             )
-    for series_id, outcome in analysis.outcomes.items():
-        found["fit", series_id] = [
+    for outcome in (one for each in analysis.runs.values() for one in each):
+        series_id, run = outcome.fitted.id, outcome.fitted.part.key
+        found["fit", series_id, run] = [
             n for p in outcome.parameters for n in (p.value, p.uncertainty or 0)
         ]
         for asked, read in zip(outcome.fitted.series.readings, outcome.readings, strict=False):
-            found["reading", series_id, asked.number] = (
+            found["reading", series_id, run, asked.number] = (
                 [] if isinstance(read, Problem) else [r.found.value for r in read]
             )
         answers = [a.quantity for a in outcome.answers if not isinstance(a, Problem)]
-        found["results", series_id] = [n for q in answers for n in (q.value, q.uncertainty or 0)]
+        found["results", series_id, run] = [
+            n for q in answers for n in (q.value, q.uncertainty or 0)
+        ]
     return found
 
 
@@ -96,15 +132,20 @@ def pick(things, number):
 class Edits(RuleBasedStateMachine):
     def __init__(self):
         super().__init__()
-        self.doc = merging.add_project(cooling(), spring())
+        self.doc = self.analysis = None
+
+    @initialize(projects=st.sampled_from([(cooling, spring), (rates, spring), (beside, rates)]))
+    def start(self, projects):
+        self.doc = merging.add_project(*(project() for project in projects))
         self.analysis = analyse(self.doc)
 
     def apply(self, edit, *arguments, free=(), **keywords):
         """Only numbers whose keys start with one of `free` may differ afterwards."""
         try:
-            after = edit(self.doc, *arguments, **keywords)
+            after = followed(edit(self.doc, *arguments, **keywords))
         except Problem:
             return
+        free = [*free, *following_a_fit(self.doc), *following_a_fit(after)] if free else ()
         before, self.doc = numbers(self.analysis), after
         self.analysis = analyse(after, earlier=self.analysis)
         for key, value in numbers(self.analysis).items():
@@ -137,6 +178,7 @@ class Edits(RuleBasedStateMachine):
         return {
             (column.id, text, value)
             for column in self.doc.columns
+            if column.is_entered
             for text, value in zip(column.cells.text, column.values.numbers, strict=True)
             if not np.isnan(value)
         }
@@ -159,7 +201,7 @@ class Edits(RuleBasedStateMachine):
 
     @rule(n=picks, row=st.integers(0, 6), text=texts)
     def type(self, n, row, text):
-        column = pick(self.doc.columns, n)
+        column = pick([column for column in self.doc.columns if column.is_entered], n)
         others = np.delete(column.values.numbers, slice(row, row + 1))
         self.apply(
             rows.put_cells, row, {column.id: Cells.read([text])}, free=self.downstream([column])
@@ -235,11 +277,15 @@ class Edits(RuleBasedStateMachine):
             (tables.duplicate_table, series.table),
             (merging.add_project, pick([cooling, spring], n)()),
             (merging.add_as_series, pick([cooling, spring], n)(), series.id),
+            (merging.add_project, pick([rates, beside], n)()),
+            (deriving.add_table_of_fits, series.id),
+            (deriving.add_table_of_means, series.id),
+            (add_unknowns, series.id),
             (results.add_readings, series.id, [ReadOff("x", "3")]),
             (series_edits.fit_second_range, series.id, XRange(series.x[0], "", "30")),
             (constants.set_constants, [*self.doc.constants, parse_constant("spare = 3")]),
         ]
-        if len(self.doc.series) < 9:
+        if len(self.doc.series) < 11:
             self.apply(*pick(edits, m))
 
     @rule(n=picks, m=picks)
@@ -273,6 +319,11 @@ class Edits(RuleBasedStateMachine):
             (series_edits.swap_axes, series.id),
             (series_edits.choose_table, series.id, pick(self.doc.tables, m).id),
             (series_edits.toggle_rows, series.id, Rows(((1, 2),))),
+            (series_edits.choose_model, series.id, pick([models.Mean(), models.NoModel()], n)),
+            (runs.split_series, series.id, pick(self.doc.table(series.table).columns, m).id),
+            (runs.fit_runs, series.id, runs_side_by_side(self.doc, series)),
+            (runs.fit_runs, series.id, runs_in_tables(self.doc, series)),
+            (series_edits.put_rows_back, series.id),
             (series_edits.set_weighting, series.id, "off"),
             (series_edits.fit_range, series.id, XRange(series.x[0], "1", "")),
             (results.put_result, series.id, Result("twice", "2[1]*slope")),

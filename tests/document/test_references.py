@@ -93,7 +93,7 @@ def test_a_models_parameter_is_not_taken_over_by_another_projects_constant():
     )
     for merged in (merging.add_project(fitted, other), merging.add_project(other, fitted)):
         (curve,) = [
-            o for o in analyse(merged).outcomes.values() if o.fitted.series.model.text != "line"
+            o for (o,) in analyse(merged).runs.values() if o.fitted.series.model.text != "line"
         ]
         assert {p.name: p.value for p in curve.parameters} == pytest.approx({"a": 5, "b": -1})
 

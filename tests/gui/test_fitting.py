@@ -287,8 +287,8 @@ def test_unknowns_in_the_table_are_read_off_with_one_click(lab):
     lab.open(FIVE + ",14\n,0\n")
     assert "2 rows left out, having no x: rows 6–7." in lab.result
     lab.link("Read off their x")
-    assert "x = 3.00 ± 0.49 at y = 14" in lab.result
-    assert "x = 0.20 ± 0.53 at y = 0" in lab.result  # a reading, and not the x-intercept
+    assert "row 6\n3.00 ± 0.49\nrow 7\n0.20 ± 0.53" in lab.result  # 0 is a reading here
+    assert lab.rows[5] == ["", "", "14", "", "3.00 ± 0.49", ""]
 
 
 def test_a_number_that_may_be_a_change_of_unit_is_asked_about_in_place(lab):

@@ -1,5 +1,7 @@
 """One column of readings, and the list of models, in the window."""
 
+import numpy as np
+import pytest
 from PySide6.QtCore import Qt
 
 from slopewise.document.models import LINE
@@ -55,3 +57,14 @@ def test_a_sort_that_would_change_a_derivative_asks_first(lab):
     lab.menu("Sort ascending")
     assert lab.asked[-1].startswith("Sorting would change v")
     assert lab.model.document == before
+
+
+def test_a_given_curve_is_smooth_and_is_not_fitted(lab):
+    lab.paste("L (m)\tT (s)\n0.2\t0.9\n0.6\t1.56\n1.0\t2.0\n")
+    before = lab.window.selection.outcome.parameters
+    lab.expect(lab.fill("theory\t2*pi*sqrt(L/g)\n"))
+    lab.menu("Draw a given curve")
+    (curve,) = [key.sample for key in lab.plot.picture.legend if key.label == "theory"]
+    assert len(curve.x) > 100
+    assert curve.y == pytest.approx(2 * np.pi * np.sqrt(curve.x / 9.80665))
+    assert lab.window.selection.outcome.parameters == before

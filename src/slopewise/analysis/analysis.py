@@ -1,61 +1,32 @@
 """Document → Analysis. Whatever an edit has not touched is taken from the analysis before it."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from functools import cached_property
 
-import numpy as np
-
-from slopewise.analysis.distribution import Distribution, distribution_of
-from slopewise.analysis.fitted import Fitted, Plotted, Solved, Unsolved
-from slopewise.analysis.fitting import fit_series, unsolved
-from slopewise.analysis.lines import other_lines
-from slopewise.analysis.quantities import Quantity, Usable, quantity
-from slopewise.analysis.readings import ReadValue, read_off
-from slopewise.analysis.results import Answer, answers, result_names
-from slopewise.analysis.two_lines import TwoLines, compare_lines
-from slopewise.analysis.variables import Variables, table_variables
-from slopewise.document import models, references
-from slopewise.document.document import Conventions, Document
+from slopewise.analysis.fit_names import names_for_results, with_own_names
+from slopewise.analysis.fitted import Solved
+from slopewise.analysis.fitting import fit_series, refused, unsolved
+from slopewise.analysis.from_fits import are_same
+from slopewise.analysis.order import Task, plan
+from slopewise.analysis.outcome import Outcome, Outcomes, outcome_of
+from slopewise.analysis.quantities import Usable
+from slopewise.analysis.results import Answer, answers
+from slopewise.analysis.tables import Tables, runs_of, table_variables
+from slopewise.analysis.two_fits import TwoFits, compare_fits
+from slopewise.analysis.unknowns import Unknowns, unknowns_of
+from slopewise.analysis.variables import Variables
+from slopewise.document import models
+from slopewise.document.document import MOST_RUNS, Document
 from slopewise.document.graph import Graph
 from slopewise.document.series import Series
 from slopewise.errors import Problem
 from slopewise.maths.fits.curve_model import never
-from slopewise.maths.fits.diagnostics import Findings, examine
 from slopewise.maths.fits.fit import NoFit
-from slopewise.maths.fits.linear import decimals
-from slopewise.maths.fits.other_lines import Straight
 from slopewise.maths.formulas.formula import functions_in, mentions
 from slopewise.maths.formulas.functions import SUMMARIES
 
-MOST_EXAMINED = 20_000
-"""Among more points than this, the second look would flag what nobody could see."""
-Tables = Mapping[int, Variables]
-"""By id."""
-
-
-@dataclass(frozen=True, eq=False)
-class Outcome:
-    """All that follows from one series' fit."""
-
-    fitted: Fitted
-    parameters: Sequence[Quantity] = ()
-    answers: Sequence[Answer | Problem] = ()
-    readings: Sequence[list[ReadValue] | Problem] = ()
-    lines: dict[str, Straight] = field(default_factory=dict)
-    line_notes: Sequence[Problem] = ()
-    findings: Findings = Findings()
-    distribution: Distribution | None = None
-
-    @property
-    def solved(self) -> Solved:
-        """For code that is reached only when there is a fit."""
-        assert isinstance(self.fitted, Solved)
-        return self.fitted
-
-    @property
-    def why_unsolved(self) -> NoFit | Problem | None:
-        return self.fitted.reason if isinstance(self.fitted, Unsolved) else None
+_CIRCLE = "This goes in a circle: it uses a column that comes from it."
 
 
 @dataclass(frozen=True, eq=False)
@@ -65,18 +36,41 @@ class GraphAnalysis:
     document: Document
     graph: Graph
     series: tuple[Outcome, ...]
-    tables: Tables
+    """One for each series, or for each of its runs."""
+    tables: Mapping[int, Variables]
     """Those that its series come from."""
 
     @cached_property
-    def pairs(self) -> list[TwoLines]:
-        return compare_lines([outcome.fitted for outcome in self.series])
+    def pairs(self) -> list[TwoFits]:
+        return compare_fits([outcome.fitted for outcome in self.series], self.graph.compares_all)
+
+    @cached_property
+    def by_series(self) -> dict[int, list[Outcome]]:
+        found: dict[int, list[Outcome]] = {}
+        for outcome in self.series:
+            found.setdefault(outcome.fitted.id, []).append(outcome)
+        return found
+
+    @cached_property
+    def unknowns(self) -> dict[int, Unknowns]:
+        """By series, for those that have columns for them."""
+        found = {}
+        for series_id, runs in self.by_series.items():
+            series = self.document.find_series(series_id)
+            if unknowns := unknowns_of(self.document, series, self.tables[series.table], runs):
+                found[series_id] = unknowns
+        return found
 
     def problems(self) -> Iterator[Problem]:
-        """Every formula or value that was asked for and cannot be worked out."""
+        """Every formula or value that was asked for, and cannot be worked out in any run."""
         found: list[object] = [v.problem for table in self.tables.values() for v in table]
-        for outcome in self.series:
-            found += [outcome.why_unsolved, *outcome.answers, *outcome.readings]
+        for runs in self.by_series.values():
+            each = [[one.why_unsolved, *one.answers, *one.readings] for one in runs]
+            found += [
+                alike[0]
+                for alike in zip(*each, strict=False)
+                if all(isinstance(one, Problem) for one in alike)
+            ]
         return (problem for problem in found if isinstance(problem, Problem))
 
 
@@ -84,26 +78,35 @@ class GraphAnalysis:
 class Analysis:
     document: Document
     tables: Tables
-    outcomes: Mapping[int, Outcome]
-    """By the id of their series."""
+    runs: Outcomes
+
+    def outcome(self, series_id: int, key: str = "") -> Outcome:
+        """That of the run with this key, or else the series' first."""
+        runs = self.runs[series_id]
+        return next((one for one in runs if one.fitted.part.key == key), runs[0])
 
     @cached_property
     def graphs(self) -> dict[int, GraphAnalysis]:
         found = {}
         for graph in self.document.graphs:
             series = self.document.series_on(graph.id)
-            outcomes = tuple(self.outcomes[one.id] for one in series)
-            tables = {one.table: self.tables[one.table] for one in series}
-            found[graph.id] = GraphAnalysis(self.document, graph, outcomes, tables)
+            outcomes = tuple(outcome for one in series for outcome in self.runs[one.id])
+            used = (
+                table for one in series for table in (one.table, *(run.table for run in one.runs))
+            )
+            found[graph.id] = GraphAnalysis(
+                self.document, graph, outcomes, {i: self.tables[i] for i in used}
+            )
         return found
 
     def result_names(self, series_id: int) -> dict[str, Usable]:
         """What this series' results can use."""
-        own = self.outcomes[series_id].fitted
-        everything = [
-            (o.fitted, o.readings) for o in self.outcomes.values() if isinstance(o.fitted, Solved)
-        ]
-        return result_names(own, everything, self.tables[own.series.table].shared)
+        names = names_for_results(self.document, self.document.find_series(series_id), self.runs)
+        return with_own_names(self.outcome(series_id), names)
+
+    def tables_for(self, document: Document) -> Tables:
+        """Those of another document, with the fits as they stand here."""
+        return table_variables(document, self.tables, self.runs)
 
 
 def analyse(
@@ -113,48 +116,61 @@ def analyse(
     stopped: Callable[[], bool] = never,
 ) -> Analysis:
     """A curve's fit gives up once `stopped`."""
-    tables = tables or table_variables(document, earlier.tables if earlier else None)
-    outcomes, renewed = {}, []
-    for series in document.series:
-        old = _still_fitted(earlier, series, tables[series.table])
-        if old and old.fitted.series == series:
-            outcomes[series.id] = old
-            continue
-        if old:
-            fitted = replace(old.fitted, series=series)
+    # Until its turn comes, each series has its earlier outcomes. Nothing that is kept uses them.
+    runs = {
+        one.id: earlier.runs[one.id]
+        for one in document.series
+        if earlier and one.id in earlier.runs
+    }
+    tables = tables or table_variables(document, earlier.tables if earlier else None, runs)
+    fresh: dict[int, Sequence[Outcome]] = {}
+    for task, uses_fitted_columns, is_circular in plan(document):
+        series = document.find_series(task.series)
+        if uses_fitted_columns:
+            tables = table_variables(document, tables, runs)
+        if task.is_results and not uses_fitted_columns:
+            found = runs[series.id]
         else:
-            fitted = fit_series(series, tables[series.table], stopped)
-        outcomes[series.id] = _outcome(fitted, document.conventions)
-        renewed.append(series)
-    # Results come last, since they may use any series' parameters and readings.
-    analysis = Analysis(document, tables, outcomes)
-    for series in document.series:
-        outcome = outcomes[series.id]
-        if _needs_answers(outcome, renewed, analysis, earlier):
-            scatters = {
-                i: o.fitted.scatter for i, o in outcomes.items() if isinstance(o.fitted, Solved)
-            }
-            names = analysis.result_names(series.id)
-            found = answers(
-                outcome.fitted, tables[series.table], names, scatters, outcome.lines, document
-            )
-            outcomes[series.id] = replace(outcome, answers=found)
-    return analysis
+            found = _fits(document, series, tables, runs, stopped)
+        if is_circular:
+            found = [_in_a_circle(outcome, task) for outcome in found]
+        elif task.is_results:
+            found = _with_answers(document, series, found, fresh, earlier)
+        runs[series.id] = fresh[series.id] = found
+    return Analysis(document, table_variables(document, tables, runs), runs)
 
 
 def is_slow(document: Document, tables: Tables, earlier: Analysis) -> bool:
     """Whether the fits that have to be made again may take long enough to be felt."""
-    for series in document.series:
-        variables = tables[series.table]
-        old = _still_fitted(earlier, series, variables)
-        if not (old and old.fitted.series == series) and _is_slow(series, variables):
-            return True
-    return False
+    changed = [one for one in document.series if _may_have_changed(one, tables, earlier)]
+    if changed and any(
+        t.derivation or any(c.fit_used is not None for c in t.columns) for t in document.tables
+    ):
+        changed += [
+            document.find_series(one.task.series)
+            for one in plan(document)
+            if one.uses_fitted_columns
+        ]
+    return any(_is_slow(document, series, tables[series.table]) for series in changed)
 
 
-def _is_slow(series: Series, variables: Variables) -> bool:
-    if not isinstance(series.model, models.Linear):
-        return isinstance(series.model, models.Nonlinear)
+def _may_have_changed(series: Series, tables: Tables, earlier: Analysis) -> bool:
+    if series not in earlier.document.series or earlier.outcome(series.id).why_unsolved == NoFit(
+        "stopped"
+    ):
+        return True
+    if series.has_runs:
+        return any(tables[i] is not earlier.tables.get(i) for i in series.tables)
+    return any(
+        tables[series.table][i] is not earlier.tables[series.table][i] for i in series.columns
+    )
+
+
+def _is_slow(document: Document, series: Series, variables: Variables) -> bool:
+    if isinstance(series.model, models.Nonlinear) or len(document.run_labels(series)) > 12:
+        return True
+    if isinstance(series.model, models.NoModel):
+        return False
     uncertain = any(variables[i].parts for i in (*series.x, series.y))
     curved = series.model not in models.STRAIGHT and not isinstance(series.model, models.Level)
     if variables.table.row_count > 300:
@@ -162,11 +178,34 @@ def _is_slow(series: Series, variables: Variables) -> bool:
     return uncertain and curved
 
 
-def _still_fitted(earlier: Analysis | None, series: Series, variables: Variables) -> Outcome | None:
-    """The series' earlier outcome, if nothing that went into its fit has changed."""
-    if not earlier or not (old := earlier.outcomes.get(series.id)):
-        return None
-    was = old.fitted.series
+def _fits(
+    document: Document, series: Series, tables: Tables, runs: Outcomes, stopped: Callable[[], bool]
+) -> list[Outcome]:
+    old = {outcome.fitted.part.key: outcome for outcome in runs.get(series.id, ())}
+    found = []
+    for run, variables in runs_of(document, series, tables, runs):
+        was = old.get(variables.part.key)
+        if run.split and variables.table.row_count:
+            problem = Problem(f"To be split, a table needs from 1 to {MOST_RUNS} different labels.")
+            found.append(Outcome(refused(run, variables, problem)))
+        elif not was or not _still_holds(was, run, variables):
+            found.append(outcome_of(fit_series(run, variables, stopped), document.conventions))
+        elif was.fitted.series != run:
+            found.append(
+                outcome_of(
+                    replace(was.fitted, series=run, variables=variables), document.conventions
+                )
+            )
+        elif was.fitted.variables is not variables and _reads_its_table(run):
+            found.append(replace(was, fitted=replace(was.fitted, variables=variables), answers=()))
+        else:
+            found.append(was)
+    return found
+
+
+def _still_holds(old: Outcome, series: Series, variables: Variables) -> bool:
+    """Whether nothing that went into its fit has changed."""
+    was, before = old.fitted.series, old.fitted.variables
     asked_alike = replace(
         was,
         name=series.name,
@@ -174,62 +213,60 @@ def _still_fitted(earlier: Analysis | None, series: Series, variables: Variables
         readings=series.readings,
         compare=series.compare,
     )
-    if asked_alike != series or old.why_unsolved == NoFit("stopped"):
-        return None
-    before = earlier.tables[series.table]
-    return old if all(before[i] is variables[i] for i in series.columns) else None
-
-
-def _needs_answers(
-    outcome: Outcome,
-    renewed: list[Series],
-    analysis: Analysis,
-    earlier: Analysis | None,
-) -> bool:
-    series, document = outcome.fitted.series, analysis.document
-    if not series.results or outcome.why_unsolved:
+    if (
+        asked_alike != series
+        or old.why_unsolved == NoFit("stopped")
+        or str(old.why_unsolved) == _CIRCLE
+    ):
         return False
-    answered = outcome.answers and all(isinstance(one, Answer) for one in outcome.answers)
-    if not earlier or not answered:
+    return before.part.is_like(variables.part) and all(
+        before[i] is variables[i] for i in series.columns
+    )
+
+
+def _reads_its_table(series: Series) -> bool:
+    return any(functions_in(result.formula) & SUMMARIES.keys() for result in series.results)
+
+
+def _in_a_circle(outcome: Outcome, task: Task) -> Outcome:
+    if task.is_results:
+        return replace(outcome, answers=[Problem(_CIRCLE)] * len(outcome.fitted.series.results))
+    return Outcome(unsolved(outcome.fitted, Problem(_CIRCLE)))
+
+
+def _with_answers(
+    document: Document,
+    series: Series,
+    runs: Sequence[Outcome],
+    fresh: Outcomes,
+    earlier: Analysis | None,
+) -> list[Outcome]:
+    names = names_for_results(document, series, fresh)
+    every = (
+        one for outcomes in fresh.values() for one in outcomes if isinstance(one.fitted, Solved)
+    )
+    scatters = {one.fitted.key: one.solved.scatter for one in every}
+    others_changed = not earlier or _uses_what_changed(series, names, earlier)
+    found = []
+    for outcome in runs:
+        answered = outcome.answers and all(isinstance(one, Answer) for one in outcome.answers)
+        if not outcome.why_unsolved and (others_changed or not answered):
+            own = answers(
+                outcome.fitted, with_own_names(outcome, names), scatters, outcome.lines, document
+            )
+            outcome = replace(outcome, answers=own, scatters=scatters)
+        found.append(outcome)
+    return found
+
+
+def _uses_what_changed(series: Series, names: Mapping[str, Usable], earlier: Analysis) -> bool:
+    """Of other fits. One that has changed may also have lost a name that a result was using."""
+    if series.id not in earlier.runs:
         return True
-    formulas = [result.formula for result in series.results]
-    if any(functions_in(formula) & SUMMARIES.keys() for formula in formulas):
-        return True
-    # A series that has changed may also have lost a name that a result was using.
-    old = [one for one in earlier.document.series if one not in document.series]
-    changed = [references.shared_names(document, one) for one in renewed]
-    changed += [references.shared_names(earlier.document, one) for one in old]
-    return any(mentions(formula, names) for formula in formulas for names in changed)
+    old = names_for_results(earlier.document, earlier.document.find_series(series.id), earlier.runs)
+    used = {name for result in series.results for name in mentions(result.formula, {*old, *names})}
 
+    def numbers(usable: Usable | None) -> list[object]:
+        return [*usable.derived.inputs.values()] if usable else []
 
-def _outcome(fitted: Fitted, conventions: Conventions) -> Outcome:
-    if isinstance(fitted, Plotted):
-        return Outcome(fitted, readings=[Problem("There is no fit.")] * len(fitted.series.readings))
-    if isinstance(fitted, Unsolved):
-        return Outcome(fitted)
-    distribution = None
-    if isinstance(fitted.series.model, models.Level) and fitted.against_row:
-        try:
-            distribution = distribution_of(fitted.y, fitted.series.model)
-        except Problem as problem:
-            return Outcome(unsolved(fitted, problem))
-    fit, linear = fitted.fit, conventions.propagation == "linear"
-    parameters = [
-        quantity(name, number, fitted.unit_of(name), {fitted.id: fitted.scatter}, linear=linear)
-        for name, number in fitted.parameters.items()
-    ]
-    if fitted.is_straight:
-        parameters.reverse()  # slope first
-    lines, notes = other_lines(fitted, conventions)
-    findings = Findings()
-    if fit.n <= MOST_EXAMINED and not fitted.is_in_no_order:
-        with np.errstate(all="ignore"):
-            findings = examine(fit, fitted.predictors, fitted.x, _resolution(fitted))
-    readings = [read_off(fitted, asked) for asked in fitted.series.readings]
-    return Outcome(fitted, parameters, (), readings, lines, notes, findings, distribution)
-
-
-def _resolution(fitted: Fitted) -> float:
-    """The last decimal place that the readings of y use."""
-    sample = decimals(fitted.y[:30])
-    return float(10.0 ** min(0, *(value.normalize().as_tuple().exponent for value in sample)))
+    return not all(are_same(numbers(old.get(name)), numbers(names.get(name))) for name in used)

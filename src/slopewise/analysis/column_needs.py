@@ -40,15 +40,14 @@ class ColumnNeeds:
             sorter.done(*ready)
         return [self._columns[name] for name in dict.fromkeys([*order, *self._columns])], cycle
 
-    def same_inputs(self, column: Column, earlier: "ColumnNeeds") -> bool:
-        """Whether it and all that it needs, however indirectly, are untouched since `earlier`."""
+    def same_inputs(self, column: Column, earlier: "ColumnNeeds", touched: set[str]) -> bool:
+        """Whether it and all that it needs, however indirectly, are the same as in `earlier`."""
         waiting, seen = [column.name], {column.name}
         while waiting:
             name = waiting.pop()
             needs = self._needs(name)
-            if self._columns[name] is not earlier._columns.get(name) or needs != earlier._needs(
-                name
-            ):
+            same_column = self._columns[name] is earlier._columns.get(name)
+            if name in touched or not same_column or needs != earlier._needs(name):
                 return False
             waiting += needs - seen
             seen |= needs

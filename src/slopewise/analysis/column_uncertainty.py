@@ -6,7 +6,8 @@ from typing import Any, Literal
 import numpy as np
 
 from slopewise.analysis.meanings import as_unit_of
-from slopewise.analysis.scope import FromFits, Scope
+from slopewise.analysis.quantities import own_parts, quoted_parts
+from slopewise.analysis.scope import Scope
 from slopewise.analysis.variable import Variable
 from slopewise.document.cells import numbers
 from slopewise.document.rows import Rows
@@ -16,18 +17,18 @@ from slopewise.maths.arrays import Floats
 from slopewise.maths.formulas import formula
 from slopewise.maths.formulas.conversion import in_unit
 from slopewise.maths.formulas.mixed import Mixed
-from slopewise.maths.formulas.propagation import Source
+from slopewise.maths.formulas.propagation import Source, combine
 from slopewise.maths.formulas.tree import call, names_by_row
 
 
-def with_uncertainty(variable: Variable, scope: Scope, fits: FromFits) -> Variable:
+def with_uncertainty(variable: Variable, scope: Scope) -> Variable:
     column, calculation = variable.column, variable.calculation
-    spreads = scope.per_row(np.nan) if column.formula else column.values.spreads
+    spreads = scope.per_row(np.nan) if column.is_calculated else column.values.spreads
     given, problem = ~np.isnan(spreads), variable.problem
-    parts: dict[Source, Any] = {}
+    parts: dict[Source, Any] = dict(variable.parts)
     try:
         if calculation:
-            parts = dict(scope.evaluate(calculation.tree, fits).parts)
+            parts = dict(scope.evaluate(calculation.tree, variable.fits).parts)
         if column.uncertainty and not problem:
             parts = {s: part for s, part in parts.items() if s.kind == "constant"}
             with np.errstate(invalid="ignore"):
@@ -53,8 +54,14 @@ def _sizes(parts: dict[Source, Any], variable: Variable) -> dict[Source, Floats]
     for source, part in parts.items():
         if isinstance(part, Mixed):
             sizes[source._replace(kind="shared")] = part.size(linear=variable.linear)
-        else:
+        elif source.kind != "fit":
             sizes[source] = part
+    for key, scatter in variable.scatters.items():
+        if own := own_parts(parts, key):
+            quoted = quoted_parts(own, scatter).values()
+            sizes[Source(key, "shared")] = combine(quoted) * (
+                np.nan if scatter.scale is None else 1
+            )
     return sizes
 
 
@@ -85,7 +92,7 @@ def _amount(variable: Variable, amount: numbers.Reading) -> Floats | float:
         raise Problem("An uncertainty cannot be negative.")
     if suffix == "%":
         return size * np.abs(variable.numbers) / 100
-    if suffix in ("digit", "digits", "dgt") and not variable.column.formula:
+    if suffix in ("digit", "digits", "dgt") and not variable.column.is_calculated:
         return size * variable.column.resolution
     factor = as_unit_of(variable.meaning, suffix).factor_to(variable.meaning.unit)
     if factor is None:

@@ -10,7 +10,7 @@ import numpy as np
 from slopewise.analysis.quantities import fit_source
 from slopewise.analysis.scatter import Scatter
 from slopewise.analysis.variable import Variable
-from slopewise.maths.arrays import Floats, Mask, floats
+from slopewise.maths.arrays import Floats, Indexes, Mask, floats
 from slopewise.maths.fits.crossings import inverse
 from slopewise.maths.fits.fit import Fit
 from slopewise.maths.formulas.propagation import Source, Uncertain
@@ -26,7 +26,8 @@ Nudged = Mapping[Source, tuple[Fit, Fit] | None]
 class CurveReader:
     """Of a fit with one x."""
 
-    key: int
+    key: str
+    rows: Indexes
     x: Variable
     y: Variable
     scatter: Scatter
@@ -58,12 +59,12 @@ class CurveReader:
             own = own_uncertainty(y)
             sizes = np.where(own > 0, own, self.nearest_bars(y.value))
         parts = {source: part for source, part in y.parts.items() if source.is_common}
-        source = Source(f"reading off {self.key}", "reading", dof=self.scatter.dof)
+        source = Source(f"reading off\t{self.key}", "reading", dof=self.scatter.dof)
         return Uncertain(y.value, parts | {source: sizes * scale})
 
     def nearest_bars(self, y: Floats) -> Floats:
         """Interpolated between the standards either side. For a weighted fit."""
-        fit, rows = self.scatter.fit, self.scatter.rows
+        fit, rows = self.scatter.fit, self.rows
         assert self.y.bars is not None
         assert fit.weights is not None
         order = np.argsort(self.y.numbers[rows])
@@ -76,7 +77,7 @@ class CurveReader:
 
     @cached_property
     def _range(self) -> tuple[float, float]:
-        x = self.x.numbers[self.scatter.rows]
+        x = self.x.numbers[self.rows]
         return float(x.min()), float(x.max())
 
     def _slope(self, x: Floats) -> Floats:

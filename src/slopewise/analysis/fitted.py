@@ -9,10 +9,12 @@ import numpy as np
 
 from slopewise.analysis.curve_reader import NUDGE, CurveReader, Nudged
 from slopewise.analysis.meanings import fitted_meanings
+from slopewise.analysis.part import Part
 from slopewise.analysis.quantities import fit_parts
 from slopewise.analysis.scatter import Scatter
 from slopewise.analysis.solvers import Solver
 from slopewise.analysis.variable import Variable
+from slopewise.analysis.variables import Variables
 from slopewise.analysis.weighting import Weighting
 from slopewise.document import models
 from slopewise.document.rows import Rows
@@ -24,6 +26,7 @@ from slopewise.maths.fits.fit import Fit, NoFit
 from slopewise.maths.formulas.meaning import Meaning
 from slopewise.maths.formulas.propagation import Uncertain
 
+_MOST_UNKNOWNS = 400
 _ROUNDING = 1e-10
 """An effect this small beside y itself is that of the arithmetic."""
 
@@ -31,6 +34,8 @@ _ROUNDING = 1e-10
 @dataclass(frozen=True, eq=False)
 class Points:
     series: Series
+    """For a run, with its own range and exclusions."""
+    variables: Variables
     xs: list[Variable]
     y_variable: Variable
     ranged: Variable | None
@@ -45,8 +50,22 @@ class Points:
 
     @property
     def id(self) -> int:
-        """Of its series. It names the fit's sources of uncertainty."""
+        """Of its series."""
         return self.series.id
+
+    @property
+    def part(self) -> Part:
+        return self.variables.part
+
+    @property
+    def key(self) -> str:
+        """It tells this fit from every other, and names its sources of uncertainty."""
+        return f"{self.id} {self.part.key}"
+
+    @property
+    def table_rows(self) -> Indexes:
+        """Where the rows that were fitted stand in their table."""
+        return self.part.in_table(self.rows)
 
     @property
     def is_straight(self) -> bool:
@@ -89,7 +108,9 @@ class Points:
     def unknowns(self) -> Indexes:
         """Rows with a y and an empty x, as the samples beside a calibration have."""
         rows = np.flatnonzero(~self.xs[0].filled & ~np.isnan(self.y_variable.numbers))
-        return rows[:0] if len(rows) > 20 or self.against_fitted or self.is_level else rows
+        return (
+            rows[:0] if len(rows) > _MOST_UNKNOWNS or self.against_fitted or self.is_level else rows
+        )
 
     @property
     def on_the_axes(self) -> list[Variable]:
@@ -135,7 +156,7 @@ class Solved(Points):
     @cached_property
     def reader(self) -> CurveReader:
         x, y = self.xs[0], self.y_variable
-        return CurveReader(self.id, x, y, self.scatter, self.nudged, self.is_straight)
+        return CurveReader(self.key, self.rows, x, y, self.scatter, self.nudged, self.is_straight)
 
     @cached_property
     def parameters(self) -> dict[str, Uncertain]:
@@ -169,7 +190,7 @@ class Solved(Points):
 
     def _measure(self, of: Callable[[Fit], float], factor: Floats) -> Uncertain:
         """Something that follows from the fit, and whose row of the covariance factor is given."""
-        parts = fit_parts(self.id, factor)
+        parts = fit_parts(self.key, factor)
         for source, pair in self.nudged.items():
             effect = (of(pair[0]) - of(pair[1])) / (2 * NUDGE) if pair else math.nan
             if not abs(effect) <= _ROUNDING * math.hypot(*factor) * self._weighted_height:

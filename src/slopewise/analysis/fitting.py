@@ -1,7 +1,7 @@
 """One series: which rows are used, how they are weighted, and the fit."""
 
 from collections.abc import Callable
-from dataclasses import fields
+from dataclasses import fields, replace
 from typing import Any
 
 import numpy as np
@@ -9,6 +9,7 @@ import numpy as np
 from slopewise.analysis.distribution import are_counts
 from slopewise.analysis.fit_job import FitJob
 from slopewise.analysis.fitted import Fitted, Plotted, Points, Solved, Unsolved
+from slopewise.analysis.part import Part
 from slopewise.analysis.positions import wanted_rows
 from slopewise.analysis.scatter import Scatter
 from slopewise.analysis.solvers import CurveSolver, LinearSolver, Solver
@@ -27,13 +28,16 @@ from slopewise.maths.formulas.functions import ROW
 from slopewise.maths.formulas.meaning import Meaning
 
 
+def refused(series: Series, variables: Variables, problem: Problem) -> Unsolved:
+    return unsolved(_points(series, variables, np.ones(variables.table.row_count, bool)), problem)
+
+
 def fit_series(series: Series, variables: Variables, stopped: Callable[[], bool]) -> Fitted:
     try:
         points = _points(series, variables, wanted_rows(series, variables))
     except Problem as problem:
-        points = _points(series, variables, np.ones(variables.table.row_count, bool))
-        reason = Problem(f"The range of {(points.ranged or points.xs[0]).name}: {problem}")
-        return unsolved(points, reason)
+        ranged = variables[series.x_range.column if series.x_range else series.x[0]]
+        return refused(series, variables, Problem(f"The range of {ranged.name}: {problem}"))
     try:
         with np.errstate(all="ignore"):
             return _fitted(points, variables, stopped)
@@ -45,6 +49,7 @@ def fit_series(series: Series, variables: Variables, stopped: Callable[[], bool]
 
 def _points(series: Series, variables: Variables, wanted: Mask) -> Points:
     xs, y = [variables[i] for i in series.x], variables[series.y]
+    *xs, y = (_as_shown(variable, variables.part) for variable in (*xs, y))
     if isinstance(series.model, models.Level):
         lacks_an_x = (np.isnan(xs[0].numbers) & ~np.isnan(y.numbers)).any()
         if lacks_an_x or isinstance(series.model, models.Histogram):
@@ -56,14 +61,23 @@ def _points(series: Series, variables: Variables, wanted: Mask) -> Points:
     used = readable & wanted
     return Points(
         series=series,
+        variables=variables,
         xs=xs,
         y_variable=y,
-        ranged=variables[series.x_range.column] if series.x_range else None,
+        ranged=_as_shown(variables[series.x_range.column], variables.part)
+        if series.x_range
+        else None,
         rows=np.flatnonzero(used),
         left_out=np.flatnonzero(readable & ~wanted),
         unreadable=Rows.where(filled & ~readable),
         weighting=choose_weighting(series, xs, y, used),
     )
+
+
+def _as_shown(variable: Variable, part: Part) -> Variable:
+    """Under the name that suits every run."""
+    name = part.names.get(variable.column.id, variable.name)
+    return variable if name == variable.name else replace(variable, shown_name=name)
 
 
 def _row_numbers(y: Variable) -> Variable:
@@ -84,6 +98,8 @@ def _fitted(points: Points, variables: Variables, stopped: Callable[[], bool]) -
     for variable in (*xs, y):
         if variable.is_broken:
             raise Problem(f"{variable.name} cannot be calculated. {variable.problem}")
+    if points.part.columns and not any(column.id in points.part.columns for column in y.inputs):
+        raise Problem(f"The other runs have no column like {y.name}.")
     if isinstance(series.model, models.NoModel):
         return Plotted(**_fields(points))
     if series.model.text == "poisson" and len(points.y) and not are_counts(points.y):
@@ -103,7 +119,8 @@ def _fitted(points: Points, variables: Variables, stopped: Callable[[], bool]) -
     along = fit.curve(x) if points.against_fitted else x[0]
     if points.is_in_no_order:
         along = np.zeros_like(along)
-    scatter = Scatter.of(fit, x, along, _noisy_columns(xs, y, fit), points.rows)
+    noisy = frozenset(points.part.columns.get(i, i) for i in _noisy_columns(xs, y, fit))
+    scatter = Scatter.of(fit, x, along, noisy, points.table_rows)
     nudged = job.nudged(solver)
     return Solved(**_fields(points), fit=fit, solver=solver, scatter=scatter, nudged=nudged)
 

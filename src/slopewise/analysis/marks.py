@@ -22,6 +22,7 @@ class Marks:
 def find_marks(tree: Tree, points: Points, scope: ResultScope) -> Marks:
     """Only those that are in the plotted columns."""
     marks, x, y = Marks(), points.xs[0], points.y_variable
+    x_name, y_name = x.column.name, y.column.name
     for node in calls(tree, *PLACES) if not points.against_fitted else ():
         columns = [_without_condition(argument) for argument in node.arguments]
         values = [
@@ -30,14 +31,14 @@ def find_marks(tree: Tree, points: Points, scope: ResultScope) -> Marks:
         rows = np.flatnonzero(scope.kept & np.isfinite(np.sum(values, axis=0) + x.numbers))
         if not len(rows):
             continue
-        if node.function == "meets" and y.name in columns[:2]:
-            line = values[1] if columns[0] == y.name else values[0]
+        if node.function == "meets" and y_name in columns[:2]:
+            line = values[1] if columns[0] == y_name else values[0]
             marks.lines.append((x.numbers[rows], line[rows]))
-            across, up = (_met_at(node, name, scope) for name in (x.name, y.name))
+            across, up = (_met_at(node, name, scope) for name in (x_name, y_name))
             marks.points.append((across, up))
-        elif node.function == "area" and columns == [y.name, x.name]:
+        elif node.function == "area" and columns == [y_name, x_name]:
             marks.areas.append((x.numbers[rows], y.numbers[rows]))
-        elif columns == [y.name, x.name]:
+        elif columns == [y_name, x_name]:
             at, rows = float(scope.evaluate(node).value), rows[np.argsort(x.numbers[rows])]
             marks.points.append((at, float(np.interp(at, x.numbers[rows], y.numbers[rows]))))
     return marks

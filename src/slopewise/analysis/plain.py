@@ -21,8 +21,10 @@ from slopewise.maths.arrays import Floats
 
 def as_values(variable: Variable) -> Column:
     column = variable.column
-    if not column.formula:
+    if column.is_entered:
         return column
+    if not column.is_calculated:
+        return Column(column.id, column.name, variable.unit, column.measured)
     return _of_numbers(column.id, column.name, variable.unit, variable.numbers)
 
 
@@ -33,9 +35,9 @@ def plain_columns(variables: Variables) -> list[Column]:
     names, columns = set(variables.names), []
     spare_ids = count(max(column.id for column in table.columns) + 1)
     for variable in variables:
-        column, bars = variable.column, variable.bars
+        column, bars = variable.column, variable.shown_spreads
         columns.append(_readable_again(as_values(variable)))
-        implied = column.uncertainty == paired.get(column.id, "") and not column.formula
+        implied = column.uncertainty == paired.get(column.id, "") and column.is_entered
         if bars is not None and not implied:
             names.add(name := free_name(f"u({column.name})", names))
             bars = np.where(np.isnan(variable.numbers), np.nan, bars)
@@ -51,14 +53,23 @@ def plain_columns(variables: Variables) -> list[Column]:
 def with_fitted_values(analysis: GraphAnalysis, table_id: int) -> list[Column]:
     variables = analysis.tables[table_id]
     columns = plain_columns(variables)
-    for outcome in analysis.series:
-        fitted, y = outcome.fitted, outcome.fitted.y_variable
-        if isinstance(fitted, Solved) and fitted.series.table == table_id:
-            residuals = np.full(variables.table.row_count, np.nan)
-            residuals[fitted.rows] = fitted.fit.residuals
-            for word, values in (("fitted", y.numbers - residuals), ("residual", residuals)):
-                name = free_name(f"{word} {y.name}", {column.name for column in columns})
-                columns.append(_of_numbers(-len(columns), name, y.unit, values))
+    found: dict[object, tuple[Variable, Floats, Floats]] = {}
+    for fitted in (outcome.fitted for outcome in analysis.series):
+        if isinstance(fitted, Solved) and fitted.part.table == table_id:
+            y = fitted.y_variable
+            own = fitted.part.columns.get(y.column.id)
+            named = y if own is None else variables[own]
+            key = fitted.key if fitted.part.columns else fitted.id  # groups share their columns
+            if key not in found:
+                empty = np.full(variables.table.row_count, np.nan)
+                found[key] = named, empty, empty.copy()
+            _, values, residuals = found[key]
+            values[fitted.table_rows] = fitted.y - fitted.fit.residuals
+            residuals[fitted.table_rows] = fitted.fit.residuals
+    for y, *both in found.values():
+        for word, values in zip(("fitted", "residual"), both, strict=True):
+            name = free_name(f"{word} {y.name}", {column.name for column in columns})
+            columns.append(_of_numbers(-len(columns), name, y.unit, values))
     return columns
 
 

@@ -4,7 +4,7 @@ import math
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from itertools import combinations
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -17,8 +17,8 @@ from slopewise.maths.formulas.meaning import Meaning
 from slopewise.maths.formulas.propagation import Source, Uncertain, combine, evaluate
 from slopewise.maths.formulas.tree import Call, Tree, names_in
 
-Scatters = Mapping[int, Scatter]
-"""By series."""
+Scatters = Mapping[str, Scatter]
+"""By the key of their fit."""
 _LOPSIDED, _MISLEADING = 0.1, 0.5
 """How far the real interval's ends may be from value ± k·u, as shares of k·u."""
 
@@ -100,13 +100,13 @@ class _Share(NamedTuple):
     dof: float
 
 
-def fit_source(series: int, number: int) -> Source:
-    return Source(str(series), "fit", number)
+def fit_source(key: str, number: int) -> Source:
+    return Source(key, "fit", number)
 
 
-def fit_parts(series: int, factor: Floats, first: int = 0) -> dict[Source, float]:
+def fit_parts(key: str, factor: Floats, first: int = 0) -> dict[Source, float]:
     """A row of a fit's covariance factor as sources, still to be scaled by `quantity`."""
-    return {fit_source(series, first + j): part for j, part in enumerate(factor.tolist())}
+    return {fit_source(key, first + j): part for j, part in enumerate(factor.tolist())}
 
 
 def quantity(
@@ -114,14 +114,14 @@ def quantity(
 ) -> Quantity:
     """A fit's own sources always combine in quadrature, which is what its covariance means."""
     unknown = Quantity(name, float(number.value), None, unit)
-    used = {i: s for i, s in scatters.items() if any(_own_parts(number, i).values())}
+    used = fits_in(number, scatters)
     if any(scatter.scale is None for scatter in used.values()):
         return unknown
     if any(a.shares_readings_with(b) for a, b in combinations(used.values(), 2)):
         return replace(unknown, overlapping=True)
     others = _independent(number, linear)
     shares = [_Share(part, part, source.dof) for source, part in others.items()]
-    shares += [_share(_own_parts(number, index), scatter) for index, scatter in used.items()]
+    shares += [_share(own_parts(number.parts, index), scatter) for index, scatter in used.items()]
     textbook = float(combine((share.textbook for share in shares), linear=linear))
     quoted = float(combine((share.quoted for share in shares), linear=linear))
     if not math.isfinite(quoted + textbook):
@@ -161,11 +161,11 @@ def derived_quantity(
     if not found.quoted_uncertainty or not isinstance(derived.tree, Call):
         return found
     inputs = {name: derived.inputs[name] for name in names_in(derived.tree)}
-    rows = [_standardised(one, scatters) for one in inputs.values()]
+    rows = [standardised(one, scatters) for one in inputs.values()]
     sources = list(dict.fromkeys(source for row in rows for source in row))
     k = coverage(found.dof)
     axes = k * np.array([[row.get(source, 0.0) for source in sources] for row in rows])
-    half_width = k * float(combine(_standardised(number, scatters).values()))
+    half_width = k * float(combine(standardised(number, scatters).values()))
     if not np.isfinite(axes).all() or half_width < 1e-10 * abs(found.value):
         return found
     values = {name: float(one.value) for name, one in inputs.items()}
@@ -173,33 +173,38 @@ def derived_quantity(
         return found.within(range_over_ellipsoid(derived.tree, values, axes), half_width)
 
 
-def _own_parts(number: Uncertain, series: int) -> dict[int, float]:
-    parts = number.parts.items()
-    return {s.number: float(p) for s, p in parts if s.kind == "fit" and s.name == str(series)}
+def own_parts(parts: Mapping[Source, Any], key: str) -> dict[int, Any]:
+    """Those of one fit, by number."""
+    return {s.number: part for s, part in parts.items() if s.kind == "fit" and s.name == key}
 
 
-def _quoted_parts(own: dict[int, float], scatter: Scatter) -> dict[int, float]:
+def quoted_parts(own: Mapping[int, Any], scatter: Scatter) -> dict[int, Any]:
     """Those beyond the parameters are a new reading's, or the scatter's own."""
     count = len(scatter.fit.values)
-    parameters = scatter.quoted(np.array([own.get(j, 0.0) for j in range(count)]))
+    rows = np.stack(np.broadcast_arrays(*(own.get(j, 0.0) for j in range(count))), axis=-1)
     others = {j: part * (scatter.scale or 0) for j, part in own.items() if j >= count}
-    return dict(enumerate(parameters.tolist())) | others
+    return dict(enumerate(scatter.quoted(rows).T)) | others
+
+
+def fits_in(number: Uncertain, scatters: Scatters) -> dict[str, Scatter]:
+    """Those that move it."""
+    return {
+        s.name: scatters[s.name] for s, part in number.parts.items() if s.kind == "fit" and part
+    }
 
 
 def _share(own: dict[int, float], scatter: Scatter) -> _Share:
     textbook = math.hypot(*own.values()) * (scatter.fit.scale or 0)
-    return _Share(
-        textbook, math.hypot(*_quoted_parts(own, scatter).values()), scatter.parameter_dof
-    )
+    return _Share(textbook, math.hypot(*quoted_parts(own, scatter).values()), scatter.parameter_dof)
 
 
-def _standardised(number: Uncertain, scatters: Scatters) -> dict[Source, float]:
+def standardised(number: Uncertain, scatters: Scatters) -> dict[Source, float]:
     """Its parts, with those of the fits scaled as they are quoted."""
     parts = {s: float(part) for s, part in number.parts.items() if s.kind != "fit"}
-    for index, scatter in scatters.items():
-        if own := _own_parts(number, index):
-            quoted = _quoted_parts(own, scatter)
-            parts |= {fit_source(index, j): part for j, part in quoted.items()}
+    for key, scatter in fits_in(number, scatters).items():
+        quoted = quoted_parts(own_parts(number.parts, key), scatter)
+        unknown = math.nan if scatter.scale is None else 1.0
+        parts |= {fit_source(key, j): float(part) * unknown for j, part in quoted.items()}
     return parts
 
 

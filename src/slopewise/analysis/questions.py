@@ -9,8 +9,7 @@ import numpy as np
 from slopewise.analysis.analysis import Analysis, GraphAnalysis, analyse
 from slopewise.analysis.quantities import Quantity
 from slopewise.analysis.results import Answer
-from slopewise.analysis.variables import Variables
-from slopewise.document.column import Column
+from slopewise.document.column import Column, Supplied
 from slopewise.document.document import Document
 from slopewise.document.edits.columns import set_formula, set_uncertainty, set_unit
 from slopewise.document.edits.constants import pick_constant
@@ -27,6 +26,17 @@ Worked = Problem | list[Quantity]
 
 
 @dataclass(frozen=True)
+class Trials:
+    """For working out what the document would give with an answer in it."""
+
+    now: Analysis
+    stopped: Callable[[], bool]
+
+    def analysed(self, document: Document) -> Analysis:
+        return analyse(document, None, self.now, self.stopped)
+
+
+@dataclass(frozen=True)
 class ColumnFormula:
     table: int
     id: int
@@ -37,9 +47,9 @@ class ColumnFormula:
     def rewritten(self, document: Document, text: str) -> Document:
         return set_formula(document, self.id, text)
 
-    def work_out(self, document: Document, analysed: Callable[[Document], Analysis]) -> Worked:
-        variable = Variables.of(document, self.table)[self.id]
-        if variable.problem and not variable.calculation:
+    def work_out(self, document: Document, trials: Trials) -> Worked:
+        variable = trials.now.tables_for(document)[self.table][self.id]
+        if variable.problem and variable.is_broken:
             return variable.problem
         return _first_row(variable.numbers, variable.meaning.label)
 
@@ -55,8 +65,8 @@ class ColumnUncertainty:
     def rewritten(self, document: Document, text: str) -> Document:
         return set_uncertainty(document, self.id, text)
 
-    def work_out(self, document: Document, analysed: Callable[[Document], Analysis]) -> Worked:
-        variable = Variables.of(document, self.table)[self.id]
+    def work_out(self, document: Document, trials: Trials) -> Worked:
+        variable = trials.now.tables_for(document)[self.table][self.id]
         if variable.problem or variable.bars is None:
             return variable.problem or []
         return _first_row(variable.bars, variable.meaning.label)
@@ -76,8 +86,8 @@ class SeriesModel:
         own = model if isinstance(model, Custom) else Custom("", model.starts, model.origin)
         return choose_model(document, self.id, replace(own, text=text))
 
-    def work_out(self, document: Document, analysed: Callable[[Document], Analysis]) -> Worked:
-        outcome = analysed(document).outcomes[self.id]
+    def work_out(self, document: Document, trials: Trials) -> Worked:
+        outcome = trials.analysed(document).outcome(self.id)
         reason = outcome.why_unsolved
         return reason if isinstance(reason, Problem) else list(outcome.parameters)
 
@@ -95,8 +105,10 @@ class SeriesResult:
         result = document.find_series(self.id).results[self.at]
         return put_result(document, self.id, replace(result, formula=text), result.name)
 
-    def work_out(self, document: Document, analysed: Callable[[Document], Analysis]) -> Worked:
-        answers = analysed(document).outcomes[self.id].answers
+    def work_out(self, document: Document, trials: Trials) -> Worked:
+        answers = next(
+            (one.answers for one in trials.analysed(document).runs[self.id] if one.answers), ()
+        )
         if not answers:  # its fit was stopped
             return []
         found = answers[self.at]
@@ -124,6 +136,12 @@ class OpenQuestion:
     choices: list[Choice]
     subject: Subject
 
+    def is_about_a_column_of(self, table_id: int) -> bool:
+        return (
+            isinstance(self.subject, ColumnFormula | ColumnUncertainty)
+            and self.subject.table == table_id
+        )
+
     def concerns(self, graph: GraphAnalysis) -> bool:
         if isinstance(self.subject, SeriesModel | SeriesResult):
             return any(outcome.fitted.id == self.subject.id for outcome in graph.series)
@@ -136,7 +154,7 @@ def open_questions(
     """An answer about a column stays with the column, unless it is wanted `as_formulas`."""
     questions = []
     for subject, doubt in _doubts(analysis):
-        asker = _Asker(subject, lambda d: analyse(d, None, analysis, stopped), as_formulas)
+        asker = _Asker(subject, Trials(analysis, stopped), as_formulas)
         choices = [
             choice
             for option in doubt.options
@@ -162,11 +180,16 @@ def _distinct(choices: list[Choice]) -> list[Choice]:
 def _doubts(analysis: Analysis) -> Iterator[tuple[Subject, Doubt]]:
     for table_id, variables in analysis.tables.items():
         for variable in variables:
-            if isinstance(variable.problem, Doubt):
+            if isinstance(variable.problem, Doubt) and not isinstance(
+                variable.column.content, Supplied
+            ):
                 in_formula = variable.is_broken
                 kind = ColumnFormula if in_formula else ColumnUncertainty
                 yield kind(table_id, variable.column.id), variable.problem
-    for series_id, outcome in analysis.outcomes.items():
+    for series_id in analysis.runs:
+        outcome = next(
+            (o for o in analysis.runs[series_id] if o.answers), analysis.outcome(series_id)
+        )
         table_id = outcome.fitted.series.table
         if isinstance(doubt := outcome.why_unsolved, Doubt):
             yield SeriesModel(table_id, series_id), doubt
@@ -178,7 +201,7 @@ def _doubts(analysis: Analysis) -> Iterator[tuple[Subject, Doubt]]:
 @dataclass(frozen=True)
 class _Asker:
     subject: Subject
-    analysed: Callable[[Document], Analysis]
+    trials: Trials
     as_formulas: bool
 
     def choices(
@@ -186,7 +209,7 @@ class _Asker:
     ) -> Iterator[Choice]:
         """Take the last step. One answer serves for every doubt of its kind in the formula."""
         document = self._answered(document, *steps[-1])
-        found = self.subject.work_out(document, self.analysed)
+        found = self.subject.work_out(document, self.trials)
         if not isinstance(found, Doubt) or len(steps) == _MOST_STEPS:
             yield Choice(steps, document, [] if isinstance(found, Problem) else found)
             return
@@ -209,7 +232,7 @@ class _Asker:
         if column and doubt.cause is Cause.KELVIN:
             in_kelvin = option.sense is Sense.KELVIN
             return document.with_column(replace(column, celsius="kelvin" if in_kelvin else "typed"))
-        if column and doubt.cause is Cause.ANGLE and not column.formula:
+        if column and doubt.cause is Cause.ANGLE and column.is_entered:
             return set_unit(document, column.id, str(option.unit))
         return self.subject.rewritten(document, written(option.formula))
 

@@ -44,7 +44,7 @@ class ReadValue:
 
 def read_off(fitted: Solved, asked: ReadOff) -> list[ReadValue] | Problem:
     """A curve may reach one y several times."""
-    own = Source(f"reading {fitted.id}", "reading", 1000 * asked.number)
+    own = Source(f"reading\t{fitted.key}", "reading", 1000 * asked.number)
     if fitted.is_level:
         return Problem("A mean is the same at every x.")
     try:
@@ -80,7 +80,10 @@ def _y_at(fitted: Solved, asked: ReadOff, own: Source) -> ReadValue:
         x=tuple(at[:, 0].tolist()),
         y=float(number.value),
         found=quantity(
-            asked.name or variable.name, number, variable.meaning.label, {fitted.id: fitted.scatter}
+            asked.name or variable.name,
+            number,
+            variable.meaning.label,
+            {fitted.key: fitted.scatter},
         ),
         meaning=variable.meaning,
         derived=Derived.linear(str(own), number),
@@ -105,7 +108,7 @@ def _x_at(fitted: Solved, asked: ReadOff, source: Source) -> list[ReadValue]:
         own = {source: math.hypot(*spreads) / math.sqrt(len(spreads) * count)}
     elif texts != [X_INTERCEPT]:  # as uncertain as a standard is, on the fit's own scale
         share = repeats / (min(count, repeats) if repeats > 1 else count)
-        own = fit_parts(fitted.id, floats([size * math.sqrt(share)]), 100 + source.number)
+        own = fit_parts(fitted.key, floats([size * math.sqrt(share)]), 100 + source.number)
     expected = max(spreads, default=size * math.sqrt(repeats) * (fit.scale or math.inf))
     readings = []
     for x in _crossings(fitted, y):
@@ -128,7 +131,7 @@ def _x_at(fitted: Solved, asked: ReadOff, source: Source) -> list[ReadValue]:
 
 def _located(fitted: Solved, x: float, y: Uncertain, key: str) -> tuple[Derived, Quantity]:
     """The x at which the curve has the height y, with the interval in which it could have."""
-    fit, variable, scatters = fitted.fit, fitted.xs[0], {fitted.id: fitted.scatter}
+    fit, variable, scatters = fitted.fit, fitted.xs[0], {fitted.key: fitted.scatter}
     name, unit = variable.name, variable.meaning.label
     rise = Uncertain(np.float64(0), apply("-", [y, fitted.curve_at(floats([[x]]))]).parts)
     span = float(np.ptp(fitted.x))

@@ -5,8 +5,9 @@ from itertools import islice
 
 import numpy as np
 
+from slopewise.analysis.from_fits import FromFits
 from slopewise.analysis.quantities import Derived, Usable
-from slopewise.analysis.scope import FromFits, Scope
+from slopewise.analysis.scope import Scope
 from slopewise.document.series import Result
 from slopewise.errors import Problem
 from slopewise.maths.arrays import Mask

@@ -1,13 +1,14 @@
 """Results calculated from a fit's parameters, and how they compare with an accepted value."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 
 import numpy as np
 
 from slopewise.analysis.curve_reader import CurveReader
 from slopewise.analysis.fitted import Fitted, Solved
+from slopewise.analysis.from_fits import FromFits
 from slopewise.analysis.lines import half_spread
 from slopewise.analysis.marks import Marks, find_marks
 from slopewise.analysis.meanings import as_unit_of
@@ -18,13 +19,8 @@ from slopewise.analysis.quantities import (
     Usable,
     derived_quantity,
 )
-from slopewise.analysis.readings import ReadValue
 from slopewise.analysis.result_formulas import ResultScope
-from slopewise.analysis.scope import FromFits
-from slopewise.analysis.shared import Shared
 from slopewise.analysis.solvers import CurveSolver
-from slopewise.analysis.variables import Variables
-from slopewise.document import references
 from slopewise.document.cells import numbers
 from slopewise.document.constants import PHYSICAL, parse_constant
 from slopewise.document.document import Constant, Document
@@ -36,9 +32,6 @@ from slopewise.maths.formulas.doubt import Cause, Doubt, Option, Sense
 from slopewise.maths.formulas.meaning import Certainty, Meaning
 from slopewise.maths.formulas.propagation import Uncertain, combine, evaluate
 from slopewise.maths.formulas.tree import names_in
-
-Readings = Sequence[list[ReadValue] | Problem]
-"""For each of a series' read-offs."""
 
 
 @dataclass(frozen=True)
@@ -59,27 +52,8 @@ class Answer:
     by_extremes: float | None = None
     """The uncertainty that the steepest and shallowest lines give it."""
     is_x_intercept: bool = False
+    usable: Usable | None = None
     marks: Marks = field(default_factory=Marks)
-
-
-def result_names(
-    fitted: Fitted, everything: Sequence[tuple[Solved, Readings]], shared: Shared
-) -> dict[str, Usable]:
-    """What the results of `fitted` can use. Its own parameters come first."""
-    names = {}
-    if isinstance(fitted, Solved) and (s := fitted.residual_sd):
-        names["s"] = Usable(Derived.linear("s", s), fitted.scatter_meaning)
-    for other, readings in everything:
-        for suffix in references.suffixes(other.series):
-            names |= _parameters(other, suffix)
-        for asked, found in zip(other.series.readings, readings, strict=False):
-            if not isinstance(found, Problem) and len(found) == 1:
-                for name in references.reading_names(asked):
-                    names[name] = Usable(found[0].derived, found[0].meaning.named(name))
-    for name, constant in shared.values.items():  # which a series that comes later must not hide
-        names[name] = Usable(Derived.linear(name, constant), shared.meanings[name])
-    own = _parameters(fitted, "") if isinstance(fitted, Solved) else {}
-    return own | names | own
 
 
 def reader_of(fitted: Fitted) -> CurveReader | None:
@@ -87,18 +61,8 @@ def reader_of(fitted: Fitted) -> CurveReader | None:
     return fitted.reader if isinstance(fitted, Solved) and has_one_x else None
 
 
-def _parameters(fitted: Solved, suffix: str) -> dict[str, Usable]:
-    return {
-        name + suffix: Usable(
-            Derived.linear(name + suffix, value), fitted.meanings[name].named(name + suffix)
-        )
-        for name, value in fitted.parameters.items()
-    }
-
-
 def answers(
     fitted: Fitted,
-    variables: Variables,
     names: dict[str, Usable],
     scatters: Scatters,
     lines: Mapping[str, Straight],
@@ -107,8 +71,8 @@ def answers(
     """One for each of the series' results, which joins `names` for the later ones to use."""
     extremes = [lines[name] for name in ("steepest", "shallowest") if name in lines]
     fits = FromFits(names, reader_of(fitted))
-    kept = ~fitted.series.excluded.mask(variables.table.row_count)
-    scope = ResultScope(fits, variables.scope, kept)
+    kept = ~fitted.series.excluded.mask(fitted.variables.table.row_count)
+    scope = ResultScope(fits, fitted.variables.scope, kept)
     found: list[Answer | Problem] = []
     for result in fitted.series.results:
         try:
@@ -116,8 +80,9 @@ def answers(
             if isinstance(fitted, Solved):
                 _check_origin(fitted, named)
             answer = _answer(result, named, scatters, extremes, document)
-            found.append(replace(answer, marks=find_marks(named.meaning.tree, fitted, scope)))
+            marks = find_marks(named.meaning.tree, fitted, scope)
             names[result.name] = Usable(named.derived, named.meaning.named(result.name))
+            found.append(replace(answer, usable=names[result.name], marks=marks))
         except Problem as problem:
             found.append(problem)
     return found

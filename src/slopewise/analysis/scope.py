@@ -1,12 +1,11 @@
 """What a table's formulas can use, and working them out."""
 
-from collections.abc import Hashable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 import numpy as np
 
-from slopewise.analysis.curve_reader import CurveReader
-from slopewise.analysis.quantities import Usable
+from slopewise.analysis.from_fits import NO_FITS, FromFits
+from slopewise.analysis.part import Part
 from slopewise.analysis.shared import Shared
 from slopewise.analysis.variable import Variable
 from slopewise.document.document import Table
@@ -17,30 +16,33 @@ from slopewise.maths.formulas.dimensions import Interpreter
 from slopewise.maths.formulas.functions import FROM_A_FIT, ROW
 from slopewise.maths.formulas.meaning import Meaning
 from slopewise.maths.formulas.propagation import Source, Uncertain, combine, evaluate, repeats_in
-from slopewise.maths.formulas.tree import Call, Tree, is_row_by_row, names_by_row, names_in
+from slopewise.maths.formulas.tree import Call, Tree, calls, is_row_by_row, names_by_row, names_in
 
 
 @dataclass(frozen=True, eq=False)
-class FromFits:
-    """What a formula can take from fits. A column or a constant hides any of its name."""
+class WholeTable:
+    """For a group. A summary that picks rows by their label, as of a blank, looks at all groups."""
 
-    names: Mapping[str, Usable] = field(default_factory=dict)
-    reader: CurveReader | None = None
+    scope: "Scope"
+    label_column: str
 
     @property
-    def axes(self) -> tuple[Meaning, Meaning] | None:
-        return (self.reader.x.meaning, self.reader.y.meaning) if self.reader else None
+    def every_row(self) -> Mask:
+        return self.scope.per_row(1) > 0
 
-
-NO_FITS = FromFits()
+    def is_meant_by(self, node: Call) -> bool:
+        conditions = (where.arguments[1] for where in calls(node, "where"))
+        return node.is_summary and any(self.label_column in names_in(one) for one in conditions)
 
 
 class Scope:
     """It grows as the table's columns are worked out."""
 
-    def __init__(self, table: Table, shared: Shared, readings: Hashable) -> None:
-        """`readings` tells this table's from any other's."""
-        self._shared, self._readings, self._count = shared, readings, table.row_count
+    def __init__(
+        self, table: Table, shared: Shared, part: Part, whole: "WholeTable | None" = None
+    ) -> None:
+        self._shared, self._count, self._whole = shared, table.row_count, whole
+        self._readings = part.table, part.key
         self.names = list(dict.fromkeys([*table.names, *shared.values, ROW]))
         self.kelvin = {c.name: c.celsius == "kelvin" for c in table.columns if c.celsius}
         self.columns: dict[str, Variable] = {}
@@ -74,6 +76,10 @@ class Scope:
         def beyond_the_row(node: Call) -> Uncertain:
             if node.function in FROM_A_FIT:
                 return self.read_off(node, part(node.arguments[0]), fits)
+            if self._whole and self._whole.is_meant_by(node):
+                return self._whole.scope.evaluate(
+                    node, fits, kept if kept is None else self._whole.every_row
+                )
             rows = np.ones(self._count, bool) if kept is None else kept
             linear, in_a_result = conventions.propagation == "linear", kept is not None
             return AcrossRows(part, self._has_text, rows, self._readings, linear, in_a_result)(node)
@@ -94,7 +100,33 @@ class Scope:
             given = fits.reader.as_readings(given, self.repeats(node))
         return fits.reader.x_at(given)
 
+    def along(self, name: str, x: str, grid: Floats) -> Floats:
+        """A column at other values of x. Raises a Problem if it needs more of a row than x."""
+        variable = self.columns.get(name)
+        if name == x:
+            return grid
+        if not variable or not variable.calculation:
+            raise Problem(f"{name} is known only in the table's rows.")
+        fits = variable.fits
+
+        def evaluated(tree: Tree) -> Uncertain:
+            names = {n: Uncertain(self._number(n, fits).value) for n in names_in(tree)}
+            moving = (n for n in names_by_row(tree) if n in self.columns or n == ROW)
+            names |= {n: Uncertain(self.along(n, x, grid)) for n in moving}
+            return evaluate(tree, names, beyond_the_row=beyond_the_row)
+
+        def beyond_the_row(node: Call) -> Uncertain:
+            if node.function in FROM_A_FIT:
+                return self.read_off(node, evaluated(node.arguments[0]), fits)
+            if not node.is_summary:
+                raise Problem(f"{name} is known only in the table's rows.")
+            return self.evaluate(node, fits)
+
+        return floats(np.broadcast_to(evaluated(variable.calculation.tree).value, len(grid)))
+
     def _number(self, name: str, fits: FromFits) -> Uncertain:
+        if name in self.columns and self.columns[name].is_broken:
+            raise Problem(f"It uses {name}. {self.columns[name].problem}")
         if name in self.columns:
             return self.columns[name].number
         if name in self._shared.values:
@@ -108,7 +140,7 @@ class Scope:
         if name not in self.columns:
             raise Problem(f"{name} is not a column, so it holds no text.")
         variable = self.columns[name]
-        if not text or variable.column.formula:
+        if not text or variable.column.is_calculated:
             return ~variable.filled & (not text)
         return np.asarray(np.strings.lower(variable.column.cells.text) == text.strip().lower())
 

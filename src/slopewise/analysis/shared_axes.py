@@ -7,6 +7,7 @@ from typing import TypeVar
 from slopewise.analysis.fitted import Fitted
 from slopewise.analysis.variable import Variable
 from slopewise.maths.arrays import Floats
+from slopewise.maths.formulas.meaning import Meaning
 
 N = TypeVar("N", float, Floats)
 
@@ -29,7 +30,10 @@ class UnitChange:
 
 def unit_change(variable: Variable, onto: Variable) -> UnitChange | None:
     """None if the two cannot be brought to one unit."""
-    own, other = variable.meaning, onto.meaning
+    return meaning_change(variable.meaning, onto.meaning)
+
+
+def meaning_change(own: Meaning, other: Meaning) -> UnitChange | None:
     if own.label == other.label:
         return UnitChange()
     factor, offset = own.unit.factor_to(other.unit), own.unit.offset_to(other.unit)

@@ -30,7 +30,7 @@ MOST_PARAMETERS = 12
 class LinearSolver:
     def __init__(self, model: models.Linear, xs: list[Variable], y: Variable) -> None:
         self.terms = model.terms
-        self._typed = not any(variable.column.formula for variable in (*xs, y))
+        self._typed = not any(variable.column.is_calculated for variable in (*xs, y))
         self.fixed: dict[str, float] = {}
         self.meanings: dict[str, Meaning] = {}
         """By parameter, in the order of the fit's vector."""

@@ -7,9 +7,12 @@ from typing import Any
 
 import numpy as np
 
-from slopewise.document.column import Column
+from slopewise.analysis.from_fits import NO_FITS, FromFits
+from slopewise.analysis.meanings import measured_meaning
+from slopewise.analysis.quantities import Scatters
+from slopewise.document.column import Column, Supplied
 from slopewise.errors import Problem
-from slopewise.maths.arrays import Floats, Mask, Numbers, floats
+from slopewise.maths.arrays import Floats, Indexes, Mask, Numbers, floats
 from slopewise.maths.fits.linear import decimals
 from slopewise.maths.formulas.meaning import Meaning
 from slopewise.maths.formulas.propagation import Source, Uncertain, combine
@@ -32,6 +35,8 @@ class Variable:
     """A calculated column's formula, if it can be worked out."""
     problem: Problem | None = None
     """Why its formula, or else its uncertainty, cannot be worked out."""
+    is_broken: bool = False
+    """Whether that leaves it with no values."""
     linear: bool = False
     repeats: int = 1
     """How many readings each of its values is the mean of."""
@@ -39,15 +44,16 @@ class Variable:
     """For other formulas to use, where `parts` hide which rows' errors move together."""
     uses_neighbours: bool = False
     """Whether it is a derivative or the like, or comes from one."""
+    fits: FromFits = NO_FITS
+    scatters: Scatters = field(default_factory=dict)
+    """Of the fits that it comes from, however indirectly."""
+    extrapolated: Mask | None = None
+    """The rows in which it reads off a fit beyond that fit's data."""
+    shown_name: str = ""
 
     @property
     def name(self) -> str:
-        return self.column.name
-
-    @property
-    def is_broken(self) -> bool:
-        """Whether it is calculated, and that cannot be done."""
-        return bool(self.column.formula and self.problem and not self.calculation)
+        return self.shown_name or self.column.name
 
     @property
     def number(self) -> Uncertain:
@@ -55,7 +61,7 @@ class Variable:
 
     @property
     def exact(self) -> Numbers:
-        return decimals(self.numbers) if self.column.formula else self.column.exact
+        return decimals(self.numbers) if self.column.is_calculated else self.column.exact
 
     @property
     def filled(self) -> Mask:
@@ -89,9 +95,33 @@ class Variable:
         """Whether some of its uncertainty grows with the reading, as 3% does."""
         return any(source.kind == "share" for source in self.parts)
 
-    @property
-    def rows_share_errors(self) -> bool:
-        return any(source.kind == "shared" for source in self.parts)
+    @cached_property
+    def shown_spreads(self) -> Floats | None:
+        """For its cells. What comes from a fit is a number to hand in, so constants count."""
+        is_supplied = isinstance(self.column.content, Supplied) and self.column.content.name
+        if not (self.scatters or is_supplied) or not self.parts:
+            return self.bars
+        return floats(combine(self.parts.values(), linear=self.linear))
+
+    def take(self, rows: Indexes, column: Column) -> "Variable":
+        """These rows, as that column of another table. A row of −1 is empty."""
+
+        def taken(values: Floats) -> Floats:
+            return np.append(values, np.nan)[rows]
+
+        return Variable(
+            column=column,
+            unit=self.unit,
+            meaning=self.meaning.named(column.name),
+            numbers=taken(self.numbers),
+            inputs=() if column.is_calculated else (column,),
+            constants=self.constants,
+            parts={source: taken(part) for source, part in self.parts.items()},
+            problem=self.problem,
+            is_broken=self.is_broken,
+            linear=self.linear,
+            repeats=self.repeats,
+        )
 
     @cached_property
     def bars(self) -> Floats | None:
@@ -99,3 +129,9 @@ class Variable:
         return (
             floats(combine(self.own_parts.values(), linear=self.linear)) if self.own_parts else None
         )
+
+
+def broken(column: Column, count: int, problem: Problem) -> Variable:
+    meaning = measured_meaning(column.name, column.unit, 1.0)
+    numbers = np.full(count, np.nan)
+    return Variable(column, column.unit, meaning, numbers, (), problem=problem, is_broken=True)

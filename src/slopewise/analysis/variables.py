@@ -1,24 +1,45 @@
-"""Every column as numbers with a unit and uncertainties, calculated ones included."""
+"""Every column of a table as numbers with a unit and uncertainties, calculated ones included."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
 from slopewise.analysis.column_needs import ColumnNeeds
 from slopewise.analysis.column_uncertainty import with_uncertainty
+from slopewise.analysis.from_fits import NO_FITS, FromFits
 from slopewise.analysis.meanings import measured_meaning
-from slopewise.analysis.scope import NO_FITS, Scope
+from slopewise.analysis.part import Part
+from slopewise.analysis.scope import Scope, WholeTable
 from slopewise.analysis.shared import Shared
-from slopewise.analysis.variable import Variable
+from slopewise.analysis.variable import Variable, broken
 from slopewise.document.cells import numbers
-from slopewise.document.column import Column
-from slopewise.document.document import Document, Table
+from slopewise.document.column import Column, Supplied
+from slopewise.document.document import Table
 from slopewise.errors import Problem
 from slopewise.maths.arrays import Floats
 from slopewise.maths.formulas import formula
 from slopewise.maths.formulas.functions import RUNNING
 from slopewise.maths.formulas.tree import calls, names_by_row, names_in
+
+
+@dataclass(frozen=True, eq=False)
+class Given:
+    """What a table's columns take from outside it, by their ids."""
+
+    supplied: Mapping[int, Variable] = field(default_factory=dict)
+    fits: Mapping[int, FromFits] = field(default_factory=dict)
+    whole: WholeTable | None = None
+    basis: tuple[object, ...] = ()
+    """All that `supplied` comes from."""
+
+    def differs(self, other: "Given", column_id: int) -> bool:
+        if self.supplied.get(column_id) is not other.supplied.get(column_id):
+            return True
+        return not self.fits.get(column_id, NO_FITS).is_like(other.fits.get(column_id, NO_FITS))
+
+    def has_same_whole(self, other: "Given") -> bool:
+        return (self.whole and self.whole.scope) is (other.whole and other.whole.scope)
 
 
 class Variables:
@@ -32,41 +53,48 @@ class Variables:
         self,
         table: Table,
         shared: Shared,
+        part: Part,
+        given: Given,
         earlier: "Variables | None" = None,
         instead: tuple[str, Floats] | None = None,
     ) -> None:
-        self.table, self.shared, self._instead = table, shared, instead
+        self.table, self.shared, self.part, self.given = table, shared, part, given
         self.conventions, self.constants = shared.conventions, shared.values
-        self.scope = Scope(table, shared, table.id)
+        self.scope = Scope(table, shared, part, given.whole)
         self.names, self.meanings = self.scope.names, self.scope.meanings
+        self._instead, self._needs = instead, ColumnNeeds(table, self.names)
         self._by_id: dict[int, Variable] = {}
-        self._needs = ColumnNeeds(table, self.names)
         unchanged = self._unchanged_since(earlier) if earlier else set()
         order, cycle = self._needs.order()
         # Values come first, since an uncertainty may be a formula in any column.
         self._values: dict[int, Variable] = {}
         for column in order:
-            if earlier and column.id in unchanged:
-                variable = earlier._values[column.id]
-            else:
-                variable = (
-                    self._calculated(column, cycle) if column.formula else self._measured(column)
-                )
-            self._values[column.id] = variable
-            self._add(variable)
+            is_known = earlier and column.id in unchanged
+            value = (
+                earlier._values[column.id] if earlier and is_known else self._value(column, cycle)
+            )
+            self._values[column.id] = value
+            self._add(value)
         for column in order:
             if earlier and column.id in unchanged:
                 self._add(earlier[column.id])
-            elif column.formula or column.uncertainty or not column.cells.is_plain:
-                self._add(with_uncertainty(self[column.id], self.scope, NO_FITS))
+            elif self._has_own_uncertainty(column):
+                self._add(with_uncertainty(self[column.id], self.scope))
 
     @staticmethod
-    def of(document: Document, table_id: int) -> "Variables":
-        return Variables(document.table(table_id), Shared(document.constants, document.conventions))
+    def reusing(
+        earlier: "Variables | None", table: Table, shared: Shared, part: Part, given: Given
+    ) -> "Variables":
+        """`earlier` itself, if nothing has changed."""
+        if earlier and earlier.table is table and earlier.shared == shared:
+            differs = any(given.differs(earlier.given, column.id) for column in table.columns)
+            if not differs and given.has_same_whole(earlier.given) and part.is_like(earlier.part):
+                return earlier
+        return Variables(table, shared, part, given, earlier)
 
     def with_values(self, name: str, values: Floats) -> "Variables":
         """As if that column held these."""
-        return Variables(self.table, self.shared, instead=(name, values))
+        return Variables(self.table, self.shared, self.part, self.given, instead=(name, values))
 
     def __getitem__(self, column_id: int) -> Variable:
         return self._by_id[column_id]
@@ -81,57 +109,82 @@ class Variables:
     def _unchanged_since(self, earlier: "Variables") -> set[int]:
         if earlier.shared != self.shared or earlier.table.row_count != self.table.row_count:
             return set()
+        columns = self.table.columns
+        touched = {c.name for c in columns if self.given.differs(earlier.given, c.id)}
+        if not self.given.has_same_whole(earlier.given):
+            touched.update(
+                c.name for c in columns if "where" in (c.formula + c.uncertainty).lower()
+            )
         sound = {variable.column.id for variable in earlier if not variable.problem}
         return {
             column.id
-            for column in self.table.columns
-            if column.id in sound and self._needs.same_inputs(column, earlier._needs)
+            for column in columns
+            if column.id in sound and self._needs.same_inputs(column, earlier._needs, touched)
         }
 
+    def _has_own_uncertainty(self, column: Column) -> bool:
+        if column.id in self.given.supplied:
+            return bool(column.uncertainty) and isinstance(column.content, Supplied)
+        return bool(column.formula or column.uncertainty) or not column.cells.is_plain
+
+    def _value(self, column: Column, cycle: Problem | None) -> Variable:
+        variable = self.given.supplied.get(column.id)
+        if not variable:
+            variable = self._calculated(column, cycle) if column.formula else self._measured(column)
+        if self._instead and self._instead[0] == column.name:
+            return replace(variable, numbers=self._instead[1])
+        return variable
+
     def _measured(self, column: Column) -> Variable:
-        values = self._or_instead(column, column.values.numbers)
-        linear = self.conventions.propagation == "linear"
-        unit = column.values.unit
+        values, unit = column.values.numbers, column.values.unit
         meaning = measured_meaning(column.name, unit, _typical(values))
         if column.celsius == "kelvin" and meaning.is_reading is False:
             meaning = meaning.as_temperature(difference=False)
+        linear = self.conventions.propagation == "linear"
         return Variable(column, unit, meaning, values, (column,), linear=linear)
 
-    def _or_instead(self, column: Column, values: Floats) -> Floats:
-        return self._instead[1] if self._instead and self._instead[0] == column.name else values
-
     def _calculated(self, column: Column, cycle: Problem | None) -> Variable:
-        empty = replace(self._measured(column), numbers=self.scope.per_row(np.nan), inputs=())
+        fits, scope = self.given.fits.get(column.id, NO_FITS), self.scope
         try:
-            tree = formula.parse(column.formula, self._needs.names_for(column))
+            if fits.problem:
+                raise fits.problem
+            tree = formula.parse(column.formula, [*self._needs.names_for(column), *fits.names])
             used = set(names_in(tree))
             sources = [v for v in self._by_id.values() if v.name in used]
-            if not used <= self.meanings.keys():
+            if not used.intersection(self.table.names) <= scope.columns.keys():
                 raise cycle or Problem(f"{column.name} cannot use itself.")
-            for source in sources:
-                if source.column.formula and source.problem:
-                    raise cycle or Problem(f"It uses {source.name}, which cannot be calculated.")
-            whole = self.scope.interpreter().finished(tree, column.unit)
-            values = self.scope.per_row(self.scope.evaluate(whole.tree).value)
+            for source in (source for source in sources if source.is_broken):
+                raise cycle or Problem(f"It uses {source.name}, which cannot be calculated.")
+            whole = scope.interpreter(fits).finished(tree, column.unit)
+            values = scope.per_row(scope.evaluate(whole.tree, fits).value)
         except Problem as problem:
-            return replace(empty, problem=problem)
-        values = self._or_instead(
-            column, np.where(np.abs(values) <= numbers.LARGEST, values, np.nan)
-        )
+            return broken(column, self.table.row_count, problem)
         by_row = [source for source in sources if source.name in names_by_row(tree)]
-        inputs = tuple({c.id: c for source in by_row for c in source.inputs}.values())
-        return replace(
-            empty,
+        beyond = [source.extrapolated for source in by_row if source.extrapolated is not None]
+        if fits.reader:
+            found = (scope.evaluate(node, fits).value for node in calls(whole.tree, "x_at"))
+            for x in found:
+                beyond.append(fits.reader.is_beyond_the_data(scope.per_row(x)))
+                if fits.reader.y.column.id in self._by_id:
+                    beyond[-1] &= ~np.isin(
+                        np.arange(len(values)), fits.reader.rows
+                    )  # the standards themselves
+        return Variable(
+            column=column,
             unit=column.unit or whole.label,
             meaning=whole.named(column.name),
-            numbers=values,
-            inputs=inputs,
+            numbers=np.where(np.abs(values) <= numbers.LARGEST, values, np.nan),
+            inputs=tuple({c.id: c for source in by_row for c in source.inputs}.values()),
             constants=frozenset(self.constants.keys() & names_in(whole.tree)).union(
                 *(source.constants for source in sources)
             ),
             calculation=whole,
-            repeats=self.scope.repeats(whole.tree),
+            linear=self.conventions.propagation == "linear",
+            repeats=scope.repeats(whole.tree),
             uses_neighbours=bool(calls(tree, *RUNNING)) or any(v.uses_neighbours for v in by_row),
+            fits=fits,
+            scatters={k: s for v in sources for k, s in v.scatters.items()} | dict(fits.scatters),
+            extrapolated=np.any(beyond, axis=0) if beyond else None,
         )
 
 
@@ -139,15 +192,3 @@ def _typical(values: Floats) -> float:
     """The first value that is not 0."""
     early = values[:100]
     return float(next(iter(early[np.abs(early) > 0]), 1.0))
-
-
-def table_variables(
-    document: Document, earlier: Mapping[int, Variables] | None = None
-) -> dict[int, Variables]:
-    """For each table, by its id. What an edit has not touched is taken from `earlier`."""
-    shared, found = Shared(document.constants, document.conventions), {}
-    for table in document.tables:
-        old = (earlier or {}).get(table.id)
-        same = old and old.table is table and old.shared == shared
-        found[table.id] = old if old and same else Variables(table, shared, old)
-    return found

@@ -15,7 +15,16 @@ from slopewise.maths.fits.fit import Method
 class Weighting(NamedTuple):
     method: Method
     reason: Literal[
-        "", "off", "x alone", "missing", "few repeats", "bounds", "several x", "tied", "shared"
+        "",
+        "off",
+        "x alone",
+        "missing",
+        "few repeats",
+        "bounds",
+        "several x",
+        "tied",
+        "shared",
+        "deviations",
     ] = ""
     """Why bars that are drawn were not used."""
     rows: Rows = Rows()
@@ -38,6 +47,8 @@ def choose_weighting(series: Series, xs: list[Variable], y: Variable, used: Mask
         return Weighting("ordinary", "few repeats")
     if series.weighting == "auto" and "shared" in kinds:
         return Weighting("ordinary", "shared")
+    if series.weighting == "auto" and "deviation" in kinds:
+        return Weighting("ordinary", "deviations")
     usable = (y.bars > 1e-150) | (y.counted & (y.bars == 0))
     if missing := Rows.where(used & ~(usable & (y.bars < 1e150))):
         return Weighting("ordinary", "missing", missing)

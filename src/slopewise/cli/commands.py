@@ -4,18 +4,21 @@ import argparse
 import io
 import os
 import sys
-from dataclasses import replace
+from pathlib import Path
 
-from slopewise.analysis.analysis import analyse
+from slopewise.analysis.analysis import Analysis, analyse
 from slopewise.analysis.fitted import Unsolved
 from slopewise.analysis.questions import OpenQuestion, open_questions
-from slopewise.analysis.variables import Variables
-from slopewise.cli.edits import apply_options, chosen_graph, chosen_table, with_columns
+from slopewise.analysis.tables import table_variables
+from slopewise.cli.edits import apply_options, chosen_graph, chosen_table
 from slopewise.cli.options import parse_arguments
 from slopewise.cli.output import fit_json, plain_table
 from slopewise.document.cells.entry import require_date_order
+from slopewise.document.column import Supplied
 from slopewise.document.document import Document
+from slopewise.document.edits.deriving import add_table_of_fits
 from slopewise.errors import Problem, Question
+from slopewise.files import disk
 from slopewise.files.reading.read_grid import Opened, ReadOptions
 from slopewise.files.reading.reader import open_file
 from slopewise.files.saving import is_project, save_project
@@ -58,24 +61,27 @@ def run(arguments: list[str]) -> int:
 def _check_project_name(options: argparse.Namespace) -> None:
     if options.save and not is_project(options.save):
         raise Problem(f"A project's name must end in .slopewise, unlike {options.save.name}.")
-    if options.save and options.save.exists() and options.save.samefile(options.file):
-        raise Problem(f"--save would replace {options.file.name}, which is being read.")
+    for name in ("save", "fits"):
+        path = getattr(options, name, None)
+        if path and path.exists() and path.samefile(options.file):
+            raise Problem(f"--{name} would replace {options.file.name}, which is being read.")
 
 
 def _table(opened: Opened, options: argparse.Namespace) -> list[str]:
-    document = with_columns(opened.document, options)
+    document = apply_options(opened.document, options)
     table = chosen_table(document, options)
     require_date_order(table.columns)
-    variables = Variables.of(document, table.id)
+    needs_fits = table.derivation or any(column.fit_used is not None for column in table.columns)
+    variables = (analyse(document).tables if needs_fits else table_variables(document))[table.id]
     if any(variable.problem for variable in variables):
-        columns_alone = replace(document, tables=(table,), series=(), graphs=())
-        _refuse_questions(open_questions(analyse(columns_alone), never, as_formulas=True))
+        questions = open_questions(analyse(document), never, as_formulas=True)
+        _refuse_questions([one for one in questions if one.is_about_a_column_of(table.id)])
     for variable in variables:
         if variable.is_broken:
             raise Problem(f"{variable.name} cannot be calculated. {variable.problem}")
     if options.save:
         save_project(options.save, document)
-    sys.stdout.writelines(plain_table(variables))
+    sys.stdout.writelines(plain_table(list(variables)))
     return _other_graphs(document, options)
 
 
@@ -91,6 +97,15 @@ def _refuse_questions(questions: list[OpenQuestion]) -> None:
         raise Problem(f"{question_text(question.doubt, question.name)} {advice(question)}")
 
 
+def _write_fits(path: Path, analysis: Analysis, series_id: int) -> None:
+    document = add_table_of_fits(analysis.document, series_id)
+    variables = list(analysis.tables_for(document)[document.tables[-1].id])
+    fitted = [
+        v for v in variables if isinstance(v.column.content, Supplied) and v.column.content.name
+    ]
+    disk.write(path, (text.encode() for text in plain_table([variables[0], *fitted])))
+
+
 def _fit(opened: Opened, options: argparse.Namespace) -> list[str]:
     """Print the result, and return the notes that belong beside it."""
     document = apply_options(opened.document, options)
@@ -102,12 +117,14 @@ def _fit(opened: Opened, options: argparse.Namespace) -> list[str]:
     _refuse_questions([question for question in questions if question.concerns(analysis)])
     for problem in analysis.problems():
         raise problem
-    for fitted in series:
-        if isinstance(fitted, Unsolved):
+    for runs in analysis.by_series.values():
+        if all(one.why_unsolved for one in runs) and isinstance(fitted := runs[0].fitted, Unsolved):
             raise Problem(" ".join([why_no_fit(fitted), as_text(row_notes(fitted))]))
     working = all_pages(analysis) if options.working else []
     if options.save:
         save_project(options.save, document)
+    if options.fits:
+        _write_fits(options.fits, whole, series[0].id)
     if options.plot:
         from slopewise.files.export.figure import save_figure
 
@@ -119,10 +136,13 @@ def _fit(opened: Opened, options: argparse.Namespace) -> list[str]:
         save_report(options.report, analysis, analysis.graph, options.file.stem, working)
     if options.json:
         for outcome in analysis.series:
-            print(fit_json(analysis, outcome, opened.notes))
+            if outcome.fitted.series.model.text != "curve":
+                print(fit_json(analysis, outcome, opened.notes))
     else:
         print(as_text(result_lines(analysis)))
     for page in working:
         print(f"\n{page_text(page)}", file=sys.stderr if options.json else sys.stdout)
-    hidden = [line.text for one in series for line in row_notes(one)] if options.json else []
+    listed = analysis.unknowns
+    notes = (line for one in series for line in row_notes(one, unknowns_listed=one.id in listed))
+    hidden = [line.text for line in notes] if options.json else []
     return hidden + _other_graphs(document, options)

@@ -7,16 +7,21 @@ from dataclasses import replace
 from slopewise.document import models
 from slopewise.document.cells import numbers
 from slopewise.document.cells.headings import join_heading, split_heading
+from slopewise.document.checks import check_document
 from slopewise.document.column import Column
 from slopewise.document.constants import parse_constant
 from slopewise.document.document import Document, Issued, Table
 from slopewise.document.edits.columns import add_calculated, set_formula, set_uncertainty, set_unit
 from slopewise.document.edits.constants import set_constants
+from slopewise.document.edits.following import followed
+from slopewise.document.edits.graphs import plot_column
 from slopewise.document.edits.results import add_readings, put_result
+from slopewise.document.edits.runs import avoiding_column, fit_runs, split_series
 from slopewise.document.edits.series import add_series
 from slopewise.document.graph import Graph
 from slopewise.document.naming import free_name
 from slopewise.document.rows import Rows
+from slopewise.document.runs import runs_side_by_side
 from slopewise.document.series import ReadOff, Result, Series, XRange
 from slopewise.errors import Problem
 from slopewise.maths.formulas import formula
@@ -37,7 +42,7 @@ def chosen_table(document: Document, options: argparse.Namespace) -> Table:
     return document.table(document.series_on(chosen_graph(document, options).id)[0].table)
 
 
-def with_columns(document: Document, options: argparse.Namespace) -> Document:
+def _with_columns(document: Document, options: argparse.Namespace) -> Document:
     """The constants and calculated columns. One that a project has already is replaced."""
     given = [parse_constant(line) for line in options.constant]
     kept = [c for c in document.constants if c.name not in {new.name for new in given}]
@@ -53,7 +58,7 @@ def with_columns(document: Document, options: argparse.Namespace) -> Document:
 
 
 def apply_options(document: Document, options: argparse.Namespace) -> Document:
-    document = with_columns(document, options)
+    document = _with_columns(document, options)
     graph, table_id = chosen_graph(document, options), chosen_table(document, options).id
     chosen: dict[str, list[int]] = {"x": [], "y": []}
     for axis, ids in chosen.items():
@@ -78,9 +83,35 @@ def apply_options(document: Document, options: argparse.Namespace) -> Document:
             column = _column(document.table_of(column_id), text)
             rule = formula.spell(column.name) if column and not numbers.parse(text) else text
             document = set_uncertainty(document, column_id, rule)
+    document = _with_runs(document, graph.id, options)
+    for heading, text in map(_assignment, options.column):  # now that the fit's names are known
+        column = _column(document.table(table_id), _name_and_unit(heading)[0])
+        assert column is not None
+        document = set_formula(document, column.id, text, plotted[0].id)
+    for wanted in options.curve:
+        document, column_id = _column_or_formula(document, table_id, wanted)
+        document = plot_column(document, plotted[0].id, column_id, "curve")
     x = replace(graph.x, log=graph.x.log or "x" in options.log)
     y = replace(graph.y, log=graph.y.log or "y" in options.log)
-    return document.with_graph(replace(graph, x=x, y=y, band=graph.band or options.band))
+    compares_all = graph.compares_all or "slopes" in options.compare
+    graph = replace(graph, x=x, y=y, band=graph.band or options.band, compares_all=compares_all)
+    return followed(document.with_graph(graph))
+
+
+def _with_runs(document: Document, graph_id: int, options: argparse.Namespace) -> Document:
+    if options.by and options.runs:
+        raise Problem("Runs are told apart either --by a column, or by standing side by side.")
+    for series in document.series_on(graph_id):
+        if options.by:
+            document, column_id = _column_or_formula(document, series.table, options.by)
+            if not (options.x and options.y):
+                document = avoiding_column(document, series.id, column_id)
+            document = split_series(document, series.id, column_id)
+        elif options.runs:
+            if not (runs := runs_side_by_side(document, series)):
+                raise Problem(f"No other column is like {document.column(series.y).name}.")
+            document = fit_runs(document, series.id, runs)
+    return document
 
 
 def _with_axes(document: Document, graph_id: int, x: list[int], y: list[int]) -> Document:
@@ -91,6 +122,7 @@ def _with_axes(document: Document, graph_id: int, x: list[int], y: list[int]) ->
     candidates = (first.y, *first.x, *(column.id for column in document.table(first.table).columns))
     ups = y or [next((i for i in candidates if i not in across), first.y)]
     kept = tuple(one for one in document.series if one.graph != graph_id or one is first)
+    check_document(replace(document, series=kept))
     document = replace(document, series=kept, retired=Issued(id=document.issued.id))
     return _in_place_of(document, [replace(first, x=across, y=up) for up in ups])
 
@@ -107,7 +139,9 @@ def _in_place_of(document: Document, versions: list[Series]) -> Document:
 
 def _configured(series: Series, document: Document, options: argparse.Namespace) -> Series:
     series = replace(
-        series, model=_model(series, options), compare=series.compare | set(options.compare)
+        series,
+        model=_model(series, options),
+        compare=series.compare | set(options.compare) - {"slopes"},
     )
     if options.unweighted:
         series = replace(series, weighting="off")

@@ -1,6 +1,7 @@
 """The command line's options."""
 
 import argparse
+from collections.abc import Callable
 from pathlib import Path
 from typing import NoReturn
 
@@ -40,35 +41,9 @@ def parse_arguments(arguments: list[str]) -> argparse.Namespace:
     add("--column", action="append", default=[], metavar="TEXT", help=column)
     add("--constant", action="append", default=[], metavar="TEXT", help=_CONSTANT)
     add("--save", type=Path, metavar="OUT.slopewise", help="write all this as a project")
+    _add_what_is_fitted(add)
     if command == "fit":
-        for flag, (metavar, words) in _REPEATABLE.items():
-            add(flag, action="append", default=[], metavar=metavar, help=words)
-        add("--ux", metavar="U", help="the uncertainty of x: a column, an amount, 3%%, or sqrt(N)")
-        add("--uy", metavar="U", help="the uncertainty of y")
-        add("--unweighted", action="store_true", help="draw the error bars but fit without them")
-        add("--exclude", metavar="ROWS", help="data rows to leave out, such as 7,9-12")
-        add("--model", metavar="M", help=f"{models.NAMES}, or a formula in x")
-        add("--histogram", metavar="COL", help="its histogram; add --model normal or poisson")
-        add("--bin-width", metavar="W", help="the width of the histogram's bins")
-        for axis, words in (("x", "read off y"), ("y", "read off x; 10.5±0.5, or repeats 1.2;1.3")):
-            pair = lambda text, axis=axis: (axis, text)  # noqa: E731
-            add(
-                f"--at-{axis}",
-                dest="at",
-                action="append",
-                default=[],
-                type=pair,
-                metavar=axis.upper(),
-                help=words,
-            )
-        lines = ["pairwise", "absolute", "extremes"]
-        add("--compare", action="append", default=[], choices=lines, help="add other lines")
-        add("--log", choices=["x", "y", "xy"], default="", help="logarithmic axes in the figure")
-        add("--band", action="store_true", help="draw the 95%% confidence band")
-        add("--working", action="store_true", help="print the working, and put it in the report")
-        add("--plot", type=Path, metavar="OUT", help="write the figure as .png, .svg or .pdf")
-        add("--report", type=Path, metavar="OUT.pdf", help="write the report")
-        add("--json", action="store_true", help="print unrounded JSON, one line for each fit")
+        _add_outputs(add)
     # argparse would take a value such as -1e-3 or -ln(T) for another option.
     joined: list[str] = []
     for argument in rest:
@@ -76,3 +51,47 @@ def parse_arguments(arguments: list[str]) -> argparse.Namespace:
             argument = f"{joined.pop()}={argument}"
         joined.append(argument)
     return parser.parse_args(joined)
+
+
+def _add_what_is_fitted(add: Callable[..., object]) -> None:
+    for flag, (metavar, words) in _REPEATABLE.items():
+        add(flag, action="append", default=[], metavar=metavar, help=words)
+    add("--ux", metavar="U", help="the uncertainty of x: a column, an amount, 3%%, or sqrt(N)")
+    add("--uy", metavar="U", help="the uncertainty of y")
+    add("--unweighted", action="store_true", help="draw the error bars but fit without them")
+    add("--exclude", metavar="ROWS", help="data rows to leave out, such as 7,9-12")
+    add("--model", metavar="M", help=f"{models.NAMES}, or a formula in x")
+    add("--histogram", metavar="COL", help="its histogram; add --model normal or poisson")
+    add("--bin-width", metavar="W", help="the width of the histogram's bins")
+    for axis, words in (("x", "read off y"), ("y", "read off x; 10.5±0.5, or repeats 1.2;1.3")):
+        pair = lambda text, axis=axis: (axis, text)  # noqa: E731
+        add(
+            f"--at-{axis}",
+            dest="at",
+            action="append",
+            default=[],
+            type=pair,
+            metavar=axis.upper(),
+            help=words,
+        )
+    lines = ["pairwise", "absolute", "extremes", "slopes"]
+    add(
+        "--compare",
+        action="append",
+        default=[],
+        choices=lines,
+        help="add other lines, or compare each fit with the next",
+    )
+    add("--log", choices=["x", "y", "xy"], default="", help="logarithmic axes in the figure")
+    add("--band", action="store_true", help="draw the 95%% confidence band")
+    add("--by", metavar="COL", help="one fit for each value of this column")
+    add("--runs", action="store_true", help="fit all the runs that stand side by side")
+    add("--curve", action="append", default=[], metavar="COL", help="draw a calculated column")
+
+
+def _add_outputs(add: Callable[..., object]) -> None:
+    add("--working", action="store_true", help="print the working, and put it in the report")
+    add("--plot", type=Path, metavar="OUT", help="write the figure as .png, .svg or .pdf")
+    add("--report", type=Path, metavar="OUT.pdf", help="write the report")
+    add("--json", action="store_true", help="print unrounded JSON, one line for each fit")
+    add("--fits", type=Path, metavar="OUT.csv", help="write the table of fits")

@@ -7,12 +7,13 @@ from typing import Any
 
 import numpy as np
 
-from slopewise.analysis.analysis import GraphAnalysis, Outcome
+from slopewise.analysis.analysis import GraphAnalysis
 from slopewise.analysis.distribution import sample_sd
-from slopewise.analysis.fitted import Solved
+from slopewise.analysis.fitted import Fitted, Solved
+from slopewise.analysis.outcome import Outcome
 from slopewise.analysis.quantities import Quantity
 from slopewise.analysis.results import Answer
-from slopewise.analysis.variables import Variables
+from slopewise.analysis.variable import Variable
 from slopewise.document.cells.headings import join_heading
 from slopewise.document.cells.numbers import is_missing, parse
 from slopewise.document.column import Column
@@ -22,23 +23,24 @@ from slopewise.maths.formulas.formula import mentions
 from slopewise.presentation.wording.comparisons import pair_lines
 from slopewise.presentation.wording.equations import equation
 from slopewise.presentation.wording.quantities import quantity_text
-from slopewise.presentation.wording.result import readings, series_lines
+from slopewise.presentation.wording.result import fit_lines, readings
 from slopewise.presentation.wording.text_line import sentences
 
 _CHUNK = 20_000
 
 
-def plain_table(variables: Variables) -> Iterator[str]:
+def plain_table(variables: Sequence[Variable]) -> Iterator[str]:
     """Commas, decimal points, bare numbers, and each ± in a column of its own."""
     parts: list[tuple[str, Floats, Column | None]] = []
+    names = [variable.name for variable in variables]
     for variable in variables:
-        column = variable.column
+        column, spreads = variable.column, variable.shown_spreads
         parts.append((join_heading(column.name, variable.unit), variable.numbers, column))
-        listed = column.uncertainty and mentions(column.uncertainty, variables.names)
-        if variable.bars is not None and not listed:
-            parts.append((join_heading(f"u({column.name})", variable.unit), variable.bars, None))
+        listed = column.uncertainty and mentions(column.uncertainty, names)
+        if spreads is not None and not listed:
+            parts.append((join_heading(f"u({column.name})", variable.unit), spreads, None))
     yield lines([[as_text(heading) for heading, _, _ in parts]], ",")
-    for start in range(0, variables.table.row_count, _CHUNK):
+    for start in range(0, len(variables[0].numbers), _CHUNK):
         rows = slice(start, start + _CHUNK)
         block = [_texts(numbers, rows, column) for _, numbers, column in parts]
         yield lines(list(zip(*block, strict=True)), ",")
@@ -47,7 +49,7 @@ def plain_table(variables: Variables) -> Iterator[str]:
 def _texts(numbers: Floats, rows: slice, column: Column | None) -> list[str]:
     texts = [repr(number).removesuffix(".0") for number in numbers[rows].tolist()]
     for row in np.flatnonzero(np.isnan(numbers[rows])).tolist():
-        text = column.cells.text[rows.start + row] if column and not column.formula else ""
+        text = column.cells.text[rows.start + row] if column and not column.is_calculated else ""
         # A number that was refused, as for want of a unit, must not pass for a good one.
         texts[row] = "" if is_missing(text) else as_text(f"{text} ?" if parse(text) else text)
     return texts
@@ -74,7 +76,7 @@ def fit_json(analysis: GraphAnalysis, outcome: Outcome, read_notes: Sequence[str
     def one_or_all(values: Sequence[Any]) -> Any:
         return values[0] if len(values) == 1 else values
 
-    said = series_lines(analysis, outcome)
+    said = list(fit_lines(analysis, outcome))
     if outcome is not analysis.series[0]:
         said += pair_lines(analysis)
     answer: dict[str, Any] = {
@@ -101,7 +103,23 @@ def fit_json(analysis: GraphAnalysis, outcome: Outcome, read_notes: Sequence[str
         },
         "notes": list(dict.fromkeys([*read_notes, *sentences(said)])),
     }
-    if fitted.is_level:
+    if fitted.part.key:
+        answer["group"] = _group(analysis, fitted)
+    if unknowns := analysis.unknowns.get(fitted.id):
+        own = [
+            one
+            for one in unknowns.samples
+            if fitted.part.rows is None or one.rows[0] in fitted.part.rows
+        ]
+        answer["unknowns"] = [
+            {
+                "name": one.name,
+                "extrapolated": one.extrapolated,
+                "values": {q.name: described(q) for q in one.values if q},
+            }
+            for one in own
+        ]
+    if fitted.is_level and len(fitted.y):
         answer["sd"] = sample_sd(fitted.y)
     if found := outcome.distribution:
         edges = list(map(round_off, found.edges))
@@ -111,9 +129,22 @@ def fit_json(analysis: GraphAnalysis, outcome: Outcome, read_notes: Sequence[str
             "p": found.chance,
         }
     for pair in analysis.pairs:
+        if pair.second is fitted and pair.differences:
+            answer["differences"] = {gap.name: described(gap) for gap in pair.differences}
         if pair.second is fitted and pair.difference:
             answer["slope_difference"] = described(pair.difference)
             answer["crossing"] = pair.crossing and dict(
                 zip("xy", map(described, pair.crossing), strict=True)
             )
     return json.dumps(answer, ensure_ascii=False, allow_nan=False)
+
+
+def _group(analysis: GraphAnalysis, fitted: Fitted) -> str | float:
+    """A setting is a number, and a label is text."""
+    whole, rows = analysis.tables[fitted.series.table], fitted.part.rows
+    if rows is None or whole.table.split_by is None:
+        return fitted.part.label
+    value = float(whole[whole.table.split_by].numbers[rows[0]])
+    if math.isnan(value):
+        return fitted.part.label
+    return int(value) if value.is_integer() else value

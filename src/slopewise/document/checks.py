@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from slopewise.document import models
+from slopewise.document.column import Supplied
 from slopewise.document.constants import constant_reading
 from slopewise.document.document import Document, Table
 from slopewise.document.graph import Graph, Limits
@@ -82,6 +83,30 @@ def _check_table(document: Document, table: Table) -> None:
     if len(table.columns) < 2 or len({len(column.cells) for column in table.measured}) > 1:
         raise Problem("A table needs two or more columns of one length.")
     _check_distinct(["", *document.names(table.id)], "Each column needs a name of its own.")
+    if table.split_by not in (None, *(c.id for c in table.columns if not c.is_calculated)):
+        raise Problem("A table is split by a column that it does not have.")
+    series = {one.id: one for one in document.series}
+    if any(column.fit_used not in (None, *series) for column in table.columns):
+        raise Problem("A formula uses a fit that is not there.")
+    supplied = [column.content for column in table.columns if isinstance(column.content, Supplied)]
+    if not (derivation := table.derivation):
+        if supplied:
+            raise Problem("A column comes from nowhere.")
+        return
+    earlier = document.tables[: document.tables.index(table)]
+    source = next(
+        (
+            t
+            for t in earlier
+            if derivation.series in series and t.id == series[derivation.series].table
+        ),
+        None,
+    )
+    taken = {one.column for one in supplied if one.kind not in ("label", "fit")}
+    if not source or not {*taken, *derivation.repeats_by} <= {c.id for c in source.columns}:
+        raise Problem("A table comes from a series or a column that is not there.")
+    if any(len(column.cells) != len(derivation.keys) for column in table.measured):
+        raise Problem("A derived table needs a key for each row.")
 
 
 def _check_series(document: Document, series: Series) -> None:
@@ -94,6 +119,14 @@ def _check_series(document: Document, series: Series) -> None:
         raise Problem(f"The model {series.model.text} takes one x.")
     if not all(0 <= start < stop <= table.row_count for start, stop in series.excluded.ranges):
         raise Problem("A series leaves out a row that is not there.")
+    if series.split and (series.runs or table.split_by is None):
+        raise Problem("A series is split, but its table is not.")
+    _check_distinct(["", *(run.label for run in series.runs)], "Each run needs its own label.")
+    entered = {other.id: {column.id for column in other.measured} for other in document.tables}
+    for run in series.runs:
+        own = entered.get(run.table, set())
+        if not own or not all(a in entered[table.id] and b in own for a, b in run.columns):
+            raise Problem("A run uses a column that is not there.")
 
 
 def _check_graph(document: Document, graph: Graph) -> None:

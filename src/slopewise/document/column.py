@@ -1,4 +1,4 @@
-"""One column of a table: readings, or a formula."""
+"""One column of a table: readings, a formula, or values that come from another table."""
 
 import math
 from dataclasses import dataclass, field
@@ -27,6 +27,21 @@ class Heading(Enum):
 @dataclass(frozen=True)
 class Formula:
     text: str
+    series: int | None = None
+    """If it uses any fit: the one that `slope` and `x_at` mean."""
+
+
+@dataclass(frozen=True)
+class Supplied:
+    """What a derived table takes from its source, for each run or group."""
+
+    kind: Literal["label", "carried", "fit", "mean", "mean and sd", "sd", "count"]
+    column: int | None = None
+    """The one that is carried or averaged."""
+    name: str = ""
+    """Of the fit's parameter or result."""
+    copy: Measured | None = None
+    """The cells of a label or a carried column, which `following` keeps up to date."""
 
 
 @dataclass(frozen=True)
@@ -34,7 +49,7 @@ class Column:
     id: int
     name: str
     unit: str
-    content: Measured | Formula
+    content: Measured | Formula | Supplied
     heading: str | Heading = field(default=Heading.NOT_FROM_A_FILE, compare=False)
     """As its file spelled it, until it is renamed."""
     uncertainty: str = ""
@@ -46,11 +61,28 @@ class Column:
     def formula(self) -> str:
         return self.content.text if isinstance(self.content, Formula) else ""
 
+    @property
+    def fit_used(self) -> int | None:
+        return self.content.series if isinstance(self.content, Formula) else None
+
+    @property
+    def is_entered(self) -> bool:
+        """Whether its cells are the student's to change."""
+        return isinstance(self.content, Measured)
+
+    @property
+    def is_calculated(self) -> bool:
+        if isinstance(self.content, Supplied):
+            return self.content.copy is None
+        return isinstance(self.content, Formula)
+
     @cached_property
     def measured(self) -> Measured:
         """A calculated column has no cells at all."""
         if isinstance(self.content, Measured):
             return self.content
+        if isinstance(self.content, Supplied) and self.content.copy is not None:
+            return self.content.copy
         return Measured.of(Cells.blank(0), self.unit)
 
     @property

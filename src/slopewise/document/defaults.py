@@ -33,7 +33,7 @@ def first_document(columns: Sequence[Column]) -> Document:
 
 def lone_column(document: Document, series: Series) -> Column | None:
     """The only one in its table that holds readings. Any others are empty, or hold labels."""
-    if series.model != models.LINE or series.results or series.readings:
+    if series.model != models.LINE or series.results or series.readings or series.runs:
         return None
     columns = document.table(series.table).columns
     bars = {column.uncertainty.strip('"') for column in columns}
@@ -65,7 +65,7 @@ def with_second_column(document: Document, table_id: int) -> Document:
 
 
 def _is_blank_or_labels(column: Column) -> bool:
-    if column.formula or not np.isnan(column.cells.numbers).all():
+    if column.is_calculated or not np.isnan(column.cells.numbers).all():
         return False
     return all(text[:1].isalpha() for text in column.cells.text[column.cells.filled][:100].tolist())
 

@@ -10,8 +10,20 @@ from slopewise.document.column import Column
 from slopewise.document.graph import Graph
 from slopewise.document.series import Series
 
+MOST_RUNS = 200
 Rule = Literal["two", "one", "one or two"]
 """How many figures an uncertainty is rounded to."""
+
+
+@dataclass(frozen=True)
+class Derivation:
+    """Of a derived table. It has a row for each of a series' fits, or for each set of repeats."""
+
+    series: int
+    repeats_by: tuple[int, ...] = ()
+    """The columns in which repeats are alike. With none, the rows are fits."""
+    keys: tuple[str, ...] = ()
+    """Of the run or group in each row."""
 
 
 @dataclass(frozen=True)
@@ -21,14 +33,19 @@ class Table:
     id: int
     name: str
     columns: tuple[Column, ...]
+    split_by: int | None = None
+    """The column whose labels divide it into groups, within which its formulas work."""
+    derivation: Derivation | None = None
 
     @property
     def measured(self) -> list[Column]:
-        return [column for column in self.columns if not column.formula]
+        return [column for column in self.columns if column.is_entered]
 
     @property
     def row_count(self) -> int:
-        return next((len(column.cells) for column in self.columns if not column.formula), 0)
+        if self.derivation:
+            return len(self.derivation.keys)
+        return next((len(column.cells) for column in self.columns if column.is_entered), 0)
 
     @property
     def names(self) -> list[str]:
@@ -65,7 +82,7 @@ class Issued:
     reading: int = 0
 
 
-Part = TypeVar("Part", Table, Column, Series, Graph)
+Member = TypeVar("Member", Table, Column, Series, Graph)
 _EMPTY = Measured.of(Cells.blank(0))
 
 
@@ -133,6 +150,19 @@ class Document:
     def series_from(self, table_id: int) -> list[Series]:
         return [series for series in self.series if series.table == table_id]
 
+    def series_reading(self, table_id: int) -> list[Series]:
+        """Those from this table, and those that have a run in it."""
+        return [series for series in self.series if table_id in series.tables]
+
+    def run_labels(self, series: Series) -> dict[str, str]:
+        """By key. It is empty if the series has just one fit."""
+        if series.split and (split_by := self.table(series.table).split_by) is not None:
+            measured = self.column(split_by).measured
+            if len(measured.groups.keys) <= MOST_RUNS:
+                labels = measured.cells.text[measured.groups.first_rows].tolist()
+                return dict(zip(measured.groups.keys, labels, strict=True))
+        return {run.label: run.label for run in series.runs}
+
     def names(self, table_id: int) -> list[str]:
         """What the formulas in this table can use."""
         return self.table(table_id).names + [constant.name for constant in self.constants]
@@ -152,5 +182,5 @@ class Document:
         return replace(self, graphs=_swapped(self.graphs, graph))
 
 
-def _swapped(parts: tuple[Part, ...], new: Part) -> tuple[Part, ...]:
+def _swapped(parts: tuple[Member, ...], new: Member) -> tuple[Member, ...]:
     return tuple(new if part.id == new.id else part for part in parts)

@@ -36,6 +36,8 @@ class Graph:
     hidden: frozenset[Layer] = frozenset()
     origin: bool = False
     band: bool = False
+    compares_all: bool = False
+    """Whether more than two lines are compared, each with the next."""
     figure: FigureSpec = FigureSpec()
 
     def as_exported(self) -> "Graph":

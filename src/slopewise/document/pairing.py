@@ -21,7 +21,7 @@ class Pair(NamedTuple):
 
 
 def find_pairs(columns: Sequence[Column]) -> list[Pair]:
-    columns = [column for column in columns if not column.formula]
+    columns = [column for column in columns if column.is_entered]
     names = {c.name.lower(): c for c in columns} | {c.name: c for c in columns}
     found: dict[int, Pair] = {}
     for before, other in zip((None, *columns), columns, strict=False):

@@ -5,6 +5,7 @@ from enum import Enum
 
 from slopewise.document import models
 from slopewise.document.document import Document
+from slopewise.document.edits.graphs import Placing
 from slopewise.document.naming import free_name
 from slopewise.document.series import Result, Series, XRange
 from slopewise.maths.formulas.formula import spell
@@ -48,8 +49,7 @@ class Recipe:
 
     name: str
     formula: str
-    replaces_y: bool = False
-    """Whether it is the same quantity, corrected, and so belongs on the same graph."""
+    place: Placing = "new graph"
 
 
 def results_for(document: Document, series: Series) -> dict[str, Result]:
@@ -62,8 +62,7 @@ def results_for(document: Document, series: Series) -> dict[str, Result]:
     found["Largest value"] = Result(f"largest {up.name}", f"max({y})")
     found["Where the points reach a level"] = Result(f"{across.name} there", f"meets({y}, 0, {x})")
     if series.model in models.STRAIGHT:
-        offset = "0.2[%]" if across.unit == "%" else "0.002[1]" if across.unit else "0.002"
-        line = f"y_at({x} - {offset})"
+        line = f"y_at({x} - {_offset(document, series)})"
         found["0.2% offset yield"] = Result("yield", f"meets({y}, {line}, {y})")
     return found
 
@@ -87,10 +86,23 @@ def columns_for(document: Document, series: Series) -> dict[str, Recipe]:
         "Rate of change": Recipe(f"rate of {up}", f"derivative({y}, {x})"),
         "Running integral": Recipe(f"integral of {up}", f"integral({y}, {x})"),
         "Step from the row before": Recipe(f"step in {up}", f"diff({y})"),
-        "Change from the first row": Recipe(f"change in {up}", f"{y} - first({y})", True),
-        "Less the blank": Recipe(f"net {up}", f"{y} - {blank}", True),
-        "Share of the largest": Recipe(f"relative {up}", f"{y}/max({y})", True),
+        "Change from the first row": Recipe(f"change in {up}", f"{y} - first({y})", "y"),
+        "Less the blank": Recipe(f"net {up}", f"{y} - {blank}", "y"),
+        "Share of the largest": Recipe(f"relative {up}", f"{y}/max({y})", "y"),
+        "Fitted value": Recipe(f"fitted {up}", f"y_at({x})", "nowhere"),
+        "Residual": Recipe("residual", f"{y} - y_at({x})"),
+        "The fit, moved along x": Recipe(
+            "offset line", f"y_at({x} - {_offset(document, series)})", "curve"
+        ),
     }
+
+
+def _offset(document: Document, series: Series) -> str:
+    """0.2%, as a strain."""
+    unit = document.column(series.x[0]).unit
+    if unit == "%":
+        return "0.2[%]"
+    return "0.002[1]" if unit else "0.002"
 
 
 def _blank_rows(document: Document, series: Series) -> str:

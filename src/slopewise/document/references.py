@@ -5,8 +5,8 @@ from dataclasses import replace
 
 from slopewise.document import models
 from slopewise.document.cells import numbers
-from slopewise.document.column import Column, Formula
-from slopewise.document.document import Document
+from slopewise.document.column import Column, Formula, Supplied
+from slopewise.document.document import Document, Table
 from slopewise.document.models import Custom
 from slopewise.document.series import ReadOff, Series
 from slopewise.document.uncertainty_rules import is_counts
@@ -36,6 +36,8 @@ def reading_names(reading: ReadOff) -> list[str]:
 
 def shared_names(document: Document, series: Series) -> list[str]:
     """The names by which the results of other series can use this one."""
+    if series.has_runs:  # each of which has its own values
+        return []
     named = [name + end for name in parameters(document, series) for end in suffixes(series)]
     return named + [name for reading in series.readings for name in reading_names(reading)]
 
@@ -52,7 +54,18 @@ def own_names(document: Document, series: Series) -> list[str]:
     if isinstance(series.model, Custom):
         constants = {constant.name for constant in document.constants} - series.model.fitted_names
         own = [name for name in own if name not in constants]
-    return own
+    labels = document.run_labels(series).values()
+    return own + [f"{name}_{label}" for name in own for label in labels]
+
+
+def fit_names_used(document: Document, table_id: int, formula: Formula) -> set[str]:
+    """The parameters, results and read-offs in a column's formula."""
+    if formula.series is None:
+        return set()
+    series, hiding = document.find_series(formula.series), document.names(table_id)
+    names = [*result_vocabulary(document), *own_names(document, series)]
+    names += [result.name for result in series.results]
+    return mentions(formula.text, [*hiding, *names]) - set(hiding)
 
 
 def every_result_name(document: Document) -> set[str]:
@@ -65,20 +78,39 @@ def every_result_name(document: Document) -> set[str]:
 
 def columns_behind(document: Document, series: Series) -> set[int]:
     """The ids of the columns that its points come from, directly or by formulas."""
-    columns = {column.name: column for column in document.table(series.table).columns}
-    found, waiting = set(), [document.column(column_id) for column_id in series.columns]
+    return columns_needed(document.table(series.table), series.columns)
+
+
+def columns_summed_up(table: Table, series: Series) -> list[int]:
+    """Those that its results use."""
+    names = {name for r in series.results for name in mentions_summed_up(r.formula, table.names)}
+    return [column.id for column in table.columns if column.name in names]
+
+
+def columns_needed(table: Table, ids: Collection[int], *, with_bars: bool = False) -> set[int]:
+    """These, and all that their formulas use, however indirectly."""
+    columns = {column.name: column for column in table.columns}
+    found, waiting = set(), [column for column in table.columns if column.id in ids]
     while waiting:
         column = waiting.pop()
         if column.id not in found:
             found.add(column.id)
-            waiting += [columns[name] for name in mentions(column.formula, columns)]
+            used = mentions(column.formula, columns)
+            if with_bars:
+                used |= mentions(_uncertainty_formula(column), columns)
+            waiting += [columns[name] for name in used]
     return found
 
 
 def in_row_order(document: Document, table_id: int) -> list[str]:
     """The columns and results that depend on the order of this table's rows."""
     formulas = {column.name: column.formula for column in document.table(table_id).columns}
-    formulas |= {r.name: r.formula for s in document.series_from(table_id) for r in s.results}
+    for series in document.series_reading(table_id):
+        formulas |= {result.name: result.formula for result in series.results}
+        if series.table != table_id:
+            formulas |= {
+                c.name: c.formula for c in map(document.column, columns_behind(document, series))
+            }
     numbered = {ROW} - set(document.names(table_id))
     return [
         name
@@ -131,7 +163,27 @@ def after_removal(before: Document, after: Document) -> Document:
     with_old_constants = replace(after, constants=before.constants)
     _refuse(_uses_in_models(with_old_constants), gone)
     _refuse(_uses_in_results(with_old_constants, result_vocabulary(before)), gone)
+    _refuse_what_follows(before, after)
     return replace(after, retired=before.issued)
+
+
+def _refuse_what_follows(before: Document, after: Document) -> None:
+    """That no column has lost the fit, or the column of another table, that it comes from."""
+    ids = set(after.ids)
+    for table in after.tables:
+        sources = (
+            (table.derivation.series, *table.derivation.repeats_by) if table.derivation else ()
+        )
+        supplied = (c.content for c in table.columns if isinstance(c.content, Supplied))
+        if not ids >= {*sources, *(one.column for one in supplied if one.column is not None)}:
+            raise Problem(f"The table {table.name} comes from that. Remove it first.")
+        for column in table.columns:
+            if not isinstance(formula := column.content, Formula) or formula.series is None:
+                continue
+            if formula.series not in ids:
+                raise Problem(f"The column {column.name} uses that fit. Remove it first.")
+            used, left = (fit_names_used(one, table.id, formula) for one in (before, after))
+            _refuse(iter([(f"the formula of {column.name}", used)]), used - left)
 
 
 def _uncertainty_formula(column: Column) -> str:
@@ -144,15 +196,36 @@ def _in_columns(document: Document, table_id: int, new: Renames) -> Document:
     names, columns = document.names(table_id), []
     for column in document.table(table_id).columns:
         if column.formula:
-            column = replace(column, content=Formula(renamed(column.formula, names, new)))
+            formula = Formula(renamed(column.formula, names, new), column.fit_used)
+            column = replace(column, content=formula)
         if _uncertainty_formula(column):
             column = replace(column, uncertainty=renamed(column.uncertainty, names, new))
         columns.append(replace(column, name=new[column.name]) if column.name in new else column)
     return document.with_table(replace(document.table(table_id), columns=tuple(columns)))
 
 
+def in_columns_that_use_fits(
+    document: Document, new: Renames, *, table_id: int | None = None, series_id: int | None = None
+) -> Document:
+    """With these names of fits changed: everywhere, in one table, or where they mean one series."""
+    for table in (table for table in document.tables if table_id in (None, table.id)):
+        hiding, source = document.names(table.id), table.derivation and table.derivation.series
+        seen = {old: name for old, name in new.items() if old not in hiding}
+        for column in table.columns:
+            content = column.content
+            if isinstance(content, Formula) and content.series is not None:
+                if series_id in (None, content.series):
+                    content = replace(content, text=renamed(content.text, [*hiding, *seen], seen))
+            elif isinstance(content, Supplied) and source == series_id:
+                content = replace(content, name=new.get(content.name, content.name))
+            if content != column.content:
+                document = document.with_column(replace(column, content=content))
+    return document
+
+
 def in_results(document: Document, new: Renames) -> Document:
-    """With these names from `result_vocabulary` changed in every result."""
+    """With these names from `result_vocabulary` changed in every result, and in columns."""
+    document = in_columns_that_use_fits(document, new)
     vocabulary = result_vocabulary(document)
     for series in document.series:
         hidden, results = set(own_names(document, series)), []

@@ -6,6 +6,7 @@ from pathlib import Path
 import numpy as np
 
 from slopewise.analysis.plain import plain_columns
+from slopewise.analysis.tables import table_variables
 from slopewise.analysis.variables import Variables
 from slopewise.document import models
 from slopewise.document.column import Column
@@ -55,6 +56,7 @@ def lost_in_csv(
         "the points left out": any(one.excluded or one.x_range for one in series),
         "the results": any(one.results for one in series),
         "the values read off": any(one.readings for one in series),
+        "the runs": any(one.has_runs for one in series),
         "the other lines": any(one.compare for one in series),
         "the other series": len(series) > len(document.graphs),
         "the name of the series": any(one.name for one in series),
@@ -66,6 +68,8 @@ def lost_in_csv(
         "the note": document.note,
     }
     lost = [words for words, present in found.items() if present]
+    if len(document.tables) > 1 or any(column.fit_used is not None for column in table.columns):
+        return lost
     return list(dict.fromkeys([*lost, *_changed_by_a_trial(document, table_id, dialect)]))
 
 
@@ -74,7 +78,7 @@ def _changed_by_a_trial(document: Document, table_id: int, dialect: Dialect) -> 
     filled = [column.cells.filled for column in document.table(table_id).measured]
     dropped = np.atleast_1d(~np.any(filled, axis=0))
     dropped[_TRIAL_ROWS:-_TRIAL_ROWS] = True
-    before = Variables.of(remove_rows(document, table_id, Rows.where(dropped)), table_id)
+    before = table_variables(remove_rows(document, table_id, Rows.where(dropped)))[table_id]
     columns = plain_columns(before)
     options = ReadOptions(decimal="comma" if dialect.decimal == "," else "point")
     try:
@@ -86,7 +90,7 @@ def _changed_by_a_trial(document: Document, table_id: int, dialect: Dialect) -> 
         return
     if len(document.series) == 1 and _axes(back) != _axes(document):
         yield "your choice of x and y"
-    after = {variable.name: variable for variable in Variables.of(back, back.tables[0].id)}
+    after = {variable.name: variable for variable in table_variables(back)[back.tables[0].id]}
     for variable in before:
         rows, twin = ~np.isnan(variable.numbers), after[variable.name]
         if (

@@ -22,10 +22,10 @@ class Listing(Enum):
 @dataclass(frozen=True)
 class Menu:
     title: str
-    groups: "Groups"
+    groups: "Entries"
 
 
-Groups = Sequence[Sequence[Id | Menu | Listing]]
+Entries = Sequence[Sequence[Id | Menu | Listing]]
 """With a line between one group and the next."""
 
 _CLIPBOARD = [Id.CUT, Id.COPY, Id.PASTE]
@@ -45,11 +45,12 @@ _LAYERS = [
 ]
 _AXES = [Id.BACK_TO_FIT, Id.LIMITS, Id.ORIGIN, Id.LOG_X, Id.LOG_Y]
 _PLACES = Menu("&Find on the graph", [[Id.STEEPEST, Id.PEAK, Id.TROUGH, Id.AREA]])
+_MEANS = Menu("Average repeate&d readings", [[Id.MEANS, Id.MEANS_WITH_SD]])
 _LATEX = Menu("Copy as LaTe&X", [[Id.RESULT_AS_LATEX, Id.CAPTION_AS_LATEX, Id.TABLE_AS_LATEX]])
 
-TABLE_TABS: Groups = [[Id.ADD_TABLE, Id.RENAME_TABLE, Id.DUPLICATE_TABLE, Id.REMOVE_TABLE]]
-GRAPH_TABS: Groups = [[Id.ADD_GRAPH, Id.RENAME_GRAPH, Id.DUPLICATE_GRAPH, Id.REMOVE_GRAPH]]
-ON_CELLS: Groups = [
+TABLE_TABS: Entries = [[Id.ADD_TABLE, Id.RENAME_TABLE, Id.DUPLICATE_TABLE, Id.REMOVE_TABLE]]
+GRAPH_TABS: Entries = [[Id.ADD_GRAPH, Id.RENAME_GRAPH, Id.DUPLICATE_GRAPH, Id.REMOVE_GRAPH]]
+ON_CELLS: Entries = [
     [*_CLIPBOARD, Id.CLEAR],
     [Id.TOGGLE_ROWS],
     _ROWS,
@@ -57,17 +58,21 @@ ON_CELLS: Groups = [
     [Id.EDIT_COLUMN],
     _SORTING,
 ]
-ON_ROW_NUMBERS: Groups = [_CLIPBOARD, [Id.TOGGLE_ROWS], _ROWS]
-ON_HEADINGS: Groups = [[Id.EDIT_COLUMN], _SORTING, _COLUMNS, _MOVING]
-ON_THE_PLOT: Groups = [[Id.TOGGLE_ROWS, Id.RANGE, _PLACES], _AXES, [Id.COPY_IMAGE, Id.EXPORT_IMAGE]]
-OTHER_LINES: Groups = [[Id.PAIRWISE, Id.ABSOLUTE]]
-_TOOLBAR: Groups = [
+ON_ROW_NUMBERS: Entries = [_CLIPBOARD, [Id.TOGGLE_ROWS], _ROWS]
+ON_HEADINGS: Entries = [[Id.EDIT_COLUMN], _SORTING, _COLUMNS, _MOVING]
+ON_THE_PLOT: Entries = [
+    [Id.TOGGLE_ROWS, Id.RANGE, _PLACES],
+    _AXES,
+    [Id.COPY_IMAGE, Id.EXPORT_IMAGE],
+]
+OTHER_LINES: Entries = [[Id.PAIRWISE, Id.ABSOLUTE]]
+_TOOLBAR: Entries = [
     [Id.NEW, Id.OPEN, Id.SAVE],
     [Id.UNDO, Id.REDO],
     [Id.ADD_CALCULATED],
     [Id.COPY_RESULT, Id.COPY_IMAGE, Id.EXPORT_IMAGE, Id.EXPORT_REPORT],
 ]
-_MENU_BAR: dict[str, Groups] = {
+_MENU_BAR: dict[str, Entries] = {
     "&File": [
         [Id.NEW, Id.OPEN, Listing.RECENT, Listing.EXAMPLES],
         [Id.ADD_FILES, Id.ADD_AS_SERIES, Id.REREAD],
@@ -87,9 +92,10 @@ _MENU_BAR: dict[str, Groups] = {
         [Menu("Tabl&es", [*TABLE_TABS, [Id.NEXT_TABLE]])],
     ],
     "F&it": [
-        [Id.CALCULATE, Id.READ_OFF, _PLACES],
+        [Id.CALCULATE, Id.READ_OFF, Id.UNKNOWNS, _PLACES],
+        [Id.RUNS, Id.TABLE_OF_FITS, Id.COMPARE_ALL, _MEANS],
         [Id.TOGGLE_ROWS, Id.RANGE, Id.WEIGHTS, Id.STARTS, Id.SWAP],
-        [Id.EXTREMES, Id.PAIRWISE, Id.ABSOLUTE, Id.OWN_LINE],
+        [Id.EXTREMES, Id.PAIRWISE, Id.ABSOLUTE, Id.GIVEN_CURVE, Id.OWN_LINE],
         [Id.ADD_SERIES, Id.SECOND_RANGE, Id.RENAME_SERIES, Id.REMOVE_SERIES],
     ],
     "&View": [
@@ -118,7 +124,7 @@ class Menus:
         toolbar.toggleViewAction().setVisible(False)
         self.fill(toolbar, _TOOLBAR)
 
-    def fill(self, target: QWidget, groups: Groups) -> None:
+    def fill(self, target: QWidget, groups: Entries) -> None:
         for group in groups:
             if group is not groups[0]:
                 separator = QAction(target)
@@ -128,7 +134,7 @@ class Menus:
                 target.addAction(self._action(target, entry))
 
     def on_right_click(
-        self, widget: QWidget, groups: Groups, aim: Callable[[QWidget, QPoint], None] | None = None
+        self, widget: QWidget, groups: Entries, aim: Callable[[QWidget, QPoint], None] | None = None
     ) -> None:
         """`aim` selects what was clicked on, before the menu opens."""
         menu = QMenu(widget)

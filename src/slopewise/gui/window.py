@@ -18,6 +18,7 @@ from slopewise.gui.export.images import ImageCommands
 from slopewise.gui.fit.conventions import conventions_command
 from slopewise.gui.fit.fit_commands import FitCommands
 from slopewise.gui.fit.range_commands import RangeCommands
+from slopewise.gui.fit.run_commands import RunCommands
 from slopewise.gui.fit.trial_view import TrialView
 from slopewise.gui.plot.plot_pane import PlotPane
 from slopewise.gui.plot.view_commands import ViewCommands
@@ -69,7 +70,8 @@ class MainWindow(QMainWindow):
         self.images = ImageCommands(space, self.pane.plot, self.files)
         forms, self._ranges = ColumnForms(space), RangeCommands(space)
         self._columns = TableCommands(space, self.table, forms)
-        self._fitting = FitCommands(space, forms, self._ranges)
+        self._runs = RunCommands(space)
+        self._fitting = FitCommands(space, forms, self._ranges, self._runs)
         self._lay_out()
         self.commands = Actions(self, self._all_commands(space), self.typing.finish)
         self._place_commands()
@@ -155,6 +157,7 @@ class MainWindow(QMainWindow):
             *self._columns.commands(),
             *self._fitting.commands(),
             *self._ranges.commands(),
+            *self._runs.commands(),
             *self.pane.commands(),
             *self.images.commands(),
             *ViewCommands(space, plot).commands(),
@@ -236,6 +239,7 @@ class MainWindow(QMainWindow):
         self.pane.plot.rangeDragged.connect(self._ranges.offer_range)
         self.pages.currentChanged.connect(self._share_width)
         self.table.widthChanged.connect(self._share_width)
+        self.result.widthChanged.connect(self._share_width)
         self.table.columnDragged.connect(self._columns.move_column)
 
     def _lay_out(self) -> None:
@@ -263,7 +267,8 @@ class MainWindow(QMainWindow):
 
     def _share_width(self) -> None:
         working = self.pages.currentWidget() is self.working
-        self.splitter.make_room(self.table.horizontalHeader().length() + 56, 480 if working else 0)
+        right = 480 if working else self.result.width_needed
+        self.splitter.make_room(self.table.horizontalHeader().length() + 56, right)
 
     def _show_pages(self) -> None:
         trial = self.selection.trial

@@ -8,6 +8,7 @@ import numpy as np
 from slopewise.document.cells import times
 from slopewise.document.cells.cells import Cells
 from slopewise.document.cells.elapsed import Elapsed
+from slopewise.document.cells.groups import Groups
 from slopewise.document.cells.in_unit import InUnit
 from slopewise.document.cells.times import DateOrder
 from slopewise.document.cells.values import Values
@@ -36,6 +37,16 @@ class Measured:
     @cached_property
     def values(self) -> Values:
         return self.scale.read(self.cells)
+
+    @cached_property
+    def groups(self) -> Groups:
+        return Groups.of(self.cells, self.values.numbers)
+
+    @cached_property
+    def rows_per_value(self) -> float:
+        """How often a cell is repeated, judged from the first few thousand."""
+        texts = [text for text in self.cells.text[:4000].tolist() if text]
+        return len(texts) / len(set(texts)) if texts else 0.0
 
     @property
     def date_order(self) -> DateOrder:

@@ -9,7 +9,7 @@ from slopewise.document.cells.headings import split_heading
 from slopewise.document.cells.measured import Measured
 from slopewise.document.cells.times import DateOrder
 from slopewise.document.checks import check_room
-from slopewise.document.column import Column, Formula, Heading
+from slopewise.document.column import Column, Formula, Heading, Supplied
 from slopewise.document.document import Document
 from slopewise.document.edits.rows import remove_rows, trimmed
 from slopewise.document.edits.series import choose_columns
@@ -17,6 +17,8 @@ from slopewise.document.naming import checked_name, free_name
 from slopewise.document.rows import Rows
 from slopewise.document.series import Series
 from slopewise.errors import Problem
+from slopewise.maths.formulas.formula import functions_in
+from slopewise.maths.formulas.functions import FROM_A_FIT
 
 
 def insert_column(
@@ -33,16 +35,30 @@ def insert_column(
 
 
 def add_calculated(
-    document: Document, table_id: int, name: str, formula: str, unit: str = ""
+    document: Document,
+    table_id: int,
+    name: str,
+    formula: str,
+    unit: str = "",
+    series_id: int | None = None,
 ) -> Document:
     """At the end. Its id is the document's `next_id`."""
     column_id, name = document.next_id, checked_name(name, document.names(table_id))
     document = insert_column(document, table_id, name=name)
-    return document.with_column(Column(column_id, name, _tidied(unit), Formula(formula)))
+    document = document.with_column(Column(column_id, name, _tidied(unit), Formula(formula)))
+    return set_formula(document, column_id, formula, series_id)
 
 
-def set_formula(document: Document, column_id: int, formula: str) -> Document:
-    return document.with_column(replace(document.column(column_id), content=Formula(formula)))
+def set_formula(
+    document: Document, column_id: int, formula: str, series_id: int | None = None
+) -> Document:
+    """If it uses a fit, that is this series', or else the one that it used before."""
+    column, table = document.column(column_id), document.table_of(column_id)
+    series_id = column.fit_used if series_id is None else series_id
+    if series_id is not None:
+        used = references.fit_names_used(document, table.id, Formula(formula, series_id))
+        series_id = series_id if used or functions_in(formula) & FROM_A_FIT.keys() else None
+    return document.with_column(replace(column, content=Formula(formula, series_id)))
 
 
 def set_uncertainty(document: Document, column_id: int, rule: str) -> Document:
@@ -53,6 +69,10 @@ def set_unit(document: Document, column_id: int, unit: str) -> Document:
     column, unit = document.column(column_id), _tidied(unit)
     if unit == column.unit:
         return document
+    if isinstance(column.content, Supplied):
+        raise Problem(
+            f"{column.name} has the unit of its source. To convert it, calculate a column."
+        )
     content = column.content if column.formula else column.measured.in_unit(unit)
     relabelled = replace(column, unit=unit, content=content, heading=Heading.NOT_FROM_A_FILE)
     return document.with_column(relabelled)
@@ -113,6 +133,11 @@ def remove_columns(document: Document, column_ids: Collection[int]) -> Document:
     columns = tuple(column for column in table.columns if column.id not in column_ids)
     if len(columns) < 2:
         raise Problem("A table needs two columns. To empty one, select it and press Delete.")
+    if table.split_by is not None and table.split_by in column_ids:
+        name = document.column(table.split_by).name
+        raise Problem(f"{name} cannot be removed, because the table is split by it.")
+    for series in document.series_reading(table.id):
+        document = document.with_series(_without_runs_in(document, series, column_ids))
     for series in document.series_from(table.id):
         _check_range_stays(document, series, column_ids)
         unplottable = series.y in column_ids or set(series.x) <= set(column_ids)
@@ -124,6 +149,15 @@ def remove_columns(document: Document, column_ids: Collection[int]) -> Document:
             document = _without_columns(document, series, [column.id for column in columns])
     document = document.with_table(replace(table, columns=columns))
     return trimmed(references.after_removal(before, document), table.id)
+
+
+def _without_runs_in(document: Document, series: Series, going: Collection[int]) -> Series:
+    needed, runs = references.columns_behind(document, series), []
+    for run in series.runs:
+        if not any(own in going and column in needed for column, own in run.columns):
+            pairs = (pair for pair in run.columns if not set(pair).intersection(going))
+            runs.append(replace(run, columns=tuple(pairs)))
+    return replace(series, runs=tuple(runs))
 
 
 def _without_series(document: Document, series: Series) -> Document:
@@ -138,8 +172,7 @@ def _check_no_result_is_redirected(document: Document, series: Series) -> None:
 
 
 def _check_range_stays(document: Document, series: Series, going: Collection[int]) -> None:
-    ranged = series.x_range.column if series.x_range else None
-    if ranged is not None and ranged in going and ranged not in (*series.x, series.y):
+    for ranged in set(series.columns).intersection(going) - {*series.x, series.y}:
         name = document.column(ranged).name
         raise Problem(f"{name} cannot be removed, because a fit uses only a range of it.")
 
@@ -148,8 +181,8 @@ def _without_columns(document: Document, series: Series, left: list[int]) -> Doc
     spare = (column_id for column_id in left if column_id not in (*series.x, series.y))
     x = tuple(column_id for column_id in series.x if column_id in left) or (next(spare),)
     y = series.y if series.y in left else next(spare, x[-1])
-    if series.x_range and series.x_range.column not in left:
-        document = document.with_series(replace(series, x_range=None))
+    if not set(series.columns[len(series.x) + 1 :]) <= set(left):
+        document = document.with_series(replace(series, x_range=None, own_ranges=()))
     return choose_columns(document, series.id, tuple(i for i in x if i != y), y)
 
 

@@ -10,17 +10,25 @@ from slopewise.document.defaults import first_axes
 from slopewise.document.document import Document
 from slopewise.document.edits.columns import insert_column
 from slopewise.document.edits.merging import copy_series
-from slopewise.document.edits.series import add_series, bare_copy, choose_columns, choose_table
+from slopewise.document.edits.series import (
+    add_series,
+    bare_copy,
+    choose_columns,
+    choose_table,
+    with_runs_of,
+)
 from slopewise.document.graph import Graph, Layer, Limits
+from slopewise.document.models import NoModel
 from slopewise.document.naming import checked_name, copy_name, free_name, numbered_name
+from slopewise.document.runs import other_runs_columns
 from slopewise.document.series import Series
 from slopewise.errors import Problem
 from slopewise.maths.formulas.formula import mentions
 
-Place = Literal["auto", "x", "y", "new graph", "nowhere"]
+Placing = Literal["auto", "x", "y", "new graph", "curve", "nowhere"]
 
 
-def plot_column(document: Document, series_id: int, column_id: int, place: Place) -> Document:
+def plot_column(document: Document, series_id: int, column_id: int, place: Placing) -> Document:
     """In this series or, with "auto", in place of the column that its formula uses."""
     series, table = document.find_series(series_id), document.table_of(column_id)
     if place == "new graph":
@@ -30,7 +38,10 @@ def plot_column(document: Document, series_id: int, column_id: int, place: Place
         return document if column_id in x else choose_columns(document, added.id, x, column_id)
     if table.id != series.table:
         return document
-    if place == "auto":
+    if place == "curve":
+        curve = Series(0, 0, series.table, series.graph, series.x[:1], column_id, NoModel("curve"))
+        return add_series(document, curve)
+    if place == "auto" and document.column(column_id).fit_used is None:
         used = mentions(document.column(column_id).formula, document.names(table.id))
         if document.column(series.y).name in used:
             place = "y"
@@ -67,7 +78,8 @@ def add_graph(document: Document, table_id: int, name: str = "") -> Document:
     else:
         x, y = (column.id for column in first_axes(document.table(table_id).columns))
     document = replace(document, graphs=(*document.graphs, graph))
-    return add_series(document, Series(0, 0, table=table_id, graph=graph.id, x=(x,), y=y))
+    series = Series(0, 0, table=table_id, graph=graph.id, x=(x,), y=y)
+    return add_series(document, with_runs_of(series, plotted[0]) if plotted else series)
 
 
 def duplicate_graph(document: Document, graph_id: int) -> Document:
@@ -111,4 +123,7 @@ def _unplotted(document: Document, table_id: int, series: Sequence[Series]) -> l
     columns = document.table(table_id).columns
     plotted = {column_id for one in series for column_id in (*one.x, one.y)}
     bars = {column.uncertainty.strip('"') for column in columns}
+    plotted.update(column_id for one in series for column_id in other_runs_columns(one))
+    if (split_by := document.table(table_id).split_by) is not None:
+        plotted.add(split_by)
     return [column.id for column in columns if column.id not in plotted and column.name not in bars]

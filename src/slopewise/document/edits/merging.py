@@ -6,11 +6,12 @@ from itertools import count
 
 from slopewise.document import references
 from slopewise.document.checks import check_counts
-from slopewise.document.document import Document, Issued
+from slopewise.document.column import Formula, Supplied
+from slopewise.document.document import Document, Issued, Table
 from slopewise.document.edits.series import add_series, bare_copy, choose_table
 from slopewise.document.models import Custom
 from slopewise.document.naming import free_name
-from slopewise.document.series import Series
+from slopewise.document.series import Series, XRange
 
 
 def add_project(document: Document, other: Document) -> Document:
@@ -26,7 +27,7 @@ def add_project(document: Document, other: Document) -> Document:
         retired=replace(document.issued, id=other.issued.id),
     )
     series = [_keeping_parameters(other, one, merged) for one in other.series]
-    return check_counts(copy_series(merged, series))
+    return check_counts(copy_series(merged, series, [table.id for table in other.tables]))
 
 
 def add_as_series(document: Document, other: Document, series_id: int) -> Document:
@@ -40,15 +41,19 @@ def add_as_series(document: Document, other: Document, series_id: int) -> Docume
     series, names = joining[0], merged.table(joining[0].table).names
     untouched = Series(series.id, series.number, series.table, series.graph, series.x, series.y)
     same_columns = all(document.column(i).name in names for i in (*like.x, like.y))
-    if joining == [untouched] and same_columns:  # another run from the same instrument
+    if (
+        joining == [untouched] and same_columns and not like.has_runs
+    ):  # another run from the same instrument
         run = replace(bare_copy(like), id=series.id, number=series.number)
         limits = merged.graph(like.graph)
         merged = choose_table(merged.with_series(run), run.id, series.table).with_graph(limits)
     return check_counts(merged)
 
 
-def copy_series(document: Document, originals: Sequence[Series]) -> Document:
-    """Add these under new numbers and names. The copies' results use the copies."""
+def copy_series(
+    document: Document, originals: Sequence[Series], tables: Sequence[int] = ()
+) -> Document:
+    """Add these under new numbers and names. The copies' results, and `tables`, use the copies."""
     renames: dict[str, str] = {}
     start = len(document.series)
     for original in originals:
@@ -59,17 +64,16 @@ def copy_series(document: Document, originals: Sequence[Series]) -> Document:
         renames |= dict(zip(old, new, strict=True))
     for copy in document.series[start:]:
         document = document.with_series(references.in_own_results(document, copy, renames))
+    ids = {old.id: new.id for old, new in zip(originals, document.series[start:], strict=True)}
+    for table_id in tables:
+        document = document.with_table(_table_pointed_at(document.table(table_id), ids))
+        document = references.in_columns_that_use_fits(document, renames, table_id=table_id)
     return document
 
 
 def with_new_ids(document: Document, first: int) -> Document:
     ids = dict(zip(document.ids, count(first), strict=False))
-    tables = (
-        replace(
-            table, id=ids[table.id], columns=tuple(replace(c, id=ids[c.id]) for c in table.columns)
-        )
-        for table in document.tables
-    )
+    tables = (_table_pointed_at(table, ids) for table in document.tables)
     return replace(
         document,
         tables=tuple(tables),
@@ -81,15 +85,49 @@ def with_new_ids(document: Document, first: int) -> Document:
 
 def pointed_at(series: Series, ids: Mapping[int, int]) -> Series:
     """With other ids for its table, graph and columns."""
-    x_range = series.x_range and replace(series.x_range, column=ids[series.x_range.column])
+
+    def moved(x_range: XRange) -> XRange:
+        return replace(x_range, column=ids[x_range.column])
+
+    runs = (
+        replace(
+            run,
+            table=ids.get(run.table, run.table),
+            columns=tuple((ids[column], ids.get(own, own)) for column, own in run.columns),
+        )
+        for run in series.runs
+    )
     return replace(
         series,
         table=ids[series.table],
         graph=ids[series.graph],
         x=tuple(ids[column_id] for column_id in series.x),
         y=ids[series.y],
-        x_range=x_range,
+        x_range=series.x_range and moved(series.x_range),
+        runs=tuple(runs),
+        own_ranges=tuple((key, moved(x_range)) for key, x_range in series.own_ranges),
     )
+
+
+def _table_pointed_at(table: Table, ids: Mapping[int, int]) -> Table:
+    """Any id that is not among `ids` stays."""
+
+    def new(old: int) -> int:
+        return ids.get(old, old)
+
+    columns = []
+    for column in table.columns:
+        content = column.content
+        if isinstance(content, Formula) and content.series is not None:
+            content = replace(content, series=new(content.series))
+        elif isinstance(content, Supplied) and content.column is not None:
+            content = replace(content, column=new(content.column))
+        columns.append(replace(column, id=new(column.id), content=content))
+    if derivation := table.derivation:
+        repeats_by = tuple(map(new, derivation.repeats_by))
+        derivation = replace(derivation, series=new(derivation.series), repeats_by=repeats_by)
+    split_by = None if table.split_by is None else new(table.split_by)
+    return Table(new(table.id), table.name, tuple(columns), split_by, derivation)
 
 
 def _numbered_and_named(document: Document, copy: Series, original: Series) -> Series:

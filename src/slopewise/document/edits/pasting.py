@@ -1,6 +1,6 @@
 """Pasting a block of cells, which may have headings, into a table."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -19,6 +19,7 @@ from slopewise.document.edits.placing import Block, Chosen, is_unnamed, namesake
 from slopewise.document.edits.rows import check_takes_cells, put_cells
 from slopewise.document.edits.series import choose_columns
 from slopewise.document.rows import Rows
+from slopewise.document.series import Run
 from slopewise.errors import Problem
 from slopewise.maths.units.unit import Unit
 
@@ -46,10 +47,8 @@ def paste(
     while len(document.table(table_id).columns) < width:
         document = insert_column(document, table_id)
     targets = [document.table(table_id).columns[place] for place in found]
-    calculated = [column.name for column in targets if column.formula]
-    written = {
-        c.id: cells for c, cells in zip(targets, block.columns, strict=True) if not c.formula
-    }
+    calculated = [column.name for column in targets if not column.is_entered]
+    written = {c.id: cells for c, cells in zip(targets, block.columns, strict=True) if c.is_entered}
     if not written:
         check_takes_cells(targets[0])
     notes = []
@@ -57,10 +56,10 @@ def paste(
         notes.append("The pasted columns were matched to these by name.")
     if calculated:
         notes.append(
-            f"Nothing was pasted into {', '.join(calculated)}, where a formula gives the values."
+            f"Nothing was pasted into {', '.join(calculated)}, whose values are worked out."
         )
     names = zip(targets, map(split_heading, block.headings), strict=False)
-    headings = {column.id: name for column, name in names if not column.formula}
+    headings = {column.id: name for column, name in names if column.is_entered}
     if not headings:
         document = put_cells(document, row, written)
     elif row:
@@ -87,6 +86,10 @@ def takes_any_table(document: Document, table_id: int, other: Table) -> bool:
     """Whether this table is empty, and has nothing set up that `other` should be fitted into."""
     table = document.table(table_id)
     set_up = any(column.formula or column.uncertainty for column in table.columns)
+    readers = document.series_reading(table_id)
+    sources = {other.derivation.series for other in document.tables if other.derivation}
+    set_up |= bool(table.derivation) or table.split_by is not None
+    set_up |= any(one.has_runs or one.id in sources for one in readers)
     in_common = {name.casefold() for name in table.names} & {
         name.casefold() for name in other.names
     }
@@ -163,4 +166,16 @@ def _replace_columns(
             old, new = (one.column(column_id).cells.text[:count] for one in (before, document))
             excluded &= old == new
         document = document.with_series(replace(series, excluded=Rows.where(excluded)))
+    for series in document.series_reading(table_id):
+        runs = (_still_left_out(run, before, document, written) for run in series.runs)
+        document = document.with_series(replace(series, runs=tuple(runs)))
     return document
+
+
+def _still_left_out(run: Run, before: Document, after: Document, written: Collection[int]) -> Run:
+    count = after.table(run.table).row_count
+    excluded = run.excluded.mask(count)
+    for column_id in set(run.own_columns).intersection(written):
+        old, new = (one.column(column_id).cells.text[:count] for one in (before, after))
+        excluded[: len(old)] &= old == new[: len(old)]
+    return replace(run, excluded=Rows.where(excluded))

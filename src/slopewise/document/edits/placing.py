@@ -62,7 +62,7 @@ def next_doubt(
         place
         for place, column in enumerate(table.columns)
         if place not in (*found, *chosen.values())
-        and not column.formula
+        and column.is_entered
         and (column.cells.filled.any() or (formulas and not table.row_count))
     ]
     doubtful = [index for index, place in enumerate(found) if place is None and index not in chosen]
@@ -109,4 +109,4 @@ def _goes_beside(table: Table, position: int, block: Block) -> bool:
 
 
 def _is_blank(column: Column) -> bool:
-    return not column.formula and not column.cells.filled.any()
+    return column.is_entered and not column.cells.filled.any()

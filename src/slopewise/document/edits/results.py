@@ -24,7 +24,9 @@ def put_result(document: Document, series_id: int, result: Result, old_name: str
     at = names.index(old_name)
     later = replace(series, results=series.results[at + 1 :])
     if result.name != old_name:
-        later = references.in_own_results(document, later, {old_name: result.name})
+        renames = {old_name: result.name}
+        later = references.in_own_results(document, later, renames)
+        document = references.in_columns_that_use_fits(document, renames, series_id=series_id)
     results = (*series.results[:at], result, *later.results)
     return document.with_series(replace(series, results=results))
 
@@ -35,7 +37,8 @@ def remove_result(document: Document, series_id: int, name: str) -> Document:
     earlier, later = series.results[:at], series.results[at + 1 :]
     for user in (result for result in later if mentions(result.formula, [name])):
         raise Problem(f"{name} cannot be removed, because the result {user.name} uses it.")
-    return document.with_series(replace(series, results=earlier + later))
+    after = document.with_series(replace(series, results=earlier + later))
+    return references.after_removal(document, after)
 
 
 def add_readings(document: Document, series_id: int, readings: Sequence[ReadOff]) -> Document:

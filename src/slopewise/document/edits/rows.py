@@ -10,7 +10,7 @@ from slopewise.document.cells.measured import Measured
 from slopewise.document.checks import check_room
 from slopewise.document.column import Column
 from slopewise.document.defaults import with_second_column
-from slopewise.document.document import Document
+from slopewise.document.document import Document, Table
 from slopewise.document.rows import Rows
 from slopewise.errors import Problem
 from slopewise.maths.arrays import Floats, Indexes
@@ -33,6 +33,13 @@ def put_cells(document: Document, row: int, written: Mapping[int, Cells | Measur
 def check_takes_cells(column: Column) -> None:
     if column.formula:
         raise Problem(f"{column.name} is calculated. To change it, double-click its heading.")
+    if not column.is_entered:
+        raise Problem(f"{column.name} follows from another table. Change the readings there.")
+
+
+def _check_own_rows(table: Table) -> None:
+    if table.derivation:
+        raise Problem(f"The rows of {table.name} follow from another table, so they are fixed.")
 
 
 def clear_cells(document: Document, cleared: Mapping[int, Rows]) -> Document:
@@ -48,35 +55,39 @@ def clear_cells(document: Document, cleared: Mapping[int, Rows]) -> Document:
 
 def insert_rows(document: Document, table_id: int, row: int, number: int) -> Document:
     table = document.table(table_id)
+    _check_own_rows(table)
     check_room(document, table_id, table.row_count + number, len(table.columns))
     order = np.insert(np.arange(table.row_count), row, np.full(number, -1))
-    return _rearranged(document, table_id, order)
+    return rearranged(document, table_id, order)
 
 
 def remove_rows(document: Document, table_id: int, rows: Rows) -> Document:
+    _check_own_rows(document.table(table_id))
     kept = np.flatnonzero(~rows.mask(document.table(table_id).row_count))
-    return trimmed(_rearranged(document, table_id, kept), table_id)
+    return trimmed(rearranged(document, table_id, kept), table_id)
 
 
 def sort_rows(document: Document, column_id: int, keys: Floats, *, descending: bool) -> Document:
     """Sort by `keys`, the column's numbers. Text follows alphabetically, then empty cells."""
     column, table = document.column(column_id), document.table_of(column_id)
     order = np.argsort(-keys if descending else keys, kind="stable")
-    if not column.formula:
+    if not column.is_calculated:
         numeric = int((~np.isnan(keys)).sum())
         order[numeric:] = _alphabetically(column.cells, order[numeric:], descending=descending)
     if (np.diff(order) > 0).all():
         return document
-    return trimmed(_rearranged(document, table.id, order), table.id)
+    return trimmed(rearranged(document, table.id, order), table.id)
 
 
 def trimmed(document: Document, table_id: int) -> Document:
     """Without empty rows at the end: the table view always shows one of its own."""
     table = document.table(table_id)
+    if table.derivation:
+        return document
     if table.row_count and any(column.cells.text[-1] for column in table.measured):
         return document
     filled = np.flatnonzero(np.any([column.cells.filled for column in table.measured], axis=0))
-    return _rearranged(document, table_id, np.arange(filled.max(initial=-1) + 1))
+    return rearranged(document, table_id, np.arange(filled.max(initial=-1) + 1))
 
 
 def _alphabetically(cells: Cells, rows: Indexes, *, descending: bool) -> Indexes:
@@ -85,15 +96,20 @@ def _alphabetically(cells: Cells, rows: Indexes, *, descending: bool) -> Indexes
     return np.concatenate([words[::-1] if descending else words, empty])
 
 
-def _rearranged(document: Document, table_id: int, order: Indexes) -> Document:
+def rearranged(document: Document, table_id: int, order: Indexes) -> Document:
     """Move whole rows, with their exclusions. An index of −1 is a new, empty row."""
     table = document.table(table_id)
-    for series in document.series_from(table_id):
-        if series.excluded:
-            excluded = np.append(series.excluded.mask(table.row_count), False)[order]
-            document = document.with_series(replace(series, excluded=Rows.where(excluded)))
+
+    def moved(excluded: Rows) -> Rows:
+        return Rows.where(np.append(excluded.mask(table.row_count), False)[order])
+
+    for series in document.series_reading(table_id):
+        document = document.with_series(series.with_exclusions(table_id, moved))
     columns = (
-        column if column.formula else replace(column, content=column.measured.take(order))
+        replace(column, content=column.measured.take(order)) if column.is_entered else column
         for column in table.columns
     )
-    return document.with_table(replace(table, columns=tuple(columns)))
+    if derivation := table.derivation:
+        keys = tuple(derivation.keys[row] if row >= 0 else "" for row in order.tolist())
+        derivation = replace(derivation, keys=keys)
+    return document.with_table(replace(table, columns=tuple(columns), derivation=derivation))

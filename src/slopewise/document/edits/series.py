@@ -59,8 +59,16 @@ def choose_table(document: Document, series_id: int, table_id: int) -> Document:
         x_range = replace(series.x_range, column=new.id)
         if new.unit not in ("", old.unit):
             x_range = range_in(x_range, old.unit)
+    _check_no_table_follows(document, series)
     moved = replace(series, table=table_id, excluded=Rows(), x_range=x_range)
+    moved = replace(moved, split=False, runs=(), own_ranges=())
     return choose_columns(document.with_series(moved), series_id, x, y)
+
+
+def _check_no_table_follows(document: Document, series: Series) -> None:
+    for table in document.tables:
+        if table.derivation and table.derivation.series == series.id:
+            raise Problem(f"The table {table.name} comes from this series. Add another series.")
 
 
 def choose_model(
@@ -112,26 +120,48 @@ def toggle_line(document: Document, series_id: int, line: Comparison) -> Documen
     return document.with_series(replace(series, compare=series.compare ^ {line}))
 
 
-def toggle_rows(document: Document, series_id: int, rows: Rows) -> Document:
-    """Leave these rows out, or put them back if they all are out."""
+def toggle_rows(document: Document, series_id: int, rows: Rows, key: str = "") -> Document:
+    """Leave these rows out, or put them back if they all are out. `key` is that of their run."""
     series = document.find_series(series_id)
-    count = document.table(series.table).row_count
-    excluded, chosen = series.excluded.mask(count), rows.mask(count)
+    run = series.run(key)
+    count = document.table((run or series).table).row_count
+    excluded, chosen = (run or series).excluded.mask(count), rows.mask(count)
     excluded[chosen] = not excluded[chosen].all()
-    return document.with_series(replace(series, excluded=Rows.where(excluded)))
+    if not run:
+        return document.with_series(replace(series, excluded=Rows.where(excluded)))
+    runs = (
+        replace(one, excluded=Rows.where(excluded)) if one is run else one for one in series.runs
+    )
+    return document.with_series(replace(series, runs=tuple(runs)))
 
 
-def fit_range(document: Document, series_id: int, x_range: XRange) -> Document:
-    """With both ends empty, all rows are fitted again."""
+def put_rows_back(document: Document, series_id: int, key: str = "") -> Document:
+    """In the run with this key, or else in all."""
+    series = document.find_series(series_id)
+    if series.split and key and (split_by := document.table(series.table).split_by) is not None:
+        groups = document.column(split_by).measured.groups
+        excluded = series.excluded.mask(len(groups.codes))
+        excluded[groups.rows[key]] = False
+        return document.with_series(replace(series, excluded=Rows.where(excluded)))
+    runs = (replace(r, excluded=Rows()) if key in ("", r.label) else r for r in series.runs)
+    return document.with_series(replace(series, excluded=Rows(), runs=tuple(runs)))
+
+
+def fit_range(document: Document, series_id: int, x_range: XRange, key: str = "") -> Document:
+    """For the run with this key, or else for all. With both ends empty, there is no limit."""
+    series = document.find_series(series_id)
+    if key:
+        own = dict(series.own_ranges) | {key: x_range}
+        return document.with_series(replace(series, own_ranges=tuple(own.items())))
     limited = x_range if x_range.low or x_range.high else None
-    return document.with_series(replace(document.find_series(series_id), x_range=limited))
+    return document.with_series(replace(series, x_range=limited, own_ranges=()))
 
 
 def fit_second_range(document: Document, series_id: int, x_range: XRange) -> Document:
     like = document.find_series(series_id)
     if not like.x_range:
         raise Problem("First give this series a range of its own, then add the second.")
-    added = add_series(document, replace(bare_copy(like), excluded=like.excluded))
+    added = add_series(document, replace(bare_copy(like), excluded=like.excluded, runs=like.runs))
     return fit_range(added, document.next_id, x_range)
 
 
@@ -140,9 +170,13 @@ def bare_copy(like: Series) -> Series:
     model = like.model
     if isinstance(model, Named | Custom):
         model = replace(model, starts=tuple(start for start in model.starts if start.fixed))
-    return Series(
-        like.id, like.number, like.table, like.graph, like.x, like.y, model, x_range=like.x_range
-    )
+    bare = Series(like.id, like.number, like.table, like.graph, like.x, like.y, model)
+    return with_runs_of(replace(bare, x_range=like.x_range, own_ranges=like.own_ranges), like)
+
+
+def with_runs_of(series: Series, like: Series) -> Series:
+    runs = (replace(run, excluded=Rows()) for run in like.runs)
+    return replace(series, split=like.split, runs=tuple(runs))
 
 
 def add_series(document: Document, series: Series) -> Document:

@@ -34,7 +34,9 @@ def duplicate_table(document: Document, table_id: int) -> Document:
     graph = replace(graph, name=free_name(name, [other.name for other in document.graphs]))
     twins |= {table.id: copy.id, plotted[0].graph: graph.id}
     series = [pointed_at(one, twins) for one in plotted if one.graph == plotted[0].graph]
-    return check_counts(copy_series(replace(added, graphs=(*added.graphs, graph)), series))
+    return check_counts(
+        copy_series(replace(added, graphs=(*added.graphs, graph)), series, [copy.id])
+    )
 
 
 def rename_table(document: Document, table_id: int, name: str) -> Document:
@@ -48,7 +50,11 @@ def remove_table(document: Document, table_id: int) -> Document:
     """Its series go with it, and so does a graph that has no others."""
     if len(document.tables) < 2:
         raise Problem("A project needs one table.")
-    series = tuple(one for one in document.series if one.table != table_id)
+    series = tuple(
+        replace(one, runs=tuple(run for run in one.runs if run.table != table_id))
+        for one in document.series
+        if one.table != table_id
+    )
     after = replace(
         document,
         tables=tuple(table for table in document.tables if table.id != table_id),

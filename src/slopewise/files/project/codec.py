@@ -6,6 +6,7 @@ import msgspec
 
 from slopewise.document.checks import check_document, check_size
 from slopewise.document.document import Document
+from slopewise.document.edits.following import followed
 from slopewise.errors import Problem
 from slopewise.files.project import version1, version2
 from slopewise.files.project.loading import loaded
@@ -41,6 +42,7 @@ def decode_project(data: bytes) -> Document:
     try:
         document = loaded(project)
         check_document(document)
+        document = followed(document)
     except Problem as problem:
         raise Problem(f"This project is damaged. {problem}") from None
     return document

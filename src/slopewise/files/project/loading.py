@@ -10,11 +10,11 @@ from slopewise.document.cells.cells import Cells
 from slopewise.document.cells.elapsed import Elapsed
 from slopewise.document.cells.in_unit import InUnit
 from slopewise.document.cells.measured import Measured
-from slopewise.document.column import Column, Formula
-from slopewise.document.document import Constant, Conventions, Document, Issued, Table
+from slopewise.document.column import Column, Formula, Supplied
+from slopewise.document.document import Constant, Conventions, Derivation, Document, Issued, Table
 from slopewise.document.graph import AxisSpec, FigureSpec, Graph
 from slopewise.document.rows import Rows
-from slopewise.document.series import ReadOff, Result, Series, XRange
+from slopewise.document.series import ReadOff, Result, Run, Series, XRange
 from slopewise.errors import Problem
 from slopewise.files.project import version1
 from slopewise.files.project import version2 as stored
@@ -23,10 +23,7 @@ from slopewise.files.reading.grid import CHUNK
 
 def loaded(project: stored.Project) -> Document:
     return Document(
-        tables=tuple(
-            Table(table.id, table.name, tuple(map(_column, table.columns)))
-            for table in project.tables
-        ),
+        tables=tuple(map(_table, project.tables)),
         series=tuple(map(_series, project.series)),
         graphs=tuple(map(_graph, project.graphs)),
         constants=tuple(Constant(c.name, c.text, c.picked) for c in project.constants),
@@ -36,15 +33,29 @@ def loaded(project: stored.Project) -> Document:
     )
 
 
+def _table(table: stored.Table) -> Table:
+    source = table.derivation
+    derivation = Derivation(source.series, source.repeats_by, source.keys) if source else None
+    columns = tuple(map(_column, table.columns))
+    return Table(table.id, table.name, columns, table.split_by, derivation)
+
+
 def _column(column: stored.Column) -> Column:
     return Column(
         id=column.id,
         name=column.name,
         unit=column.unit,
-        content=Formula(column.formula) if column.formula else _measured(column),
+        content=_content(column),
         uncertainty=column.uncertainty,
         celsius=column.celsius,
     )
+
+
+def _content(column: stored.Column) -> Measured | Formula | Supplied:
+    if supplied := column.supplied:
+        copy = Measured.of(Cells.blank(0)) if supplied.kind in ("label", "carried") else None
+        return Supplied(supplied.kind, supplied.column, supplied.name, copy)
+    return Formula(column.formula, column.fit_used) if column.formula else _measured(column)
 
 
 def _measured(column: stored.Column) -> Measured:
@@ -85,7 +96,6 @@ def _cells(column: stored.Column) -> Cells:
 
 
 def _series(series: stored.Series) -> Series:
-    x_range = series.x_range
     return Series(
         id=series.id,
         number=series.number,
@@ -97,13 +107,20 @@ def _series(series: stored.Series) -> Series:
         model=_model(series.model),
         weighting=series.weighting,
         excluded=Rows(series.excluded),
-        x_range=XRange(x_range.column, x_range.low, x_range.high) if x_range else None,
+        x_range=_range(series.x_range) if series.x_range else None,
         results=tuple(Result(r.name, r.formula, r.unit, r.accepted) for r in series.results),
         readings=tuple(
             ReadOff(r.given, r.text, r.averaged, r.number, r.name) for r in series.readings
         ),
         compare=series.compare,
+        split=series.split,
+        runs=tuple(Run(r.label, r.table, r.columns, Rows(r.excluded)) for r in series.runs),
+        own_ranges=tuple((key, _range(x_range)) for key, x_range in series.own_ranges),
     )
+
+
+def _range(x_range: stored.XRange) -> XRange:
+    return XRange(x_range.column, x_range.low, x_range.high)
 
 
 def _model(model: stored.Model) -> models.Model:
@@ -128,6 +145,7 @@ def _graph(graph: stored.Graph) -> Graph:
         hidden=graph.hidden,
         origin=graph.origin,
         band=graph.band,
+        compares_all=graph.compares_all,
         figure=FigureSpec(figure.width, figure.height, figure.dpi, figure.title, figure.omitted),
     )
 

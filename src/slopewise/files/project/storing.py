@@ -5,10 +5,10 @@ import numpy as np
 from slopewise.document import models
 from slopewise.document.cells.in_unit import InUnit
 from slopewise.document.cells.measured import Measured
-from slopewise.document.column import Column
-from slopewise.document.document import Conventions, Document
+from slopewise.document.column import Column, Supplied
+from slopewise.document.document import Conventions, Document, Table
 from slopewise.document.graph import Graph
-from slopewise.document.series import Series
+from slopewise.document.series import Series, XRange
 from slopewise.files.project import version1
 from slopewise.files.project import version2 as stored
 
@@ -16,10 +16,7 @@ from slopewise.files.project import version2 as stored
 def stored_project(document: Document) -> stored.Project:
     return stored.Project(
         slopewise=2,
-        tables=tuple(
-            stored.Table(table.id, table.name, tuple(map(_column, table.columns)))
-            for table in document.tables
-        ),
+        tables=tuple(map(_table, document.tables)),
         graphs=tuple(map(_graph, document.graphs)),
         series=tuple(map(_series, document.series)),
         constants=tuple(stored.Constant(c.name, c.text, c.picked) for c in document.constants),
@@ -29,7 +26,24 @@ def stored_project(document: Document) -> stored.Project:
     )
 
 
+def _table(table: Table) -> stored.Table:
+    source = table.derivation
+    derivation = (
+        stored.Derivation(source.series, source.repeats_by, source.keys) if source else None
+    )
+    columns = tuple(map(_column, table.columns))
+    return stored.Table(table.id, table.name, columns, table.split_by, derivation)
+
+
 def _column(column: Column) -> stored.Column:
+    if isinstance(content := column.content, Supplied):
+        return stored.Column(
+            id=column.id,
+            name=column.name,
+            uncertainty=column.uncertainty,
+            celsius=column.celsius,
+            supplied=stored.Supplied(content.kind, content.column, content.name),
+        )
     return stored.Column(
         id=column.id,
         name=column.name,
@@ -40,6 +54,7 @@ def _column(column: Column) -> stored.Column:
         scale=_scale(column.measured),
         thousands=tuple(column.cells.grouped_rows()),
         cells=column.cells.text.tolist(),
+        fit_used=column.fit_used,
     )
 
 
@@ -61,7 +76,6 @@ def _scale(measured: Measured) -> stored.Numbers | stored.Times:
 
 
 def _series(series: Series) -> stored.Series:
-    x_range = series.x_range
     return stored.Series(
         id=series.id,
         number=series.number,
@@ -73,7 +87,7 @@ def _series(series: Series) -> stored.Series:
         model=_model(series.model),
         weighting=series.weighting,
         excluded=series.excluded.ranges,
-        x_range=stored.XRange(x_range.column, x_range.low, x_range.high) if x_range else None,
+        x_range=_range(series.x_range) if series.x_range else None,
         results=tuple(
             version1.Result(r.name, r.formula, r.unit, r.accepted) for r in series.results
         ),
@@ -81,7 +95,14 @@ def _series(series: Series) -> stored.Series:
             stored.ReadOff(r.number, r.given, r.text, r.name, r.averaged) for r in series.readings
         ),
         compare=series.compare,
+        split=series.split,
+        runs=tuple(stored.Run(r.label, r.table, r.columns, r.excluded.ranges) for r in series.runs),
+        own_ranges=tuple((key, _range(x_range)) for key, x_range in series.own_ranges),
     )
+
+
+def _range(x_range: XRange) -> stored.XRange:
+    return stored.XRange(x_range.column, x_range.low, x_range.high)
 
 
 def _model(model: models.Model) -> stored.Model:
@@ -106,6 +127,7 @@ def _graph(graph: Graph) -> stored.Graph:
         hidden=graph.hidden,
         origin=graph.origin,
         band=graph.band,
+        compares_all=graph.compares_all,
         figure=stored.Figure(figure.width, figure.height, figure.dpi, figure.title, figure.omitted),
     )
 

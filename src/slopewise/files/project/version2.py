@@ -32,6 +32,12 @@ class Unsettled(Strict, frozen=True, tag="unsettled"):
     date_order: Literal["", "dmy", "mdy"] = ""
 
 
+class Supplied(Strict, frozen=True):
+    kind: Literal["label", "carried", "fit", "mean", "mean and sd", "sd", "count"]
+    column: int | None = None
+    name: str = ""
+
+
 class Column(Strict, frozen=True):
     id: int
     name: str
@@ -43,12 +49,22 @@ class Column(Strict, frozen=True):
     thousands: tuple[int, ...] = ()
     """The rows in which a number such as 12,000 or 12.000 means twelve thousand."""
     cells: list[str] = field(default_factory=list)
+    fit_used: int | None = None
+    supplied: Supplied | None = None
+
+
+class Derivation(Strict, frozen=True):
+    series: int
+    repeats_by: tuple[int, ...] = ()
+    keys: tuple[str, ...] = ()
 
 
 class Table(Strict, frozen=True):
     id: int
     name: str
     columns: tuple[Column, ...]
+    split_by: int | None = None
+    derivation: Derivation | None = None
 
 
 class Constant(Strict, frozen=True):
@@ -81,6 +97,13 @@ class XRange(Strict, frozen=True):
     high: str = ""
 
 
+class Run(Strict, frozen=True):
+    label: str
+    table: int
+    columns: tuple[tuple[int, int], ...]
+    excluded: tuple[tuple[int, int], ...] = ()
+
+
 class Series(Strict, frozen=True):
     id: int
     number: int
@@ -96,6 +119,9 @@ class Series(Strict, frozen=True):
     results: tuple[Result, ...] = ()
     readings: tuple[ReadOff, ...] = ()
     compare: frozenset[Literal["pairwise", "absolute", "extremes"]] = frozenset()
+    split: bool = False
+    runs: tuple[Run, ...] = ()
+    own_ranges: tuple[tuple[str, XRange], ...] = ()
 
 
 class Axis(Strict, frozen=True):
@@ -119,6 +145,7 @@ class Graph(Strict, frozen=True):
     hidden: frozenset[Layer] = frozenset()
     origin: bool = False
     band: bool = False
+    compares_all: bool = False
     figure: Figure = field(default_factory=Figure)
 
 

@@ -21,7 +21,7 @@ from slopewise.presentation.wording.result import full_precision, result_lines
 from slopewise.presentation.wording.text_line import as_text
 from slopewise.presentation.working.markup import latex_text
 
-Part = Literal["result", "caption", "table"]
+Copied = Literal["result", "caption", "table"]
 
 
 class CopyCommands:
@@ -47,7 +47,7 @@ class CopyCommands:
             Command(Id.TABLE_AS_LATEX, "&Table as LaTeX", partial(copy, "table", latex=True)),
         ]
 
-    def _copy(self, part: Part, *, latex: bool = False) -> None:
+    def _copy(self, part: Copied, *, latex: bool = False) -> None:
         if analysis := self._space.current_analysis():
             text, rich, source = self._forms(analysis, part)
             data = QMimeData()
@@ -61,7 +61,7 @@ class CopyCommands:
         if analysis := self._space.current_analysis():
             QApplication.clipboard().setText(_for_a_spreadsheet(full_precision(analysis)))
 
-    def _forms(self, analysis: GraphAnalysis, part: Part) -> tuple[str, str, str]:
+    def _forms(self, analysis: GraphAnalysis, part: Copied) -> tuple[str, str, str]:
         """As plain text, as HTML and as LaTeX."""
         if part == "caption":
             text = caption(analysis, self._plot.graph.as_exported())
@@ -69,7 +69,7 @@ class CopyCommands:
         if part == "result":
             lines = result_lines(analysis)
             return as_text(lines), rich_text.lines_html(lines), rich_text.lines_latex(lines)
-        table = data_table(analysis, self._space.selection.series.table)
+        table = data_table(analysis, self._space.selection.outcome.fitted.part.table)
         text = _for_a_spreadsheet([table.head, *table.rows, *([note] for note in table.notes)])
         return text, rich_text.table_html(table), rich_text.table_latex(table)
 

@@ -62,7 +62,7 @@ class HandIn:
 
     def _fitted_values(self) -> None:
         if analysis := self._space.current_analysis():
-            table_id = self._space.selection.series.table
+            table_id = self._space.selection.outcome.fitted.part.table
 
             def save(path: Path, progress: Progress) -> None:
                 dialect = system_dialect()

@@ -5,17 +5,21 @@ from dataclasses import replace
 from functools import partial
 
 from slopewise.analysis.analysis import analyse
+from slopewise.analysis.shared_axes import placements
 from slopewise.document import models
+from slopewise.document.column import Column
 from slopewise.document.document import Document
 from slopewise.document.edits import series as edits
 from slopewise.document.edits.columns import promote_first_row
 from slopewise.document.edits.constants import set_conventions
-from slopewise.document.edits.graphs import add_next_series
-from slopewise.document.edits.results import add_readings
+from slopewise.document.edits.graphs import add_next_series, set_limits
+from slopewise.document.edits.unknowns import add_unknowns
+from slopewise.document.graph import NO_LIMITS, Limits
 from slopewise.document.series import Comparison, ReadOff, Result
 from slopewise.errors import Problem
 from slopewise.gui.fit.model_form import ModelForm
 from slopewise.gui.fit.range_commands import RangeCommands
+from slopewise.gui.fit.run_commands import RunCommands
 from slopewise.gui.results.result_forms import edit_reading, edit_result
 from slopewise.gui.state.command_ids import Id
 from slopewise.gui.state.commands import Command
@@ -23,12 +27,16 @@ from slopewise.gui.state.workspace import Workspace
 from slopewise.gui.table.column_forms import ColumnForms
 from slopewise.gui.widgets.form import Form
 from slopewise.gui.widgets.name_form import ask_name
+from slopewise.presentation.scene.axes import extent_of
 from slopewise.presentation.wording.rounding import counted
 from slopewise.presentation.wording.text_line import Deed, Offer
 
 
 class FitCommands:
-    def __init__(self, space: Workspace, columns: ColumnForms, ranges: RangeCommands) -> None:
+    def __init__(
+        self, space: Workspace, columns: ColumnForms, ranges: RangeCommands, runs: RunCommands
+    ) -> None:
+        self._runs = runs
         self._space, self._columns, self._ranges = space, columns, ranges
         self._model, self._selection, self._notices = space.model, space.selection, space.notices
 
@@ -37,6 +45,7 @@ class FitCommands:
         return [
             Command(Id.CALCULATE, "&Calculate a result…", self._result, ("Ctrl+R",)),
             Command(Id.READ_OFF, "Read &off a value…", self._reading, ("Ctrl+D",)),
+            Command(Id.UNKNOWNS, "Read off a list of &unknowns", self._unknowns),
             Command(
                 Id.WEIGHTS,
                 "&Weight by the error bars",
@@ -73,14 +82,26 @@ class FitCommands:
 
     def take_offer(self, series_id: int, offer: Offer) -> None:
         """Follow a link in the result."""
-        self._selection.select_series(series_id)
+        self._selection.select_series(series_id, offer.run)
         match offer.deed:
             case Deed.RESULT:
                 self._result(offer.about if isinstance(offer.about, Result) else None)
             case Deed.READ_OFF:
                 self._reading(offer.about if isinstance(offer.about, ReadOff) else None)
-            case Deed.READ_OFF_UNKNOWNS:
-                self._read_off_unknowns()
+            case Deed.UNKNOWNS:
+                self._unknowns()
+            case Deed.RUNS:
+                self._runs.fit_all()
+            case Deed.SPLIT if isinstance(offer.about, Column):
+                self._runs.split_by(offer.about)
+            case Deed.TABLE_OF_FITS:
+                self._runs.plot_the_fits()
+            case Deed.TABLE_OF_MEANS:
+                self._runs.average()
+            case Deed.ZOOM_TO_RANGE:
+                self._zoom_to_range()
+            case Deed.SHOW_ALL:
+                self._set_x_limits(NO_LIMITS)
             case Deed.MODEL_OPTIONS:
                 self._model_options()
             case Deed.RANGE:
@@ -92,8 +113,7 @@ class FitCommands:
             case Deed.LONE_COLUMN:
                 self._apply("Choose model", edits.show_lone_column)
             case Deed.PUT_ROWS_BACK:
-                excluded = self._selection.series.excluded
-                self._apply("Put rows back", partial(edits.toggle_rows, rows=excluded))
+                self._apply("Put rows back", partial(edits.put_rows_back, key=offer.run))
             case Deed.TOGGLE_WEIGHTS:
                 self._toggle_weights()
             case Deed.DRAW_EXTREMES:
@@ -153,7 +173,7 @@ class FitCommands:
         width, edge = form.number("&Width", old.width), form.number("One &edge at", old.edge)
 
         def preview(document: Document) -> str:
-            outcome = analyse(document, earlier=self._model.analysis).outcomes[series.id]
+            outcome = analyse(document, earlier=self._model.analysis).outcome(series.id)
             if isinstance(outcome.why_unsolved, Problem):
                 raise outcome.why_unsolved
             return counted(len(outcome.distribution.counts), "bin") if outcome.distribution else ""
@@ -176,7 +196,7 @@ class FitCommands:
         if weighting.method != "ordinary":
             self._apply("Weighting", partial(edits.set_weighting, weighting="off"))
             return
-        advised_against = weighting.reason in ("few repeats", "bounds", "shared")
+        advised_against = weighting.reason in ("few repeats", "bounds", "shared", "deviations")
         self._apply(
             "Weighting", partial(edits.set_weighting, weighting="on" if advised_against else "auto")
         )
@@ -192,13 +212,26 @@ class FitCommands:
     def _has_fit(self) -> bool:
         if not self._space.current_analysis():
             return False
-        if not self._selection.outcome.parameters:
+        runs = self._selection.shown.by_series[self._selection.series.id]
+        if not (has_fit := any(outcome.parameters for outcome in runs)):
             self._notices.say("That needs a fit first.")
-        return bool(self._selection.outcome.parameters)
+        return has_fit
 
-    def _read_off_unknowns(self) -> None:
-        fitted = self._selection.outcome.fitted
-        values = fitted.y_variable.numbers[fitted.unknowns].tolist()
-        texts = (f"{value:.15g}" if value else "0.0" for value in values)  # 0 is the x-intercept
-        readings = [ReadOff("y", text, averaged=True) for text in dict.fromkeys(texts)]
-        self._apply("Read off", partial(add_readings, readings=readings))
+    def _unknowns(self) -> None:
+        if self._has_fit():
+            self._apply("Unknowns", add_unknowns)
+
+    def _zoom_to_range(self) -> None:
+        """The saved limits, so that the exported figure is zoomed too."""
+        selection = self._selection
+        runs = selection.shown.by_series.get(selection.series.id, [])
+        places = placements([outcome.fitted for outcome in selection.shown.series])
+        across = places[selection.shown_index].across
+        low, high = extent_of(*(across(outcome.fitted.x) for outcome in runs))
+        margin = 0.1 * (high - low)
+        start = low if selection.graph.x.log and low <= margin else low - margin
+        self._set_x_limits((float(f"{start:.12g}"), float(f"{high + margin:.12g}")))
+
+    def _set_x_limits(self, limits: Limits) -> None:
+        edit = partial(set_limits, graph_id=self._selection.graph.id, x=limits, y=NO_LIMITS)
+        self._model.apply("Axis limits", edit)

@@ -1,5 +1,7 @@
 """Commands for which rows the chosen series fits, and for places among them."""
 
+from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -11,7 +13,6 @@ from slopewise.document.document import Document
 from slopewise.document.edits.results import put_result
 from slopewise.document.edits.series import fit_range, fit_second_range, toggle_rows
 from slopewise.document.ready_made import PLACE_WORDS, Place, place_on
-from slopewise.document.rows import Rows
 from slopewise.document.series import XRange
 from slopewise.gui.state.command_ids import Id
 from slopewise.gui.state.commands import Command
@@ -39,7 +40,7 @@ class RangeCommands:
                 "&Leave out or put back rows",
                 self._toggle_rows,
                 ("Ctrl+K",),
-                enabled=lambda: selection.series.table == selection.table.id,
+                enabled=lambda: selection.outcome.fitted.part.table == selection.table.id,
             ),
             Command(Id.RANGE, "Fit only a &range of x…", self.edit_range),
             Command(
@@ -55,52 +56,71 @@ class RangeCommands:
         ]
 
     def edit_range(self, *, second: bool = False) -> None:
-        series = self._selection.series
-        old, variables = (
-            series.x_range or XRange(series.x[0], "", ""),
+        series, fitted = self._selection.series, self._selection.outcome.fitted
+        labels, variables = (
+            self._model.document.run_labels(series),
             self._model.tables[series.table],
         )
+        old = fitted.series.x_range or XRange(series.x[0], "", "")
         hint = "Leave an end empty for no limit. You can also hold Shift and drag across the plot."
         title = "Fit a second range" if second else "Fit only a range"
-        form, name = (
-            Form(self._window, self._model, title, hint),
-            caption(variables[old.column].name),
-        )
+        form = Form(self._window, self._model, title, hint)
+        name = caption(fitted.part.names.get(old.column) or variables[old.column].name)
         low = form.text(f"{name} from", "" if second else old.low)
         high = form.text(f"{name} to", "" if second else old.high)
+        own = fitted.part.key if fitted.part.key in dict(series.own_ranges) else ""
+        which = form.choice("&For", {"": "All the runs"} | labels, own)
+        form.rows.setRowVisible(which, bool(labels) and not second)
 
         def edit(document: Document) -> Document:
             x_range = XRange(old.column, low.text().strip(), high.text().strip())
-            ranged = fit_range(document, series.id, x_range)
-            wanted_rows(ranged.find_series(series.id), variables)  # refuses an end that is no value
-            return fit_second_range(document, series.id, x_range) if second else ranged
+            wanted_rows(
+                replace(series, x_range=x_range), variables
+            )  # refuses an end that is no value
+            if second:
+                return fit_second_range(document, series.id, x_range)
+            return fit_range(document, series.id, x_range, which.currentData())
 
         form.edit("Range of x", edit)
 
     def offer_range(self, low: float, high: float, position: QPoint) -> None:
         """What to do with a range that was dragged out on the plot."""
         fitted = self._selection.outcome.fitted
-        across = fitted.across(np.arange(len(fitted.y_variable.numbers)))
-        rows = Rows.where((across >= low) & (across <= high))
+        across, part = fitted.across(np.arange(len(fitted.y_variable.numbers))), fitted.part
+        rows = part.table_rows((across >= low) & (across <= high))
         if not rows:
             return
-        self._selection.select_series(fitted.id)
+        self._selection.select_series(fitted.id, part.key)
         self._selection.select(rows)
         menu = QMenu(self._window)
         menu.aboutToHide.connect(menu.deleteLater)
-        leave_out = partial(toggle_rows, series_id=fitted.id, rows=rows)
-        menu.addAction(
-            "&Leave out, or put back, these points",
-            partial(self._model.apply, "Leave rows out", leave_out),
-        )
+
+        def offer(words: str, step: str, edit: Callable[..., Document], **details: object) -> None:
+            edit = partial(edit, series_id=fitted.id, **details)
+            menu.addAction(words, partial(self._model.apply, step, edit))
+
+        leave_out = "&Leave out, or put back, these points"
+        of_the_run = f" of {caption(part.label)}" if part.key else ""
+        offer(leave_out + of_the_run, "Leave rows out", toggle_rows, rows=rows, key=part.key)
         if not (fitted.against_fitted or fitted.against_row):
             x_range = range_of(fitted.xs[0], low, high)
-            choices = {"&Fit only this range": fit_range}
-            if fitted.series.x_range:
-                choices["Fit this range as a &second line"] = fit_second_range
-            for words, fit in choices.items():
-                edit = partial(fit, series_id=fitted.id, x_range=x_range)
-                menu.addAction(words, partial(self._model.apply, "Range of x", edit))
+            if part.key:
+                offer(
+                    f"Fit only &this range{of_the_run}",
+                    "Range of x",
+                    fit_range,
+                    x_range=x_range,
+                    key=part.key,
+                )
+            of_all = " of every run" if part.key else ""
+            offer(f"&Fit only this range{of_all}", "Range of x", fit_range, x_range=x_range)
+            if self._selection.series.x_range:
+                offer(
+                    "Fit this range as a &second line",
+                    "Range of x",
+                    fit_second_range,
+                    x_range=x_range,
+                )
             menu.addSeparator()
             within = rounded_range(fitted.xs[0], low, high)
             for place, words in PLACE_WORDS.items():
@@ -117,6 +137,7 @@ class RangeCommands:
     def _toggle_rows(self) -> None:
         series, rows = self._selection.series, self._selection.rows
         count = self._selection.table.row_count
-        out = series.excluded.mask(count)[rows.mask(count)].all()
-        edit = partial(toggle_rows, series_id=series.id, rows=rows)
+        key = self._selection.outcome.fitted.part.key
+        out = (series.run(key) or series).excluded.mask(count)[rows.mask(count)].all()
+        edit = partial(toggle_rows, series_id=series.id, rows=rows, key=key)
         self._model.apply("Put rows back" if out else "Leave rows out", edit)

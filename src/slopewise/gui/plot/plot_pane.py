@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QComboBox, QHBoxLayout, QLabel, QVBoxLayout, QWidg
 
 from slopewise.document import models
 from slopewise.document.edits.series import choose_columns, choose_table, swap_axes
+from slopewise.document.runs import other_runs_columns, shared_names_of
 from slopewise.gui.plot.canvas import is_dark
 from slopewise.gui.plot.model_choice import ModelChoice
 from slopewise.gui.plot.plot_view import PlotView
@@ -98,7 +99,13 @@ class PlotPane(QWidget):
 
     def _follow(self) -> None:
         document, series = self._model.document, self._selection.series
-        columns = [(column.id, column.name) for column in document.table(series.table).columns]
+        names = shared_names_of(document, series)
+        others = other_runs_columns(series) - {*series.x, series.y}
+        columns = [
+            (c.id, names.get(c.id) or c.name)
+            for c in document.table(series.table).columns
+            if c.id not in others
+        ]
         self.x_choice.offer(columns, series.x[0])
         self.y_choice.offer(columns, series.y)
         self.model_choice.show_model(series.model)
@@ -110,6 +117,7 @@ class PlotPane(QWidget):
             [(s.id, s.name or f"Series {s.number}") for s in on_graph], series.id
         )
         self.table_choice.offer([(table.id, table.name) for table in document.tables], series.table)
+        self.table_choice.setVisible(len(document.tables) > 1 and not series.has_runs)
 
     def _show_key(self) -> None:
         self.fit_button.setVisible(self.plot.zoom is not None)
@@ -122,7 +130,8 @@ def _entry(key: Key, dark: bool) -> str:
     if item is None:
         return label
     if isinstance(item, Markers):
-        glyph = "○" if item.style.hollow else _GLYPHS[item.style.shape]
+        hollow = "□" if item.style.shape == "square" else "○"
+        glyph = hollow if item.style.hollow else _GLYPHS[item.style.shape]
     elif isinstance(item, Bars):
         glyph = "⌶" if item.caps else "┃"
     else:

@@ -9,6 +9,7 @@ from PySide6.QtCore import QPoint, QPointF, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QMouseEvent, QWheelEvent
 from PySide6.QtWidgets import QToolTip
 
+from slopewise.analysis.fitted import Fitted
 from slopewise.analysis.shared_axes import Placement
 from slopewise.document.graph import Graph, Limits
 from slopewise.document.rows import Rows
@@ -89,7 +90,7 @@ class PlotView(Canvas):
     def zoom_by(self, factor: float, about: tuple[float, float] = (0.5, 0.5)) -> None:
         self._move(*((at - at / factor, at + (1 - at) / factor) for at in about))
 
-    def point_at(self, position: QPointF) -> tuple[int, int] | None:
+    def point_at(self, position: QPointF, reach: float = _REACH) -> tuple[int, int] | None:
         """The series of the point under the pointer, and its index among that series' spots."""
         near = []
         for series, outcome in enumerate(self._selection.shown.series):
@@ -97,13 +98,13 @@ class PlotView(Canvas):
                 area, panel = self.area(index), self.panels[index]
                 if area.contains(position):
                     across, up = self._share(position, index)
-                    left, right = panel.x.at(across + np.array([-_REACH, _REACH]) / area.width())
+                    left, right = panel.x.at(across + np.array([-reach, reach]) / area.width())
                     some = np.flatnonzero((x >= left) & (x <= right) & ~np.isnan(y))
                     distances = np.hypot(
                         (panel.x.place(x[some]) - across) * area.width(),
                         (panel.y.place(y[some]) - up) * area.height(),
                     )
-                    if (distances <= _REACH).any():
+                    if (distances <= reach).any():
                         near.append((distances.min(), series, int(some[distances.argmin()])))
         return min(near)[1:] if near and not self._model.pending else None
 
@@ -118,8 +119,10 @@ class PlotView(Canvas):
             self._select(position, keep=True)
         elif (
             event.modifiers() & _SHIFT
-            and self._selection.outcome.fitted.id in self.picture.placements
+            and self._selection.outcome.fitted.key in self.picture.placements
         ):
+            if found := self.point_at(position, 3 * _REACH):
+                self._select_fit(found[0])
             self._drag = self._mark_range
         elif self._selection.trial and (sums := self._selection.sums):
             middle = float(self.panels[0].x.place(floats(sums.mean_x)))
@@ -173,14 +176,19 @@ class PlotView(Canvas):
     def _select(self, position: QPointF, *, add: bool = False, keep: bool = False) -> None:
         """With `keep`, a selection that holds the point stays as it is."""
         if found := self.point_at(position):
-            self._selection.select_series(self._selection.shown.series[found[0]].fitted.id)
-            row = int(spot_rows(self._selection.outcome.fitted)[found[1]])
+            fitted = self._select_fit(found[0])
+            row = int(fitted.part.in_table(spot_rows(fitted))[found[1]])
             if not (keep and row in self._selection.rows):
                 mask = (self._selection.rows if add else Rows()).mask(
                     self._selection.table.row_count
                 )
                 mask[row] ^= True
                 self._selection.select(Rows.where(mask))
+
+    def _select_fit(self, index: int) -> Fitted:
+        fitted = self._selection.shown.series[index].fitted
+        self._selection.select_series(fitted.id, fitted.part.key)
+        return fitted
 
     def _pan(self, position: QPointF) -> None:
         across, up = np.subtract(self._share(self._latest), self._share(position))
@@ -193,7 +201,7 @@ class PlotView(Canvas):
 
     @property
     def _placement(self) -> Placement:
-        return self.picture.placements[self._selection.outcome.fitted.id]
+        return self.picture.placements[self._selection.outcome.fitted.key]
 
     def _mark_range(self, position: QPointF) -> None:
         x, style = np.repeat(self._range(position), 2), scene.Style(scene.BLUE, opacity=0.15)

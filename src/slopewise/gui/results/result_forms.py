@@ -7,7 +7,8 @@ from functools import partial
 
 from PySide6.QtWidgets import QWidget
 
-from slopewise.analysis.analysis import Outcome, analyse
+from slopewise.analysis.analysis import analyse
+from slopewise.analysis.outcome import Outcome
 from slopewise.document import references
 from slopewise.document.document import Document
 from slopewise.document.edits import results
@@ -142,7 +143,7 @@ def edit_reading(space: Workspace, old: ReadOff | None) -> None:
 def _usable(model: FitModel, series: Series) -> list[str]:
     """Less slope_1, while there is no other series to tell it from."""
     names = list(model.analysis.result_names(series.id))
-    if len(model.document.series) > 1:
+    if len(model.document.series) > 1 or series.has_runs:
         return names
     parameters = references.parameters(model.document, series)
     suffixed = {name + end for name in parameters for end in references.suffixes(series)}
@@ -155,14 +156,15 @@ def _explained(document: Document, names: list[str]) -> str:
         meanings[references.reading_names(reading)[0]] = f"at {reading.given} = {reading.text}"
     for series in document.series:
         where = f"{document.column(series.y).name} on {document.graph(series.graph).name}"
-        for first in references.parameters(document, series)[:1]:
+        for first in references.parameters(document, series)[:1] if not series.has_runs else ():
             meanings[first + references.suffixes(series)[0]] = where
     listed = [f"{spell(n)} ({meanings[n]})" if n in meanings else spell(n) for n in names]
     return ", ".join(listed[:_MOST_LISTED]) + (" and more" if listed[_MOST_LISTED:] else "")
 
 
 def _outcome(model: FitModel, document: Document, series: Series) -> Outcome:
-    outcome = analyse(document, earlier=model.analysis).outcomes[series.id]
+    runs = analyse(document, earlier=model.analysis).runs[series.id]
+    outcome = next((one for one in runs if not one.why_unsolved), runs[0])
     if outcome.why_unsolved:
         raise Problem("There is no fit to work from.")
     return outcome

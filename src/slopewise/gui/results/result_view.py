@@ -1,6 +1,7 @@
 """The result as text that can be selected and copied, with links to what can be done next."""
 
 import html
+import math
 from collections.abc import Callable
 from functools import partial
 
@@ -27,6 +28,7 @@ from slopewise.presentation.wording.rich_text import lines_html
 from slopewise.presentation.wording.text_line import Offer, TextLine
 
 _ASKING = Ink("#fdf1d6", "#473c20")
+_MOST_ROWS_ABOVE_LINKS, _WIDEST = 16, 540
 _WELCOME = (
     "<h3>Type your readings into the table</h3>"
     "<p>Or paste them from a spreadsheet, or drop a file on this window. A line needs at least "
@@ -38,6 +40,7 @@ class ResultView(QTextBrowser):
     exampleChosen = Signal(object)
     offerTaken = Signal(int, object)
     """The id of a series, and the Offer."""
+    widthChanged = Signal()
     asked = Signal()
     """There is a question that was not there before."""
 
@@ -48,6 +51,9 @@ class ResultView(QTextBrowser):
         self.document().setDocumentMargin(10)
         self._model, self._selection = model, selection
         self._questions: set[str] = set()
+        self.width_needed = 0
+        self._open_group = 0
+        """Of the examples."""
         self._links: list[Callable[[], object]] = []
         """What each link on show does. Its address is its place here."""
         self.anchorClicked.connect(self._follow_link)
@@ -71,7 +77,7 @@ class ResultView(QTextBrowser):
             self.setHtml(f"<p>Fitting… {self._link('Stop', self._model.stop_fitting)}</p>")
             return
         analysis = self._selection.shown
-        plotted = {series.table for series in self._model.document.series}
+        plotted = {table for series in self._model.document.series for table in series.tables}
         questions = [
             question
             for question in self._model.questions
@@ -87,17 +93,32 @@ class ResultView(QTextBrowser):
         else:
             self.verticalScrollBar().setValue(scrolled)
         self._questions = texts
+        self._ask_for_room()
 
     def _result(self, analysis: GraphAnalysis) -> str:
-        parts = [lines_html(pair_lines(analysis))]
-        for outcome in analysis.series:
-            lines, offer = series_lines(analysis, outcome), partial(self._offer, outcome.fitted.id)
+        parts = []
+        for series_id in analysis.by_series:
+            lines, offer = series_lines(analysis, series_id), partial(self._offer, series_id)
+            offers = standing_offers(analysis, series_id)
+            links = f"<p>{' &nbsp;&nbsp; '.join(map(offer, offers))}</p>" if offers else ""
             said = [line for line in lines if line.kind != "detail"]
-            parts.append(lines_html(said, partial(self._after_line, outcome.fitted.id)))
-            if offers := standing_offers(outcome):
-                parts.append(f"<p>{' &nbsp;&nbsp; '.join(map(offer, offers))}</p>")
+            if sum(line.kind == "table" for line in said) > _MOST_ROWS_ABOVE_LINKS:
+                parts.append(links)
+                links = ""
+            parts += [lines_html(said, partial(self._after_line, series_id)), links]
             parts.append(lines_html([line for line in lines if line.kind == "detail"]))
-        return "".join(parts)
+        compared = lines_html(pair_lines(analysis))
+        return "".join([compared, *parts] if len(analysis.by_series) > 1 else [*parts, compared])
+
+    def _ask_for_room(self) -> None:
+        """A table of runs or of unknowns may need more width than the panel has."""
+        shown, needed = self._selection.shown, 0
+        if shown.unknowns or len(shown.series) > len(shown.by_series):
+            spills = math.ceil(self.document().size().width()) - self.viewport().width()
+            needed = min(_WIDEST, self.width() + spills + 20) if spills > 0 else self.width_needed
+        if needed != self.width_needed:
+            self.width_needed = needed
+            self.widthChanged.emit()
 
     def _question(self, question: OpenQuestion) -> str:
         parts = [f"<b>{html.escape(question_text(question.doubt, question.name))}</b>"]
@@ -116,15 +137,23 @@ class ResultView(QTextBrowser):
         if len(self._model.document.tables) > 1:
             return _WELCOME
         parts = []
-        for group, paths in examples().items():
+        for place, (group, paths) in enumerate(examples().items()):
+            if place != self._open_group:
+                parts.append(f"<p>▸ {self._link(group, partial(self._show_group, place))}</p>")
+                continue
             links = [
                 self._link(example_name(p), partial(self.exampleChosen.emit, p)) for p in paths
             ]
-            parts.append(f"<p><b>{html.escape(group)}</b><br>{'<br>'.join(links)}</p>")
+            listed = f'<p style="margin:2px 0 0 18px">{"<br>".join(links)}</p>'
+            parts.append(f'<p style="margin-bottom:0">▾ <b>{html.escape(group)}</b></p>{listed}')
         return f"{_WELCOME}<p>Or open an example:</p>{''.join(parts)}"
 
+    def _show_group(self, place: int) -> None:
+        self._open_group = place
+        self._follow()
+
     def _scroll_to_series(self) -> None:
-        if len(self._selection.shown.series) > 1 and not self.underMouse():
+        if len(self._selection.shown.by_series) > 1 and not self.underMouse():
             self.scrollToAnchor(f"series{self._selection.series.id}")
 
     def _after_line(self, series_id: int, line: TextLine) -> str:

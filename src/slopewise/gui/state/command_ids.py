@@ -60,6 +60,13 @@ class Id(Enum):
 
     CALCULATE = auto()
     READ_OFF = auto()
+    UNKNOWNS = auto()
+    GIVEN_CURVE = auto()
+    RUNS = auto()
+    TABLE_OF_FITS = auto()
+    COMPARE_ALL = auto()
+    MEANS = auto()
+    MEANS_WITH_SD = auto()
     STEEPEST = auto()
     PEAK = auto()
     TROUGH = auto()

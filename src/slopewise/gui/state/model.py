@@ -7,11 +7,12 @@ from concurrent.futures import Future, ThreadPoolExecutor, wait
 from PySide6.QtCore import QObject, Qt, Signal
 from PySide6.QtGui import QUndoCommand, QUndoStack
 
-from slopewise.analysis.analysis import Analysis, Tables, analyse, is_slow
+from slopewise.analysis.analysis import Analysis, analyse, is_slow
 from slopewise.analysis.questions import OpenQuestion, open_questions
-from slopewise.analysis.variables import table_variables
+from slopewise.analysis.tables import Tables, table_variables
 from slopewise.document.document import Document
 from slopewise.document.edits import Edit
+from slopewise.document.edits.following import followed
 from slopewise.errors import Problem
 from slopewise.gui.state.command_ids import Id
 from slopewise.gui.state.commands import Command, StandardKey
@@ -41,7 +42,7 @@ class FitModel(QObject):
         self.analysis = analyse(self.document)
         self.questions: list[OpenQuestion] = []
         self.tables = self.analysis.tables
-        """Always of the current document, which a pending `analysis` is not."""
+        """Always of the current document. While a fit is pending, they use the earlier one."""
         self.pending: Future[tuple[Analysis, list[OpenQuestion]]] | None = None
         self._stop, self._worker = threading.Event(), ThreadPoolExecutor(1)
         self._finished.connect(self.collect, Qt.ConnectionType.QueuedConnection)
@@ -52,7 +53,7 @@ class FitModel(QObject):
         """Make the edit one undo step. If it raises a Problem, say so and change nothing."""
         before = self.document
         try:
-            after = edit(before)
+            after = followed(edit(before))
         except Problem as problem:
             self.refused.emit(str(problem))
             return False
@@ -90,11 +91,16 @@ class FitModel(QObject):
 
     def show(self, document: Document) -> None:
         # Analysed first, so that a fault there leaves table and result as they were, together.
-        tables, job, stop = table_variables(document, self.tables), None, threading.Event()
+        tables, job, stop = (
+            table_variables(document, self.tables, self.analysis.runs),
+            None,
+            threading.Event(),
+        )
         if is_slow(document, tables, self.analysis):
             job = self._worker.submit(_work_out, document, tables, self.analysis, stop.is_set)
         else:
             self.analysis, self.questions = _work_out(document, tables, self.analysis, never)
+            tables = self.analysis.tables
         self.stop_fitting()
         if self.pending:
             self.pending.cancel()
@@ -111,7 +117,7 @@ class FitModel(QObject):
         """Take the analysis of the current document, if it is ready. Outdated ones are dropped."""
         if self.pending and self.pending.done():
             self.analysis, self.questions = self.pending.result()
-            self.pending = None
+            self.pending, self.tables = None, self.analysis.tables
             self.fitChanged.emit()
 
     def stop_fitting(self) -> None:

@@ -2,7 +2,8 @@
 
 from PySide6.QtCore import QObject, Signal
 
-from slopewise.analysis.analysis import GraphAnalysis, Outcome
+from slopewise.analysis.analysis import GraphAnalysis
+from slopewise.analysis.outcome import Outcome
 from slopewise.analysis.trial import SumOfSquares, Trial
 from slopewise.analysis.variables import Variables
 from slopewise.document.document import Document, Table
@@ -28,6 +29,8 @@ class Selection(QObject):
         self._model, self._document = model, model.document
         self.series = model.document.series[0]
         self.table = model.document.table(self.series.table)
+        self.run = ""
+        """The key of the chosen run, if the series has several."""
         self.rows = Rows()
         """In `table`."""
         self.trial: Trial | None = None
@@ -49,7 +52,7 @@ class Selection(QObject):
     @property
     def series_rows(self) -> Rows:
         """The selected rows, unless the table in view is one that no graph shows."""
-        return self.rows if self.series.table == self.table.id else Rows()
+        return self.rows if self.outcome.fitted.part.table == self.table.id else Rows()
 
     @property
     def shown(self) -> GraphAnalysis:
@@ -60,8 +63,9 @@ class Selection(QObject):
     @property
     def shown_index(self) -> int:
         """The place of the chosen series in `shown`."""
-        ids = [outcome.fitted.id for outcome in self.shown.series]
-        return ids.index(self.series.id) if self.series.id in ids else 0
+        fits = [outcome.fitted for outcome in self.shown.series]
+        own = [index for index, fitted in enumerate(fits) if fitted.id == self.series.id]
+        return next((index for index in own if fits[index].part.key == self.run), [*own, 0][0])
 
     @property
     def outcome(self) -> Outcome:
@@ -79,30 +83,56 @@ class Selection(QObject):
     def select(self, rows: Rows) -> None:
         if rows != self.rows:
             self.rows = rows
+            self._choose_run(self._group_of(rows))
             self.changed.emit()
 
-    def select_series(self, series_id: int) -> None:
+    def point_at(self, column_id: int) -> None:
+        """A column that only one run has chooses that run."""
+        owners = [run.label for run in self.series.runs if column_id in run.own_columns]
+        self._choose_run(owners[0] if len(owners) == 1 else "")
+
+    def select_series(self, series_id: int, key: str = "") -> None:
+        """With the key of a run, that run too."""
         series = self._document.find_series(series_id)
-        self._go_to(series, self._document.table(series.table))
+        key = key or (self.run if series_id == self.series.id else "")
+        self._go_to(series, self._document.table((series.run(key) or series).table))
+        self._choose_run(key)
 
     def select_graph(self, graph_id: int) -> None:
         if graph_id != self.series.graph:
             on_graph = self._document.series_on(graph_id)
             self.select_series(
-                next((s for s in on_graph if s.table == self.table.id), on_graph[0]).id
+                next((s for s in on_graph if self.table.id in s.tables), on_graph[0]).id
             )
 
     def select_table(self, table_id: int) -> None:
         """With a series of it, from the graph in view if that has one."""
-        plotted = self._document.series_from(table_id)
+        plotted = self._document.series_reading(table_id)
         in_view = [series for series in plotted if series.graph == self.series.graph]
         chosen = [self.series] if self.series in plotted else [*in_view, *plotted, self.series]
         self._go_to(chosen[0], self._document.table(table_id))
+        if (run := self.series.run(self.run)) is None or run.table != table_id:
+            self._choose_run(next((r.label for r in self.series.runs if r.table == table_id), ""))
 
     def try_line(self, trial: Trial | None) -> None:
         if trial != self.trial and (trial is None or abs(trial.slope) + abs(trial.height) < 1e120):
             self.trial, self._tried = trial, self.series
             self.trialChanged.emit()
+
+    def _group_of(self, rows: Rows) -> str:
+        """The key of the first one's, if the series is split."""
+        split_by = self.table.split_by if self.series.table == self.table.id else None
+        if not (rows and self.series.split) or split_by is None:
+            return ""
+        groups = self._document.column(split_by).measured.groups
+        codes = groups.codes[rows.ranges[0][0] :][:1]
+        return groups.keys[codes[0]] if len(codes) and codes[0] >= 0 else ""
+
+    def _choose_run(self, key: str) -> None:
+        if key and key != self.run:
+            self.run = key
+            self.try_line(None)
+            self.seriesChanged.emit()
 
     def _go_to(self, series: Series, table: Table) -> None:
         other_series, other_table = series.id != self.series.id, table.id != self.table.id
@@ -125,6 +155,8 @@ class Selection(QObject):
         series = _series_to_show(before, now, self.series)
         moved = (series.id, series.table) != (self.series.id, self.series.table)
         changed = [table for table in now.tables if not any(table is old for old in before.tables)]
+        if now.series != before.series or not all(table.derivation for table in changed):
+            changed = [table for table in changed if not table.derivation]  # which only followed
         kept = next((table for table in now.tables if table.id == self.table.id), None)
         if moved or not kept:
             self._go_to(series, now.table(series.table))
@@ -145,7 +177,8 @@ class Selection(QObject):
 
 def _series_to_show(before: Document, now: Document, chosen: Series) -> Series:
     old_ids = [series.id for series in before.series]
-    if added := [series for series in now.series if series.id not in old_ids]:
+    added = [series for series in now.series if series.id not in old_ids]
+    if added and (added[0].model.text != "curve" or chosen not in now.series):
         return added[0]
     kept = next((series for series in now.series if series.id == chosen.id), None)
     if not kept:

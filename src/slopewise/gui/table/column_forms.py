@@ -4,13 +4,14 @@ from functools import partial
 
 from PySide6.QtWidgets import QComboBox, QPlainTextEdit, QWidget
 
+from slopewise.document import references
 from slopewise.document.cells.headings import split_heading
 from slopewise.document.column import Column, Formula
 from slopewise.document.constants import PHYSICAL, parse_constant
 from slopewise.document.document import Document
 from slopewise.document.edits import columns
 from slopewise.document.edits.constants import add_physical, set_constants
-from slopewise.document.edits.graphs import Place, plot_column
+from slopewise.document.edits.graphs import Placing, plot_column
 from slopewise.document.ready_made import columns_for
 from slopewise.errors import Problem
 from slopewise.gui.state.workspace import Workspace
@@ -21,11 +22,12 @@ from slopewise.maths.units.spelling import with_raised_digits
 from slopewise.presentation.wording.column_preview import column_preview
 from slopewise.presentation.wording.quantities import describe_physical
 
-_PLACES: dict[Place, str] = {
+_PLACES: dict[Placing, str] = {
     "auto": "In place of the column it comes from",
     "y": "As y",
     "x": "As x",
     "new graph": "As y, on a new graph",
+    "curve": "As a given curve, on this graph",
     "nowhere": "No",
 }
 _UNCERTAINTY = (
@@ -48,6 +50,7 @@ class ColumnForms:
             form.text("&Unit", column.unit, "such as m/s^2"),
         )
         name.selectAll()
+        form.rows.setRowVisible(unit, column.is_entered)
         others = [formula.spell(c.name) for c in self._selection.table.columns if c.id != column.id]
         spread = QComboBox(editable=True, insertPolicy=QComboBox.InsertPolicy.NoInsert)
         spread.addItems(["", "√N", *others])
@@ -62,21 +65,27 @@ class ColumnForms:
             both = split if split[1] and not unit.isModified() else (name.text(), unit.text())
             return columns.rename_column(document, column.id, *both)
 
-        form.edit("Edit column", edit, partial(column_preview, column.id))
+        form.edit("Edit column", edit, partial(column_preview, column.id, self._model.analysis))
 
-    def calculate(self, column: Column | None = None) -> bool:
+    def calculate(self, column: Column | None = None, placing: Placing = "auto") -> bool:
         """Change this calculated column, or add one."""
         model, table, series = self._model, self._selection.table, self._selection.series
         old = column or Column(model.document.next_id, "", "", Formula(""))
         hint = "For example (t/10)^2, ln(k), 1/T, sin(theta), or mean(t1, t2, t3) for repeats."
+        if placing == "curve":
+            hint = "Write the curve in terms of the column that is plotted as x. It is not fitted."
         form = Form(self._window, model, "Calculated column", hint)
+        fit_id = series.id if old.fit_used is None else old.fit_used
+
+        def names() -> list[str]:
+            of_the_fit = references.parameters(model.document, model.document.find_series(fit_id))
+            return list(dict.fromkeys([*model.document.names(table.id), *of_the_fit]))
+
         name = form.text("&Name", old.name, "such as T^2")
-        text = form.add(
-            "&Formula", FormulaField(old.formula, "", lambda: model.document.names(table.id))
-        )
+        text = form.add("&Formula", FormulaField(old.formula, "", names))
         unit = form.text("&Unit", old.unit, "follows from the formula")
         spread = form.text("Un&certainty", old.uncertainty, "follows from the formula")
-        place = form.choice("&Plot it", _PLACES, "nowhere" if column else "auto")
+        place = form.choice("&Plot it", _PLACES, "nowhere" if column else placing)
         if series.table == table.id and not column:
             recipes = columns_for(model.document, series)
             ready = form.choice(
@@ -87,7 +96,7 @@ class ColumnForms:
                 if recipe := recipes.get(ready.currentData()):
                     name.setText(name.text() if name.isModified() else recipe.name)
                     text.setText(recipe.formula)
-                    place.setCurrentIndex(place.findData("y" if recipe.replaces_y else "new graph"))
+                    place.setCurrentIndex(place.findData(recipe.place))
 
             ready.activated.connect(pick)
         form.add("Func&tions", text.function_list())
@@ -101,16 +110,21 @@ class ColumnForms:
                 raise Problem(f"The columns are: {listed}.")
             called = with_raised_digits(called or written)
             if column:
-                document = columns.set_formula(document, old.id, written)
+                document = columns.set_formula(document, old.id, written, fit_id)
                 document = columns.rename_column(document, old.id, called, unit.text())
             else:
-                document = columns.add_calculated(document, table.id, called, written, unit.text())
+                document = columns.add_calculated(
+                    document, table.id, called, written, unit.text(), fit_id
+                )
             document = columns.set_uncertainty(document, old.id, spread.text().strip())
-            document = add_physical(document, written, document.names(table.id))
+            used = references.fit_names_used(document, table.id, Formula(written, fit_id))
+            document = add_physical(document, written, [*document.names(table.id), *used])
             return plot_column(document, series.id, old.id, place.currentData())
 
         def preview(document: Document) -> str:
-            return column_preview(old.id, document) + describe_physical(document, model.document)
+            return column_preview(old.id, model.analysis, document) + describe_physical(
+                document, model.document
+            )
 
         return form.edit("Calculated column", edit, preview)
 

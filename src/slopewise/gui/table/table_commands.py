@@ -32,6 +32,11 @@ class TableCommands:
                 ("Ctrl+M",),
                 calculated,
             ),
+            Command(
+                Id.GIVEN_CURVE,
+                "Draw a &given curve…",
+                partial(self._forms.calculate, None, "curve"),
+            ),
             Command(Id.CONSTANTS, "Cons&tants…", self._forms.constants),
             Command(Id.INSERT_ROWS, "&Insert rows", self._insert_rows, ("Ctrl+I",)),
             Command(Id.REMOVE_ROWS, "&Remove rows", self._remove_rows, ("Ctrl+Del",)),

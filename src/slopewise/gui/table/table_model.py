@@ -7,8 +7,12 @@ import numpy as np
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt, Signal
 from PySide6.QtGui import QColor, QFont
 
+from slopewise.analysis.from_fits import are_same
 from slopewise.analysis.variable import Variable
+from slopewise.document.column import Supplied
+from slopewise.document.document import Table
 from slopewise.document.rows import Rows
+from slopewise.document.series import Series
 from slopewise.gui.state.model import FitModel
 from slopewise.gui.state.selection import Selection
 from slopewise.gui.widgets.widgets import tip
@@ -24,6 +28,7 @@ _ANSWERED = {int(role) for role in (_DISPLAY, _EDIT, _TIP, _BACKGROUND, _DESCRIP
 _RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 _FIXED = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable
 _EDITABLE = _FIXED | Qt.ItemFlag.ItemIsEditable
+_SUPPLIED = {"fit": "from the fits", "mean": "mean", "mean and sd": "mean ± s.d."}
 _MARKED, _CALCULATED = QColor(213, 94, 0, 70), QColor(128, 128, 128, 28)
 
 
@@ -37,11 +42,14 @@ class TableModel(QAbstractTableModel):
         self._rows, self._columns = 1, 2
         self._headings: list[str] = []
         self._variables: list[Variable] = []
-        self._left_out = np.zeros(0, bool)
+        self._count = 0
+        self._left_out: list[Rows] = []
+        """For each column."""
         self._needed: set[int] = set()
         self._struck = QFont()
         self._struck.setStrikeOut(True)
         model.documentChanged.connect(self._follow)
+        model.fitChanged.connect(self._follow_fits)
         selection.seriesChanged.connect(self._follow)
         selection.tableChanged.connect(self._follow)
         self._follow()
@@ -59,17 +67,17 @@ class TableModel(QAbstractTableModel):
         if role not in _ANSWERED:
             return _RIGHT if role == _ALIGNMENT else None
         row, position = index.row(), index.column()
-        if row >= len(self._left_out) or position >= len(self._variables):
+        if row >= self._count or position >= len(self._variables):
             return None
         variable = self._variables[position]
         if role == _FONT:
-            return self._struck if self._left_out[row] else None
+            return self._struck if row in self._left_out[position] else None
         if role in (_DISPLAY, _EDIT):
             return cell_text(variable, row, self._model.document.conventions)
         reason = self._reason(variable, row)
         if role == _BACKGROUND:
-            return _MARKED if reason else _CALCULATED if variable.column.formula else None
-        if not reason and self._left_out[row]:
+            return _MARKED if reason else _CALCULATED if not variable.column.is_entered else None
+        if not reason and row in self._left_out[position]:
             reason = "You left this row out of the fit."
         return (tip(reason) if role == _TIP else reason) if reason else None
 
@@ -90,10 +98,11 @@ class TableModel(QAbstractTableModel):
         """Why a cell is left out. In a column that no fit needs, text is just text."""
         column = variable.column
         if not math.isnan(variable.numbers[row]):
-            return ""
-        if column.formula and not variable.calculation:
+            beyond = variable.extrapolated is not None and variable.extrapolated[row]
+            return "Outside the range of the standards, so it is extrapolated." if beyond else ""
+        if variable.is_broken:
             return str(variable.problem)
-        if column.formula:
+        if column.is_calculated:
             return "The formula is undefined for this row." if variable.undefined[row] else ""
         if column.id not in self._needed or not column.cells.text[row]:
             return ""
@@ -104,7 +113,14 @@ class TableModel(QAbstractTableModel):
         column, heading = variable.column, heading_text(variable, self._model.document.conventions)
         if column.formula:
             return f"{heading}\n= {column.formula}"
+        if isinstance(column.content, Supplied) and column.content.kind in _SUPPLIED:
+            return f"{heading}\n{_SUPPLIED[column.content.kind]}"
         return f"{heading}\n± {column.uncertainty.lstrip('± ')}" if column.uncertainty else heading
+
+    def _follow_fits(self) -> None:
+        """Columns that use a fit change once it is made."""
+        if not are_same(self._variables, list(self._selection.variables)):
+            self._follow()
 
     def _follow(self) -> None:
         """Grow or shrink at the ends. A reset would lose the cursor and the scroll position."""
@@ -113,14 +129,15 @@ class TableModel(QAbstractTableModel):
             self._selection.table,
             self._selection.series,
         )
+        was_count = self._count
         before, was_left_out, was_needed = self._variables, self._left_out, self._needed
         self._variables = list(variables := self._selection.variables)
-        self._calculated = {i for i, column in enumerate(table.columns) if column.formula}
+        self._calculated = {i for i, column in enumerate(table.columns) if not column.is_entered}
         plotted = (variables[i] for one in document.series_from(table.id) for i in one.columns)
         self._needed = {column.id for variable in plotted for column in variable.inputs}
-        excluded = series.excluded if series.table == table.id else Rows()
-        self._left_out = excluded.mask(table.row_count)
-        rows, columns = table.row_count + 1, len(table.columns)
+        self._count, self._left_out = table.row_count, _left_out(table, series)
+        rows = max(1, table.row_count) if table.derivation else table.row_count + 1
+        columns = len(table.columns)
         if rows > self._rows:
             self.beginInsertRows(_ROOT, self._rows, rows - 1)
             self._rows = rows
@@ -141,12 +158,24 @@ class TableModel(QAbstractTableModel):
         if headings != self._headings:
             self._headings = headings
             self.headerDataChanged.emit(Qt.Orientation.Horizontal, 0, columns - 1)
-        alike = was_needed == self._needed and np.array_equal(was_left_out, self._left_out)
+        alike = (
+            was_needed == self._needed
+            and was_left_out == self._left_out
+            and was_count == self._count
+        )
         cells = _changed_cells(before, self._variables) if alike else None
         if cells is None:
             self.dataChanged.emit(self.index(0, 0), self.index(rows - 1, columns - 1))
         for cell in cells or ():
             self.dataChanged.emit(self.index(*cell), self.index(*cell))
+
+
+def _left_out(table: Table, series: Series) -> list[Rows]:
+    """For each column. A run's rows are struck out in its own columns only."""
+    if not series.runs:
+        return [series.excluded if series.table == table.id else Rows()] * len(table.columns)
+    by_column = {own: run.excluded for run in series.runs for own in run.own_columns}
+    return [by_column.get(column.id, Rows()) for column in table.columns]
 
 
 def _changed_cells(before: list[Variable], after: list[Variable]) -> list[tuple[int, int]] | None:
@@ -158,8 +187,8 @@ def _changed_cells(before: list[Variable], after: list[Variable]) -> list[tuple[
         if old is new:
             continue
         if (
-            new.column.formula
-            or old.column.formula
+            new.column.is_calculated
+            or old.column.is_calculated
             or not (old.column.cells.is_plain and new.column.cells.is_plain)
         ):
             return None

@@ -4,6 +4,7 @@ from PySide6.QtCore import (
     QEvent,
     QItemSelection,
     QItemSelectionModel,
+    QModelIndex,
     QObject,
     QPoint,
     QSignalBlocker,
@@ -62,7 +63,7 @@ class TableView(QTableView):
         self.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
         self.verticalHeader().setMinimumWidth(30)
         self.selectionModel().selectionChanged.connect(self._share_selection)
-        self.selectionModel().currentChanged.connect(self._end_run)
+        self.selectionModel().currentChanged.connect(self._moved)
         self.cells.rowsInserted.connect(self._fit_first_rows)
         self.cells.headerDataChanged.connect(self._fit_columns)
         selection.changed.connect(self._show_selection)
@@ -159,8 +160,12 @@ class TableView(QTableView):
             self.horizontalHeader().moveSection(end, start)
         self.columnDragged.emit(start, end)
 
-    def _end_run(self) -> None:
+    def _moved(self, now: QModelIndex, before: QModelIndex) -> None:
         self._run_start = None
+        if now.column() != before.column() and 0 <= now.column() < len(
+            self._selection.table.columns
+        ):
+            self._selection.point_at(self._selection.table.columns[now.column()].id)
 
     def _start_over(self) -> None:
         self._fit_columns()
@@ -194,7 +199,11 @@ class TableView(QTableView):
         chosen, last = QItemSelection(), self.cells.columnCount() - 1
         for start, stop in rows.ranges:
             chosen.select(self.cells.index(start, 0), self.cells.index(stop - 1, last))
-        first = self.cells.index(rows.ranges[0][0], max(0, self.currentIndex().column()))
+        position, fitted = max(0, self.currentIndex().column()), self._selection.outcome.fitted
+        ids = [column.id for column in self._selection.table.columns]
+        if (own := fitted.part.columns.get(fitted.series.y, -1)) in ids:
+            position = ids.index(own)
+        first = self.cells.index(rows.ranges[0][0], position)
         self.selectionModel().setCurrentIndex(first, QItemSelectionModel.SelectionFlag.NoUpdate)
         self.selectionModel().select(chosen, QItemSelectionModel.SelectionFlag.ClearAndSelect)
 

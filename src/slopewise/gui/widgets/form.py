@@ -21,6 +21,7 @@ from PySide6.QtWidgets import (
 from slopewise.document.cells.numbers import typed_number
 from slopewise.document.document import Document
 from slopewise.document.edits import Edit
+from slopewise.document.edits.following import followed
 from slopewise.errors import Problem
 from slopewise.gui.state.model import FitModel
 from slopewise.gui.widgets.widgets import combo, plain_label, run
@@ -107,7 +108,7 @@ class Form(QDialog):
 
         def check() -> None:
             try:
-                message, fine = html.escape(preview(edit(self._model.document))), True
+                message, fine = html.escape(preview(followed(edit(self._model.document)))), True
             except Problem as problem:
                 message, fine = _pointed_at(problem), False
             self.message.setText(message.replace("\n", "<br>"))

@@ -33,8 +33,8 @@ class Source(NamedTuple):
 
     name: str
     kind: Literal[
-        "reading", "counts", "share", "few repeats", "bound", "shared", "constant", "fit",
-        "scale", "logarithm", "mark",
+        "reading", "counts", "share", "few repeats", "bound", "deviation", "shared",
+        "constant", "fit", "scale", "logarithm", "mark",
     ]  # fmt: skip
     number: int = 0
     repeats: tuple[str, ...] = ()

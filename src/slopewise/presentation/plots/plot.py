@@ -10,7 +10,7 @@ from slopewise.analysis.shared_axes import placements, unit_change
 from slopewise.analysis.trial import SumOfSquares, Trial
 from slopewise.analysis.variable import Variable
 from slopewise.document import models
-from slopewise.document.graph import NO_LIMITS, Graph
+from slopewise.document.graph import NO_LIMITS, Graph, Limits
 from slopewise.maths.arrays import Floats, floats
 from slopewise.presentation.plots import trial_plot
 from slopewise.presentation.plots.histogram_plot import histogram_panel
@@ -61,7 +61,7 @@ def build_scene(
             drawn = [one for plot in together for one in plot.points(results=figure)]
             for plot in together:
                 drawn += plot.fits(x_axis, y_axis, band=graph.band, results=figure)
-                places[plot.fitted.id] = replace(plot.placement, panel=len(panels))
+                places[plot.fitted.key] = replace(plot.placement, panel=len(panels))
             drawn += guides(crossings, x_axis, y_axis, "crossing")
             panels.append(_panel(x_axis, y_axis, drawn, together, graph))
             legend += drawn
@@ -71,7 +71,7 @@ def build_scene(
                 unzoomed = graph.with_limits(NO_LIMITS, NO_LIMITS)
                 panels.append(histogram_panel(plots, unzoomed, brackets, results=False)[0])
             elif not all(isinstance(plot.fitted, Plotted) for plot in plots):
-                panels.append(_residual_panel(together, x_axis, brackets))
+                panels.append(_residual_panel(together, x_axis, own.x.limits, brackets))
     return Scene(tuple(panels), _legend(legend, graph), places)
 
 
@@ -91,7 +91,7 @@ def _trial_scene(
     drawn += trial_plot.own_line(plot.outcome.solved, sums, trial, x_axis, y_axis)
     parabola = trial_plot.parabola(plot.outcome.solved, sums, trial, brackets)
     panels = _panel(x_axis, y_axis, drawn, [plot], graph), replace(parabola, height=4)
-    return Scene(panels, _legend(drawn, graph), {plot.fitted.id: plot.placement})
+    return Scene(panels, _legend(drawn, graph), {plot.fitted.key: plot.placement})
 
 
 def _panel(
@@ -118,17 +118,17 @@ def greyed(picture: Scene) -> Scene:
 
 def _crossings(analysis: GraphAnalysis, plots: list[SeriesPlot]) -> Floats:
     """Those that are real, and near enough to the data to be worth showing."""
-    found, places = [], {plot.fitted.id: plot.placement for plot in plots}
+    found, places = [], {plot.fitted.key: plot.placement for plot in plots}
     for pair in analysis.pairs:
         if (
             pair.crossing
-            and {pair.first.id, pair.second.id} <= places.keys()
+            and {pair.first.key, pair.second.key} <= places.keys()
             and pair.difference
             and abs(pair.difference.value) > (pair.difference.half_width_95 or 0)
         ):
             both = pair.first, pair.second
-            low, high = extent_of(*(places[one.id].across(one.x) for one in both))
-            place, (x, y) = places[pair.first.id], pair.crossing
+            low, high = extent_of(*(places[one.key].across(one.x) for one in both))
+            place, (x, y) = places[pair.first.key], pair.crossing
             if 2 * low - high <= place.across(x.value) <= 2 * high - low:
                 found.append([place.across(x.value), place.up(y.value)])
     return floats(found).reshape(-1, 2)
@@ -139,7 +139,14 @@ def _axes(plots: list[SeriesPlot], extra: Floats, graph: Graph, brackets: bool) 
     origin = np.zeros(
         int(graph.origin or any(f.series.model == models.PROPORTIONAL for f in series))
     )
-    extents = [plot.extents() for plot in plots]
+    series = [f for f in series if f.series.model.text != "curve"] or series
+    measured = [plot for plot in plots if plot.fitted in series]
+    extents = [plot.extents(graph.x.limits) for plot in measured]
+    low, high = extent_of(*(array for _, up in extents for array in up))
+    for across, up in (plot.extents(graph.x.limits) for plot in plots if plot not in measured):
+        lowest, highest = extent_of(*up)  # a given curve that runs far off is left to do so
+        if 2 * low - high <= lowest and highest <= 2 * high - low:
+            extents.append((across, up))
     ups = [_on_axis(f.y_variable, series[0].y_variable, brackets) for f in series]
     acrosses = [_on_axis(f.plotted_x, series[0].plotted_x, brackets) for f in series]
     acrosses = [
@@ -173,8 +180,8 @@ def _shared_name(named: list[tuple[str, str]], brackets: bool) -> tuple[str, str
     return " ".join(common) or ", ".join(names), named[0][1]
 
 
-def _residual_panel(plots: list[SeriesPlot], x_axis: Axis, brackets: bool) -> Panel:
-    reach = extent_of(*(plot.residual_reach() for plot in plots))[1] or 1.0
+def _residual_panel(plots: list[SeriesPlot], x_axis: Axis, limits: Limits, brackets: bool) -> Panel:
+    reach = extent_of(*(plot.residual_reach(limits) for plot in plots))[1] or 1.0
     first = plots[0].fitted.y_variable
     unit = first.unit if all(unit_change(p.fitted.y_variable, first) for p in plots) else ""
     y_axis = make_axis("residual", unit, (-reach, reach), most=5, brackets=brackets)
@@ -188,7 +195,7 @@ def _legend(drawn: list[Drawn], graph: Graph) -> tuple[scene.Key, ...]:
     if "legend" in graph.hidden:
         return ()
     shown = (one for one in drawn if one.label and one.layer not in graph.hidden)
-    ordered = sorted(shown, key=lambda one: _LEGEND.index(one.layer))
+    ordered = sorted(shown, key=lambda one: (_LEGEND.index(one.layer), one.item.style.hollow))
     keys: dict[object, scene.Key] = {}
     for one in ordered:
         keys.setdefault((one.label, one.details), one.key)

@@ -15,7 +15,7 @@ from slopewise.presentation.wording.rounding import number, with_unit
 
 def spots(picture: Scene, fitted: Fitted) -> dict[int, tuple[Floats, Floats]]:
     """Where the series' points stand in each panel that has them: those fitted, then the rest."""
-    if not (place := picture.placements.get(fitted.id)):
+    if not (place := picture.placements.get(fitted.key)) or fitted.series.model.text == "curve":
         return {}
     x, y = fitted.x, fitted.y
     residuals = fitted.fit.residuals if isinstance(fitted, Solved) else y * np.nan
@@ -30,12 +30,15 @@ def spots(picture: Scene, fitted: Fitted) -> dict[int, tuple[Floats, Floats]]:
 
 
 def spot_rows(fitted: Fitted) -> np.ndarray:
+    """Among the run's own."""
     return np.append(fitted.rows, fitted.left_out) if len(fitted.left_out) else fitted.rows
 
 
 def highlights(picture: Scene, fitted: Fitted, rows: Rows) -> list[Panel]:
     """For each panel, a ring around the point of each selected row."""
-    chosen = np.flatnonzero(rows.mask(len(fitted.y_variable.numbers))[spot_rows(fitted)])
+    chosen = np.flatnonzero(
+        fitted.part.own_rows(rows).mask(len(fitted.y_variable.numbers))[spot_rows(fitted)]
+    )
     style = Style(scene.TEXT, 15, hollow=True, opacity=0.8)
     if len(chosen) > 100:
         style = Style(scene.GREEN, 4)
@@ -48,9 +51,11 @@ def highlights(picture: Scene, fitted: Fitted, rows: Rows) -> list[Panel]:
 def describe_point(fitted: Fitted, index: int, *, residual: bool = True) -> list[str]:
     """`index` counts as `spots` does."""
     row = int(spot_rows(fitted)[index])
-    lines = [f"Row {row + 1}" if index < len(fitted.rows) else f"Row {row + 1}, left out"]
+    shown = f"Row {fitted.part.in_table(np.array([row]))[0] + 1}"
+    lines = [fitted.part.label] if fitted.part.key else []
+    lines.append(shown if index < len(fitted.rows) else f"{shown}, left out")
     for variable in (*fitted.xs, fitted.y_variable):
-        value = number(variable.numbers[row], 6 if variable.column.formula else 15)
+        value = number(variable.numbers[row], 6 if variable.column.is_calculated else 15)
         lines.append(f"{variable.name} = {with_unit(value, variable.unit)}")
     if residual and isinstance(fitted, Solved) and index < len(fitted.rows):
         text = number(fitted.fit.residuals[index], 3)

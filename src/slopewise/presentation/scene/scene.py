@@ -124,8 +124,8 @@ class Scene:
 
     panels: tuple[Panel, ...]
     legend: tuple[Key, ...]
-    placements: Mapping[int, Placement]
-    """By series, for those that are drawn."""
+    placements: Mapping[str, Placement]
+    """By the key of each fit, for those that are drawn."""
 
 
 def labels_x(panels: Sequence[Panel], index: int) -> bool:

@@ -1,9 +1,10 @@
 """A figure's caption: the model, the method, what the bars mean and what was left out."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
-from slopewise.analysis.analysis import GraphAnalysis, Outcome
+from slopewise.analysis.analysis import GraphAnalysis
 from slopewise.analysis.fitted import Plotted, Solved, Unsolved
+from slopewise.analysis.outcome import Outcome
 from slopewise.analysis.results import Answer
 from slopewise.analysis.shared_axes import placements
 from slopewise.analysis.variable import Variable
@@ -17,10 +18,13 @@ from slopewise.presentation.wording.quantities import quantity_text, series_name
 from slopewise.presentation.wording.result import mean_point_name
 from slopewise.presentation.wording.rounding import counted
 from slopewise.presentation.wording.row_notes import row_notes
+from slopewise.presentation.wording.runs import run_remarks, runs_headline
 
 
 def caption(analysis: GraphAnalysis, graph: Graph) -> str:
-    said = [sentence for i in range(len(analysis.series)) for sentence in _series(analysis, i)]
+    said = [
+        sentence for runs in analysis.by_series.values() for sentence in _series(analysis, runs)
+    ]
     fits = [o for o in analysis.series if isinstance(o.fitted, Solved)]
     if graph.band and fits:
         said.append("The shaded band is the 95% confidence band of the fit.")
@@ -37,12 +41,18 @@ def caption(analysis: GraphAnalysis, graph: Graph) -> str:
     return " ".join(dict.fromkeys(said))
 
 
-def _series(analysis: GraphAnalysis, index: int) -> Iterator[str]:
-    outcome = analysis.series[index]
+def _series(analysis: GraphAnalysis, runs: Sequence[Outcome]) -> Iterator[str]:
+    outcome = next((one for one in runs if not one.why_unsolved), runs[0])
     fitted = outcome.fitted
     what = f"{fitted.y_variable.name} against {listed([x.name for x in fitted.xs])}"
     if fitted.against_row:
         what = fitted.y_variable.name
+    if fitted.part.key:
+        series = analysis.document.find_series(fitted.id)
+        yield f"{what}, for {runs_headline(analysis, series)}."
+        yield from (line.text for line in run_remarks(analysis, series) if line.kind != "look")
+        yield from _bars(outcome)
+        return
     if len(analysis.series) > 1 and fitted.series.x_range:
         what = series_name(analysis, fitted)
     elif fitted.series.name or len(analysis.tables) > 1:
@@ -67,7 +77,9 @@ def _series(analysis: GraphAnalysis, index: int) -> Iterator[str]:
         yield from (line.text for line in distribution_lines(outcome.solved, outcome.distribution))
     if not isinstance(fitted.series.model, models.Histogram):
         yield from _bars(outcome)
-    yield from (line.text for line in row_notes(fitted))
+    yield from (
+        line.text for line in row_notes(fitted, unknowns_listed=fitted.id in analysis.unknowns)
+    )
     if len(fitted.left_out) and len(analysis.series) == 1:
         yield "Points left out are drawn hollow."
 
@@ -85,6 +97,8 @@ def _meaning(variable: Variable) -> str:
     meaning = "one standard uncertainty"
     if "bound" in kinds:
         meaning = "half the range of the repeats"
+    elif "deviation" in kinds:
+        meaning = "one standard deviation of the repeats"
     elif averaged:
         meaning = "one standard error of the mean of the repeats"
     elif variable.counted:

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from slopewise.analysis.variables import Variables
+from slopewise.analysis.analysis import Analysis
 from slopewise.document.document import Document
 from slopewise.maths.formulas.doubt import Doubt
 from slopewise.presentation.wording.data_table import cell_text
@@ -10,19 +10,19 @@ from slopewise.presentation.wording.questions import question_text, unknown_unit
 from slopewise.presentation.wording.rounding import measured, number
 
 
-def column_preview(column_id: int, document: Document) -> str:
+def column_preview(column_id: int, now: Analysis, document: Document) -> str:
     """The first few values, or the reason why there are none."""
     table = document.table_of(column_id)
-    variable = Variables.of(document, table.id)[column_id]
+    variable = now.tables_for(document)[table.id][column_id]
     if isinstance(variable.problem, Doubt):
         return f"{question_text(variable.problem, variable.name)} You will be asked next."
     if variable.problem:
         raise variable.problem
-    if variable.bars is None and not variable.column.formula:
+    if variable.bars is None and not variable.column.is_calculated:
         return ""
-    shown = []
+    shown, spreads = [], variable.shown_spreads
     for row in np.flatnonzero(variable.filled)[:4].tolist():
-        value, bar = variable.numbers[row], np.nan if variable.bars is None else variable.bars[row]
+        value, bar = variable.numbers[row], np.nan if spreads is None else spreads[row]
         rounded = 0 < bar < np.inf and not np.isnan(value)
         shown.append(
             measured(value, bar, document.conventions.rounding)

@@ -4,15 +4,18 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from slopewise.analysis.analysis import GraphAnalysis, Outcome
+from slopewise.analysis.analysis import GraphAnalysis
 from slopewise.analysis.lines import NoExtremes, half_spread
+from slopewise.analysis.outcome import Outcome
 from slopewise.analysis.quantities import Quantity
 from slopewise.document.document import Conventions, Rule
 from slopewise.maths.arrays import floats
+from slopewise.maths.fits.distributions import t_tails
 from slopewise.maths.formulas.propagation import combine
 from slopewise.presentation.wording.equations import line_equation
-from slopewise.presentation.wording.quantities import quantity_text, series_name
-from slopewise.presentation.wording.rounding import measured, number, with_unit
+from slopewise.presentation.wording.notes import listed
+from slopewise.presentation.wording.quantities import fit_name, quantity_text
+from slopewise.presentation.wording.rounding import measured, number, p_text, with_unit
 from slopewise.presentation.wording.text_line import Deed, Offer, TextLine
 
 LINE_NAMES = {
@@ -83,19 +86,26 @@ def by_extremes(best: Quantity, spread: float | None, rule: Rule) -> list[TextLi
     return [TextLine("answer", f"{text} (from the extremes)", best.name)]
 
 
+def _difference(gap: Quantity, names: list[str], rule: Rule) -> Iterator[TextLine]:
+    yield TextLine("answer", quantity_text(gap, rule), f"{gap.name}, second − first")
+    if gap.quoted_uncertainty and gap.interval:
+        verdict = "does not differ significantly" if 0 in gap.interval else "differs"
+        chance = p_text(t_tails(gap.value / gap.quoted_uncertainty, gap.dof))
+        yield TextLine("note", f"{gap.name} {verdict} between {listed(names)} (t test, {chance}).")
+
+
 def pair_lines(analysis: GraphAnalysis) -> list[TextLine]:
     lines, rule = [], analysis.document.conventions.rounding
     for pair in analysis.pairs:
-        names = [series_name(analysis, fitted) for fitted in (pair.first, pair.second)]
-        lines.append(
-            TextLine(
-                "heading", "The two lines" if len(analysis.series) == 2 else " and ".join(names)
-            )
-        )
+        names = [fit_name(analysis, fitted) for fitted in (pair.first, pair.second)]
+        plain = len(analysis.series) == 2 and not pair.first.part.key
+        lines.append(TextLine("heading", "The two lines" if plain else " and ".join(names)))
         if pair.obstacle:
             lines.append(TextLine("note", _NOT_COMPARED[pair.obstacle]))
             continue
-        assert pair.difference is not None
+        if not pair.difference:
+            lines += [line for gap in pair.differences for line in _difference(gap, names, rule)]
+            continue
         lines.append(
             TextLine("answer", quantity_text(pair.difference, rule), "second slope − first")
         )

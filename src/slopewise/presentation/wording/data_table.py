@@ -9,6 +9,7 @@ import numpy as np
 from slopewise.analysis.analysis import GraphAnalysis
 from slopewise.analysis.variable import Variable
 from slopewise.document.cells import numbers
+from slopewise.document.column import Supplied
 from slopewise.document.document import Conventions
 from slopewise.maths.arrays import round_off
 from slopewise.maths.formulas.dimensions import LOGARITHMS
@@ -46,23 +47,30 @@ def shown_name(variable: Variable, *, brackets: bool) -> str:
 
 def cell_text(variable: Variable, row: int, conventions: Conventions) -> str:
     """A reading as typed, and a calculated value rounded to its uncertainty."""
-    if not variable.column.formula:
+    if not variable.column.is_calculated:
         return str(variable.column.cells.text[row])
     value = variable.numbers[row]
     if np.isnan(value):
         return "undefined" if variable.undefined[row] else ""
-    spread = 0 if variable.bars is None else variable.bars[row]
+    spread = 0 if variable.shown_spreads is None else variable.shown_spreads[row]
     if 0 < spread < np.inf:
         return measured(value, spread, conventions.rounding)
-    return number(round_off(value), 6, padded=True)
+    counted = isinstance(content := variable.column.content, Supplied) and content.kind == "count"
+    return number(round_off(value), 6, padded=not counted)
 
 
 def data_table(analysis: GraphAnalysis, table_id: int) -> DataTable:
     """One of the graph's tables. A wide one is cut down to the columns that the fits use."""
     document, variables = analysis.document, list(analysis.tables[table_id])
-    fits = [o.fitted for o in analysis.series if o.fitted.series.table == table_id]
+    fits = [o.fitted for o in analysis.series if o.fitted.part.table == table_id]
     plotted = [variable for fitted in fits for variable in (*fitted.xs, fitted.y_variable)]
+    plotted += [variable for variable in variables if variable.scatters]
     used = {column.id for variable in plotted for column in (variable.column, *variable.inputs)}
+    used |= {fitted.part.columns.get(column_id, column_id) for fitted in fits for column_id in used}
+    used |= {
+        v.column.id for v in variables if np.isnan(v.numbers[:MOST_ROWS]).all() and v.filled.any()
+    }
+    used |= {v.column.id for v in variables if v.column.id == document.table(table_id).split_by}
     notes, count = [], document.table(table_id).row_count
     if len(variables) > _MOST_COLUMNS and len(used) < len(variables):
         variables = [variable for variable in variables if variable.column.id in used]
@@ -75,11 +83,15 @@ def data_table(analysis: GraphAnalysis, table_id: int) -> DataTable:
         notes.append(
             f"{constant.name} = {with_raised_digits(re.sub('[+]/?-', '±', constant.text))}."
         )
-    notes += [f"{r.name} = {r.formula}." for fitted in fits for r in fitted.series.results]
+    notes += dict.fromkeys(f"{r.name} = {r.formula}." for one in fits for r in one.series.results)
     if document.conventions.propagation == "linear":
         notes.append("Uncertainties are combined as linear sums.")
-    out = np.all([np.isin(range(count), fitted.rows, invert=True) for fitted in fits], axis=0)
-    out |= np.any([fitted.series.excluded.mask(count) for fitted in fits], axis=0)
+    out = np.full(count, bool(fits))
+    for fitted in fits:
+        out[fitted.table_rows[fitted.table_rows < count]] = False
+    for fitted in fits:
+        excluded = fitted.series.excluded.mask(len(fitted.y_variable.numbers))
+        out |= fitted.part.table_rows(excluded).mask(count)
     if out.any():
         notes.append("* Left out of a fit.")
     rows = []

@@ -7,8 +7,8 @@ from decimal import Decimal
 
 import numpy as np
 
-from slopewise.analysis.analysis import Outcome
 from slopewise.analysis.fitted import Fitted
+from slopewise.analysis.outcome import Outcome
 from slopewise.analysis.quantities import Quantity
 from slopewise.analysis.solvers import CurveSolver
 from slopewise.document.document import Rule

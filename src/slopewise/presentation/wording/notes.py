@@ -3,8 +3,8 @@
 import math
 from collections.abc import Iterator
 
-from slopewise.analysis.analysis import Outcome
 from slopewise.analysis.fitted import Fitted, Plotted, Solved, Unsolved
+from slopewise.analysis.outcome import Outcome
 from slopewise.analysis.solvers import CurveSolver
 from slopewise.document import models
 from slopewise.errors import Problem
@@ -123,7 +123,8 @@ def method_text(fitted: Solved) -> str:
     )
 
 
-def fit_notes(outcome: Outcome) -> Iterator[TextLine]:
+def fit_notes(outcome: Outcome, *, briefly: bool = False) -> Iterator[TextLine]:
+    """`briefly` leaves out the figures, so that one sentence can serve for many runs."""
     fitted, fit = outcome.solved, outcome.solved.fit
     weighted = fitted.weighting.method != "ordinary"
     usual = not weighted and fit.dof and not fit.exact
@@ -141,11 +142,12 @@ def fit_notes(outcome: Outcome) -> Iterator[TextLine]:
             else Offer("Use 0", Deed.WRITE_ABOUT_ZERO),
         )
     if weighted and fitted.scatter.chance is not None:
-        yield _verdict(fitted, fitted.scatter.chance)
+        yield _verdict(fitted, fitted.scatter.chance, briefly=briefly)
     if drift := fitted.scatter.drift:
+        how_much = "" if briefly else f" (correlation {number(drift.correlation, 2)})"
         yield TextLine(
             "look",
-            f"Neighbouring residuals move together (correlation {number(drift.correlation, 2)}), "
+            f"Neighbouring residuals move together{how_much}, "
             "so the points are not independent and the uncertainties are widened.",
         )
     if fitted.series.model == models.PROPORTIONAL:
@@ -171,8 +173,11 @@ def worse_than_the_mean(fitted: Solved) -> Iterator[TextLine]:
 
 def _unused_bars(fitted: Fitted) -> Iterator[TextLine]:
     _, reason, rows = fitted.weighting
+    rows = fitted.part.table_rows(rows.mask(len(fitted.y_variable.numbers)))
     x, y = fitted.xs[0].name, fitted.y_variable.name
     drawn = "The error bars are drawn but not used as weights"
+    averaged = any(s.repeats for v in (*fitted.xs, fitted.y_variable) for s in v.parts)
+    too_few = "fewer than 10 repeats" if averaged else "fits to so few points"
     anyway = Offer("Weight anyway", Deed.TOGGLE_WEIGHTS)
     extremes = Offer("Draw the steepest and shallowest lines", Deed.DRAW_EXTREMES)
     offer_extremes = fitted.is_straight and "extremes" not in fitted.series.compare
@@ -181,7 +186,7 @@ def _unused_bars(fitted: Fitted) -> Iterator[TextLine]:
         "x alone": (f"{drawn}, because {y} has none.", None),
         "missing": (f"{drawn}, because {y} has none, or 0, in {rows.in_words()}.", None),
         "few repeats": (
-            f"{drawn}: fewer than 10 repeats give too rough an estimate of them.",
+            f"{drawn}: {too_few} give too rough an estimate of them.",
             anyway,
         ),
         "bounds": (
@@ -189,6 +194,7 @@ def _unused_bars(fitted: Fitted) -> Iterator[TextLine]:
             extremes if offer_extremes else None,
         ),
         "shared": (f"{drawn}: the rows share readings, so they are not independent.", None),
+        "deviations": (f"{drawn}: they show the spread of single readings, not of means.", None),
         "several x": ("With several x, their error bars are not used.", None),
         "tied": (
             f"{drawn}, because those of {x} and {y} come from one and the same reading.",
@@ -203,10 +209,10 @@ def _unused_bars(fitted: Fitted) -> Iterator[TextLine]:
         )
 
 
-def _verdict(fitted: Solved, p: float) -> TextLine:
+def _verdict(fitted: Solved, p: float, *, briefly: bool) -> TextLine:
     fit = fitted.fit
     degrees = f"{counted(fit.dof, 'degree')} of freedom"
-    start = f"χ² = {number(fit.minimised)} for {degrees}"
+    start = "By χ²" if briefly else f"χ² = {number(fit.minimised)} for {degrees}"
     if p < LEVEL:
         exact = _taken_as_exact(fitted)
         were = "was" if len(exact) == 1 else "were"
@@ -244,11 +250,11 @@ def _second_look(outcome: Outcome) -> Iterator[str]:
         yield f"The residuals curve, so {model} may not describe these data."
     if found.outlier is not None:
         yield (
-            f"Row {fitted.rows[found.outlier] + 1} lies far "
+            f"Row {fitted.table_rows[found.outlier] + 1} lies far "
             f"from the {shape}, and is worth checking."
         )
     if found.decisive is not None and fitted.has_mean_point:
-        row = fitted.rows[found.decisive] + 1
+        row = fitted.table_rows[found.decisive] + 1
         yield f"Row {row} alone decides the slope, so more readings near it would help."
     for parameter in outcome.parameters:
         shaping = parameter.name in outcome.solved.solver.nonlinear

@@ -1,13 +1,67 @@
 """The links under a result, for what is likely to be wanted next."""
 
-from slopewise.analysis.analysis import Outcome
+from collections.abc import Iterator
+
+from slopewise.analysis.analysis import GraphAnalysis
 from slopewise.analysis.distribution import are_counts
 from slopewise.analysis.fitted import Fitted
+from slopewise.analysis.outcome import Outcome
 from slopewise.document import models
+from slopewise.document.document import Document
+from slopewise.document.edits.following import fitted_names
+from slopewise.document.graph import NO_LIMITS
+from slopewise.document.runs import evident_runs, label_columns
+from slopewise.document.series import Series
+from slopewise.document.unknowns import found_columns
 from slopewise.presentation.wording.text_line import Deed, Offer
 
 
-def standing_offers(outcome: Outcome) -> list[Offer]:
+def standing_offers(analysis: GraphAnalysis, series_id: int) -> list[Offer]:
+    series, runs = analysis.document.find_series(series_id), analysis.by_series[series_id]
+    outcome = next((one for one in runs if not one.why_unsolved), runs[0])
+    if series.model.text == "curve":
+        return []
+    return [
+        *_for_the_fit(outcome),
+        *_for_runs(analysis.document, series),
+        *_for_the_view(analysis, series),
+    ]
+
+
+def _for_runs(document: Document, series: Series) -> Iterator[Offer]:
+    followers = [
+        t.derivation for t in document.tables if t.derivation and t.derivation.series == series.id
+    ]
+    if (
+        series.has_runs
+        and all(one.repeats_by for one in followers)
+        and fitted_names(document, series)
+    ):
+        yield Offer("Plot the fits", Deed.TABLE_OF_FITS)
+    if not series.split and (count := evident_runs(document, series)) > len(series.runs):
+        yield Offer(f"Fit all {count} runs", Deed.RUNS)
+    if series.runs or found_columns(document, series):
+        return
+    is_level, x = isinstance(series.model, models.Level), document.column(series.x[0])
+    labels = [] if series.split else label_columns(document, series, rows_each=3)
+    for column in [column for column in labels if is_level or column is not x][:2]:
+        yield Offer(f"Split by {column.name}", Deed.SPLIT, column)
+    per_run = x.measured.rows_per_value / max(1, len(document.run_labels(series)))
+    if per_run >= 2 and not is_level and not any(one.repeats_by for one in followers):
+        yield Offer("Average the repeats", Deed.TABLE_OF_MEANS)
+
+
+def _for_the_view(analysis: GraphAnalysis, series: Series) -> Iterator[Offer]:
+    if series.x_range or series.own_ranges:
+        zoomed = analysis.graph.x.limits != NO_LIMITS
+        yield (
+            Offer("Show all", Deed.SHOW_ALL)
+            if zoomed
+            else Offer("Zoom to the range", Deed.ZOOM_TO_RANGE)
+        )
+
+
+def _for_the_fit(outcome: Outcome) -> list[Offer]:
     offers, fitted, model = [], outcome.fitted, outcome.fitted.series.model
     if not outcome.why_unsolved:
         offers.append(Offer("+ Calculate", Deed.RESULT))

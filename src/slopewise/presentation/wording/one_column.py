@@ -11,7 +11,7 @@ from slopewise.document.document import Rule
 from slopewise.maths.arrays import Floats, round_off
 from slopewise.maths.fits.diagnostics import LEVEL
 from slopewise.maths.fits.histograms import FEWEST_TO_TEST
-from slopewise.presentation.wording.rounding import number, resolved, rounded_to, with_unit
+from slopewise.presentation.wording.rounding import number, p_text, resolved, rounded_to, with_unit
 from slopewise.presentation.wording.text_line import Deed, Offer, TextLine
 
 
@@ -52,7 +52,7 @@ def _normal_verdict(fitted: Solved, found: Distribution, chance: float) -> str:
     verdict = "do not follow" if chance < LEVEL else "are consistent with"
     within = np.abs(fitted.y - found.mean) <= found.sd
     return (
-        f"The values {verdict} a normal distribution (Anderson–Darling, {_p(chance)}). "
+        f"The values {verdict} a normal distribution (Anderson–Darling, {p_text(chance)}). "
         f"{within.mean():.0%} lie within one s.d. of the mean, where it has 68%."
     )
 
@@ -60,12 +60,6 @@ def _normal_verdict(fitted: Solved, found: Distribution, chance: float) -> str:
 def _poisson_verdict(_fitted: Solved, found: Distribution, chance: float) -> str:
     verdict = "do not follow" if chance < LEVEL else "are consistent with"
     return (
-        f"The counts {verdict} a Poisson distribution ({_p(chance)}). Their s.d. is "
+        f"The counts {verdict} a Poisson distribution ({p_text(chance)}). Their s.d. is "
         f"{number(found.sd, 3)}, where it has √mean = {number(math.sqrt(found.mean), 3)}."
     )
-
-
-def _p(chance: float) -> str:
-    if chance > 0.5:
-        return "p > 0.5"
-    return "p < 0.001" if chance < 0.001 else f"p = {number(chance, 2)}"

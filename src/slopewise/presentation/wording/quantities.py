@@ -1,6 +1,7 @@
 """Quantities and series in words, rounded by the document's rule."""
 
 import math
+from dataclasses import replace
 
 from slopewise.analysis.analysis import GraphAnalysis
 from slopewise.analysis.fitted import Fitted
@@ -26,6 +27,11 @@ def quantity_text(quantity: Quantity, rule: Rule) -> str:
     if interval and quantity.plus_minus_misleads:
         text += f" (lopsided: at 95%, {_ends(quantity, interval, rule)})"
     return text
+
+
+def bare_text(quantity: Quantity | None, rule: Rule) -> str:
+    """For a table that has the unit in its heading."""
+    return quantity_text(replace(quantity, unit=""), rule) if quantity else "–"
 
 
 def interval_text(quantity: Quantity, rule: Rule) -> str:
@@ -56,12 +62,21 @@ def digits_without_spread(value: float) -> int:
     return 12 if float(f"{value:.12g}") == float(f"{value:.15g}") else 6
 
 
+def fit_name(analysis: GraphAnalysis, fitted: Fitted) -> str:
+    """That of its run, if it is one of several."""
+    if fitted.part.key and len(analysis.by_series) == 1:
+        return fitted.part.label
+    name = series_name(analysis, fitted)
+    return f"{name}, {fitted.part.label}" if fitted.part.key else name
+
+
 def series_name(analysis: GraphAnalysis, fitted: Fitted) -> str:
     """The student's name for it, or else its y and whatever tells it from the others."""
     series, name = fitted.series, fitted.y_variable.name
     if series.name:
         return series.name
-    namesakes = [o.fitted.series for o in analysis.series if o.fitted.y_variable.name == name]
+    firsts = (runs[0].fitted for runs in analysis.by_series.values())
+    namesakes = [first.series for first in firsts if first.y_variable.name == name]
     twins = [other for other in namesakes if other.table == series.table]
     if len(twins) < len(namesakes):
         name = f"{name}, {analysis.document.table(series.table).name}"

@@ -5,8 +5,9 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from slopewise.analysis.analysis import GraphAnalysis, Outcome
+from slopewise.analysis.analysis import GraphAnalysis
 from slopewise.analysis.fitted import Fitted, Plotted, Solved, Unsolved
+from slopewise.analysis.outcome import Outcome
 from slopewise.analysis.quantities import Quantity
 from slopewise.analysis.readings import X_INTERCEPT, ReadValue
 from slopewise.analysis.results import Agreement, Answer
@@ -39,20 +40,31 @@ from slopewise.presentation.wording.quantities import (
     series_name,
 )
 from slopewise.presentation.wording.questions import unknown_unit
-from slopewise.presentation.wording.rounding import number, resolved, rounded_to, with_unit
+from slopewise.presentation.wording.rounding import (
+    near_one,
+    number,
+    resolved,
+    rounded_to,
+    with_unit,
+)
 from slopewise.presentation.wording.row_notes import row_notes
+from slopewise.presentation.wording.runs import runs_lines
 from slopewise.presentation.wording.text_line import Deed, Offer, TextLine
+from slopewise.presentation.wording.unknowns import unknown_lines
 
 
 def result_lines(analysis: GraphAnalysis) -> list[TextLine]:
-    series = (series_lines(analysis, outcome) for outcome in analysis.series)
+    series = (series_lines(analysis, series_id) for series_id in analysis.by_series)
     return [line for lines in series for line in lines] + pair_lines(analysis)
 
 
-def series_lines(analysis: GraphAnalysis, outcome: Outcome) -> list[TextLine]:
-    lines = list(_lines(analysis, outcome))
-    if len(analysis.series) > 1 or outcome.fitted.series.name:
-        return [TextLine("heading", series_name(analysis, outcome.fitted)), *lines]
+def series_lines(analysis: GraphAnalysis, series_id: int) -> list[TextLine]:
+    series, first = analysis.document.find_series(series_id), analysis.by_series[series_id][0]
+    lines = list(
+        runs_lines(analysis, series) if first.fitted.part.key else fit_lines(analysis, first)
+    )
+    if len(analysis.by_series) > 1 or series.name:
+        return [TextLine("heading", series_name(analysis, first.fitted)), *lines]
     return lines
 
 
@@ -68,10 +80,19 @@ def readings(outcome: Outcome) -> list[ReadValue]:
 def full_precision(analysis: GraphAnalysis) -> list[list[str]]:
     """Rows of name, value, the uncertainty to quote, and unit."""
     return [
-        [q.name, repr(q.value), "" if q.uncertainty is None else repr(q.quoted_uncertainty), q.unit]
+        [
+            _named(q, outcome),
+            repr(q.value),
+            "" if q.uncertainty is None else repr(q.quoted_uncertainty),
+            q.unit,
+        ]
         for outcome in analysis.series
         for q in quantities(outcome)
     ]
+
+
+def _named(quantity: Quantity, outcome: Outcome) -> str:
+    return ", ".join(filter(None, [quantity.name, outcome.fitted.part.label]))
 
 
 def mean_point_name(fit: Fit) -> str:
@@ -131,7 +152,7 @@ def reading_line(fitted: Fitted, asked: ReadOff, reading: ReadValue, rule: Rule)
     return TextLine("answer", text, reading.found.name)
 
 
-def _lines(analysis: GraphAnalysis, outcome: Outcome) -> Iterator[TextLine]:
+def fit_lines(analysis: GraphAnalysis, outcome: Outcome) -> Iterator[TextLine]:
     fitted, conventions = outcome.fitted, analysis.document.conventions
     rule = conventions.rounding
     if isinstance(fitted, Unsolved):
@@ -157,11 +178,13 @@ def _lines(analysis: GraphAnalysis, outcome: Outcome) -> Iterator[TextLine]:
         yield from spread_lines(fitted, rule)
     yield from extreme_lines(outcome, conventions)
     yield from _asked(outcome, rule)
+    if unknowns := analysis.unknowns.get(fitted.id):
+        yield from unknown_lines(unknowns, fitted, conventions)
     yield from _constants_not_picked(analysis, outcome)
     if outcome.distribution:
         yield from distribution_lines(fitted, outcome.distribution)
     yield from fit_notes(outcome)
-    yield from row_notes(fitted)
+    yield from row_notes(fitted, unknowns_listed=bool(unknowns))
     yield from comparison_lines(outcome)
     yield from _log_notes(analysis, fitted)
     if written.with_numbers != written.headline:
@@ -172,7 +195,7 @@ def _lines(analysis: GraphAnalysis, outcome: Outcome) -> Iterator[TextLine]:
 
 def _asked(outcome: Outcome, rule: Rule) -> Iterator[TextLine]:
     series = outcome.fitted.series
-    for result, answer in zip(series.results, outcome.answers, strict=True):
+    for result, answer in zip(series.results, outcome.answers, strict=False):
         if isinstance(answer, Problem):
             first, rest = TextLine("look", f"{result.name} cannot be calculated. {answer}"), []
         else:
@@ -262,9 +285,9 @@ def _statistics(fitted: Solved) -> Iterator[tuple[str, str]]:
     yield "n", f"{fit.n:,}"
     if fit.r_squared is not None:
         if fitted.series.model == models.LINE and fit.r_squared >= 0:
-            yield "r", _near_one(math.copysign(math.sqrt(fit.r_squared), fit.values[-1]))
+            yield "r", near_one(math.copysign(math.sqrt(fit.r_squared), fit.values[-1]))
         uncentred = fitted.series.model == models.PROPORTIONAL
-        yield "R² (uncentred)" if uncentred else "R²", _near_one(fit.r_squared)
+        yield "R² (uncentred)" if uncentred else "R²", near_one(fit.r_squared)
     yield "sum of squares", with_unit(number(fit.rss), str(Unit.parse(unit) ** 2))
     if fit.residual_sd is not None:
         yield "residual s.d.", with_unit(number(fit.residual_sd, 3), unit)
@@ -285,9 +308,3 @@ def _intervals(outcome: Outcome, rule: Rule) -> Iterator[tuple[str, str]]:
 
 def _spread_text(spread: float, of: Quantity, rule: Rule) -> str:
     return with_unit(rounded_to(spread, spread, rule) if spread else "0", of.unit)
-
-
-def _near_one(value: float) -> str:
-    """With enough figures to show that 0.99998 is not 1."""
-    gap = 1 - abs(value)
-    return number(value, min(15, max(4, 2 - math.ceil(math.log10(gap)))) if gap > 0 else 4)

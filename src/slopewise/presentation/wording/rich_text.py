@@ -42,9 +42,10 @@ def lines_html(lines: Iterable[TextLine], link: Callable[[TextLine], str] = lamb
 
 def html_table(head: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
     def row(cells: Sequence[str], tag: str) -> str:
+        nowrap = ' style="white-space:nowrap"' if tag == "td" else ""
         return (
             "<tr>"
-            + "".join(f'<{tag} align="right">{html.escape(c)}</{tag}>' for c in cells)
+            + "".join(f'<{tag} align="right"{nowrap}>{html.escape(c)}</{tag}>' for c in cells)
             + "</tr>"
         )
 

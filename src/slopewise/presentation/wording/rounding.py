@@ -117,3 +117,15 @@ def _plain(value: Decimal, power: int) -> str:
 def counted(count: int, noun: str) -> str:
     """ "1 row" or "1,200 rows"."""
     return f"1 {noun}" if count == 1 else f"{count:,} {noun}s"
+
+
+def p_text(chance: float) -> str:
+    if chance > 0.5:
+        return "p > 0.5"
+    return "p < 0.001" if chance < 0.001 else f"p = {number(chance, 2)}"
+
+
+def near_one(value: float) -> str:
+    """With enough figures to show that 0.99998 is not 1."""
+    gap = 1 - abs(value)
+    return number(value, min(15, max(4, 2 - math.ceil(math.log10(gap)))) if gap > 0 else 4)

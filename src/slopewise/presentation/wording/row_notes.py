@@ -5,6 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from slopewise.analysis.fitted import Fitted, Solved
+from slopewise.analysis.part import Part
 from slopewise.analysis.variable import Variable
 from slopewise.document.cells.numbers import is_missing
 from slopewise.document.rows import Rows
@@ -15,11 +16,13 @@ from slopewise.presentation.wording.rounding import counted
 from slopewise.presentation.wording.text_line import Deed, Offer, TextLine
 
 
-def row_notes(fitted: Fitted) -> Iterator[TextLine]:
+def row_notes(fitted: Fitted, *, unknowns_listed: bool = False) -> Iterator[TextLine]:
     """Which rows are not in the fit, and what was assumed of the columns."""
+    numbered = fitted.part.table_rows
     variables = [fitted.y_variable] if fitted.against_row else [*fitted.xs, fitted.y_variable]
     count = len(fitted.y_variable.numbers)
-    if excluded := fitted.series.excluded:
+    if fitted.series.excluded:
+        excluded = numbered(fitted.series.excluded.mask(count))
         yield TextLine(
             "note",
             f"Left out of the fit: {excluded.in_words()}.",
@@ -33,49 +36,49 @@ def row_notes(fitted: Fitted) -> Iterator[TextLine]:
     if any(variable.is_broken for variable in variables):
         return  # the formula's own trouble is the whole story
     for variable in variables:
-        if variable.calculation and (undefined := Rows.where(variable.undefined)):
+        if variable.calculation and (undefined := numbered(variable.undefined)):
             wanting &= ~variable.undefined
             yield TextLine(
                 "note",
                 f"{_count(undefined)}, as {variable.name} is undefined: {undefined.in_words()}.",
             )
-    if len(unknowns := fitted.unknowns) and isinstance(fitted, Solved):
-        wanting[unknowns] = False
-        rows = Rows.where(np.isin(np.arange(count), unknowns))
-        offer = (
-            None
-            if fitted.series.readings
-            else Offer(f"Read off their {fitted.xs[0].name}", Deed.READ_OFF_UNKNOWNS)
-        )
+    x = fitted.xs[0]
+    if unknowns_listed:
+        wanting &= ~np.isnan(x.numbers) | np.isnan(fitted.y_variable.numbers)
+    elif len(fitted.unknowns) and isinstance(fitted, Solved):
+        wanting[fitted.unknowns] = False
+        rows = numbered(np.isin(np.arange(count), fitted.unknowns))
+        read_off = Offer(f"Read off their {x.name}", Deed.UNKNOWNS)
         yield TextLine(
-            "note",
-            f"{_count(rows)}, having no {fitted.xs[0].name}: {rows.in_words()}.",
-            offer=offer,
+            "note", f"{_count(rows)}, having no {x.name}: {rows.in_words()}.", offer=read_off
         )
-    if rows := Rows.where(wanting):
+    if rows := numbered(wanting):
         names = " or ".join(variable.name for variable in variables)
         text = f"{_count(rows)}, for want of a number in {names}: {rows.in_words()}."
         inputs = [column for variable in variables for column in variable.inputs]
-        titled = all(c.cells.text[0][:1].isalpha() for c in inputs) and 0 in rows
+        titled = 0 in rows and all(c.is_entered and c.cells.text[0][:1].isalpha() for c in inputs)
+        titled &= bool(inputs) and not fitted.part.key
         offer = Offer("Use row 1 as headings", Deed.PROMOTE_FIRST_ROW) if titled else None
-        yield TextLine("note", text + _example(variables, wanting), offer=offer)
+        yield TextLine("note", text + _example(variables, wanting, fitted.part), offer=offer)
     for variable in variables:
-        if variable.calculation and (example := _example([variable], ~np.isnan(variable.numbers))):
+        if variable.calculation and (
+            example := _example([variable], ~np.isnan(variable.numbers), fitted.part)
+        ):
             yield TextLine("look", f"A repeat is missing from {variable.name}.{example}")
         if variable.calculation and (remark := unknown_unit(variable.name, variable.calculation)):
             yield TextLine("note", remark)
-        if variable.problem and (variable.calculation or not variable.column.formula):
+        if variable.problem and not variable.is_broken:
             yield TextLine("look", f"The uncertainty of {variable.name}: {variable.problem}")
         if variable.column.values.note:
             yield TextLine("note", f"{variable.name} {variable.column.values.note}.")
 
 
-def _example(variables: list[Variable], rows: Mask) -> str:
+def _example(variables: list[Variable], rows: Mask, part: Part) -> str:
     for column in (column for variable in variables for column in variable.inputs):
         unread = np.flatnonzero(rows & column.cells.filled & np.isnan(column.values.numbers))
-        for row in unread[:1]:
+        for row, shown in zip(unread[:1], part.in_table(unread[:1]), strict=True):
             if not is_missing(text := column.cells.text[row]):
-                return f" Row {row + 1} has “{text[:30]}”. {column.why_unread(row)}"
+                return f" Row {shown + 1} has “{text[:30]}”. {column.why_unread(row)}"
     return ""
 
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from enum import Enum, auto
 from typing import Literal, NamedTuple
 
+from slopewise.document.column import Column
 from slopewise.document.models import Histogram
 from slopewise.document.series import ReadOff, Result
 
@@ -14,12 +15,18 @@ class Deed(Enum):
 
     RESULT = auto()
     READ_OFF = auto()
-    READ_OFF_UNKNOWNS = auto()
+    UNKNOWNS = auto()
     MODEL_OPTIONS = auto()
     RANGE = auto()
     BINS = auto()
     DISTRIBUTION = auto()
     LONE_COLUMN = auto()
+    RUNS = auto()
+    SPLIT = auto()
+    TABLE_OF_FITS = auto()
+    TABLE_OF_MEANS = auto()
+    ZOOM_TO_RANGE = auto()
+    SHOW_ALL = auto()
     PUT_ROWS_BACK = auto()
     TOGGLE_WEIGHTS = auto()
     DRAW_EXTREMES = auto()
@@ -32,8 +39,10 @@ class Deed(Enum):
 class Offer:
     words: str
     deed: Deed
-    about: Result | ReadOff | Histogram | None = None
+    about: Result | ReadOff | Histogram | Column | None = None
     """The one to edit. With none, one is added."""
+    run: str = ""
+    """The key of the run that it is for."""
 
 
 class TextLine(NamedTuple):
@@ -52,3 +61,7 @@ def as_text(lines: Iterable[TextLine]) -> str:
 
 def sentences(lines: Iterable[TextLine]) -> list[str]:
     return [line.text for line in lines if line.kind in ("note", "look")]
+
+
+def table_line(cells: Iterable[str]) -> TextLine:
+    return TextLine("table", "\t".join(" ".join(cell.split()) for cell in cells))

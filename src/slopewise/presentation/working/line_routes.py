@@ -6,7 +6,7 @@ from slopewise.presentation.working.markup import frac, root
 from slopewise.presentation.working.page import Step, TermTable, step
 from slopewise.presentation.working.sums import Sums, Term, difference
 
-Derivation = tuple[list[Step | TermTable], Decimal, Decimal]
+RouteSteps = tuple[list[Step | TermTable], Decimal, Decimal]
 X, Y = r"\bar{x}", r"\bar{y}"
 SXX, SXY, SYY = "S_{xx}", "S_{xy}", "S_{yy}"
 
@@ -29,7 +29,7 @@ def add_up(s: Sums, *, products: bool = True) -> list[Step | TermTable]:
     return [step(f"Add up the terms of all {s.n:,} rows.", f"{s.N} = {s(s.count)}"), table]
 
 
-def from_sums(s: Sums) -> Derivation:
+def from_sums(s: Sums) -> RouteSteps:
     top, bottom = difference(s.xy, s.x * s.y / s.count), s.xx - s.x**2 / s.count
     m, p, z = top / bottom, s.factor, s.sigma
     b = _allow_for_raw_sums(s, m)
@@ -46,7 +46,7 @@ def from_sums(s: Sums) -> Derivation:
     return [*add_up(s), *_cancelling(s), slope, means(s), _intercept(s, m, b)], m, b
 
 
-def from_means(s: Sums) -> Derivation:
+def from_means(s: Sums) -> RouteSteps:
     xy, xx, p = s.xy / s.count, s.xx / s.count, s.factor
     top, bottom = difference(xy, s.mean_x * s.mean_y), xx - s.mean_x**2
     m = top / bottom
@@ -65,7 +65,7 @@ def from_means(s: Sums) -> Derivation:
     return [*add_up(s), *_cancelling(s), means(s), products, slope, _intercept(s, m, b)], m, b
 
 
-def by_calculus(s: Sums) -> Derivation:
+def by_calculus(s: Sums) -> RouteSteps:
     z, n, p = s.sigma, s.N, s.factor
     delta = s.count * s.xx - s.x**2
     m = difference(s.count * s.xy, s.x * s.y) / delta
@@ -123,7 +123,7 @@ def by_calculus(s: Sums) -> Derivation:
     return parts, m, b
 
 
-def through_the_mean(s: Sums) -> Derivation:
+def through_the_mean(s: Sums) -> RouteSteps:
     m, z, p = s.sxy / s.sxx, s.sigma, s.factor
     b = difference(s.mean_y, m * s.mean_x)
     s.allow_for(

@@ -3,7 +3,7 @@
 from decimal import Decimal
 
 from slopewise.presentation.working.line_routes import (
-    Derivation,
+    RouteSteps,
     X,
     Y,
     add_up,
@@ -15,7 +15,7 @@ from slopewise.presentation.working.page import Step, step
 from slopewise.presentation.working.sums import Sums, difference
 
 
-def from_sums(s: Sums) -> Derivation:
+def from_sums(s: Sums) -> RouteSteps:
     m = s.xy / s.xx
     return (
         [*add_up(s), _slope(s, m, "With no intercept, the slope is a ratio of two totals.")],
@@ -24,7 +24,7 @@ def from_sums(s: Sums) -> Derivation:
     )
 
 
-def from_means(s: Sums) -> Derivation:
+def from_means(s: Sums) -> RouteSteps:
     xy, xx = s.xy / s.count, s.xx / s.count
     ratio = frac(r"\bar{xy}", r"\bar{x²}")
     slope = step(
@@ -34,7 +34,7 @@ def from_means(s: Sums) -> Derivation:
     return [*add_up(s), slope], xy / xx, Decimal(0)
 
 
-def by_calculus(s: Sums) -> Derivation:
+def by_calculus(s: Sums) -> RouteSteps:
     m, z = s.xy / s.xx, s.sigma
     zero = difference(s.xy, m * s.xx)
     return (
@@ -61,7 +61,7 @@ def by_calculus(s: Sums) -> Derivation:
     )
 
 
-def by_completing_the_square(s: Sums) -> Derivation:
+def by_completing_the_square(s: Sums) -> RouteSteps:
     m, z = s.xy / s.xx, s.sigma
     s.allow_for((s.yy, _least(s)))
     return (

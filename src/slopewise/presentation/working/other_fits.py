@@ -5,7 +5,7 @@ from functools import partial
 
 import numpy as np
 
-from slopewise.analysis.analysis import Outcome
+from slopewise.analysis.outcome import Outcome
 from slopewise.document.document import Rule
 from slopewise.presentation.wording.equations import equation
 from slopewise.presentation.wording.notes import listed
@@ -81,8 +81,8 @@ def the_mean(outcome: Outcome, rule: Rule) -> Page:
     sums = frac(n(math.fsum(y)), fit.n)
     steps = [step(f"{opening} Take its mean.", f"{bar} = {frac('Σy', 'n')} = {sums} = {n(mean)}")]
     if fitted.series.model.text == "poisson":
-        error = root(frac(bar, "n")), n(math.sqrt(mean / fit.n))
-        steps.append(step("The variance of a count is its mean.", f"u = {' = '.join(error)}"))
+        of_counts = f"u = {root(frac(bar, 'n'))} = {n(math.sqrt(mean / fit.n))}"
+        steps.append(step("The variance of a count is its mean.", of_counts))
     elif (sd := fit.residual_sd) is not None:
         variance = root(frac(f"Σ(y − {bar})²", "n − 1")), root(frac(n(fit.rss), fit.dof))
         error = frac("s", root("n")), frac(n(sd), root(fit.n)), n(sd / math.sqrt(fit.n))

@@ -4,8 +4,9 @@ from collections.abc import Callable
 from decimal import localcontext
 from functools import partial
 
-from slopewise.analysis.analysis import GraphAnalysis, Outcome
+from slopewise.analysis.analysis import GraphAnalysis
 from slopewise.analysis.fitted import Plotted, Solved, Unsolved
+from slopewise.analysis.outcome import Outcome
 from slopewise.analysis.variables import Variables
 from slopewise.document import models
 from slopewise.document.document import Rule
@@ -18,7 +19,7 @@ from slopewise.presentation.working.page import Page, Step, step
 from slopewise.presentation.working.propagation import can_be_shown, propagation, propagation_title
 from slopewise.presentation.working.sums import Sums, is_plain, precision
 
-Route = Callable[[Sums], line_routes.Derivation]
+Route = Callable[[Sums], line_routes.RouteSteps]
 _LINE: dict[str, Route] = {
     "From sums": line_routes.from_sums,
     "From means": line_routes.from_means,
@@ -40,7 +41,7 @@ Pages = dict[str, Callable[[], Page]]
 def pages(analysis: GraphAnalysis, index: int, row: int = 0) -> Pages:
     """Of one series. Propagation is shown for `row`."""
     outcome = analysis.series[index]
-    variables = analysis.tables[outcome.fitted.series.table]
+    variables = analysis.tables[outcome.fitted.part.table]
     return routes(analysis, outcome) | propagations(variables, row)
 
 
@@ -70,10 +71,13 @@ def propagations(variables: Variables, row: int) -> Pages:
 
 
 def all_pages(analysis: GraphAnalysis, route: str | None = None) -> list[Page]:
-    """Of every series, by one route or all. Propagation is for a table's first fitted row."""
+    """Of every series, or its first run, by one route or all.
+
+    Propagation is for a table's first fitted row.
+    """
     wanted: list[Callable[[], Page]] = []
     tables = dict(analysis.tables)
-    for outcome in analysis.series:
+    for outcome, *_ in analysis.by_series.values():
         wanted += [
             make for title, make in routes(analysis, outcome).items() if route in (title, None)
         ]
@@ -104,6 +108,8 @@ def _opening(fitted: Solved) -> list[Step]:
     )
     line = "y = mx + b" if fitted.series.model == models.LINE else "y = mx"
     named = "" if (x, y) == ("x", "y") else f"Here x is {x}, and y is {y}. "
+    if fitted.part.key:
+        named = f"This is for {fitted.part.label}. {named}"
     steps = [step(f"{named}The line is:", line)]
     if fit.method == "weighted" and is_plain(fit):
         steps.append(step("All the error bars are the same size, so the weights cancel."))

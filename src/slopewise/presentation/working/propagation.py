@@ -34,10 +34,21 @@ def can_be_shown(variable: Variable, variables: Variables) -> bool:
     """Whether its uncertainty comes from its own row, through its formula."""
     if not variable.calculation or variable.bars is None or variable.column.uncertainty:
         return False
-    sources = (s.repeats or (s.name,) for s in variable.own_parts)
-    names = {*names_in(variable.calculation.tree), *(name for one in sources for name in one)}
-    known = names <= {*variables.table.names, *variables.constants}
-    return known and is_row_by_row(variable.calculation.tree) and not variable.rows_share_errors
+    columns, trees = (
+        variables.scope.columns,
+        [v.calculation.tree for v in variables if v.calculation],
+    )
+    means = {
+        mean_name(mean) for tree in trees for mean in calls(tree, "mean") if not mean.is_summary
+    }
+    for source in variable.own_parts:
+        own = columns.get(source.name)
+        if source.kind == "shared" or not (
+            source in own.own_parts if own else source.name in means
+        ):
+            return False
+    known = set(names_in(variable.calculation.tree)) <= {*columns, *variables.constants}
+    return known and is_row_by_row(variable.calculation.tree)
 
 
 def propagation(variables: Variables, variable: Variable, row: int) -> Page:

@@ -18,7 +18,7 @@ AXIS = 0.3
 _ABOVE, _BELOW, _GAP = 0.82, 0.24, 0.1
 
 
-class Run(NamedTuple):
+class TextRun(NamedTuple):
     x: float
     y: float
     text: str
@@ -31,7 +31,7 @@ class Box:
     width: float = 0.0
     above: float = 0.0
     below: float = 0.0
-    runs: list[Run] = field(default_factory=list)
+    runs: list[TextRun] = field(default_factory=list)
     rules: list[list[tuple[float, float]]] = field(default_factory=list)
 
     def put(self, other: "Box", x: float, y: float) -> None:
@@ -51,7 +51,7 @@ def _row(nodes: list[Node], measure: Measure, size: float, *, upright: bool = Fa
         if isinstance(node, str):
             for text in filter(None, [node] if upright else re.split("([A-Za-z]+)", node)):
                 italic = not upright and text.isascii() and text.isalpha()
-                run = Run(0, 0, text, size, italic)
+                run = TextRun(0, 0, text, size, italic)
                 box.put(
                     Box(measure(text, italic) * size, _ABOVE * size, _BELOW * size, [run]),
                     box.width,

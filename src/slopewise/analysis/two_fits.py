@@ -1,8 +1,8 @@
-"""Two straight lines compared: whether their slopes differ, and where they cross."""
+"""Two fits compared: whether their parameters differ, and where two lines cross."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from itertools import pairwise
+from itertools import groupby, pairwise
 from typing import Literal
 
 from slopewise.analysis.fitted import Fitted, Solved
@@ -15,29 +15,44 @@ from slopewise.maths.formulas.tree import call
 
 
 @dataclass(frozen=True, eq=False)
-class TwoLines:
+class TwoFits:
     first: Solved
     second: Solved
     obstacle: Literal["units", "shared points"] | None = None
     difference: Quantity | None = None
     """The second slope minus the first."""
     crossing: tuple[Quantity, Quantity] | None = None
+    differences: Sequence[Quantity] = ()
+    """Of two runs of another model: each parameter of the second, minus that of the first."""
 
 
-def compare_lines(fits: Sequence[Fitted]) -> list[TwoLines]:
-    """Each straight line with the next."""
-    lines = [one for one in fits if one.is_straight and isinstance(one, Solved)]
-    return [_compare(first, second) for first, second in pairwise(lines)]
+def compare_fits(fits: Sequence[Fitted], every: bool) -> list[TwoFits]:
+    """Exactly two straight lines, or two runs. With `every`, each of any number with the next."""
+    solved = [one for one in fits if isinstance(one, Solved)]
+    lines = [one for one in solved if one.is_straight]
+    pairs = list(pairwise(lines)) if every or len(lines) == 2 else []
+    for _, group in groupby((one for one in solved if not one.is_straight), lambda one: one.id):
+        runs = list(group)
+        pairs += pairwise(runs) if every or len(runs) == 2 else []
+    return [_compare(first, second) for first, second in pairs]
 
 
-def _compare(first: Solved, second: Solved) -> TwoLines:
+def _compare(first: Solved, second: Solved) -> TwoFits:
     """In the units of the first."""
-    pair, (across, up) = TwoLines(first, second), axis_changes(second, first)
+    pair, (across, up) = TwoFits(first, second), axis_changes(second, first)
     if not across or not up:
         return replace(pair, obstacle="units")
     if first.scatter.shares_readings_with(second.scatter):
         return replace(pair, obstacle="shared points")
-    scatters = {first.id: first.scatter, second.id: second.scatter}
+    scatters = {first.key: first.scatter, second.key: second.scatter}
+    if not first.is_straight:
+        if not (across.is_none and up.is_none):
+            return replace(pair, obstacle="units")
+        gaps = {
+            name: second.parameters[name] - first.parameters[name] for name in first.solver.free
+        }
+        found = [quantity(name, gap, first.unit_of(name), scatters) for name, gap in gaps.items()]
+        return replace(pair, differences=found)
     slope, other = first.parameters["slope"], second.parameters["slope"]
     gap = apply("-", [apply("*", [other, Uncertain(up.factor / across.factor)]), slope])
     pair = replace(pair, difference=quantity("difference", gap, first.unit_of("slope"), scatters))

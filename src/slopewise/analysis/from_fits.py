@@ -1,0 +1,45 @@
+"""What a formula can take from fits."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
+
+from slopewise.analysis.quantities import Scatters, Usable
+from slopewise.errors import Problem
+from slopewise.maths.formulas.meaning import Meaning
+
+if TYPE_CHECKING:
+    from slopewise.analysis.curve_reader import CurveReader
+
+
+@dataclass(frozen=True, eq=False)
+class FromFits:
+    """In a column's formula, a column or a constant hides any of these names."""
+
+    names: Mapping[str, Usable] = field(default_factory=dict)
+    reader: "CurveReader | None" = None
+    scatters: Scatters = field(default_factory=dict)
+    problem: Problem | None = None
+    """Why they cannot be had."""
+    basis: tuple[object, ...] = ()
+    """All that they come from. While these are the same objects, nothing has changed."""
+
+    @property
+    def axes(self) -> tuple[Meaning, Meaning] | None:
+        return (self.reader.x.meaning, self.reader.y.meaning) if self.reader else None
+
+    def is_like(self, other: "FromFits") -> bool:
+        def described(fits: FromFits) -> object:
+            values = {name: float(one.derived.number.value) for name, one in fits.names.items()}
+            return values, str(fits.problem)
+
+        return self is other or (
+            are_same(self.basis, other.basis) and described(self) == described(other)
+        )
+
+
+NO_FITS = FromFits()
+
+
+def are_same(some: Sequence[object], others: Sequence[object]) -> bool:
+    return len(some) == len(others) and all(a is b for a, b in zip(some, others, strict=True))

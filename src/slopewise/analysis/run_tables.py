@@ -1,0 +1,58 @@
+"""A run that stands in other columns, as the series' own table with its readings put in."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+
+from slopewise.analysis.from_fits import are_same
+from slopewise.analysis.part import Part
+from slopewise.document import references
+from slopewise.document.cells.cells import Cells
+from slopewise.document.cells.measured import Measured
+from slopewise.document.column import Column
+from slopewise.document.document import Document, Table
+from slopewise.document.edits.amounts import in_its_unit
+from slopewise.document.runs import shared_names_of
+from slopewise.document.series import Series
+from slopewise.document.uncertainty_rules import amounts_in, is_counts
+
+
+def run_tables(
+    document: Document, series: Series, earlier: Mapping[str, Table]
+) -> Iterator[tuple[Table, Part]]:
+    """With only the columns that it needs. What is as it was in `earlier` is that object."""
+    table, every = document.table(series.table), {column.id: column for column in document.columns}
+    used = [*series.columns, *references.columns_summed_up(table, series)]
+    needed = references.columns_needed(table, used, with_bars=True)
+    names = {
+        column_id: name or ("x" if column_id in series.x else "y")
+        for column_id, name in shared_names_of(document, series).items()
+    }
+    for run in series.runs:
+        old, own = earlier.get(run.label), dict(run.columns)
+        before = {column.id: column for column in old.columns} if old else {}
+        columns = []
+        for column in (column for column in table.columns if column.id in needed):
+            if column.id in own:
+                column = _with_readings(column, every[own[column.id]])
+            elif column.is_entered and run.table != table.id:
+                blank = Cells.blank(document.table(run.table).row_count)
+                column = replace(column, content=Measured.of(blank, column.unit))
+            columns.append(before[column.id] if before.get(column.id) == column else column)
+        new = (
+            old
+            if old and are_same(old.columns, columns)
+            else Table(table.id, table.name, tuple(columns))
+        )
+        yield new, Part(run.table, run.label, run.label, columns=own, names=names)
+
+
+def _with_readings(column: Column, own: Column) -> Column:
+    """An uncertainty that is an amount is the run's own. One that is a formula is shared."""
+    rule = (
+        in_its_unit(column.uncertainty, column.unit)
+        if own.unit != column.unit
+        else column.uncertainty
+    )
+    if own.uncertainty and (is_counts(own.uncertainty) or amounts_in(own.uncertainty)):
+        rule = own.uncertainty
+    return replace(column, unit=own.unit, content=own.content, uncertainty=rule)

@@ -1,0 +1,128 @@
+"""The columns of a derived table: each run's parameters and results, or each set's mean."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from slopewise.analysis.fitted import Solved
+from slopewise.analysis.from_fits import are_same
+from slopewise.analysis.meanings import measured_meaning
+from slopewise.analysis.outcome import Outcome
+from slopewise.analysis.quantities import standardised
+from slopewise.analysis.repeats import of_repeats
+from slopewise.analysis.shared_axes import meaning_change
+from slopewise.analysis.variable import Variable, broken
+from slopewise.analysis.variables import Given, Variables
+from slopewise.document.cells.groups import Groups
+from slopewise.document.column import Column, Supplied
+from slopewise.document.derived import carried_rows, source_groups
+from slopewise.document.document import Document, Table
+from slopewise.document.series import Series
+from slopewise.errors import Problem
+from slopewise.maths.arrays import Floats, Indexes
+from slopewise.maths.formulas.propagation import ENOUGH_REPEATS, Source
+
+
+def supplied_to(
+    document: Document,
+    table: Table,
+    source: Variables,
+    outcomes: Sequence[Outcome],
+    earlier: Given | None,
+) -> Given:
+    """`outcomes` are those of the series that it comes from, and `source` is that one's table."""
+    assert table.derivation is not None
+    derivation, series = table.derivation, document.find_series(table.derivation.series)
+    columns = [column for column in table.columns if isinstance(column.content, Supplied)]
+    basis = (
+        derivation,
+        source,
+        *columns,
+        *([series.excluded] if derivation.repeats_by else outcomes),
+    )
+    if earlier and are_same(earlier.basis, basis):
+        return Given({column.id: earlier.supplied[column.id] for column in columns}, basis=basis)
+    groups, found = source_groups(document, derivation), {}
+    by_key = {outcome.fitted.part.key: outcome for outcome in outcomes}
+    for column in columns:
+        content = column.content
+        assert isinstance(content, Supplied)
+        if content.kind == "fit":
+            runs = [by_key.get(key) for key in derivation.keys]
+            found[column.id] = _of_fits(column, content.name, runs, source)
+        elif content.column is None or not groups:
+            meaning = measured_meaning(column.name, column.values.unit, 1.0)
+            found[column.id] = Variable(
+                column, meaning.label, meaning, column.values.numbers, (column,)
+            )
+        elif content.kind == "carried":
+            variable = source[content.column]
+            found[column.id] = _as_settings(
+                variable.take(carried_rows(variable.column, groups, derivation.keys), column)
+            )
+        else:
+            sets = _sets(groups, derivation.keys, series, source[content.column])
+            found[column.id] = of_repeats(
+                column, source[content.column], sets, len(derivation.keys), source
+            )
+    return Given(found, basis=basis)
+
+
+def _as_settings(variable: Variable) -> Variable:
+    """Its bars no longer follow a reading that this table has."""
+    parts = {
+        source if source.is_common else source._replace(kind="reading"): part
+        for source, part in variable.parts.items()
+    }
+    return replace(variable, parts=parts)
+
+
+def _sets(groups: Groups, keys: Sequence[str], series: Series, variable: Variable) -> Indexes:
+    """For each row of the source, the row that it is averaged into, or −1."""
+    places = {key: row for row, key in enumerate(keys)}
+    rows = np.array([*(places.get(key, -1) for key in groups.keys), -1])[groups.codes]
+    left_out = series.excluded.mask(len(rows)) | np.isnan(variable.numbers)
+    return np.where(left_out, -1, rows)
+
+
+def _of_fits(
+    column: Column, name: str, runs: Sequence[Outcome | None], source: Variables
+) -> Variable:
+    """A run's own errors are its row's. A constant, or another series' fit, is common to all."""
+    found = [outcome.usables.get(name) if outcome else None for outcome in runs]
+    first = next((usable.meaning for usable in found if usable), None)
+    if not first:
+        return broken(column, len(runs), Problem(f"No run has a value for {name}."))
+    numbers = np.full(len(runs), np.nan)
+    parts: dict[Source, Floats] = {}
+    rough = any(
+        o and isinstance(o.fitted, Solved) and o.fitted.scatter.parameter_dof < ENOUGH_REPEATS - 1
+        for o in runs
+    )
+    for row, (outcome, usable) in enumerate(zip(runs, found, strict=True)):
+        change = usable and meaning_change(usable.meaning, first)
+        if not outcome or not usable or not change:
+            continue
+        number, fitted = usable.derived.number, outcome.fitted
+        numbers[row] = change(float(number.value))
+        for one, part in standardised(number, outcome.scatters).items():
+            if one.kind == "fit" and one.name == fitted.key:
+                one = Source("each fit", "few repeats" if rough else "reading", one.number)
+            elif one.kind == "fit":
+                one = Source(
+                    "another fit",
+                    "constant",
+                    one.number,
+                    (one.name,),
+                    outcome.scatters[one.name].parameter_dof,
+                )
+            elif not one.is_common or (
+                one.makeup and one.makeup.readings == (fitted.part.table, fitted.part.key)
+            ):
+                one = Source(one.name.partition("\t")[0], "reading", one.number % 1000)
+            parts.setdefault(one, np.zeros(len(runs)))[row] += part * change.factor
+    linear = source.conventions.propagation == "linear"
+    return Variable(
+        column, first.label, first.named(column.name), numbers, (), parts=parts, linear=linear
+    )

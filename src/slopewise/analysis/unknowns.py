@@ -1,0 +1,83 @@
+"""The unknowns beside a calibration, as its columns give them."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from slopewise.analysis.outcome import Outcome
+from slopewise.analysis.quantities import Quantity
+from slopewise.analysis.variable import Variable
+from slopewise.analysis.variables import Variables
+from slopewise.document.document import Document
+from slopewise.document.series import Series
+from slopewise.document.unknowns import found_columns, name_column
+from slopewise.maths.arrays import Indexes
+from slopewise.maths.formulas.propagation import combine
+
+MOST_LISTED = 400
+
+
+@dataclass(frozen=True, eq=False)
+class Unknown:
+    """One sample. Rows with the same name and dilution are its repeats."""
+
+    name: str
+    rows: Indexes
+    y: float
+    values: list[Quantity | None]
+    """For each of the columns."""
+    extrapolated: bool
+
+
+@dataclass(frozen=True, eq=False)
+class Unknowns:
+    columns: list[Variable]
+    samples: list[Unknown]
+    count: int
+    """Of rows. Only the first few hundred are listed."""
+
+
+def unknowns_of(
+    document: Document, series: Series, variables: Variables, runs: Sequence[Outcome]
+) -> Unknowns | None:
+    """None if no column reads x off this series."""
+    columns = [variables[column.id] for column in found_columns(document, series)]
+    if not columns or not any(outcome.parameters for outcome in runs):
+        return None
+    x, y = variables[series.x[0]], variables[series.y]
+    rows = np.flatnonzero(np.isnan(x.numbers) & ~x.undefined & ~np.isnan(y.numbers))
+    named = name_column(variables.table, series) or next(iter(x.inputs), None)
+    readings = {column.id for column in y.inputs}
+    settings = [c for v in columns for c in v.inputs if c.id not in readings]
+    if variables.table.split_by is not None:
+        settings.append(variables[variables.table.split_by].column)
+    samples: dict[tuple[str, object], list[int]] = {}
+    for row in rows[:MOST_LISTED].tolist():
+        name = named.cells.text[row].strip("?-") if named else ""
+        others = tuple(column.cells.text[row] for column in settings)
+        samples.setdefault((name or f"row {row + 1}", others), []).append(row)
+    found = []
+    for (name, _), own in samples.items():
+        repeats = np.array(own)
+        beyond = any(v.extrapolated is not None and v.extrapolated[repeats].any() for v in columns)
+        values = [_mean(variable, repeats) for variable in columns]
+        found.append(Unknown(name, repeats, float(y.numbers[repeats].mean()), values, beyond))
+    return Unknowns(columns, found, len(rows))
+
+
+def _mean(variable: Variable, rows: Indexes) -> Quantity | None:
+    """What the rows share does not average down."""
+    if np.isnan(value := float(variable.numbers[rows].mean())):
+        return None
+    parts = (
+        part[rows].sum()
+        if source.is_common or source.kind == "shared"
+        else np.hypot.reduce(part[rows])
+        for source, part in variable.parts.items()
+    )
+    spread = float(combine(parts, linear=variable.linear)) / len(rows)
+    known = None if np.isnan(spread) else spread
+    dof = min((scatter.dof for scatter in variable.scatters.values()), default=math.inf)
+    return Quantity(variable.name, value, known, variable.unit, known, dof)

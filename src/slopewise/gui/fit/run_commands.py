@@ -1,0 +1,160 @@
+"""Commands for many runs, and for the tables that are derived from a series."""
+
+from dataclasses import replace
+from functools import partial
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QListWidget, QListWidgetItem
+
+from slopewise.document.column import Column
+from slopewise.document.document import Document
+from slopewise.document.edits.deriving import add_table_of_fits, add_table_of_means
+from slopewise.document.edits.runs import avoiding_column, fit_runs, split_series
+from slopewise.document.runs import evident_beside, label_columns, runs_in_tables, runs_side_by_side
+from slopewise.document.series import Run
+from slopewise.errors import Problem
+from slopewise.gui.state.command_ids import Id
+from slopewise.gui.state.commands import Command
+from slopewise.gui.state.workspace import Workspace
+from slopewise.gui.widgets.form import Form
+from slopewise.presentation.wording.rounding import counted
+
+_BESIDE = "side by side"
+
+
+class RunCommands:
+    def __init__(self, space: Workspace) -> None:
+        self._window, self._model, self._selection = space.window, space.model, space.selection
+        self._notices = space.notices
+
+    def commands(self) -> list[Command]:
+        selection = self._selection
+        return [
+            Command(Id.RUNS, "Fit man&y runs…", self._choose_runs),
+            Command(
+                Id.TABLE_OF_FITS,
+                "Plot the f&its",
+                self.plot_the_fits,
+                enabled=lambda: selection.series.has_runs,
+            ),
+            Command(
+                Id.COMPARE_ALL,
+                "Compare neigh&bouring fits",
+                self._toggle_comparing,
+                checked=lambda: selection.graph.compares_all,
+            ),
+            Command(Id.MEANS, "Mean ± standard &error", self.average),
+            Command(
+                Id.MEANS_WITH_SD, "Mean ± standard &deviation", partial(self.average, with_sd=True)
+            ),
+        ]
+
+    def fit_all(self) -> None:
+        document, series = self._model.document, self._selection.series
+        runs = (
+            runs_side_by_side(document, series)
+            if evident_beside(document, series)
+            else runs_in_tables(document, series)
+        )
+        self._model.apply("Fit all runs", partial(fit_runs, series_id=series.id, runs=runs))
+
+    def split_by(self, column: Column) -> None:
+        self._model.apply(f"Split by {column.name}", partial(self._split, column.id))
+
+    def plot_the_fits(self) -> None:
+        edit = partial(add_table_of_fits, series_id=self._selection.series.id)
+        if self._model.apply("Plot the fits", edit):
+            x = self._model.document.column(self._selection.series.x[0])
+            if x.is_entered and not x.cells.filled.any():
+                self._notices.say(
+                    f"Type each run's mass, concentration or the like under {x.name}."
+                )
+
+    def average(self, *, with_sd: bool = False) -> None:
+        edit = partial(add_table_of_means, series_id=self._selection.series.id, with_sd=with_sd)
+        self._model.apply("Average the repeats", edit)
+
+    def _split(self, column_id: int, document: Document) -> Document:
+        series_id = self._selection.series.id
+        return split_series(avoiding_column(document, series_id, column_id), series_id, column_id)
+
+    def _toggle_comparing(self) -> None:
+        graph = replace(self._selection.graph, compares_all=not self._selection.graph.compares_all)
+        self._model.apply("Compare the fits", lambda document: document.with_graph(graph))
+
+    def _choose_runs(self) -> None:
+        series, ways = self._selection.series, self._ways()
+        hint = "Each run gets the same model, formulas and results."
+        form = Form(self._window, self._model, "Fit many runs", hint)
+        names = list(ways)
+        way = form.choice("The &runs are", {words: words for words in names}, self._present(ways))
+        ticks = form.add("&Fit", QListWidget())
+        ticks.itemChanged.connect(form.changed)
+
+        def list_runs() -> None:
+            found = ways[way.currentData()]
+            ticks.clear()
+            form.rows.setRowVisible(ticks, isinstance(found, list) and bool(found))
+            for run in found if isinstance(found, list) else ():
+                item = QListWidgetItem(run.label)
+                dropped = (
+                    series.runs
+                    and not series.run(run.label)
+                    and way.currentData() == self._present(ways)
+                )
+                item.setCheckState(Qt.CheckState.Unchecked if dropped else Qt.CheckState.Checked)
+                ticks.addItem(item)
+            form.changed()
+
+        def edit(document: Document) -> Document:
+            found = ways[way.currentData()]
+            if isinstance(found, Column):
+                return self._split(found.id, document)
+            states = (ticks.item(row).checkState() for row in range(ticks.count()))
+            ticked = [
+                run
+                for run, state in zip(found, states, strict=False)
+                if state == Qt.CheckState.Checked
+            ]
+            if found and not ticked:
+                raise Problem("Tick the runs to fit.")
+            return fit_runs(document, series.id, ticked)
+
+        def preview(document: Document) -> str:
+            count = len(document.run_labels(document.find_series(series.id)))
+            return f"{counted(count or 1, 'fit')}."
+
+        way.currentIndexChanged.connect(list_runs)
+        list_runs()
+        form.edit("Fit many runs", edit, preview)
+
+    def _ways(self) -> dict[str, list[Run] | Column]:
+        """The likeliest first."""
+        document, series = self._model.document, self._selection.series
+        beside, in_tables = runs_side_by_side(document, series), runs_in_tables(document, series)
+        ways: dict[str, list[Run] | Column] = {}
+        if evident_beside(document, series):
+            ways[_BESIDE] = beside
+        if in_tables:
+            ways["in several tables"] = in_tables
+        likely = label_columns(document, series)
+        ways |= {
+            f"told apart by {column.name}": column for column in likely if column.id not in series.x
+        }
+        if beside:
+            ways[_BESIDE] = beside
+        for column in document.table(series.table).columns:
+            if not column.is_calculated and column.id != series.y and len(ways) < 30:
+                ways[f"told apart by {column.name}"] = column
+        return ways | {"all one: fit them together": []}
+
+    def _present(self, ways: dict[str, list[Run] | Column]) -> str:
+        series = self._selection.series
+        split_by = self._model.document.table(series.table).split_by
+        for words, way in ways.items():
+            if isinstance(way, Column):
+                if series.split and way.id == split_by:
+                    return words
+            elif any(series.run(run.label) for run in way):
+                return words
+        return ""

@@ -1,0 +1,163 @@
+"""A series with many runs, as a table with a row for each."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from slopewise.analysis.analysis import GraphAnalysis
+from slopewise.analysis.distribution import sample_sd
+from slopewise.analysis.fitted import Solved, Unsolved
+from slopewise.analysis.outcome import Outcome
+from slopewise.analysis.part import Part
+from slopewise.analysis.quantities import Quantity
+from slopewise.analysis.results import Answer
+from slopewise.document import models
+from slopewise.document.document import Conventions
+from slopewise.document.rows import Rows
+from slopewise.document.series import Series
+from slopewise.errors import Problem
+from slopewise.presentation.scene.axes import axis_label
+from slopewise.presentation.wording.data_table import heading_text
+from slopewise.presentation.wording.equations import equation
+from slopewise.presentation.wording.notes import fit_notes, listed, why_no_fit, worse_than_the_mean
+from slopewise.presentation.wording.quantities import bare_text, quantity_text, range_text
+from slopewise.presentation.wording.rounding import counted, near_one, number
+from slopewise.presentation.wording.row_notes import row_notes
+from slopewise.presentation.wording.text_line import Deed, Offer, TextLine, table_line
+from slopewise.presentation.wording.unknowns import unknown_lines
+
+_MOST_REMARKS = 8
+TableColumn = tuple[str, list[str]]
+"""A heading, and a cell for each run."""
+
+
+def runs_lines(analysis: GraphAnalysis, series: Series) -> Iterator[TextLine]:
+    runs, document = analysis.by_series[series.id], analysis.document
+    yield TextLine("equation", runs_headline(analysis, series))
+    labels, split_by = document.run_labels(series), document.table(series.table).split_by
+    heading = "run"
+    if series.split and split_by is not None:
+        heading = heading_text(analysis.tables[series.table][split_by], document.conventions)
+    columns = [(heading, [labels[one.fitted.part.key] for one in runs])]
+    columns += [
+        _quantities(found, document.conventions)
+        for found in _every_quantity(series, runs)
+        if any(found)
+    ]
+    columns += _statistics(series, runs)
+    yield table_line(heading for heading, _ in columns)
+    yield from map(table_line, zip(*(cells for _, cells in columns), strict=True))
+    for result in series.results:
+        yield TextLine(
+            "method", f"{result.name} = {result.formula}", offer=Offer("Edit", Deed.RESULT, result)
+        )
+    for asked in series.readings:
+        text = f"Read off at {asked.given} = {asked.text}."
+        yield TextLine("method", text, offer=Offer("Edit", Deed.READ_OFF, asked))
+    if unknowns := analysis.unknowns.get(series.id):
+        yield from unknown_lines(unknowns, runs[0].fitted, document.conventions)
+    yield from _unlabelled(analysis, series)
+    yield from run_remarks(analysis, series)
+
+
+def runs_headline(analysis: GraphAnalysis, series: Series) -> str:
+    runs = analysis.by_series[series.id]
+    count, model = counted(len(runs), "group" if series.split else "run"), series.model
+    solved = next((one for one in runs if one.parameters), None)
+    if solved and isinstance(model, models.Nonlinear):
+        return f"{count}: {equation(solved, analysis.document.conventions.rounding).headline}"
+    return f"{count}: {model.title.lower()}"
+
+
+def _every_quantity(series: Series, runs: Sequence[Outcome]) -> Iterator[list[Quantity | None]]:
+    """For each result, parameter and read-off, its value in each run."""
+    for at in range(len(series.results)):
+        found = (one.answers[at] if one.answers else None for one in runs)
+        yield [answer.quantity if isinstance(answer, Answer) else None for answer in found]
+    for name in dict.fromkeys(q.name for one in runs for q in one.parameters):
+        yield [next((q for q in one.parameters if q.name == name), None) for one in runs]
+    for at in range(len(series.readings)):
+        read = (one.readings[at] if one.readings else None for one in runs)
+        yield [v[0].found if isinstance(v, list) and len(v) == 1 else None for v in read]
+
+
+def _quantities(found: list[Quantity | None], conventions: Conventions) -> TableColumn:
+    first, rule = next(one for one in found if one), conventions.rounding
+    if any(one and one.unit != first.unit for one in found):
+        return first.name, [quantity_text(one, rule) if one else "–" for one in found]
+    heading = axis_label(first.name, first.unit, brackets=conventions.labels == "brackets")
+    return heading, [bare_text(one, rule) for one in found]
+
+
+def _statistics(series: Series, runs: Sequence[Outcome]) -> Iterator[TableColumn]:
+    fits = [one.fitted.fit if isinstance(one.fitted, Solved) else None for one in runs]
+    if isinstance(series.model, models.Level):
+        yield (
+            "s.d.",
+            [number(sample_sd(one.fitted.y), 3) if one.parameters else "–" for one in runs],
+        )
+    elif any(fits):
+        yield "R²", [near_one(f.r_squared) if f and f.r_squared is not None else "–" for f in fits]
+    if isinstance(series.model, models.Level | models.NoModel):
+        yield "n", [f"{len(one.fitted.rows):,}" for one in runs]
+
+
+def _unlabelled(analysis: GraphAnalysis, series: Series) -> Iterator[TextLine]:
+    variables = analysis.tables[series.table]
+    if series.split and (split_by := variables.table.split_by) is not None:
+        labels = variables[split_by].column
+        if rows := Rows.where(~labels.cells.filled & variables[series.y].filled):
+            text = f"{counted(len(rows), 'row')} left out, having no {labels.name}"
+            yield TextLine("look", f"{text}: {rows.in_words()}.")
+
+
+def run_remarks(analysis: GraphAnalysis, series: Series) -> Iterator[TextLine]:
+    """What holds for every run is said once. The rest is said with the runs that it holds for."""
+    runs = analysis.by_series[series.id]
+    said: dict[tuple[str, str], tuple[TextLine, list[Part]]] = {}
+    for outcome in runs:
+        for line in _about_one(outcome, series, series.id in analysis.unknowns):
+            said.setdefault((line.kind, line.text), (line, []))[1].append(outcome.fitted.part)
+    particular = []
+    if series.own_ranges:
+        ranged = (one.fitted for one in runs if one.fitted.series.x_range)
+        each = "; ".join(f"{fitted.part.label}, {range_text(fitted)}" for fitted in ranged)
+        yield TextLine(
+            "note", f"Fitted over these ranges: {each}.", offer=Offer("Change", Deed.RANGE)
+        )
+    for line, parts in said.values():
+        if len(parts) == len(runs):
+            yield line
+        else:
+            names = [part.label for part in parts]
+            names = names if len(names) <= 6 else [*names[:5], f"{len(names) - 5} more"]
+            offer = (
+                replace(line.offer, run=parts[0].key) if line.offer and len(parts) == 1 else None
+            )
+            particular.append(line._replace(text=f"{listed(names)}: {line.text}", offer=offer))
+    looks = [line for line in particular if line.kind == "look"]
+    yield from (line for line in particular if line not in looks[_MOST_REMARKS:])
+    if more := len(looks[_MOST_REMARKS:]):
+        yield TextLine("look", f"There are {more} more such remarks.")
+
+
+def _about_one(outcome: Outcome, series: Series, unknowns_listed: bool) -> Iterator[TextLine]:
+    fitted = outcome.fitted
+    if isinstance(fitted, Unsolved):
+        yield TextLine("note", why_no_fit(fitted))
+    for result, answer in zip(series.results, outcome.answers, strict=False):
+        if isinstance(answer, Problem):
+            yield TextLine("note", f"{result.name} cannot be calculated. {answer}")
+        elif answer.agreement:
+            verdict = "agrees" if answer.agreement.agrees else "does not agree"
+            yield TextLine("note", f"{result.name} {verdict} with {result.accepted}.")
+    if any(
+        isinstance(found, list) and any(one.extrapolated for one in found)
+        for found in outcome.readings
+    ):
+        yield TextLine("note", "What is read off is extrapolated.")
+    if isinstance(fitted, Solved):
+        yield from worse_than_the_mean(fitted)
+        yield from fit_notes(outcome, briefly=True)
+    for line in row_notes(fitted, unknowns_listed=unknowns_listed):
+        if not (series.own_ranges and line.offer and line.offer.deed is Deed.RANGE):
+            yield line

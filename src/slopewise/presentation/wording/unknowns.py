@@ -1,0 +1,33 @@
+"""A calibration's unknowns, as a table."""
+
+from collections.abc import Iterator
+
+from slopewise.analysis.fitted import Fitted
+from slopewise.analysis.unknowns import MOST_LISTED, Unknowns
+from slopewise.document.document import Conventions
+from slopewise.presentation.wording.data_table import heading_text
+from slopewise.presentation.wording.notes import listed
+from slopewise.presentation.wording.quantities import bare_text
+from slopewise.presentation.wording.text_line import TextLine, table_line
+
+
+def unknown_lines(
+    unknowns: Unknowns, fitted: Fitted, conventions: Conventions
+) -> Iterator[TextLine]:
+    x, y, samples = fitted.xs[0].name, fitted.y_variable.name, unknowns.samples
+    if not samples:
+        yield TextLine("note", f"For an unknown, add a row with its {y}, and leave its {x} empty.")
+        return
+    filled = [i for i in range(len(unknowns.columns)) if not i or any(s.values[i] for s in samples)]
+    yield table_line(["unknown", *(heading_text(unknowns.columns[i], conventions) for i in filled)])
+    for sample in samples:
+        cells = [bare_text(sample.values[i], conventions.rounding) for i in filled]
+        yield table_line([sample.name + (" †" if sample.extrapolated else ""), *cells])
+    if any(sample.extrapolated for sample in samples):
+        yield TextLine("look", "† Outside the range of the standards, so it is extrapolated.")
+    if unreached := [sample.name for sample in samples if not sample.values[0]]:
+        yield TextLine("look", f"The curve gives no single {x} for {listed(unreached[:12])}.")
+    if any(len(sample.rows) > 1 for sample in samples):
+        yield TextLine("note", "Rows with the same name and dilution are averaged.")
+    if unknowns.count > MOST_LISTED:
+        yield TextLine("note", f"These are the first {MOST_LISTED} rows. The table has them all.")
