@@ -14,7 +14,7 @@ settings.register_profile(
     suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("quick")
-pytest.register_assert_rewrite("support", "driver", "monkey")
+pytest.register_assert_rewrite("support", "driver", "monkey", "labs")
 
 
 @pytest.fixture

@@ -3,34 +3,10 @@
 from pypdf import PdfReader
 from PySide6.QtCore import Qt
 
-from slopewise.document.cells.headings import join_heading
-from slopewise.files.resources import example_name, examples
-from support import PENDULUM, document, result
+from labs import check, form, readings
+from support import PENDULUM
 
 SHIFT = Qt.KeyboardModifier.ShiftModifier
-
-
-def example(name):
-    (path,) = [p for p in examples()["Labs (simulated data)"] if example_name(p) == name]
-    return document(path.read_bytes())
-
-
-def readings(name, which=slice(None), separator=","):
-    columns = [column for column in example(name).tables[0].columns if not column.formula][which]
-    head = [join_heading(column.name, column.unit) for column in columns]
-    rows = zip(*(column.cells.text.tolist() for column in columns), strict=True)
-    return "".join(separator.join(row) + "\n" for row in [head, *rows])
-
-
-def check(lab, name, *expected):
-    assert example(name).note.startswith("Simulated data.")
-    assert result(lab.model.document) == result(example(name))
-    assert [words for words in expected if words not in lab.result] == []
-
-
-def form(lab, shortcut, text, *then):
-    lab.expect(lab.fill(text), *then)
-    lab.key(shortcut)
 
 
 def uncertainty(lab, position, rule):
@@ -197,6 +173,8 @@ def test_calorimetry(lab):
 
 
 def test_a_lab_opens_from_the_empty_window(lab):
+    assert "Pendulum" not in lab.result
+    lab.link("Labs with one graph")
     lab.link("Pendulum")
     assert lab.notice.startswith("Simulated data.")
     assert (lab.window.files.path, lab.window.isWindowModified()) == (None, False)

@@ -153,7 +153,7 @@ def test_layout_and_folder_are_remembered(lab, tmp_path):
 
 def test_every_example_opens_with_a_result(lab):
     paths = [path for group in examples().values() for path in group]
-    assert len(paths) == 16
+    assert len(paths) == 22
     for path in paths:
         lab.menu(example_name(path))
         assert "±" in lab.result, path

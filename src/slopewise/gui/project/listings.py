@@ -11,10 +11,10 @@ from slopewise.gui.widgets.widgets import caption
 
 
 def list_examples(menu: QMenu, choose: Callable[[Path], None]) -> None:
-    for paths in examples().values():
-        menu.addSeparator()
+    for group, paths in examples().items():
+        submenu = menu.addMenu(caption(group))
         for path in paths:
-            menu.addAction(caption(example_name(path)), partial(choose, path))
+            submenu.addAction(caption(example_name(path)), partial(choose, path))
 
 
 def list_recent(
