@@ -57,6 +57,26 @@ def table(folder, rows):
     return str(path)
 
 
+def runs_table(folder):
+    path, t = folder / "runs.csv", np.tile(np.arange(200) / 10, 50)
+    setting = np.repeat(np.arange(1, 51), 200)
+    y = np.random.default_rng(0).normal(setting * t, 1)
+    np.savetxt(path, np.c_[t, y, setting], "%.3f", ",", header="t (s),U (V),m (g)", comments="")
+    return str(path)
+
+
+def across_rows(folder):
+    formulas = ["v = derivative(U, t)", "w = integral(v*U, t) - mean(U where t < 5)"]
+    options = [f"--column={formula}" for formula in formulas]
+    options += ["--ux=0.0001", "--x=t", "--y=U", "--uy=0.1", "--model=none", "--result=a = last(w)"]
+    for rows in (250_000, 1_000_000):
+        (runs,) = compare(
+            [[sys.executable, "-m", "slopewise", "fit", table(folder, rows), *options]], 3
+        )
+        report(f"An integral of a derivative, with ±, {rows:,} rows", seconds(runs), unit="s")
+        report("  resident memory", runs[0][1], unit="MB")
+
+
 def main(folder):
     os.environ["BENCHMARK_FOLDER"] = str(folder)
     ours, plain = compare([[*WINDOW, kind, "start"] for kind in ("slopewise", "plain")], 9)
@@ -80,6 +100,9 @@ def main(folder):
         figure(ten, "edit"),
         figure(one, "edit"),
     )
+    (runs,) = compare([[*WINDOW, "slopewise", "runs", runs_table(folder)]], 3)
+    report("Edit to frame, one of 50 runs with their table of fits", figure(runs, "edit"))
+    across_rows(folder)
     (dragging,) = compare([[*WINDOW, "slopewise", "drag", table(folder, 100)]], 3)
     report("Mouse move to frame, own line with 100 squares", figure(dragging, "drag"))
     for rows in (100_000, 1_000_000):
@@ -100,5 +123,6 @@ def main(folder):
         report(f"A million rows in the window: {name}", time_taken)
 
 
-with tempfile.TemporaryDirectory() as scratch:
-    main(Path(scratch))
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as scratch:
+        main(Path(scratch))

@@ -57,6 +57,18 @@ def add_nine_curves(window):
         QApplication.processEvents()
 
 
+def plot_the_fits(window):
+    """The file has a column of settings, by which it is split."""
+    from slopewise.document.edits import deriving, runs
+
+    document = window.model.document
+    first = document.series[0]
+    document = runs.split_series(document, first.id, document.tables[0].columns[-1].id)
+    window.model.replace(deriving.add_table_of_fits(document, first.id))
+    while window.model.pending:
+        QApplication.processEvents()
+
+
 def main(kind, job, path=None):
     application = QApplication([])
     application.setStyle("Fusion")
@@ -81,12 +93,17 @@ def main(kind, job, path=None):
             window.pages.setCurrentWidget(window.working)
         if job == "graphs":
             add_nine_curves(window)
+        if job == "runs":
+            plot_the_fits(window)
         value = float(cells.index(3, 1).data())
 
         def edit(step):
-            return frames.after(
-                lambda: cells.setData(cells.index(3, 1), f"{value + step / 50:.4f}")
-            )
+            def act():
+                cells.setData(cells.index(3, 1), f"{value + step / 50:.4f}")
+                while job == "runs" and window.model.pending:
+                    QApplication.processEvents()
+
+            return frames.after(act)
 
         steps = range(1, 60 if cells.rowCount() < 5000 else 8)
         figures["edit"] = statistics.median(map(edit, steps))
