@@ -66,7 +66,7 @@ def runs_table(folder):
 
 
 def across_rows(folder):
-    formulas = ["v = derivative(U, t)", "w = integral(v*U, t) - mean(U where t < 5)"]
+    formulas = ["v = derivative(U, t)", "w = integral(v*U, t) - mean(U^2 where t < 5)"]
     options = [f"--column={formula}" for formula in formulas]
     options += ["--ux=0.0001", "--x=t", "--y=U", "--uy=0.1", "--model=none", "--result=a = last(w)"]
     for rows in (250_000, 1_000_000):

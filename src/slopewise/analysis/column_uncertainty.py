@@ -59,7 +59,7 @@ def _sizes(parts: dict[Source, Any], variable: Variable) -> dict[Source, Floats]
     for key, scatter in variable.scatters.items():
         if own := own_parts(parts, key):
             quoted = quoted_parts(own, scatter).values()
-            sizes[Source(key, "shared")] = combine(quoted) * (
+            sizes[Source("fit", "shared", of_fit=key)] = combine(quoted) * (
                 np.nan if scatter.scale is None else 1
             )
     return sizes

@@ -59,7 +59,7 @@ class CurveReader:
             own = own_uncertainty(y)
             sizes = np.where(own > 0, own, self.nearest_bars(y.value))
         parts = {source: part for source, part in y.parts.items() if source.is_common}
-        source = Source(f"reading off\t{self.key}", "reading", dof=self.scatter.dof)
+        source = Source("reading off", "reading", dof=self.scatter.dof, of_fit=self.key)
         return Uncertain(y.value, parts | {source: sizes * scale})
 
     def nearest_bars(self, y: Floats) -> Floats:

@@ -147,8 +147,7 @@ def _stitched(column: Column, table: Table, groups: Mapping[str, Variables]) -> 
         if variable.extrapolated is not None:
             beyond[rows] = variable.extrapolated
         for source, part in variable.parts.items():
-            name = "its fit" if source.name in variable.scatters else source.name.partition("\t")[0]
-            alike = source._replace(name=name, makeup=None, dof=math.inf)
+            alike = source._replace(makeup=None, dof=math.inf, of_fit="")
             if alike not in parts:
                 parts[alike] = np.zeros(count)
             parts[alike][rows] = part

@@ -10,7 +10,14 @@ from slopewise.analysis.distribution import Distribution, distribution_of
 from slopewise.analysis.fitted import Fitted, Plotted, Solved, Unsolved
 from slopewise.analysis.fitting import unsolved
 from slopewise.analysis.lines import other_lines
-from slopewise.analysis.quantities import Derived, Quantity, Scatters, Usable, quantity
+from slopewise.analysis.quantities import (
+    Derived,
+    Quantity,
+    Scatters,
+    Usable,
+    quantity,
+    standardised,
+)
 from slopewise.analysis.readings import ReadValue, read_off
 from slopewise.analysis.results import Answer
 from slopewise.document import models, references
@@ -20,6 +27,7 @@ from slopewise.maths.fits.diagnostics import Findings, examine
 from slopewise.maths.fits.fit import NoFit
 from slopewise.maths.fits.linear import decimals
 from slopewise.maths.fits.other_lines import Straight
+from slopewise.maths.formulas.propagation import Uncertain
 
 MOST_EXAMINED = 20_000
 """Among more points than this, the second look would flag what nobody could see."""
@@ -53,6 +61,14 @@ class Outcome:
         """Its parameters and results."""
         answered = (answer for answer in self.answers if isinstance(answer, Answer))
         return self.parameters_as("") | {a.quantity.name: a.usable for a in answered if a.usable}
+
+    @cached_property
+    def as_quoted(self) -> dict[str, Uncertain]:
+        """The same, with the fits' parts at the size that is quoted."""
+        numbers = {name: usable.derived.number for name, usable in self.usables.items()}
+        return {
+            n: Uncertain(one.value, standardised(one, self.scatters)) for n, one in numbers.items()
+        }
 
     def parameters_as(self, suffix: str) -> dict[str, Usable]:
         fitted, found = self.fitted, {}

@@ -126,7 +126,10 @@ def quantity(
     quoted = float(combine((share.quoted for share in shares), linear=linear))
     if not math.isfinite(quoted + textbook):
         return unknown
-    constants = {s.name: part for s, part in others.items() if s.kind == "constant"}
+    constants: dict[str, float] = {}
+    for source, part in others.items():
+        if source.kind == "constant":
+            constants[source.name] = math.hypot(constants.get(source.name, 0), part)
     constants = {name: part for name, part in constants.items() if part > 1e-4 * quoted}
     if len(constants) > 1 or (constants and len(shares) > 1):
         rest = [part for s, part in others.items() if s.kind != "constant"]

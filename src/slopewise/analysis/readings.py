@@ -44,7 +44,7 @@ class ReadValue:
 
 def read_off(fitted: Solved, asked: ReadOff) -> list[ReadValue] | Problem:
     """A curve may reach one y several times."""
-    own = Source(f"reading\t{fitted.key}", "reading", 1000 * asked.number)
+    own = Source("read-off", "reading", 1000 * asked.number, of_fit=fitted.key)
     if fitted.is_level:
         return Problem("A mean is the same at every x.")
     try:

@@ -5,11 +5,9 @@ from dataclasses import replace
 
 import numpy as np
 
-from slopewise.analysis.fitted import Solved
 from slopewise.analysis.from_fits import are_same
 from slopewise.analysis.meanings import measured_meaning
 from slopewise.analysis.outcome import Outcome
-from slopewise.analysis.quantities import standardised
 from slopewise.analysis.repeats import of_repeats
 from slopewise.analysis.shared_axes import meaning_change
 from slopewise.analysis.variable import Variable, broken
@@ -89,40 +87,37 @@ def _sets(groups: Groups, keys: Sequence[str], series: Series, variable: Variabl
 def _of_fits(
     column: Column, name: str, runs: Sequence[Outcome | None], source: Variables
 ) -> Variable:
-    """A run's own errors are its row's. A constant, or another series' fit, is common to all."""
     found = [outcome.usables.get(name) if outcome else None for outcome in runs]
     first = next((usable.meaning for usable in found if usable), None)
     if not first:
         return broken(column, len(runs), Problem(f"No run has a value for {name}."))
     numbers = np.full(len(runs), np.nan)
     parts: dict[Source, Floats] = {}
-    rough = any(
-        o and isinstance(o.fitted, Solved) and o.fitted.scatter.parameter_dof < ENOUGH_REPEATS - 1
-        for o in runs
-    )
+    solved = (one.solved for one in runs if one and one.parameters)
+    rough = any(fitted.scatter.parameter_dof < ENOUGH_REPEATS - 1 for fitted in solved)
     for row, (outcome, usable) in enumerate(zip(runs, found, strict=True)):
         change = usable and meaning_change(usable.meaning, first)
-        if not outcome or not usable or not change:
-            continue
-        number, fitted = usable.derived.number, outcome.fitted
-        numbers[row] = change(float(number.value))
-        for one, part in standardised(number, outcome.scatters).items():
-            if one.kind == "fit" and one.name == fitted.key:
-                one = Source("each fit", "few repeats" if rough else "reading", one.number)
-            elif one.kind == "fit":
-                one = Source(
-                    "another fit",
-                    "constant",
-                    one.number,
-                    (one.name,),
-                    outcome.scatters[one.name].parameter_dof,
-                )
-            elif not one.is_common or (
-                one.makeup and one.makeup.readings == (fitted.part.table, fitted.part.key)
-            ):
-                one = Source(one.name.partition("\t")[0], "reading", one.number % 1000)
-            parts.setdefault(one, np.zeros(len(runs)))[row] += part * change.factor
+        if outcome and change:
+            number = outcome.as_quoted[name]
+            numbers[row] = change(float(number.value))
+            for one, part in number.parts.items():
+                in_table = _among_runs(one, outcome, rough=rough)
+                parts.setdefault(in_table, np.zeros(len(runs)))[row] += part * change.factor
     linear = source.conventions.propagation == "linear"
     return Variable(
         column, first.label, first.named(column.name), numbers, (), parts=parts, linear=linear
     )
+
+
+def _among_runs(source: Source, outcome: Outcome, *, rough: bool) -> Source:
+    """A run's own errors are its row's. A constant, or another series' fit, is common to all."""
+    fitted = outcome.fitted
+    if source.kind == "fit" and source.name == fitted.key:
+        return Source("each fit", "few repeats" if rough else "reading", source.number)
+    if source.kind == "fit":
+        dof = outcome.scatters[source.name].parameter_dof
+        return Source("another fit", "constant", source.number, dof=dof, of_fit=source.name)
+    from_its_rows = source.makeup and source.makeup.readings == (fitted.part.table, fitted.part.key)
+    if from_its_rows or source.of_fit == fitted.key:
+        return Source(source.name, "reading", source.number)
+    return source._replace(kind="constant")

@@ -113,7 +113,9 @@ def fill_table(document: Document, table_id: int, other: Document) -> Document:
         own = {document.column(series.x[0]).id: (other.column(first.x[0]).name, "")}
         if isinstance(series.model, models.Custom):  # so that its formula says x
             document = name_columns(document, table_id, own)
-        x_range = series.x_range and replace(series.x_range, column=first.x[0])
+        x_range = None  # unless it was of x, since its column is going
+        if series.x_range and series.x_range.column == series.x[0]:
+            x_range = replace(series.x_range, column=first.x[0])
         document = document.with_series(replace(document.find_series(series_id), x_range=x_range))
     for series_id in series_ids:
         document = choose_columns(document, series_id, first.x, first.y)

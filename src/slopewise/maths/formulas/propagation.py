@@ -42,6 +42,8 @@ class Source(NamedTuple):
     dof: float = math.inf
     """Of a size that is itself estimated from a scatter."""
     makeup: Makeup | None = None
+    of_fit: str = ""
+    """The key of the fit that it belongs to, if each fit has one such."""
 
     @property
     def is_common(self) -> bool:
