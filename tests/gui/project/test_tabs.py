@@ -125,3 +125,9 @@ def test_export_settings_belong_to_the_graph(lab, tmp_path):
     assert exported("d.svg") == (False, True)
     lab.press("Copy image")
     assert QApplication.clipboard().image().width() in (1889, 1890)
+
+
+def test_going_from_a_short_wide_table_to_a_long_narrow_one(lab, write):
+    lab.window.open(write("a,b,c,d\n1,2,3,4\n", "1.csv"), write("x,y\n" + "1,2\n" * 9, "2.csv"))
+    lab.key("Ctrl+PgDown")
+    assert (len(lab.rows), len(lab.rows[0])) == (10, 2)

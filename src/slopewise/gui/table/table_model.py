@@ -134,29 +134,14 @@ class TableModel(QAbstractTableModel):
         self._variables = list(variables := self._selection.variables)
         self._calculated = {i for i, column in enumerate(table.columns) if not column.is_entered}
         plotted = (variables[i] for one in document.series_from(table.id) for i in one.columns)
-        self._needed = {column.id for variable in plotted for column in variable.inputs}
+        found = (variable for variable in self._variables if variable.scatters)
+        self._needed = {column.id for variable in (*plotted, *found) for column in variable.inputs}
         self._count, self._left_out = table.row_count, _left_out(table, series)
         rows = max(1, table.row_count) if table.derivation else table.row_count + 1
         columns = len(table.columns)
-        if rows > self._rows:
-            self.beginInsertRows(_ROOT, self._rows, rows - 1)
-            self._rows = rows
-            self.endInsertRows()
-        elif rows < self._rows:
-            self.beginRemoveRows(_ROOT, rows, self._rows - 1)
-            self._rows = rows
-            self.endRemoveRows()
-        if columns > self._columns:
-            self.beginInsertColumns(_ROOT, self._columns, columns - 1)
-            self._columns = columns
-            self.endInsertColumns()
-        elif columns < self._columns:
-            self.beginRemoveColumns(_ROOT, columns, self._columns - 1)
-            self._columns = columns
-            self.endRemoveColumns()
-        headings = [self._heading(variable) for variable in self._variables]
-        if headings != self._headings:
-            self._headings = headings
+        was_headings, self._headings = self._headings, list(map(self._heading, self._variables))
+        self._resize(rows, columns)
+        if self._headings != was_headings:
             self.headerDataChanged.emit(Qt.Orientation.Horizontal, 0, columns - 1)
         alike = (
             was_needed == self._needed
@@ -168,6 +153,25 @@ class TableModel(QAbstractTableModel):
             self.dataChanged.emit(self.index(0, 0), self.index(rows - 1, columns - 1))
         for cell in cells or ():
             self.dataChanged.emit(self.index(*cell), self.index(*cell))
+
+    def _resize(self, rows: int, columns: int) -> None:
+        """Columns first, since the view measures them as soon as rows arrive."""
+        if columns > self._columns:
+            self.beginInsertColumns(_ROOT, self._columns, columns - 1)
+            self._columns = columns
+            self.endInsertColumns()
+        elif columns < self._columns:
+            self.beginRemoveColumns(_ROOT, columns, self._columns - 1)
+            self._columns = columns
+            self.endRemoveColumns()
+        if rows > self._rows:
+            self.beginInsertRows(_ROOT, self._rows, rows - 1)
+            self._rows = rows
+            self.endInsertRows()
+        elif rows < self._rows:
+            self.beginRemoveRows(_ROOT, rows, self._rows - 1)
+            self._rows = rows
+            self.endRemoveRows()
 
 
 def _left_out(table: Table, series: Series) -> list[Rows]:
