@@ -94,3 +94,15 @@ def test_the_fit_in_a_result_is_what_is_read_off(model):
         found = answer(doc, formula)
         assert found.value == pytest.approx(reading.found.value)
         assert found.uncertainty == pytest.approx(reading.found.uncertainty, rel=1e-5)
+
+
+def test_an_area_is_refused_where_x_starts_again_but_not_round_a_loop():
+    assert "several runs" in str(answer(table(x=[0, 1, 2, 3, 4] * 2, y=range(10)), "area(y, x)"))
+    assert answer(table(x=[0, 2, 2, 0, 0], y=[3, 3, 1, 1, 3]), "area(y, x)").value == 4
+
+
+def test_a_peaks_area_above_its_baseline_and_within_the_range():
+    doc = table(x=range(7), y=[9, 11, 12, 16, 14, 15, 30])
+    options = "--model", "joined", "--x-range", "1:5"
+    assert answer(doc, "peak_area(y, x)", *options).value == pytest.approx(3)
+    assert answer(doc, "area(y, x)", *options).value == pytest.approx(55)

@@ -156,7 +156,7 @@ def test_a_formula_serves_for_every_run_and_other_units_are_converted():
     doc = with_fits(configured(content, "--uy", "0.1", "--runs"))
     assert variable(doc, "slope").numbers == pytest.approx([1.05, 2.05])
     assert [one.fitted.y_variable.bars[0] for one in analysed(doc).series] == pytest.approx(
-        [0.1, 10]
+        [0.1, 0.1]
     )
     assert slopes(configured(content, "--y", "L1/max(L1)", "--runs")) == pytest.approx(
         [1.05 / 3.1, 2.05 / 6.1]
@@ -253,7 +253,7 @@ def test_a_sample_that_the_curve_does_not_reach_blocks_no_other():
         ("high", False, False),
         ("far", True, True),
     ]
-    assert "The curve gives no single c for high." in result(doc)
+    assert "The curve does not reach high" in result(doc)
 
 
 def test_a_dilution_is_multiplied_or_divided_by_and_never_guessed():
@@ -276,3 +276,59 @@ def test_a_fit_of_a_column_that_uses_that_fit_says_so():
 def test_the_table_command_gives_a_column_that_uses_the_fit(cli, write):
     out = cli("table", write(FIVE + ",14\n"), "--x", "x", "--y", "y", "--column", "c = x_at(y)")[1]
     assert [round(float(text), 3) for text in out.splitlines()[-1].split(",")[1:]] == [14, 3, 0.493]
+
+
+BEER = "name,c,A\nblank,0,0.2\n,1,0.6\n,2,1.01\n,3,1.39\nX,,0.8\nX,,1.2\n"
+
+
+def with_unknowns(doc):
+    return add_unknowns(doc, doc.series[0].id)
+
+
+def first_unknown(doc):
+    (unknowns,) = analysed(doc).unknowns.values()
+    return unknowns.samples[0].values[0]
+
+
+def test_taking_off_the_blank_afterwards_moves_no_unknown():
+    doc = with_unknowns(document(BEER))
+    net = columns.add_calculated(doc, doc.tables[0].id, "net", "A - first(A)")
+    net = graphs.plot_column(net, doc.series[0].id, doc.next_id, "auto")
+    assert (net.series[0].y, variable(net, "c found").column.formula) == (doc.next_id, "x_at(net)")
+    assert first_unknown(net).value == pytest.approx(first_unknown(doc).value)
+    with pytest.raises(Problem, match="c found is read off this fit"):
+        series_edits.swap_axes(doc, doc.series[0].id)
+
+
+def test_repeats_of_an_unknown_show_their_disagreement_until_one_is_left_out():
+    doc = with_unknowns(document(BEER))
+    assert first_unknown(doc).uncertainty == pytest.approx(0.5, rel=0.02)
+    assert first_unknown(configured(doc, "--exclude", "6")).value == pytest.approx(1.5, rel=0.01)
+
+
+def test_runs_in_other_units_give_their_parameters_in_the_firsts():
+    doc = configured(
+        "t1 (s),y1,t2 (min),y2\n0,0,0,0\n60,6,1,3\n120,12,2,6\n",
+        "--runs",
+        "--result",
+        "r = slope/slope_y1",
+    )
+    ratio = analysed(doc).series[1].answers[0].quantity
+    assert (slopes(doc), ratio.value, ratio.unit) == (
+        pytest.approx([0.1, 0.05]),
+        pytest.approx(0.5),
+        "",
+    )
+
+
+def test_every_well_of_a_plate_is_a_run():
+    wells = {f"{row}{n}": [0, n] for row in "ABCDE" for n in range(1, 11)}
+    assert len(slopes(configured(table(t=[0, 1], **wells), "--runs"))) == 50
+
+
+def test_long_format_opens_on_its_sweep_and_labels_can_be_filled_down():
+    doc = table(Temp=MASS, Time=T, Abs=Y)
+    assert [doc.column(i).name for i in doc.series[0].columns] == ["Time", "Abs"]
+    sparse = table(run=np.where(T == 0, LABELS, ""), t=T, y=Y)
+    filled = configured(rows.fill_down(sparse, 0), "--by", "run")
+    assert slopes(filled) == pytest.approx([line.slope for line in LINES])

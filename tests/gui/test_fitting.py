@@ -235,7 +235,7 @@ def test_handing_in(lab, tmp_path):
     )
     assert (tmp_path / "fitted.csv").read_text("utf-8-sig").splitlines()[1] == "0,1,-1,2"
     lab.menu("Copy table for a report")
-    assert '<th align="right">&lt;b&gt;&amp;y</th>' in QApplication.clipboard().mimeData().html()
+    assert ">&lt;b&gt;&amp;y</th>" in QApplication.clipboard().mimeData().html()
     lab.menu("Caption as LaTeX")
     assert (
         QApplication.clipboard()

@@ -98,7 +98,8 @@ def _fitted(points: Points, variables: Variables, stopped: Callable[[], bool]) -
     for variable in (*xs, y):
         if variable.is_broken:
             raise Problem(f"{variable.name} cannot be calculated. {variable.problem}")
-    if points.part.columns and not any(column.id in points.part.columns for column in y.inputs):
+    swapped = {*points.part.columns, *points.part.columns.values()}
+    if swapped and not swapped.intersection(column.id for column in y.inputs):
         raise Problem(f"The other runs have no column like {y.name}.")
     if isinstance(series.model, models.NoModel):
         return Plotted(**_fields(points))

@@ -16,7 +16,7 @@ class Marks:
     points: list[tuple[float, float]] = field(default_factory=list)
     lines: list[tuple[Floats, Floats]] = field(default_factory=list)
     areas: list[tuple[Floats, Floats]] = field(default_factory=list)
-    """The points from which each reaches down to y = 0."""
+    """Their outlines."""
 
 
 def find_marks(tree: Tree, points: Points, scope: ResultScope) -> Marks:
@@ -36,8 +36,10 @@ def find_marks(tree: Tree, points: Points, scope: ResultScope) -> Marks:
             marks.lines.append((x.numbers[rows], line[rows]))
             across, up = (_met_at(node, name, scope) for name in (x_name, y_name))
             marks.points.append((across, up))
-        elif node.function == "area" and columns == [y_name, x_name]:
-            marks.areas.append((x.numbers[rows], y.numbers[rows]))
+        elif node.function in ("area", "peak_area") and columns == [y_name, x_name]:
+            xs, ys = x.numbers[rows], y.numbers[rows]
+            base = np.zeros(2) if node.function == "area" else ys[[-1, 0]]
+            marks.areas.append((np.append(xs, xs[[-1, 0]]), np.append(ys, base)))
         elif columns == [y_name, x_name]:
             at, rows = float(scope.evaluate(node).value), rows[np.argsort(x.numbers[rows])]
             marks.points.append((at, float(np.interp(at, x.numbers[rows], y.numbers[rows]))))

@@ -51,6 +51,11 @@ def plain_columns(variables: Variables) -> list[Column]:
 
 
 def with_fitted_values(analysis: GraphAnalysis, table_id: int) -> list[Column]:
+    if (
+        len({outcome.fitted.part.table for outcome in analysis.series if outcome.fitted.part.key})
+        > 1
+    ):
+        return _runs_one_below_another(analysis)
     variables = analysis.tables[table_id]
     columns = plain_columns(variables)
     found: dict[object, tuple[Variable, Floats, Floats]] = {}
@@ -70,6 +75,24 @@ def with_fitted_values(analysis: GraphAnalysis, table_id: int) -> list[Column]:
         for word, values in zip(("fitted", "residual"), both, strict=True):
             name = free_name(f"{word} {y.name}", {column.name for column in columns})
             columns.append(_of_numbers(-len(columns), name, y.unit, values))
+    return columns
+
+
+def _runs_one_below_another(analysis: GraphAnalysis) -> list[Column]:
+    """For runs in several tables: just the points that were fitted."""
+    runs = [one.fitted for one in analysis.series if one.fitted.part.key]
+    residuals = [r.fit.residuals if isinstance(r, Solved) else r.y * np.nan for r in runs]
+    x, y = runs[0].plotted_x, runs[0].y_variable
+    labels = Cells.read([run.part.label for run in runs for _ in run.rows])
+    found = {
+        x.name: (x.unit, [run.x for run in runs]),
+        y.name: (y.unit, [run.y for run in runs]),
+        f"fitted {y.name}": (y.unit, [r.y - own for r, own in zip(runs, residuals, strict=True)]),
+        f"residual {y.name}": (y.unit, residuals),
+    }
+    columns = [Column(0, free_name("run", found), "", Measured.of(labels))]
+    for name, (unit, values) in found.items():
+        columns.append(_of_numbers(len(columns), name, unit, np.concatenate(values)))
     return columns
 
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from slopewise.analysis.curve_reader import CurveReader
-from slopewise.analysis.fitted import Fitted, Solved
+from slopewise.analysis.fitted import Fitted, Plotted, Solved
 from slopewise.analysis.from_fits import FromFits
 from slopewise.analysis.lines import half_spread
 from slopewise.analysis.marks import Marks, find_marks
@@ -72,6 +72,8 @@ def answers(
     extremes = [lines[name] for name in ("steepest", "shallowest") if name in lines]
     fits = FromFits(names, reader_of(fitted))
     kept = ~fitted.series.excluded.mask(fitted.variables.table.row_count)
+    if isinstance(fitted, Plotted):  # whose range can be for nothing else
+        kept[fitted.left_out] = False
     scope = ResultScope(fits, fitted.variables.scope, kept)
     found: list[Answer | Problem] = []
     for result in fitted.series.results:

@@ -8,12 +8,13 @@ from slopewise.analysis.part import Part
 from slopewise.document import references
 from slopewise.document.cells.cells import Cells
 from slopewise.document.cells.measured import Measured
-from slopewise.document.column import Column
+from slopewise.document.column import Column, Formula
 from slopewise.document.document import Document, Table
-from slopewise.document.edits.amounts import in_its_unit
+from slopewise.document.naming import free_name
 from slopewise.document.runs import shared_names_of
 from slopewise.document.series import Series
 from slopewise.document.uncertainty_rules import amounts_in, is_counts
+from slopewise.maths.formulas.formula import spell
 
 
 def run_tables(
@@ -32,12 +33,13 @@ def run_tables(
         before = {column.id: column for column in old.columns} if old else {}
         columns = []
         for column in (column for column in table.columns if column.id in needed):
+            made = [column]
             if column.id in own:
-                column = _with_readings(column, every[own[column.id]])
+                made = _with_readings(column, every[own[column.id]], document.names(table.id))
             elif column.is_entered and run.table != table.id:
                 blank = Cells.blank(document.table(run.table).row_count)
-                column = replace(column, content=Measured.of(blank, column.unit))
-            columns.append(before[column.id] if before.get(column.id) == column else column)
+                made = [replace(column, content=Measured.of(blank, column.unit))]
+            columns += [before[one.id] if before.get(one.id) == one else one for one in made]
         new = (
             old
             if old and are_same(old.columns, columns)
@@ -46,13 +48,17 @@ def run_tables(
         yield new, Part(run.table, run.label, run.label, columns=own, names=names)
 
 
-def _with_readings(column: Column, own: Column) -> Column:
-    """An uncertainty that is an amount is the run's own. One that is a formula is shared."""
-    rule = (
-        in_its_unit(column.uncertainty, column.unit)
-        if own.unit != column.unit
-        else column.uncertainty
-    )
-    if own.uncertainty and (is_counts(own.uncertainty) or amounts_in(own.uncertainty)):
-        rule = own.uncertainty
-    return replace(column, unit=own.unit, content=own.content, uncertainty=rule)
+def _with_readings(column: Column, own: Column, taken: list[str]) -> list[Column]:
+    """Readings in another unit stand in a column of their own, and are converted by a formula.
+
+    An uncertainty that is an amount is the run's own. One that is a formula is shared.
+    """
+    unit, own_unit = column.values.unit, own.values.unit
+    has_amount = own.uncertainty and (is_counts(own.uncertainty) or amounts_in(own.uncertainty))
+    if not unit or not own_unit or unit == own_unit:
+        rule = own.uncertainty if has_amount else column.uncertainty
+        return [replace(column, content=own.content, uncertainty=rule)]
+    name = free_name(f"{column.name} in {own_unit}", taken)
+    readings = replace(own, name=name, uncertainty=own.uncertainty if has_amount else "")
+    converted = replace(column, unit=unit, content=Formula(spell(name)))
+    return [readings, replace(converted, uncertainty="") if has_amount else converted]

@@ -13,7 +13,6 @@ from slopewise.analysis.shared import Shared
 from slopewise.analysis.supplied import supplied_to
 from slopewise.analysis.variables import Given, Variables
 from slopewise.document.document import Document, Table
-from slopewise.document.edits.amounts import range_in
 from slopewise.document.series import Series
 from slopewise.maths.formulas.formula import mentions_summed_up
 
@@ -87,17 +86,11 @@ def runs_of(
             )
             for table, part in (run_tables(document, series, earlier) if series.runs else ())
         ]
-    return [(_as_its_own(series, one, own), one) for one in found] or [(series, own)]
+    return [(_as_its_own(series, one.part), one) for one in found] or [(series, own)]
 
 
-def _as_its_own(series: Series, variables: Variables, lead: Variables) -> Series:
-    part, x_range = variables.part, series.range_of(variables.part.key)
-    if (
-        x_range
-        and x_range is series.x_range
-        and variables[x_range.column].unit != lead[x_range.column].unit
-    ):
-        x_range = range_in(x_range, lead[x_range.column].unit)
+def _as_its_own(series: Series, part: Part) -> Series:
+    x_range = series.range_of(part.key)
     excluded = part.own_rows((series.run(part.key) or series).excluded)
     return replace(series, excluded=excluded, x_range=x_range, split=False, runs=(), own_ranges=())
 

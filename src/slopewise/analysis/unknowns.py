@@ -1,6 +1,5 @@
 """The unknowns beside a calibration, as its columns give them."""
 
-import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -14,7 +13,8 @@ from slopewise.document.document import Document
 from slopewise.document.series import Series
 from slopewise.document.unknowns import found_columns, name_column
 from slopewise.maths.arrays import Indexes
-from slopewise.maths.formulas.propagation import combine
+from slopewise.maths.formulas.propagation import Uncertain, combine
+from slopewise.maths.formulas.summaries import mean_of_repeats
 
 MOST_LISTED = 400
 
@@ -47,7 +47,8 @@ def unknowns_of(
     if not columns or not any(outcome.parameters for outcome in runs):
         return None
     x, y = variables[series.x[0]], variables[series.y]
-    rows = np.flatnonzero(np.isnan(x.numbers) & ~x.undefined & ~np.isnan(y.numbers))
+    kept = ~series.excluded.mask(len(y.numbers))
+    rows = np.flatnonzero(kept & np.isnan(x.numbers) & ~x.undefined & ~np.isnan(y.numbers))
     named = name_column(variables.table, series) or next(iter(x.inputs), None)
     readings = {column.id for column in y.inputs}
     settings = [c for v in columns for c in v.inputs if c.id not in readings]
@@ -68,16 +69,15 @@ def unknowns_of(
 
 
 def _mean(variable: Variable, rows: Indexes) -> Quantity | None:
-    """What the rows share does not average down."""
-    if np.isnan(value := float(variable.numbers[rows].mean())):
+    """What the rows share does not average down. Repeats that disagree give their own scatter."""
+    if np.isnan(values := variable.numbers[rows]).any():
         return None
-    parts = (
-        part[rows].sum()
-        if source.is_common or source.kind == "shared"
-        else np.hypot.reduce(part[rows])
-        for source, part in variable.parts.items()
-    )
-    spread = float(combine(parts, linear=variable.linear)) / len(rows)
+    shared = [p[rows] for s, p in variable.parts.items() if s.is_common or s.kind == "shared"]
+    own = {s: p[rows] for s, p in variable.parts.items() if not s.is_common and s.kind != "shared"}
+    with np.errstate(all="ignore"):
+        mean = mean_of_repeats(Uncertain(values, own))
+    parts = [*map(np.mean, shared), *map(np.hypot.reduce, mean.effects.parts.values()), mean.spread]
+    spread = float(combine(parts, linear=variable.linear))
     known = None if np.isnan(spread) else spread
-    dof = min((scatter.dof for scatter in variable.scatters.values()), default=math.inf)
-    return Quantity(variable.name, value, known, variable.unit, known, dof)
+    dof = min([mean.dof, *(scatter.dof for scatter in variable.scatters.values())])
+    return Quantity(variable.name, float(mean.value), known, variable.unit, known, dof)

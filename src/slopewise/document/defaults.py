@@ -82,7 +82,7 @@ def first_axes(columns: Sequence[Column]) -> tuple[Column, Column]:
             not _varies(column)
             or (_is_time(column) and after is not None and after.values.unit in ("s", "ms", "min")),
             column.heading is Heading.BLANK and not _is_counter(column),
-            _is_counter(column),
+            _is_counter(column) or _labels_runs(column, columns),
         )
         for column, after in zip(columns, following, strict=True)
     }
@@ -117,6 +117,29 @@ def _is_uncertainty(column: Column, names: set[str]) -> bool:
     subjects = headings.uncertainty_subjects(column.name)
     named = headings.names_an_uncertainty(column.name) or any(s.lower() in names for s in subjects)
     return named and not (column.values.numbers < 0).any()
+
+
+def _labels_runs(column: Column, columns: Sequence[Column]) -> bool:
+    """It holds one setting for each sweep of another column, as Temp does beside Time."""
+    if column.measured.rows_per_value < 3 or len(columns) < 3:
+        return False
+
+    def changes(of: Column) -> int:
+        return int((np.diff(of.values.numbers[:4000]) != 0).sum())
+
+    sweeps = (
+        c for c in columns if c.measured.rows_per_value >= 2 and _varies(c) and not _is_counter(c)
+    )
+    blocks = 3 * changes(column) < min(4000, len(column.cells))
+    return blocks and any(
+        changes(sweep) > 2 * changes(column) and _sweeps(sweep) for sweep in sweeps
+    )
+
+
+def _sweeps(column: Column) -> bool:
+    """It rises step by step, and starts again."""
+    steps = np.diff(column.values.numbers[:4000])
+    return bool(0 < 2 * (steps < 0).sum() <= (steps > 0).sum())
 
 
 def _is_counter(column: Column) -> bool:

@@ -33,6 +33,7 @@ class Place(Enum):
     PEAK = "peak"
     TROUGH = "trough"
     AREA = "area"
+    PEAK_AREA = "peak_area"
 
 
 PLACE_WORDS = {
@@ -40,6 +41,7 @@ PLACE_WORDS = {
     Place.PEAK: "Peak",
     Place.TROUGH: "Trough",
     Place.AREA: "Area under the points",
+    Place.PEAK_AREA: "Baseline-corrected area",
 }
 
 
@@ -61,6 +63,7 @@ def results_for(document: Document, series: Series) -> dict[str, Result]:
     found |= {words: place_on(document, series, place) for place, words in PLACE_WORDS.items()}
     found["Largest value"] = Result(f"largest {up.name}", f"max({y})")
     found["Where the points reach a level"] = Result(f"{across.name} there", f"meets({y}, 0, {x})")
+    found["The points' height at an x"] = Result(f"{up.name} there", f"meets({x}, 0, {y})")
     if series.model in models.STRAIGHT:
         line = f"y_at({x} - {_offset(document, series)})"
         found["0.2% offset yield"] = Result("yield", f"meets({y}, {line}, {y})")
@@ -73,7 +76,7 @@ def place_on(
     across, up = document.column(series.x[0]), document.column(series.y)
     x, y = spell(across.name), spell(up.name)
     condition = f" where {within.low} ≤ {x} ≤ {within.high}" if within else ""
-    name = place.value if place is Place.AREA else f"{place.value} {across.name}"
+    name = "area" if place in (Place.AREA, Place.PEAK_AREA) else f"{place.value} {across.name}"
     name = free_name(name, [result.name for result in series.results])
     return Result(name, f"{place.value}({y}, {x}{condition})")
 

@@ -17,6 +17,7 @@ from slopewise.maths.units.unit import is_surely_a_unit
 
 _NUMBERING = re.compile(r"[\d.,#_\s]+")
 _RUN_WORDS = re.compile(r"(?i)(run|trial|data|set|test|latest|nr|no)?[.:#]*")
+_WELL = re.compile(r"[A-H]\d{1,2}")
 _JOINTS = " :_-,"
 
 
@@ -85,7 +86,10 @@ def _like_y(
     if not lead or table.derivation:
         return None, []
     ys = _namesakes(table, lead)
-    if len(ys) < 2 and not evident:
+    on_a_plate = sum(bool(_WELL.fullmatch(column.name)) for column in table.measured) >= 12
+    if on_a_plate and _WELL.fullmatch(lead.name):
+        ys = [column for column in table.measured if _WELL.fullmatch(column.name)]
+    elif len(ys) < 2 and not evident:
         ys = [c for c in _of_one_kind(table, lead) if c is lead or c.id not in behind]
     usable = 2 <= len(ys) <= MOST_RUNS and sum(y.id in behind for y in ys) == 1
     return (lead, ys) if usable else (None, [])

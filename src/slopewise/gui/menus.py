@@ -44,7 +44,7 @@ _LAYERS = [
     Id.LEGEND,
 ]
 _AXES = [Id.BACK_TO_FIT, Id.LIMITS, Id.ORIGIN, Id.LOG_X, Id.LOG_Y]
-_PLACES = Menu("&Find on the graph", [[Id.STEEPEST, Id.PEAK, Id.TROUGH, Id.AREA]])
+_PLACES = Menu("&Find on the graph", [[Id.STEEPEST, Id.PEAK, Id.TROUGH, Id.AREA, Id.PEAK_AREA]])
 _MEANS = Menu("Average repeate&d readings", [[Id.MEANS, Id.MEANS_WITH_SD]])
 _LATEX = Menu("Copy as LaTe&X", [[Id.RESULT_AS_LATEX, Id.CAPTION_AS_LATEX, Id.TABLE_AS_LATEX]])
 
@@ -88,7 +88,7 @@ _MENU_BAR: dict[str, Entries] = {
     "&Data": [
         [Id.EDIT_COLUMN, Id.PROMOTE_FIRST_ROW, Id.ADD_CALCULATED, Id.CONSTANTS, Id.CONVENTIONS],
         [*_ROWS, *_INSERTING, *_MOVING, Id.REMOVE_COLUMNS],
-        _SORTING,
+        [*_SORTING, Id.FILL_DOWN],
         [Menu("Tabl&es", [*TABLE_TABS, [Id.NEXT_TABLE]])],
     ],
     "F&it": [

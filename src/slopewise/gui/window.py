@@ -226,7 +226,7 @@ class MainWindow(QMainWindow):
         model.stack.indexChanged.connect(lambda _: self.commands.update(Id.UNDO, Id.REDO))
         self.files.stateChanged.connect(partial(self.commands.update, Id.REREAD))
         model.refused.connect(self.notices.refuse)
-        model.documentChanged.connect(self.notices.drop_refusal)
+        model.documentChanged.connect(self.notices.drop_if_passing)
         model.replaced.connect(self.table.setFocus)
         selection.trialChanged.connect(self._show_pages)
         self.notices.left.connect(self.table.setFocus)

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import count
+from itertools import count, takewhile
 
 import numpy as np
 
@@ -21,6 +21,7 @@ from slopewise.document.graph import Graph
 from slopewise.document.naming import free_name
 from slopewise.document.series import Series
 from slopewise.errors import Problem
+from slopewise.maths.formulas.formula import mentions_summed_up
 from slopewise.maths.units.unit import is_surely_a_unit
 
 _SETTING = re.compile(
@@ -82,7 +83,11 @@ def add_table_of_means(document: Document, series_id: int, *, with_sd: bool = Fa
     x_ids = tuple(twins[column_id] for column_id in series.x)
     model = models.NoModel() if isinstance(series.model, models.Level) else series.model
     means = Series(0, 0, table.id, 0, x_ids, twins[y.id], model, split=series.split)
-    return _with_graph(document.with_table(table), means)
+    lacking = set(source.names) - set(table.names)
+    results = tuple(takewhile(lambda r: not mentions_summed_up(r.formula, lacking), series.results))
+    return _with_graph(
+        document.with_table(table), replace(means, results=results if model == series.model else ())
+    )
 
 
 def _carried(

@@ -22,6 +22,7 @@ from slopewise.document.models import NoModel
 from slopewise.document.naming import checked_name, copy_name, free_name, numbered_name
 from slopewise.document.runs import other_runs_columns
 from slopewise.document.series import Series
+from slopewise.document.unknowns import found_columns
 from slopewise.errors import Problem
 from slopewise.maths.formulas.formula import mentions
 
@@ -45,7 +46,7 @@ def plot_column(document: Document, series_id: int, column_id: int, place: Placi
         used = mentions(document.column(column_id).formula, document.names(table.id))
         if document.column(series.y).name in used:
             place = "y"
-        elif document.column(series.x[0]).name in used:
+        elif document.column(series.x[0]).name in used and not found_columns(document, series):
             place = "x"
     if place == "y" and column_id not in series.x:
         return choose_columns(document, series_id, series.x, column_id)

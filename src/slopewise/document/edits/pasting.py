@@ -117,6 +117,9 @@ def fill_table(document: Document, table_id: int, other: Document) -> Document:
         if series.x_range and series.x_range.column == series.x[0]:
             x_range = replace(series.x_range, column=first.x[0])
         document = document.with_series(replace(document.find_series(series_id), x_range=x_range))
+    document = document.with_table(
+        replace(table, columns=document.table(table_id).columns + columns)
+    )
     for series_id in series_ids:
         document = choose_columns(document, series_id, first.x, first.y)
     document = document.with_table(replace(table, columns=columns))

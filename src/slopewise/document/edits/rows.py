@@ -53,6 +53,16 @@ def clear_cells(document: Document, cleared: Mapping[int, Rows]) -> Document:
     return trimmed(document, table.id)
 
 
+def fill_down(document: Document, column_id: int) -> Document:
+    """Each empty cell takes the label above it, unless its whole row is empty."""
+    column, table = document.column(column_id), document.table_of(column_id)
+    check_takes_cells(column)
+    above = np.maximum.accumulate(np.where(column.cells.filled, np.arange(table.row_count), -1))
+    in_use = np.any([other.cells.filled for other in table.measured], axis=0)
+    content = column.measured.take(np.where(in_use, above, -1))
+    return document.with_column(replace(column, content=content))
+
+
 def insert_rows(document: Document, table_id: int, row: int, number: int) -> Document:
     table = document.table(table_id)
     _check_own_rows(table)

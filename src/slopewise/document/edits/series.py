@@ -5,6 +5,7 @@ from typing import Literal
 
 from slopewise.document import models, references
 from slopewise.document.checks import check_counts
+from slopewise.document.column import Formula
 from slopewise.document.defaults import first_axes, with_lone_column
 from slopewise.document.document import Document
 from slopewise.document.edits.amounts import range_in
@@ -14,6 +15,7 @@ from slopewise.document.naming import checked_name
 from slopewise.document.rows import Rows
 from slopewise.document.series import Comparison, Series, XRange
 from slopewise.errors import Problem
+from slopewise.maths.formulas.formula import functions_in, renamed_within
 
 
 def choose_columns(document: Document, series_id: int, x: tuple[int, ...], y: int) -> Document:
@@ -26,7 +28,33 @@ def choose_columns(document: Document, series_id: int, x: tuple[int, ...], y: in
         graph = replace(graph, x=replace(graph.x, limits=NO_LIMITS))
     if y != series.y:
         graph = replace(graph, y=replace(graph.y, limits=NO_LIMITS))
-    return document.with_graph(graph).with_series(replace(series, x=x, y=y))
+    document = _with_read_offs_following(document, series, x, y)
+    return document.with_graph(graph).with_series(
+        replace(document.find_series(series_id), x=x, y=y)
+    )
+
+
+def _with_read_offs_following(
+    document: Document, series: Series, x: tuple[int, ...], y: int
+) -> Document:
+    """x_at(A) must become x_at(net A) when that is plotted, or the unknowns would all be wrong."""
+    changes = {"x_at": (series.y, y), "y_at": (series.x[0], x[0])}
+    table, results = document.table_of(series.y), list(series.results)
+    behind = references.columns_needed(document.table_of(y), [*x, y])
+    for function, (old, new) in changes.items():
+        names = table.names, function, document.column(old).name, document.column(new).name
+        for column in (
+            c for c in document.columns if c.fit_used == series.id and c.id not in behind
+        ):
+            if function not in functions_in(column.formula):
+                continue
+            text = renamed_within(column.formula, *names)
+            if (function == "x_at" and x != series.x) or (new != old and text == column.formula):
+                raise Problem(f"{column.name} is read off this fit. Plot that on a new graph.")
+            if text != column.formula:
+                document = document.with_column(replace(column, content=Formula(text, series.id)))
+        results = [replace(r, formula=renamed_within(r.formula, *names)) for r in results]
+    return document.with_series(replace(series, results=tuple(results)))
 
 
 def swap_axes(document: Document, series_id: int) -> Document:

@@ -13,6 +13,7 @@ from slopewise.document.edits import series as edits
 from slopewise.document.edits.columns import promote_first_row
 from slopewise.document.edits.constants import set_conventions
 from slopewise.document.edits.graphs import add_next_series, set_limits
+from slopewise.document.edits.rows import fill_down
 from slopewise.document.edits.unknowns import add_unknowns
 from slopewise.document.graph import NO_LIMITS, Limits
 from slopewise.document.series import Comparison, ReadOff, Result
@@ -94,6 +95,8 @@ class FitCommands:
                 self._runs.fit_all()
             case Deed.SPLIT if isinstance(offer.about, Column):
                 self._runs.split_by(offer.about)
+            case Deed.FILL_DOWN if isinstance(offer.about, Column):
+                self._model.apply("Fill down", partial(fill_down, column_id=offer.about.id))
             case Deed.TABLE_OF_FITS:
                 self._runs.plot_the_fits()
             case Deed.TABLE_OF_MEANS:

@@ -25,6 +25,7 @@ _PLACES = {
     Id.PEAK: Place.PEAK,
     Id.TROUGH: Place.TROUGH,
     Id.AREA: Place.AREA,
+    Id.PEAK_AREA: Place.PEAK_AREA,
 }
 
 

@@ -66,7 +66,7 @@ class RunCommands:
         if self._model.apply("Plot the fits", edit):
             x = self._model.document.column(self._selection.series.x[0])
             if x.is_entered and not x.cells.filled.any():
-                self._notices.say(
+                self._notices.hint(
                     f"Type each run's mass, concentration or the like under {x.name}."
                 )
 

@@ -37,6 +37,7 @@ class TableCommands:
                 "Draw a &given curve…",
                 partial(self._forms.calculate, None, "curve"),
             ),
+            Command(Id.FILL_DOWN, "&Fill empty cells from above", self._fill_down),
             Command(Id.CONSTANTS, "Cons&tants…", self._forms.constants),
             Command(Id.INSERT_ROWS, "&Insert rows", self._insert_rows, ("Ctrl+I",)),
             Command(Id.REMOVE_ROWS, "&Remove rows", self._remove_rows, ("Ctrl+Del",)),
@@ -82,6 +83,9 @@ class TableCommands:
     def _promote_first_row(self) -> None:
         edit = partial(columns.promote_first_row, table_id=self._selection.table.id)
         self._model.apply("Use row 1 as headings", edit)
+
+    def _fill_down(self) -> None:
+        self._model.apply("Fill down", partial(rows.fill_down, column_id=self._column.id))
 
     def _insert_rows(self) -> None:
         table, selected = self._selection.table, self._view.selected_rows()

@@ -18,7 +18,7 @@ class NoticeBar(QFrame):
 
     def __init__(self) -> None:
         super().__init__()
-        self._tint, self._is_refusal = _NOTE, False
+        self._tint, self._is_passing = _NOTE, False
         self.label = plain_label()
         self.label.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self._buttons: list[QPushButton] = []
@@ -49,10 +49,15 @@ class NoticeBar(QFrame):
     def refuse(self, text: str) -> None:
         """A warning that holds only until the next edit."""
         self.warn(text)
-        self._is_refusal = True
+        self._is_passing = True
 
-    def drop_refusal(self) -> None:
-        if self._is_refusal:
+    def hint(self, text: str) -> None:
+        """Likewise, for what to do next."""
+        self.say(text)
+        self._is_passing = True
+
+    def drop_if_passing(self) -> None:
+        if self._is_passing:
             self.clear()
 
     def paintEvent(self, event: QPaintEvent) -> None:
@@ -72,6 +77,6 @@ class NoticeBar(QFrame):
             button = self._buttons.pop()
             button.hide()
             button.deleteLater()
-        self._is_refusal = False
+        self._is_passing = False
         self.label.clear()
         self.hide()

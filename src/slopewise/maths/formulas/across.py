@@ -20,6 +20,7 @@ _RUNNING: dict[str, Callable[..., Uncertain]] = {
 }
 _PLACES: dict[str, Callable[..., Summary]] = {
     "area": summaries.area,
+    "peak_area": summaries.peak_area,
     "steepest": places.steepest,
     "peak": places.peak,
     "trough": places.trough,
@@ -54,6 +55,8 @@ class AcrossRows:
         if node.function == "diff":  # which bridges no gap, or diff(x)/diff(t) would be wrong
             return running.diff(arguments[0] * np.where(known, 1, np.nan))
         arguments = [one.take(rows) for one in arguments]
+        if node.function in (*_RUNNING, "area", "peak_area"):
+            running.check_one_sweep(arguments[1].value)
         if node.function in _RUNNING:
             return _spread_over(_RUNNING[node.function](*arguments), known)
         if node.function in _PLACES:

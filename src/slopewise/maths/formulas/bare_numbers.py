@@ -22,7 +22,7 @@ _FAMILIAR = (9.81, 981, 8.314, 0.0821, 1.987, 4.184, 22.41)
 _SCALED_BY: dict[str, tuple[int, ...]] = {
     **dict.fromkeys(["neg", "abs", "where", "diff", "first", "last", "min", "max"], (1,)),
     **dict.fromkeys(["sum", "sd"], (1,)),
-    **dict.fromkeys(["*", "integral", "area"], (1, 1)),
+    **dict.fromkeys(["*", "integral", "area", "peak_area"], (1, 1)),
     **dict.fromkeys(["/", "derivative"], (1, -1)),
     **dict.fromkeys(["steepest", "peak", "trough"], (0, 1)),
     "meets": (0, 0, 1),

@@ -59,8 +59,12 @@ class _Token(NamedTuple):
     text: str
     start: int
     stop: int
-    summed_up: bool = False
-    """Whether it stands inside a summary such as max(…)."""
+    within: tuple[str, ...] = ()
+    """The functions inside which it stands."""
+
+    @property
+    def summed_up(self) -> bool:
+        return any(function in SUMMARIES for function in self.within)
 
 
 def parse(text: str, names: Collection[str], *, free: bool = False) -> Tree:
@@ -141,6 +145,13 @@ def renamed(
     return text
 
 
+def renamed_within(text: str, names: Collection[str], function: str, old: str, new: str) -> str:
+    for token in reversed(_tokens(text, names)):
+        if token.kind == "name" and token.text == old and function in token.within:
+            text = text[: token.start] + spell(new) + text[token.stop :]
+    return text
+
+
 def _tokens(text: str, names: Collection[str]) -> list[_Token]:
     spaced = sorted((n for n in names if n in text and _BARE.fullmatch(n)), key=len, reverse=True)
     tokens: list[_Token] = []
@@ -172,10 +183,10 @@ def _tokens(text: str, names: Collection[str]) -> list[_Token]:
             kind, word = "function", function
         tokens.append(_Token(kind, _MARKS.get(word, word) if kind == "mark" else word, at, stop))
         at = stop
-    return _with_summaries_marked(tokens)
+    return _with_functions_marked(tokens)
 
 
-def _with_summaries_marked(tokens: list[_Token]) -> list[_Token]:
+def _with_functions_marked(tokens: list[_Token]) -> list[_Token]:
     opened_by: list[str] = []
     marked = []
     for before, token in zip(["", *(t.text for t in tokens)], tokens, strict=False):
@@ -185,7 +196,7 @@ def _with_summaries_marked(tokens: list[_Token]) -> list[_Token]:
             del opened_by[-1:]
         elif token.kind == "mark" and token.text == "," and opened_by[-1:] == ["mean"]:
             opened_by[-1] = ""  # of repeats
-        marked.append(token._replace(summed_up=any(word in SUMMARIES for word in opened_by)))
+        marked.append(token._replace(within=tuple(opened_by)))
     return marked
 
 

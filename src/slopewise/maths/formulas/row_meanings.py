@@ -18,7 +18,8 @@ def meaning_beyond_the_row(
     function = node.function
     if function in FROM_A_FIT:
         if not fit_axes:
-            raise Problem(f"{function} needs a fit with one x.")
+            between = "meets(x, 6, y)" if function == "y_at" else "meets(y, 6, x)"
+            raise Problem(f"{function} needs a fit with one x. Between the points, use {between}.")
         found, given = fit_axes if function == "x_at" else fit_axes[::-1]
         parts = [_like(node, 0, parts[0], given)]
     else:
@@ -41,7 +42,7 @@ def _of_result(node: Call, parts: list[Meaning]) -> Meaning:
         return parts[0].with_parts({}).as_temperature(difference=True)
     if function in ("steepest", "peak", "trough", "meets"):
         return parts[-1]
-    if function in ("derivative", "integral", "area"):
+    if function in ("derivative", "integral", "area", "peak_area"):
         y, x = parts
         unit = y.unit / x.unit if function == "derivative" else y.unit * x.unit
         return Meaning(node, node, unit, max(y.certainty, x.certainty))

@@ -2,6 +2,8 @@
 
 import numpy as np
 
+from slopewise.errors import Problem
+from slopewise.maths.arrays import Floats
 from slopewise.maths.formulas.propagation import Uncertain
 
 
@@ -9,6 +11,17 @@ def diff(y: Uncertain) -> Uncertain:
     """Each row minus the one before."""
     rows = np.arange(len(y.value))
     return (y - y.take(np.maximum(rows - 1, 0))) * np.where(rows > 0, 1, np.nan)
+
+
+def check_one_sweep(x: Floats) -> None:
+    """x may turn round, as in a loop. Where it jumps back and starts again, a new run begins."""
+    steps = np.diff(x) * np.sign(np.median(np.diff(x))) if len(x) > 2 else x[:0]
+    jumps = np.flatnonzero(steps[:-1] < -np.ptp(x) / 2)
+    if len(jumps) and 3 * (steps < 0).sum() < len(steps):
+        raise Problem(
+            f"x starts again after {x[jumps[0]]:.6g}, so these rows hold several runs. "
+            "Split the table by run, or average the repeats."
+        )
 
 
 def derivative(y: Uncertain, x: Uncertain) -> Uncertain:

@@ -45,6 +45,8 @@ def mean_of_repeats(y: Uncertain) -> Summary:
         return mean
     scatter = summary("sd", y).value ** 2
     stated = float(np.mean(own_uncertainty(y) ** 2))
+    if math.isnan(stated):
+        return mean
     if stated and not chi_squared_tail((count - 1) * scatter / stated, count - 1) < _LEVEL:
         return mean
     return Summary(mean.value, mean.effects, math.sqrt((scatter - stated) / count), count - 1)
@@ -52,6 +54,13 @@ def mean_of_repeats(y: Uncertain) -> Summary:
 
 def area(y: Uncertain, x: Uncertain) -> Summary:
     return summary("sum", trapezoids(y, x))
+
+
+def peak_area(y: Uncertain, x: Uncertain) -> Summary:
+    """Above the straight line from the first row to the last."""
+    first, last = np.zeros(len(y.value), np.intp), np.full(len(y.value), len(y.value) - 1)
+    share = (x - x.take(first)) / (x.take(last) - x.take(first))
+    return area(y - y.take(first) - (y.take(last) - y.take(first)) * share, x)
 
 
 def own_uncertainty(y: Uncertain) -> np.ndarray:

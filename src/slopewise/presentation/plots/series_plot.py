@@ -38,6 +38,7 @@ from slopewise.presentation.wording.result import (
     readings,
 )
 from slopewise.presentation.wording.rounding import counted
+from slopewise.presentation.wording.runs import MOST_NAMED_RUNS
 from slopewise.presentation.wording.text_line import as_text
 
 _INKS = scene.BLUE, scene.VERMILION, scene.GREEN, scene.PURPLE, scene.GREY
@@ -49,7 +50,7 @@ _OTHERS = {
     "steepest": Style(scene.GREEN, 1.3, (7, 3)),
     "shallowest": Style(scene.PURPLE, 1.3, (3, 2)),
 }
-_MOST_LINES, _MOST_NAMED_RUNS = 14, 12
+_MOST_LINES = 14
 _MET = Style(scene.GREEN, 1.3, (7, 3))
 GUIDE = Style(scene.GREY, 1, (4, 3))
 
@@ -80,7 +81,7 @@ class SeriesPlot:
             if same and i != index and other.part.key == fitted.part.key:
                 drawn = np.append(other.rows, other.left_out) if i < index else other.rows
                 self.left_out = np.setdiff1d(self.left_out, drawn, assume_unique=True)
-        self._in_a_crowd = len(analysis.by_series[fitted.id]) > _MOST_NAMED_RUNS
+        self._in_a_crowd = len(analysis.by_series[fitted.id]) > MOST_NAMED_RUNS
         count, ink, shape = len(fitted.rows), _INKS[index % 5], _SHAPES[(index + index // 5) % 5]
         size = 7 if count <= 100 else 4 if count <= 2000 else 3
         self.marker = Style(ink, size * (1 if shape == "circle" else 1.3), shape=shape)
@@ -104,7 +105,7 @@ class SeriesPlot:
         ]
         if self._x_bars is not None:
             across += [fitted.x - self._x_bars, fitted.x + self._x_bars]
-        up += [np.zeros(1) for found in self._found if found.areas]
+        up += [y[-2:] for found in self._found for _, y in found.areas]
         return list(map(self.placement.across, across)), list(map(self.placement.up, up))
 
     def _in_view(self, x: Floats, limits: Limits) -> Mask | slice:
@@ -276,10 +277,8 @@ class SeriesPlot:
         for x, y in (line for found in self._found for line in found.lines):
             yield Drawn("others", Curve(*thinned(x, y), _MET), "the line that is met")
         for x, y in (area for found in self._found for area in found.areas):
-            x, y = thinned(x, y)
-            outline = np.append(x, x[[-1, 0]]), np.append(y, [0, 0])
             shade = Style(self.marker.ink, opacity=0.2)
-            yield Drawn("band", Curve(*outline, shade, filled=True), "area")
+            yield Drawn("band", Curve(*thinned(x, y), shade, filled=True), "area")
 
     def results(self) -> tuple[str, ...]:
         if self.fitted.part.key:

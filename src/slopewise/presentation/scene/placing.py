@@ -127,7 +127,7 @@ def thinned(x: Floats, y: Floats) -> tuple[Floats, Floats]:
     size = len(x) // _CROWD
     if size < 4:
         return x, y
-    blocks = y[: len(y) // size * size].reshape(-1, size)
+    blocks = y[: (len(y) - 3) // size * size].reshape(-1, size)
     starts = size * np.arange(len(blocks))
     extremes = starts + blocks.argmin(axis=1), starts + blocks.argmax(axis=1)
     rows = np.unique(np.concatenate([[0], *extremes, np.arange(blocks.size - 1, len(y))]))

@@ -18,7 +18,7 @@ from slopewise.presentation.wording.quantities import quantity_text, series_name
 from slopewise.presentation.wording.result import mean_point_name
 from slopewise.presentation.wording.rounding import counted
 from slopewise.presentation.wording.row_notes import row_notes
-from slopewise.presentation.wording.runs import run_remarks, runs_headline
+from slopewise.presentation.wording.runs import MOST_NAMED_RUNS, run_remarks, runs_headline
 
 
 def caption(analysis: GraphAnalysis, graph: Graph) -> str:
@@ -31,7 +31,8 @@ def caption(analysis: GraphAnalysis, graph: Graph) -> str:
     if others := list(dict.fromkeys(LINE_NAMES[name] for o in fits for name in o.lines)):
         said.append(f"Broken lines: {listed(others)}.")
     for outcome in fits[:1]:
-        if outcome.fitted.has_mean_point and "mean" not in graph.hidden:
+        crowded = len(analysis.by_series[outcome.fitted.id]) > MOST_NAMED_RUNS
+        if outcome.fitted.has_mean_point and "mean" not in graph.hidden and not crowded:
             said.append(f"A diamond marks the {mean_point_name(outcome.solved.fit)}.")
         apart = any(place.panel for place in placements([o.fitted for o in analysis.series]))
         binned = isinstance(outcome.fitted.series.model, models.Histogram)

@@ -80,7 +80,7 @@ def extreme_lines(outcome: Outcome, conventions: Conventions) -> Iterator[TextLi
 
 
 def by_extremes(best: Quantity, spread: float | None, rule: Rule) -> list[TextLine]:
-    if not spread or spread <= 1e-12 * abs(best.value):
+    if spread is None or not spread > 1e-12 * abs(best.value):
         return []
     text = with_unit(measured(best.value, spread, rule), best.unit)
     return [TextLine("answer", f"{text} (from the extremes)", best.name)]

@@ -35,6 +35,7 @@ WITH_A_TABLE = {
     "min(y)": "the smallest",
     "max(y)": "the largest",
     "area(y, x)": "under the points",
+    "peak_area(y, x)": "above the line that joins its ends",
     "steepest(y, x)": "the x where y changes fastest",
     "peak(y, x)": "the x where y is highest",
     "trough(y, x)": "the x where y is lowest",

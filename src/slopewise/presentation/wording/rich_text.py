@@ -1,6 +1,7 @@
 """The caption, the results and the table as HTML, which word processors paste, and as LaTeX."""
 
 import html
+import re
 from collections.abc import Callable, Iterable, Sequence
 from itertools import groupby
 
@@ -24,7 +25,9 @@ def lines_html(lines: Iterable[TextLine], link: Callable[[TextLine], str] = lamb
             rows = [
                 [line.label, line.text] if line.label else line.text.split("\t") for line in group
             ]
-            parts.append(html_table(rows[0], rows[1:]) if kind == "table" else _pairs(rows))
+            parts.append(
+                html_table(rows[0], rows[1:], narrow=True) if kind == "table" else _pairs(rows)
+            )
             continue
         for line in group:
             # A value stays with its uncertainty and its power of ten when the line wraps.
@@ -40,14 +43,13 @@ def lines_html(lines: Iterable[TextLine], link: Callable[[TextLine], str] = lamb
     return "".join(parts)
 
 
-def html_table(head: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
+def html_table(head: Sequence[str], rows: Iterable[Sequence[str]], *, narrow: bool = False) -> str:
     def row(cells: Sequence[str], tag: str) -> str:
-        nowrap = ' style="white-space:nowrap"' if tag == "td" else ""
-        return (
-            "<tr>"
-            + "".join(f'<{tag} align="right"{nowrap}>{html.escape(c)}</{tag}>' for c in cells)
-            + "</tr>"
-        )
+        opening = f'<{tag} align="right" style="white-space:nowrap">'
+        texts = (html.escape(cell) for cell in cells)
+        if narrow and tag == "th":  # a unit goes under its name
+            texts = (re.sub(r" (?=/ |\()", "<br>", text, count=1) for text in texts)
+        return f"<tr>{''.join(f'{opening}{text}</{tag}>' for text in texts)}</tr>"
 
     look = "border-collapse:collapse; border-color:#999; margin:6px 0"
     body = row(head, "th") + "".join(row(cells, "td") for cells in rows)

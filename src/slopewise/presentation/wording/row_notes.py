@@ -4,12 +4,15 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from slopewise.analysis.fitted import Fitted, Solved
+from slopewise.analysis.fitted import Fitted, Plotted, Solved
 from slopewise.analysis.part import Part
 from slopewise.analysis.variable import Variable
 from slopewise.document.cells.numbers import is_missing
 from slopewise.document.rows import Rows
 from slopewise.maths.arrays import Mask
+from slopewise.maths.formulas.formula import functions_in
+from slopewise.maths.formulas.functions import SUMMARIES
+from slopewise.presentation.wording.notes import listed
 from slopewise.presentation.wording.quantities import range_text
 from slopewise.presentation.wording.questions import unknown_unit
 from slopewise.presentation.wording.rounding import counted
@@ -29,9 +32,12 @@ def row_notes(fitted: Fitted, *, unknowns_listed: bool = False) -> Iterator[Text
             offer=Offer("Put back", Deed.PUT_ROWS_BACK),
         )
     if fitted.series.x_range:
-        yield TextLine(
-            "note", f"Fitted only for {range_text(fitted)}.", offer=Offer("Change", Deed.RANGE)
-        )
+        used = "Used" if isinstance(fitted, Plotted) else "Fitted"
+        text = f"{used} only for {range_text(fitted)}."
+        yield TextLine("note", text, offer=Offer("Change", Deed.RANGE))
+        results = [] if isinstance(fitted, Plotted) else fitted.series.results
+        if summing := [r.name for r in results if functions_in(r.formula) & SUMMARIES.keys()]:
+            yield TextLine("note", f"That range does not limit the rows for {listed(summing)}.")
     wanting = fitted.unreadable.mask(count)
     if any(variable.is_broken for variable in variables):
         return  # the formula's own trouble is the whole story

@@ -25,6 +25,8 @@ from slopewise.presentation.wording.row_notes import row_notes
 from slopewise.presentation.wording.text_line import Deed, Offer, TextLine, table_line
 from slopewise.presentation.wording.unknowns import unknown_lines
 
+MOST_NAMED_RUNS = 12
+"""More are drawn as a crowd, with no names and no mean points."""
 _MOST_REMARKS = 8
 TableColumn = tuple[str, list[str]]
 """A heading, and a cell for each run."""
@@ -107,7 +109,8 @@ def _unlabelled(analysis: GraphAnalysis, series: Series) -> Iterator[TextLine]:
         labels = variables[split_by].column
         if rows := Rows.where(~labels.cells.filled & variables[series.y].filled):
             text = f"{counted(len(rows), 'row')} left out, having no {labels.name}"
-            yield TextLine("look", f"{text}: {rows.in_words()}.")
+            offer = Offer(f"Give each the {labels.name} above it", Deed.FILL_DOWN, labels)
+            yield TextLine("look", f"{text}: {rows.in_words()}.", offer=offer)
 
 
 def run_remarks(analysis: GraphAnalysis, series: Series) -> Iterator[TextLine]:

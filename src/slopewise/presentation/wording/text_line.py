@@ -23,6 +23,7 @@ class Deed(Enum):
     LONE_COLUMN = auto()
     RUNS = auto()
     SPLIT = auto()
+    FILL_DOWN = auto()
     TABLE_OF_FITS = auto()
     TABLE_OF_MEANS = auto()
     ZOOM_TO_RANGE = auto()

@@ -26,7 +26,15 @@ def unknown_lines(
     if any(sample.extrapolated for sample in samples):
         yield TextLine("look", "† Outside the range of the standards, so it is extrapolated.")
     if unreached := [sample.name for sample in samples if not sample.values[0]]:
-        yield TextLine("look", f"The curve gives no single {x} for {listed(unreached[:12])}.")
+        yield TextLine(
+            "look", f"The curve does not reach {listed(unreached[:12])}, or does so twice."
+        )
+    for at in filled[1:]:
+        if lacking := [s.name for s in samples if s.values[0] and not s.values[at]]:
+            column, read = unknowns.columns[at], {c.id for c in unknowns.columns[0].inputs}
+            wanting = " or ".join(c.name for c in column.inputs if c.id not in read)
+            why = f", for want of a plain number in {wanting}" if wanting else ""
+            yield TextLine("look", f"There is no {column.name} for {listed(lacking[:12])}{why}.")
     if any(len(sample.rows) > 1 for sample in samples):
         yield TextLine("note", "Rows with the same name and dilution are averaged.")
     if unknowns.count > MOST_LISTED:
