@@ -18,6 +18,7 @@ from slopewise.maths.units.unit import is_surely_a_unit
 _NUMBERING = re.compile(r"[\d.,#_\s]+")
 _RUN_WORDS = re.compile(r"(?i)(run|trial|data|set|test|latest|nr|no)?[.:#]*")
 _WELL = re.compile(r"[A-H]\d{1,2}")
+_DANGLING = re.compile(r" (at|for|with|of|in|bei|à)$")
 _JOINTS = " :_-,"
 
 
@@ -106,7 +107,7 @@ def shared_names_of(document: Document, series: Series) -> dict[int, str]:
     twins: dict[int, list[str]] = {}
     for column, own in (pair for run in series.runs for pair in run.columns):
         twins.setdefault(column, []).append(names[own])
-    return {column: shared_name(tuple(each)) for column, each in twins.items()}
+    return {c: _DANGLING.sub("", shared_name(tuple(each))) for c, each in twins.items()}
 
 
 @lru_cache(maxsize=32)
