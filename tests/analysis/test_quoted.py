@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 import pytest
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 from scipy import stats
 
@@ -49,6 +49,7 @@ def test_percentage_bars_are_those_of_the_fitted_values(rule):
 
 
 @given(st.integers(0, 999), st.sampled_from([0.02, 0.1, 0.2]))
+@example(547, 0.02)  # the best slope is all but zero
 def test_x_at_y_has_fiellers_interval(seed, slope):
     y = np.random.default_rng(seed).normal(1 + slope * X, 0.3)
     (m, b), covariance = np.polyfit(X, y, 1, cov=True)

@@ -53,7 +53,7 @@ def range_over_ellipsoid(tree: Tree, values: Mapping[str, float], axes: Floats) 
         if not (nearness <= 0).any():
             continue
         ends = [
-            found[side][np.abs(nearness[side]).argmin()] - found[0]
+            found[side][np.abs(nearness[side]).argmin()] - np.median(found[near_side])
             for side in (near_side, far_side)
             if side.any()
         ]
