@@ -14,7 +14,7 @@ from matplotlib.transforms import Bbox
 
 from slopewise.files.reading.grid import Progress
 from slopewise.presentation.working.markup import pieces
-from slopewise.presentation.working.typeset import Box, typeset
+from slopewise.presentation.working.typeset import MathBox, typeset
 
 WIDTH, HEIGHT, MARGIN = 595.3, 841.9, 70.9
 """In points, like every length here."""
@@ -81,10 +81,10 @@ class Paper:
         self._top -= 3
 
     def formula(self, markup: str) -> None:
-        lines = [Box()]
+        lines = [MathBox()]
         for box in (typeset(piece, self._measure) for piece in pieces(markup)):
             if lines[-1].width and (lines[-1].width + box.width) * _SIZE > TEXT_WIDTH - 20:
-                lines.append(Box())
+                lines.append(MathBox())
             lines[-1].put(box, lines[-1].width, 0)
         for line in lines:
             size = min(_SIZE, (TEXT_WIDTH - 20) / (line.width or 1))
@@ -133,7 +133,7 @@ class Paper:
             self.turn()
         return full
 
-    def _draw(self, box: Box, x: float, y: float, size: float) -> None:
+    def _draw(self, box: MathBox, x: float, y: float, size: float) -> None:
         for run in box.runs:
             style = "italic" if run.italic else "normal"
             indent = (

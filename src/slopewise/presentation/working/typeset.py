@@ -27,33 +27,33 @@ class TextRun(NamedTuple):
 
 
 @dataclass
-class Box:
+class MathBox:
     width: float = 0.0
     above: float = 0.0
     below: float = 0.0
     runs: list[TextRun] = field(default_factory=list)
     rules: list[list[tuple[float, float]]] = field(default_factory=list)
 
-    def put(self, other: "Box", x: float, y: float) -> None:
+    def put(self, other: "MathBox", x: float, y: float) -> None:
         self.runs += [run._replace(x=run.x + x, y=run.y + y) for run in other.runs]
         self.rules += [[(a + x, b + y) for a, b in rule] for rule in other.rules]
         self.width = max(self.width, x + other.width)
         self.above, self.below = max(self.above, other.above + y), max(self.below, other.below - y)
 
 
-def typeset(markup: str, measure: Measure) -> Box:
+def typeset(markup: str, measure: Measure) -> MathBox:
     return _row(parse(markup), measure, 1.0)
 
 
-def _row(nodes: list[Node], measure: Measure, size: float, *, upright: bool = False) -> Box:
-    box = Box()
+def _row(nodes: list[Node], measure: Measure, size: float, *, upright: bool = False) -> MathBox:
+    box = MathBox()
     for node in nodes:
         if isinstance(node, str):
             for text in filter(None, [node] if upright else re.split("([A-Za-z]+)", node)):
                 italic = not upright and text.isascii() and text.isalpha()
                 run = TextRun(0, 0, text, size, italic)
                 box.put(
-                    Box(measure(text, italic) * size, _ABOVE * size, _BELOW * size, [run]),
+                    MathBox(measure(text, italic) * size, _ABOVE * size, _BELOW * size, [run]),
                     box.width,
                     0,
                 )
@@ -67,32 +67,32 @@ def _row(nodes: list[Node], measure: Measure, size: float, *, upright: bool = Fa
     return box
 
 
-def _fraction(size: float, top: Box, bottom: Box) -> Box:
+def _fraction(size: float, top: MathBox, bottom: MathBox) -> MathBox:
     width, axis = max(top.width, bottom.width) + 0.4 * size, AXIS * size
-    box = Box(width, rules=[[(0.1 * size, axis), (width - 0.1 * size, axis)]])
+    box = MathBox(width, rules=[[(0.1 * size, axis), (width - 0.1 * size, axis)]])
     box.put(top, (width - top.width) / 2, axis + _GAP + top.below)
     box.put(bottom, (width - bottom.width) / 2, axis - 2 * _GAP - bottom.above)
     return box
 
 
-def _root(size: float, inside: Box) -> Box:
+def _root(size: float, inside: MathBox) -> MathBox:
     top, foot, lead = inside.above + 1.5 * _GAP, -inside.below, 0.7 * size
     tick = [(0.05, foot + 0.45 * size), (0.18 * size, foot + 0.55 * size), (0.36 * size, foot)]
     sign = [*tick, (0.6 * size, top), (lead + inside.width + _GAP, top)]
-    box = Box(lead + inside.width + 2 * _GAP, top + _GAP, rules=[sign])
+    box = MathBox(lead + inside.width + 2 * _GAP, top + _GAP, rules=[sign])
     box.put(inside, lead, 0)
     return box
 
 
-def _bar(size: float, inside: Box) -> Box:
+def _bar(size: float, inside: MathBox) -> MathBox:
     tall = any(re.search("[^a-z]", run.text) for run in inside.runs)
     height = (0.9 if tall else 0.7) * size
-    box = Box(above=height + _GAP, rules=[[(0.1 * size, height), (inside.width, height)]])
+    box = MathBox(above=height + _GAP, rules=[[(0.1 * size, height), (inside.width, height)]])
     box.put(inside, 0, 0)
     return box
 
 
-_BUILDERS: dict[str, Callable[..., Box]] = {
+_BUILDERS: dict[str, Callable[..., MathBox]] = {
     "frac": _fraction,
     "sqrt": _root,
     "bar": _bar,
