@@ -2,6 +2,7 @@
 
 import re
 
+from slopewise.maths.units.spelling import GREEK
 from slopewise.maths.units.unit import is_surely_a_unit
 
 _BRACKETED = re.compile(r"(.*?)(\s*)(?:\(((?:[^()]|\([^()]*\))*)\)|\[([^\[\]]*)\])(\s[^()\[\]]*)?")
@@ -17,17 +18,37 @@ _UNCERTAINTY_OF = [
         rf"(.+?)[_ .-]?(?:{_WORDS})",
     )
 ]
+_SIGNS = {"pm": "±", "times": "×", "cdot": "·"}
+_QUANTITY_AND_UNIT = (
+    "V/V",
+    "W/W",
+    "m/mg",
+    "M/mg",
+    "M/mM",
+    "p/Pa",
+    "P/Pa",
+    "p/psi",
+    "P/psi",
+    "d/dm",
+    "D/dpt",
+)
 _COUNTER = re.compile(
     r"#|n[or°º]?\.?|num(ber)?|trial|run|index|idx|id|row|sample|reading|measurement|point|tube|"
     r"student|group|record|item|pt|"
     r"l\.?p\.?|versuch|messung|messpunkt|essai|(\w+ )(no\.?|nr\.?|number|#)|unnamed: 0|",
     re.IGNORECASE,
 )
+_COUNT = re.compile(
+    r"^[nmktxlz]\d?$|order|ordnung|time|zeit|day|\btag|week|month|year|hour|min|sec|age|turn|layer|"
+    r"harmonic|fringe|ring|mode|cycle|drop|generation|dose|conc|volume|mass|load|number of|anzahl",
+    re.IGNORECASE,
+)
 
 
 def split_heading(heading: str) -> tuple[str, str]:
     """The name and unit in `t (s)`, `t [s]`, `t / s` or `t in s`. `u(L)` and `1/T` are names."""
-    text = " ".join(heading.translate(str.maketrans("（）［］", "()[]")).split())
+    text = " ".join(from_latex(heading).translate(str.maketrans("（）［］", "()[]")).split())
+    text = re.sub(r"¡(?=[CFK]?(\W|$))", "°", text)  # as an older Mac writes it
     if len(text) > 200:
         return text, ""
     if (found := re.fullmatch(r"(.+) / (.+)", text)) and found[1].count("(") == found[1].count(")"):
@@ -48,6 +69,7 @@ def split_heading(heading: str) -> tuple[str, str]:
             name.isdigit()
             or (len(name) > 1 and is_surely_a_unit(name))
             or unit in tuple("TLMFHSl")
+            or _is_scaled_by_its_like(name, unit)
             or (name != unit and name.endswith(unit))
         )
         if name and not ratio and is_surely_a_unit(unit):
@@ -55,8 +77,24 @@ def split_heading(heading: str) -> tuple[str, str]:
     return text, ""
 
 
+def _is_scaled_by_its_like(top: str, bottom: str) -> bool:
+    """r/R and W/Wb are ratios, where t/s and p/Pa have units."""
+    same_letter = len(top) == 1 and bottom[:1].lower() == top.lower()
+    return same_letter and f"{top}/{bottom}" not in _QUANTITY_AND_UNIT
+
+
+def from_latex(text: str) -> str:
+    """Δ for \\Delta, and the like."""
+    if "\\" not in text:
+        return text
+    text = re.sub(r"\^?\{?\\(circ|degree|textdegree)\b\}? ?", "°", text)
+    text = re.sub(r"\\(pm|times|cdot)\b", lambda found: _SIGNS[found[1]], text)
+    return re.sub(r"\\([A-Za-z]+) ?", lambda found: GREEK.get(found[1], found[0]), text)
+
+
 def split_uncertainty(heading: str) -> tuple[str, str]:
     """A heading such as `L / cm ± 0.1 cm` or `L (± 0.1 cm)`, as `L / cm` and 0.1 cm."""
+    heading = from_latex(heading)
     found = _PLUS_MINUS.search(heading)
     if not found or not found.start():
         return heading, ""
@@ -100,3 +138,15 @@ def names_an_uncertainty(name: str) -> bool:
 def names_a_counter(name: str) -> bool:
     # A lone n or N is as often an order of diffraction or a number of turns.
     return name.lower() != "n" and _COUNTER.fullmatch(name) is not None
+
+
+def names_an_id(name: str) -> bool:
+    return (
+        re.search(r"(?i:(^|[ _])id|matri(kel|cula)\w*|serial( \w+)?)$|[a-z]I[Dd]$", name)
+        is not None
+    )
+
+
+def names_a_count(name: str) -> bool:
+    """A quantity that is measured in whole numbers from 0 or 1, and so does not just count rows."""
+    return _COUNT.search(name) is not None

@@ -20,5 +20,17 @@ def with_raised_digits(text: str) -> str:
 def plain_spelling(text: str) -> str:
     """One spelling for characters that have several: m² is m^2, and ㏈ is dB."""
     text = re.sub(f"[{RAISED}]+", lambda run: "^" + run[0].translate(_LOWER), text)
-    text = text.replace("º", "°").replace("˚", "°")
+    text = text.replace("º", "°").replace("˚", "°").replace("¡", "°")  # an old Mac's °, misread
     return unicodedata.normalize("NFKC", text).replace("−", "-").replace("–", "-")
+
+
+def _greek() -> dict[str, str]:
+    letters = {
+        unicodedata.name(chr(code)).split()[-1].lower(): chr(code) for code in range(0x3B1, 0x3CA)
+    }
+    letters["lambda"] = letters.pop("lamda")
+    return letters | {name.title(): letter.upper() for name, letter in letters.items()}
+
+
+GREEK = _greek()
+"""By name: theta and Theta."""
