@@ -1,5 +1,6 @@
 """The choices made for the student when a table first arrives."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -16,16 +17,23 @@ from slopewise.document.graph import Graph
 from slopewise.document.naming import free_name
 from slopewise.document.pairing import find_pairs, pair_up
 from slopewise.document.series import Series
+from slopewise.maths.units.unit import Unit, is_surely_a_unit
+
+_SAMPLE = 2000
 
 
-def first_document(columns: Sequence[Column]) -> Document:
-    """Of columns whose ids count from 0."""
+def first_document(columns: Sequence[Column], time: Column | None = None) -> Document:
+    """Of columns whose ids count from 0. `time` was made from the numbers of the samples."""
     if len(columns) < 2:
         blank = Measured.of(Cells.blank(len(columns[0].cells)))
         columns = [*columns, Column(1, free_name("y", [columns[0].name]), "", blank)]
     table = Table(len(columns), "Table 1", tuple(columns))
     graph = Graph(table.id + 1, "Graph 1")
-    x, y = first_axes(columns)
+    if time:
+        signals = [c for c in columns if not (np.diff(c.values.numbers) == 1).all()]
+        x, y = time, next(iter(_ranked(signals, besides=time)), columns[0])
+    else:
+        x, y = first_axes(columns)
     series = Series(graph.id + 1, number=1, table=table.id, graph=graph.id, x=(x.id,), y=y.id)
     pairs = [p for p in find_pairs(columns) if p.sure and p.uncertainty.id not in (x.id, y.id)]
     return with_lone_column(pair_up(Document((table,), (series,), (graph,)), pairs), table.id)
@@ -71,7 +79,18 @@ def _is_blank_or_labels(column: Column) -> bool:
 
 
 def first_axes(columns: Sequence[Column]) -> tuple[Column, Column]:
-    """Columns named x and y, else the first two that are likely to be measurements."""
+    """Columns named x and y, else the first two that are likely to be different measurements."""
+    ranked = _ranked(columns)
+    named = {c.name.lower(): c for c in reversed(ranked) if _has_numbers(c)}
+    if "y" in named:
+        return named.get("x") or next(c for c in ranked if c is not named["y"]), named["y"]
+    both = ranked[0], _ranked(columns, besides=ranked[0])[0]
+    x, y = (column for column in columns if any(column is best for best in both))
+    return x, y
+
+
+def _ranked(columns: Sequence[Column], besides: Column | None = None) -> list[Column]:
+    """The likeliest to be plotted first. With `besides`, to be plotted with that one."""
     paired = {pair.uncertainty.id for pair in find_pairs(columns) if pair.sure}
     names = {column.name.lower() for column in columns}
     following = [*columns[1:], None]
@@ -82,16 +101,33 @@ def first_axes(columns: Sequence[Column]) -> tuple[Column, Column]:
             not _varies(column)
             or (_is_time(column) and after is not None and after.values.unit in ("s", "ms", "min")),
             column.heading is Heading.BLANK and not _is_counter(column),
+            besides is not None and _adds_nothing_to(besides, column),
             _is_counter(column) or _labels_runs(column, columns),
         )
         for column, after in zip(columns, following, strict=True)
     }
-    ranked = sorted(columns, key=lambda column: doubts[column.id])
-    named = {c.name.lower(): c for c in reversed(ranked) if not doubts[c.id][0]}
-    if "y" in named:
-        return named.get("x") or next(c for c in ranked if c is not named["y"]), named["y"]
-    x, y = (column for column in columns if any(column is best for best in ranked[:2]))
-    return x, y
+    return sorted((c for c in columns if c is not besides), key=lambda column: doubts[column.id])
+
+
+def _adds_nothing_to(x: Column, column: Column) -> bool:
+    """As x in another unit does, or a small Δx."""
+    a, b = x.values.numbers[:_SAMPLE], column.values.numbers[:_SAMPLE]
+    if x.is_calculated or column.is_calculated:
+        return False
+    a, b = a[~np.isnan(a + b)], b[~np.isnan(a + b)]
+    if len(a) < 3 or not np.ptp(a) or not np.ptp(b):
+        return False
+    if headings.difference_subject(column.name) == x.name and np.abs(b).max() < np.ptp(a) / 4:
+        return True
+    along = (a - a.mean()) / np.ptp(a)
+    across = (b - b.mean()) / np.ptp(b)
+    miss = np.abs(across - along * (along @ across) / (along @ along)).max()
+    own, other = Unit.parse(x.values.unit), Unit.parse(column.values.unit)
+    if own and other and own != other:
+        return bool(own.factor_to(other) and miss < 0.01)
+    same_name = column.name.casefold().startswith(x.name.casefold())
+    tens = round(math.log10(np.ptp(b) / np.ptp(a)), 9)
+    return bool(miss < 1e-9 and (same_name or (tens and tens % 1 == 0)))
 
 
 def _has_numbers(column: Column) -> bool:
@@ -143,9 +179,19 @@ def _sweeps(column: Column) -> bool:
 
 
 def _is_counter(column: Column) -> bool:
-    if not (headings.names_a_counter(column.name) or column.heading is Heading.BLANK):
-        return False
-    numbers = column.values.numbers[~np.isnan(column.values.numbers)]
+    """Or an ID. Under any name but a quantity's, numbers that count the rows make one."""
+    numbers = column.values.numbers[:_SAMPLE]
+    numbers = numbers[~np.isnan(numbers)]
     steps = np.diff(numbers)
-    # Trial 1, 2, 3 may start again for each setting, and a failed trial may be missing.
-    return bool((numbers % 1 == 0).all() and 2 * (steps == 1).sum() >= len(steps))
+    if (numbers % 1).any() or not len(steps):
+        return False
+    if headings.names_an_id(column.name):
+        return True
+    if headings.names_a_counter(column.name) or column.heading is Heading.BLANK:
+        # Trial 1, 2, 3 may start again for each setting, and a failed trial may be missing.
+        return bool(2 * (steps == 1).sum() >= len(steps))
+    is_measured = is_surely_a_unit(column.values.unit)
+    is_measured = (
+        is_measured or headings.names_a_count(column.name) or column.heading is Heading.NO_HEADER
+    )
+    return not is_measured and len(steps) > 2 and numbers[0] in (0, 1) and bool((steps == 1).all())
