@@ -15,7 +15,7 @@ from slopewise.document.document import Document
 from slopewise.document.edits.columns import add_calculated
 from slopewise.document.edits.graphs import plot_column
 from slopewise.document.edits.merging import add_project
-from slopewise.files.reading.read_grid import ReadOptions
+from slopewise.files.reading.opened import ReadOptions
 from slopewise.files.reading.reader import read_bytes
 from slopewise.files.resources import DOCS, example_name, examples
 from slopewise.gui.state.command_ids import Id

@@ -16,7 +16,7 @@ from slopewise.cli.output import fit_json
 from slopewise.document.document import Document
 from slopewise.document.edits.columns import add_calculated, set_unit
 from slopewise.document.naming import free_name
-from slopewise.files.reading.read_grid import ReadOptions
+from slopewise.files.reading.opened import ReadOptions
 from slopewise.files.reading.reader import read_bytes
 from slopewise.files.saving import lost_in_csv, save_table
 from slopewise.presentation.wording.result import result_lines

@@ -19,8 +19,9 @@ from slopewise.document.document import Document
 from slopewise.document.edits.deriving import add_table_of_fits
 from slopewise.errors import Problem, Question
 from slopewise.files import disk
-from slopewise.files.reading.read_grid import Opened, ReadOptions
-from slopewise.files.reading.reader import open_file
+from slopewise.files.reading.area import Box
+from slopewise.files.reading.opened import Opened, ReadOptions
+from slopewise.files.reading.reader import open_file, open_source
 from slopewise.files.saving import is_project, save_project
 from slopewise.maths.fits.curve_model import never
 from slopewise.presentation.plots.plot import build_scene
@@ -39,7 +40,14 @@ def run(arguments: list[str]) -> int:
             stream.reconfigure(encoding="utf-8", errors="replace")
     try:
         options = parse_arguments(arguments)
-        reading = ReadOptions(options.sheet, options.encoding, "", options.decimal, options.dates)
+        reading = _read_options(options)
+        if options.command == "table" and options.list:
+            for number, table in enumerate(
+                open_source(options.file, reading).tables(options.sheet), 1
+            ):
+                print(number, table.description)
+            sys.stdout.flush()
+            return 0
         opened = open_file(options.file, reading)
         _check_project_name(options)
         said = _table(opened, options) if options.command == "table" else _fit(opened, options)
@@ -53,9 +61,24 @@ def run(arguments: list[str]) -> int:
     except BrokenPipeError:  # as after `| head`; Python would complain again on the way out
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 0
+    if opened.has_others and not (reading.tables or reading.cells):
+        said.append("slopewise table FILE --list shows the others.")
     for note in dict.fromkeys([*opened.notes, *said]):
         print(note, file=sys.stderr)
     return 0
+
+
+def _read_options(options: argparse.Namespace) -> ReadOptions:
+    named = [*options.x, *options.y, options.histogram, options.by]
+    return ReadOptions(
+        sheet=options.sheet,
+        encoding=options.encoding,
+        decimal=options.decimal,
+        dates=options.dates,
+        tables=() if options.table is None else (options.table,),
+        cells=Box.parse(options.cells) if options.cells else None,
+        columns=tuple(filter(None, named)),
+    )
 
 
 def _check_project_name(options: argparse.Namespace) -> None:

@@ -33,6 +33,8 @@ def parse_arguments(arguments: list[str]) -> argparse.Namespace:
     add = parser.add_argument
     add("file", type=Path, help="a text file, a workbook or a .slopewise project")
     add("--sheet", default="", metavar="NAME", help="the sheet of a workbook")
+    add("--table", type=int, metavar="N", help="the table with this number in table --list")
+    add("--cells", metavar="B3:D20", help="this range of the sheet")
     add("--graph", default="", metavar="NAME", help="the graph of a project, if not its first")
     add("--decimal", default="", choices=["point", "comma"], help="the decimal mark")
     add("--dates", default="", choices=["dmy", "mdy"], help="day or month first")
@@ -44,6 +46,8 @@ def parse_arguments(arguments: list[str]) -> argparse.Namespace:
     _add_what_is_fitted(add)
     if command == "fit":
         _add_outputs(add)
+    else:
+        add("--list", action="store_true", help="list the tables in the file")
     # argparse would take a value such as -1e-3 or -ln(T) for another option.
     joined: list[str] = []
     for argument in rest:

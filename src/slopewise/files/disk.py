@@ -69,3 +69,8 @@ def _cause(error: OSError) -> str:
     causes = {errno.ENOSPC: "the disk is full", errno.ENOENT: "there is no such file or folder"}
     cause = causes.get(error.errno or 0, error.strerror or str(error))
     return cause[:1].lower() + cause[1:]
+
+
+def shown(name: str) -> str:
+    """A file's name as text that can be stored, even if its bytes are not UTF-8."""
+    return os.fsencode(name).decode(errors="replace") if not name.isprintable() else name

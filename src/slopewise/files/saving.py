@@ -19,7 +19,7 @@ from slopewise.files import disk
 from slopewise.files.export.csv_writer import Dialect, encode_csv, spelled
 from slopewise.files.project.codec import encode_project
 from slopewise.files.reading.grid import Progress, quiet
-from slopewise.files.reading.read_grid import ReadOptions
+from slopewise.files.reading.opened import ReadOptions
 from slopewise.files.reading.reader import read_bytes
 
 PROJECT_SUFFIX = ".slopewise"

@@ -1,4 +1,5 @@
 import json
+from itertools import permutations
 
 import numpy as np
 import pytest
@@ -7,9 +8,9 @@ from hypothesis import strategies as st
 
 from slopewise.errors import Problem, Question
 from slopewise.files import disk
-from slopewise.files.reading.read_grid import ReadOptions
-from slopewise.files.reading.reader import open_file
-from support import document, names, numbers, opened, texts
+from slopewise.files.reading.opened import ReadOptions
+from slopewise.files.reading.reader import open_file, open_source
+from support import at_path, document, names, numbers, opened, texts
 
 ROWS = "0.5,1.25\n1.5,2.5\n2.5,-3.75\n3.5,4.0\n"
 CLEAN = "t (s),T (°C)\n" + ROWS
@@ -29,6 +30,12 @@ FORMS = {
     "mixed line ends": CLEAN.replace("\n", "\r", 2).replace("\n", "\r\n", 1),
     "double spaced": CLEAN.replace("\n", "\r\r\n"),
     "cp1252": CLEAN.encode("cp1252"),
+    "terminal colours": "\x1b[1;32m" + CLEAN.replace("\n", "\x1b[0m\n\x1b[36m"),
+    "full-width digits": "t (s),T (°C)\n" + ROWS.translate(str.maketrans("0125.", "０１２５．")),
+    "old Mac": CLEAN.encode("mac-roman"),
+    "LaTeX": "$t$ (s) & $T$ ($^\\circ$C) \\\\\n\\hline\n"
+    + ROWS.replace(",", " & ").replace("\n", " \\\\\n"),
+    "dated comment": "# logged 2026-03-12 by the probe\n" + CLEAN,
     "utf-16": CLEAN.encode("utf-16"),
     "NULs and marks": "\ufeff\ufeff" + CLEAN.replace("\n", "\n\0"),
     "quoted decimal commas": '"' + GERMAN.replace(";", '","').replace("\n", '"\n"')[:-1],
@@ -261,3 +268,74 @@ def test_real_lab_files(reference):
         assert used.sum() == case["n"], case["file"]
         line = np.polyfit(x[used], y[used], 1)
         assert line == pytest.approx([case["slope"], case["intercept"]], rel=1e-8), case["file"]
+
+
+def test_every_reading_case(reference, cli):
+    folder, wrong = reference / "cases" / "reading", []
+    cases = json.loads((folder / "cases.json").read_text("utf-8"))
+    assert len(cases) >= 21
+    for case in cases:
+        status, out, errors = cli("fit", folder / case["file"], *case["options"], "--json")
+        for path, value in case["expect"].items() if not status else ():
+            expected = value if isinstance(value, str) else pytest.approx(value, rel=1e-6)
+            if at_path(json.loads(out), path) != expected:
+                wrong.append((case["file"], path, at_path(json.loads(out), path)))
+        wrong += [(case["file"], errors)] if status else []
+    assert wrong == []
+
+
+def test_real_sheets_and_loggers_files(reference):
+    def has_the_line(case, number):
+        path, options = reference / "sheets" / case["file"], ReadOptions(tables=(number,))
+        columns = [column.values.numbers for column in open_file(path, options).document.columns]
+        for x, y in permutations(columns, 2):
+            used = ~np.isnan(x + y)
+            if used.sum() == case["n"] and np.ptp(x[used]):
+                line = np.polyfit(x[used], y[used], 1)
+                if line == pytest.approx([case["slope"], case["intercept"]], rel=1e-6):
+                    return True
+        return False
+
+    cases, missed = json.loads((reference / "sheets" / "expected.json").read_text("utf-8")), []
+    assert len(cases) >= 9
+    for case in cases:
+        count = len(open_source(reference / "sheets" / case["file"], ReadOptions()).tables())
+        if not any(has_the_line(case, number) for number in range(1, count + 1)):
+            missed.append(case["file"])
+    assert missed == []
+
+
+def test_the_notice_names_an_encoding_that_is_not_unicode():
+    assert opened(CLEAN.encode("cp1252")).notes == ("Read the text as Western European (cp1252).",)
+    assert not opened(CLEAN).notes
+
+
+def test_a_start_and_an_increment_make_a_time_column():
+    read = document("X,CH1,Start,Increment\nSequence,Volt,-1e-3,5e-4\n0,1.5\n1,1.25\n2,0.5\n3,0\n")
+    assert axes(read) == ["time", "CH1"]
+    assert numbers(read)[::2] == [[0, 1, 2, 3], [-0.001, -0.0005, 0, 0.0005]]
+
+
+def test_a_plate_and_a_ratio_keep_their_headings():
+    plate = document(",1,2,3\nA,0.11,0.52,0.23\nB,0.14,0.55,0.21\nC,0.12,0.58,0.26\n")
+    assert [name for name, _ in names(plate)[1:]] == ["1", "2", "3"]
+    assert names(document("r/R,v/v0\n" + ROWS)) == [("r/R", ""), ("v/v0", "")]
+
+
+def axes(doc):
+    return [doc.column(i).name for i in (*doc.series[0].x, doc.series[0].y)]
+
+
+@pytest.mark.parametrize(
+    ("heading", "values"),
+    [
+        ("Probe", [1, 2, 3, 4]),
+        ("Student ID", [40213, 40877, 41002, 43950]),
+        ("L (m)", [0.2, 0.35, 0.5, 0.8]),
+        ("ΔL (cm)", [0.1, 0.1, 0.2, 0.2]),
+    ],
+)
+def test_the_first_x_and_y_are_different_measurements(heading, values):
+    columns = {"L (cm)": [20, 35, 50, 80], heading: values, "T (s)": [0.9, 1.2, 1.4, 1.8]}
+    rows = [columns, *zip(*columns.values(), strict=True)]
+    assert axes(document("".join(",".join(map(str, row)) + "\n" for row in rows))) == ["L", "T"]

@@ -2,6 +2,7 @@ import datetime
 import zipfile
 from io import BytesIO
 
+import numpy as np
 import openpyxl
 import pytest
 import xlwt
@@ -99,3 +100,62 @@ def test_cells_formatted_as_percentages():
     book.active["B2"].number_format = book.active["B3"].number_format = "0.00%"
     book.save(out := BytesIO())
     assert numbers(document(out.getvalue()))[1] == [10.2, 50]
+
+
+def formatted(kind, heading, values, code):
+    """A workbook with these beside 1, 2, 3 …, in a number format."""
+    if kind == "xls":
+        book, style = xlwt.Workbook(), xlwt.easyxf(num_format_str=code)
+        sheet = book.add_sheet("Data")
+        sheet.write(0, 0, "m (g)")
+        sheet.write(0, 1, heading)
+        for row, value in enumerate(values, 1):
+            sheet.write(row, 0, row)
+            sheet.write(row, 1, value, style)
+    else:
+        book = openpyxl.Workbook()
+        book.active.append(["m (g)", heading])
+        for row, value in enumerate(values, 1):
+            book.active.cell(row + 1, 1, row)
+            book.active.cell(row + 1, 2, value).number_format = code
+    book.save(out := BytesIO())
+    return out.getvalue()
+
+
+@pytest.mark.parametrize("kind", ["xlsx", "xls"])
+@pytest.mark.parametrize(
+    ("code", "factor"),
+    [("0%", 100), ("0.0\\ %", 100), ("#,##0.0%", 100), ('0.000"%"', 1), ("0.0\\%", 1)],
+)
+def test_every_percent_format_reads_as_it_shows(kind, code, factor):
+    read = document(formatted(kind, "yield (%)", [0.125, 0.25, 0.5], code))
+    assert numbers(read)[1] == [0.125 * factor, 0.25 * factor, 0.5 * factor]
+
+
+@pytest.mark.parametrize("kind", ["xlsx", "xls"])
+@pytest.mark.parametrize("code", ["h:mm:ss", "[h]:mm:ss", "h:mm"])
+def test_times_past_a_day_are_no_dates(kind, code):
+    read = document(formatted(kind, "t", [0, 0.5, 1, 1.25, 2.5], code))
+    assert names(read)[1] == ("t", "s")
+    assert (np.diff(numbers(read)[1]) / 3600).tolist() == [12, 12, 6, 30]
+
+
+@pytest.mark.parametrize(("code", "days"), [("h:mm", 1 / 1440), ("mm:ss", 1 / 86400)])
+def test_minutes_and_seconds_are_what_the_heading_says(code, days):
+    read = document(formatted("xlsx", "t (min:s)", [30 * days, 90 * days, 135 * days], code))
+    assert (names(read)[1], np.diff(numbers(read)[1]).tolist()) == (("t", "s"), [60, 45])
+
+
+def test_formulas_with_no_stored_value_are_explained():
+    read = opened(xlsx({"Data": [["t", "v", "w"], *([k, 2.5 * k, f"=B{k}*2"] for k in (2, 3, 4))]}))
+    assert "3 formulas with no stored value" in " ".join(read.notes)
+
+
+def test_a_data_sheet_comes_before_a_scrap_and_a_visible_one_before_a_hidden_one():
+    long = [["t", "v"], *([k, k * k] for k in range(20))]
+    data = xlsx({"Scrap": TABLE, "Data": long})
+    assert len(numbers(document(data))[0]) == 20
+    book = openpyxl.load_workbook(BytesIO(data))
+    book["Data"].sheet_state = "hidden"
+    book.save(out := BytesIO())
+    assert len(numbers(document(out.getvalue()))[0]) == 2

@@ -214,3 +214,41 @@ def test_the_history_forgets_its_oldest_steps_to_bound_its_memory(lab, monkeypat
     assert lab.model.stack.count() == 3
     lab.key(*["Ctrl+Z"] * 5)
     assert numbers(lab.model.document)[0] == [5, 6, 2, 3, 4]
+
+
+SIDE_BY_SIDE = "t,x,,,m,F\n1,2.1,,,10,0.1\n2,3.9,,,20,0.2\n3,6.2,,,30,0.31\n4,7.9\n5,9.9\n"
+
+
+def choose_tables(lab, choose):
+    def answer(dialog):
+        assert list(map(str, dialog.sheet.outlined)) == ["A1:B6", "E1:F4"]
+        choose(
+            dialog,
+            lambda *cell: dialog.sheet.visualRect(dialog.sheet.model().index(*cell)).center(),
+        )
+        lab.press("OK", dialog)
+
+    lab.open(SIDE_BY_SIDE)
+    lab.expect(answer)
+    lab.press("Other tables")
+    return lab.model.document
+
+
+def test_clicking_a_table_in_the_preview_opens_it(lab):
+    doc = choose_tables(lab, lambda dialog, at: lab.click(dialog.sheet.viewport(), at(2, 5)))
+    assert numbers(doc) == [[10, 20, 30], [0.1, 0.2, 0.31]]
+
+
+def test_dragging_takes_any_range(lab):
+    doc = choose_tables(
+        lab, lambda dialog, at: lab.drag(dialog.sheet.viewport(), at(0, 0), at(3, 1))
+    )
+    assert numbers(doc) == [[1, 2, 3], [2.1, 3.9, 6.2]]
+
+
+def test_ticking_several_gives_a_tab_each(lab):
+    def tick(dialog, _):
+        second = dialog.tables.visualItemRect(dialog.tables.item(1))
+        lab.click(dialog.tables.viewport(), QPoint(second.left() + 10, second.center().y()))
+
+    assert [table.name for table in choose_tables(lab, tick).tables] == ["A1:B6", "E1:F4"]

@@ -58,10 +58,20 @@ def split_aligned(lines: list[str]) -> list[list[str]]:
             wide = re.split(r"(?<=[)\]])\s+", lines[i].strip())
         if len(wide) == width:
             rows[i] = wide
-        elif gutters and min(gutters) > 0 and len(rows[i]) < width and count_values(rows[i]):
+        elif (
+            gutters
+            and min(gutters) > 0
+            and len(rows[i]) < width
+            and _is_placed(lines[i], rows[i], spans)
+        ):
             cells = [""] * len(spans)
             for text, start, stop in words(lines[i]):
                 apart = [max(left - stop, start - right) for left, right in spans]
                 cells[apart.index(min(apart))] += " " + text
             rows[i] = cells if sum(map(bool, cells)) == len(rows[i]) else rows[i]
     return rows
+
+
+def _is_placed(line: str, row: list[str], spans: list[tuple[int, int]]) -> bool:
+    """A row of readings is, and so are headings that leave the first column without one."""
+    return bool(count_values(row)) or (len(row) > 1 and words(line)[0][1] >= spans[0][1])

@@ -2,6 +2,7 @@
 
 import codecs
 import csv
+import re
 from collections.abc import Iterator
 from io import StringIO
 from itertools import islice
@@ -11,10 +12,27 @@ import numpy as np
 from slopewise.document.checks import MOST_COLUMNS, MOST_ROWS, check_size
 from slopewise.errors import Problem
 from slopewise.files.reading.aligned import split_aligned
-from slopewise.files.reading.grid import Chunk, Progress, count_values
+from slopewise.files.reading.grid import AROUND_THE_TABLE, Chunk, Progress, count_values
 
-_ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "cp1252", "cp932", "gb18030"]
+ENCODINGS = {
+    "utf-8": "Unicode (UTF-8)",
+    "utf-16-le": "Unicode (UTF-16)",
+    "cp1252": "Western European",
+    "cp1250": "Central European",
+    "cp1251": "Cyrillic",
+    "cp1253": "Greek",
+    "cp1254": "Turkish",
+    "mac-roman": "Western (old Mac)",
+    "cp932": "Japanese",
+    "gb18030": "Chinese, simplified",
+    "big5": "Chinese, traditional",
+    "cp949": "Korean",
+}
+_DETECTED = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252", "cp932", "gb18030"]
 _LONGEST_LINE = 60 * MOST_COLUMNS
+_COLOUR_CODE = re.compile(r"\x1b\[[\d;?]*[A-Za-z]")
+_FULL_WIDTH = re.compile("[０-９]")
+_NARROWED = str.maketrans("０１２３４５６７８９．，－＋：；　", "0123456789.,-+:; ")
 _BLOCK = 1 << 16
 
 
@@ -24,9 +42,7 @@ def decode(data: bytes, encoding: str) -> tuple[str, str]:
 
     try:
         if not encoding:
-            if not data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-                data = data.translate(None, b"\0\x1a")  # loggers pad with these
-            found = chardet.detect(data, max_bytes=len(data) or 1, include_encodings=_ENCODINGS)
+            found = chardet.detect(data, max_bytes=len(data) or 1, include_encodings=_DETECTED)
             if not found["encoding"]:
                 raise Problem(
                     "This is not a text file or a workbook, or else its encoding has to be given."
@@ -41,7 +57,16 @@ def decode(data: bytes, encoding: str) -> tuple[str, str]:
 
 def tidy(text: str) -> str:
     """One kind of line end, and none of the invisible characters that editors leave behind."""
-    for old, new in (("\0", ""), ("\ufeff", ""), ("\u200b", ""), ("\r\n", "\n"), ("\r", "\n")):
+    text = _COLOUR_CODE.sub("", text) if "\x1b" in text else text
+    text = text if text.isascii() or not _FULL_WIDTH.search(text) else text.translate(_NARROWED)
+    for old, new in (
+        ("\0", ""),
+        ("\x1a", ""),
+        ("\ufeff", ""),
+        ("\u200b", ""),
+        ("\r\n", "\n"),
+        ("\r", "\n"),
+    ):
         text = text.replace(old, new) if old[0] in text else text
     return text
 
@@ -51,7 +76,7 @@ def split(text: str, separator: str, progress: Progress) -> Iterator[Chunk]:
     if len(text) > MOST_ROWS:  # refuse now, and not after reading up to the limit
         lines = text.count("\n")
         marks_a_line = 0 if mark == " " else text.count(mark) // (lines + 1)
-        check_size(lines - 1, 1 + marks_a_line)
+        check_size(lines - AROUND_THE_TABLE, 1 + marks_a_line)
     for block in blocks:
         count = block.count("\n")
         if separator == " ":

@@ -8,8 +8,9 @@ from itertools import accumulate, groupby
 import numpy as np
 
 from slopewise.document.cells.headings import bare_unit, join_heading, split_heading
-from slopewise.files.reading.find_table import Found
-from slopewise.files.reading.grid import COMMENT_MARK, Grid, Kind, kind_of
+from slopewise.files.reading.area import Area
+from slopewise.files.reading.find_rows import Found
+from slopewise.files.reading.grid import COMMENT_MARK, Kind, kind_of
 from slopewise.maths.units.unit import is_surely_a_unit
 
 _METADATA = re.compile(
@@ -23,22 +24,20 @@ _LOOK_BACK = 12
 @dataclass(frozen=True)
 class Header:
     headings: dict[int, str]
-    """The heading of each of the table's columns, by its position in the grid."""
+    """The heading of each of the table's columns, by its position in the area."""
     rows: tuple[int, ...]
-    beside: bool
-    """Whether notes beside the table were left out."""
 
 
-def find_header(grid: Grid, found: Found, row: int | None = None) -> Header:
+def find_header(area: Area, found: Found, row: int | None = None) -> Header:
     """`row` says where the names are, counted from 0; −1 says that there are none."""
-    kinds = grid.kinds_in(found.rows)
+    kinds = area.kinds_in(found.rows)
     filled = np.asarray(kinds.any(axis=0))
     values, words = (kinds == Kind.VALUE).sum(axis=0), (kinds >= Kind.TEXT).sum(axis=0)
     core = sorted({*found.core.tolist(), *np.flatnonzero(3 * values > len(kinds) + 3).tolist()})
-    stack = _rows_above(grid, found, core) if row is None else {}
-    if row is not None and 0 <= row < grid.height:
-        stack = {row: grid.row(row)}
-    headings, used = _compose(list(stack.values()), core, grid.kinds.shape[1])
+    stack = _rows_above(area, found, core) if row is None else {}
+    if row is not None and 0 <= row < area.height:
+        stack = {row: area.row(row)}
+    headings, used = _compose(list(stack.values()), core, area.width)
     named = [kind_of(heading) >= Kind.TEXT for heading in headings]
 
     def is_table(group: list[int]) -> bool:
@@ -55,27 +54,26 @@ def find_header(grid: Grid, found: Found, row: int | None = None) -> Header:
     present = [j for j, heading in enumerate(headings) if filled[j] or (named[j] and used == 1)]
     groups = [[j for _, j in run] for _, run in groupby(enumerate(present), lambda e: e[1] - e[0])]
     kept = [j for group in groups if is_table(group) for j in group]
-    beside = bool(np.delete(filled, kept).any())
-    return Header({j: headings[j] for j in kept}, tuple(stack)[:used], beside)
+    return Header({j: headings[j] for j in kept}, tuple(stack)[:used])
 
 
-def _rows_above(grid: Grid, found: Found, core: list[int]) -> dict[int, list[str]]:
+def _rows_above(area: Area, found: Found, core: list[int]) -> dict[int, list[str]]:
     """The unbroken run of rows that could be a header, nearest the data first."""
     first = int(found.rows[0])
     stack: dict[int, list[str]] = {}
     passed = 0
     for row in range(first - 1, max(-1, first - 1 - _LOOK_BACK), -1):
-        kinds = grid.kinds[row]
+        kinds = area.kinds[row]
         if kinds.max() == Kind.MISSING:
             continue  # a ruled line
-        cells = _cells(grid, found, row)
+        cells = _cells(area, found, row)
         filled = [j for j in core if cells[j]]
         numbers = sum(kind_of(cells[j]) == Kind.VALUE for j in filled)
         several = len(filled) > 1 or len(core) == 1 or any(cells[: filled[0] if filled else 0])
         covers = bool(filled) and (several or (filled[0] > 0 and kinds.any() and not cells[0]))
         if numbers and not stack:
             # "T, 10, 20" is a header. A row commented out is not, nor one of several settings.
-            above = grid.kinds[row - 1] if row else kinds * 0
+            above = area.kinds[row - 1] if row else kinds * 0
             setting = kinds[0] == above[0] == Kind.TEXT and (above[core] == Kind.VALUE).any()
             commented = kinds[kinds.astype(bool).argmax()] == Kind.COMMENT
             if setting and not commented:
@@ -90,17 +88,19 @@ def _rows_above(grid: Grid, found: Found, core: list[int]) -> dict[int, list[str
     return stack
 
 
-def _cells(grid: Grid, found: Found, row: int) -> list[str]:
+def _cells(area: Area, found: Found, row: int) -> list[str]:
     """A row's cells without comment marks, over the columns that they describe."""
-    cells = [" ".join(cell.split()) for cell in grid.row(row)]
+    cells = [" ".join(cell.split()) for cell in area.row(row)]
     words = [cell for cell in cells if cell]
-    columns = np.flatnonzero(grid.kinds[found.rows[:200]].any(axis=0)).tolist()
+    columns = np.flatnonzero(area.kinds[found.rows[:200]].any(axis=0)).tolist()
     if words and kind_of(words[0]) == Kind.COMMENT:
         lone = COMMENT_MARK.fullmatch(words[0]) and len(words) > len(columns)
         if lone:
             cells = [*cells[1:], ""]
         cells = [_uncommented(cell) for cell in cells]
         words = [cell for cell in cells if cell]
+        if _is_a_sentence(words):
+            return [""] * len(cells)
         if len(words) == 1:
             words = re.findall(r"[^\s,;]+(?: ?[(\[].*?[)\]]| / \S+)?", words[0])
         if len(words) != len(columns) and len(words) != sum(map(bool, cells)):
@@ -109,6 +109,12 @@ def _cells(grid: Grid, found: Found, row: int) -> list[str]:
         placed = dict(zip(columns, words, strict=True))
         return [placed.get(j, "") for j in range(len(cells))]
     return cells
+
+
+def _is_a_sentence(cells: list[str]) -> bool:
+    """As a comment that says when and by what the file was written is."""
+    text = " ".join(cells)
+    return bool(re.search(r"\d[-./:]\d+[-./:]\d|[a-z]{3}\.$", text)) and len(text.split()) > 3
 
 
 def _uncommented(cell: str) -> str:

@@ -1,7 +1,7 @@
 """Every cell of a file or sheet, parsed and sorted into kinds, before the table is found."""
 
 import re
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterable, Sequence
 from enum import IntEnum
 from functools import lru_cache
@@ -14,10 +14,11 @@ from numpy.typing import NDArray
 from slopewise.document.cells import numbers, times
 from slopewise.document.cells.cells import Cells
 from slopewise.document.checks import check_size
-from slopewise.maths.arrays import Indexes
 from slopewise.maths.units.unit import is_surely_a_unit
 
 CHUNK = 4000
+AROUND_THE_TABLE = 1000
+"""Lines that a file may have beyond the limit on its table's rows."""
 Progress = Callable[[float], None]
 """Told the fraction done. It may raise, to cancel."""
 COMMENT_MARK = re.compile(r"(?:#+|//|%+|!|;(?= ))\s*")
@@ -34,7 +35,7 @@ _SUMMARY = re.compile(
 )
 _OUT_OF_RANGE = re.compile(
     r"[<>≤≥]=? ?(?:[-+]?[\d.,]+(?:e[-+]?\d+)?(?: ?\S{1,8})?|lo[dq]|m?dl)|"
-    r"[-+]?(?:(?:over|under)[- ]?(?:load|flow|range)?|ovl?d?|ovf|o\.?l\.?|0l)|b[dq]l|"
+    r"[-+]?(?:(?:over|under)[- ]?(?:load|flow|range)?|ovl?d?|ovrflw|ovf|o\.?l\.?|0l)|b[dq]l|"
     r"saturated|off[- ]scale|out of range|too (?:high|low)|not detected|no (?:data|reading|signal)",
     re.IGNORECASE,
 )
@@ -130,7 +131,7 @@ class Grid:
             self._starts.append(self.height)
             self.height += len(counts)
             width = max(width, len(columns))
-            check_size(self.height, width)
+            check_size(self.height - AROUND_THE_TABLE, width)
             self._chunks.append([Cells.read(_tidy(column)) for column in columns])
         self.widths = np.concatenate(widths) if widths else np.zeros(0, np.int32)
         self.kinds = np.zeros((self.height, max(width, 1)), np.uint8, order="F")
@@ -138,20 +139,21 @@ class Grid:
             for position, cells in enumerate(chunk):
                 self.kinds[start:, position][: len(cells)] = _kinds(cells)
 
-    def kinds_in(self, rows: Indexes) -> NDArray[np.uint8]:
-        """Like `kinds[rows]`, but still stored by column, which sums several times faster."""
-        return self.kinds.T.take(rows, axis=1).T
-
-    def row(self, row: int) -> list[str]:
+    def row(self, row: int, positions: range | None = None) -> list[str]:
         index = bisect_right(self._starts, row) - 1
-        texts = [cells.text[row - self._starts[index]] for cells in self._chunks[index]]
-        return texts + [""] * (self.kinds.shape[1] - len(texts))
+        chunk, own = self._chunks[index], row - self._starts[index]
+        positions = positions or range(self.kinds.shape[1])
+        return [chunk[j].text[own] if j < len(chunk) else "" for j in positions]
 
-    def numbers(self, position: int) -> NDArray[np.float64]:
-        return np.concatenate([cells.numbers for cells in self._parts(position)])
+    def parts(self, position: int, top: int, bottom: int) -> list[Cells]:
+        """These rows of a column, in pieces."""
+        parts = []
+        for index in range(bisect_right(self._starts, top) - 1, bisect_left(self._starts, bottom)):
+            chunk, start = self._chunks[index], self._starts[index]
+            cells = chunk[position] if position < len(chunk) else Cells.blank(len(chunk[0]))
+            is_whole = top <= start and start + len(cells) <= bottom
+            parts.append(cells if is_whole else cells[max(0, top - start) : bottom - start])
+        return parts or [Cells.blank(0)]
 
     def column(self, position: int) -> Cells:
-        return Cells.join(self._parts(position))
-
-    def _parts(self, position: int) -> list[Cells]:
-        return [c[position] if position < len(c) else Cells.blank(len(c[0])) for c in self._chunks]
+        return Cells.join(self.parts(position, 0, self.height))

@@ -2,6 +2,7 @@
 
 import re
 
+from slopewise.document.cells.headings import from_latex
 from slopewise.files.reading.separator import find_separator, sample
 
 _NUMBER = r"[-+−]?\d+(?:[.,]\d+)?(?:[eE][-+]?\d+)?"
@@ -9,6 +10,9 @@ _STAMPED = re.compile(r"^(\d\d:\d\d:\d\d(?:\.\d+)?) -> ", re.MULTILINE)
 _LABELLED = re.compile(
     rf"([^\W\d][\w ()/°%]{{0,30}}?) ?[:=] ?"
     rf"({_NUMBER}(?: ?[^\s\d,;|:=]+(?=[\s,;|]|$)(?! ?[:=]))?)[\s,;|]*"
+)
+_LATEX_RULES = re.compile(
+    r"\\\\(\[[^\]]*\])?|\\(hline|(top|mid|bottom)rule)|\\(begin|end|cline|caption|label).*"
 )
 _ENCLOSED = re.compile(
     rf'^(?:[(\[]({_NUMBER}[,;][^()\[\]\n]+)[)\]],?|"([^"\n]*[,;][^"\n]*)") *$', re.MULTILINE
@@ -32,6 +36,8 @@ def unwrap(text: str) -> str:
             f"{stamp if re.match(_NUMBER, row) else 'clock'}{separator}{row}" if row else ""
             for stamp, row in zip(stamps, rows, strict=True)
         )
+    if mostly(sum(bool(re.search(r"&.*\\\\|\d ?& ?[-\d]|^\s*\\[a-z]", line)) for line in lines)):
+        return "\n".join(map(_without_latex, text.split("\n")))
     enclosed = [found for line in lines if (found := _ENCLOSED.match(line))]
     if mostly(sum(not re.fullmatch(r"-?\d+,\d+", found[2] or "") for found in enclosed)):
         return _ENCLOSED.sub(lambda found: found[1] or found[2], text)
@@ -42,6 +48,14 @@ def unwrap(text: str) -> str:
         rows = ["\t".join(row.get(name, "") for name in usual).rstrip() for row in cells]
         return "\n".join(["\t".join(usual), *rows])
     return _with_label_column(text, lines)
+
+
+def _without_latex(line: str) -> str:
+    """A row of a tabular, with tabs between its cells."""
+    line = _LATEX_RULES.sub("", line)
+    line = re.sub(r"\\(?:SI|qty)\{([^{}]*)\}\{([^{}]*)\}", r"\1 \2", line)
+    line = re.sub(r"\\(?:text\w*|math\w+|num|si|unit)\b|[${}]|\\[,;!]", "", from_latex(line))
+    return "\t".join(cell.strip() for cell in re.split(r"(?<!\\)&", line.replace("\\%", "%")))
 
 
 def _labelled(line: str) -> dict[str, str]:

@@ -1,6 +1,7 @@
 """The sheets of .xlsx, .xls and .ods files, as rows of text."""
 
 import re
+import struct
 import zipfile
 import zlib
 from collections.abc import Iterator
@@ -12,10 +13,13 @@ from itertools import islice
 from slopewise.document.cells.times import clock_text
 from slopewise.document.checks import check_size
 from slopewise.errors import Problem
+from slopewise.files.reading import cell_formats
+from slopewise.files.reading.area import column_number
+from slopewise.files.reading.cell_formats import CellFormats
 from slopewise.files.reading.grid import CHUNK, Chunk, Progress
 
 MOST_UNPACKED = 500_000_000
-_DAMAGE = (
+DAMAGE = (
     zipfile.BadZipFile,
     zlib.error,
     OSError,
@@ -23,13 +27,11 @@ _DAMAGE = (
     EOFError,
     RuntimeError,
     OverflowError,
+    LookupError,
+    AssertionError,
+    struct.error,
 )
-_SHEETS = r"xl/worksheets/[^/]+\.xml"
-_ZIP, _OLE = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
-
-
-def is_workbook(data: bytes) -> bool:
-    return data.startswith((_ZIP, _OLE))
+ZIP, OLE = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 
 
 class Workbook:
@@ -37,16 +39,20 @@ class Workbook:
         from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
         with _readable():
-            self.percentages: set[str] = set()
-            """The values of the cells that are formatted as percentages, which calamine hides."""
-            if data.startswith(_ZIP):
+            self.formats = CellFormats()
+            if data.startswith(ZIP):
                 with zipfile.ZipFile(BytesIO(data)) as archive:
-                    _check_unpacked(archive)
-                    self.percentages = {_text(float(value)) for value in _percentages(archive)}
+                    check_unpacked(archive)
+                    for sheet in cell_formats.parts(archive, cell_formats.SHEETS):
+                        _check_extent(sheet)
+                    self.formats = cell_formats.of_zip(archive)
             self._book = CalamineWorkbook.from_filelike(BytesIO(data))
+            if data.startswith(OLE):
+                self.formats = cell_formats.of_xls(data)
         sheets = [s for s in self._book.sheets_metadata if s.typ == SheetTypeEnum.WorkSheet]
         sheets.sort(key=lambda sheet: sheet.visible != SheetVisibleEnum.Visible)
         self.sheets = tuple(sheet.name for sheet in sheets)
+        self.hidden = {s.name for s in sheets if s.visible != SheetVisibleEnum.Visible}
 
     def named(self, name: str) -> str:
         matches = [sheet for sheet in self.sheets if sheet.casefold() == name.casefold()]
@@ -59,12 +65,12 @@ class Workbook:
             sheet = self._book.get_sheet_by_name(name, load_merged_cells=False)
         if sheet.end is None:
             return
-        check_size(sheet.end[0] + 1, sheet.width)
-        rows = sheet.iter_rows()
+        check_size(sheet.end[0] + 1, sheet.end[1] + 1)
+        rows, margin = sheet.iter_rows(), [""] * (sheet.end[1] + 1 - sheet.width)
         for done in range(0, sheet.end[0] + 1, CHUNK):
             progress(done / (sheet.end[0] + 1))
             with _readable():
-                chunk = [[_text(cell) for cell in row] for row in islice(rows, CHUNK)]
+                chunk = [margin + [_text(cell) for cell in row] for row in islice(rows, CHUNK)]
             if chunk:
                 yield Chunk.of_rows(chunk)
 
@@ -72,11 +78,13 @@ class Workbook:
 @contextmanager
 def _readable() -> Iterator[None]:
     from python_calamine import CalamineError
+    from xlrd import XLRDError
+    from xlrd.compdoc import CompDocError
 
     damaged = Problem("This workbook is damaged, too large or protected by a password.")
     try:
         yield
-    except (CalamineError, *_DAMAGE):
+    except (CalamineError, XLRDError, CompDocError, *DAMAGE):
         raise damaged from None
     except BaseException as error:
         if type(error).__name__ == "PanicException":  # from Rust, and not importable
@@ -84,36 +92,17 @@ def _readable() -> Iterator[None]:
         raise
 
 
-def _check_unpacked(archive: zipfile.ZipFile) -> None:
+def check_unpacked(archive: zipfile.ZipFile) -> None:
     if sum(part.file_size for part in archive.infolist()) > MOST_UNPACKED:
-        raise Problem(f"This workbook unpacks to more than {MOST_UNPACKED // 10**6} MB.")
-    for sheet in _parts(archive, _SHEETS):
-        _check_extent(sheet)
-
-
-def _parts(archive: zipfile.ZipFile, pattern: str) -> Iterator[bytes]:
-    return (archive.read(name) for name in archive.namelist() if re.fullmatch(pattern, name))
-
-
-def _percentages(archive: zipfile.ZipFile) -> Iterator[bytes]:
-    for content in _parts(archive, r"content\.xml"):
-        yield from re.findall(rb'value-type="percentage" office:value="([^"]+)"', content)
-    for styles in _parts(archive, r"xl/styles\.xml"):
-        formats = {b"9", b"10", *re.findall(rb'numFmtId="(\d+)" formatCode="[0#.]*%"', styles)}
-        used = re.findall(rb'<xf [^>]*?numFmtId="(\d+)"', styles.partition(b"<cellXfs")[2])
-        if numbers := b"|".join(b"%d" % i for i, one in enumerate(used) if one in formats):
-            cell = rb' s="(?:%s)"(?: t="n")?>(?:<f[^>]*/>|<f[^>]*>[^<]*</f>)?<v>([^<]+)' % numbers
-            for sheet in _parts(archive, _SHEETS):
-                yield from re.findall(cell, sheet)
+        raise Problem(f"This file unpacks to more than {MOST_UNPACKED // 10**6} MB.")
 
 
 def _check_extent(sheet: bytes) -> None:
     """A sheet is loaded as a full rectangle, so one far cell could take all the memory."""
     rows = width = 0
     for cell in re.finditer(rb' r="([A-Z]{1,3})(\d{1,9})"[^>/]*>', sheet):
-        letters = cell[1]
         rows = max(rows, int(cell[2]))
-        width = max(width, sum((c - 64) * 26**k for k, c in enumerate(reversed(letters))))
+        width = max(width, column_number(cell[1].decode()))
     check_size(rows, width)
 
 

@@ -12,7 +12,7 @@ from slopewise.document.edits import Edit
 from slopewise.errors import Problem
 from slopewise.files import disk
 from slopewise.files.export.csv_writer import Dialect
-from slopewise.files.reading.read_grid import Opened, ReadOptions
+from slopewise.files.reading.opened import Opened, ReadOptions
 from slopewise.files.saving import is_project, lost_in_csv, save_project, save_table
 from slopewise.gui.project.file_dialogs import choose_to_save, system_dialect
 from slopewise.gui.project.recovery import Recovery, Unsaved

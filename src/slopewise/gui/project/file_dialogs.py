@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QFileDialog, QWidget
 from slopewise.files.export.csv_writer import Dialect
 from slopewise.gui.widgets.widgets import ask, run
 
-_READABLE = "Measurements (*.csv *.tsv *.txt *.dat *.xlsx *.xls *.ods *.slopewise)"
+_READABLE = "Measurements (*.csv *.tsv *.txt *.dat *.xlsx *.xls *.ods *.cmbl *.labx *.slopewise)"
 
 
 def choose_to_open(parent: QWidget, settings: QSettings, title: str = "Open") -> list[Path]:

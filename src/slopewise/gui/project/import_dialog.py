@@ -1,21 +1,23 @@
-"""The preview in which the student changes how a file is read."""
+"""The preview in which the student chooses tables, and changes how a file is read."""
 
-from functools import partial
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from PySide6.QtGui import QFontDatabase
+from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtWidgets import (
     QComboBox,
     QDialog,
     QDialogButtonBox,
     QFormLayout,
     QGridLayout,
+    QHBoxLayout,
     QLabel,
-    QPlainTextEdit,
+    QListWidget,
     QSpinBox,
     QTableWidget,
     QTableWidgetItem,
+    QVBoxLayout,
     QWidget,
 )
 
@@ -23,35 +25,27 @@ from slopewise.document.cells.headings import join_heading
 from slopewise.document.checks import MOST_ROWS
 from slopewise.document.document import Table
 from slopewise.errors import Problem
-from slopewise.files.reading.read_grid import ReadOptions
-from slopewise.files.reading.reader import first_lines, open_file
+from slopewise.files import disk
+from slopewise.files.reading.area import Box
+from slopewise.files.reading.delimited import ENCODINGS
+from slopewise.files.reading.grid import AROUND_THE_TABLE, Progress
+from slopewise.files.reading.opened import ReadOptions
+from slopewise.files.reading.reader import open_source, read_source
 from slopewise.files.reading.separator import SEPARATORS
+from slopewise.files.reading.source import Listed, Source
+from slopewise.gui.project.sheet_view import SheetView
 from slopewise.gui.state.worker import with_progress
 from slopewise.gui.widgets.widgets import combo, named, plain_label, run
 from slopewise.presentation.wording.rounding import counted
 
-_ENCODINGS = {
-    "utf-8": "Unicode (UTF-8)",
-    "utf-16-le": "Unicode (UTF-16)",
-    "cp1252": "Western European",
-    "cp1250": "Central European",
-    "cp1251": "Cyrillic",
-    "cp1253": "Greek",
-    "cp1254": "Turkish",
-    "mac-roman": "Western (old Mac)",
-    "cp932": "Japanese",
-    "gb18030": "Chinese, simplified",
-    "big5": "Chinese, traditional",
-    "cp949": "Korean",
-}
 _CHOICES = {
     "separator": ("&Separator", SEPARATORS),
     "decimal": ("&Decimal mark", {"point": "Point (1.5)", "comma": "Comma (1,5)"}),
     "dates": ("D&ates", {"dmy": "Day first", "mdy": "Month first"}),
-    "encoding": ("&Encoding", _ENCODINGS),
-    "sheet": ("S&heet", {}),
+    "encoding": ("&Encoding", ENCODINGS),
 }
 _LINES = {"header_line": "&Names in line", "first_line": "&First line", "last_line": "&Last line"}
+_HINT = "Click a table, or drag across any range. Tick several tables to get a tab for each."
 
 
 def choose_options(parent: QWidget, path: Path, options: ReadOptions) -> ReadOptions | None:
@@ -62,88 +56,188 @@ def choose_options(parent: QWidget, path: Path, options: ReadOptions) -> ReadOpt
 class ImportDialog(QDialog):
     def __init__(self, parent: QWidget, path: Path, options: ReadOptions) -> None:
         super().__init__(parent)
-        self.setWindowTitle(f"How to read {path.name}")
-        self.resize(980, 560)
+        self.setWindowTitle(f"How to read {disk.shown(path.name)}")
+        self.resize(1180, 640)
         self._path = path
+        self._source: Source | None = None
+        self._listed: list[Listed] = []
+        self._chosen: list[Listed] = []
+        self._picked = ReadOptions(sheet=options.sheet, tables=options.tables, cells=options.cells)
+        """Which tables, or which range."""
         self._form = QFormLayout()
         self.choices: dict[str, QComboBox] = {}
         self.lines: dict[str, QSpinBox] = {}
-        for name, (label, choices) in _CHOICES.items():
-            value = getattr(options, name)
-            listed = (
-                {"": "Automatic"} | choices | ({value: value} if name == "sheet" and value else {})
-            )
-            self.choices[name] = choice = combo(listed, value)
-            choice.activated.connect(self._preview)
-            self._form.addRow(label, choice)
-        for name, label in _LINES.items():
-            self.lines[name] = line = QSpinBox()
-            line.setKeyboardTracking(False)
-            line.setSpecialValueText("Automatic")
-            line.setRange(-1 if name == "header_line" else 0, MOST_ROWS)
-            line.setValue(
-                line.minimum() if getattr(options, name) is None else getattr(options, name)
-            )
-            line.valueChanged.connect(self._preview)
-            self._form.addRow(label, line)
-        self.lines["header_line"].setToolTip("0 if the columns have no names")
-        self.raw = named(QPlainTextEdit(readOnly=True, tabChangesFocus=True), "The file")
-        self.raw.setLineWrapMode(QPlainTextEdit.LineWrapMode.NoWrap)
-        self.raw.setFont(QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont))
+        self.tables = named(QListWidget(), "Tables")
+        self.sheets = named(QComboBox(), "Sheet")
+        self.sheet = SheetView()
         self.table = named(QTableWidget(), "The table as read")
         self.table.setTabKeyNavigation(False)
         self.table.setEditTriggers(QTableWidget.EditTrigger.NoEditTriggers)
+        self.table.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 4)
         self.message = plain_label()
         standard = QDialogButtonBox.StandardButton
         self._buttons = QDialogButtonBox(standard.Ok | standard.Cancel)
         self._buttons.accepted.connect(self.accept)
         self._buttons.rejected.connect(self.reject)
-        layout = QGridLayout(self)
-        layout.addLayout(self._form, 1, 0)
-        for column, (title, view) in enumerate(
-            (("The file", self.raw), ("As read", self.table)), 1
-        ):
-            layout.addWidget(QLabel(title), 0, column)
-            layout.addWidget(view, 1, column)
-            layout.setColumnStretch(column, 1)
-        layout.addWidget(self.message, 2, 0, 1, 3)
-        layout.addWidget(self._buttons, 3, 0, 1, 3)
-        self._preview()
+        self._add_fields(options)
+        self._lay_out()
+        self.tables.itemChanged.connect(self._take_ticks)
+        self.tables.currentRowChanged.connect(self._look_at)
+        self.sheets.activated.connect(self._take_sheet)
+        self.sheet.cellClicked.connect(self._take_table_at)
+        self.sheet.rangeChosen.connect(self._take_range)
+        self._read()
 
     def options(self) -> ReadOptions:
         chosen: dict[str, Any] = {name: box.currentData() for name, box in self.choices.items()}
         for name, line in self.lines.items():
             chosen[name] = None if line.value() == line.minimum() else line.value()
-        return ReadOptions(**chosen)
+        return replace(self._picked, **chosen)
+
+    def _add_fields(self, options: ReadOptions) -> None:
+        for name, (label, choices) in _CHOICES.items():
+            self.choices[name] = choice = combo({"": "Automatic"} | choices, getattr(options, name))
+            choice.activated.connect(
+                self._read_afresh if name in ("separator", "encoding") else self._preview
+            )
+            self._form.addRow(label, choice)
+        for name, label in _LINES.items():
+            self.lines[name] = line = QSpinBox()
+            line.setKeyboardTracking(False)
+            line.setSpecialValueText("Automatic")
+            line.setRange(-1 if name == "header_line" else 0, MOST_ROWS + AROUND_THE_TABLE)
+            value = getattr(options, name)
+            line.setValue(line.minimum() if value is None else value)
+            line.valueChanged.connect(self._take_sheet)
+            self._form.addRow(label, line)
+        self.lines["header_line"].setToolTip("0 if the columns have no names")
+
+    def _lay_out(self) -> None:
+        left, layout = QVBoxLayout(), QGridLayout(self)
+        left.addWidget(self.tables, 1)
+        left.addLayout(self._form)
+        self.tables.setFixedWidth(290)
+        self.tables.setWordWrap(True)
+        self.tables.setSpacing(2)
+        top = QHBoxLayout()
+        top.addWidget(self.sheets)
+        top.addWidget(plain_label(_HINT), 1)
+        layout.addWidget(QLabel("Tables"), 0, 0)
+        layout.addLayout(left, 1, 0, 3, 1)
+        layout.addLayout(top, 0, 1)
+        layout.addWidget(self.sheet, 1, 1)
+        layout.addWidget(QLabel("As read"), 2, 1)
+        layout.addWidget(self.table, 3, 1)
+        layout.addWidget(self.message, 4, 0, 1, 2)
+        layout.addWidget(self._buttons, 5, 0, 1, 2)
+        layout.setRowStretch(1, 5)
+        layout.setRowStretch(3, 2)
+        self.table.setMinimumHeight(60)
+
+    def _read_afresh(self) -> None:
+        """Its tables may now be others."""
+        self._picked = ReadOptions()
+        self._read()
+
+    def _read(self) -> None:
+        def work(progress: Progress) -> tuple[Source, list[Listed]]:
+            source = open_source(self._path, options, progress)
+            return source, source.tables()
+
+        options = replace(self.options(), sheet="", cells=None)
+        self._source, self._listed = None, []
+        try:
+            self._source, self._listed = with_progress(self, "Reading…", work)
+        except Problem as problem:
+            self._say(str(problem), fine=False)
+        names = self._source.all_names if self._source else ()
+        with QSignalBlocker(self.tables):
+            self.tables.clear()
+            for table in self._listed:
+                self.tables.addItem(table.description)
+        self.sheets.clear()
+        self.sheets.addItems(names)
+        self.sheets.setVisible(len(names) > 1)
+        for name in ("separator", "encoding"):
+            self._form.setRowVisible(self.choices[name], not any(names))
+        self._preview()
+
+    def _pick(self, picked: ReadOptions) -> None:
+        self._picked = picked
+        for line in self.lines.values():
+            with QSignalBlocker(line):
+                line.setValue(line.minimum())
+        self._preview()
+
+    def _take_ticks(self) -> None:
+        rows = range(self.tables.count())
+        ticked = (
+            row + 1 for row in rows if self.tables.item(row).checkState() == Qt.CheckState.Checked
+        )
+        if numbers := tuple(ticked):
+            self._pick(ReadOptions(tables=numbers))
+        else:
+            self._say("Tick a table, or drag across a range.", fine=False)
+
+    def _take_table_at(self, row: int, column: int) -> None:
+        for number, table in enumerate(self._listed, 1):
+            if table.sheet.name == self.sheets.currentText() and table.region.box.holds(
+                row, column
+            ):
+                self._pick(ReadOptions(tables=(number,)))
+
+    def _take_range(self, box: Box) -> None:
+        self._pick(ReadOptions(sheet=self.sheets.currentText(), cells=box))
+
+    def _take_sheet(self) -> None:
+        self._picked = ReadOptions(sheet=self.sheets.currentText())
+        self._preview()
+
+    def _look_at(self, row: int) -> None:
+        if row >= 0:
+            self._show_sheet(self._listed[row].sheet.name)
+            self.sheet.go_to(self._listed[row].region.box)
 
     def _preview(self) -> None:
         self.table.clear()
         self.table.setRowCount(0)
+        self._chosen = []
+        if not (source := self._source):
+            return
+        options = self.options()
         try:
-            self._show_file()
-            work = partial(open_file, self._path, self.options())
-            opened = with_progress(self, "Reading…", work)
+            self._chosen = source.chosen(options)
+            opened = with_progress(self, "Reading…", lambda _: read_source(source, options))
             self._show_table(opened.document.tables[0])
-            count = opened.document.tables[0].row_count
-            message, fine = " ".join([f"{counted(count, 'row')}.", *opened.notes]), True
+            count = sum(table.row_count for table in opened.document.tables)
+            self._say(" ".join([f"{counted(count, 'row')}.", *opened.notes]), fine=True)
         except Problem as problem:
-            message, fine = str(problem), False
+            self._say(str(problem), fine=False)
+        with QSignalBlocker(self.tables):
+            for row, table in enumerate(self._listed):
+                ticked = any(table.region is one.region for one in self._chosen)
+                self.tables.item(row).setCheckState(
+                    Qt.CheckState.Checked if ticked else Qt.CheckState.Unchecked
+                )
+        names = [table.sheet.name for table in self._chosen] or [
+            options.sheet or self.sheets.currentText()
+        ]
+        self._show_sheet(
+            self.sheets.currentText() if self.sheets.currentText() in names else names[0]
+        )
+
+    def _say(self, message: str, *, fine: bool) -> None:
         self.message.setText(message[:500])
         self._buttons.button(QDialogButtonBox.StandardButton.Ok).setEnabled(fine)
 
-    def _show_file(self) -> None:
-        lines, sheets = first_lines(self._path, self.options())
-        self.raw.setPlainText("\n".join(f"{i:>3}  {line}" for i, line in enumerate(lines, 1)))
-        choice = self.choices["sheet"]
-        if choice.count() <= len(sheets):
-            current = choice.currentData() or sheets[0]
-            choice.clear()
-            choice.addItem("Automatic", "")
-            for sheet in sheets:
-                choice.addItem(sheet, sheet)
-            choice.setCurrentIndex(choice.findData(current))
-        for name in ("sheet", "separator", "encoding"):
-            self._form.setRowVisible(self.choices[name], bool(sheets) == (name == "sheet"))
+    def _show_sheet(self, name: str) -> None:
+        if self._source and name in self._source.all_names:
+            self.sheets.setCurrentText(name)
+            sheet = self._source.sheet(name)
+            chosen = [
+                self._picked.cells or one.region.box for one in self._chosen if one.sheet is sheet
+            ]
+            self.sheet.show_sheet(sheet.grid, [region.box for region in sheet.regions], chosen)
 
     def _show_table(self, table: Table) -> None:
         columns = table.columns[:40]

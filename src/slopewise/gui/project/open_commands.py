@@ -10,7 +10,7 @@ from slopewise.document.document import Document
 from slopewise.document.edits.merging import add_as_series, add_project
 from slopewise.errors import Problem
 from slopewise.files import disk
-from slopewise.files.reading.read_grid import Opened, ReadOptions
+from slopewise.files.reading.opened import Opened, ReadOptions
 from slopewise.files.resources import example_name
 from slopewise.files.saving import is_project
 from slopewise.gui.fit.conventions import usual_conventions
@@ -150,7 +150,7 @@ class OpenCommands:
         self._current.adopt(opened, path, name, saved=saved)
         offers = {**pairing_offers(self._model, opened.pairs)}
         if self.can_reread:
-            offers["Change…"] = self.reread
+            offers["Other tables…" if opened.has_others else "Change…"] = self.reread
         self._notices.say(" ".join(opened.notes), offers)
 
     def _recover(self) -> bool:

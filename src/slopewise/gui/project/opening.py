@@ -12,7 +12,7 @@ from slopewise.document.cells import entry
 from slopewise.document.document import Conventions, Document
 from slopewise.errors import Problem, Question
 from slopewise.files.reading.grid import Progress
-from slopewise.files.reading.read_grid import Opened, ReadOptions
+from slopewise.files.reading.opened import Opened, ReadOptions
 from slopewise.files.reading.reader import open_file
 from slopewise.files.saving import is_project
 from slopewise.gui.state.worker import with_progress

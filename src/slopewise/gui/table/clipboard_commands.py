@@ -16,8 +16,8 @@ from slopewise.document.rows import Rows
 from slopewise.errors import Problem, Question
 from slopewise.files.export.csv_writer import heading
 from slopewise.files.reading.clipboard import block_text, read_block
-from slopewise.files.reading.read_grid import Opened, ReadOptions, pairing_notes
-from slopewise.files.reading.reader import read_text
+from slopewise.files.reading.opened import Opened, ReadOptions, pairing_notes
+from slopewise.files.reading.reader import read_pasted
 from slopewise.gui.project.file_dialogs import system_dialect
 from slopewise.gui.state.command_ids import Id
 from slopewise.gui.state.commands import Command, StandardKey
@@ -121,7 +121,7 @@ class ClipboardCommands:
 
     def _read_table(self, text: str) -> Opened | None:
         """Into an empty table, text arrives as a file would."""
-        read = partial(read_text, text, ReadOptions(decimal=self._typing.decimal), pasted=True)
+        read = partial(read_pasted, text, ReadOptions(decimal=self._typing.decimal))
         try:
             opened = with_progress(self._view, "Pasting…", read)
         except Question:

@@ -1,0 +1,93 @@
+"""What a workbook's number formats say, which calamine does not pass on."""
+
+import re
+import zipfile
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from io import StringIO
+
+SHEETS = r"xl/worksheets/[^/]+\.xml"
+_BUILT_IN = {9: "0%", 10: "0.00%", 45: "mm:ss", 47: "mm:ss.0"}
+_UNSTORED = re.compile(rb'<c (?![^>]*t="str")[^>]*><f[^>]*(?:/>|>[^<]*</f>)(?:<v ?/>|<v></v>)?</c>')
+
+
+@dataclass(frozen=True)
+class CellFormats:
+    """The values are those of the cells that have such a format."""
+
+    percentages: frozenset[float] = frozenset()
+    minutes_and_seconds: frozenset[float] = frozenset()
+    """In days."""
+    unstored: int = 0
+    """How many formulas have no stored value."""
+
+
+def of_zip(archive: zipfile.ZipFile) -> CellFormats:
+    percentages = {
+        float(value)
+        for content in parts(archive, r"content\.xml")
+        for value in re.findall(rb'value-type="percentage" office:value="([^"]+)"', content)
+    }
+    codes = [code for styles in parts(archive, r"xl/styles\.xml") for code in _codes(styles)]
+    times: set[float] = set()
+    unstored = 0
+    for sheet in parts(archive, SHEETS):
+        percentages.update(_values(sheet, codes, _is_percentage))
+        times.update(_values(sheet, codes, _is_minutes_and_seconds))
+        unstored += len(_UNSTORED.findall(sheet)) if b"<f" in sheet else 0
+    return CellFormats(frozenset(percentages), frozenset(times), unstored)
+
+
+def of_xls(data: bytes) -> CellFormats:
+    import xlrd
+
+    book = xlrd.open_workbook(file_contents=data, formatting_info=True, logfile=StringIO())
+    formats = (book.format_map.get(style.format_key) for style in book.xf_list)
+    codes = [one.format_str or "" if one else "" for one in formats]
+    cells = [
+        cell
+        for sheet in book.sheets()
+        for row in sheet
+        for cell in row
+        if isinstance(cell.value, float)
+    ]
+
+    def values(wanted: Callable[[str], bool]) -> frozenset[float]:
+        styles = {style for style, code in enumerate(codes) if wanted(code)}
+        return frozenset(cell.value for cell in cells if cell.xf_index in styles)
+
+    return CellFormats(values(_is_percentage), values(_is_minutes_and_seconds))
+
+
+def parts(archive: zipfile.ZipFile, pattern: str) -> Iterator[bytes]:
+    return (archive.read(name) for name in archive.namelist() if re.fullmatch(pattern, name))
+
+
+def _codes(styles: bytes) -> list[str]:
+    """The number format of each style."""
+    codes = dict(_BUILT_IN)
+    for tag in re.findall(r"<numFmt [^>]*>", styles.decode(errors="replace")):
+        number, code = (
+            re.search(r'numFmtId="(\d{1,9})"', tag),
+            re.search(r'formatCode="([^"]*)"', tag),
+        )
+        if number and code:
+            codes[int(number[1])] = code[1].replace("&quot;", '"')
+    tags = re.findall(rb"<xf\b[^>]*>", styles.partition(b"<cellXfs")[2].partition(b"</cellXfs")[0])
+    used = (re.search(rb'numFmtId="(\d{1,9})"', tag) for tag in tags)
+    return [codes.get(int(one[1]), "") if one else "" for one in used]
+
+
+def _values(sheet: bytes, codes: list[str], wanted: Callable[[str], bool]) -> Iterator[float]:
+    if styles := b"|".join(b"%d" % style for style, code in enumerate(codes) if wanted(code)):
+        cell = rb' s="(?:%s)"(?: t="n")?>(?:<f[^>]*/>|<f[^>]*>[^<]*</f>)?<v>([^<]+)' % styles
+        yield from map(float, re.findall(cell, sheet))
+
+
+def _is_percentage(code: str) -> bool:
+    """A % in quotes, or after a backslash, is only a letter."""
+    return "%" in re.sub(r'"[^"]*"|\\.', "", code)
+
+
+def _is_minutes_and_seconds(code: str) -> bool:
+    return re.search(r"m\]?\\?:s", code.lower()) is not None and "h" not in code.lower()

@@ -1,0 +1,303 @@
+"""Which rows of an area are the measurements.
+
+The *core* columns are those that hold numbers in the commonest kind of row. Rows are judged by
+what they have in the core, and cut into blocks at headings and empty rows.
+"""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass
+from itertools import pairwise
+from typing import NamedTuple
+
+import numpy as np
+
+from slopewise.document.cells.cells import Cells
+from slopewise.errors import Problem
+from slopewise.files.reading.area import Area
+from slopewise.files.reading.grid import Kind
+from slopewise.maths.arrays import Floats, Indexes, Mask
+
+_MOST_TYPED = 5000
+"""Rows. A longer table was not laid out by hand."""
+
+
+@dataclass(frozen=True)
+class Found:
+    core: Indexes
+    rows: Indexes
+    comments: int
+    summaries: Indexes
+    """The rows that were dropped as such, like the next."""
+    settings: Indexes
+    segments: Mapping[int, str]
+    """The lines such as "Segment 2:" that stand between its rows, by row."""
+
+
+def find_rows(area: Area, first: int | None = None, last: int | None = None) -> Found:
+    """The likeliest block. With `first` or `last`, every row between them is taken."""
+    lines = _lines_of(area, first, last)
+    blocks = lines.blocks()
+    if first is not None or last is not None:
+        start = 0 if first is not None else lines.top(blocks[0][0])
+        return lines.found(
+            start, len(lines.rows) if last is not None else lines.bottom(blocks[0][1])
+        )
+    sizes = [int(lines.typical[start:stop].sum()) for start, stop in blocks]
+    start, stop = blocks[int(np.argmax(sizes))]
+    return lines.found(lines.top(start), lines.bottom(stop))
+
+
+def find_blocks(area: Area) -> list[Found]:
+    """Every block of rows like the commonest."""
+    lines = _lines_of(area, None, None)
+    return [lines.found(lines.top(start), lines.bottom(stop)) for start, stop in lines.blocks()]
+
+
+def _lines_of(area: Area, first: int | None, last: int | None) -> "_Lines":
+    kinds = area.kinds
+    usable = (kinds != Kind.EMPTY).any(axis=1)
+    usable[: first or 0] = False
+    usable[len(usable) if last is None else last + 1 :] = False
+    values = (kinds == Kind.VALUE).sum(axis=1, dtype=np.int16) * usable
+    comment = _comments(area) & usable
+    if not values[~comment].any():
+        comment[:] = False  # labels such as #1 and #2
+    if not values.any():
+        raise Problem("No rows of numbers were found.")
+    voters = np.flatnonzero(~comment & (values >= min(2, values[~comment].max())))
+    wordless = voters[(kinds >= Kind.TEXT).sum(axis=1, dtype=np.int16)[voters] == 0]
+    voters = wordless if 4 * len(wordless) > len(voters) and len(wordless) > 2 else voters
+    core = _core(kinds[voters[:: 1 + len(voters) // 2000]] == Kind.VALUE)
+    summary = _summaries(area, core, usable & ~comment & (values > 0))
+    ruled = ~(kinds > Kind.MISSING).any(axis=1)
+    plain = usable & ~comment & ~summary & ~ruled
+    setting = _settings(area, core, plain)
+    plain &= ~setting & ~_numbered_headings(area, core, plain)
+    lines = _Lines(area, core, np.flatnonzero(plain), _Dropped(comment, summary, setting))
+    if not lines.typical.any():
+        raise Problem("No rows of numbers were found.")
+    return lines
+
+
+def runs_across(area: Area) -> list[list[str]]:
+    """The rows of a table typed across the page, each a name and then its readings; else none."""
+    if area.height > 40:
+        return []
+    values, words = (area.kinds == Kind.VALUE).sum(axis=1), (area.kinds >= Kind.TEXT).sum(axis=1)
+    rows = np.flatnonzero(values)
+    named = (area.kinds[rows, 0] == Kind.TEXT).all() and words.max(initial=0) <= 2
+    across = 2 <= len(rows) < values[rows].min(initial=999) and (words[rows] == 1).all()
+    return [area.row(row) for row in rows.tolist()] if named and across else []
+
+
+def _comments(area: Area) -> Mask:
+    comment = np.zeros(area.height, bool)
+    rows = np.flatnonzero((area.kinds == Kind.COMMENT).any(axis=1))
+    kinds = area.kinds[rows]
+    comment[rows] = kinds[np.arange(len(rows)), (kinds > 0).argmax(axis=1)] == Kind.COMMENT
+    return comment
+
+
+def _core(values: Mask) -> Indexes:
+    patterns, latest, counts = np.unique(
+        values[::-1], axis=0, return_index=True, return_counts=True
+    )
+    return np.flatnonzero(patterns[np.lexsort((-latest, patterns.sum(axis=1), counts))[-1]])
+
+
+def _summaries(area: Area, core: Indexes, numeric: Mask) -> Mask:
+    """Rows labelled Mean, Total and the like, in the table itself and not in notes beside it."""
+    kinds = area.kinds
+    left = int(core[0])
+    while left and kinds[numeric, left - 1].any():
+        left -= 1
+    labels = kinds[:, left : core[-1] + 1]
+    summary = (labels == Kind.SUMMARY).any(axis=1) & numeric
+    if summary.any():  # alone, "max" may label a fringe, and "std" a standard
+        weak = (labels == Kind.EXTREME).any(axis=1) & numeric
+        summary |= weak & (np.cumsum((numeric & ~summary & ~weak)[::-1])[::-1] == 0)
+    rows = np.flatnonzero(numeric & (kinds[:, core] == Kind.VALUE).all(axis=1))
+    if summary[rows[0]] and summary[rows].mean() > 0.2:
+        return np.zeros(len(summary), bool)  # a column that says "average" of each reading
+    beside = kinds[rows[-1], core[-1] + 1 :]
+    if len(rows) > 2 and Kind.SUMMARY in beside[:1] and not beside[1:].any():
+        summary[rows[-1]] = kinds[rows[-2], core[-1] + 1] != Kind.SUMMARY
+    return np.asarray(summary)
+
+
+def _settings(area: Area, core: Indexes, plain: Mask) -> Mask:
+    """Rows such as "tilt, 15, 0.26" between groups: labelled, set apart, and unlike the rest."""
+    setting = np.zeros(area.height, bool)
+    if not core[0] or area.height > _MOST_TYPED:
+        return setting
+    numeric = plain & (area.kinds[:, core] == Kind.VALUE).any(axis=1)
+    labelled = numeric & (area.kinds[:, core[0] - 1] == Kind.TEXT)
+    filled = np.pad(area.kinds.any(axis=1), 1)
+    alone = labelled & ~filled[:-2] & ~filled[2:]
+    usual = numeric & ~alone
+    if usual.sum() < 4:
+        return setting
+    for position in core if alone.any() else ():
+        values = area.numbers(position)
+        low, high = extent = np.fmin.reduce(values[usual]), np.fmax.reduce(values[usual])
+        setting |= alone & ((values < low - np.ptp(extent)) | (values > high + np.ptp(extent)))
+    setting[np.flatnonzero(usual)[-1] :] = False  # which may be a last, far reading
+    assigns = labelled & np.isin(
+        np.strings.slice(area.column(core[0] - 1).text, -1, None), ["=", ":"]
+    )
+    return setting | (assigns if 3 * assigns.sum() <= numeric.sum() else False)
+
+
+def _numbered_headings(area: Area, core: Indexes, plain: Mask) -> Mask:
+    """A first row of 1, 2, 3 … with an empty corner, as above the wells of a plate."""
+    heading = np.zeros(area.height, bool)
+    top = np.flatnonzero(plain[:200] & ((area.kinds[:200, core] == Kind.VALUE).sum(axis=1) > 1))
+    if len(top) < 3:
+        return heading
+    (first, second), corner = top[:2], int(area.kinds[top[1]].astype(bool).argmax())
+    above, below = (Cells.read(area.row(row)[corner + 1 :]).numbers for row in (first, second))
+    above, below = above[~np.isnan(above)], below[~np.isnan(below)]
+    has_no_label = (
+        not re.search(r"\w", area.row(first)[corner]) and area.kinds[top[1:], corner].all()
+    )
+    counts = len(above) > 2 and (np.diff(above) == 1).all() and above[0] % 1 == 0
+    heading[first] = has_no_label and counts and not (np.diff(below) == 1).all()
+    return heading
+
+
+class _Dropped(NamedTuple):
+    comments: Mask
+    summaries: Mask
+    settings: Mask
+
+
+class _Lines:
+    """The rows that are neither empty, comments nor summaries. Indexes count these."""
+
+    def __init__(self, area: Area, core: Indexes, rows: Indexes, dropped: _Dropped) -> None:
+        self.area, self.core, self.rows, self._dropped = area, core, rows, dropped
+        self._segments: dict[int, str] = {}
+        kinds = area.kinds_in(rows)[:, core]
+        self.values = (kinds == Kind.VALUE).sum(axis=1, dtype=np.int16)
+        self.words = (kinds >= Kind.TEXT).sum(axis=1, dtype=np.int16)
+        self.typical = (self.words == 0) & (self.values > len(core) // 2)
+        self.wordy = self.words > np.where(self.words > 1, self.values, 2 * self.values)
+        is_empty = ~np.asarray(area.kinds.any(axis=1))
+        is_empty[:-1] &= ~dropped.settings[1:]
+        empty = np.cumsum(is_empty, dtype=np.int32)[rows]
+        gaps = np.diff(empty, prepend=empty[:1])
+        spacing = np.median(gaps[1:]) if len(gaps) > 3 and gaps[1:].all() else 0
+        self.gaps = np.maximum(gaps - int(spacing), 0)
+        """Empty rows before each line, beyond those of a double-spaced file."""
+        for line in np.flatnonzero(self.wordy & (self.words == 1))[:_MOST_TYPED].tolist():
+            self.wordy[line] = line < 3 or not self._is_a_sample(line)
+        self.repeated = np.zeros(len(rows), bool)
+        """Copies of the header, as printed at the top of each page."""
+
+    def found(self, start: int, stop: int) -> Found:
+        rows = self.rows[start:stop][~self.repeated[start:stop]]
+        inside = slice(rows[0], self.rows[stop] if stop < len(self.rows) else self.area.height)
+        comments, summaries, settings = (np.flatnonzero(m[inside]) + rows[0] for m in self._dropped)
+        opening = self.rows[max(0, start - 1)]
+        segments = {row: text for row, text in self._segments.items() if opening <= row < rows[-1]}
+        return Found(self.core, rows, len(comments), summaries, settings, segments)
+
+    def blocks(self) -> list[tuple[int, int]]:
+        cuts = np.flatnonzero((self.gaps[1:] > 0) | np.diff(self.wordy)) + 1
+        if not len(cuts[cuts > self.typical.argmax()]):
+            return [(int(cuts.max(initial=0)), len(self.rows))]
+        key = self.area.numbers(int(self.core[0]))[self.rows]
+        blocks: list[tuple[int, int]] = []
+        directions: set[float] = set()
+        latest = np.nan
+        for start, stop in pairwise([0, *cuts.tolist(), len(self.rows)]):
+            if not self.typical[start:stop].any():
+                continue
+            own = key[start:stop][self.typical[start:stop]]
+            steps = _directions(np.array([latest, own[0]]))
+            steps |= _directions(own)
+            continues = len(directions) == 1 and steps <= directions
+            restarts = len(directions) == 1 and not continues
+            if blocks and self._joins(blocks[-1], start, stop, continues, restarts):
+                blocks[-1] = (blocks[-1][0], stop)
+                directions |= steps
+            else:
+                blocks.append((start, stop))
+                directions = _directions(own)
+            latest = own[-1]
+        return blocks
+
+    def _joins(
+        self, block: tuple[int, int], start: int, stop: int, continues: bool, restarts: bool
+    ) -> bool:
+        """Whether lines start … stop carry on `block`, whose first column they may continue."""
+        between = range(block[1], start)
+        gap = self.gaps[block[1] : start + 1].max()
+        long = stop - start >= 3
+        if not self.wordy[block[1] : start].any():
+            before, after = (
+                self.area.kinds[self.rows[i]] == Kind.VALUE for i in (block[1] - 1, start)
+            )
+            wider = (after & ~before).sum() > 1 and not continues
+            return len(between) <= 1 and not wider and not (gap > 1 and restarts)
+        if len(between) == 1 and block[0] > 1 and self._are_segments(block[0] - 1, block[1]):
+            self.repeated[block[1]] = True
+            return True
+        headings = [i for i in between if len(self._words(i)) > 1]
+        if headings:
+            above = [self._words(i) for i in range(max(0, block[0] - 3), block[0])]
+            repeats = continues and all(self._words(i) in above for i in headings)
+            self.repeated[headings] = repeats
+            return repeats
+        return (continues and (long or not gap)) or (not gap and long and not restarts)
+
+    def _are_segments(self, first: int, later: int) -> bool:
+        """Whether these lines number the parts of one table, whose heading is above the first."""
+        rows = self.rows[[first, later]].tolist()
+        one, other = (" ".join(filter(None, self.area.row(row))) for row in rows)
+        numbered = one != other and re.sub(r"[\d.,]+", "", one) == re.sub(r"[\d.,]+", "", other)
+        if not numbered or self.words[first - 1] < min(2, len(self.core)):
+            return False
+        self._segments |= dict(zip(rows, (one.rstrip(" :"), other.rstrip(" :")), strict=True))
+        return True
+
+    def _words(self, line: int) -> set[str]:
+        row = self.rows[line]
+        texts = self.area.row(row)
+        return {texts[j] for j in self.core if self.area.kinds[row, j] >= Kind.TEXT}
+
+    def top(self, start: int) -> int:
+        """Where the table starts: a first row with a slip in it counts if a header is above."""
+        first = start + int(self.typical[start:].argmax())
+        header = start - 1
+        if header >= 0 and self.words[header] == len(self.core) and not self.gaps[start]:
+            return start
+        while first > start and not self.words[first - 1] and self.values[first - 1]:
+            first -= 1
+        return first
+
+    def bottom(self, stop: int) -> int:
+        """Where the table ends: "Operator, 7" beneath it is metadata, and "5, oops" is not."""
+        while not self.typical[stop - 1]:
+            row = self.rows[stop - 1]
+            first = self.area.row(row)[self.core[0]]
+            numeric = (self.area.kinds[row] == Kind.VALUE).any()
+            if self._is_a_sample(stop - 1):
+                break
+            if numeric and not (first[:1].isalpha() and self.words[stop - 1]):
+                break
+            stop -= 1
+        return stop
+
+    def _is_a_sample(self, line: int) -> bool:
+        """Whether it has a number, and its name to the left, as the rows above it have."""
+        if Kind.VALUE not in self.area.kinds[self.rows[line]]:
+            return False
+        left = self.area.kinds[self.rows[max(0, line - 3) : line + 1], : self.core[0]]
+        return not self.gaps[line] and bool((left == Kind.TEXT).all(axis=0).any())
+
+
+def _directions(numbers: Floats) -> set[float]:
+    steps = np.diff(numbers)
+    return {sign for sign in (-1.0, 1.0) if (steps * sign > 0).any()}

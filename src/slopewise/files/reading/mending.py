@@ -1,0 +1,116 @@
+"""Columns that a spreadsheet or an instrument has stored as something other than they are."""
+
+import re
+from datetime import datetime
+from itertools import pairwise
+
+import numpy as np
+
+from slopewise.document.cells import numbers, times
+from slopewise.document.cells.cells import Cells
+from slopewise.files.reading.cell_formats import CellFormats
+
+_IN_MINUTES_AND_SECONDS = re.compile(r"(?i)\bm(m|in)?:s(s|ec)?\b")
+_EARLY_DATE = re.compile(r"(1899-12-3[01]|1900-0[12]-\d\d)( [\d:.]+)?")
+_DAY_ZERO = datetime(1899, 12, 31)
+_STEPS = r"(?i)(x ?)?(increment|sample interval|delta ?t)\W*(s\W*)?"
+_STARTS = r"(?i)(x ?)?(start|origin)( time)?\W*(s\W*)?"
+
+
+def as_shown(cells: Cells, heading: str, formats: CellFormats | None) -> tuple[Cells, str]:
+    """With a note, if something was assumed. A text file has no `formats`."""
+    if formats and "%" in heading:
+        cells = _percentages(cells, formats)
+    if formats and not cells.is_plain:
+        cells = _durations(cells)
+    if _IN_MINUTES_AND_SECONDS.search(heading) and (mended := _minutes_and_seconds(cells, formats)):
+        first = int(cells.filled.argmax())
+        return (
+            mended,
+            f"Read {cells.text[first]} as {mended.text[first]} in min:s, as its heading says.",
+        )
+    return cells, ""
+
+
+def says_minutes_and_seconds(heading: str) -> bool:
+    return _IN_MINUTES_AND_SECONDS.search(heading) is not None
+
+
+def without_the_format(heading: str) -> str:
+    return re.sub(r"\(\)|\[\]", "", _IN_MINUTES_AND_SECONDS.sub("", heading)).strip(" /,")
+
+
+def _percentages(cells: Cells, formats: CellFormats) -> Cells:
+    """A cell that shows 10.2% arrives as 0.102, which is wrong under a heading in %."""
+    formatted, texts = {f"{value:.15g}" for value in formats.percentages}, cells.text.tolist()
+    if not formatted or not set(cells.text[~np.isnan(cells.numbers)].tolist()) <= formatted:
+        return cells
+    return Cells.read(
+        [f"{100 * float(text):.14g}" if text in formatted else text for text in texts]
+    )
+
+
+def _durations(cells: Cells) -> Cells:
+    """A time past 24 hours arrives as a date early in 1900."""
+    dated = np.array([suffix.startswith(times.DATE) for suffix in cells.suffixes])[cells.codes]
+    texts = cells.text.tolist()
+    if not dated.any() or not all(
+        _EARLY_DATE.fullmatch(texts[row]) for row in np.flatnonzero(dated)
+    ):
+        return cells
+    for row in np.flatnonzero(dated):
+        texts[row] = times.clock_text(
+            (datetime.fromisoformat(texts[row]) - _DAY_ZERO).total_seconds()
+        )
+    return Cells.read(texts)
+
+
+def _minutes_and_seconds(cells: Cells, formats: CellFormats | None) -> Cells | None:
+    """A spreadsheet takes a typed 1:30 for an hour and a half. In text, only 24:30:00 shows it."""
+    if cells.is_plain:
+        return None
+    texts = cells.text.tolist()
+    long = [text for text in texts if text.count(":") == 2]
+    if not long or not all(text.endswith(":00") for text in long):
+        return None
+    if formats:
+        shown = {round(days * times.DAY) for days in formats.minutes_and_seconds} - {0}
+        if shown.intersection(np.round(cells.numbers[~np.isnan(cells.numbers)]).tolist()):
+            return None
+    elif not any(text.count(":") == 1 for text in texts):
+        return None
+    return Cells.read([re.sub(r"^0?(\d+:\d\d):00$", r"\1", text) for text in texts])
+
+
+def with_dates(block: list[Cells]) -> list[Cells]:
+    """Clock times take their day from a column of dates just before them, if it changes."""
+    block = list(block)
+    for position, (days, clock) in enumerate(pairwise(block)):
+        dates = [suffix for suffix in days.suffixes if suffix.startswith(times.DATE)]
+        timed = {times.CLOCK, times.SHORT} & set(clock.suffixes)
+        if len(dates) > 1 and timed and not np.nansum(days.numbers):
+            both = np.where(clock.filled, days.text + " " + clock.text, "")
+            block[position + 1] = Cells.read(np.strings.strip(both).tolist())
+    return block
+
+
+def sampling(above: list[list[str]]) -> tuple[float, float] | None:
+    """The start and the increment of a time axis, from the lines above a table.
+
+    Each value stands below its name, or else beside it.
+    """
+
+    def value(pattern: str) -> float | None:
+        for row, cells in enumerate(above):
+            for at in (at for at, text in enumerate(cells) if re.fullmatch(pattern, text)):
+                near = [*(below[at] for below in above[row + 1 : row + 2]), *cells[at + 1 : at + 2]]
+                if len(list(filter(None, cells))) == 2:
+                    near.reverse()
+                readings = (numbers.parse(text) for text in near)
+                return next(
+                    (float(r.number) for r in readings if r and r.suffix in ("", "s")), None
+                )
+        return None
+
+    start, step = value(_STARTS), value(_STEPS)
+    return (start, step) if start is not None and step else None

@@ -1,0 +1,137 @@
+"""Sheets with several tables on them."""
+
+import random
+from itertools import product
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from slopewise.errors import Problem
+from slopewise.files.reading.area import Box
+from slopewise.files.reading.grid import quiet
+from slopewise.files.reading.opened import ReadOptions
+from slopewise.files.reading.reader import read_source
+from slopewise.files.reading.source import Source
+from support import document, names, numbers, opened, texts
+
+HEADINGS = [
+    *("t (s)", "x (cm)", "m (g)", "F (N)", "U [V]", "I [mA]", "T / K", "p (kPa)", "angle (°)"),
+    *("Length", "Period", "Absorbance", "pH", "Volume (mL)", "Height", "r/R", "Spannung", "Strom"),
+    *("B (mT)", "f (Hz)", "Depth", "Speed", "Count rate", "c (mol/L)", "Weight", "R (ohm)"),
+    *("E (eV)", "Width", "Gain", "Phase", "d (mm)", "Flow", "Torque", "Load", "Strain", "Lux"),
+]
+TITLES = ["Part 2", "Cooling of water", "Versuch 3: Pendel", "Readings of 12 March", "Results"]
+CONSTANTS = [["g", "9.81"], ["room", "21.5", "°C"], ["L =", "0.45"], ["zero error:", "0.02"]]
+TWO = "t (s),x (m),,,m (g),F (N)\n1,2.1,,,10,0.1\n2,3.9,,,20,0.2\n3,6.2,,,30,0.31\n4,7.9\n5,9.9\n"
+
+
+def as_text(cells):
+    height, width = (1 + max(place[axis] for place in cells) for axis in (0, 1))
+    return "".join(
+        "\t".join(cells.get((row, column), "") for column in range(width)) + "\n"
+        for row in range(height)
+    )
+
+
+def random_sheet(seed):
+    """Tables in a loose grid, each with its own size and corner, among titles and constants."""
+    rng = random.Random(seed)
+    unused, cells, tables = rng.sample(HEADINGS, len(HEADINGS)), {}, []
+    down, across = rng.randint(1, 3), rng.randint(1, 3)
+    tops, lefts = [rng.randint(0, 3)] * across, [rng.randint(0, 2)]
+    for _ in range(across):
+        lefts.append(lefts[-1] + 6 + rng.randint(0, 2))
+
+    def lay(rows, top, left):
+        for row, line in enumerate(rows):
+            cells.update({(top + row, left + at): text for at, text in enumerate(line)})
+        return top + len(rows)
+
+    for _, strip in product(range(down), range(across)):
+        top, left = tops[strip] + rng.randint(0, 3), lefts[strip]
+        if rng.random() < 0.3:
+            top = lay(rng.sample(CONSTANTS, rng.randint(1, 2)), top, left) + 1
+        if rng.random() < 0.5:
+            top = lay([[rng.choice(TITLES)]], top, left) + rng.randint(0, 1)
+        headings, count = [unused.pop() for _ in range(rng.randint(2, 4))], rng.randint(3, 12)
+        columns = [
+            [f"{rng.uniform(0, 10 ** rng.randint(0, 2)):.2f}" for _ in range(count)]
+            for _ in headings
+        ]
+        if rng.random() < 0.6:
+            columns[0] = [str(5 * row + 5) for row in range(count)]
+        tables.append((Box(top, top + count + 1, left, left + len(headings)), headings, columns))
+        top = lay([headings, *zip(*columns, strict=True)], top, left)
+        if rng.random() < 0.3:
+            top = lay([["slope", "1.93"]], top + 1, left)
+        tops[strip] = top + 1
+    return as_text(cells), tables
+
+
+@settings(max_examples=settings.default.max_examples * 3)
+@given(st.integers(0, 2**32))
+def test_every_table_that_is_laid_on_a_sheet_is_found_cell_for_cell(seed):
+    text, tables = random_sheet(seed)
+    source = Source.of_bytes(text.encode(), ".tsv", ReadOptions(), quiet)
+    boxes = [table.region.box for table in source.tables()]
+    assert sorted(map(str, boxes)) == sorted(str(box) for box, _, _ in tables)
+    for box, headings, columns in tables:
+        read = read_source(source, ReadOptions(tables=(boxes.index(box) + 1,))).document
+        assert [column.heading for column in read.columns] == headings
+        assert texts(read) == columns
+
+
+def test_the_likeliest_opens_and_says_that_there_are_others():
+    first = opened(TWO)
+    assert (names(first.document), first.has_others) == ([("t", "s"), ("x", "m")], True)
+    assert first.notes == ("Read A1:B6, one of 2 tables.",)
+    assert first.dialect is None  # so Save does not write one table over both
+
+
+def test_several_get_a_tab_each():
+    both = document(TWO, tables=(1, 2))
+    assert [(table.name, table.row_count) for table in both.tables] == [("A1:B6", 5), ("E1:F4", 3)]
+
+
+def test_any_range_can_be_taken():
+    assert numbers(document(TWO, cells=Box.parse("a2:b4"))) == [[1, 2, 3], [2.1, 3.9, 6.2]]
+    with pytest.raises(Problem, match="nothing in X1:Y5"):
+        opened(TWO, cells=Box.parse("X1:Y5"))
+    with pytest.raises(Problem, match="as B3:D20"):
+        Box.parse("B3")
+
+
+def test_the_command_line_lists_and_chooses(cli, write):
+    path = write(TWO)
+    listed = "1 A1:B6, 5 rows: t (s), x (m)\n2 E1:F4, 3 rows: m (g), F (N)\n"
+    assert cli("table", path, "--list") == (0, listed, "")
+    assert cli("table", path, "--table", 2)[1].startswith("m (g),F (N)\n10,0.1\n")
+    assert "F = 0.01050 m" in cli("fit", path, "--x", "m", "--y", "F")[1]
+    assert "--list shows the others" in cli("fit", path)[2]
+    assert cli("fit", path, "--table", 3) == (
+        1,
+        "",
+        "slopewise: There is no table 3: there are 2.\n",
+    )
+
+
+def test_segments_under_one_heading_stay_one_table():
+    text = "t,v\nSegment 1:\n0,1.0\n1,2.1\n2,2.9\nSegment 2:\n0,5.0\n1,6.1\n2,6.9\n"
+    assert texts(document(text))[1:] == [
+        ["1.0", "2.1", "2.9", "5.0", "6.1", "6.9"],
+        ["Segment 1"] * 3 + ["Segment 2"] * 3,
+    ]
+
+
+def test_settings_between_groups_are_no_readings():
+    groups = (f",1,{k}.1\n,2,{k}.3\n,3,{k}.6\n" for k in (1, 2))
+    read = opened(",t,s\n" + "\ntilt,15,0.26\n\n".join(groups))
+    assert numbers(read.document)[0] == [1, 2, 3, 1, 2, 3]
+    assert read.notes == ("Skipped 1 row of settings.",)
+
+
+def test_named_samples_at_the_end_are_kept_whatever_they_hold():
+    standards = "".join(f"S{k},{k * 10},0.{k}1,\n" for k in range(1, 7))
+    text = f"sample,c,A,dilution\n{standards}P1,,0.3,2\nP2,,spilt,2\nP3,,0.4,10x\nP4,,0.5,1/10\n"
+    assert texts(document(text))[0][-4:] == ["P1", "P2", "P3", "P4"]
