@@ -17,7 +17,8 @@ from PySide6.QtWidgets import (
 )
 
 from slopewise.document.checks import check_document
-from slopewise.files.project.codec import decode_project, encode_project
+from slopewise.files.project.codec import decode_project
+from support import project_bytes
 
 CELLS = [
     "0",
@@ -132,7 +133,7 @@ class Monkey:
         assert "nan" not in lab.result.lower().split()
 
     def check_project(self):
-        assert decode_project(encode_project(self.lab.model.document)) == self.lab.model.document
+        assert decode_project(project_bytes(self.lab.model.document)) == self.lab.model.document
 
     def type(self):
         self.lab.table.setFocus()

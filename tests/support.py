@@ -16,6 +16,7 @@ from slopewise.cli.output import fit_json
 from slopewise.document.document import Document
 from slopewise.document.edits.columns import add_calculated, set_unit
 from slopewise.document.naming import free_name
+from slopewise.files.project.codec import encode_project
 from slopewise.files.reading.opened import ReadOptions
 from slopewise.files.reading.reader import read_bytes
 from slopewise.files.saving import lost_in_csv, save_table
@@ -153,3 +154,7 @@ def value_of_equation(text, x):
     """An equation from the JSON, worked out by Python and not by the program."""
     functions = {name: getattr(np, name) for name in ("exp", "sin", "cos", "sqrt", "radians", "pi")}
     return eval(text.replace("^", "**"), functions | {"ln": np.log, "x": x})
+
+
+def project_bytes(doc):
+    return b"".join(encode_project(doc))

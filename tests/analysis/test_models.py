@@ -10,9 +10,9 @@ import typed_models
 from slopewise.analysis.analysis import analyse
 from slopewise.analysis.questions import open_questions
 from slopewise.document.edits.series import set_origin
-from slopewise.files.project.codec import decode_project, encode_project
+from slopewise.files.project.codec import decode_project
 from slopewise.maths.fits.curve_model import never
-from support import FIVE, configured, fit_of, outcome, pairs, result, table
+from support import FIVE, configured, fit_of, outcome, pairs, project_bytes, result, table
 
 X = np.linspace(0.5, 10, 25)
 NOISE = np.random.default_rng(5).normal(0, 0.02, 25)
@@ -73,7 +73,7 @@ def test_95_percent_intervals_hold_95_percent_of_the_time(kind):
 def test_a_typed_formula_needs_no_start(formula, y, expected):
     doc = configured(pairs(X, y + NOISE), "--model", formula)
     assert values(doc) == pytest.approx(expected, rel=0.03)
-    assert values(decode_project(encode_project(doc))) == values(doc)
+    assert values(decode_project(project_bytes(doc))) == values(doc)
 
 
 def test_nist_nonlinear_with_no_starting_values(reference):

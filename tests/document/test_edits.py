@@ -34,9 +34,9 @@ from slopewise.document.rows import Rows
 from slopewise.document.runs import runs_in_tables, runs_side_by_side
 from slopewise.document.series import ReadOff, Result, XRange
 from slopewise.errors import Problem
-from slopewise.files.project.codec import decode_project, encode_project
+from slopewise.files.project.codec import decode_project
 from slopewise.maths.formulas.formula import spell
-from support import configured, table
+from support import configured, project_bytes, table
 
 COOLING = """clock,T (K),f,lap
 21:00,350,2 kHz,0:00
@@ -190,7 +190,7 @@ class Edits(RuleBasedStateMachine):
 
     @rule()
     def save_and_open(self):
-        self.apply(lambda doc: decode_project(encode_project(doc)))
+        self.apply(lambda doc: decode_project(project_bytes(doc)))
 
     @rule(n=picks, descending=st.booleans())
     def sort(self, n, descending):

@@ -11,8 +11,8 @@ from slopewise.document.edits.series import choose_model, remove_series, rename_
 from slopewise.document.models import Polynomial
 from slopewise.document.series import Result
 from slopewise.errors import Problem
-from slopewise.files.project.codec import decode_project, encode_project
-from support import FIVE, analysed, configured, outcome, result
+from slopewise.files.project.codec import decode_project
+from support import FIVE, analysed, configured, outcome, project_bytes, result
 
 THREE = "x,a,b,c\n0,0,0,0\n1,1.1,2.1,3.1\n2,1.9,3.9,5.9\n3,3,6,9\n"
 
@@ -120,7 +120,7 @@ def test_an_id_is_never_given_again():
 def test_a_number_is_never_given_again():
     doc = asking(three(), "slope_3")
     doc = remove_series(choose_model(doc, doc.series[2].id, Polynomial(2)), doc.series[2].id)
-    doc = decode_project(encode_project(doc))
+    doc = decode_project(project_bytes(doc))
     assert graphs.add_next_series(doc, doc.series[0].id).series[-1].number == 4
 
 

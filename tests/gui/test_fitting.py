@@ -8,11 +8,11 @@ from PySide6.QtWidgets import QAbstractButton, QApplication, QComboBox, QLineEdi
 
 from slopewise.analysis.analysis import analyse
 from slopewise.document.rows import Rows
-from slopewise.files.project.codec import decode_project, encode_project
+from slopewise.files.project.codec import decode_project
 from slopewise.gui.state import model
 from slopewise.gui.widgets.help import Guide
 from slopewise.presentation.scene import scene
-from support import FIVE, PENDULUM, names, variables_of
+from support import FIVE, PENDULUM, names, project_bytes, variables_of
 
 SHIFT = Qt.KeyboardModifier.ShiftModifier
 
@@ -305,7 +305,7 @@ def test_a_number_that_may_be_a_change_of_unit_is_asked_about_in_place(lab):
     lab.link("Yes")
     assert (lab.rows[0][2], lab.plot.panels[0].x.label) == ("0.5", "l / m")
     assert (
-        variables_of(decode_project(encode_project(lab.model.document)))[
+        variables_of(decode_project(project_bytes(lab.model.document)))[
             lab.model.document.tables[0].columns[2].id
         ].unit
         == "m"

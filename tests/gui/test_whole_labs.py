@@ -7,7 +7,8 @@ from scipy.optimize import curve_fit
 from scipy.stats import linregress, ttest_ind
 
 from labs import check, form, readings
-from slopewise.files.project.codec import decode_project, encode_project
+from slopewise.files.project.codec import decode_project
+from support import project_bytes
 
 SHIFT = Qt.KeyboardModifier.ShiftModifier
 
@@ -234,6 +235,6 @@ def test_a_tensile_test(lab):
     assert 69 in found(lab)["E"].interval
     assert 240 + 1500 * (240 + 138) / 67_500 in found(lab)["yield"].interval
     assert found(lab)["yield"].unit == "MPa"
-    assert decode_project(encode_project(lab.model.document)) == lab.model.document
+    assert decode_project(project_bytes(lab.model.document)) == lab.model.document
     lab.link("Zoom to the range")
     assert lab.plot.panels[0].y.high < 260

@@ -5,18 +5,23 @@ import os
 import secrets
 import shutil
 import stat
+import time
+import zlib
 from collections.abc import Iterable
+from contextlib import suppress
 from pathlib import Path
 
 from slopewise.errors import Problem
 
 MOST_BYTES = 500_000_000
+_STALE_AFTER = 20
+"""Seconds without a write."""
 Stamp = tuple[int, int]
 
 
 class NotSaved(Problem):
     def __init__(self, path: Path, cause: str) -> None:
-        super().__init__(f"{path.name} was not saved: {cause}.")
+        super().__init__(f"{shown(path.name)} was not saved: {cause}.")
         self.cause = cause
 
 
@@ -35,7 +40,7 @@ def read(path: Path) -> bytes:
         with path.open("rb") as file:
             data = b"" if size > MOST_BYTES else file.read(size or MOST_BYTES + 1)
     except OSError as error:
-        raise Problem(f"The file cannot be read: {_cause(error)}.") from None
+        raise Problem(f"The file cannot be read: {cause_of(error)}.") from None
     if max(size, len(data)) > MOST_BYTES:
         raise Problem(f"The file is too large: Slopewise reads up to {MOST_BYTES // 10**6} MB.")
     return data
@@ -44,7 +49,9 @@ def read(path: Path) -> bytes:
 def write(path: Path, chunks: Iterable[bytes]) -> None:
     """Replace the file with the whole of `chunks`, or else leave it as it was."""
     target = Path(os.path.realpath(path))
-    draft = target.with_name(f".{secrets.token_hex(6)}.part")
+    own = f".slopewise-{zlib.crc32(os.fsencode(target.name)):08x}"
+    draft = target.with_name(f"{own}{secrets.token_hex(4)}.part")
+    clear_drafts(target.parent, own)
     try:
         mode = target.stat().st_mode if target.exists() else None
         if mode is not None and not stat.S_ISREG(mode):
@@ -56,16 +63,36 @@ def write(path: Path, chunks: Iterable[bytes]) -> None:
                 if mode is not None:
                     shutil.copymode(target, draft)
                 file.writelines(chunks)
+                if file.tell() > MOST_BYTES:
+                    raise OSError(errno.EFBIG, "it would be too large to open again")
                 file.flush()
                 os.fsync(file.fileno())
             draft.replace(target)
         finally:
             draft.unlink(missing_ok=True)
     except OSError as error:
-        raise NotSaved(path, _cause(error)) from None
+        raise NotSaved(path, cause_of(error)) from None
+    except MemoryError:
+        raise NotSaved(path, "there is not enough memory") from None
 
 
-def _cause(error: OSError) -> str:
+def clear_drafts(folder: Path, at_once: str | None = None) -> None:
+    """Delete those that a kill left: the stale ones, and those whose names start so."""
+    with suppress(OSError):
+        for draft in folder.glob(".slopewise-????????????????.part"):
+            is_stale = time.time() - draft.stat().st_mtime > _STALE_AFTER
+            if is_stale or (at_once and draft.name.startswith(at_once)):
+                draft.unlink()
+
+
+def is_same(one: Path, other: Path) -> bool:
+    """Whether writing one would replace the other, which need not exist yet."""
+    with suppress(OSError):
+        return one.samefile(other)
+    return os.path.realpath(one).casefold() == os.path.realpath(other).casefold()
+
+
+def cause_of(error: OSError) -> str:
     causes = {errno.ENOSPC: "the disk is full", errno.ENOENT: "there is no such file or folder"}
     cause = causes.get(error.errno or 0, error.strerror or str(error))
     return cause[:1].lower() + cause[1:]

@@ -8,8 +8,8 @@ from slopewise.document.edits.columns import set_unit
 from slopewise.document.edits.rows import put_cells, remove_rows, sort_rows
 from slopewise.document.rows import Rows
 from slopewise.files.export.csv_writer import Dialect
-from slopewise.files.project.codec import decode_project, encode_project
-from support import document, lost, numbers, pairs, save
+from slopewise.files.project.codec import decode_project
+from support import document, lost, numbers, pairs, project_bytes, save
 
 HOUR, DAY = 3600, 86400
 
@@ -42,7 +42,7 @@ def typed(doc, row, *cells):
 def test_removing_the_rows_that_showed_the_meaning_changes_none_of_the_rest(cells, left):
     doc = column(*cells)
     doc = remove_rows(doc, doc.tables[0].id, Rows(((0, 3),)))
-    assert numbers(doc)[0] == numbers(decode_project(encode_project(doc)))[0] == left
+    assert numbers(doc)[0] == numbers(decode_project(project_bytes(doc)))[0] == left
 
 
 @pytest.mark.parametrize(

@@ -5,8 +5,8 @@ from pathlib import Path
 import pytest
 
 from slopewise.errors import Problem
-from slopewise.files.project.codec import decode_project, encode_project
-from support import at_path
+from slopewise.files.project.codec import decode_project
+from support import at_path, project_bytes
 
 STORED = Path(__file__).parent / "version-1"
 EXPECTED = json.loads((STORED / "expected.json").read_text("utf-8"))
@@ -15,7 +15,7 @@ EXPECTED = json.loads((STORED / "expected.json").read_text("utf-8"))
 @pytest.mark.parametrize("name", EXPECTED)
 def test_a_version_1_project_gives_its_values_before_and_after_saving(name, cli, write):
     document = decode_project((STORED / name).read_bytes())
-    saved = write(encode_project(document), name)
+    saved = write(project_bytes(document), name)
     assert json.loads(saved.read_bytes())["slopewise"] == 2
     assert decode_project(saved.read_bytes()) == document
     for path in (STORED / name, saved):
@@ -37,7 +37,7 @@ def test_a_misspelt_key_is_refused_at_any_depth(right, misspelt):
 
 
 def test_no_key_of_the_latest_version_can_be_misspelt():
-    data = encode_project(decode_project((STORED / "every-key.slopewise").read_bytes()))
+    data = project_bytes(decode_project((STORED / "every-key.slopewise").read_bytes()))
     keys = set(re.findall(rb'"(\w+)":', data))
     assert {b"low", b"omitted", b"fixed", b"takes_bare_numbers"} <= keys
     for key in keys:

@@ -1,9 +1,12 @@
 """A document to and from the bytes of a project file."""
 
 import re
+import secrets
+from collections.abc import Iterator
 
 import msgspec
 
+from slopewise.document.cells.cells import Cells
 from slopewise.document.checks import check_document, check_size
 from slopewise.document.document import Document
 from slopewise.document.edits.following import followed
@@ -12,6 +15,8 @@ from slopewise.files.project import version1, version2
 from slopewise.files.project.loading import loaded
 from slopewise.files.project.storing import stored_project
 from slopewise.files.project.upgrade import to_version2
+
+_PIECE = 20_000
 
 
 class _Version(msgspec.Struct):
@@ -24,9 +29,25 @@ def looks_like_project(data: bytes) -> bool:
     return bool(start and (start[1] or data[-100:].rstrip().endswith(b"}")))
 
 
-def encode_project(document: Document) -> bytes:
-    compact = msgspec.json.encode(stored_project(document), order="deterministic")
-    return msgspec.json.format(compact, indent=1) + b"\n"
+def encode_project(document: Document) -> Iterator[bytes]:
+    """In pieces, so that a long table never exists as Python strings."""
+    mark, columns = secrets.token_hex(), []
+
+    def marked(cells: Cells) -> list[str]:
+        if not len(cells):
+            return []
+        columns.append(cells)
+        return [mark]
+
+    compact = msgspec.json.encode(stored_project(document, marked), order="deterministic")
+    start, *between = msgspec.json.format(compact, indent=1).split(f'"{mark}"'.encode())
+    yield start
+    for cells, following in zip(columns, between, strict=True):
+        for row in range(0, len(cells), _PIECE):
+            listed = msgspec.json.encode(cells.text[row : row + _PIECE].tolist())
+            yield (b",\n" if row else b"") + listed[1:-1]
+        yield following
+    yield b"\n"
 
 
 def decode_project(data: bytes) -> Document:

@@ -1,8 +1,11 @@
 """From a document to the structs of the latest format, field by field."""
 
+from collections.abc import Callable
+
 import numpy as np
 
 from slopewise.document import models
+from slopewise.document.cells.cells import Cells
 from slopewise.document.cells.in_unit import InUnit
 from slopewise.document.cells.measured import Measured
 from slopewise.document.column import Column, Supplied
@@ -13,10 +16,11 @@ from slopewise.files.project import version1
 from slopewise.files.project import version2 as stored
 
 
-def stored_project(document: Document) -> stored.Project:
+def stored_project(document: Document, cells: Callable[[Cells], list[str]]) -> stored.Project:
+    """`cells` gives what is to stand for a column's cells."""
     return stored.Project(
         slopewise=2,
-        tables=tuple(map(_table, document.tables)),
+        tables=tuple(_table(table, cells) for table in document.tables),
         graphs=tuple(map(_graph, document.graphs)),
         series=tuple(map(_series, document.series)),
         constants=tuple(stored.Constant(c.name, c.text, c.picked) for c in document.constants),
@@ -26,16 +30,16 @@ def stored_project(document: Document) -> stored.Project:
     )
 
 
-def _table(table: Table) -> stored.Table:
+def _table(table: Table, cells: Callable[[Cells], list[str]]) -> stored.Table:
     source = table.derivation
     derivation = (
         stored.Derivation(source.series, source.repeats_by, source.keys) if source else None
     )
-    columns = tuple(map(_column, table.columns))
+    columns = tuple(_column(column, cells) for column in table.columns)
     return stored.Table(table.id, table.name, columns, table.split_by, derivation)
 
 
-def _column(column: Column) -> stored.Column:
+def _column(column: Column, cells: Callable[[Cells], list[str]]) -> stored.Column:
     if isinstance(content := column.content, Supplied):
         return stored.Column(
             id=column.id,
@@ -53,7 +57,7 @@ def _column(column: Column) -> stored.Column:
         celsius=column.celsius,
         scale=_scale(column.measured),
         thousands=tuple(column.cells.grouped_rows()),
-        cells=column.cells.text.tolist(),
+        cells=cells(column.cells),
         fit_used=column.fit_used,
     )
 

@@ -74,6 +74,7 @@ class Recovery(QObject):
 
     def orphans(self) -> Iterator[tuple[Path, str]]:
         """Each copy that was left behind, newest first, with its name. It is locked meanwhile."""
+        disk.clear_drafts(self._folder)
         copies = self._folder.glob(f"*{PROJECT_SUFFIX}")
         for path in sorted(copies, key=lambda path: disk.stamp(path) or (0, 0), reverse=True):
             if path != self._path and (lock := _lock(path)):
@@ -103,11 +104,11 @@ class Recovery(QObject):
                 self.discard(self._path)
             else:
                 disk.write(self._path.with_suffix(".name"), [work.name.encode(errors="replace")])
-                disk.write(self._path, [encode_project(work.with_draft())])
+                disk.write(self._path, encode_project(work.with_draft()))
             self._written, self._working = work, True
-        except disk.NotSaved as problem:
+        except Exception as error:  # on this thread, nothing else would hear of it
             if self._working:
-                cause = problem.cause
+                cause = error.cause if isinstance(error, disk.NotSaved) else repr(error)
                 self.failed.emit(f"No recovery copy of your work can be kept: {cause}. Save often.")
             self._working = False
 
