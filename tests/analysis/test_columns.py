@@ -193,8 +193,7 @@ def test_pairing(header, cells, verdict):
 
 def test_error_bars_and_weights_survive_a_csv(tmp_path, cli):
     doc = configured("x,y (V)\n1,2\n2,4.1\n3,5.9\n", "--uy", "0.1", "--ux", "0.05")
-    assert lost(configured(doc, "--uy", "3%"), Dialect()) == ["where the uncertainties come from"]
-    assert lost(doc, Dialect()) == []
+    assert lost(doc, Dialect()) == ["the uncertainty rules"]
     save(tmp_path / "a.csv", doc, Dialect())
     answer = json.loads(cli("fit", tmp_path / "a.csv", "--json")[1])
     assert (answer["method"], answer["chi_squared"]) == (

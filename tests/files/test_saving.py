@@ -2,21 +2,37 @@ import errno
 import json
 import os
 import sys
+from pathlib import Path
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from slopewise.document.cells.cells import Cells
+from slopewise.document.cells.measured import Measured
 from slopewise.document.document import Document
 from slopewise.document.edits.columns import name_columns, rename_column
 from slopewise.document.edits.pasting import paste
 from slopewise.document.edits.placing import Block
 from slopewise.document.models import PROPORTIONAL
 from slopewise.errors import Problem
+from slopewise.files import disk
 from slopewise.files.export.csv_writer import Dialect, encode_csv
 from slopewise.files.project.codec import decode_project, encode_project
-from support import FIVE, change_series, document, lost, names, numbers, opened, save, texts
+from slopewise.files.saving import save_project
+from support import (
+    FIVE,
+    change_column,
+    change_series,
+    document,
+    lost,
+    names,
+    numbers,
+    opened,
+    project_bytes,
+    save,
+    texts,
+)
 
 DIALECTS = st.sampled_from([Dialect(), Dialect(";", ","), Dialect("\t", ".", "utf-16", "\n")])
 
@@ -96,13 +112,13 @@ def test_any_table_survives_csv_or_the_loss_is_known(rows, dialect):
 @given(st.lists(st.tuples(anything, anything), min_size=1), st.sampled_from(["", ",", "."]))
 def test_any_table_survives_a_project(rows, thousands):
     doc = table(list(zip(*rows, strict=True)), [("θ <b>", "°")], thousands)
-    assert document(encode_project(doc)) == doc
+    assert document(project_bytes(doc)) == doc
 
 
 def test_csv_knows_what_it_cannot_hold():
     doc = change_series(document(FIVE), x=(1,), y=0, model=PROPORTIONAL)
     assert lost(doc, Dialect()) == ["the model", "your choice of x and y"]
-    assert decode_project(encode_project(doc)) == doc
+    assert decode_project(project_bytes(doc)) == doc
 
 
 @pytest.mark.parametrize(
@@ -119,7 +135,7 @@ def test_csv_knows_what_it_cannot_hold():
     ],
 )
 def test_a_project_is_validated(damage, cause):
-    project = json.loads(encode_project(document(FIVE)))
+    project = json.loads(project_bytes(document(FIVE)))
     damage(project)
     with pytest.raises(Problem, match=cause):
         opened(json.dumps(project))
@@ -147,3 +163,51 @@ def test_saving_follows_links_and_respects_permissions(write, tmp_path):
     path.chmod(0o400)
     with pytest.raises(Problem, match="read-only"):
         save(path, document(FIVE), Dialect())
+
+
+@pytest.mark.parametrize("typed", [("Run 2", "again"), ("0", "oops"), ("", "")])
+def test_the_trial_covers_every_row(typed):
+    doc = document("t,v\n" + "".join(f"{k % 3000},{k * 1.5}\n" for k in range(6000)))
+    table = doc.tables[0]
+    for column, text in zip(table.columns, typed, strict=True):
+        cells = column.cells.put(3000, Cells.read([text]))
+        doc = change_column(doc, column.id, content=Measured.of(cells))
+    written = b"".join(encode_csv(doc.tables[0].columns, Dialect()))
+    survives = document(written).tables[0].row_count == 5999 + any(typed)
+    assert survives == (typed[0] != "Run 2")
+    assert bool(lost(doc, Dialect())) != survives
+
+
+def test_a_rule_of_uncertainty_is_not_turned_into_values_unasked():
+    doc = document(FIVE)
+    for rule in ("3%", "0.5", "sqrt(y)"):
+        assert lost(change_column(doc, 1, uncertainty=rule), Dialect()) == ["the uncertainty rules"]
+    assert not lost(document("x,y,u(y)\n1,2,0.1\n2,4.5,0.2\n3,6,0.1\n"), Dialect())
+    assert not lost(document("x,y (m) ± 0.1\n1,2\n2,4.5\n3,6\n"), Dialect())
+
+
+def test_a_project_is_written_in_pieces():
+    doc = document("t,v\n" + "".join(f"{k},{k % 7}\n" for k in range(70_000)))
+    pieces = list(encode_project(doc))
+    assert max(map(len, pieces)) < sum(map(len, pieces)) / 4
+    assert decode_project(b"".join(pieces)) == doc
+
+
+def test_drafts_that_a_kill_left_are_cleared(tmp_path, monkeypatch):
+    with monkeypatch.context() as killed:
+        killed.setattr(Path, "replace", lambda *_: None)
+        killed.setattr(Path, "unlink", lambda *_, **__: None)
+        for name in ("a.csv", "b.csv", "c.csv"):
+            disk.write(tmp_path / name, [name.encode()])
+    drafts = {path.read_text(): path for path in tmp_path.iterdir()}
+    os.utime(drafts["b.csv"], (0, 0))
+    disk.write(tmp_path / "a.csv", [b"new"])
+    assert set(tmp_path.iterdir()) == {tmp_path / "a.csv", drafts["c.csv"]}  # which may be in use
+
+
+def test_nothing_is_written_that_is_too_large_to_open(write, monkeypatch):
+    monkeypatch.setattr(disk, "MOST_BYTES", 100)
+    path = write("old", "big.slopewise")
+    with pytest.raises(Problem, match="too large to open again"):
+        save_project(path, document(FIVE))
+    assert path.read_text() == "old"

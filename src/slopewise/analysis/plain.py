@@ -11,6 +11,7 @@ from slopewise.analysis.variable import Variable
 from slopewise.analysis.variables import Variables
 from slopewise.document.cells.cells import Cells
 from slopewise.document.cells.elapsed import Elapsed
+from slopewise.document.cells.headings import split_uncertainty
 from slopewise.document.cells.in_unit import InUnit
 from slopewise.document.cells.measured import Measured
 from slopewise.document.column import Column, Heading
@@ -37,7 +38,8 @@ def plain_columns(variables: Variables) -> list[Column]:
     for variable in variables:
         column, bars = variable.column, variable.shown_spreads
         columns.append(_readable_again(as_values(variable)))
-        implied = column.uncertainty == paired.get(column.id, "") and column.is_entered
+        headed = split_uncertainty(column.heading)[1] if isinstance(column.heading, str) else ""
+        implied = column.uncertainty == paired.get(column.id, headed) and column.is_entered
         if bars is not None and not implied:
             names.add(name := free_name(f"u({column.name})", names))
             bars = np.where(np.isnan(variable.numbers), np.nan, bars)

@@ -11,19 +11,17 @@ from slopewise.analysis.variables import Variables
 from slopewise.document import models
 from slopewise.document.column import Column
 from slopewise.document.document import Conventions, Document
-from slopewise.document.edits.rows import remove_rows
 from slopewise.document.graph import Graph
-from slopewise.document.rows import Rows
 from slopewise.errors import Problem
 from slopewise.files import disk
 from slopewise.files.export.csv_writer import Dialect, encode_csv, spelled
 from slopewise.files.project.codec import encode_project
 from slopewise.files.reading.grid import Progress, quiet
 from slopewise.files.reading.opened import ReadOptions
-from slopewise.files.reading.reader import read_bytes
+from slopewise.files.reading.reader import open_file, read_bytes
+from slopewise.maths.arrays import Mask
 
 PROJECT_SUFFIX = ".slopewise"
-_TRIAL_ROWS = 2000
 
 
 def is_project(path: Path) -> bool:
@@ -31,7 +29,7 @@ def is_project(path: Path) -> bool:
 
 
 def save_project(path: Path, document: Document) -> None:
-    disk.write(path, [encode_project(document)])
+    disk.write(path, encode_project(document))
 
 
 def save_table(
@@ -41,7 +39,11 @@ def save_table(
 
 
 def lost_in_csv(
-    document: Document, table_id: int, dialect: Dialect, usual: Conventions = Conventions()
+    document: Document,
+    table_id: int,
+    dialect: Dialect,
+    usual: Conventions = Conventions(),
+    progress: Progress = quiet,
 ) -> list[str]:
     """What would differ after saving this table and opening it with the `usual` conventions."""
     series, graph, table = document.series, document.graphs[0], document.table(table_id)
@@ -70,44 +72,68 @@ def lost_in_csv(
     lost = [words for words, present in found.items() if present]
     if len(document.tables) > 1 or any(column.fit_used is not None for column in table.columns):
         return lost
-    return list(dict.fromkeys([*lost, *_changed_by_a_trial(document, table_id, dialect)]))
+    return list(dict.fromkeys([*lost, *_changed_by_a_trial(document, table_id, dialect, progress)]))
 
 
-def _changed_by_a_trial(document: Document, table_id: int, dialect: Dialect) -> Iterator[str]:
-    """Write and read the two ends of the table, less the empty rows, which a reader drops."""
-    filled = [column.cells.filled for column in document.table(table_id).measured]
-    dropped = np.atleast_1d(~np.any(filled, axis=0))
-    dropped[_TRIAL_ROWS:-_TRIAL_ROWS] = True
-    before = table_variables(remove_rows(document, table_id, Rows.where(dropped)))[table_id]
+def _changed_by_a_trial(
+    document: Document, table_id: int, dialect: Dialect, progress: Progress
+) -> Iterator[str]:
+    """Write the table and read it back, which should drop just its empty rows."""
+    before = table_variables(document)[table_id]
     columns = plain_columns(before)
+    kept = np.atleast_1d(np.any([column.cells.filled for column in columns], axis=0))
     options = ReadOptions(decimal="comma" if dialect.decimal == "," else "point")
+    written = b"".join(encode_csv(columns, dialect, lambda done: progress(done / 2)))
     try:
-        back = read_bytes(b"".join(encode_csv(columns, dialect)), options).document
+        back = read_bytes(written, options, lambda done: progress((1 + done) / 2)).document
     except Problem:
+        progress(1)  # which raises if the Problem was that it is cancelled
         back = None
-    if not back or _as_written(columns, dialect) != _as_written(back.tables[0].columns, dialect):
+    if not back or not _are_alike(columns, kept, back.tables[0].columns, dialect):
         yield "names or text rows that would be read differently"
         return
     if len(document.series) == 1 and _axes(back) != _axes(document):
         yield "your choice of x and y"
     after = {variable.name: variable for variable in table_variables(back)[back.tables[0].id]}
     for variable in before:
-        rows, twin = ~np.isnan(variable.numbers), after[variable.name]
-        if (
-            not variable.column.formula
-            and twin.column.cells.is_plain != variable.column.cells.is_plain
-        ):
+        twin = after[variable.name]
+        column, cells = variable.column, variable.column.cells
+        if not column.formula and twin.column.cells.is_plain != cells.is_plain:
             yield f"how {variable.name} was typed"
-        elif twin.column.values.note != variable.column.values.note:
+        elif twin.column.values.note != column.values.note:
             yield f"how {variable.name} is read"
-        old, new = (np.zeros(0) if v.bars is None else v.bars[rows] for v in (variable, twin))
+        if column.uncertainty and column.uncertainty != twin.column.uncertainty:
+            yield "the uncertainty rules"
+            continue
+        old, new = (
+            np.zeros(0) if one.bars is None else one.bars[~np.isnan(one.numbers)]
+            for one in (variable, twin)
+        )
         same = len(old) == len(new) and np.allclose(old, new, 1e-12, 0, equal_nan=True)
         if not same or any(source.kind != "reading" for source in variable.own_parts):
             yield "where the uncertainties come from"
 
 
-def _as_written(columns: Sequence[Column], dialect: Dialect) -> list[tuple[str, str, list[str]]]:
-    return [(c.name, c.unit, spelled(c.cells, dialect.decimal)) for c in columns]
+def _are_alike(
+    columns: Sequence[Column], kept: Mask, back: Sequence[Column], dialect: Dialect
+) -> bool:
+    if [(c.name, c.unit) for c in columns] != [(c.name, c.unit) for c in back]:
+        return False
+    pairs = ((one.cells[kept], other.cells) for one, other in zip(columns, back, strict=True))
+    return all(
+        old == new or spelled(old, dialect.decimal) == spelled(new, dialect.decimal)
+        for old, new in pairs
+    )
+
+
+def holds_more_than_a_table(path: Path, progress: Progress = quiet) -> bool:
+    """As an instrument's own file does, with its settings above the readings."""
+    try:
+        return path.stat().st_size > 0 and not open_file(path, ReadOptions(), progress).dialect
+    except Problem:
+        return True
+    except OSError:
+        return False
 
 
 def _axes(document: Document) -> list[str]:
