@@ -1,20 +1,16 @@
 """Exporting the report, and the table with its fitted values."""
 
-from collections.abc import Callable
-from functools import partial
 from pathlib import Path
 
 from slopewise.analysis.plain import with_fitted_values
-from slopewise.errors import Problem
 from slopewise.files import disk
 from slopewise.files.export.csv_writer import encode_csv
 from slopewise.files.reading.grid import Progress
 from slopewise.gui.plot.plot_view import PlotView
 from slopewise.gui.project.current_file import CurrentFile
-from slopewise.gui.project.file_dialogs import choose_to_save, system_dialect
+from slopewise.gui.project.file_dialogs import system_dialect
 from slopewise.gui.state.command_ids import Id
 from slopewise.gui.state.commands import Command
-from slopewise.gui.state.worker import with_progress
 from slopewise.gui.state.workspace import Workspace
 from slopewise.gui.widgets.form import Form
 from slopewise.presentation.working.pages import all_pages, routes
@@ -55,10 +51,13 @@ class HandIn:
         heading, chosen = title.text().strip(), route.currentData()
         self._settings.setValue("export/working", chosen)
         pages = all_pages(analysis, chosen) if chosen else []
-        save = partial(
-            save_report, analysis=analysis, graph=self._plot.graph, title=heading, pages=pages
-        )
-        self._export("Export report", "report", {"pdf": "PDF report"}, save)
+        graph = self._plot.graph
+
+        def save(path: Path, progress: Progress) -> None:
+            save_report(path, analysis, graph, heading, pages, progress)
+
+        stem = f"{self._files.graph_stem} report"
+        self._files.export("Export report", stem, {"pdf": "PDF report"}, save)
 
     def _fitted_values(self) -> None:
         if analysis := self._space.current_analysis():
@@ -70,18 +69,5 @@ class HandIn:
                     path, encode_csv(with_fitted_values(analysis, table_id), dialect, progress)
                 )
 
-            self._export("Export fitted values", "fitted", {"csv": "CSV table"}, save)
-
-    def _export(
-        self, title: str, word: str, kinds: dict[str, str], save: Callable[..., None]
-    ) -> None:
-        if path := choose_to_save(
-            self._plot, self._settings, title, f"{self._files.graph_stem} {word}", kinds
-        ):
-            try:
-                with_progress(
-                    self._plot, "Exporting…", lambda progress: save(path, progress=progress)
-                )
-                self._notices.say(f"Exported {path.name}.")
-            except Problem as problem:
-                self._notices.warn(str(problem))
+            stem = f"{self._files.graph_stem} fitted"
+            self._files.export("Export fitted values", stem, {"csv": "CSV table"}, save)

@@ -18,12 +18,10 @@ from PySide6.QtWidgets import (
 
 from slopewise.document.checks import FIGURE_SIZES
 from slopewise.document.graph import FigureSpec, Graph
-from slopewise.errors import Problem
 from slopewise.files.export.formats import FORMATS
 from slopewise.gui.plot.plot_view import PlotView
 from slopewise.gui.plot.view_commands import LAYER_NAMES
 from slopewise.gui.project.current_file import CurrentFile
-from slopewise.gui.project.file_dialogs import choose_to_save
 from slopewise.gui.state.command_ids import Id
 from slopewise.gui.state.commands import Command
 from slopewise.gui.state.workspace import Workspace
@@ -77,13 +75,11 @@ class ImageCommands:
         self._space.model.apply("Figure settings", lambda document: document.with_graph(kept))
         self._settings.setValue("export/format", kind)
         kinds, stem = {kind: FORMATS[kind]} | FORMATS, self._files.graph_stem
-        path = choose_to_save(self._plot, self._settings, "Export image", stem, kinds)
-        if path and self._space.current_analysis():
-            try:
-                save_figure(path, self._plot.scene_for(graph), graph.figure)
-                self._notices.say(f"Exported {path.name}.")
-            except Problem as problem:
-                self._notices.warn(str(problem))
+        if self._space.current_analysis():
+            scene = self._plot.scene_for(graph)
+            self._files.export(
+                "Export image", stem, kinds, lambda path, _: save_figure(path, scene, graph.figure)
+            )
 
 
 class ExportDialog(QDialog):

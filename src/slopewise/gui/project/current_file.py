@@ -1,7 +1,9 @@
 """The file that the work belongs to: saving it, and knowing whether there is unsaved work."""
 
 import re
+from collections.abc import Callable, Mapping
 from dataclasses import replace
+from enum import Enum, auto
 from functools import partial
 from pathlib import Path
 
@@ -12,9 +14,16 @@ from slopewise.document.edits import Edit
 from slopewise.errors import Problem
 from slopewise.files import disk
 from slopewise.files.export.csv_writer import Dialect
+from slopewise.files.reading.grid import Progress
 from slopewise.files.reading.opened import Opened, ReadOptions
-from slopewise.files.saving import is_project, lost_in_csv, save_project, save_table
-from slopewise.gui.project.file_dialogs import choose_to_save, system_dialect
+from slopewise.files.saving import (
+    holds_more_than_a_table,
+    is_project,
+    lost_in_csv,
+    save_project,
+    save_table,
+)
+from slopewise.gui.project.file_dialogs import TABLE_SUFFIXES, choose_to_save, system_dialect
 from slopewise.gui.project.recovery import Recovery, Unsaved
 from slopewise.gui.state.command_ids import Id
 from slopewise.gui.state.commands import Command, StandardKey
@@ -23,6 +32,14 @@ from slopewise.gui.state.workspace import Workspace
 from slopewise.gui.widgets.widgets import ask
 
 _CSV, _PROJECT = {"csv": "CSV table"}, {"slopewise": "Slopewise project"}
+Writer = Callable[[Path, Progress], None]
+
+
+class _Outcome(Enum):
+    WRITTEN = auto()
+    NOT_WRITTEN = auto()
+    ELSEWHERE = auto()
+    """The student would rather choose another name."""
 
 
 class CurrentFile(QObject):
@@ -39,6 +56,8 @@ class CurrentFile(QObject):
         """What is known of the file at `path`, with the document as it stands there."""
         self._complete = True
         """Whether that file holds all of that document."""
+        self._tried: tuple[object, list[str]] | None = None
+        """The last question put to `lost_in_csv`, and its answer."""
         self.recovery = Recovery(home / "recovery", self)
         self.recovery.failed.connect(self._notices.warn)
         self._model.documentChanged.connect(self._changed)
@@ -70,7 +89,7 @@ class CurrentFile(QObject):
 
     @property
     def stem(self) -> str:
-        return self.path.stem if self.path else self.name
+        return disk.shown(self.path.stem) if self.path else self.name
 
     @property
     def graph_stem(self) -> str:
@@ -92,7 +111,8 @@ class CurrentFile(QObject):
     def adopt(self, opened: Opened, path: Path | None, name: str, *, saved: bool) -> None:
         """Put this in place of the open work."""
         self._model.replace(opened.document)
-        self.path, self.name, self._file, self._complete = path, name, opened, saved
+        self._tried = None
+        self.path, self.name, self._file, self._complete = path, disk.shown(name), opened, saved
         self._changed()
 
     def save(self) -> bool:
@@ -102,16 +122,27 @@ class CurrentFile(QObject):
             return self.save_as(project=True)  # not another table's readings over this file's
         if self.path is None or not (is_project(self.path) or self._file.dialect):
             return self.save_as()
-        return self._write(self.path)
+        return self._save_to(self.path)
 
     def save_as(self, *, project: bool = False) -> bool:
-        project = project or bool(self.path and is_project(self.path))
-        project = project or bool(self._lost)
+        try:
+            project = project or bool(self.path and is_project(self.path)) or bool(self._lost())
+        except Problem:  # cancelled
+            return False
         partly_read = self.path is not None and not self._file.dialect
         stem = f"{self.stem} table" if partly_read and not project else self.stem
         kinds = _PROJECT | _CSV if project else _CSV | _PROJECT
         path = choose_to_save(self._window, self._settings, "Save as", stem, kinds)
-        return path is not None and self._write(path)
+        return path is not None and self._save_to(path)
+
+    def export(self, title: str, stem: str, kinds: Mapping[str, str], write: Writer) -> None:
+        """Ask for a name, and write there."""
+        while path := choose_to_save(self._window, self._settings, title, stem, kinds):
+            written = self._write(path, write, is_export=True)
+            if written is _Outcome.WRITTEN:
+                self._notices.say(f"Exported {path.name}.")
+            if written is not _Outcome.ELSEWHERE:
+                return
 
     def may_discard(self) -> bool:
         if not self.modified:
@@ -135,49 +166,77 @@ class CurrentFile(QObject):
     def _dialect(self) -> Dialect:
         return self._file.dialect or system_dialect()
 
-    @property
     def _lost(self) -> list[str]:
+        """What a CSV file would not keep."""
         # Conventions that the table was opened with will be there again when it next is.
         from_project = self.path is not None and is_project(self.path)
         usual = Conventions() if from_project else self._file.document.conventions
-        return lost_in_csv(self._model.document, self._selection.table.id, self._dialect, usual)
+        asked = self._model.document, self._selection.table.id, self._dialect, usual
+        if not self._tried or self._tried[0] != asked:
+            self._tried = (
+                asked,
+                with_progress(self._window, "Saving…", partial(lost_in_csv, *asked)),
+            )
+        return self._tried[1]
 
-    def _write(self, path: Path) -> bool:
-        document, dialect = self._model.document, self._dialect
-        lost = [] if is_project(path) else self._lost
+    def _save_to(self, path: Path) -> bool:
+        document, dialect, variables = (
+            self._model.document,
+            self._dialect,
+            self._selection.variables,
+        )
+
+        def write(path: Path, progress: Progress) -> None:
+            if is_project(path):
+                save_project(path, document)
+            else:
+                save_table(path, variables, dialect, progress)
+
+        try:
+            lost = [] if is_project(path) else self._lost()
+        except Problem:  # cancelled
+            return False
         if lost:
             text = f"A CSV file holds only the table, and would not keep {', '.join(lost)}."
             choices = {"project": "Save as a project…", "values": "Save the values only"}
             if (answer := ask(self._window, text, choices)) != "values":
                 return bool(answer) and self.save_as(project=True)
-        if danger := self._danger(path):
-            choices = {"copy": "Save a copy…", "overwrite": "Overwrite it"}
-            if (answer := ask(self._window, danger, choices)) != "overwrite":
-                return bool(answer) and self.save_as()
-        try:
-            if is_project(path):
-                with_progress(self._window, "Saving…", lambda _: save_project(path, document))
-            else:
-                write = partial(save_table, path, self._selection.variables, dialect)
-                with_progress(self._window, "Saving…", write)
-        except Problem as problem:
-            self._notices.warn(f"{problem} Your work is still here.")
-            return False
-        self.path, self.name, self._complete = path, path.name, not lost
+        if (written := self._write(path, write, is_export=False)) is not _Outcome.WRITTEN:
+            return written is _Outcome.ELSEWHERE and self.save_as()
+        self.path, self.name, self._complete = path, disk.shown(path.name), not lost
         self._file = Opened(document, dialect=dialect, stamp=disk.stamp(path))
         self._notices.say(f"Saved the values only. Not saved: {', '.join(lost)}." if lost else "")
         self.remember(path)
         self._changed()
         return True
 
-    def _danger(self, path: Path) -> str:
-        if not (self.path and path.exists() and self.path.exists() and path.samefile(self.path)):
-            return ""
-        if disk.stamp(path) != self._file.stamp:
-            return f"{path.name} has been changed by another program since you opened it."
-        if not (self._file.dialect or is_project(path)):
-            return f"{path.name} holds more than this table, and the rest would be lost."
-        return ""
+    def _write(self, path: Path, write: Writer, *, is_export: bool) -> _Outcome:
+        """Every file that the window writes for the student is written here."""
+        if danger := self._danger(path, is_export=is_export):
+            answer = ask(self._window, danger, {"copy": "Save a copy…", "yes": "Overwrite it"})
+            if answer != "yes":
+                return _Outcome.ELSEWHERE if answer else _Outcome.NOT_WRITTEN
+        try:
+            with_progress(self._window, "Saving…", partial(write, path))
+        except Problem as problem:
+            self._notices.warn(f"{problem} Your work is still here.")
+            return _Outcome.NOT_WRITTEN
+        return _Outcome.WRITTEN
+
+    def _danger(self, path: Path, *, is_export: bool) -> str:
+        name, is_table = disk.shown(path.name), path.suffix.lower()[1:] in TABLE_SUFFIXES
+        if self.path and path.exists() and disk.is_same(path, self.path):
+            if disk.stamp(path) != self._file.stamp:
+                return f"{name} has been changed by another program since you opened it."
+            if is_export and self._file.dialect:
+                return f"{name} is the file that your readings come from."
+            holds_more = is_table and not self._file.dialect
+        else:
+            check = partial(holds_more_than_a_table, path)
+            holds_more = is_table and with_progress(self._window, "Saving…", check)
+        return (
+            f"{name} holds more than this table, and the rest would be lost." if holds_more else ""
+        )
 
     def _changed(self) -> None:
         self.keep_draft(self._draft)

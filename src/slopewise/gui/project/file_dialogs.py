@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QFileDialog, QWidget
 from slopewise.files.export.csv_writer import Dialect
 from slopewise.gui.widgets.widgets import ask, run
 
+TABLE_SUFFIXES = ("csv", "txt", "tsv", "dat")
 _READABLE = "Measurements (*.csv *.tsv *.txt *.dat *.xlsx *.xls *.ods *.cmbl *.labx *.slopewise)"
 
 
@@ -29,7 +30,7 @@ def choose_to_save(
     dialog.selectFile(f"{stem}.{next(iter(kinds))}")
     dialog.filterSelected.connect(lambda chosen: dialog.setDefaultSuffix(filters[chosen]))
     path = next(iter(_chosen(dialog, settings)), None)
-    plain_text = ("txt", "tsv", "dat") if "csv" in kinds else ()
+    plain_text = TABLE_SUFFIXES if "csv" in kinds else ()
     if path is None or path.suffix.lower()[1:] in (*kinds, *plain_text):
         return path
     # "Run 1.5" has no suffix, whatever the dialog thinks, and "data.xlsx" would not be a workbook.

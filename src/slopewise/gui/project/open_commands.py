@@ -61,10 +61,13 @@ class OpenCommands:
         return self._current.path is not None and not is_project(self._current.path)
 
     def begin(self, paths: Sequence[Path] = ()) -> None:
-        """At start-up: offer back any work that was left unsaved, or else open `paths`."""
+        """At start-up: offer back any work that was left unsaved, and open `paths`."""
         self.new()
-        if not self._recover():
-            self.open_all(paths)
+        if self._recover() and paths:  # this stays if they cancel, to look at what came back
+            names = ", ".join(disk.shown(path.name) for path in paths)
+            offer = {"Open": partial(self.open_all, paths)}
+            self._notices.say(f"This is your restored work, and not {names}.", offer)
+        self.open_all(paths)
 
     def new(self) -> None:
         if self._current.may_discard():
