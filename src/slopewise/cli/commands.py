@@ -48,8 +48,8 @@ def run(arguments: list[str]) -> int:
                 print(number, table.description)
             sys.stdout.flush()
             return 0
+        _check_outputs(options)
         opened = open_file(options.file, reading)
-        _check_project_name(options)
         said = _table(opened, options) if options.command == "table" else _fit(opened, options)
         sys.stdout.flush()
     except Problem as problem:
@@ -58,9 +58,12 @@ def run(arguments: list[str]) -> int:
             message += f" Add {' or '.join(f'--{problem.option} {c}' for c in problem.choices)}."
         print("slopewise:", *message.split(), file=sys.stderr)
         return 1
-    except BrokenPipeError:  # as after `| head`; Python would complain again on the way out
+    except OSError as error:  # of standard output, where Python would try again on the way out
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        return 0
+        if isinstance(error, BrokenPipeError):  # as after `| head`
+            return 0
+        print(f"slopewise: The output was not written: {disk.cause_of(error)}.", file=sys.stderr)
+        return 1
     if opened.has_others and not (reading.tables or reading.cells):
         said.append("slopewise table FILE --list shows the others.")
     for note in dict.fromkeys([*opened.notes, *said]):
@@ -81,13 +84,15 @@ def _read_options(options: argparse.Namespace) -> ReadOptions:
     )
 
 
-def _check_project_name(options: argparse.Namespace) -> None:
+def _check_outputs(options: argparse.Namespace) -> None:
     if options.save and not is_project(options.save):
         raise Problem(f"A project's name must end in .slopewise, unlike {options.save.name}.")
-    for name in ("save", "fits"):
-        path = getattr(options, name, None)
-        if path and path.exists() and path.samefile(options.file):
-            raise Problem(f"--{name} would replace {options.file.name}, which is being read.")
+    taken = {"which is being read": options.file}
+    for name in ("save", "fits", "plot", "report"):
+        if path := getattr(options, name, None):
+            for use in (use for use, other in taken.items() if disk.is_same(path, other)):
+                raise Problem(f"--{name} would replace {path.name}, {use}.")
+            taken[f"which --{name} writes"] = path
 
 
 def _table(opened: Opened, options: argparse.Namespace) -> list[str]:
@@ -156,7 +161,9 @@ def _fit(opened: Opened, options: argparse.Namespace) -> list[str]:
     if options.report:
         from slopewise.files.export.report import save_report
 
-        save_report(options.report, analysis, analysis.graph, options.file.stem, working)
+        save_report(
+            options.report, analysis, analysis.graph, disk.shown(options.file.stem), working
+        )
     if options.json:
         for outcome in analysis.series:
             if outcome.fitted.series.model.text != "curve":
