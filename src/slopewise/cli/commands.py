@@ -45,7 +45,7 @@ def run(arguments: list[str]) -> int:
             for number, table in enumerate(
                 open_source(options.file, reading).tables(options.sheet), 1
             ):
-                print(number, table.description)
+                print(number, table.description())
             sys.stdout.flush()
             return 0
         _check_outputs(options)

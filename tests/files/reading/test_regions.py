@@ -135,3 +135,8 @@ def test_named_samples_at_the_end_are_kept_whatever_they_hold():
     standards = "".join(f"S{k},{k * 10},0.{k}1,\n" for k in range(1, 7))
     text = f"sample,c,A,dilution\n{standards}P1,,0.3,2\nP2,,spilt,2\nP3,,0.4,10x\nP4,,0.5,1/10\n"
     assert texts(document(text))[0][-4:] == ["P1", "P2", "P3", "P4"]
+
+
+def test_a_note_at_the_lower_corner_adds_no_rows():
+    text = ",t,v\n,1,2.1\n,2,3.9\n,3,6.2\nerror\n0.04\n"
+    assert texts(document(text)) == [["1", "2", "3"], ["2.1", "3.9", "6.2"]]

@@ -279,10 +279,12 @@ class _Lines:
 
     def bottom(self, stop: int) -> int:
         """Where the table ends: "Operator, 7" beneath it is metadata, and "5, oops" is not."""
+        usual = self.rows[:stop][self.typical[:stop]][-200:]
+        own = (self.area.kinds[usual] == Kind.VALUE).any(axis=0)
         while not self.typical[stop - 1]:
             row = self.rows[stop - 1]
             first = self.area.row(row)[self.core[0]]
-            numeric = (self.area.kinds[row] == Kind.VALUE).any()
+            numeric = (self.area.kinds[row, own] == Kind.VALUE).any()
             if self._is_a_sample(stop - 1):
                 break
             if numeric and not (first[:1].isalpha() and self.words[stop - 1]):

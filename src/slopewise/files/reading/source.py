@@ -32,11 +32,11 @@ class Listed:
     def place(self) -> str:
         return f"{self.sheet.name}, {self.region.box}" if self.sheet.name else str(self.region.box)
 
-    @property
-    def description(self) -> str:
+    def description(self, *, with_sheet: bool = True) -> str:
         headings = [heading for heading in self.region.header.headings.values() if heading]
         names = ", ".join(headings[:8]) + (" …" if headings[8:] else "")
-        return f"{self.place}, {counted(len(self.region.rows), 'row')}: {names or 'no headings'}"
+        place = self.place if with_sheet else self.region.box
+        return f"{place}, {counted(len(self.region.rows), 'row')}: {names or 'no headings'}"
 
     def has_column(self, name: str) -> bool:
         headings = self.region.header.headings.values()

@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from PySide6.QtCore import QSignalBlocker, Qt
+from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import (
     QComboBox,
     QDialog,
@@ -87,6 +88,14 @@ class ImportDialog(QDialog):
         self.sheet.cellClicked.connect(self._take_table_at)
         self.sheet.rangeChosen.connect(self._take_range)
         self._read()
+        for row, table in enumerate(self._listed):
+            if any(table.region is one.region for one in self._chosen[:1]):
+                self.tables.setCurrentRow(row)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        """Only now does the sheet have its size."""
+        super().showEvent(event)
+        self._look_at(self.tables.currentRow())
 
     def options(self) -> ReadOptions:
         chosen: dict[str, Any] = {name: box.currentData() for name, box in self.choices.items()}
@@ -154,7 +163,7 @@ class ImportDialog(QDialog):
         with QSignalBlocker(self.tables):
             self.tables.clear()
             for table in self._listed:
-                self.tables.addItem(table.description)
+                self.tables.addItem(table.description(with_sheet=len(names) > 1))
         self.sheets.clear()
         self.sheets.addItems(names)
         self.sheets.setVisible(len(names) > 1)
@@ -194,7 +203,7 @@ class ImportDialog(QDialog):
         self._preview()
 
     def _look_at(self, row: int) -> None:
-        if row >= 0:
+        if row >= 0 and self.isVisible():
             self._show_sheet(self._listed[row].sheet.name)
             self.sheet.go_to(self._listed[row].region.box)
 
