@@ -90,7 +90,7 @@ def _changed_by_a_trial(
         progress(1)  # which raises if the Problem was that it is cancelled
         back = None
     if not back or not _are_alike(columns, kept, back.tables[0].columns, dialect):
-        yield "names or text rows that would be read differently"
+        yield "its names and every row, since some text would be read as a heading or a note"
         return
     if len(document.series) == 1 and _axes(back) != _axes(document):
         yield "your choice of x and y"

@@ -112,7 +112,7 @@ def test_the_command_line_lists_and_chooses(cli, write):
     assert cli("fit", path, "--table", 3) == (
         1,
         "",
-        "slopewise: There is no table 3: there are 2.\n",
+        "slopewise: There is no table 3: the last is 2.\n",
     )
 
 
@@ -140,3 +140,50 @@ def test_named_samples_at_the_end_are_kept_whatever_they_hold():
 def test_a_note_at_the_lower_corner_adds_no_rows():
     text = ",t,v\n,1,2.1\n,2,3.9\n,3,6.2\nerror\n0.04\n"
     assert texts(document(text)) == [["1", "2", "3"], ["2.1", "3.9", "6.2"]]
+
+
+@pytest.mark.parametrize("part", [{"cells": Box.parse("A1:B4")}, {"last_line": 4}])
+def test_part_of_a_plain_file_is_not_saved_over_the_whole(part):
+    read = opened("t,v\n1,2.1\n2,3.9\n3,6.2\n4,7.7\n5,9.9\n", **part)
+    assert (read.dialect, read.notes[0][:7]) == (None, "Skipped")
+
+
+def test_a_neighbours_mean_row_deletes_no_reading():
+    text = "n,m,,U,I\n1,10,,0.2,4\n2,20,,0.4,8\n3,30,,0.6,13\nMean,20,,0.8,16\n"
+    assert numbers(document(text, tables=(2,))) == [[0.2, 0.4, 0.6, 0.8], [4, 8, 13, 16]]
+
+
+@pytest.mark.parametrize("first", ["R (ohm),100\n", ""])
+def test_a_parameter_row_names_a_segment(first):
+    doc = document(f"V,I\n{first}1,10\n2,21\n3,30\nR (ohm),220\n1,4.5\n2,9\n3,14\n")
+    assert numbers(doc)[1] == [10, 21, 30, 4.5, 9, 14]
+    assert texts(doc)[2][2:4] == [first.strip().replace(",", " "), "R (ohm) 220"]
+
+
+@pytest.mark.parametrize("options", [{"tables": (1,)}, {"cells": Box.parse("B3:F4")}])
+def test_a_table_typed_across_is_turned_wherever_it_stands(options):
+    text = ",Results\n\n,V (mL),0,5,10,15\n,pH,2.1,3.5,5,6.4\n\nL,T\n1,2\n2,2.9\n3,3.5\n"
+    assert numbers(document(text, **options)) == [[0, 5, 10, 15], [2.1, 3.5, 5, 6.4]]
+
+
+def test_means_with_no_label_are_no_reading():
+    rows = "F,x\n10,1.2\n20,2.5\n30,3.6\n40,4.8\n\n"
+    assert len(numbers(document(rows + "25,3.03\n"))[0]) == 4
+    assert len(numbers(document(rows + "50,6.1\n"))[0]) == 5
+
+
+def test_constants_that_touch_a_table_are_no_columns():
+    text = "I,B,turns,200\n1,0.8,radius,0.105\n2,1.6\n3,2.4\n4,3.2\n5,4.1\n"
+    assert names(document(text)) == [("I", ""), ("B", "")]
+
+
+def test_an_unknown_under_numbered_tubes_stays():
+    text = "tube,c,A1,A2\n1,10,0.1,0.11\n2,20,0.2,0.19\n3,30,0.3,0.32\nUnknown,,0.27,0.28\n"
+    assert texts(document(text))[0][-1] == "Unknown"
+
+
+def test_a_merged_heading_reaches_all_its_columns():
+    text = (
+        "T (K),Time (s),,Mean (s)\n,Trial 1,Trial 2,\n10,79,78,78.5\n20,70,69,69.5\n30,60,62,61\n"
+    )
+    assert names(document(text))[1:3] == [("Time Trial 1", "s"), ("Time Trial 2", "s")]

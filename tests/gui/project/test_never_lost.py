@@ -50,7 +50,7 @@ def test_restored_work_asks_before_it_replaces_an_instruments_file(lab, write):
 
 def test_restoring_keeps_the_file_that_was_asked_for(lab, write, tmp_path):
     leave_a_copy(lab, "a,b\n1,2\n3,5\n")
-    lab.expect("Restore it", "Cancel")
+    lab.expect("Restore it", "Not yet")
     lab.window.opening.begin([write(FIVE)])
     assert numbers(lab.model.document) == [[1, 3], [2, 5]]
     lab.expect("Save", tmp_path / "restored.csv")

@@ -38,9 +38,13 @@ _COUNTER = re.compile(
     r"l\.?p\.?|versuch|messung|messpunkt|essai|(\w+ )(no\.?|nr\.?|number|#)|unnamed: 0|",
     re.IGNORECASE,
 )
+_ID = re.compile(
+    r"(?i:(^|[ _])id|matri(kel|cula)\w*|serial( \w+)?)$|[a-z]I[Dd]$|"
+    r"(?i:^(subject|participant|patient|person|volunteer|proband|specimen|animal)( ?(no\.?|#))?$)"
+)
 _COUNT = re.compile(
-    r"^[nmktxlz]\d?$|order|ordnung|time|zeit|day|\btag|week|month|year|hour|min|sec|age|turn|layer|"
-    r"harmonic|fringe|ring|mode|cycle|drop|generation|dose|conc|volume|mass|load|number of|anzahl",
+    r"^[nmktxlz]\d?$|ordnung|zeit|anzahl|\b(order|time|day|tag|week|month|year|hour|min|sec|age|turn"
+    r"|layer|harmonic|fringe|ring|mode|cycle|drop|generation|dose|conc|volume|mass|load|number of)",
     re.IGNORECASE,
 )
 
@@ -141,10 +145,7 @@ def names_a_counter(name: str) -> bool:
 
 
 def names_an_id(name: str) -> bool:
-    return (
-        re.search(r"(?i:(^|[ _])id|matri(kel|cula)\w*|serial( \w+)?)$|[a-z]I[Dd]$", name)
-        is not None
-    )
+    return _ID.search(name) is not None
 
 
 def names_a_count(name: str) -> bool:

@@ -54,6 +54,10 @@ def find_header(area: Area, found: Found, row: int | None = None) -> Header:
     present = [j for j, heading in enumerate(headings) if filled[j] or (named[j] and used == 1)]
     groups = [[j for _, j in run] for _, run in groupby(enumerate(present), lambda e: e[1] - e[0])]
     kept = [j for group in groups if is_table(group) for j in group]
+    for j in kept[-1:]:  # constants that touch it: "turns, 200" at the end of the header
+        is_listed = j not in core and kind_of(headings[j]) == Kind.VALUE
+        if is_listed and j - 1 in kept and words[j - 1] == values[j] and not values[j - 1]:
+            kept = kept[:-2]
     return Header({j: headings[j] for j in kept}, tuple(stack)[:used])
 
 
@@ -71,6 +75,8 @@ def _rows_above(area: Area, found: Found, core: list[int]) -> dict[int, list[str
         numbers = sum(kind_of(cells[j]) == Kind.VALUE for j in filled)
         several = len(filled) > 1 or len(core) == 1 or any(cells[: filled[0] if filled else 0])
         covers = bool(filled) and (several or (filled[0] > 0 and kinds.any() and not cells[0]))
+        if row in found.segments:
+            continue
         if numbers and not stack:
             # "T, 10, 20" is a header. A row commented out is not, nor one of several settings.
             above = area.kinds[row - 1] if row else kinds * 0
@@ -179,12 +185,26 @@ def _with_row_above(names: list[str], above: list[str], core: list[int]) -> list
             return above
         return names
     wrapped = full and all(upper[0].isupper() and name[:1].islower() for upper, name in pairs)
-    if wrapped or any(upper and not name for upper, name in pairs):
+    if wrapped:
         return [f"{upper} {name}".strip() for upper, name in zip(above, names, strict=True)]
+    if any(upper and not name for upper, name in pairs):
+        return _under_merged_cells(names, above)
     counts, group, headings = Counter(names), "", []
     for upper, heading in zip(above, names, strict=True):
         group = upper or group
         name, unit = split_heading(heading)
         repeated = heading and counts[heading] > 1 and group
         headings.append(join_heading(f"{name} {group}", unit) if repeated else heading)
+    return headings
+
+
+def _under_merged_cells(names: list[str], above: list[str]) -> list[str]:
+    """Time (s), merged over Trial 1 and Trial 2, heads both."""
+    group, headings = "", []
+    for upper, name in zip(above, names, strict=True):
+        stem, unit = split_heading(upper or group)
+        group = (upper or group) if name and unit and not split_heading(name)[1] else ""
+        headings.append(
+            join_heading(f"{stem} {name}", unit) if group else f"{upper} {name}".strip()
+        )
     return headings

@@ -11,6 +11,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from slopewise.document.cells.cells import Cells
 from slopewise.errors import Problem
@@ -20,6 +21,7 @@ from slopewise.maths.arrays import Floats, Indexes, Mask
 
 _MOST_TYPED = 5000
 """Rows. A longer table was not laid out by hand."""
+_SAMPLE = re.compile(r"(?i)(unk|unbekannt|inconnu|desconocid|blank|(sample|probe|muestra) ?\w?$)")
 
 
 @dataclass(frozen=True)
@@ -70,6 +72,7 @@ def _lines_of(area: Area, first: int | None, last: int | None) -> "_Lines":
     voters = wordless if 4 * len(wordless) > len(voters) and len(wordless) > 2 else voters
     core = _core(kinds[voters[:: 1 + len(voters) // 2000]] == Kind.VALUE)
     summary = _summaries(area, core, usable & ~comment & (values > 0))
+    summary |= _unlabelled_means(area, core)
     ruled = ~(kinds > Kind.MISSING).any(axis=1)
     plain = usable & ~comment & ~summary & ~ruled
     setting = _settings(area, core, plain)
@@ -78,17 +81,6 @@ def _lines_of(area: Area, first: int | None, last: int | None) -> "_Lines":
     if not lines.typical.any():
         raise Problem("No rows of numbers were found.")
     return lines
-
-
-def runs_across(area: Area) -> list[list[str]]:
-    """The rows of a table typed across the page, each a name and then its readings; else none."""
-    if area.height > 40:
-        return []
-    values, words = (area.kinds == Kind.VALUE).sum(axis=1), (area.kinds >= Kind.TEXT).sum(axis=1)
-    rows = np.flatnonzero(values)
-    named = (area.kinds[rows, 0] == Kind.TEXT).all() and words.max(initial=0) <= 2
-    across = 2 <= len(rows) < values[rows].min(initial=999) and (words[rows] == 1).all()
-    return [area.row(row) for row in rows.tolist()] if named and across else []
 
 
 def _comments(area: Area) -> Mask:
@@ -124,6 +116,22 @@ def _summaries(area: Area, core: Indexes, numeric: Mask) -> Mask:
     if len(rows) > 2 and Kind.SUMMARY in beside[:1] and not beside[1:].any():
         summary[rows[-1]] = kinds[rows[-2], core[-1] + 1] != Kind.SUMMARY
     return np.asarray(summary)
+
+
+def _unlabelled_means(area: Area, core: Indexes) -> Mask:
+    """A last row, set apart, that holds the mean of each column to the figures that it shows."""
+    means = np.zeros(area.height, bool)
+    if area.height > _MOST_TYPED or len(core) < 2:
+        return means
+    rows = np.flatnonzero((area.kinds[:, core] == Kind.VALUE).all(axis=1))
+    if len(rows) > 3 and not area.kinds[rows[-1] - 1].any():
+        columns, texts = (area.numbers(position)[rows] for position in core), area.row(rows[-1])
+        places = (len(re.sub(r"^[^.,]*[.,]?", "", texts[position])) for position in core)
+        means[rows[-1]] = all(
+            abs(v[-1] - v[:-1].mean()) <= min(0.51 * 10.0**-place, 0.02 * np.ptp(v)) + 1e-12
+            for v, place in zip(columns, places, strict=True)
+        )
+    return means
 
 
 def _settings(area: Area, core: Indexes, plain: Mask) -> Mask:
@@ -192,8 +200,29 @@ class _Lines:
         """Empty rows before each line, beyond those of a double-spaced file."""
         for line in np.flatnonzero(self.wordy & (self.words == 1))[:_MOST_TYPED].tolist():
             self.wordy[line] = line < 3 or not self._is_a_sample(line)
+        self._parameters = self._parameter_lines(kinds)
+        self.wordy[self._parameters] = True
         self.repeated = np.zeros(len(rows), bool)
         """Copies of the header, as printed at the top of each page."""
+
+    def _parameter_lines(self, kinds: NDArray[np.uint8]) -> list[int]:
+        """Such as "R (ohm), 220", after which the first column starts again."""
+        labelled = np.flatnonzero((kinds[:, 0] == Kind.TEXT) & (self.values > 0))[:_MOST_TYPED]
+        if not len(labelled):
+            return []
+        key = self.area.numbers(int(self.core[0]))[self.rows]
+
+        def restarts(line: int) -> bool:
+            before, after = (_directions(key[at : at + 3]) for at in (line - 3, line + 1))
+            jump = _directions(key[line - 1 : line + 2 : 2])
+            return len(before) == 1 and before == after and bool(jump - before)
+
+        def label(line: int) -> str:
+            return self.area.row(self.rows[line])[int(self.core[0])]
+
+        labels = {label(line) for line in labelled.tolist() if line > 2 and restarts(line)}
+        named = {text for text in labels if not re.search(r"^[^a-zA-Zα-ω]*\d", text)}
+        return [line for line in labelled.tolist() if label(line) in named] if named else []
 
     def found(self, start: int, stop: int) -> Found:
         rows = self.rows[start:stop][~self.repeated[start:stop]]
@@ -244,6 +273,11 @@ class _Lines:
         if len(between) == 1 and block[0] > 1 and self._are_segments(block[0] - 1, block[1]):
             self.repeated[block[1]] = True
             return True
+        if list(between) == [block[1]] and block[1] in self._parameters:
+            row = int(self.rows[block[1]])
+            self._segments[row] = " ".join(filter(None, self.area.row(row)))
+            self.repeated[block[1]] = True
+            return True
         headings = [i for i in between if len(self._words(i)) > 1]
         if headings:
             above = [self._words(i) for i in range(max(0, block[0] - 3), block[0])]
@@ -287,7 +321,8 @@ class _Lines:
             numeric = (self.area.kinds[row, own] == Kind.VALUE).any()
             if self._is_a_sample(stop - 1):
                 break
-            if numeric and not (first[:1].isalpha() and self.words[stop - 1]):
+            is_metadata = first[:1].isalpha() and self.words[stop - 1] and not _SAMPLE.match(first)
+            if numeric and not is_metadata:
                 break
             stop -= 1
         return stop

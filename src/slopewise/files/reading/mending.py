@@ -24,7 +24,7 @@ def as_shown(cells: Cells, heading: str, formats: CellFormats | None) -> tuple[C
     if formats and not cells.is_plain:
         cells = _durations(cells)
     if _IN_MINUTES_AND_SECONDS.search(heading) and (mended := _minutes_and_seconds(cells, formats)):
-        first = int(cells.filled.argmax())
+        first = int((cells.numbers > 0).argmax())
         return (
             mended,
             f"Read {cells.text[first]} as {mended.text[first]} in min:s, as its heading says.",

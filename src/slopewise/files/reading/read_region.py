@@ -36,7 +36,7 @@ class ReadRegion:
 
 def read_region(sheet: Sheet, region: Region, options: ReadOptions) -> ReadRegion:
     separator, headings = sheet.separator, list(region.header.headings.values())
-    if separator == "," and not options.separator:
+    if separator == "," and not (options.separator or region.turned_from):
         _check_widths(region)
     check_size(len(region.rows), len(headings))
     block = [region.cells(position) for position in region.header.headings]
@@ -58,7 +58,9 @@ def read_region(sheet: Sheet, region: Region, options: ReadOptions) -> ReadRegio
     if timed := _with_time_axis(columns, region):
         columns = timed
         assumed.append(f"{timed[-1].name} comes from the start and the increment.")
-    skipped = _skipped(sheet, region)
+    if region.found.segments:
+        assumed.append(f"Its parts are fitted as one, until you split it by {columns[-1].name}.")
+    skipped = ["Read the rows as columns."] if region.turned_from else _skipped(sheet, region)
     unaltered = mended == block and len(columns) == len(block) and not timed and not region.members
     alone = len(sheet.regions) == 1 and not skipped and len(region.header.rows) <= 1
     document = first_document(columns, time=columns[-1] if timed else None)
@@ -95,7 +97,7 @@ def _check_widths(region: Region) -> None:
 def _skipped(sheet: Sheet, region: Region) -> list[str]:
     """All that is in no table."""
     rest, box, found = sheet.grid.kinds != Kind.EMPTY, region.box, region.found
-    for other in (other for other in sheet.regions if other.box != box):
+    for other in (other for other in sheet.regions if not other.box.overlaps(box)):
         rest[other.box.slices] = False
     own = [region.area.box.left + position for position in region.header.headings]
     beside = any(rest[region.rows, j].any() for j in range(rest.shape[1]) if j not in own)

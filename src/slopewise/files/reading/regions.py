@@ -18,7 +18,7 @@ from slopewise.errors import Problem
 from slopewise.files.reading.area import Area, Box
 from slopewise.files.reading.find_header import Header, find_header
 from slopewise.files.reading.find_rows import Found, find_blocks, find_rows
-from slopewise.files.reading.grid import Grid, Kind
+from slopewise.files.reading.grid import Chunk, Grid, Kind
 from slopewise.maths.arrays import Indexes, Mask
 
 MOST_PIECES = 2000
@@ -35,6 +35,28 @@ class Region:
     members: tuple["Region", ...] = ()
     """Those of which it was joined. Each has only its own rows."""
 
+    turned_from: Box | None = None
+    """Where it stands on the sheet, if it was typed across the page. `area` is then a copy."""
+
+    @staticmethod
+    def across(area: Area) -> "Region | None":
+        """If it holds a few rows, each a name and then its readings."""
+        if area.height > 40:
+            return None
+        values, words = (area.kinds == Kind.VALUE).sum(1), (area.kinds >= Kind.TEXT).sum(1)
+        rows = np.flatnonzero(values)
+        if not 2 <= len(rows) <= values[rows].min(initial=0 if len(rows) < 2 else 999):
+            return None
+        used = np.flatnonzero(area.kinds[rows].any(axis=0))
+        left, right = int(used[0]), int(used[-1]) + 1
+        is_named = np.isin(area.kinds[rows, left], (Kind.TEXT, Kind.SUMMARY, Kind.EXTREME)).all()
+        if not is_named or (words[rows] != 1).any() or words.max() > 2 or values[rows].min() < 3:
+            return None
+        lines = [area.row(row)[left:right] for row in rows.tolist()]
+        copy = Area(Grid([Chunk.of_rows(list(zip(*lines, strict=True)))]))
+        place = area.rows(int(rows[0]), int(rows[-1]) + 1).columns(left, right).box
+        return replace(Region.of(copy, find_rows(copy, first=1), 0), turned_from=place)
+
     @staticmethod
     def of(area: Area, found: Found, header_row: int | None = None) -> "Region":
         return Region(area, found, find_header(area, found, header_row))
@@ -42,6 +64,8 @@ class Region:
     @cached_property
     def box(self) -> Box:
         """On the sheet, with its heading."""
+        if self.turned_from:
+            return self.turned_from
         corner, rows, columns = self.area.box, self.found.rows, list(self.header.headings)
         top, bottom = min([*self.header.rows, int(rows[0])]), int(rows[-1]) + 1
         return Box(
@@ -109,7 +133,9 @@ def _pieces(area: Area, depth: int) -> Iterator[Region]:
     if not values.any():
         return
     parts = _strips(area, values) or _bands(area, values) if depth < _DEEPEST else []
-    if not parts:
+    if not parts and (turned := Region.across(area)):
+        yield turned
+    elif not parts:
         try:
             blocks = find_blocks(area)
         except Problem:
@@ -181,7 +207,7 @@ def _belongs_beside(left: Region, right: Region) -> bool:
     same_start = left.rows[0] == right.rows[0] or (
         left.is_headed and right.is_headed and left.box.top == right.box.top
     )
-    if not 0 <= gap <= 2 or not same_start:
+    if not 0 <= gap <= 2 or not same_start or left.turned_from or right.turned_from:
         return False
     if left.is_headed and _stems(left) == _stems(right):
         return True
@@ -189,7 +215,7 @@ def _belongs_beside(left: Region, right: Region) -> bool:
         return gap == 1 and np.array_equal(left.rows, right.rows)
     lone = min(len(left.header.headings), len(right.header.headings)) == 1
     last = left.rows[-1], left.area.box.top + left.found.summaries.max(initial=0)
-    return gap <= 1 and (right.rows[-1] in last or (lone and left.is_headed))
+    return gap <= 1 and (lone if left.is_headed else right.rows[-1] in last)
 
 
 def _stems(region: Region) -> list[str]:

@@ -6,8 +6,8 @@ from functools import cached_property
 from slopewise.errors import Problem
 from slopewise.files.reading.area import Area
 from slopewise.files.reading.cell_formats import CellFormats
-from slopewise.files.reading.find_rows import find_rows, runs_across
-from slopewise.files.reading.grid import Chunk, Grid
+from slopewise.files.reading.find_rows import find_rows
+from slopewise.files.reading.grid import Grid
 from slopewise.files.reading.opened import ReadOptions
 from slopewise.files.reading.regions import Region, find_regions
 
@@ -20,22 +20,6 @@ class Sheet:
     """None unless it comes from text."""
     formats: CellFormats | None = None
     notes: tuple[str, ...] = ()
-
-    @staticmethod
-    def of(
-        name: str,
-        grid: Grid,
-        separator: str | None,
-        formats: CellFormats | None,
-        notes: tuple[str, ...],
-        options: ReadOptions,
-    ) -> "Sheet":
-        """A short table that was typed across the page is turned."""
-        as_found = not (options.cells or options.gives_lines)
-        if as_found and (turned := runs_across(Area(grid))):
-            grid = Grid([Chunk.of_rows(list(zip(*turned, strict=True)))])
-            notes = ("Read the rows as columns.", *notes)
-        return Sheet(name, grid, separator, formats, notes)
 
     @cached_property
     def regions(self) -> list[Region]:
@@ -50,9 +34,7 @@ class Sheet:
             area = Area(self.grid, options.cells)
             if not area.kinds.size:
                 raise Problem(f"There is nothing in {options.cells}.")
-            if turned := runs_across(area):
-                area = Area(Grid([Chunk.of_rows(list(zip(*turned, strict=True)))]))
-            return Region.of(area, find_rows(area, last=area.height - 1))
+            return Region.across(area) or Region.of(area, find_rows(area, last=area.height - 1))
         header, first, last = (
             None if line is None else line - 1
             for line in (options.header_line, options.first_line, options.last_line)

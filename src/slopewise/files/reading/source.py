@@ -94,7 +94,7 @@ class Source:
                     "value, which come in empty. Open it in a spreadsheet, and save it."
                 )
             grid = Grid(self._book.rows(name, self._progress))
-            self._sheets[name] = Sheet.of(name, grid, None, formats, tuple(notes), self._options)
+            self._sheets[name] = Sheet(name, grid, None, formats, tuple(notes))
         return self._sheets[name]
 
     def tables(self, sheet: str = "") -> list[Listed]:
@@ -107,7 +107,7 @@ class Source:
         if options.tables:
             every = self.tables(options.sheet)
             for number in (number for number in options.tables if not 1 <= number <= len(every)):
-                raise Problem(f"There is no table {number}: there are {len(every)}.")
+                raise Problem(f"There is no table {number}: the last is {len(every)}.")
             return [every[number - 1] for number in options.tables]
         if options.cells or options.gives_lines:
             names = self._names(options.sheet)
@@ -158,8 +158,8 @@ class Source:
         if declared := SEPARATOR_LINE.match(text):
             text = "\n" + text[declared.end() :]
         grid = Grid(delimited.split(text, separator, self._progress))
-        sheet = self._sheets[""] = Sheet.of("", grid, separator, None, tuple(notes), self._options)
-        if separator != " " and not rewritten and sheet.grid is grid:
+        self._sheets[""] = Sheet("", grid, separator, None, tuple(notes))
+        if separator != " " and not rewritten:
             self.dialect = Dialect(
                 separator, ".", encoding, ending[0] if ending else "\n", bool(declared)
             )

@@ -63,10 +63,13 @@ class OpenCommands:
     def begin(self, paths: Sequence[Path] = ()) -> None:
         """At start-up: offer back any work that was left unsaved, and open `paths`."""
         self.new()
-        if self._recover() and paths:  # this stays if they cancel, to look at what came back
+        if self._recover() and paths:
             names = ", ".join(disk.shown(path.name) for path in paths)
             offer = {"Open": partial(self.open_all, paths)}
             self._notices.say(f"This is your restored work, and not {names}.", offer)
+            text = f"Save the restored work now, and go on to open {names}?"
+            if not (ask(self._window, text, {"yes": "Save…"}, "Not yet") and self._current.save()):
+                return
         self.open_all(paths)
 
     def new(self) -> None:
