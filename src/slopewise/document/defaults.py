@@ -123,6 +123,8 @@ def _adds_nothing_to(x: Column, column: Column) -> bool:
     across = (b - b.mean()) / np.ptp(b)
     miss = np.abs(across - along * (along @ across) / (along @ along)).max()
     own, other = Unit.parse(x.values.unit), Unit.parse(column.values.unit)
+    if miss < 1e-9 and len(a) > 4 and (_is_time(x) or round(100 * np.ptp(b) / np.ptp(a), 6) % 1):
+        return True  # no measurement is so exact
     if own and other and own != other:
         return bool(own.factor_to(other) and miss < 0.01)
     same_name = column.name.casefold().startswith(x.name.casefold())

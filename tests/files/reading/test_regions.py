@@ -187,3 +187,29 @@ def test_a_merged_heading_reaches_all_its_columns():
         "T (K),Time (s),,Mean (s)\n,Trial 1,Trial 2,\n10,79,78,78.5\n20,70,69,69.5\n30,60,62,61\n"
     )
     assert names(document(text))[1:3] == [("Time Trial 1", "s"), ("Time Trial 2", "s")]
+
+
+def test_every_statistic_under_a_mean_is_skipped():
+    text = "who,h,p\nA,180,59\nB,167,68\nC,155,78\nAverage,167,68\nn,3,3\nSEM,7,5\n95% CI,31,24\n"
+    assert texts(document(text))[0] == ["A", "B", "C"]
+
+
+def test_a_result_under_the_last_columns_is_no_row():
+    assert len(texts(document("m,F,x\n1,2,3\n2,4,6.1\n3,6,8.8\n,k (N/m),25.2\n"))[0]) == 3
+
+
+def test_settings_under_a_merged_heading_name_the_columns():
+    text = (
+        "t (s),[S] (mM),,\n,0.1,0.2,0.5\n0,0.01,0.02,0.01\n15,0.02,0.04,0.06\n30,0.04,0.05,0.09\n"
+    )
+    assert names(document(text))[:2] == [("t", "s"), ("[S] 0.1 mM", "")]
+
+
+def test_quantities_down_the_side_are_turned():
+    text = ",Rough,One,Two\nm (g),0.51,0.49,0.52\nV (mL),25.5,24.4,25.7\n\nmean,0.1\n"
+    assert names(document(text)) == [("trial", ""), ("m", "g"), ("V", "mL")]
+
+
+def test_dividers_become_a_column():
+    text = "Q,h\nLaminar\n1,17\n2,34\n3,51\nTurbulent\n9,276\n12,322\n13,368\n"
+    assert texts(document(text))[2] == ["Laminar"] * 3 + ["Turbulent"] * 3

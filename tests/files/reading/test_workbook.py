@@ -9,7 +9,7 @@ import xlwt
 
 from slopewise.errors import Problem
 from slopewise.files.reading import workbook
-from support import document, names, numbers, opened
+from support import document, names, numbers, opened, texts
 
 TABLE = [["t (s)", "v"], [1, 1.234], [2, 2.5]]
 
@@ -159,3 +159,14 @@ def test_a_data_sheet_comes_before_a_scrap_and_a_visible_one_before_a_hidden_one
     book["Data"].sheet_state = "hidden"
     book.save(out := BytesIO())
     assert len(numbers(document(out.getvalue()))[0]) == 2
+
+
+def test_a_setting_that_is_merged_down_belongs_to_each_repeat_but_a_mean_does_not():
+    book = openpyxl.Workbook()
+    for row in (["c", "m", "mean"], [0.2, 7, 7.5], [None, 8], [0.4, 2, 2.5], [None, 3]):
+        book.active.append(row)
+    for merge in ("A2:A3", "A4:A5", "C2:C3", "C4:C5"):
+        book.active.merge_cells(merge)
+    book.save(out := BytesIO())
+    c, _, mean = texts(document(out.getvalue()))
+    assert (c, mean) == (["0.2", "0.2", "0.4", "0.4"], ["7.5", "", "2.5", ""])

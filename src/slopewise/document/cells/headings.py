@@ -34,7 +34,7 @@ _QUANTITY_AND_UNIT = (
 )
 _COUNTER = re.compile(
     r"#|n[or°º]?\.?|num(ber)?|trial|run|index|idx|id|row|sample|reading|measurement|point|tube|"
-    r"student|group|record|item|pt|"
+    r"rep(licate|eat)?|student|group|record|item|pt|"
     r"l\.?p\.?|versuch|messung|messpunkt|essai|(\w+ )(no\.?|nr\.?|number|#)|unnamed: 0|",
     re.IGNORECASE,
 )
@@ -57,7 +57,7 @@ def split_heading(heading: str) -> tuple[str, str]:
         return text, ""
     if (found := re.fullmatch(r"(.+) / (.+)", text)) and found[1].count("(") == found[1].count(")"):
         return found[1], bare_unit(found[2])
-    if (found := _BRACKETED.fullmatch(text)) and found[1]:
+    if (found := _BRACKETED.fullmatch(text)) and found[1].strip()[-1:] not in "/*·":
         name, space, round_unit, square_unit, tail = found.groups()
         unit = (round_unit or square_unit or "").strip()
         known = is_surely_a_unit(unit)

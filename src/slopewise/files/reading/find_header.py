@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from dataclasses import dataclass
-from itertools import accumulate, groupby
+from itertools import groupby
 
 import numpy as np
 
@@ -170,16 +170,14 @@ def _is_units(row: list[str], above: list[str], core: list[int]) -> bool:
 
 def _with_row_above(names: list[str], above: list[str], core: list[int]) -> list[str]:
     """Use the row above where names are missing, repeated, mere symbols or half a phrase."""
-    if _METADATA.fullmatch(above[0]) or any(kind_of(above[j]) == Kind.VALUE for j in core):
+    if (_METADATA.fullmatch(above[0]) and names[0]) or any(
+        kind_of(above[j]) == Kind.VALUE for j in core
+    ):
         return names
     pairs = [(above[j], names[j]) for j in core]
     full = len({upper for upper, _ in pairs} - {""}) == len(core) > 2
     if any(kind_of(name) == Kind.VALUE or name[:1] in ("(", "[") for _, name in pairs):
-        groups = list(accumulate(above, lambda group, upper: str(upper or group)))
-        return [
-            f"{group} {name}".strip() if name else ""
-            for group, name in zip(groups, names, strict=True)
-        ]
+        return _under_merged_cells(names, above)
     if full and sum(len(name) for _, name in pairs) <= 3 * len(core):
         if all(len(upper) >= len(name) and upper[0].isupper() for upper, name in pairs):
             return above
@@ -201,10 +199,14 @@ def _with_row_above(names: list[str], above: list[str], core: list[int]) -> list
 def _under_merged_cells(names: list[str], above: list[str]) -> list[str]:
     """Time (s), merged over Trial 1 and Trial 2, heads both."""
     group, headings = "", []
+    are_trials = [name for name in names if kind_of(name) == Kind.VALUE][:2] == ["1", "2"]
     for upper, name in zip(above, names, strict=True):
-        stem, unit = split_heading(upper or group)
-        group = (upper or group) if name and unit and not split_heading(name)[1] else ""
-        headings.append(
-            join_heading(f"{stem} {name}", unit) if group else f"{upper} {name}".strip()
-        )
+        group = (upper or group) if name else ""
+        (stem, unit), (own, own_unit) = split_heading(group), split_heading(name)
+        if not group or name[0] in "([":
+            headings.append(f"{group or upper} {name}".strip())
+        elif kind_of(name) == Kind.VALUE and not are_trials:  # the unit is the setting's
+            headings.append(f"{stem} {name} {unit}".strip())
+        else:
+            headings.append(join_heading(f"{stem} {own}", own_unit or unit))
     return headings

@@ -158,7 +158,8 @@ def _settings(area: Area, core: Indexes, plain: Mask) -> Mask:
 
 
 def _numbered_headings(area: Area, core: Indexes, plain: Mask) -> Mask:
-    """A first row of 1, 2, 3 … with an empty corner, as above the wells of a plate."""
+    """A first row of 1, 2, 3 … with an empty corner, as above the wells of a plate, or of
+    settings under one merged heading."""
     heading = np.zeros(area.height, bool)
     top = np.flatnonzero(plain[:200] & ((area.kinds[:200, core] == Kind.VALUE).sum(axis=1) > 1))
     if len(top) < 3:
@@ -170,7 +171,10 @@ def _numbered_headings(area: Area, core: Indexes, plain: Mask) -> Mask:
         not re.search(r"\w", area.row(first)[corner]) and area.kinds[top[1:], corner].all()
     )
     counts = len(above) > 2 and (np.diff(above) == 1).all() and above[0] % 1 == 0
-    heading[first] = has_no_label and counts and not (np.diff(below) == 1).all()
+    named = area.kinds[first - 1] >= Kind.TEXT
+    is_under_a_group = first and named[corner] and named[corner + 1 :].sum() == 1
+    sets = is_under_a_group and len(above) > 2 and len(_directions(above)) == 1
+    heading[first] = has_no_label and (sets or (counts and not (np.diff(below) == 1).all()))
     return heading
 
 
@@ -291,7 +295,8 @@ class _Lines:
         rows = self.rows[[first, later]].tolist()
         one, other = (" ".join(filter(None, self.area.row(row))) for row in rows)
         numbered = one != other and re.sub(r"[\d.,]+", "", one) == re.sub(r"[\d.,]+", "", other)
-        if not numbered or self.words[first - 1] < min(2, len(self.core)):
+        dividers = one != other and self.area.kinds[rows].astype(bool).sum() == 2
+        if not (numbered or dividers) or self.words[first - 1] < min(2, len(self.core)):
             return False
         self._segments |= dict(zip(rows, (one.rstrip(" :"), other.rstrip(" :")), strict=True))
         return True
@@ -317,7 +322,8 @@ class _Lines:
         own = (self.area.kinds[usual] == Kind.VALUE).any(axis=0)
         while not self.typical[stop - 1]:
             row = self.rows[stop - 1]
-            first = self.area.row(row)[self.core[0]]
+            texts = self.area.row(row)
+            first = next(filter(None, (texts[position] for position in self.core)), "")
             numeric = (self.area.kinds[row, own] == Kind.VALUE).any()
             if self._is_a_sample(stop - 1):
                 break

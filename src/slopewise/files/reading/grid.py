@@ -33,6 +33,11 @@ _SUMMARY = re.compile(
     r"\.?(?: (?:values?|of .*|\(.*\)|[^\s\d]{1,2}))? ?[:=]?",
     re.IGNORECASE,
 )
+_MAYBE_SUMMARY = re.compile(
+    r"(?:min|max)(?:imum)?\.?:?|range|count|std"
+    r"|n|(\d\d ?% )?ci|conf.*|%? ?(cv|rsd|error|uncert\w*).{0,8}|se|mode|iqr|r(²|\^?2)",
+    re.IGNORECASE,
+)
 _OUT_OF_RANGE = re.compile(
     r"[<>≤≥]=? ?(?:[-+]?[\d.,]+(?:e[-+]?\d+)?(?: ?\S{1,8})?|lo[dq]|m?dl)|"
     r"[-+]?(?:(?:over|under)[- ]?(?:load|flow|range)?|ovl?d?|ovrflw|ovf|o\.?l\.?|0l)|b[dq]l|"
@@ -80,7 +85,7 @@ def _kind_of_text(text: str) -> Kind:
         return Kind.MISSING
     if COMMENT_MARK.match(text):
         return Kind.COMMENT
-    if re.fullmatch(r"(?:min|max)(?:imum)?\.?:?|range|count|std", text, re.IGNORECASE):
+    if _MAYBE_SUMMARY.fullmatch(text):
         return Kind.EXTREME
     return Kind.SUMMARY if _SUMMARY.fullmatch(text) else Kind.TEXT
 

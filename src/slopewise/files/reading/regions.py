@@ -14,12 +14,14 @@ from operator import or_
 import numpy as np
 
 from slopewise.document.cells.cells import Cells
+from slopewise.document.cells.headings import split_heading
 from slopewise.errors import Problem
 from slopewise.files.reading.area import Area, Box
 from slopewise.files.reading.find_header import Header, find_header
 from slopewise.files.reading.find_rows import Found, find_blocks, find_rows
 from slopewise.files.reading.grid import Chunk, Grid, Kind
 from slopewise.maths.arrays import Indexes, Mask
+from slopewise.maths.units.unit import is_surely_a_unit
 
 MOST_PIECES = 2000
 _DEEPEST = 60
@@ -45,14 +47,25 @@ class Region:
             return None
         values, words = (area.kinds == Kind.VALUE).sum(1), (area.kinds >= Kind.TEXT).sum(1)
         rows = np.flatnonzero(values)
-        if not 2 <= len(rows) <= values[rows].min(initial=0 if len(rows) < 2 else 999):
+        if (gaps := np.flatnonzero(np.diff(rows) > 1)).size and values[
+            rows[gaps[0] + 1 :]
+        ].max() < 2:
+            rows = rows[: gaps[0] + 1]  # less the results below it
+        if len(rows) < 2 or (len(rows) > values[rows].min() and words.max() <= 2):
             return None
         used = np.flatnonzero(area.kinds[rows].any(axis=0))
         left, right = int(used[0]), int(used[-1]) + 1
         is_named = np.isin(area.kinds[rows, left], (Kind.TEXT, Kind.SUMMARY, Kind.EXTREME)).all()
-        if not is_named or (words[rows] != 1).any() or words.max() > 2 or values[rows].min() < 3:
+        if not is_named or (words[rows] != 1).any() or values[rows].min() < 3:
             return None
         lines = [area.row(row)[left:right] for row in rows.tolist()]
+        if words.max() > 2:  # it has headings, which name trials if the rows have the units
+            units = {unit for line in lines if is_surely_a_unit(unit := split_heading(line[0])[1])}
+            rows = np.append(rows[0] - 1, rows)
+            corner, *trials = area.row(max(0, rows[0]))[left:right]
+            if len(units) < 2 or rows[0] < 0 or any(split_heading(t)[1] or not t for t in trials):
+                return None
+            lines.insert(0, [corner or "trial", *trials])
         copy = Area(Grid([Chunk.of_rows(list(zip(*lines, strict=True)))]))
         place = area.rows(int(rows[0]), int(rows[-1]) + 1).columns(left, right).box
         return replace(Region.of(copy, find_rows(copy, first=1), 0), turned_from=place)

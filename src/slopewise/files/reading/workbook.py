@@ -16,7 +16,7 @@ from slopewise.errors import Problem
 from slopewise.files.reading import cell_formats
 from slopewise.files.reading.area import column_number
 from slopewise.files.reading.cell_formats import CellFormats
-from slopewise.files.reading.grid import CHUNK, Chunk, Progress
+from slopewise.files.reading.grid import CHUNK, Chunk, Progress, count_values
 
 MOST_UNPACKED = 500_000_000
 DAMAGE = (
@@ -31,6 +31,7 @@ DAMAGE = (
     AssertionError,
     struct.error,
 )
+Place = tuple[int, int]
 ZIP, OLE = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 
 
@@ -39,12 +40,13 @@ class Workbook:
         from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
         with _readable():
-            self.formats = CellFormats()
+            self.formats, self._has_merges = CellFormats(), data.startswith(OLE)
             if data.startswith(ZIP):
                 with zipfile.ZipFile(BytesIO(data)) as archive:
                     check_unpacked(archive)
                     for sheet in cell_formats.parts(archive, cell_formats.SHEETS):
                         _check_extent(sheet)
+                        self._has_merges |= b"<mergeCell" in sheet
                     self.formats = cell_formats.of_zip(archive)
             self._book = CalamineWorkbook.from_filelike(BytesIO(data))
             if data.startswith(OLE):
@@ -62,7 +64,7 @@ class Workbook:
 
     def rows(self, name: str, progress: Progress) -> Iterator[Chunk]:
         with _readable():
-            sheet = self._book.get_sheet_by_name(name, load_merged_cells=False)
+            sheet = self._book.get_sheet_by_name(name, load_merged_cells=self._has_merges)
         if sheet.end is None:
             return
         check_size(sheet.end[0] + 1, sheet.end[1] + 1)
@@ -71,8 +73,23 @@ class Workbook:
             progress(done / (sheet.end[0] + 1))
             with _readable():
                 chunk = [margin + [_text(cell) for cell in row] for row in islice(rows, CHUNK)]
+            if not done:
+                _fill_merged(chunk, sheet.merged_cell_ranges if self._has_merges else [])
             if chunk:
                 yield Chunk.of_rows(chunk)
+
+
+def _fill_merged(rows: list[list[str]], merges: list[tuple[Place, Place]]) -> None:
+    """A setting merged down beside its repeats is each one's. A mean to their right is not."""
+    filled: set[Place] = set()
+    for (top, left), (bottom, right) in sorted(merges, key=lambda merge: merge[0][::-1]):
+        if left != right or bottom >= len(rows) or left >= len(rows[top]):
+            continue
+        leads = all(not rows[top][at] or (top, at) in filled for at in range(left))
+        if leads and count_values(rows[top][left + 1 :]):
+            for row in range(top, bottom + 1):
+                rows[row][left] = rows[top][left]
+                filled.add((row, left))
 
 
 @contextmanager
