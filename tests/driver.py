@@ -14,6 +14,7 @@ from PySide6.QtWidgets import (
 )
 
 from slopewise.gui.window import MainWindow
+from slopewise.presentation.wording.notation import characters
 
 LEFT = Qt.MouseButton.LeftButton
 NONE = Qt.KeyboardModifier.NoModifier
@@ -44,6 +45,7 @@ class Driver:
 
     def start(self):
         self.window = MainWindow(self.folder / "home")
+        self.window.result.is_unfolded = True
         self.window.resize(1366, 740)
         self.window.show()
         self.model, self.table = self.window.model, self.window.table
@@ -236,7 +238,7 @@ class Driver:
 
     @property
     def result(self):
-        return self.window.result.toPlainText().replace("\xa0", " ")
+        return self.window.result.toPlainText().replace("\xa0", " ").replace(" = \n", " = ")
 
     @property
     def notice(self):
@@ -247,12 +249,22 @@ class Driver:
         model = self.table.model()
         return [
             [model.index(row, column).data() or "" for column in range(model.columnCount())]
-            for row in range(model.rowCount())
+            for row in range(min(model.rowCount(), self.window.selection.table.row_count + 1))
         ]
 
     @property
     def cursor(self):
         return self.table.currentIndex().row(), self.table.currentIndex().column()
+
+    @property
+    def legend(self):
+        """With the key beneath the plot."""
+        picture = self.plot.picture
+        return [characters(key.text) for key in (*picture.legend, *picture.marks)]
+
+    @property
+    def lettering(self):
+        return ["".join(run.text for run in label.runs) for label in self.plot.laid_out.labels]
 
     def pixel(self, x, y):
         """Where a point of the data lies in the plot widget."""

@@ -153,7 +153,9 @@ class Monkey:
             action.trigger()
 
     def mouse(self):
-        view = self.random.choice([self.lab.plot, self.lab.table]).viewport()
+        view = self.random.choice(
+            [self.lab.plot, self.lab.table, self.lab.table.headings]
+        ).viewport()
         start, end = (
             QPoint(self.random.randrange(view.width()), self.random.randrange(view.height()))
             for _ in "ab"
@@ -161,7 +163,12 @@ class Monkey:
         modifier = self.random.choice(
             [Qt.KeyboardModifier.NoModifier, Qt.KeyboardModifier.ShiftModifier]
         )
-        self.lab.drag(view, start, self.random.choice([start, end]), modifier)
+        if self.random.random() < 0.2:
+            QTest.mouseDClick(view, Qt.MouseButton.LeftButton, pos=start)
+        else:
+            self.lab.drag(view, start, self.random.choice([start, end]), modifier)
+        if self.lab.window.heading.editor.hasFocus():
+            self.lab.type(self.random.choice(FIELDS) + self.random.choice(["", "\t", "\n"]))
 
     def link(self):
         view = self.lab.window.result
@@ -194,7 +201,7 @@ class Monkey:
         if isinstance(dialog, QMessageBox):
             pick(dialog.buttons()).click()
         elif isinstance(dialog, QFileDialog):
-            path = self.lab.folder / pick(["a.csv", "a.slopewise", "a.svg", "a.pdf"])
+            path = self.lab.folder / pick(["a.csv", "a.slopewise", "a.svg", "a.pdf", "a.docx"])
             saving = dialog.acceptMode() == QFileDialog.AcceptMode.AcceptSave
             dialog.setOption(QFileDialog.Option.DontConfirmOverwrite)
             dialog.findChild(QLineEdit, "fileNameEdit").setText(str(path))

@@ -14,3 +14,7 @@ class Question(Problem):
         super().__init__(message)
         self.option = option
         self.choices = choices
+
+
+class Unfinished(Problem):
+    """Nothing is wrong yet. Its message says what could be typed."""

@@ -143,7 +143,7 @@ def test_x_and_y_that_share_a_column_are_correlated():
     [
         ("x,y,u_y\n1,2,0.1\n2,4,0\n3,7,\n", [], "none, or 0, in rows 2–3"),
         (FIVE, ["--ux", "0.1"], "because y has none"),
-        (FIVE, ["--uy", "1", "--unweighted"], "as you chose"),
+        (FIVE, ["--uy", "1", "--unweighted"], "by choice"),
         ("x,a,b\n1,2,2.1\n2,4,4.4\n3,7,7.1\n", ["--y", "mean(a, b)"], "fewer than 10 repeats"),
     ],
 )

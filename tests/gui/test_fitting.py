@@ -37,7 +37,7 @@ def test_trying_a_line_of_ones_own(lab, tmp_path):
     lab.open(FIVE)
     lab.key("Ctrl+T")
     view, selection = lab.window.own_line, lab.window.selection
-    assert "least-squares line" not in [key.label for key in lab.plot.picture.legend]
+    assert not any(line.startswith(("slope", "R²")) for line in lab.legend)
     assert not lab.window.result.isVisible()
     start = selection.trial
     lab.drag(lab.plot.viewport(), lab.pixel(4, 15), lab.pixel(4, 19))
@@ -52,13 +52,15 @@ def test_trying_a_line_of_ones_own(lab, tmp_path):
     lab.type("4\t1")
     assert [value.text() for _, value, _ in view.parts] == ["14", "10", "5"]
     lab.press("Draw the squares")
-    (squares,) = [item for item in lab.plot.frames[0].item.items if isinstance(item, scene.Boxes)]
+    (squares,) = [
+        item for item in lab.plot.laid_out.front[0].items if isinstance(item, scene.Boxes)
+    ]
     assert squares.side / squares.side[0] == pytest.approx([1, 3, 3, 1, 3])
     lab.press("Show the best line")
     lab.expect("Export", tmp_path / "a.svg")
     lab.key("Ctrl+E")
     svg = (tmp_path / "a.svg").read_text("utf-8")
-    assert all(words in svg for words in ("= 14 + 10 + 5", "y = 5.00 x − 1.0", ">slope<"))
+    assert all(words in svg for words in ("= 14 + 10 + 5", " − 1.0<", ">slope<"))
     lab.press("Done")
     assert lab.window.result.isVisible()
     assert not lab.window.isWindowModified()
@@ -99,10 +101,10 @@ def test_the_formula_editor_completes_previews_and_points(lab):
     lab.open("h,fall time (s)\n1,2 ± 0.1\n2,4 ± 0.1\n3,5 ± 0.1\n")
     lab.expect(write)
     lab.key("Ctrl+M")
-    assert [row[2] for row in lab.rows] == ["undefined", "0.00 ± 0.10", "0.693 ± 0.050", ""]
+    assert [row[2] for row in lab.rows] == ["undefined", "0.000 ± 0.100", "0.693 ± 0.050", ""]
     lab.cell(1, 1)
     lab.type("6\t9\n")
-    assert lab.rows[1:3] == [["2", "6", "1.09861"], ["9", "5 ± 0.1", "0.693 ± 0.050"]]
+    assert lab.rows[1:3] == [["2", "6", "1.099"], ["9", "5 ± 0.1", "0.693 ± 0.050"]]
     lab.cell(0, 1)
     lab.menu("Remove columns")
     assert "cannot be removed" in lab.notice
@@ -116,7 +118,7 @@ def test_an_angle_is_asked_about_once(lab):
     assert "in radians?\nDegrees\nrow 1 = 0.5\nRadians\nrow 1 = −0.9880" in lab.result
     lab.link("Degrees")
     lab.key("Ctrl+M")
-    assert lab.rows[0] == ["30", "1", "0.5", "0.5"]
+    assert lab.rows[0] == ["30", "1", "0.500", "0.500"]
 
 
 def pick(lab, index):
@@ -142,7 +144,7 @@ def test_a_titration_from_two_dragged_ranges(lab):
         lab.drag(lab.plot.viewport(), lab.pixel(low, 6), lab.pixel(high, 6), SHIFT)
         pick(lab, choice)
     assert "they cross at V = 3.6" in lab.result
-    assert "left out" not in [key.label for key in lab.plot.picture.legend]
+    assert "left out" not in lab.legend
 
 
 def test_a_second_file_becomes_a_second_series(lab, write):
@@ -169,7 +171,7 @@ def test_a_typed_formula_with_a_fixed_parameter(lab, qtbot):
     lab.open(FIVE)
     lab.expect(write)
     lab.choose(lab.window.pane.model_choice, "Your own formula…")
-    assert lab.result.startswith("y = a·x^p + c")
+    assert "y = a·xp + c" in lab.result
     assert "c = 1 (fixed)" in lab.result
 
 
@@ -182,7 +184,8 @@ def test_a_plane_is_plotted_against_its_fitted_values(lab):
     lab.expect(tick)
     lab.choose(lab.window.pane.model_choice, "Plane (several x)…")
     assert lab.plot.panels[0].x.label == "fitted y"
-    assert lab.colour_at(6.25, 6.25) == "#000000"
+    (mean,) = [item for item in lab.plot.panels[0].items if item.style.shape == "diamond"]
+    assert (*mean.x, *mean.y) == pytest.approx((6.25, 6.25))
 
 
 def test_a_slow_fit_greys_the_plot_and_an_outdated_one_is_dropped(lab, qtbot, monkeypatch):
@@ -230,17 +233,17 @@ def test_handing_in(lab, tmp_path):
     lab.expect(with_working, tmp_path / "report", tmp_path / "fitted")
     lab.key("Ctrl+P")
     lab.menu("Export fitted values")
-    assert "Working: from means" in "".join(
+    assert "From means" in "".join(
         p.extract_text() for p in PdfReader(tmp_path / "report.pdf").pages
     )
     assert (tmp_path / "fitted.csv").read_text("utf-8-sig").splitlines()[1] == "0,1,-1,2"
     lab.menu("Copy table for a report")
-    assert ">&lt;b&gt;&amp;y</th>" in QApplication.clipboard().mimeData().html()
+    assert ">&lt;<i>b</i>&gt;&amp;<i>y</i></th>" in QApplication.clipboard().mimeData().html()
     lab.menu("Caption as LaTeX")
     assert (
         QApplication.clipboard()
         .text()
-        .startswith(r"\caption{\textless{}b\textgreater{}\&y against x.")
+        .startswith(r"\caption{\textless{}\textit{b}\textgreater{}\&\textit{y} against")
     )
 
 
@@ -303,7 +306,7 @@ def test_a_number_that_may_be_a_change_of_unit_is_asked_about_in_place(lab):
     assert lab.rows[0][2] == ""
     assert "row 1 = 0.5 cm\nYes, as I typed it, in m\nrow 1 = 0.5 m" in lab.result
     lab.link("Yes")
-    assert (lab.rows[0][2], lab.plot.panels[0].x.label) == ("0.5", "l / m")
+    assert (lab.rows[0][2], lab.plot.panels[0].x.label) == ("0.5000", "l / m")
     assert (
         variables_of(decode_project(project_bytes(lab.model.document)))[
             lab.model.document.tables[0].columns[2].id

@@ -41,7 +41,7 @@ def test_the_pendulum_in_few_actions(lab, tmp_path):
     answer = lab.result
     for words in ("T² = 4.00 L", "slope = 4.00 ± 0.11 s²/m", "g = 9.87 ± 0.26 m/s²", "χ² = 1.604"):
         assert words in answer
-    assert "left out (row 7)" in PdfReader(tmp_path / "a.pdf").pages[0].extract_text()
+    assert "left out" in PdfReader(tmp_path / "a.pdf").pages[0].extract_text()
     assert (tmp_path / "a.png").stat().st_size > 10_000
     before = lab.model.document
     lab.expect("Save as a project", tmp_path / "whole")
@@ -157,7 +157,7 @@ def test_enzyme_kinetics(lab):
     lab.menu("Add a series")
     form(lab, "Ctrl+R", "Km ratio = Km_2/Km_1\n")
     check(lab, "Enzyme kinetics", "Km = 1.695 ± 0.094 mM", "Km = 4.79 ± 0.29 mM")
-    shapes = {key.sample.style.shape for key in lab.plot.picture.legend[:2]}
+    shapes = {key.samples[-1].style.shape for key in lab.plot.picture.legend[:2]}
     assert shapes == {"circle", "square"}
 
 

@@ -14,7 +14,7 @@ def test_a_second_column_brings_the_line_back(lab):
     assert "mean = 2.50 ± 0.65" in lab.result
     lab.cell(0, 1)
     lab.paste("2.1\n3.9\n6.1\n7.9\n")
-    assert (lab.model.document.series[0].model, lab.result[:10]) == (LINE, "y = 1.960 ")
+    assert (lab.model.document.series[0].model, lab.legend[1][:10]) == (LINE, "y = 1.960 ")
 
 
 def test_one_typed_column_offers_its_mean(lab):
@@ -64,7 +64,7 @@ def test_a_given_curve_is_smooth_and_is_not_fitted(lab):
     before = lab.window.selection.outcome.parameters
     lab.expect(lab.fill("theory\t2*pi*sqrt(L/g)\n"))
     lab.menu("Draw a given curve")
-    (curve,) = [key.sample for key in lab.plot.picture.legend if key.label == "theory"]
+    (curve,) = [item for item in lab.plot.panels[0].items if item.style.dash == (5, 2)]
     assert len(curve.x) > 100
     assert curve.y == pytest.approx(2 * np.pi * np.sqrt(curve.x / 9.80665))
     assert lab.window.selection.outcome.parameters == before

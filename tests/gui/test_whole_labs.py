@@ -57,7 +57,10 @@ def test_falling_coffee_filters(lab):
     for run in lab.window.selection.shown.series:
         t, height = run.fitted.x, run.fitted.y
         lab.drag(
-            lab.plot.viewport(), lab.pixel(t[-1], height[-1]), lab.pixel(t[-1] - 0.7, 1), SHIFT
+            lab.plot.viewport(),
+            lab.pixel(t[-1] + 0.02, height[-1]),
+            lab.pixel(t[-1] - 0.7, 1),
+            SHIFT,
         )
         lab.pick(f"Fit only this range of {run.fitted.part.label}")
         rows = lab.window.selection.outcome.fitted.rows
@@ -71,7 +74,7 @@ def test_falling_coffee_filters(lab):
     assert lab.actions <= 30
     assert lab.window.selection.outcome.fitted.y == pytest.approx(expected)
     assert found(lab)["n"].value == pytest.approx(0.5, abs=0.04)
-    check(lab, "Falling coffee filters", "v = A·m^n")
+    check(lab, "Falling coffee filters", "v = A·mn")
 
 
 def test_initial_rates_and_km(lab):
@@ -131,7 +134,7 @@ def test_twenty_repeats(lab):
     assert "consistent with a normal distribution" in lab.result
     lab.link("With a normal curve")
     assert lab.actions <= 6
-    check(lab, "Twenty repeats", "sigma = ", "n = 20")
+    check(lab, "Twenty repeats", "σ = ", "n = 20")
 
 
 def test_counts_against_poisson(lab):

@@ -6,6 +6,7 @@ from typing import TypeVar
 
 from slopewise.analysis.fitted import Fitted
 from slopewise.analysis.variable import Variable
+from slopewise.document.document import Document
 from slopewise.maths.arrays import Floats
 from slopewise.maths.formulas.meaning import Meaning
 
@@ -55,9 +56,25 @@ class Placement:
     """Series whose units cannot be made one are kept apart, in panels that count from 0."""
     across: UnitChange
     up: UnitChange
+    on_the_right: bool = False
+    """Whether it has the second y axis of the first panel."""
 
 
-def placements(fits: Sequence[Fitted]) -> list[Placement]:
+def placements(fits: Sequence[Fitted], document: Document) -> list[Placement]:
+    """A series has the second y axis if it asks for that, and its units allow."""
+    asking = {series.id for series in document.series if series.look.on_the_right}
+    left = next((fitted for fitted in fits if fitted.id not in asking), None)
+    wanting = [fitted for fitted in fits if fitted.id in asking]
+    right = {}
+    for fitted in wanting if left else ():
+        across = left and _for_drawing(fitted.plotted_x, left.plotted_x)
+        if across and (up := _for_drawing(fitted.y_variable, wanting[0].y_variable)):
+            right[fitted.key] = Placement(0, across, up, on_the_right=True)
+    rest = iter(_in_panels([fitted for fitted in fits if fitted.key not in right]))
+    return [right.get(fitted.key) or next(rest) for fitted in fits]
+
+
+def _in_panels(fits: Sequence[Fitted]) -> list[Placement]:
     """A panel has the units of its first series. What has no unit can go with any."""
     firsts: list[Fitted] = []
     found = []

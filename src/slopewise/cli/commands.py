@@ -4,9 +4,10 @@ import argparse
 import io
 import os
 import sys
+from dataclasses import replace
 from pathlib import Path
 
-from slopewise.analysis.analysis import Analysis, analyse
+from slopewise.analysis.analysis import Analysis, GraphAnalysis, analyse
 from slopewise.analysis.fitted import Unsolved
 from slopewise.analysis.questions import OpenQuestion, open_questions
 from slopewise.analysis.tables import table_variables
@@ -15,7 +16,7 @@ from slopewise.cli.options import parse_arguments
 from slopewise.cli.output import fit_json, plain_table
 from slopewise.document.cells.entry import require_date_order
 from slopewise.document.column import Supplied
-from slopewise.document.document import Document
+from slopewise.document.document import Document, ReportSpec
 from slopewise.document.edits.deriving import add_table_of_fits
 from slopewise.errors import Problem, Question
 from slopewise.files import disk
@@ -134,6 +135,17 @@ def _write_fits(path: Path, analysis: Analysis, series_id: int) -> None:
     disk.write(path, (text.encode() for text in plain_table([variables[0], *fitted])))
 
 
+def _report_spec(
+    document: Document, graph: GraphAnalysis, options: argparse.Namespace
+) -> ReportSpec:
+    """The project's own. With --graph, it has only that graph and its tables."""
+    spec = document.report
+    if options.graph:
+        spec = replace(spec, omitted=frozenset(document.ids) - {graph.graph.id, *graph.tables})
+    route = spec.route or "" if options.working else spec.route
+    return replace(spec, title=spec.title or disk.shown(options.file.stem), route=route)
+
+
 def _fit(opened: Opened, options: argparse.Namespace) -> list[str]:
     """Print the result, and return the notes that belong beside it."""
     document = apply_options(opened.document, options)
@@ -157,12 +169,12 @@ def _fit(opened: Opened, options: argparse.Namespace) -> list[str]:
         from slopewise.files.export.figure import save_figure
 
         graph = analysis.graph
-        save_figure(options.plot, build_scene(analysis, graph.as_exported()), graph.figure)
+        save_figure(options.plot, build_scene(analysis, graph), graph.figure)
     if options.report:
         from slopewise.files.export.report import save_report
 
         save_report(
-            options.report, analysis, analysis.graph, disk.shown(options.file.stem), working
+            options.report, whole, whole.graphs.values(), _report_spec(document, analysis, options)
         )
     if options.json:
         for outcome in analysis.series:

@@ -96,6 +96,6 @@ def _add_what_is_fitted(add: Callable[..., object]) -> None:
 def _add_outputs(add: Callable[..., object]) -> None:
     add("--working", action="store_true", help="print the working, and put it in the report")
     add("--plot", type=Path, metavar="OUT", help="write the figure as .png, .svg or .pdf")
-    add("--report", type=Path, metavar="OUT.pdf", help="write the report")
+    add("--report", type=Path, metavar="OUT", help="write the report as .pdf or .docx")
     add("--json", action="store_true", help="print unrounded JSON, one line for each fit")
     add("--fits", type=Path, metavar="OUT.csv", help="write the table of fits")

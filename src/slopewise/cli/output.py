@@ -22,6 +22,7 @@ from slopewise.maths.arrays import Floats, round_off
 from slopewise.maths.formulas.formula import mentions
 from slopewise.presentation.wording.comparisons import pair_lines
 from slopewise.presentation.wording.equations import equation
+from slopewise.presentation.wording.notation import localised
 from slopewise.presentation.wording.quantities import quantity_text
 from slopewise.presentation.wording.result import fit_lines, readings
 from slopewise.presentation.wording.text_line import sentences
@@ -63,7 +64,7 @@ def fit_json(analysis: GraphAnalysis, outcome: Outcome, read_notes: Sequence[str
     )
 
     def described(quantity: Quantity) -> dict[str, Any]:
-        text = quantity_text(quantity, rule)
+        text = localised(quantity_text(quantity, rule), analysis.document.conventions)
         return {"value": quantity.value, **spread(quantity), "unit": quantity.unit, "text": text}
 
     def spread(quantity: Quantity) -> dict[str, Any]:

@@ -6,7 +6,7 @@ from slopewise.document import models
 from slopewise.document.column import Supplied
 from slopewise.document.constants import constant_reading
 from slopewise.document.document import Document, Table
-from slopewise.document.graph import Graph, Limits
+from slopewise.document.graph import Graph, Lettering, Limits
 from slopewise.document.series import Series
 from slopewise.errors import Problem
 
@@ -17,6 +17,7 @@ MOST_CELLS = 25_000_000
 MOST_SERIES = 12
 """On one graph."""
 MOST_TABS = 200
+LONGEST_LABEL, MOST_NOTES = 400, 20
 FIGURE_SIZES = {"width": (80, 400), "height": (60, 400), "dpi": (72, 600)}
 
 
@@ -72,6 +73,16 @@ def check_limits(limits: Limits) -> Limits:
     if max(abs(low or 0), abs(high or 0)) > 1e200:
         raise Problem("An axis or a range cannot reach that far.")
     return limits
+
+
+def check_lettering(lettering: Lettering) -> Lettering:
+    texts = [lettering.title, *(note.text for note in lettering.notes)]
+    texts += [own for _, own in (*lettering.labels, *lettering.words)]
+    if max(map(len, texts)) > LONGEST_LABEL:
+        raise Problem(f"A text on a figure can have up to {LONGEST_LABEL} characters.")
+    if len(lettering.notes) > MOST_NOTES:
+        raise Problem(f"A figure can have up to {MOST_NOTES} notes.")
+    return lettering
 
 
 def _check_distinct(values: Sequence[object], complaint: str) -> None:
@@ -134,6 +145,7 @@ def _check_graph(document: Document, graph: Graph) -> None:
         raise Problem("A graph needs a series.")
     check_limits(graph.x.limits)
     check_limits(graph.y.limits)
+    check_lettering(graph.lettering)
     for name, (least, most) in FIGURE_SIZES.items():
         if not least <= getattr(graph.figure, name) <= most:
             raise Problem(f"A figure's {name} must be from {least} to {most}.")

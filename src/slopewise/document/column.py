@@ -45,6 +45,12 @@ class Supplied:
 
 
 @dataclass(frozen=True)
+class Digits:
+    count: int
+    kind: Literal["decimals", "figures"] = "decimals"
+
+
+@dataclass(frozen=True)
 class Column:
     id: int
     name: str
@@ -56,6 +62,8 @@ class Column:
     """An amount, a percentage, √N, or a formula, which may be just another column's name."""
     celsius: Literal["", "kelvin", "typed"] = ""
     """How formulas take this column where its being in °C would matter."""
+    digits: Digits | None = None
+    """How it is shown, which changes no value. With None, readings are as typed."""
 
     @property
     def formula(self) -> str:

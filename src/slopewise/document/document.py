@@ -71,6 +71,22 @@ class Conventions:
     labels: Literal["slash", "brackets"] = "slash"
     extremes_through: Literal["all", "ends"] = "all"
     extremes_spread: Literal["half difference", "larger distance"] = "half difference"
+    decimal: Literal["point", "comma"] = "point"
+
+
+@dataclass(frozen=True)
+class ReportSpec:
+    """What the student has written and chosen for the report."""
+
+    title: str = ""
+    names: str = ""
+    date: str = ""
+    introduction: str = ""
+    conclusion: str = ""
+    omitted: frozenset[int] = frozenset()
+    """The ids of graphs and tables."""
+    route: str | None = None
+    """The title of the route of the working. With None there is no working."""
 
 
 @dataclass(frozen=True)
@@ -102,6 +118,7 @@ class Document:
     conventions: Conventions = Conventions()
     note: str = ""
     """A sentence or two on where the data come from."""
+    report: ReportSpec = ReportSpec()
     retired: Issued = field(default=Issued(), compare=False)
     """What had been issued when something was last removed."""
 

@@ -4,6 +4,11 @@ from dataclasses import dataclass, replace
 from typing import Literal
 
 Layer = Literal["points", "errors", "line", "mean", "bars", "residuals", "legend"]
+Grid = Literal["off", "major", "minor"]
+LegendPlace = Literal["auto", "upper left", "upper right", "lower left", "lower right", "below"]
+Stated = Literal["equation", "quote", "r_squared"]
+Rewordings = tuple[tuple[str, str], ...]
+"""Pairs of the program's words and the student's."""
 Limits = tuple[float | None, float | None]
 NO_LIMITS: Limits = None, None
 
@@ -16,15 +21,35 @@ class AxisSpec:
 
 @dataclass(frozen=True)
 class FigureSpec:
-    """The graph as an exported image."""
+    """The size of its exported image."""
 
     width: float = 160.0
     """In millimetres, like the height."""
     height: float = 120.0
     dpi: int = 300
+
+
+@dataclass(frozen=True)
+class Note:
+    """The student's own text on the plot."""
+
+    text: str
+    x: float = 0.5
+    """Its middle, from 0 to 1 across the plot, like `y` upwards."""
+    y: float = 0.5
+
+
+@dataclass(frozen=True)
+class Lettering:
     title: str = ""
-    omitted: frozenset[Layer] = frozenset()
-    """Layers that are on screen, but not in the image."""
+    labels: Rewordings = ()
+    """For the axes, by the name of what is plotted, so that none outlives its quantity."""
+    words: Rewordings = ()
+    """For the legend and the key."""
+    notes: tuple[Note, ...] = ()
+    legend: LegendPlace = "auto"
+    stated: frozenset[Stated] | None = None
+    """What the legend says of each fit. With None, all of it for a single fit, and else nothing."""
 
 
 @dataclass(frozen=True)
@@ -39,9 +64,11 @@ class Graph:
     compares_all: bool = False
     """Whether more than two lines are compared, each with the next."""
     figure: FigureSpec = FigureSpec()
+    grid: Grid = "major"
+    lettering: Lettering = Lettering()
 
-    def as_exported(self) -> "Graph":
-        return replace(self, hidden=self.hidden | self.figure.omitted)
+    def lettered(self, lettering: Lettering) -> "Graph":
+        return replace(self, lettering=lettering)
 
     def with_limits(self, x: Limits, y: Limits) -> "Graph":
         return replace(self, x=replace(self.x, limits=x), y=replace(self.y, limits=y))

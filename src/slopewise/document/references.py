@@ -264,6 +264,9 @@ def rename_columns(document: Document, table_id: int, new: Renames) -> Document:
     if not new:
         return document
     names = document.names(table_id)
+    for graph in map(document.graph, {series.graph for series in document.series_from(table_id)}):
+        labels = tuple((new.get(name, name), own) for name, own in graph.lettering.labels)
+        document = document.with_graph(graph.lettered(replace(graph.lettering, labels=labels)))
     for series_id in [series.id for series in document.series_from(table_id)]:
         series = document.find_series(series_id)
         results = (replace(r, formula=renamed(r.formula, names, {}, new)) for r in series.results)

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Literal
 
+from slopewise.document.look import Look
 from slopewise.document.models import LINE, Model
 from slopewise.document.rows import Rows
 
@@ -85,6 +86,7 @@ class Series:
     """Or else one for each of these."""
     own_ranges: tuple[tuple[str, XRange], ...] = ()
     """For the runs or groups with these keys, in place of `x_range`."""
+    look: Look = Look()
 
     @property
     def has_runs(self) -> bool:

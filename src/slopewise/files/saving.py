@@ -10,8 +10,9 @@ from slopewise.analysis.tables import table_variables
 from slopewise.analysis.variables import Variables
 from slopewise.document import models
 from slopewise.document.column import Column
-from slopewise.document.document import Conventions, Document
+from slopewise.document.document import Conventions, Document, ReportSpec
 from slopewise.document.graph import Graph
+from slopewise.document.look import Look
 from slopewise.errors import Problem
 from slopewise.files import disk
 from slopewise.files.export.csv_writer import Dialect, encode_csv, spelled
@@ -65,7 +66,9 @@ def lost_in_csv(
         "the formulas": any(column.formula for column in table.columns),
         "the constants": document.constants,
         "the plot's settings": graph != plain_graph,
-        "the figure's title": graph.figure.title,
+        "the series' style": any(one.look != Look() for one in series),
+        "the decimal places": any(column.digits for column in table.columns),
+        "the report": document.report != ReportSpec(),
         "the conventions": document.conventions != usual,
         "the note": document.note,
     }

@@ -4,12 +4,13 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from enum import Enum
 
-from PySide6.QtCore import QPoint, Qt
+from PySide6.QtCore import QPoint, QSize, Qt
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QAbstractScrollArea, QMainWindow, QMenu, QWidget
 
 from slopewise.gui.state.command_ids import Id
 from slopewise.gui.state.commands import Actions
+from slopewise.gui.widgets.style import ICON, icon
 
 
 class Listing(Enum):
@@ -43,6 +44,7 @@ _LAYERS = [
     Id.RESIDUAL_PANEL,
     Id.LEGEND,
 ]
+_FIGURE = [Id.FIGURE, Id.ADD_NOTE, Id.WORDS]
 _AXES = [Id.BACK_TO_FIT, Id.LIMITS, Id.ORIGIN, Id.LOG_X, Id.LOG_Y]
 _PLACES = Menu("&Find on the graph", [[Id.STEEPEST, Id.PEAK, Id.TROUGH, Id.AREA, Id.PEAK_AREA]])
 _MEANS = Menu("Average repeate&d readings", [[Id.MEANS, Id.MEANS_WITH_SD]])
@@ -62,6 +64,7 @@ ON_ROW_NUMBERS: Entries = [_CLIPBOARD, [Id.TOGGLE_ROWS], _ROWS]
 ON_HEADINGS: Entries = [[Id.EDIT_COLUMN], _SORTING, _COLUMNS, _MOVING]
 ON_THE_PLOT: Entries = [
     [Id.TOGGLE_ROWS, Id.RANGE, _PLACES],
+    _FIGURE,
     _AXES,
     [Id.COPY_IMAGE, Id.EXPORT_IMAGE],
 ]
@@ -69,9 +72,23 @@ OTHER_LINES: Entries = [[Id.PAIRWISE, Id.ABSOLUTE]]
 _TOOLBAR: Entries = [
     [Id.NEW, Id.OPEN, Id.SAVE],
     [Id.UNDO, Id.REDO],
-    [Id.ADD_CALCULATED],
+    [Id.ADD_CALCULATED, Id.FIGURE],
     [Id.COPY_RESULT, Id.COPY_IMAGE, Id.EXPORT_IMAGE, Id.EXPORT_REPORT],
 ]
+_ICONS = {
+    Id.NEW: "new",
+    Id.OPEN: "open",
+    Id.SAVE: "save",
+    Id.UNDO: "undo",
+    Id.REDO: "redo",
+    Id.ADD_CALCULATED: "formula",
+    Id.FIGURE: "figure",
+    Id.COPY_RESULT: "copy-result",
+    Id.COPY_IMAGE: "copy-image",
+    Id.EXPORT_IMAGE: "export",
+    Id.EXPORT_REPORT: "report",
+}
+_WORDLESS = [Id.NEW, Id.OPEN, Id.SAVE, Id.UNDO, Id.REDO]
 _MENU_BAR: dict[str, Entries] = {
     "&File": [
         [Id.NEW, Id.OPEN, Listing.RECENT, Listing.EXAMPLES],
@@ -99,6 +116,7 @@ _MENU_BAR: dict[str, Entries] = {
         [Id.ADD_SERIES, Id.SECOND_RANGE, Id.RENAME_SERIES, Id.REMOVE_SERIES],
     ],
     "&View": [
+        [Menu("Fig&ure", [_FIGURE])],
         _LAYERS,
         [Id.ZOOM_IN, Id.ZOOM_OUT, *_AXES, Id.BAND],
         [Menu("Grap&hs", [*GRAPH_TABS, [Id.NEXT_GRAPH]])],
@@ -106,6 +124,13 @@ _MENU_BAR: dict[str, Entries] = {
     ],
     "&Help": [[Id.GUIDE, Id.ABOUT]],
 }
+
+
+def show_icons(actions: Actions, window: QWidget) -> None:
+    """In the colour of its text."""
+    for command_id, name in _ICONS.items():
+        actions[command_id].setIcon(icon(name, window))
+        actions[command_id].setIconVisibleInMenu(False)
 
 
 class Menus:
@@ -122,7 +147,12 @@ class Menus:
         toolbar = window.addToolBar("Toolbar")
         toolbar.setMovable(False)
         toolbar.toggleViewAction().setVisible(False)
+        toolbar.setIconSize(QSize(ICON, ICON))
+        toolbar.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
         self.fill(toolbar, _TOOLBAR)
+        for command_id in _WORDLESS:
+            actions[command_id].setPriority(QAction.Priority.LowPriority)
+        show_icons(actions, window)
 
     def fill(self, target: QWidget, groups: Entries) -> None:
         for group in groups:

@@ -6,7 +6,7 @@ from functools import partial
 from pathlib import Path
 from types import TracebackType
 
-from PySide6.QtCore import QByteArray, QSettings, Qt, QTimer
+from PySide6.QtCore import QByteArray, QEvent, QSettings, Qt, QTimer, Signal
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QIcon
 from PySide6.QtWidgets import QMainWindow, QMenu, QTabWidget, QTextEdit, QVBoxLayout, QWidget
 
@@ -20,6 +20,7 @@ from slopewise.gui.fit.fit_commands import FitCommands
 from slopewise.gui.fit.range_commands import RangeCommands
 from slopewise.gui.fit.run_commands import RunCommands
 from slopewise.gui.fit.trial_view import TrialView
+from slopewise.gui.plot.figure_commands import FigureCommands
 from slopewise.gui.plot.plot_pane import PlotPane
 from slopewise.gui.plot.view_commands import ViewCommands
 from slopewise.gui.project.current_file import CurrentFile
@@ -35,6 +36,7 @@ from slopewise.gui.state.selection import Selection
 from slopewise.gui.state.workspace import Workspace
 from slopewise.gui.table.clipboard_commands import ClipboardCommands
 from slopewise.gui.table.column_forms import ColumnForms
+from slopewise.gui.table.heading_editing import HeadingEditing
 from slopewise.gui.table.table_commands import TableCommands
 from slopewise.gui.table.table_pane import TablePane
 from slopewise.gui.table.table_view import TableView
@@ -46,6 +48,8 @@ from slopewise.gui.widgets.widgets import named
 
 
 class MainWindow(QMainWindow):
+    restyled = Signal()
+
     def __init__(self, home: Path) -> None:
         """`home` is the folder for settings and recovery copies."""
         super().__init__()
@@ -58,7 +62,7 @@ class MainWindow(QMainWindow):
         space = Workspace(self, self.model, self.selection, self.notices, self.settings)
         self.table = TableView(self.model, self.selection)
         self.pane = PlotPane(self.model, self.selection)
-        self.result = ResultView(self.model, self.selection)
+        self.result = ResultView(self.model, self.selection, self.settings)
         self.working = WorkingView(self.model, self.selection)
         self.own_line = TrialView(self.model, self.selection)
         self.typing = Typing(space, self.table)
@@ -69,7 +73,9 @@ class MainWindow(QMainWindow):
         self.clipboard = ClipboardCommands(space, self.table, self.typing)
         self.images = ImageCommands(space, self.pane.plot, self.files)
         forms, self._ranges = ColumnForms(space), RangeCommands(space)
+        self.heading = HeadingEditing(space, self.table, forms.edit)
         self._columns = TableCommands(space, self.table, forms)
+        self._figure = FigureCommands(space, self.pane.plot)
         self._runs = RunCommands(space)
         self._fitting = FitCommands(space, forms, self._ranges, self._runs)
         self._lay_out()
@@ -131,6 +137,10 @@ class MainWindow(QMainWindow):
             0, self, lambda: self.open(*paths) if paths else self.clipboard.paste(text)
         )
 
+    def changeEvent(self, event: QEvent) -> None:
+        if event.type() == QEvent.Type.PaletteChange:
+            self.restyled.emit()
+
     def closeEvent(self, event: QCloseEvent) -> None:
         if not (self.typing.finish() and self.files.may_discard()):
             event.ignore()
@@ -160,6 +170,7 @@ class MainWindow(QMainWindow):
             *self._runs.commands(),
             *self.pane.commands(),
             *self.images.commands(),
+            *self._figure.commands(),
             *ViewCommands(space, plot).commands(),
             *CopyCommands(space, plot).commands(),
             *HandIn(space, plot, self.files).commands(),
@@ -197,6 +208,7 @@ class MainWindow(QMainWindow):
             self.table,
             self.commands,
         )
+        self.restyled.connect(partial(menus.show_icons, commands, self))
         placer.on_right_click(table, menus.ON_CELLS)
         placer.on_right_click(table.verticalHeader(), menus.ON_ROW_NUMBERS, table.select_for_menu)
         placer.on_right_click(table.horizontalHeader(), menus.ON_HEADINGS, table.select_for_menu)
@@ -210,7 +222,6 @@ class MainWindow(QMainWindow):
             strip.plus.clicked.connect(commands[add].trigger)
             strip.bar.tabBarDoubleClicked.connect(commands[rename].trigger)
         self.working.own_line.clicked.connect(commands[Id.OWN_LINE].trigger)
-        table.horizontalHeader().sectionDoubleClicked.connect(commands[Id.EDIT_COLUMN].trigger)
         commands[Id.CLEAR].setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
         table.addAction(commands[Id.CLEAR])
 
@@ -268,7 +279,7 @@ class MainWindow(QMainWindow):
     def _share_width(self) -> None:
         working = self.pages.currentWidget() is self.working
         right = 480 if working else self.result.width_needed
-        self.splitter.make_room(self.table.horizontalHeader().length() + 56, right)
+        self.splitter.make_room(self.table.horizontalHeader().length() + 84, right)
 
     def _show_pages(self) -> None:
         trial = self.selection.trial

@@ -39,7 +39,7 @@ def test_a_misspelt_key_is_refused_at_any_depth(right, misspelt):
 def test_no_key_of_the_latest_version_can_be_misspelt():
     data = project_bytes(decode_project((STORED / "every-key.slopewise").read_bytes()))
     keys = set(re.findall(rb'"(\w+)":', data))
-    assert {b"low", b"omitted", b"fixed", b"takes_bare_numbers"} <= keys
+    assert {b"low", b"lettering", b"fixed", b"takes_bare_numbers"} <= keys
     for key in keys:
         with pytest.raises(Problem, match="damaged"):
             decode_project(data.replace(b'"%s":' % key, b'"%ss":' % key))

@@ -1,3 +1,6 @@
+from functools import partial
+
+import numpy as np
 import pytest
 from PySide6.QtCore import QPoint, QPointF, Qt
 from PySide6.QtGui import QColor, QPalette, QWheelEvent
@@ -8,23 +11,31 @@ from driver import NONE
 from slopewise.presentation.scene import scene
 from support import FIVE
 
-POINT, BAR, MEAN, PAPER = scene.BLUE.light, scene.AMBER.light, "#000000", "#ffffff"
+POINT, BAR, MEAN = scene.BLUE.light, scene.AMBER.light, "#000000"
+
+
+def is_near(lab, at, colour):
+    """The mean point is a ring, and a residual bar is dotted."""
+    image, middle = lab.plot.viewport().grab().toImage(), lab.pixel(*at)
+    around = (middle + QPoint(x, y) for x in range(-7, 8) for y in range(-2, 3))
+    found = (np.subtract(image.pixelColor(one).getRgb(), QColor(colour).getRgb()) for one in around)
+    return any(np.abs(difference).max() < 45 for difference in found)
 
 
 def test_everything_follows_an_edit_and_its_undo(lab, qtbot):
     lab.open(FIVE)
     assert "slope = 5.00 ± 0.68" in lab.result
-    assert [lab.colour_at(*at) for at in ((4, 21), (2, 9), (4, 20))] == [POINT, MEAN, BAR]
+    assert all(map(partial(is_near, lab), [(4, 21), (2, 9), (4, 20)], [POINT, MEAN, BAR]))
     lab.cell(4, 1)
     with qtbot.waitSignals([lab.model.documentChanged, lab.model.fitChanged], order="strict"):
         lab.type("31\n")
     assert "slope = 7.0 ± 1.8" in lab.result
-    assert [lab.colour_at(*at) for at in ((4, 31), (2, 11), (4, 28))] == [POINT, MEAN, BAR]
+    assert all(map(partial(is_near, lab), [(4, 31), (2, 11), (4, 28)], [POINT, MEAN, BAR]))
     line = QColor(lab.colour_at(3.5, 21.5))
     assert line.red() > line.blue() + 50
     lab.key("Ctrl+Z")
     assert "slope = 5.00 ± 0.68" in lab.result
-    assert lab.colour_at(2, 9) == MEAN
+    assert is_near(lab, (2, 9), MEAN)
 
 
 @pytest.mark.parametrize(("x", "y"), [(1e-19, 0), (1e-3, 1.7e9)])
@@ -32,7 +43,7 @@ def test_extreme_scales_plot_in_the_right_place(lab, x, y):
     rows = [(y + x * i, 1e-19 * v) for i, v in enumerate([1, 3, 7, 13, 21])]
     lab.open("".join(f"{a:.13g},{b:.3g}\n" for a, b in rows))
     assert [lab.colour_at(*row) for row in rows] == [POINT] * 5
-    assert lab.colour_at(y + 2 * x, 9e-19) == MEAN
+    assert is_near(lab, (y + 2 * x, 9e-19), MEAN)
 
 
 def test_each_layer_can_be_hidden(lab):
@@ -43,7 +54,7 @@ def test_each_layer_can_be_hidden(lab):
         ("Points", (4, 21), POINT),
     ):
         lab.menu(name)
-        assert lab.colour_at(*at) != colour
+        assert not is_near(lab, at, colour)
     lab.menu("Line")
     lab.menu("Residual panel")
     assert [panel.items for panel in lab.plot.panels] == [()]
@@ -57,7 +68,7 @@ def test_selection_is_shared_both_ways(lab):
     lab.click(lab.plot.viewport(), lab.pixel(3, 13))
     assert lab.cursor[0] == 3
     lab.cell(1, 0)
-    (ring,) = lab.plot.frames[0].overlay.items
+    (ring,) = lab.plot.overlay.parts[0].items
     assert ring.x + lab.plot.area(0).left() == pytest.approx([lab.pixel(1, 3).x()], abs=1)
 
 
@@ -97,9 +108,9 @@ def test_manual_limits_and_the_origin(lab):
 def test_choosing_columns_and_model(lab):
     lab.open("a,b,c\n1,2,3\n2,4,7\n")
     lab.choose(lab.window.pane.y_choice, "c")
-    assert lab.result.startswith("c = 4 a − 1")
+    assert "c = 4 a − 1" in lab.result
     lab.click(lab.window.pane.swap_button)
-    assert lab.result.startswith("a = 0.25 c + 0.25")
+    assert "a = 0.25 c + 0.25" in lab.result
     lab.choose(lab.window.pane.model_choice, "Line through the origin")
     assert "forced through the origin" in lab.result
 
@@ -108,7 +119,7 @@ def test_an_open_window_follows_a_change_to_a_dark_theme(lab):
     lab.open("Title\n" + FIVE)
     lab.window.setPalette(QPalette(QColor("#303030")))
     lab.settle()
-    assert lab.colour_at(2, 9) == PAPER
-    assert scene.BLUE.dark in lab.window.pane.key.text()
+    assert lab.colour_at(4, 21) == scene.BLUE.dark
+    assert is_near(lab, (2, 9), scene.TEXT.dark)
     assert scene.BLUE.dark in lab.window.result.toHtml()
     assert lab.window.notices.label.palette().windowText().color().lightness() > 200

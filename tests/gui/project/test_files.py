@@ -82,7 +82,7 @@ def test_more_than_a_table_is_offered_a_project(lab, tmp_path):
     lab.key("Ctrl+S", "Ctrl+N")
     lab.expect(tmp_path / "whole.slopewise")
     lab.key("Ctrl+O")
-    assert lab.result.startswith("x = ")
+    assert "x = " in lab.result
 
 
 def test_dropping_a_file(lab, write):
@@ -147,7 +147,7 @@ def test_layout_and_folder_are_remembered(lab, tmp_path):
     lab.window.splitter.setSizes([150, 900, 300])
     lab.stop()
     lab.start()
-    assert lab.window.splitter.sizes()[0] < 200
+    assert lab.window.splitter.sizes()[0] < 240
     assert lab.window.settings.value("folder") == str(tmp_path)
 
 

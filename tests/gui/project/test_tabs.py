@@ -105,7 +105,7 @@ def test_export_settings_belong_to_the_graph(lab, tmp_path):
     def adjust(dialog):
         lab.type("Spring")
         dialog.sizes["width"].setValue(100)
-        lab.press("Line", dialog)
+        lab.press("Legend", dialog)
         lab.press("Export", dialog)
 
     def exported(name):

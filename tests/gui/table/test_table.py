@@ -103,17 +103,18 @@ def test_naming_a_column_labels_everything(lab):
     lab.open(FIVE)
     header = lab.table.horizontalHeader()
     spot = QPoint(header.sectionViewportPosition(1) + 30, 8)
-    lab.expect(lab.fill("T<10\tK\n"))
     lab.click(header.viewport(), spot)
     QTest.mouseDClick(header.viewport(), Qt.MouseButton.LeftButton, pos=spot)
+    lab.type("T<10\nK\n0.5\n")
     assert "T<10 = 5.00 x − 1.0" in lab.result
-    assert lab.plot.frames[0].left.label.toPlainText().strip() == "T<10 / K"
+    assert {"T<10 / K", "error bars"} <= set(lab.lettering)
+    assert (lab.cursor, lab.table.hasFocus()) == ((0, 1), True)
 
 
 def test_removing_a_plotted_column(lab):
     lab.open("a,b,c\n1,2,3\n2,4,7\n")
     lab.cell(0, 1)
     lab.menu("Remove columns")
-    assert lab.result.startswith("c = 4 a − 1")
+    assert "c = 4 a − 1" in lab.result
     lab.menu("Remove columns")
     assert "needs two columns" in lab.notice

@@ -28,7 +28,7 @@ def python(nodes, word):
         if isinstance(node, str):
             text = re.sub(r" × 10([⁰¹²³⁴⁵⁶⁷⁸⁹⁻]+)", lambda m: "e" + m[1].translate(RAISED), node)
             out += text.replace("−", "-").replace("·", "*").replace("²", "**2").replace("π", "pi")
-        elif node.kind == "text":
+        elif node.kind in ("text", "name"):
             out += word("".join(node.parts[0]))
         else:
             forms = {"frac": "(({})/({}))", "sqrt": "sqrt({})", "^": "**({})", "_": "_{}"}

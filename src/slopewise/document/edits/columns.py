@@ -9,7 +9,7 @@ from slopewise.document.cells.headings import split_heading
 from slopewise.document.cells.measured import Measured
 from slopewise.document.cells.times import DateOrder
 from slopewise.document.checks import check_room
-from slopewise.document.column import Column, Formula, Heading, Supplied
+from slopewise.document.column import Column, Digits, Formula, Heading, Supplied
 from slopewise.document.document import Document
 from slopewise.document.edits.rows import remove_rows, trimmed
 from slopewise.document.edits.series import choose_columns
@@ -63,6 +63,10 @@ def set_formula(
 
 def set_uncertainty(document: Document, column_id: int, rule: str) -> Document:
     return document.with_column(replace(document.column(column_id), uncertainty=rule))
+
+
+def set_digits(document: Document, column_id: int, digits: Digits | None) -> Document:
+    return document.with_column(replace(document.column(column_id), digits=digits))
 
 
 def set_unit(document: Document, column_id: int, unit: str) -> Document:

@@ -32,7 +32,7 @@ def put_cells(document: Document, row: int, written: Mapping[int, Cells | Measur
 
 def check_takes_cells(column: Column) -> None:
     if column.formula:
-        raise Problem(f"{column.name} is calculated. To change it, double-click its heading.")
+        raise Problem(f"{column.name} is calculated. To change it, double-click its name.")
     if not column.is_entered:
         raise Problem(f"{column.name} follows from another table. Change the readings there.")
 

@@ -6,9 +6,13 @@ import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from functools import lru_cache
+from typing import Literal
 
 import matplotlib
 from matplotlib import font_manager
+from matplotlib.textpath import text_to_path
+
+from slopewise.presentation.working.typeset import Measure
 
 _BASE = "DejaVu Sans"
 _ONE_AT_A_TIME = threading.RLock()
@@ -16,14 +20,16 @@ logging.getLogger("matplotlib").setLevel(logging.ERROR)
 
 
 @contextmanager
-def drawing(text: str) -> Iterator[None]:
+def drawing(text: str) -> Iterator[Measure]:
     """Within this, `text` is drawn as it is, and stays text in SVG and PDF."""
     with _ONE_AT_A_TIME, matplotlib.rc_context(), warnings.catch_warnings():
-        warnings.filterwarnings("ignore", "Glyph .* missing|constrained_layout not applied")
+        warnings.filterwarnings("ignore", "Glyph .* missing")
         matplotlib.rcdefaults()
+        families = (_BASE, *_fallbacks(frozenset(text)))
         matplotlib.rcParams.update(
             {
-                "font.family": [_BASE, *_fallbacks(frozenset(text)), "sans-serif"],
+                "font.family": [*families, "sans-serif"],
+                "text.hinting": "no_hinting",
                 "font.size": 9,
                 "text.parse_math": False,
                 "svg.fonttype": "none",
@@ -31,7 +37,23 @@ def drawing(text: str) -> Iterator[None]:
                 "pdf.fonttype": 42,
             }
         )
-        yield
+        yield _measurer(families)
+
+
+@lru_cache(maxsize=4)
+def _measurer(families: tuple[str, ...]) -> Measure:
+    @lru_cache(maxsize=4096)
+    def measure(text: str, italic: bool) -> float:
+        """Between bars, because the width of spaces at the ends would otherwise not count."""
+        style: Literal["italic", "normal"] = "italic" if italic else "normal"
+        font = font_manager.FontProperties(family=list(families), size=1, style=style)
+        with_text, bare = (
+            text_to_path.get_text_width_height_descent(one, font, False)[0]
+            for one in (f"|{text}|", "||")
+        )
+        return float(with_text - bare)
+
+    return measure
 
 
 @lru_cache(maxsize=16)

@@ -1,84 +1,41 @@
-"""The PDF report: figure, caption, results, data and, if wanted, the working."""
+"""Writing a report, in the format that its name asks for."""
 
-from collections.abc import Sequence
-from io import BytesIO
-from itertools import groupby
+from collections.abc import Iterable
+from dataclasses import replace
+from datetime import date
 from pathlib import Path
 
-from matplotlib.backends.backend_pdf import PdfPages
-
-from slopewise.analysis.analysis import GraphAnalysis
-from slopewise.document.graph import FigureSpec, Graph
+from slopewise.analysis.analysis import Analysis, GraphAnalysis
+from slopewise.document.document import ReportSpec
 from slopewise.errors import Problem
 from slopewise.files import disk
-from slopewise.files.export.figure import draw_figure, scene_text
-from slopewise.files.export.fonts import drawing
-from slopewise.files.export.paper import Paper
+from slopewise.files.export.figure import render
+from slopewise.files.export.report_pdf import as_pdf
 from slopewise.files.reading.grid import Progress, quiet
-from slopewise.presentation.plots.plot import build_scene
-from slopewise.presentation.wording.caption import caption
-from slopewise.presentation.wording.data_table import data_table
-from slopewise.presentation.wording.result import result_lines
-from slopewise.presentation.wording.text_line import TextLine, as_text
-from slopewise.presentation.working import page as working
-from slopewise.presentation.working.markup import literal
+from slopewise.presentation.report.contents import describe_report
 
 
 def save_report(
     path: Path,
-    analysis: GraphAnalysis,
-    graph: Graph,
-    title: str,
-    pages: Sequence[working.Page],
+    analysis: Analysis,
+    graphs: Iterable[GraphAnalysis],
+    spec: ReportSpec,
     progress: Progress = quiet,
 ) -> None:
-    if path.suffix.lower() != ".pdf":
-        raise Problem(f"A report's name must end in .pdf, unlike {path.name}.")
-    scene, lines = build_scene(analysis, graph), result_lines(analysis)
-    tables = {analysis.document.table(i).name: data_table(analysis, i) for i in analysis.tables}
-    note, out = analysis.document.note, BytesIO()
-    text = [title, note, scene_text(scene), as_text(lines), *tables]
-    for table in tables.values():
-        text += [*table.head, *table.notes, *map("".join, table.rows)]
-    with (
-        drawing("".join(text)),
-        PdfPages(out, metadata={"Title": title, "Creator": "Slopewise"}) as pdf,
-    ):
-        paper = Paper(pdf, progress)
-        paper.heading(title[:200], 15)
-        paper.paragraph(note[:600])
-        paper.make_room_for(
-            draw_figure(scene, FigureSpec(height=120 + 8 * min(6, len(analysis.series) - 1)))
-        )
-        paper.paragraph(f"Figure 1. {caption(analysis, graph)}", 8.5)
-        paper.heading("Results")
-        _results(paper, lines)
-        for name, table in tables.items():
-            paper.heading(
-                f"Data: {name[:200]}" if len(tables) > 1 else "Data", rows=len(table.rows)
-            )
-            paper.table([literal(cell) for cell in table.head], table.rows)
-            paper.paragraph(" ".join(table.notes), 8.5)
-        for page in pages:
-            paper.heading(f"Working: {page.title[0].lower()}{page.title[1:]}")
-            for part in page.parts:
-                if isinstance(part, working.TermTable):
-                    paper.table(part.head, part.rows, totals=True)
-                    continue
-                paper.paragraph(part.sentence)
-                for formula in part.formulas:
-                    paper.formula(formula)
-        paper.turn()
-    disk.write(path, [out.getvalue()])
+    """With no date of its own, it has today's."""
+    is_pdf = path.suffix.lower() == ".pdf"
+    if not is_pdf and path.suffix.lower() != ".docx":
+        raise Problem(f"A report's name must end in .pdf or .docx, unlike {path.name}.")
+    report = describe_report(
+        analysis, graphs, replace(spec, date=spec.date or date.today().isoformat())
+    )
+    figures: list[bytes] = []
+    for scene, page in report.figures:
+        progress(len(figures) / (len(report.figures) + 1))
+        figures.append(render(scene, page, "pdf" if is_pdf else "png"))
+    if is_pdf:
+        disk.write(path, [as_pdf(report, figures)])
+        return
+    from slopewise.files.export.report_docx import as_docx
 
-
-def _results(paper: Paper, lines: list[TextLine]) -> None:
-    for kind, group in groupby(lines, lambda line: line.kind):
-        if kind == "table":
-            head, *rows = (line.text.split("\t") for line in group)
-            paper.table([literal(cell) for cell in head], rows)
-        elif kind == "detail":
-            paper.paragraph(as_text(group).replace("\n", ";   "), 8)
-        else:
-            for line in group:
-                paper.paragraph(as_text([line]), bold=kind in ("heading", "answer"))
+    disk.write(path, [as_docx(report, figures)])

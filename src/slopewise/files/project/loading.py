@@ -10,13 +10,21 @@ from slopewise.document.cells.cells import Cells
 from slopewise.document.cells.elapsed import Elapsed
 from slopewise.document.cells.in_unit import InUnit
 from slopewise.document.cells.measured import Measured
-from slopewise.document.column import Column, Formula, Supplied
-from slopewise.document.document import Constant, Conventions, Derivation, Document, Issued, Table
-from slopewise.document.graph import AxisSpec, FigureSpec, Graph
+from slopewise.document.column import Column, Digits, Formula, Supplied
+from slopewise.document.document import (
+    Constant,
+    Conventions,
+    Derivation,
+    Document,
+    Issued,
+    ReportSpec,
+    Table,
+)
+from slopewise.document.graph import AxisSpec, FigureSpec, Graph, Lettering, Note
+from slopewise.document.look import Look
 from slopewise.document.rows import Rows
 from slopewise.document.series import ReadOff, Result, Run, Series, XRange
 from slopewise.errors import Problem
-from slopewise.files.project import version1
 from slopewise.files.project import version2 as stored
 from slopewise.files.reading.grid import CHUNK
 
@@ -29,6 +37,7 @@ def loaded(project: stored.Project) -> Document:
         constants=tuple(Constant(c.name, c.text, c.picked) for c in project.constants),
         conventions=_conventions(project.conventions),
         note=project.note,
+        report=_report(project.report),
         retired=Issued(*project.retired),
     )
 
@@ -48,6 +57,7 @@ def _column(column: stored.Column) -> Column:
         content=_content(column),
         uncertainty=column.uncertainty,
         celsius=column.celsius,
+        digits=_digits(column.digits),
     )
 
 
@@ -116,6 +126,7 @@ def _series(series: stored.Series) -> Series:
         split=series.split,
         runs=tuple(Run(r.label, r.table, r.columns, Rows(r.excluded)) for r in series.runs),
         own_ranges=tuple((key, _range(x_range)) for key, x_range in series.own_ranges),
+        look=_look(series.look),
     )
 
 
@@ -146,11 +157,44 @@ def _graph(graph: stored.Graph) -> Graph:
         origin=graph.origin,
         band=graph.band,
         compares_all=graph.compares_all,
-        figure=FigureSpec(figure.width, figure.height, figure.dpi, figure.title, figure.omitted),
+        figure=FigureSpec(figure.width, figure.height, figure.dpi),
+        grid=graph.grid,
+        lettering=_lettering(graph.lettering),
     )
 
 
-def _conventions(conventions: version1.Conventions) -> Conventions:
+def _lettering(lettering: stored.Lettering) -> Lettering:
+    return Lettering(
+        title=lettering.title,
+        labels=lettering.labels,
+        words=lettering.words,
+        notes=tuple(Note(note.text, note.x, note.y) for note in lettering.notes),
+        legend=lettering.legend,
+        stated=lettering.stated,
+    )
+
+
+def _look(look: stored.Look) -> Look:
+    return Look(look.marker, look.colour, look.line, look.size, look.on_the_right)
+
+
+def _digits(digits: stored.Digits | None) -> Digits | None:
+    return Digits(digits.count, digits.kind) if digits else None
+
+
+def _report(report: stored.Report) -> ReportSpec:
+    return ReportSpec(
+        title=report.title,
+        names=report.names,
+        date=report.date,
+        introduction=report.introduction,
+        conclusion=report.conclusion,
+        omitted=report.omitted,
+        route=report.route,
+    )
+
+
+def _conventions(conventions: stored.Conventions) -> Conventions:
     return Conventions(
         rounding=conventions.rounding,
         propagation=conventions.propagation,
@@ -158,4 +202,5 @@ def _conventions(conventions: version1.Conventions) -> Conventions:
         labels=conventions.labels,
         extremes_through=conventions.extremes_through,
         extremes_spread=conventions.extremes_spread,
+        decimal=conventions.decimal,
     )

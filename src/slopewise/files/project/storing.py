@@ -8,9 +8,10 @@ from slopewise.document import models
 from slopewise.document.cells.cells import Cells
 from slopewise.document.cells.in_unit import InUnit
 from slopewise.document.cells.measured import Measured
-from slopewise.document.column import Column, Supplied
-from slopewise.document.document import Conventions, Document, Table
-from slopewise.document.graph import Graph
+from slopewise.document.column import Column, Digits, Supplied
+from slopewise.document.document import Conventions, Document, ReportSpec, Table
+from slopewise.document.graph import Graph, Lettering
+from slopewise.document.look import Look
 from slopewise.document.series import Series, XRange
 from slopewise.files.project import version1
 from slopewise.files.project import version2 as stored
@@ -26,6 +27,7 @@ def stored_project(document: Document, cells: Callable[[Cells], list[str]]) -> s
         constants=tuple(stored.Constant(c.name, c.text, c.picked) for c in document.constants),
         conventions=_conventions(document.conventions),
         note=document.note,
+        report=_report(document.report),
         retired=(document.retired.id, document.retired.series, document.retired.reading),
     )
 
@@ -46,6 +48,7 @@ def _column(column: Column, cells: Callable[[Cells], list[str]]) -> stored.Colum
             name=column.name,
             uncertainty=column.uncertainty,
             celsius=column.celsius,
+            digits=_digits(column.digits),
             supplied=stored.Supplied(content.kind, content.column, content.name),
         )
     return stored.Column(
@@ -55,6 +58,7 @@ def _column(column: Column, cells: Callable[[Cells], list[str]]) -> stored.Colum
         formula=column.formula,
         uncertainty=column.uncertainty,
         celsius=column.celsius,
+        digits=_digits(column.digits),
         scale=_scale(column.measured),
         thousands=tuple(column.cells.grouped_rows()),
         cells=cells(column.cells),
@@ -102,6 +106,7 @@ def _series(series: Series) -> stored.Series:
         split=series.split,
         runs=tuple(stored.Run(r.label, r.table, r.columns, r.excluded.ranges) for r in series.runs),
         own_ranges=tuple((key, _range(x_range)) for key, x_range in series.own_ranges),
+        look=_look(series.look),
     )
 
 
@@ -132,16 +137,50 @@ def _graph(graph: Graph) -> stored.Graph:
         origin=graph.origin,
         band=graph.band,
         compares_all=graph.compares_all,
-        figure=stored.Figure(figure.width, figure.height, figure.dpi, figure.title, figure.omitted),
+        figure=stored.Figure(figure.width, figure.height, figure.dpi),
+        grid=graph.grid,
+        lettering=_lettering(graph.lettering),
     )
 
 
-def _conventions(conventions: Conventions) -> version1.Conventions:
-    return version1.Conventions(
+def _lettering(lettering: Lettering) -> stored.Lettering:
+    return stored.Lettering(
+        title=lettering.title,
+        labels=lettering.labels,
+        words=lettering.words,
+        notes=tuple(stored.Note(note.text, note.x, note.y) for note in lettering.notes),
+        legend=lettering.legend,
+        stated=lettering.stated,
+    )
+
+
+def _look(look: Look) -> stored.Look:
+    return stored.Look(look.marker, look.colour, look.line, look.size, look.on_the_right)
+
+
+def _digits(digits: Digits | None) -> stored.Digits | None:
+    return stored.Digits(digits.count, digits.kind) if digits else None
+
+
+def _report(report: ReportSpec) -> stored.Report:
+    return stored.Report(
+        title=report.title,
+        names=report.names,
+        date=report.date,
+        introduction=report.introduction,
+        conclusion=report.conclusion,
+        omitted=report.omitted,
+        route=report.route,
+    )
+
+
+def _conventions(conventions: Conventions) -> stored.Conventions:
+    return stored.Conventions(
         rounding=conventions.rounding,
         propagation=conventions.propagation,
         repeats=conventions.repeats,
         labels=conventions.labels,
         extremes_through=conventions.extremes_through,
         extremes_spread=conventions.extremes_spread,
+        decimal=conventions.decimal,
     )

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from itertools import count
 
-from msgspec.structs import replace
+from msgspec.structs import asdict, replace
 
 from slopewise.files.project import version1, version2
 from slopewise.maths.formulas.formula import mentions
@@ -42,7 +42,7 @@ def to_version2(old: version1.Project) -> version2.Project:
             for number, one in enumerate(old.series, 1)
         ),
         constants=tuple(constants),
-        conventions=old.conventions,
+        conventions=version2.Conventions(**asdict(old.conventions)),
         note=old.note,
     )
 

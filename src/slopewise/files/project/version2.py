@@ -4,9 +4,16 @@ from typing import Annotated, Literal
 
 from msgspec import Meta, field
 
-from slopewise.files.project.version1 import Conventions, Result, Start, Strict
+from slopewise.files.project import version1
+from slopewise.files.project.version1 import Result, Start, Strict
 
 Layer = Literal["points", "errors", "line", "mean", "bars", "residuals", "legend"]
+Shape = Literal[
+    "circle", "square", "triangle", "wedge", "cross", "plus", "star", "left", "right", "bowtie",
+    "hourglass", "diamond",
+]  # fmt: skip
+Colour = Literal["blue", "vermilion", "green", "purple", "brown", "sky", "grey", "black"]
+Dash = Literal["solid", "dashed", "dash-dot", "dotted", "long dashes", "dash-dot-dot"]
 
 
 class Numbers(Strict, frozen=True, tag="numbers"):
@@ -38,6 +45,11 @@ class Supplied(Strict, frozen=True):
     name: str = ""
 
 
+class Digits(Strict, frozen=True):
+    count: Annotated[int, Meta(ge=0, le=15)]
+    kind: Literal["decimals", "figures"] = "decimals"
+
+
 class Column(Strict, frozen=True):
     id: int
     name: str
@@ -51,6 +63,7 @@ class Column(Strict, frozen=True):
     cells: list[str] = field(default_factory=list)
     fit_used: int | None = None
     supplied: Supplied | None = None
+    digits: Digits | None = None
 
 
 class Derivation(Strict, frozen=True):
@@ -104,6 +117,14 @@ class Run(Strict, frozen=True):
     excluded: tuple[tuple[int, int], ...] = ()
 
 
+class Look(Strict, frozen=True):
+    marker: Shape | None = None
+    colour: Colour | None = None
+    line: Dash | None = None
+    size: Annotated[int, Meta(ge=1, le=30)] | None = None
+    on_the_right: bool = False
+
+
 class Series(Strict, frozen=True):
     id: int
     number: int
@@ -122,6 +143,7 @@ class Series(Strict, frozen=True):
     split: bool = False
     runs: tuple[Run, ...] = ()
     own_ranges: tuple[tuple[str, XRange], ...] = ()
+    look: Look = field(default_factory=Look)
 
 
 class Axis(Strict, frozen=True):
@@ -133,8 +155,23 @@ class Figure(Strict, frozen=True):
     width: float = 160.0
     height: float = 120.0
     dpi: int = 300
+
+
+class Note(Strict, frozen=True):
+    text: str
+    x: Annotated[float, Meta(ge=0, le=1)] = 0.5
+    y: Annotated[float, Meta(ge=0, le=1)] = 0.5
+
+
+class Lettering(Strict, frozen=True):
     title: str = ""
-    omitted: frozenset[Layer] = frozenset()
+    labels: tuple[tuple[str, str], ...] = ()
+    words: tuple[tuple[str, str], ...] = ()
+    notes: tuple[Note, ...] = ()
+    legend: Literal["auto", "upper left", "upper right", "lower left", "lower right", "below"] = (
+        "auto"
+    )
+    stated: frozenset[Literal["equation", "quote", "r_squared"]] | None = None
 
 
 class Graph(Strict, frozen=True):
@@ -147,6 +184,22 @@ class Graph(Strict, frozen=True):
     band: bool = False
     compares_all: bool = False
     figure: Figure = field(default_factory=Figure)
+    grid: Literal["off", "major", "minor"] = "major"
+    lettering: Lettering = field(default_factory=Lettering)
+
+
+class Conventions(version1.Conventions, frozen=True):
+    decimal: Literal["point", "comma"] = "point"
+
+
+class Report(Strict, frozen=True):
+    title: str = ""
+    names: str = ""
+    date: str = ""
+    introduction: str = ""
+    conclusion: str = ""
+    omitted: frozenset[int] = frozenset()
+    route: str | None = None
 
 
 class Project(Strict, frozen=True):
@@ -157,5 +210,6 @@ class Project(Strict, frozen=True):
     constants: tuple[Constant, ...] = ()
     conventions: Conventions = field(default_factory=Conventions)
     note: str = ""
+    report: Report = field(default_factory=Report)
     retired: tuple[int, int, int] = (0, 0, 0)
     """The highest id, series number and read-off number that are not to be given again."""

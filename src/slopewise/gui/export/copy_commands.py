@@ -1,6 +1,5 @@
 """Copying the result, the caption and the table, for a word processor or for LaTeX."""
 
-import html
 from collections.abc import Iterable, Sequence
 from functools import partial
 from typing import Literal
@@ -17,9 +16,10 @@ from slopewise.gui.state.workspace import Workspace
 from slopewise.presentation.wording import rich_text
 from slopewise.presentation.wording.caption import caption
 from slopewise.presentation.wording.data_table import data_table
+from slopewise.presentation.wording.notation import as_html, names_of, of_prose
 from slopewise.presentation.wording.result import full_precision, result_lines
 from slopewise.presentation.wording.text_line import as_text
-from slopewise.presentation.working.markup import latex_text
+from slopewise.presentation.working.markup import latex_spans
 
 Copied = Literal["result", "caption", "table"]
 
@@ -63,15 +63,25 @@ class CopyCommands:
 
     def _forms(self, analysis: GraphAnalysis, part: Copied) -> tuple[str, str, str]:
         """As plain text, as HTML and as LaTeX."""
+        names = names_of(analysis.document)
         if part == "caption":
-            text = caption(analysis, self._plot.graph.as_exported())
-            return text, f"<p>{html.escape(text)}</p>", rf"\caption{{{latex_text(text)}}}"
+            text = caption(analysis, self._plot.graph)
+            spans = of_prose(text, names)
+            return text, f"<p>{as_html(spans)}</p>", rf"\caption{{{latex_spans(spans)}}}"
         if part == "result":
             lines = result_lines(analysis)
-            return as_text(lines), rich_text.lines_html(lines), rich_text.lines_latex(lines)
-        table = data_table(analysis, self._space.selection.outcome.fitted.part.table)
+            return (
+                as_text(lines),
+                rich_text.lines_html(lines, names),
+                rich_text.lines_latex(lines, names),
+            )
+        table = data_table(
+            analysis.document,
+            analysis.tables[self._space.selection.outcome.fitted.part.table],
+            [outcome.fitted for outcome in analysis.series],
+        )
         text = _for_a_spreadsheet([table.head, *table.rows, *([note] for note in table.notes)])
-        return text, rich_text.table_html(table), rich_text.table_latex(table)
+        return text, rich_text.table_html(table, names), rich_text.table_latex(table, names)
 
 
 def _for_a_spreadsheet(rows: Iterable[Sequence[str]]) -> str:

@@ -1,19 +1,20 @@
 """Exporting the report, and the table with its fitted values."""
 
+from dataclasses import replace
 from pathlib import Path
 
 from slopewise.analysis.plain import with_fitted_values
 from slopewise.files import disk
 from slopewise.files.export.csv_writer import encode_csv
+from slopewise.files.export.formats import REPORT_FORMATS
 from slopewise.files.reading.grid import Progress
+from slopewise.gui.export.report_form import ask_for_report
 from slopewise.gui.plot.plot_view import PlotView
 from slopewise.gui.project.current_file import CurrentFile
 from slopewise.gui.project.file_dialogs import system_dialect
 from slopewise.gui.state.command_ids import Id
 from slopewise.gui.state.commands import Command
 from slopewise.gui.state.workspace import Workspace
-from slopewise.gui.widgets.form import Form
-from slopewise.presentation.working.pages import all_pages, routes
 
 
 class HandIn:
@@ -28,7 +29,7 @@ class HandIn:
                 "Export re&port…",
                 self._report,
                 ("Ctrl+P",),
-                "Save a PDF to hand in",
+                "Save a report to hand in, as PDF or for Word",
             ),
             Command(Id.EXPORT_FITTED, "Export &fitted values…", self._fitted_values),
         ]
@@ -36,28 +37,26 @@ class HandIn:
     def _report(self) -> None:
         from slopewise.files.export.report import save_report
 
-        if not (analysis := self._space.current_analysis()):
+        if not self._space.current_analysis():
             return
-        titles = {title: title for one in analysis.series for title in routes(analysis, one)}
-        hint = "A PDF with the figure, its caption, the results and the data."
-        form = Form(self._plot, self._model, "Export report", hint)
-        form.message.hide()
-        title = form.text("&Title", self._files.graph_stem)
-        route = form.choice(
-            "&Working", {"": "None"} | titles, str(self._settings.value("export/working", ""))
-        )
-        if not form.edit("", lambda document: document):
+        stem, kind = self._files.stem, str(self._settings.value("export/report", "pdf"))
+        if (
+            not (kind := ask_for_report(self._space, stem, kind))
+            or not self._space.current_analysis()
+        ):
             return
-        heading, chosen = title.text().strip(), route.currentData()
-        self._settings.setValue("export/working", chosen)
-        pages = all_pages(analysis, chosen) if chosen else []
-        graph = self._plot.graph
+        self._settings.setValue("export/report", kind)
+        analysis, spec = self._model.analysis, self._model.document.report
+        shown = self._space.selection.shown  # as zoomed
+        graphs = {**analysis.graphs, shown.graph.id: replace(shown, graph=self._plot.graph)}
 
         def save(path: Path, progress: Progress) -> None:
-            save_report(path, analysis, graph, heading, pages, progress)
+            titled = replace(spec, title=spec.title or stem)
+            save_report(path, analysis, list(graphs.values()), titled, progress)
 
-        stem = f"{self._files.graph_stem} report"
-        self._files.export("Export report", stem, {"pdf": "PDF report"}, save)
+        self._files.export(
+            "Export report", f"{stem} report", {kind: REPORT_FORMATS[kind]} | REPORT_FORMATS, save
+        )
 
     def _fitted_values(self) -> None:
         if analysis := self._space.current_analysis():

@@ -16,7 +16,7 @@ from PySide6.QtWidgets import (
     QSpinBox,
 )
 
-from slopewise.document.checks import FIGURE_SIZES
+from slopewise.document.checks import FIGURE_SIZES, LONGEST_LABEL
 from slopewise.document.graph import FigureSpec, Graph
 from slopewise.files.export.formats import FORMATS
 from slopewise.gui.plot.plot_view import PlotView
@@ -58,7 +58,7 @@ class ImageCommands:
     def copy(self) -> None:
         if self._space.current_analysis():
             graph = self._plot.graph
-            image = _image(self._plot.scene_for(graph.as_exported()), graph.figure)
+            image = _image(self._plot.scene_for(graph), graph.figure)
             QApplication.clipboard().setImage(image)
             self._notices.say("The figure is on the clipboard, ready to paste into a report.")
 
@@ -71,7 +71,8 @@ class ImageCommands:
         if not run(dialog):
             return
         graph, kind = dialog.graph(), dialog.format.currentData()
-        kept = replace(self._space.selection.graph, figure=graph.figure)
+        unzoomed = self._space.selection.graph
+        kept = graph.with_limits(unzoomed.x.limits, unzoomed.y.limits)
         self._space.model.apply("Figure settings", lambda document: document.with_graph(kept))
         self._settings.setValue("export/format", kind)
         kinds, stem = {kind: FORMATS[kind]} | FORMATS, self._files.graph_stem
@@ -91,7 +92,9 @@ class ExportDialog(QDialog):
         self._timer = QTimer(self, singleShot=True, interval=200)
         self._timer.timeout.connect(self._draw)
         form = QFormLayout()
-        self.title = QLineEdit(page.title, placeholderText="none", maxLength=200)
+        self.title = QLineEdit(
+            self._graph.lettering.title, placeholderText="none", maxLength=LONGEST_LABEL
+        )
         self.title.textChanged.connect(self._changed)
         form.addRow("&Title", self.title)
         self.format = combo(FORMATS, kind)
@@ -105,7 +108,7 @@ class ExportDialog(QDialog):
             form.addRow(label, size)
         self.layers = {layer: QCheckBox(label) for layer, label in LAYER_NAMES.items()}
         for layer, tick in self.layers.items():
-            tick.setChecked(layer not in self._graph.as_exported().hidden)
+            tick.setChecked(layer not in self._graph.hidden)
             tick.toggled.connect(self._changed)
             form.addRow("Include" if layer == "points" else "", tick)
         self.preview = named(QLabel(alignment=Qt.AlignmentFlag.AlignCenter), "Preview")
@@ -121,12 +124,13 @@ class ExportDialog(QDialog):
         self._draw()
 
     def graph(self) -> Graph:
-        """As it is to be exported. Its figure omits only what the screen does not hide too."""
         width, height, dpi = (size.value() for size in self.sizes.values())
-        unticked = frozenset(layer for layer, tick in self.layers.items() if not tick.isChecked())
-        omitted = unticked - (self._graph.hidden - self._graph.figure.omitted)
-        figure = FigureSpec(width, height, dpi, self.title.text().strip(), omitted)
-        return replace(self._graph, hidden=unticked, figure=figure)
+        return replace(
+            self._graph,
+            hidden=frozenset(layer for layer, tick in self.layers.items() if not tick.isChecked()),
+            figure=FigureSpec(width, height, dpi),
+            lettering=replace(self._graph.lettering, title=self.title.text().strip()),
+        )
 
     def _changed(self) -> None:
         self._timer.start()
@@ -136,6 +140,8 @@ class ExportDialog(QDialog):
         page = graph.figure
         dpi = 25.4 * ratio * min(_PREVIEW[0] / page.width, _PREVIEW[1] / page.height)
         image = _image(self._plot.scene_for(graph), replace(page, dpi=int(dpi)))
+        if image.height() > (tallest := round(ratio * _PREVIEW[1])):  # it has grown
+            image = image.scaledToHeight(tallest, Qt.TransformationMode.SmoothTransformation)
         image.setDevicePixelRatio(ratio)
         self.preview.setPixmap(QPixmap.fromImage(image))
 

@@ -26,6 +26,7 @@ _FIELDS = {
         {"standard error": "Standard error", "half range": "Half the range"},
     ),
     "labels": ("&Labels", {"slash": "L / m", "brackets": "L (m)"}),
+    "decimal": ("&Decimal mark", {"point": "Point (1.5)", "comma": "Comma (1,5)"}),
     "extremes_through": (
         "&Steepest and shallowest lines pass",
         {"all": "Through every error bar", "ends": "Through the first and last"},

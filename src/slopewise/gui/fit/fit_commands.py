@@ -228,7 +228,9 @@ class FitCommands:
         """The saved limits, so that the exported figure is zoomed too."""
         selection = self._selection
         runs = selection.shown.by_series.get(selection.series.id, [])
-        places = placements([outcome.fitted for outcome in selection.shown.series])
+        places = placements(
+            [outcome.fitted for outcome in selection.shown.series], self._model.document
+        )
         across = places[selection.shown_index].across
         low, high = extent_of(*(across(outcome.fitted.x) for outcome in runs))
         margin = 0.1 * (high - low)

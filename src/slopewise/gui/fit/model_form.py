@@ -22,6 +22,7 @@ from slopewise.gui.widgets.formula_field import FormulaField
 from slopewise.gui.widgets.widgets import named
 from slopewise.maths.formulas.doubt import Doubt
 from slopewise.presentation.plots.start_plot import points_alone, starting_curve
+from slopewise.presentation.scene.scene import Scene
 from slopewise.presentation.wording.functions import IN_ANY_FORMULA
 from slopewise.presentation.wording.questions import question_text
 
@@ -67,7 +68,7 @@ class ModelForm(Form):
         self._timer.timeout.connect(self._draw)
         self._show_parameters([])
         with suppress(Problem):
-            self.canvas.show_panels([points_alone(model.tables[series.table], series)])
+            self.canvas.show_scene(Scene((points_alone(model.tables[series.table], series),)))
         if not self._typed:
             (self.columns if plane else self.starts[0][1]).setFocus()
 
@@ -148,4 +149,6 @@ class ModelForm(Form):
         with suppress(Problem), np.errstate(all="ignore"):
             series = self._edited(self._model.document).find_series(self._series.id)
             if isinstance(series.model, models.Nonlinear):
-                self.canvas.show_panels([starting_curve(self._model.tables[series.table], series)])
+                self.canvas.show_scene(
+                    Scene((starting_curve(self._model.tables[series.table], series),))
+                )

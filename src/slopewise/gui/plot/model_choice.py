@@ -27,7 +27,7 @@ class ModelChoice(QComboBox):
 
     def __init__(self) -> None:
         super().__init__(maxVisibleItems=30)
-        self.setMinimumWidth(110)
+        self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
         named(self, "Model", "What to fit")
         self.others = QMenu(self)
         for group in _USUAL:

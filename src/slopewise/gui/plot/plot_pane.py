@@ -1,32 +1,23 @@
-"""The plot with its controls above and its key below."""
+"""The plot with its controls above it."""
 
-import html
 from functools import partial
 
-from PySide6.QtCore import QEvent, Qt
-from PySide6.QtWidgets import QComboBox, QHBoxLayout, QLabel, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QComboBox, QLabel, QVBoxLayout, QWidget
 
 from slopewise.document import models
 from slopewise.document.edits.series import choose_columns, choose_table, swap_axes
 from slopewise.document.runs import other_runs_columns, shared_names_of
-from slopewise.gui.plot.canvas import is_dark
 from slopewise.gui.plot.model_choice import ModelChoice
 from slopewise.gui.plot.plot_view import PlotView
 from slopewise.gui.state.command_ids import Id
 from slopewise.gui.state.commands import Command
 from slopewise.gui.state.model import FitModel
 from slopewise.gui.state.selection import Selection
+from slopewise.gui.widgets.flow_layout import FlowLayout
+from slopewise.gui.widgets.style import TIGHT
 from slopewise.gui.widgets.widgets import named, tool
-from slopewise.presentation.scene.scene import Bars, Key, Markers
 
-_GLYPHS = {
-    "circle": "●",
-    "square": "■",
-    "triangle": "▲",
-    "wedge": "▼",
-    "diamond": "◆",
-    "hexagon": "⬢",
-}
+_WIDEST_NAME = 340
 
 
 class PlotPane(QWidget):
@@ -39,12 +30,9 @@ class PlotPane(QWidget):
         self.model_choice = ModelChoice()
         self.series_choice = _Choice("Series", "The series that the controls act on")
         self.table_choice = _Choice("Table of the series", "The table that this series comes from")
-        self.table_choice.setMaximumWidth(120)
         self.swap_button = tool("⇄", "Swap x and y", self.swap)
         self.fit_button = tool("Back to fit", "Show all the points again", self.plot.back_to_fit)
-        self.key = named(QLabel(wordWrap=True, textFormat=Qt.TextFormat.RichText), "Legend")
-        self.key.setAlignment(Qt.AlignmentFlag.AlignCenter)
-        controls = QHBoxLayout()
+        controls = FlowLayout()
         controls.addWidget(self.series_choice)
         controls.addWidget(self.table_choice)
         self._x_label = QLabel("&x")
@@ -53,26 +41,20 @@ class PlotPane(QWidget):
             label.setBuddy(choice)
             controls.addWidget(label)
             controls.addWidget(choice)
-        controls.addWidget(self.swap_button)
-        controls.addWidget(self.model_choice)
-        controls.addStretch()
-        controls.addWidget(self.fit_button)
+        for control in (self.swap_button, self.model_choice, self.fit_button):
+            controls.addWidget(control)
         layout = QVBoxLayout(self)
-        layout.setContentsMargins(4, 2, 4, 4)
+        layout.setContentsMargins(TIGHT, 0, TIGHT, TIGHT)
+        layout.setSpacing(TIGHT)
         layout.addLayout(controls)
         layout.addWidget(self.plot, 1)
-        layout.addWidget(self.key)
         self.series_choice.activated.connect(self._choose_series)
         self.table_choice.activated.connect(self._choose_table)
         selection.seriesChanged.connect(self._follow)
         model.documentChanged.connect(self._follow)
-        self.plot.redrawn.connect(self._show_key)
+        self.plot.redrawn.connect(self._show_zoom)
         self._follow()
-        self._show_key()
-
-    def changeEvent(self, event: QEvent) -> None:
-        if event.type() == QEvent.Type.PaletteChange:
-            self._show_key()
+        self._show_zoom()
 
     def commands(self) -> list[Command]:
         return [Command(Id.SWAP, "Swap &x and y", self.swap)]
@@ -119,24 +101,8 @@ class PlotPane(QWidget):
         self.table_choice.offer([(table.id, table.name) for table in document.tables], series.table)
         self.table_choice.setVisible(len(document.tables) > 1 and not series.has_runs)
 
-    def _show_key(self) -> None:
+    def _show_zoom(self) -> None:
         self.fit_button.setVisible(self.plot.zoom is not None)
-        entries = [_entry(key, is_dark(self)) for key in self.plot.picture.legend]
-        self.key.setText(" &nbsp;&nbsp; ".join(entries) or "&nbsp;")
-
-
-def _entry(key: Key, dark: bool) -> str:
-    label, item = html.escape(key.label).replace(" ", "&nbsp;"), key.sample
-    if item is None:
-        return label
-    if isinstance(item, Markers):
-        hollow = "□" if item.style.shape == "square" else "○"
-        glyph = hollow if item.style.hollow else _GLYPHS[item.style.shape]
-    elif isinstance(item, Bars):
-        glyph = "⌶" if item.caps else "┃"
-    else:
-        glyph = "▒" if item.filled else "╍╍" if item.style.dash else "━━"
-    return f'<span style="color:{item.style.ink[dark]}">{glyph}</span>&nbsp;{label}'
 
 
 class _Choice(QComboBox):
@@ -145,8 +111,8 @@ class _Choice(QComboBox):
     def __init__(self, name: str, tooltip: str) -> None:
         super().__init__(sizeAdjustPolicy=QComboBox.SizeAdjustPolicy.AdjustToContents)
         named(self, name, tooltip)
-        self.setMinimumWidth(84)
-        self.setMaximumWidth(170)
+        self.setMinimumWidth(64)
+        self.setMaximumWidth(_WIDEST_NAME)
         self._offered: list[tuple[int, str]] = []
 
     def offer(self, choices: list[tuple[int, str]], chosen: int) -> None:

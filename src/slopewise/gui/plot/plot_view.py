@@ -5,12 +5,13 @@ from dataclasses import replace
 from functools import partial
 
 import numpy as np
-from PySide6.QtCore import QPoint, QPointF, Qt, Signal
+from PySide6.QtCore import QPoint, QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QMouseEvent, QWheelEvent
 from PySide6.QtWidgets import QToolTip
 
 from slopewise.analysis.fitted import Fitted
 from slopewise.analysis.shared_axes import Placement
+from slopewise.document.document import Document
 from slopewise.document.graph import Graph, Limits
 from slopewise.document.rows import Rows
 from slopewise.gui.plot.canvas import Canvas
@@ -22,6 +23,7 @@ from slopewise.presentation.plots.plot import build_scene, greyed
 from slopewise.presentation.plots.pointing import describe_point, highlights, spot_rows, spots
 from slopewise.presentation.scene import scene
 from slopewise.presentation.scene.axes import Axis
+from slopewise.presentation.scene.lettering import Label, Part
 
 _REACH = 9
 """How near a point, in pixels, counts as on it."""
@@ -37,6 +39,10 @@ _SHIFT = Qt.KeyboardModifier.ShiftModifier
 class PlotView(Canvas):
     redrawn = Signal()
     rangeDragged = Signal(float, float, QPoint)
+    editWanted = Signal(object)
+    """The Label that was double-clicked, or None for the figure as a whole."""
+    labelDropped = Signal(object, float, float)
+    """A note or a line of the legend, and its new middle, from 0 to 1 across and up the plot."""
 
     def __init__(self, model: FitModel, selection: Selection) -> None:
         super().__init__()
@@ -49,6 +55,9 @@ class PlotView(Canvas):
         self._pressed = self._latest = QPointF()
         self._drag: Callable[[QPointF], None] | None = None
         self._dragged = False
+        self._carried: Label | None = None
+        self.last_pointed = 0.5, 0.5
+        """Where the plot was last clicked, from 0 to 1 across and up."""
         model.fitChanged.connect(self.redraw)
         model.replaced.connect(self.back_to_fit)
         selection.trialChanged.connect(self.redraw)
@@ -64,11 +73,15 @@ class PlotView(Canvas):
         graph = self._selection.graph
         return graph.with_limits(*self.zoom) if self.zoom else graph
 
-    def scene_for(self, graph: Graph, *, figure: bool = True) -> scene.Scene:
+    def scene_for(self, graph: Graph) -> scene.Scene:
         selection = self._selection
-        return build_scene(
-            selection.shown, graph, selection.trial, selection.shown_index, figure=figure
-        )
+        return build_scene(selection.shown, graph, selection.trial, selection.shown_index)
+
+    def show_draft(self, document: Document) -> None:
+        """With the look that a form would give it, until the next `redraw`."""
+        graph = document.graph(self.graph.id).with_limits(self.graph.x.limits, self.graph.y.limits)
+        if not (self._model.pending or self._selection.trial):
+            self.show_scene(build_scene(replace(self._selection.shown, document=document), graph))
 
     def redraw(self) -> None:
         graph = self._selection.graph
@@ -76,9 +89,12 @@ class PlotView(Canvas):
         subject = graph.id, plotted, graph.x, graph.y, graph.origin
         if subject != self._subject:
             self._subject, self.zoom = subject, None
-        self.picture = self.scene_for(self.graph, figure=False)
-        self._overlays = ()
-        self.show_panels((greyed(self.picture) if self._model.pending else self.picture).panels)
+        self.picture = shown = self.scene_for(self.graph)
+        if (
+            self.zoom and self.laid_out and graph.lettering.legend == "auto"
+        ):  # or it would jump about
+            shown = replace(shown, legend_place=self.laid_out.legend_place)
+        self.show_scene(greyed(shown) if self._model.pending else shown)
         self._highlight()
         self.redrawn.emit()
 
@@ -115,6 +131,7 @@ class PlotView(Canvas):
     def mousePressEvent(self, event: QMouseEvent) -> None:
         self._pressed = self._latest = position = event.position()
         self._dragged, self._drag = False, None
+        self.last_pointed = self._share(position)
         if event.button() != Qt.MouseButton.LeftButton:
             self._select(position, keep=True)
         elif (
@@ -124,6 +141,8 @@ class PlotView(Canvas):
             if found := self.point_at(position, 3 * _REACH):
                 self._select_fit(found[0])
             self._drag = self._mark_range
+        elif (label := self.label_at(position)) and label.part in (Part.NOTE, Part.LEGEND):
+            self._drag, self._carried = self._carry, label
         elif self._selection.trial and (sums := self._selection.sums):
             middle = float(self.panels[0].x.place(floats(sums.mean_x)))
             self._drag = partial(self._drag_line, abs(self._share(position)[0] - middle) > 0.1)
@@ -144,6 +163,10 @@ class PlotView(Canvas):
             self._select(
                 self._pressed, add=bool(event.modifiers() & Qt.KeyboardModifier.ControlModifier)
             )
+        elif drag == self._carry and self._carried:
+            middle = QRectF(*self._carried.box).center() + event.position() - self._pressed
+            self._highlight()
+            self.labelDropped.emit(self._carried, *self._share(middle))
         elif drag == self._mark_range:
             low, high = map(self._placement.across.undone, self._range(event.position()))
             self._highlight()
@@ -151,7 +174,11 @@ class PlotView(Canvas):
                 self.rangeDragged.emit(low, high, event.globalPosition().toPoint())
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
-        self.back_to_fit()
+        label = self.label_at(event.position())
+        if self.zoom and not (label and label.part):
+            self.back_to_fit()
+        elif event.button() == Qt.MouseButton.LeftButton:
+            self.editWanted.emit(label)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         across, up = _ARROWS.get(event.key(), (0, 0))
@@ -189,6 +216,11 @@ class PlotView(Canvas):
         fitted = self._selection.shown.series[index].fitted
         self._selection.select_series(fitted.id, fitted.part.key)
         return fitted
+
+    def _carry(self, position: QPointF) -> None:
+        if label := self._carried:
+            corner = QPointF(*label.box[:2]) + position - self._pressed
+            self.overlay.draw([replace(label.at(corner.x(), corner.y()), ink=scene.BLUE)], self)
 
     def _pan(self, position: QPointF) -> None:
         across, up = np.subtract(self._share(self._latest), self._share(position))

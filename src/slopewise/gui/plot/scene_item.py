@@ -1,6 +1,6 @@
-"""One pyqtgraph item that paints a whole panel, in batches."""
+"""One pyqtgraph item that paints the layers and labels of a figure, in batches."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Sequence
 from functools import lru_cache
 from typing import Any
 
@@ -8,7 +8,12 @@ import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen, QPixmap, QPolygonF
+from PySide6.QtWidgets import QWidget
 
+from slopewise.gui.widgets.style import is_dark
+from slopewise.gui.widgets.text_runs import paint_runs
+from slopewise.presentation.scene.legend_box import Layer
+from slopewise.presentation.scene.lettering import Label
 from slopewise.presentation.scene.scene import OUTLINES, Bars, Boxes, Curve, Markers, Placed, Style
 
 Stroke = Callable[[QPainter], None]
@@ -17,28 +22,55 @@ Stroke = Callable[[QPainter], None]
 class SceneItem(pg.GraphicsObject):  # type: ignore[misc]
     """All is prepared in `draw`, because an exception inside `paint` ends the process."""
 
-    def __init__(self, parent: Any) -> None:
-        super().__init__(parent)
-        self.items: list[Placed] = []
+    def __init__(self) -> None:
+        super().__init__()
+        self.parts: Sequence[Layer | Label] = ()
         self._strokes: list[Stroke] = []
         self._rect = QRectF()
 
-    def draw(self, items: Iterable[Placed], rect: QRectF, ratio: float, *, dark: bool) -> None:
-        """`items` are in pixels, and `ratio` is the screen's scaling."""
-        if rect != self._rect:
+    def draw(self, parts: Sequence[Layer | Label], view: QWidget) -> None:
+        if (rect := QRectF(view.rect())) != self._rect:
             self.prepareGeometryChange()
             self._rect = rect
-        self.items = list(items)
-        self._strokes = [_stroke(item, rect.height(), ratio, dark) for item in self.items]
+        ratio, dark, family = view.devicePixelRatioF(), is_dark(view), view.font().family()
+        self.parts = parts
+        self._strokes = [
+            _label(part, family, dark) if isinstance(part, Label) else _layer(part, ratio, dark)
+            for part in parts
+        ]
         self.update()
 
     def boundingRect(self) -> QRectF:
         return self._rect
 
     def paint(self, painter: QPainter, *_: Any) -> None:
-        painter.setClipRect(self._rect)
         for stroke in self._strokes:
             stroke(painter)
+
+
+def _label(label: Label, family: str, dark: bool) -> Stroke:
+    runs, colour = list(label.placed_runs()), QColor(label.ink[dark])
+
+    def stroke(painter: QPainter) -> None:
+        painter.setPen(colour)
+        paint_runs(painter, runs, family, -90 if label.is_turned else 0)
+
+    return stroke
+
+
+def _layer(layer: Layer, ratio: float, dark: bool) -> Stroke:
+    left, top, width, height = layer.area
+    strokes = [_stroke(item, height, ratio, dark) for item in layer.items]
+
+    def stroke(painter: QPainter) -> None:
+        painter.save()
+        painter.translate(left, top)
+        painter.setClipRect(QRectF(0, 0, width, height), Qt.ClipOperation.IntersectClip)
+        for one in strokes:
+            one(painter)
+        painter.restore()
+
+    return stroke
 
 
 def _stroke(item: Placed, height: float, ratio: float, dark: bool) -> Stroke:
@@ -83,12 +115,10 @@ def _markers(item: Markers, height: float, ratio: float, dark: bool) -> Stroke:
 
 @lru_cache(maxsize=64)
 def _stamp(style: Style, ratio: float, dark: bool) -> QPixmap:
-    side = int((style.size + 2) * ratio) | 1
+    corners = OUTLINES[style.shape] * [1, -1] * style.size * ratio / 2
+    side = int(2 * np.abs(corners).max() + 3 * ratio) | 1
     stamp = QPixmap(side, side)
     stamp.fill(Qt.GlobalColor.transparent)
-    corners, first = OUTLINES[style.shape]
-    angles = np.radians(first + np.arange(corners) * 360 / corners)
-    outline = side / 2 + style.size * ratio / 2 * np.array([np.cos(angles), -np.sin(angles)])
     with QPainter(stamp) as painter:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         if style.hollow:
@@ -96,7 +126,7 @@ def _stamp(style: Style, ratio: float, dark: bool) -> QPixmap:
         else:
             painter.setPen(Qt.PenStyle.NoPen)
             painter.setBrush(_colour(style, dark))
-        painter.drawPolygon(QPolygonF([QPointF(x, y) for x, y in outline.T]))
+        painter.drawPolygon(QPolygonF([QPointF(x, y) for x, y in corners + side / 2]))
     return stamp
 
 

@@ -81,8 +81,7 @@ class CurrentFile(QObject):
             return True
         if not (self.path and is_project(self.path)):  # a layer or a size is not work to be saved
             graph, was = document.graphs[0], saved.graphs[0]
-            figure = replace(was.figure, title=graph.figure.title)
-            document = document.with_graph(replace(graph, hidden=was.hidden, figure=figure))
+            document = document.with_graph(replace(graph, hidden=was.hidden, figure=was.figure))
         if not any(table.row_count for table in document.tables):  # conventions are remembered
             document = replace(document, conventions=saved.conventions)
         return not self._complete or document != saved

@@ -16,7 +16,7 @@ from PySide6.QtWidgets import QTableView
 
 from slopewise.files.reading.area import Box, column_letters
 from slopewise.files.reading.grid import Grid
-from slopewise.gui.plot.canvas import is_dark
+from slopewise.gui.widgets.style import is_dark
 from slopewise.gui.widgets.widgets import named
 from slopewise.presentation.scene.scene import BLUE, GREY
 

@@ -6,25 +6,13 @@ from functools import lru_cache
 from PySide6.QtCore import QPointF
 from PySide6.QtGui import (
     QColor,
-    QFont,
-    QFontMetricsF,
     QImage,
     QPainter,
     QPen,
-    QTransform,
 )
 
+from slopewise.gui.widgets.text_runs import measurer, paint_runs
 from slopewise.presentation.working.typeset import AXIS, typeset
-
-_REFERENCE = 100
-
-
-@lru_cache(maxsize=8)
-def _font(family: str, italic: bool) -> tuple[QFont, QFontMetricsF]:
-    font = QFont(family, italic=italic)
-    font.setPixelSize(_REFERENCE)
-    font.setHintingPreference(QFont.HintingPreference.PreferNoHinting)
-    return font, QFontMetricsF(font)
 
 
 @lru_cache(maxsize=300)
@@ -32,9 +20,7 @@ def formula_image(
     markup: str, family: str, size: float, room: int, ratio: float, colour: str
 ) -> QImage:
     """With the maths axis at its middle, so that the pieces of a formula line up."""
-    box = typeset(
-        markup, lambda text, italic: _font(family, italic)[1].horizontalAdvance(text) / _REFERENCE
-    )
+    box = typeset(markup, measurer(family))
     size = min(size, room / (box.width + 0.1))
     half = math.ceil(max(box.above - AXIS, box.below + AXIS) * size + 1)
     width = math.ceil((box.width + 0.1) * size)
@@ -51,11 +37,9 @@ def formula_image(
             painter.drawPolyline(
                 [QPointF(x * size, math.floor(baseline - y * size) + 0.5) for x, y in rule]
             )
-        for run in box.runs:
-            scale = run.size * size / _REFERENCE
-            painter.setTransform(
-                QTransform(scale, 0, 0, scale, run.x * size, round(baseline - run.y * size))
-            )
-            painter.setFont(_font(family, run.italic)[0])
-            painter.drawText(QPointF(), run.text)
+        runs = (
+            run._replace(x=run.x * size, y=baseline - run.y * size, size=run.size * size)
+            for run in box.runs
+        )
+        paint_runs(painter, runs, family)
     return image

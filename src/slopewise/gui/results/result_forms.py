@@ -16,7 +16,7 @@ from slopewise.document.edits.constants import add_physical
 from slopewise.document.models import STRAIGHT
 from slopewise.document.ready_made import results_for
 from slopewise.document.series import ReadOff, Result, Series
-from slopewise.errors import Problem
+from slopewise.errors import Problem, Unfinished
 from slopewise.gui.state.model import FitModel
 from slopewise.gui.state.workspace import Workspace
 from slopewise.gui.widgets.form import Form
@@ -63,7 +63,7 @@ def edit_result(space: Workspace, old: Result | None, constants: Callable[[QWidg
         if name.count("(") > name.count(")"):  # that = belongs to a condition
             name, equals = text.text().strip(), ""
         if not name and not body:
-            raise Problem(f"You can use: {_explained(document, names())}.")
+            raise Unfinished(f"You can use: {_explained(document, names())}.")
         name, body = (name or body, body) if equals else (name, name)
         new = Result(name, body, unit.text().strip(), accepted.text().strip())
         columns = mentions_summed_up(body, document.table(series.table).names)

@@ -5,17 +5,19 @@ import math
 from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtCore import QEvent, QUrl, Signal
+from PySide6.QtCore import QEvent, QSettings, QUrl, Signal
 from PySide6.QtWidgets import QFrame, QTextBrowser
 
 from slopewise.analysis.analysis import GraphAnalysis
 from slopewise.analysis.questions import Choice, OpenQuestion
 from slopewise.files.resources import example_name, examples
-from slopewise.gui.plot.canvas import is_dark
+from slopewise.gui.results.result_page import ResultPage, is_folded
 from slopewise.gui.state.model import FitModel
 from slopewise.gui.state.selection import Selection
+from slopewise.gui.widgets.style import MARGIN, is_dark, muted
 from slopewise.presentation.scene.scene import BLUE, Ink
 from slopewise.presentation.wording.comparisons import pair_lines
+from slopewise.presentation.wording.notation import names_of
 from slopewise.presentation.wording.offers import standing_offers
 from slopewise.presentation.wording.questions import (
     choice_values,
@@ -23,16 +25,15 @@ from slopewise.presentation.wording.questions import (
     hint,
     question_text,
 )
-from slopewise.presentation.wording.result import series_lines
-from slopewise.presentation.wording.rich_text import lines_html
-from slopewise.presentation.wording.text_line import Offer, TextLine
+from slopewise.presentation.wording.result import series_lines, to_quote
+from slopewise.presentation.wording.text_line import Offer, TextLine, localised_lines
 
 _ASKING = Ink("#fdf1d6", "#473c20")
-_MOST_ROWS_ABOVE_LINKS, _WIDEST = 16, 540
+_WIDEST = 540
 _WELCOME = (
     "<h3>Type your readings into the table</h3>"
     "<p>Or paste them from a spreadsheet, or drop a file on this window. A line needs at least "
-    "two rows. Double-click a heading for its name, unit and uncertainty.</p>"
+    "two rows. Each column's name, unit and uncertainty go above it.</p>"
 )
 
 
@@ -44,11 +45,13 @@ class ResultView(QTextBrowser):
     asked = Signal()
     """There is a question that was not there before."""
 
-    def __init__(self, model: FitModel, selection: Selection) -> None:
+    def __init__(self, model: FitModel, selection: Selection, settings: QSettings) -> None:
         super().__init__(openLinks=False)
+        self._settings = settings
+        self.is_unfolded = bool(settings.value("result/unfolded", False, bool))
         self.setAccessibleName("Result")
         self.setFrameShape(QFrame.Shape.NoFrame)
-        self.document().setDocumentMargin(10)
+        self.document().setDocumentMargin(MARGIN)
         self._model, self._selection = model, selection
         self._questions: set[str] = set()
         self.width_needed = 0
@@ -68,7 +71,9 @@ class ResultView(QTextBrowser):
             self._recolour()
 
     def _recolour(self) -> None:
-        self.document().setDefaultStyleSheet(f"a[href] {{ color: {BLUE[is_dark(self)]} }}")
+        self.document().setDefaultStyleSheet(
+            f"a[href] {{ color: {BLUE[is_dark(self)]}; text-decoration: none }}"
+        )
         self._follow()
 
     def _follow(self) -> None:
@@ -96,19 +101,31 @@ class ResultView(QTextBrowser):
         self._ask_for_room()
 
     def _result(self, analysis: GraphAnalysis) -> str:
+        page = ResultPage(names_of(analysis.document), self.font().pointSizeF(), muted(self).name())
         parts = []
-        for series_id in analysis.by_series:
-            lines, offer = series_lines(analysis, series_id), partial(self._offer, series_id)
-            offers = standing_offers(analysis, series_id)
-            links = f"<p>{' &nbsp;&nbsp; '.join(map(offer, offers))}</p>" if offers else ""
-            said = [line for line in lines if line.kind != "detail"]
-            if sum(line.kind == "table" for line in said) > _MOST_ROWS_ABOVE_LINKS:
-                parts.append(links)
-                links = ""
-            parts += [lines_html(said, partial(self._after_line, series_id)), links]
-            parts.append(lines_html([line for line in lines if line.kind == "detail"]))
-        compared = lines_html(pair_lines(analysis))
+        for series_id, runs in analysis.by_series.items():
+            lines, after = series_lines(analysis, series_id), partial(self._after_line, series_id)
+            offers = [
+                self._offer(series_id, offer) for offer in standing_offers(analysis, series_id)
+            ]
+            leading = (
+                to_quote(runs[0], analysis.document.conventions)
+                if len(analysis.series) == 1
+                else []
+            )
+            leading = localised_lines(leading, analysis.document.conventions)
+            parts.append(page.series(lines, leading, after, offers))
+            if folded := [line for line in lines if is_folded(line)]:
+                words = f"{'▾' if self.is_unfolded else '▸'} Method and statistics"
+                parts.append(page.paragraph(self._link(words, self._fold)))
+                parts.append(page.lines(folded, after) if self.is_unfolded else "")
+        compared = page.lines(pair_lines(analysis), lambda _: "")
         return "".join([compared, *parts] if len(analysis.by_series) > 1 else [*parts, compared])
+
+    def _fold(self) -> None:
+        self.is_unfolded = not self.is_unfolded
+        self._settings.setValue("result/unfolded", self.is_unfolded)
+        self._follow()
 
     def _ask_for_room(self) -> None:
         """A table of runs or of unknowns may need more width than the panel has."""

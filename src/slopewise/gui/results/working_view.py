@@ -24,7 +24,9 @@ from PySide6.QtWidgets import (
 from slopewise.gui.results.formula_image import formula_image
 from slopewise.gui.state.model import FitModel
 from slopewise.gui.state.selection import Selection
+from slopewise.gui.widgets.style import TIGHT
 from slopewise.gui.widgets.widgets import named, tool
+from slopewise.presentation.wording.notation import as_html, names_of, of_prose
 from slopewise.presentation.working.markup import as_plain, pieces
 from slopewise.presentation.working.page import Page, Step, TermTable, page_latex, page_text
 from slopewise.presentation.working.pages import pages, propagations
@@ -58,7 +60,7 @@ class WorkingView(QWidget):
         top.addWidget(self.route, 1)
         top.addWidget(tool("Copy", "Copy the working as text", lambda: self._copy(latex=False)))
         top.addWidget(tool("LaTeX", "Copy the working as LaTeX", lambda: self._copy(latex=True)))
-        layout.setContentsMargins(4, 4, 4, 4)
+        layout.setContentsMargins(TIGHT, TIGHT, TIGHT, TIGHT)
         layout.addLayout(top)
         layout.addWidget(self.text)
         footer.addWidget(self.own_line)
@@ -118,7 +120,8 @@ class WorkingView(QWidget):
             formulas = "".join(
                 f'<p style="margin:3px 0 3px 24px; text-indent:-14px">{line}</p>' for line in lines
             )
-            return f'<p style="margin:9px 0 2px 0">{html.escape(part.sentence)}</p>{formulas}'
+            sentence = as_html(of_prose(part.sentence, names_of(self._model.document)))
+            return f'<p style="margin:9px 0 2px 0">{sentence}</p>{formulas}'
         rows = [
             [self._picture(cell) for cell in part.head],
             *([html.escape(c) for c in row] for row in part.rows),

@@ -1,19 +1,20 @@
 """The forms for a column, measured or calculated, and for constants."""
 
+from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtWidgets import QComboBox, QPlainTextEdit, QWidget
 
 from slopewise.document import references
 from slopewise.document.cells.headings import split_heading
-from slopewise.document.column import Column, Formula
+from slopewise.document.column import Column, Digits, Formula
 from slopewise.document.constants import PHYSICAL, parse_constant
 from slopewise.document.document import Document
 from slopewise.document.edits import columns
 from slopewise.document.edits.constants import add_physical, set_constants
 from slopewise.document.edits.graphs import Placing, plot_column
 from slopewise.document.ready_made import columns_for
-from slopewise.errors import Problem
+from slopewise.errors import Unfinished
 from slopewise.gui.state.workspace import Workspace
 from slopewise.gui.widgets.form import Form
 from slopewise.gui.widgets.formula_field import FormulaField
@@ -21,6 +22,7 @@ from slopewise.maths.formulas import formula
 from slopewise.maths.units.spelling import with_raised_digits
 from slopewise.presentation.wording.column_preview import column_preview
 from slopewise.presentation.wording.quantities import describe_physical
+from slopewise.presentation.wording.rounding import counted
 
 _PLACES: dict[Placing, str] = {
     "auto": "In place of the column it comes from",
@@ -57,9 +59,11 @@ class ColumnForms:
         spread.setCompleter(None)  # type: ignore[arg-type]
         spread.setCurrentText(column.uncertainty)
         form.add("Un&certainty", spread)
+        digits = _digits_field(form, column)
 
         def edit(document: Document) -> Document:
             document = columns.set_uncertainty(document, column.id, spread.currentText().strip())
+            document = columns.set_digits(document, column.id, digits())
             # "I (mA)" in the name's field means what it does in a file.
             split = split_heading(name.text()) if name.isModified() else (name.text(), "")
             both = split if split[1] and not unit.isModified() else (name.text(), unit.text())
@@ -99,6 +103,7 @@ class ColumnForms:
                     place.setCurrentIndex(place.findData(recipe.place))
 
             ready.activated.connect(pick)
+        digits = _digits_field(form, old)
         form.add("Func&tions", text.function_list())
         form.button("Constants…", partial(self.constants, form))
 
@@ -107,7 +112,7 @@ class ColumnForms:
             written = text.text().strip().lstrip("= ") or written
             if not written:
                 listed = ", ".join(map(formula.spell, document.names(table.id)[:20]))
-                raise Problem(f"The columns are: {listed}.")
+                raise Unfinished(f"The columns are: {listed}.")
             called = with_raised_digits(called or written)
             if column:
                 document = columns.set_formula(document, old.id, written, fit_id)
@@ -117,6 +122,7 @@ class ColumnForms:
                     document, table.id, called, written, unit.text(), fit_id
                 )
             document = columns.set_uncertainty(document, old.id, spread.text().strip())
+            document = columns.set_digits(document, old.id, digits())
             used = references.fit_names_used(document, table.id, Formula(written, fit_id))
             document = add_physical(document, written, [*document.names(table.id), *used])
             return plot_column(document, series.id, old.id, place.currentData())
@@ -157,3 +163,15 @@ class ColumnForms:
 
         picker.activated.connect(pick)
         form.edit("Constants", edit)
+
+
+def _digits_field(form: Form, column: Column) -> Callable[[], Digits | None]:
+    choices: dict[Digits | None, str] = {None: "As typed" if column.is_entered else "Automatic"}
+    choices |= {Digits(count): counted(count, "decimal place") for count in range(9)}
+    choices |= {
+        Digits(count, "figures"): counted(count, "significant figure") for count in range(1, 9)
+    }
+    choices.setdefault(column.digits, "As it is")
+    listed = list(choices)
+    field = form.choice("&Shown to", dict(enumerate(choices.values())), listed.index(column.digits))
+    return lambda: listed[field.currentIndex()]

@@ -1,7 +1,7 @@
-"""The document as Qt's table model, with one empty row below it."""
+"""The document as Qt's table model, with empty rows below it."""
 
 import math
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt, Signal
@@ -16,7 +16,9 @@ from slopewise.document.series import Series
 from slopewise.gui.state.model import FitModel
 from slopewise.gui.state.selection import Selection
 from slopewise.gui.widgets.widgets import tip
-from slopewise.presentation.wording.data_table import cell_text, heading_text
+from slopewise.maths.units.spelling import with_raised_digits
+from slopewise.presentation.wording.cell_text import cell_text
+from slopewise.presentation.wording.data_table import heading_text, shown_name
 
 Index = QModelIndex | QPersistentModelIndex
 _ROOT = QModelIndex()
@@ -32,17 +34,29 @@ _SUPPLIED = {"fit": "from the fits", "mean": "mean", "mean and sd": "mean ± s.d
 _MARKED, _CALCULATED = QColor(213, 94, 0, 70), QColor(128, 128, 128, 28)
 
 
+class Heading(NamedTuple):
+    name: str
+    unit: str
+    rule: str
+    """Its uncertainty, or else where its values come from."""
+    is_entered: bool
+
+
 class TableModel(QAbstractTableModel):
     typed = Signal(int, int, str)
     """The row, the id of the column, and the text."""
+    lengthened = Signal(int, str)
+    """A column has shown a longer text than before."""
 
     def __init__(self, model: FitModel, selection: Selection) -> None:
         super().__init__(model)
         self._model, self._selection = model, selection
         self._rows, self._columns = 1, 2
-        self._headings: list[str] = []
+        self._headings: list[Heading] = []
         self._variables: list[Variable] = []
         self._count = 0
+        self._least_rows = 1
+        self._longest: dict[int, int] = {}
         self._left_out: list[Rows] = []
         """For each column."""
         self._needed: set[int] = set()
@@ -60,6 +74,14 @@ class TableModel(QAbstractTableModel):
     def columnCount(self, parent: Index = _ROOT) -> int:
         return self._columns
 
+    def fill_to(self, rows: int) -> None:
+        """With empty ones, as far as the view reaches."""
+        self._least_rows = rows
+        self._resize(self._rows_wanted, self._columns)
+
+    def heading(self, position: int) -> Heading:
+        return self._headings[position]
+
     def flags(self, index: Index) -> Qt.ItemFlag:
         return _FIXED if index.column() in self._calculated else _EDITABLE
 
@@ -72,8 +94,14 @@ class TableModel(QAbstractTableModel):
         variable = self._variables[position]
         if role == _FONT:
             return self._struck if row in self._left_out[position] else None
+        if role == _EDIT and variable.column.is_entered:
+            return str(variable.column.cells.text[row])
         if role in (_DISPLAY, _EDIT):
-            return cell_text(variable, row, self._model.document.conventions)
+            text = cell_text(variable, row, self._model.document.conventions)
+            if len(text) > self._longest.get(position, 6):
+                self._longest[position] = len(text)
+                self.lengthened.emit(position, text)
+            return text
         reason = self._reason(variable, row)
         if role == _BACKGROUND:
             return _MARKED if reason else _CALCULATED if not variable.column.is_entered else None
@@ -90,9 +118,10 @@ class TableModel(QAbstractTableModel):
             return str(section + 1) if role == _DISPLAY else None
         if role not in (_DISPLAY, _TIP) or section >= len(self._headings):
             return None
-        heading, problem = self._headings[section], self._variables[section].problem
-        advice = problem or "Double-click for its name, unit and uncertainty."
-        return tip(f"{heading}\n{advice}") if role else heading
+        variable, conventions = self._variables[section], self._model.document.conventions
+        said = f"{heading_text(variable, conventions)}\n{self._headings[section].rule}".strip()
+        advice = variable.problem or "Double-click its name, or click its unit or ±, to change it."
+        return tip(f"{said}\n{advice}") if role else said
 
     def _reason(self, variable: Variable, row: int) -> str:
         """Why a cell is left out. In a column that no fit needs, text is just text."""
@@ -109,13 +138,22 @@ class TableModel(QAbstractTableModel):
         naming = "" if row else " To name the column, double-click its heading."
         return f"{column.why_unread(row)} The row is left out of the fit.{naming}"
 
-    def _heading(self, variable: Variable) -> str:
-        column, heading = variable.column, heading_text(variable, self._model.document.conventions)
+    def _heading(self, variable: Variable) -> Heading:
+        column, rule = variable.column, variable.column.uncertainty.lstrip("± ")
         if column.formula:
-            return f"{heading}\n= {column.formula}"
-        if isinstance(column.content, Supplied) and column.content.kind in _SUPPLIED:
-            return f"{heading}\n{_SUPPLIED[column.content.kind]}"
-        return f"{heading}\n± {column.uncertainty.lstrip('± ')}" if column.uncertainty else heading
+            rule = f"= {column.formula}"
+        elif isinstance(column.content, Supplied) and column.content.kind in _SUPPLIED:
+            rule = _SUPPLIED[column.content.kind]
+        elif rule:
+            rule = f"± {rule}"
+        name = shown_name(variable, brackets=self._model.document.conventions.labels == "brackets")
+        return Heading(name, with_raised_digits(variable.unit), rule, column.is_entered)
+
+    @property
+    def _rows_wanted(self) -> int:
+        if self._selection.table.derivation:
+            return max(1, self._count)
+        return max(self._count + 1, self._least_rows)
 
     def _follow_fits(self) -> None:
         """Columns that use a fit change once it is made."""
@@ -137,16 +175,17 @@ class TableModel(QAbstractTableModel):
         found = (variable for variable in self._variables if variable.scatters)
         self._needed = {column.id for variable in (*plotted, *found) for column in variable.inputs}
         self._count, self._left_out = table.row_count, _left_out(table, series)
-        rows = max(1, table.row_count) if table.derivation else table.row_count + 1
-        columns = len(table.columns)
+        rows, columns = self._rows_wanted, len(table.columns)
         was_headings, self._headings = self._headings, list(map(self._heading, self._variables))
         self._resize(rows, columns)
         if self._headings != was_headings:
+            self._longest.clear()
             self.headerDataChanged.emit(Qt.Orientation.Horizontal, 0, columns - 1)
         alike = (
             was_needed == self._needed
             and was_left_out == self._left_out
             and was_count == self._count
+            and not any(variable.column.digits for variable in (*before, *self._variables))
         )
         cells = _changed_cells(before, self._variables) if alike else None
         if cells is None:

@@ -8,6 +8,7 @@ from slopewise.document.rows import Rows
 from slopewise.gui.state.model import FitModel
 from slopewise.gui.state.selection import Selection
 from slopewise.gui.table.table_view import TableView
+from slopewise.gui.widgets.style import GAP, TIGHT
 from slopewise.gui.widgets.widgets import named, plain_label
 from slopewise.maths.arrays import Floats
 from slopewise.presentation.wording.one_column import summary_text
@@ -19,7 +20,7 @@ class TablePane(QWidget):
         self._view, self._selection = view, selection
         self.summary = named(plain_label(), "Selected cells")
         self.summary.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
-        self.summary.setContentsMargins(6, 3, 6, 3)
+        self.summary.setContentsMargins(GAP, TIGHT, GAP, TIGHT)
         layout = QVBoxLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)
         layout.setSpacing(0)

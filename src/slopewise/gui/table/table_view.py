@@ -11,24 +11,25 @@ from PySide6.QtCore import (
     Qt,
     Signal,
 )
-from PySide6.QtGui import QKeyEvent
+from PySide6.QtGui import QKeyEvent, QKeySequence, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import (
     QAbstractItemDelegate,
     QApplication,
-    QHeaderView,
     QLineEdit,
-    QStyle,
     QStyledItemDelegate,
-    QStyleOptionHeader,
     QStyleOptionViewItem,
     QTableView,
+    QToolButton,
     QWidget,
 )
 
 from slopewise.document.rows import Rows
 from slopewise.gui.state.model import FitModel
 from slopewise.gui.state.selection import Selection
+from slopewise.gui.table.headers import Band, Corner, Headings, RowNumbers
 from slopewise.gui.table.table_model import Index, TableModel
+from slopewise.gui.widgets.style import GAP
+from slopewise.gui.widgets.widgets import named
 
 _Key = Qt.Key
 _ENTER, _TAB = (_Key.Key_Return, _Key.Key_Enter), (_Key.Key_Tab, _Key.Key_Backtab)
@@ -41,6 +42,8 @@ class TableView(QTableView):
     draftEnded = Signal()
     columnDragged = Signal(int, int)
     """From one position to another."""
+    columnWanted = Signal()
+    committing = Signal()
 
     def __init__(self, model: FitModel, selection: Selection) -> None:
         super().__init__(wordWrap=False)
@@ -51,24 +54,25 @@ class TableView(QTableView):
         """The column in which a run of Tabs began, to which Enter returns."""
         self.typing_over = False
         """Whether the open editor was started by typing, so that arrow keys leave it."""
-        self.setHorizontalHeader(_Header(Qt.Orientation.Horizontal, self))
-        self.setVerticalHeader(_Header(Qt.Orientation.Vertical, self))
+        self.headings, self._corner = Headings(self, self.cells), Corner(self)
+        self.setHorizontalHeader(self.headings)
+        self.setVerticalHeader(RowNumbers(self))
+        self.plus = named(QToolButton(self), "Add a column", "Add a column")
+        self.plus.setText("+")
+        self.plus.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.setModel(self.cells)
         self.setItemDelegate(_Delegate(self))
         self.setTabKeyNavigation(True)
-        self.horizontalHeader().setSectionsMovable(True)
-        self.horizontalHeader().sectionMoved.connect(self._hand_over_move)
-        self.setHorizontalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
-        self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 8)
-        self.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
-        self.verticalHeader().setMinimumWidth(30)
+        self.setHorizontalScrollMode(QTableView.ScrollMode.ScrollPerItem)
+        self.headings.sectionMoved.connect(self._hand_over_move)
+        self.cells.lengthened.connect(self._widen, Qt.ConnectionType.QueuedConnection)
         self.selectionModel().selectionChanged.connect(self._share_selection)
         self.selectionModel().currentChanged.connect(self._moved)
-        self.cells.rowsInserted.connect(self._fit_first_rows)
         self.cells.headerDataChanged.connect(self._fit_columns)
         selection.changed.connect(self._show_selection)
         selection.tableChanged.connect(self._start_over)
         model.replaced.connect(self._start_over)
+        model.documentChanged.connect(self._scroll_if_needed)
         self._start_over()
 
     def blocks(self) -> list[tuple[range, range]]:
@@ -78,7 +82,14 @@ class TableView(QTableView):
         if ranges.isEmpty():
             ranges = QItemSelection(current, current)
         found = [ranges.at(i) for i in range(ranges.count())]
-        blocks = [(range(r.top(), r.bottom() + 1), range(r.left(), r.right() + 1)) for r in found]
+        last = self._selection.table.row_count  # the empty rows below that one add nothing
+        blocks = [
+            (
+                range(r.top(), min(r.bottom(), max(last, r.top())) + 1),
+                range(r.left(), r.right() + 1),
+            )
+            for r in found
+        ]
         return blocks or [(range(1), range(1))]
 
     def selected_rows(self) -> Rows:
@@ -100,10 +111,11 @@ class TableView(QTableView):
         self.selectionModel().setCurrentIndex(index, flag)
 
     def show_last_column(self) -> None:
-        self.horizontalScrollBar().setValue(self.horizontalHeader().length())
+        self.horizontalScrollBar().setValue(self.horizontalScrollBar().maximum())
 
     def commit(self) -> None:
         """Take what is being typed, before a command acts on the document."""
+        self.committing.emit()
         editor = self.indexWidget(self.currentIndex())
         if editor is not None and self.state() == QTableView.State.EditingState:
             self.commitData(editor)
@@ -116,6 +128,35 @@ class TableView(QTableView):
             self.selectColumn(column)
         elif widget is self.verticalHeader() and row not in self.selected_rows():
             self.selectRow(row)
+
+    def updateGeometries(self) -> None:
+        super().updateGeometries()
+        if hasattr(self, "plus"):  # Qt calls this while the headers are being set
+            edge = self.frameWidth()
+            self._corner.setGeometry(
+                edge, edge, self.verticalHeader().width(), self.headings.height()
+            )
+            self._corner.raise_()
+            self._align()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.cells.fill_to(self._rows_in_view + 1)
+        self._scroll_if_needed()
+        super().resizeEvent(event)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        """A column that the edge cuts shows no part of its numbers, which would pass for others."""
+        super().paintEvent(event)
+        whole = self.viewport().rect()
+        left = self.columnViewportPosition(last := self.columnAt(whole.right()))
+        if last > 0 and left > 0 and left + self.columnWidth(last) > whole.width() + 2:
+            with QPainter(self.viewport()) as painter:
+                painter.fillRect(whole.adjusted(left, 0, 0, 0), self.palette().window())
+
+    def scrollContentsBy(self, across: int, down: int) -> None:
+        super().scrollContentsBy(across, down)
+        if across:
+            self._align()
 
     def event(self, event: QEvent) -> bool:
         if isinstance(event, QKeyEvent) and event.type() == QEvent.Type.KeyPress and _tab(event):
@@ -131,7 +172,15 @@ class TableView(QTableView):
             home = position if self._run_start is None else self._run_start
             self.go_to(row + (-1 if back else 1), home)
             self._run_start = None
+        elif event.key() == _Key.Key_Up and not row and not event.modifiers():
+            if self._selection.table.columns[position].is_entered:
+                self.headings.editWanted.emit(position, Band.UNCERTAINTY)
+        elif event.matches(QKeySequence.StandardKey.MoveToEndOfDocument):
+            self.go_to(self._selection.table.row_count, self.cells.columnCount())
         elif _tab(event):
+            is_last = not (row or back) and position == self.cells.columnCount() - 1
+            if is_last and self._is_heading_a_new_table():
+                self.columnWanted.emit()
             start = position if self._run_start is None else self._run_start
             width = self.cells.columnCount()
             place, step = row * width + position, -1 if back else 1
@@ -169,25 +218,52 @@ class TableView(QTableView):
 
     def _start_over(self) -> None:
         self._fit_columns()
+        self._scroll_if_needed()
         self.go_to(0, 0)
         self.scrollToTop()
         self._share_selection()
 
-    def _fit_first_rows(self, _parent: object, first: int, _last: int) -> None:
-        if first < 4:
-            self._fit_columns()
-
     def _fit_columns(self) -> None:
         for position in range(self.cells.columnCount()):
             texts = [self.cells.index(row, position).data() or "" for row in range(8)]
-            heading, *rule = self.cells.headerData(position, Qt.Orientation.Horizontal).split("\n")
-            widest = max(map(self.fontMetrics().horizontalAdvance, [heading, *texts]))
-            wanted = max(
-                [widest, *(min(110, self.fontMetrics().horizontalAdvance(r)) for r in rule)]
+            widest = max(
+                self.headings.width_for(position), *map(self.fontMetrics().horizontalAdvance, texts)
             )
-            self.setColumnWidth(position, max(64, min(wanted + 18, 240)))
+            self.setColumnWidth(position, _width_for(widest))
         self.updateGeometries()
         self.widthChanged.emit()
+
+    def _widen(self, position: int, text: str) -> None:
+        wanted = _width_for(self.fontMetrics().horizontalAdvance(text))
+        if 0 < self.columnWidth(position) < wanted:
+            self.setColumnWidth(position, wanted)
+            self.widthChanged.emit()
+
+    @property
+    def _rows_in_view(self) -> int:
+        return self.viewport().height() // self.verticalHeader().defaultSectionSize()
+
+    def _scroll_if_needed(self) -> None:
+        """The last of the empty rows is cut by the edge, which is no reason for a scroll bar."""
+        policy, fits = Qt.ScrollBarPolicy, self._selection.table.row_count < self._rows_in_view
+        wanted = policy.ScrollBarAlwaysOff if fits else policy.ScrollBarAsNeeded
+        if wanted != self.verticalScrollBarPolicy():
+            self.setVerticalScrollBarPolicy(wanted)
+
+    def _align(self) -> None:
+        """The view starts with a whole column, which Qt gives up at the far end. The + follows the
+        last one, or waits at the edge."""
+        self.headings.setOffsetToSectionPosition(self.horizontalScrollBar().value())
+        self.viewport().update()
+        side, header = self.headings.height() // len(Band), self.headings.geometry()
+        end = header.left() + self.headings.length() - self.headings.offset()
+        self.plus.setGeometry(min(end + 2, header.right() - side), header.top(), side, side)
+        self.plus.raise_()
+
+    def _is_heading_a_new_table(self) -> bool:
+        table = self._selection.table
+        cells = (column.cells for column in table.columns if column.is_entered)
+        return table.row_count == 1 and all(one.text[0][:1].isalpha() for one in cells)
 
     def _share_selection(self) -> None:
         self._selection.select(self.selected_rows())
@@ -206,6 +282,10 @@ class TableView(QTableView):
         first = self.cells.index(rows.ranges[0][0], position)
         self.selectionModel().setCurrentIndex(first, QItemSelectionModel.SelectionFlag.NoUpdate)
         self.selectionModel().select(chosen, QItemSelectionModel.SelectionFlag.ClearAndSelect)
+
+
+def _width_for(text: float) -> int:
+    return max(72, min(round(text) + 2 * GAP + 2, 260))
 
 
 def _tab(event: QKeyEvent) -> bool:
@@ -242,21 +322,3 @@ class _Delegate(QStyledItemDelegate):
                 QApplication.sendEvent(self._view, event)
                 return True
         return super().eventFilter(editor, event)
-
-
-class _Header(QHeaderView):
-    def __init__(self, orientation: Qt.Orientation, view: TableView) -> None:
-        super().__init__(orientation, view)
-        self.setSectionsClickable(True)
-        self.setResizeContentsPrecision(0)
-
-    def initStyleOptionForIndex(self, option: QStyleOptionHeader, section: int) -> None:
-        """Qt's own asks whether the whole column is selected, one cell at a time."""
-        option.section = section
-        lines = (self.model().headerData(section, self.orientation()) or "").split("\n")
-        if self.orientation() == Qt.Orientation.Horizontal:
-            room, elide = self.sectionSize(section) - 8, self.fontMetrics().elidedText
-            lines = [elide(line, Qt.TextElideMode.ElideRight, room) for line in lines]
-        option.text = "\n".join(lines)
-        option.textAlignment = Qt.AlignmentFlag.AlignCenter
-        option.state |= QStyle.StateFlag.State_Enabled

@@ -1,19 +1,21 @@
 """A dialog of fields that make one edit, checked and previewed as the student types."""
 
 import html
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from itertools import pairwise
 from typing import TypeVar
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QPoint, Qt
 from PySide6.QtWidgets import (
     QCheckBox,
     QComboBox,
     QDialog,
     QDialogButtonBox,
     QFormLayout,
+    QHBoxLayout,
     QLabel,
     QLineEdit,
+    QScrollArea,
     QVBoxLayout,
     QWidget,
 )
@@ -22,34 +24,41 @@ from slopewise.document.cells.numbers import typed_number
 from slopewise.document.document import Document
 from slopewise.document.edits import Edit
 from slopewise.document.edits.following import followed
-from slopewise.errors import Problem
+from slopewise.errors import Problem, Unfinished
 from slopewise.gui.state.model import FitModel
+from slopewise.gui.widgets.style import muted
 from slopewise.gui.widgets.widgets import combo, plain_label, run
 from slopewise.maths.formulas.formula import Mistake
 
 T = TypeVar("T")
 W = TypeVar("W", bound=QWidget)
+_WIDTH = 76
+"""Characters."""
 _Button = QDialogButtonBox.StandardButton
 
 
 class Form(QDialog):
     """OK works only while the edit would."""
 
-    def __init__(self, parent: QWidget, model: FitModel, title: str, hint: str = "") -> None:
+    def __init__(
+        self, parent: QWidget, model: FitModel, title: str, hint: str = "", lines: int = 4
+    ) -> None:
+        """`lines` are kept free for its message."""
         super().__init__(parent)
         self.setWindowTitle(title)
         self._model = model
         self._check: Callable[[], None] = lambda: None
         self._fields: list[QWidget] = []
         self.rows = QFormLayout()
+        self.rows.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
         self.message = QLabel(textFormat=Qt.TextFormat.RichText, wordWrap=True)
-        self.message.setMinimumHeight(4 * self.fontMetrics().lineSpacing())
+        self.message.setMinimumHeight(lines * self.fontMetrics().lineSpacing())
         self.message.setAlignment(Qt.AlignmentFlag.AlignTop)
         self.buttons = QDialogButtonBox(_Button.Ok | _Button.Cancel)
         self.buttons.accepted.connect(self.accept)
         self.buttons.rejected.connect(self.reject)
         self.body = QVBoxLayout(self)
-        self.body.addStrut(460)
+        self.body.addStrut(_WIDTH * self.fontMetrics().averageCharWidth())
         if hint:
             self.body.addWidget(plain_label(hint))
         self.body.addLayout(self.rows)
@@ -72,6 +81,29 @@ class Form(QDialog):
         field.setAccessibleName(label.replace("&", ""))
         self.rows.addRow(label, field)
         return self.watch(field)
+
+    def beside(self, label: str, fields: Sequence[QWidget]) -> None:
+        row = QHBoxLayout()
+        for field in fields:
+            row.addWidget(self.watch(field))
+        self.rows.addRow(label, row)
+
+    def scroll_rows(self) -> None:
+        """For a form that may have more rows than the screen has room for."""
+        area, place = QScrollArea(widgetResizable=True), self.body.indexOf(self.rows)
+        area.setFrameShape(QScrollArea.Shape.NoFrame)
+        area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.body.removeItem(self.rows)
+        self.rows.setParent(None)
+        area.setWidget(page := QWidget())
+        page.setLayout(self.rows)
+        self.body.insertWidget(place, area, 9)
+
+    def stand_clear_of(self, view: QWidget) -> None:
+        """At the right edge of its window, so that the view shows what the form does."""
+        self.adjustSize()
+        corner = view.window().geometry().topRight()
+        self.move(corner.x() - self.width(), view.mapToGlobal(QPoint()).y())
 
     def watch(self, field: W) -> W:
         """Check the form whenever this field changes."""
@@ -106,21 +138,25 @@ class Form(QDialog):
     ) -> bool:
         """Show the form, and on OK make `edit`, which reads the fields, an undo step."""
 
-        def check() -> None:
+        def check(*, at_first: bool = False) -> None:
             try:
                 message, fine = html.escape(preview(followed(edit(self._model.document)))), True
+            except Unfinished as hint:
+                text = html.escape(str(hint))
+                message, fine = f'<span style="color:{muted(self).name()}">{text}</span>', False
             except Problem as problem:
-                message, fine = _pointed_at(problem), False
+                is_blank = at_first and not any(map(QLineEdit.text, self.findChildren(QLineEdit)))
+                message, fine = "" if is_blank else _pointed_at(problem), False
             self.message.setText(message.replace("\n", "<br>"))
             self.buttons.button(_Button.Ok).setEnabled(fine)
             self.resize(self.width(), max(self.height(), self.body.heightForWidth(self.width())))
 
         self.adjustSize()
         self._check = check
-        check()
+        check(at_first=True)
         for first, second in pairwise([*self._fields, *self.buttons.buttons()]):
             self.setTabOrder(first, second)
-        (self.focusWidget() or self._fields[0]).setFocus()
+        (self.focusWidget() or [*self._fields, self.buttons][0]).setFocus()
         accepted = run(self)
         self._check = lambda: None
         return accepted and self._model.apply(step, edit)

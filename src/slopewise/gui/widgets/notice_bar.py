@@ -6,6 +6,7 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QColor, QPainter, QPaintEvent
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QPushButton, QStyle, QToolButton
 
+from slopewise.gui.widgets.style import GAP, MARGIN, TIGHT
 from slopewise.gui.widgets.widgets import caption, named, plain_label, tip
 
 _NOTE, _WARNING = QColor(0, 114, 178, 41), QColor(213, 94, 0, 41)
@@ -27,7 +28,7 @@ class NoticeBar(QFrame):
         close.clicked.connect(self.clear)
         self.setFocusProxy(close)
         self._row = QHBoxLayout(self)
-        self._row.setContentsMargins(10, 4, 6, 4)
+        self._row.setContentsMargins(MARGIN, TIGHT, GAP, TIGHT)
         self._row.addWidget(self.label, 1)
         self._row.addWidget(close)
         self.hide()

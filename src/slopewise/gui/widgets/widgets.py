@@ -6,6 +6,7 @@ from typing import TypeVar
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import (
+    QCheckBox,
     QComboBox,
     QDialog,
     QLabel,
@@ -72,3 +73,9 @@ def combo(choices: Mapping[T, str], value: T) -> QComboBox:
         field.addItem(label, key)
     field.setCurrentIndex(max(0, field.findData(value)))
     return field
+
+
+def tick(text: str, *, on: bool) -> QCheckBox:
+    box = QCheckBox(text)
+    box.setChecked(on)
+    return box

@@ -15,11 +15,11 @@ from slopewise.presentation.wording.data_table import shown_name
 
 
 def histogram_panel(
-    plots: Sequence[SeriesPlot], graph: Graph, brackets: bool, *, results: bool
+    plots: Sequence[SeriesPlot], graph: Graph, brackets: bool
 ) -> tuple[Panel, list[Drawn]]:
     """The values go across, in the unit that they would have on the y axis."""
     binned = [(plot, plot.outcome.distribution) for plot in plots if plot.outcome.distribution]
-    drawn = [one for plot, found in binned for one in _drawn(plot, found, results=results)]
+    drawn = [one for plot, found in binned for one in _drawn(plot, found)]
     items = [one.item for one in drawn if isinstance(one.item, Curve | Markers)]
     y = plots[0].fitted.y_variable
     name = shown_name(y, brackets=brackets)
@@ -31,13 +31,12 @@ def histogram_panel(
     return Panel(x_axis, y_axis, tuple(shown)), drawn
 
 
-def _drawn(plot: SeriesPlot, found: Distribution, *, results: bool) -> Iterator[Drawn]:
+def _drawn(plot: SeriesPlot, found: Distribution) -> Iterator[Drawn]:
     place, ink = plot.placement.up, plot.marker.ink
     x = place(np.repeat(found.edges, 3)[1:-1])
     y = np.append(np.column_stack([0 * found.counts, found.counts, found.counts]), 0)
-    details = plot.results() if results else ()
     shade = Curve(x, y, Style(ink, opacity=0.3), filled=True)
-    yield Drawn("points", shade, plot.name, details)
+    yield Drawn("points", shade)
     yield Drawn("points", Curve(x, y, Style(ink, 1.2, plot.line.dash)))
     middle = floats([found.mean - 3 * found.sd, found.mean + 3 * found.sd])
     if found.curve == "normal":

@@ -6,99 +6,125 @@ import numpy as np
 
 from slopewise.analysis.analysis import GraphAnalysis
 from slopewise.analysis.fitted import Plotted
-from slopewise.analysis.shared_axes import placements, unit_change
+from slopewise.analysis.shared_axes import Placement, placements, unit_change
 from slopewise.analysis.trial import SumOfSquares, Trial
 from slopewise.analysis.variable import Variable
 from slopewise.document import models
-from slopewise.document.graph import NO_LIMITS, Graph, Limits
+from slopewise.document.graph import NO_LIMITS, AxisSpec, Graph, Limits
 from slopewise.maths.arrays import Floats, floats
 from slopewise.presentation.plots import trial_plot
 from slopewise.presentation.plots.histogram_plot import histogram_panel
+from slopewise.presentation.plots.legend import Legend
 from slopewise.presentation.plots.series_plot import Drawn, SeriesPlot, guides
 from slopewise.presentation.scene import scene
 from slopewise.presentation.scene.axes import Axis, axis_label, extent_of, make_axis
 from slopewise.presentation.scene.scene import Curve, Panel, Primitive, Scene, Style
 from slopewise.presentation.wording.data_table import shown_name
+from slopewise.presentation.wording.equations import line_equation
 
-_DRAWING = ["band", "bars", "others", "errors", "line", "own", "mean", "points", "marks"]
-_LEGEND = ["points", "errors", "line", "band", "own", "others", "mean", "bars", "marks"]
+_DRAWING = ["band", "bars", "others", "line", "own", "mean", "points", "errors", "marks"]
 
 
 def build_scene(
-    analysis: GraphAnalysis,
-    graph: Graph,
-    trial: Trial | None = None,
-    active: int = 0,
-    *,
-    figure: bool = True,
+    analysis: GraphAnalysis, graph: Graph, trial: Trial | None = None, active: int = 0
 ) -> Scene:
-    """With a `trial`, only the `active` series is drawn, with the student's line on it.
-
-    A `figure` carries the results in its legend. On screen they stand beside the plot.
-    """
-    fits = [outcome.fitted for outcome in analysis.series]
-    brackets = analysis.document.conventions.labels == "brackets"
+    """With a `trial`, only the `active` series is drawn, with the student's line on it."""
+    fits, document = [outcome.fitted for outcome in analysis.series], analysis.document
+    brackets, legend = document.conventions.labels == "brackets", Legend(analysis, graph)
     with np.errstate(all="ignore"):
         if trial and (sums := SumOfSquares.of(fits[active])):
-            alone = SeriesPlot(analysis, active, placements([fits[active]])[0])
-            return _trial_scene(alone, sums, trial, graph, brackets, figure)
-        plots = [SeriesPlot(analysis, i, place) for i, place in enumerate(placements(fits))]
-        panels: list[Panel] = []
-        legend, places = [], {}
+            alone = SeriesPlot(analysis, active, placements([fits[active]], document)[0])
+            return legend.on(_trial_scene(alone, sums, trial, graph, brackets, legend))
+        plots = [SeriesPlot(analysis, *placed) for placed in enumerate(placements(fits, document))]
+        stack = _Stack(analysis, graph, brackets)
         for number in range(1 + max(plot.placement.panel for plot in plots)):
-            together = [plot for plot in plots if plot.placement.panel == number]
-            # Limits that were set or zoomed to are those of the first panel.
-            own = graph.with_limits(NO_LIMITS, NO_LIMITS) if number else graph
-            binned = [p for p in together if isinstance(p.fitted.series.model, models.Histogram)]
-            if binned:
-                panel, drawn = histogram_panel(binned, own, brackets, results=figure)
-                panels.append(panel)
-                legend += drawn
-            if not (together := [plot for plot in together if plot not in binned]):
-                continue
-            crossings = _crossings(analysis, together)
-            x_axis, y_axis = _axes(together, crossings, own, brackets)
-            drawn = [one for plot in together for one in plot.points(results=figure)]
-            for plot in together:
-                drawn += plot.fits(x_axis, y_axis, band=graph.band, results=figure)
-                places[plot.fitted.key] = replace(plot.placement, panel=len(panels))
-            drawn += guides(crossings, x_axis, y_axis, "crossing")
-            panels.append(_panel(x_axis, y_axis, drawn, together, graph))
-            legend += drawn
-            if "residuals" in graph.hidden or len(together) < len(plots):
-                continue
-            if all(plot.outcome.distribution for plot in plots):
-                unzoomed = graph.with_limits(NO_LIMITS, NO_LIMITS)
-                panels.append(histogram_panel(plots, unzoomed, brackets, results=False)[0])
-            elif not all(isinstance(plot.fitted, Plotted) for plot in plots):
-                panels.append(_residual_panel(together, x_axis, own.x.limits, brackets))
-    return Scene(tuple(panels), _legend(legend, graph), places)
+            stack.add([plot for plot in plots if plot.placement.panel == number])
+        if "residuals" not in graph.hidden and len(stack.panels) == 1 and stack.places:
+            stack.add_residuals(plots)
+        not_drawn = {
+            "points that a log axis cannot show": stack.unseen,
+            "unknowns beyond the plot": sum(plot.unknowns_not_drawn for plot in plots),
+        }
+        marks = legend.of_marks(stack.drawn, not_drawn)
+        return legend.on(Scene(tuple(stack.panels), stack.places, legend.of_series(plots), marks))
+
+
+class _Stack:
+    """Panels, from the top down."""
+
+    def __init__(self, analysis: GraphAnalysis, graph: Graph, brackets: bool) -> None:
+        self._analysis, self._graph, self._brackets = analysis, graph, brackets
+        self._unlimited = graph.with_limits(NO_LIMITS, NO_LIMITS)
+        self.panels: list[Panel] = []
+        self.drawn: list[Drawn] = []
+        self.places: dict[str, Placement] = {}
+        self.unseen = 0
+
+    def add(self, plots: list[SeriesPlot]) -> None:
+        """Of series whose units agree. Limits that were set or zoomed to are the first one's."""
+        graph = self._unlimited if self.panels else self._graph
+        binned = [plot for plot in plots if isinstance(plot.fitted.series.model, models.Histogram)]
+        if binned:
+            panel, drawn = histogram_panel(binned, graph, self._brackets)
+            self.panels.append(panel)
+            self.drawn += drawn
+        right = [plot for plot in plots if plot.placement.on_the_right and plot not in binned]
+        left = [plot for plot in plots if plot not in binned and plot not in right]
+        left, right = (left, right) if left else (right, [])
+        if not left:
+            return
+        crossings = _crossings(self._analysis, left)
+        x_axis, y_axis = _axes(left, crossings, graph, self._brackets)
+        if right:
+            x_axis = _axes(left + right, crossings, graph, self._brackets)[0]
+        self._draw(left, x_axis, y_axis, list(guides(crossings, x_axis, y_axis, "crossing")))
+        if right:
+            own = replace(graph, y=AxisSpec())
+            self._draw(right, x_axis, _axes(right, crossings[:0], own, self._brackets)[1], [])
+            self.panels[-1] = replace(self.panels[-1], role="right")
+
+    def add_residuals(self, plots: list[SeriesPlot]) -> None:
+        if all(plot.outcome.distribution for plot in plots):
+            self.panels.append(histogram_panel(plots, self._unlimited, self._brackets)[0])
+        elif not all(isinstance(plot.fitted, Plotted) for plot in plots):
+            limits = self._graph.x.limits
+            self.panels.append(_residual_panel(plots, self.panels[0].x, limits, self._brackets))
+
+    def _draw(
+        self, plots: list[SeriesPlot], x_axis: Axis, y_axis: Axis, drawn: list[Drawn]
+    ) -> None:
+        for plot in plots:
+            drawn += plot.points() + plot.fits(x_axis, y_axis, band=self._graph.band)
+            self.places[plot.fitted.key] = replace(plot.placement, panel=len(self.panels))
+            self.unseen += plot.unseen(x_axis, y_axis)
+        self.panels.append(_panel(x_axis, y_axis, drawn, plots, self._graph))
+        self.drawn += drawn
 
 
 def _trial_scene(
-    plot: SeriesPlot,
-    sums: SumOfSquares,
-    trial: Trial,
-    graph: Graph,
-    brackets: bool,
-    figure: bool,
+    plot: SeriesPlot, sums: SumOfSquares, trial: Trial, graph: Graph, brackets: bool, legend: Legend
 ) -> Scene:
     x_axis, y_axis = _axes([plot], np.empty((0, 2)), graph, brackets)
-    fits = plot.fits(x_axis, y_axis, band=False, results=figure)
-    drawn = plot.points(results=figure) + [
-        one for one in fits if trial.revealed and one.layer == "line"
-    ]
+    fits = plot.fits(x_axis, y_axis, band=False) if trial.revealed else []
+    drawn = plot.points() + [one for one in fits if one.layer == "line"]
     drawn += trial_plot.own_line(plot.outcome.solved, sums, trial, x_axis, y_axis)
     parabola = trial_plot.parabola(plot.outcome.solved, sums, trial, brackets)
     panels = _panel(x_axis, y_axis, drawn, [plot], graph), replace(parabola, height=4)
-    return Scene(panels, _legend(drawn, graph), {plot.fitted.key: plot.placement})
+    keys = legend.of_series([plot], with_fits=trial.revealed)
+    keys += legend.of_own_line(
+        Curve(np.zeros(0), np.zeros(0), trial_plot.OWN),
+        line_equation(plot.fitted, sums.line(trial)),
+        trial_plot.own_sum(plot.outcome.solved, sums, trial),
+    )
+    return Scene(panels, {plot.fitted.key: plot.placement}, keys, legend.of_marks(drawn, {}))
 
 
 def _panel(
     x_axis: Axis, y_axis: Axis, drawn: list[Drawn], plots: list[SeriesPlot], graph: Graph
 ) -> Panel:
     # A crowd of points would bury the line and the mean point, which otherwise go beneath them.
-    raised = ("line", "mean") if sum(len(plot.fitted.rows) for plot in plots) > 30 else ()
+    most = max(len(plot.fitted.rows) for plot in plots)
+    raised = ("line", "mean") if most > 100 else ("line",) if most > 30 else ()
     shown = [one for one in drawn if one.layer not in graph.hidden]
     shown.sort(key=lambda one: (one.layer in raised, _DRAWING.index(one.layer)))
     return Panel(x_axis, y_axis, tuple(one.item for one in shown))
@@ -185,18 +211,7 @@ def _residual_panel(plots: list[SeriesPlot], x_axis: Axis, limits: Limits, brack
     first = plots[0].fitted.y_variable
     unit = first.unit if all(unit_change(p.fitted.y_variable, first) for p in plots) else ""
     y_axis = make_axis("residual", unit, (-reach, reach), most=5, brackets=brackets)
-    ink = scene.VERMILION if len(plots) == 1 else scene.GREY
+    ink = plots[0].line.ink if len(plots) == 1 else scene.GREY
     zero = Curve(x_axis.at(np.array([0.0, 1.0])), np.zeros(2), Style(ink, 1.2))
     items = [item for plot in plots if plot.fit for item in plot.residual_items()]
-    return Panel(x_axis, y_axis, (zero, *items) if items else (), height=2)
-
-
-def _legend(drawn: list[Drawn], graph: Graph) -> tuple[scene.Key, ...]:
-    if "legend" in graph.hidden:
-        return ()
-    shown = (one for one in drawn if one.label and one.layer not in graph.hidden)
-    ordered = sorted(shown, key=lambda one: (_LEGEND.index(one.layer), one.item.style.hollow))
-    keys: dict[object, scene.Key] = {}
-    for one in ordered:
-        keys.setdefault((one.label, one.details), one.key)
-    return tuple(keys.values())
+    return Panel(x_axis, y_axis, (zero, *items) if items else (), height=2, role="residuals")

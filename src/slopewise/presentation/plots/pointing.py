@@ -24,7 +24,7 @@ def spots(picture: Scene, fitted: Fitted) -> dict[int, tuple[Floats, Floats]]:
         residuals = np.append(residuals, rest * np.nan)
     x, below = place.across(x), picture.panels[place.panel + 1 :]
     found = {place.panel: (x, place.up(y))}
-    if below and below[0].x is picture.panels[place.panel].x:
+    if below and below[0].role == "residuals":
         found[place.panel + 1] = x, UnitChange(place.up.factor)(residuals)
     return found
 
@@ -39,6 +39,8 @@ def highlights(picture: Scene, fitted: Fitted, rows: Rows) -> list[Panel]:
     chosen = np.flatnonzero(
         fitted.part.own_rows(rows).mask(len(fitted.y_variable.numbers))[spot_rows(fitted)]
     )
+    if len(chosen) > 1 and len(chosen) == len(spot_rows(fitted)):  # a whole column marks nothing
+        chosen = chosen[:0]
     style = Style(scene.TEXT, 15, hollow=True, opacity=0.8)
     if len(chosen) > 100:
         style = Style(scene.GREEN, 4)

@@ -7,51 +7,42 @@ from typing import NamedTuple
 import numpy as np
 
 from slopewise.analysis.analysis import GraphAnalysis
-from slopewise.analysis.fitted import Fitted, Plotted, Solved
+from slopewise.analysis.fitted import Fitted, Solved
 from slopewise.analysis.marks import Marks
 from slopewise.analysis.results import Answer, reader_of
 from slopewise.analysis.shared_axes import Placement, UnitChange
 from slopewise.document import models
 from slopewise.document.graph import NO_LIMITS, Limits
-from slopewise.document.rows import Rows
 from slopewise.errors import Problem
 from slopewise.maths.arrays import Floats, Indexes, Mask, floats
 from slopewise.maths.fits.fit import Fit
 from slopewise.maths.formulas.propagation import Uncertain
+from slopewise.presentation.plots.styles import styles
 from slopewise.presentation.scene import scene
 from slopewise.presentation.scene.axes import Axis, extent_of
 from slopewise.presentation.scene.placing import thinned
-from slopewise.presentation.scene.scene import Bars, Curve, Key, Markers, Primitive, Shape, Style
+from slopewise.presentation.scene.scene import Bars, Curve, Markers, Primitive, Style
 from slopewise.presentation.wording.comparisons import LINE_NAMES
-from slopewise.presentation.wording.equations import line_equation
-from slopewise.presentation.wording.notes import shape_of
 from slopewise.presentation.wording.quantities import (
     fit_name,
-    quantity_text,
-    range_text,
     series_name,
 )
 from slopewise.presentation.wording.result import (
-    fit_lines,
     mean_point_name,
-    mean_point_text,
     readings,
 )
 from slopewise.presentation.wording.rounding import counted
 from slopewise.presentation.wording.runs import MOST_NAMED_RUNS
-from slopewise.presentation.wording.text_line import as_text
 
-_INKS = scene.BLUE, scene.VERMILION, scene.GREEN, scene.PURPLE, scene.GREY
-_SHAPES: tuple[Shape, ...] = "circle", "square", "triangle", "wedge", "hexagon"
-_DASHES = (), (6, 2), (6, 2, 1.5, 2), (1.5, 1.5)
+_MOST_RESIDUAL_BARS = 60
 _OTHERS = {
     "pairwise": Style(scene.GREEN, 1.4, (6, 2, 1.5, 2)),
     "absolute": Style(scene.PURPLE, 1.6, (1.5, 1.5)),
     "steepest": Style(scene.GREEN, 1.3, (7, 3)),
     "shallowest": Style(scene.PURPLE, 1.3, (3, 2)),
 }
-_MOST_LINES = 14
 _MET = Style(scene.GREEN, 1.3, (7, 3))
+RESIDUAL = Style(scene.AMBER, 2, (1.5, 1))
 GUIDE = Style(scene.GREY, 1, (4, 3))
 
 
@@ -60,11 +51,7 @@ class Drawn(NamedTuple):
     """Its place in the drawing order, and for some layers what hides it."""
     item: Primitive
     label: str = ""
-    details: tuple[str, ...] = ()
-
-    @property
-    def key(self) -> Key:
-        return Key(self.label, self.item, self.details)
+    """For the key to the marks."""
 
 
 class SeriesPlot:
@@ -73,7 +60,7 @@ class SeriesPlot:
         self.outcome = analysis.series[index]
         self.fitted = fitted = self.outcome.fitted
         self.fit = fitted.fit if isinstance(fitted, Solved) else None
-        self._alone = all(o is self.outcome or _is_a_curve(o.fitted) for o in analysis.series)
+        self.alone = all(o is self.outcome or _is_a_curve(o.fitted) for o in analysis.series)
         self.left_out: Indexes = fitted.left_out
         for i, other in enumerate(o.fitted for o in analysis.series if len(analysis.by_series) > 1):
             # Two ranges of the same columns draw each point once.
@@ -82,11 +69,17 @@ class SeriesPlot:
                 drawn = np.append(other.rows, other.left_out) if i < index else other.rows
                 self.left_out = np.setdiff1d(self.left_out, drawn, assume_unique=True)
         self._in_a_crowd = len(analysis.by_series[fitted.id]) > MOST_NAMED_RUNS
-        count, ink, shape = len(fitted.rows), _INKS[index % 5], _SHAPES[(index + index // 5) % 5]
-        size = 7 if count <= 100 else 4 if count <= 2000 else 3
-        self.marker = Style(ink, size * (1 if shape == "circle" else 1.3), shape=shape)
-        self.line = Style(scene.VERMILION if self._alone else ink, 1.6, _DASHES[index % 4])
-        self.bar = Style(scene.AMBER, 3 if count <= 100 else 1)
+        self.look = analysis.document.find_series(fitted.id).look
+        self.marker, self.line = styles(self.look, index, len(fitted.rows), alone=self.alone)
+        if _is_a_curve(fitted):
+            ink = (
+                scene.GREEN
+                if self.marker.ink == scene.VERMILION and not self.look.colour
+                else self.marker.ink
+            )
+            self.line = Style(ink, 1.6, scene.DASHES[self.look.line or "dashed"])
+        elif fitted.series.model.text == "joined":
+            self.line = Style(self.marker.ink, 1.2, self.line.dash)
         self.residuals = self.fit.residuals if self.fit else fitted.y * np.nan
         self._x_bars = None if fitted.against_fitted else self._bars(fitted.xs[0].bars)
         self._y_bars = self._bars(fitted.y_variable.bars)
@@ -114,19 +107,19 @@ class SeriesPlot:
         x, (low, high) = self.placement.across(x), limits
         return (x >= (-np.inf if low is None else low)) & (x <= (np.inf if high is None else high))
 
-    def points(self, *, results: bool) -> list[Drawn]:
-        drawn = (*self._points(results=results), *self._mean(results=results), *self._places())
+    def points(self) -> list[Drawn]:
+        drawn = (*self._points(), *self._mean(), *self._places())
         return [one._replace(item=self._placed(one.item)) for one in drawn]
 
-    def fits(self, x_axis: Axis, y_axis: Axis, *, band: bool, results: bool) -> list[Drawn]:
-        drawn = self._fits(x_axis, y_axis, band=band, results=results)
+    def fits(self, x_axis: Axis, y_axis: Axis, *, band: bool) -> list[Drawn]:
+        drawn = self._fits(x_axis, y_axis, band=band)
         x, y = self._marks().T
         marks = np.column_stack([self.placement.across(x), self.placement.up(y)])
         placed = [one._replace(item=self._placed(one.item)) for one in drawn]
         count = len(marks) - len(self._unknowns())
         placed += guides(marks[:count], x_axis, y_axis, "read off")
         if len(marks) > count:
-            squares = Style(scene.TEXT, 8, shape="square", hollow=True)
+            squares = Style(scene.TEXT, 7, shape="square", hollow=True)
             placed.append(
                 Drawn("marks", Markers(marks[count:, 0], marks[count:, 1], squares), "unknowns")
             )
@@ -146,55 +139,72 @@ class SeriesPlot:
     def name(self) -> str:
         if self._in_a_crowd:
             return counted(len(self._analysis.by_series[self.fitted.id]), "run")
-        unnamed = self._alone and not (self.fitted.series.name or self.fitted.part.key)
+        if _is_a_curve(self.fitted):
+            return series_name(self._analysis, self.fitted)
+        unnamed = self.alone and not (self.fitted.series.name or self.fitted.part.key)
         return "measurements" if unnamed else fit_name(self._analysis, self.fitted)
 
-    def _points(self, *, results: bool) -> Iterator[Drawn]:
+    def unseen(self, x_axis: Axis, y_axis: Axis) -> int:
+        """How many of its points a logarithmic axis has no place for."""
+        if not (x_axis.log or y_axis.log) or _is_a_curve(self.fitted):
+            return 0
+        fitted, place = self.fitted, self.placement
+        x = place.across(np.append(fitted.x, fitted.across(self.left_out)))
+        y = place.up(np.append(fitted.y, fitted.y_variable.numbers[self.left_out]))
+        return int((((x <= 0) & x_axis.log) | ((y <= 0) & y_axis.log)).sum())
+
+    @property
+    def unknowns_not_drawn(self) -> int:
+        unknowns = self._analysis.unknowns.get(self.fitted.id)
+        is_read_off = unknowns and self.fit and not self.fitted.part.key
+        return len(unknowns.samples) - len(self._unknowns()) if unknowns and is_read_off else 0
+
+    def _points(self) -> Iterator[Drawn]:
         fitted = self.fitted
         if _is_a_curve(fitted):
             return
         if len(fitted.rows):
-            details = (
-                self.results()
-                if results and (isinstance(fitted, Plotted) or fitted.part.key)
-                else ()
-            )
-            yield Drawn("points", Markers(fitted.x, fitted.y, self.marker), self.name, details)
-        thin = Style(scene.TEXT if self._alone else self.marker.ink, 1)
-        if (bars := self._y_bars) is not None:
-            yield Drawn(
-                "errors",
-                Bars(fitted.x, fitted.y - bars, fitted.y + bars, thin, caps=True),
-                "error bars",
-            )
-        if (bars := self._x_bars) is not None:
-            item = Bars(fitted.y, fitted.x - bars, fitted.x + bars, thin, upright=False, caps=True)
-            yield Drawn("errors", item, "error bars")
+            yield Drawn("points", Markers(fitted.x, fitted.y, self.marker))
+        for bars in self._error_bars(fitted.y):
+            yield Drawn("errors", bars, "error bars")
         if len(self.left_out):
             x, y = fitted.across(self.left_out), fitted.y_variable.numbers[self.left_out]
-            mask = np.zeros(len(fitted.y_variable.numbers), bool)
-            mask[self.left_out] = True
-            rows = () if fitted.part.key else (f"({Rows.where(mask).in_words(most=3)})",)
-            yield Drawn(
-                "points", Markers(x, y, replace(self.marker, hollow=True)), "left out", rows
-            )
+            shape = "circle" if self.marker.shape in ("cross", "plus") else self.marker.shape
+            hollow = replace(self.marker, hollow=True, shape=shape)
+            yield Drawn("points", Markers(x, y, hollow), "left out")
 
-    def _mean(self, *, results: bool) -> Iterator[Drawn]:
+    def _error_bars(self, y: Floats) -> Iterator[Bars]:
+        """They lie on the markers, and their caps reach past them."""
+        x, caps = self.fitted.x, self.marker.size / 2 + 2
+        thin = Style(scene.TEXT, 1, opacity=1 if len(x) <= 200 else 0.3)
+        if (bars := self._y_bars) is not None:
+            yield Bars(x, y - bars, y + bars, thin, caps=caps)
+        if (bars := self._x_bars) is not None:
+            yield Bars(y, x - bars, x + bars, thin, upright=False, caps=caps)
+
+    def _residual_bars(self, start: Floats, end: Floats) -> Bars:
+        """In a crowd, only some have one, or they would run together."""
+        count = len(start) * (1 if self.alone else len(self._analysis.series))
+        some = slice(
+            None, None, 1 if count <= 2 * _MOST_RESIDUAL_BARS else count // _MOST_RESIDUAL_BARS
+        )
+        return Bars(self.fitted.x[some], start[some], end[some], RESIDUAL)
+
+    def _mean(self) -> Iterator[Drawn]:
         fitted, fit = self.fitted, self.fit
         if fit and fitted.has_mean_point and not self._in_a_crowd:
             y = floats(fit.mean_point[-1:])
             x = y if fitted.against_fitted else floats(fit.mean_point[:1])
-            marker = Markers(x, y, Style(scene.TEXT, 13, shape="diamond"))
-            details = (mean_point_text(self.outcome.solved),) if results and self._alone else ()
-            yield Drawn("mean", marker, mean_point_name(fit), details)
+            size = max(14 if len(self._analysis.series) <= 3 else 10, 1.4 * self.marker.size)
+            ring = Style(scene.TEXT, size, shape="diamond", hollow=True)
+            yield Drawn("mean", Markers(x, y, ring), mean_point_name(fit))
 
-    def _fits(self, x_axis: Axis, y_axis: Axis, *, band: bool, results: bool) -> Iterator[Drawn]:
+    def _fits(self, x_axis: Axis, y_axis: Axis, *, band: bool) -> Iterator[Drawn]:
         fitted, fit = self.fitted, self.fit
         if fitted.series.model.text == "joined":
-            joints = Style(self.marker.ink, 1.2, self.line.dash)
-            yield Drawn("line", Curve(*thinned(fitted.x, fitted.y), joints))
+            yield Drawn("line", Curve(*thinned(fitted.x, fitted.y), self.line))
         if _is_a_curve(fitted):
-            yield Drawn("line", self._given_curve(x_axis), series_name(self._analysis, fitted))
+            yield Drawn("line", self._given_curve(x_axis))
         if not fit:
             return
         bent = x_axis.log or y_axis.log or not (fitted.is_straight or fitted.against_fitted)
@@ -203,27 +213,17 @@ class SeriesPlot:
         if len(x) > 2 and not fitted.is_straight:  # do not join the two sides of a pole
             side = np.sign(np.floor(y_axis.place(self.placement.up(y))))
             y = np.where(side * np.roll(side, 1) * np.arange(len(x)) < 0, np.nan, y)
-        curve = Curve(x, y, self.line)
-        name = series_name(self._analysis, self.fitted)
-        label = f"least-squares {shape_of(fitted)}" if self._alone else f"fit to {name}"
-        if fitted.is_level:
-            label = "mean" if self._alone else f"mean of {name}"
-        if fitted.part.key:  # the run's name and its numbers stand beside its marker
-            label, results = f"least-squares {shape_of(fitted)}s", False
-        yield Drawn("line", curve, label, self.results() if results else ())
+        yield Drawn("line", Curve(x, y, self.line))
         if band and (outline := self._band(fit, x_axis)):
             yield Drawn("band", outline, "95% confidence band")
-        yield Drawn(
-            "bars", Bars(fitted.x, fitted.y, fitted.y - self.residuals, self.bar), "residuals"
-        )
+        bars = self._residual_bars(fitted.y, fitted.y - self.residuals)
+        yield Drawn("bars", bars, "residuals" if len(bars.at) == fit.n else "some residuals")
         for name, line in self.outcome.lines.items():
-            item = Curve(x, line.at(x), _OTHERS[name])
-            yield Drawn("others", item, LINE_NAMES[name], (f"({line_equation(fitted, line)})",))
+            yield Drawn("others", Curve(x, line.at(x), _OTHERS[name]), LINE_NAMES[name])
 
     def _given_curve(self, x_axis: Axis) -> Curve:
         """Through its rows, if its formula needs more of each than x."""
-        fitted, style = self.fitted, Style(self.marker.ink, 1.6, (6, 2))
-        style = replace(style, ink=scene.GREEN) if style.ink == scene.VERMILION else style
+        fitted, style = self.fitted, self.line
         x = self.placement.across.undone(x_axis.at(np.linspace(0, 1, 800)))
         try:
             names = fitted.y_variable.column.name, fitted.xs[0].column.name
@@ -234,10 +234,11 @@ class SeriesPlot:
 
     def residual_items(self) -> list[Primitive]:
         x, residuals = self.fitted.x, self.residuals
-        items: list[Primitive] = [Bars(x, np.zeros_like(x), residuals, self.bar)]
-        if (bars := self._y_bars) is not None:
-            items.append(Bars(x, residuals - bars, residuals + bars, Style(scene.TEXT), caps=True))
-        items.append(Markers(x, residuals, self.marker))
+        items: list[Primitive] = [
+            self._residual_bars(np.zeros_like(x), residuals),
+            Markers(x, residuals, self.marker),
+            *(bars for bars in self._error_bars(residuals) if bars.upright),
+        ]
         return [self._placed(item, UnitChange(self.placement.up.factor)) for item in items]
 
     def residual_reach(self, x_limits: Limits) -> Floats:
@@ -280,26 +281,6 @@ class SeriesPlot:
             shade = Style(self.marker.ink, opacity=0.2)
             yield Drawn("band", Curve(*thinned(x, y), shade, filled=True), "area")
 
-    def results(self) -> tuple[str, ...]:
-        if self.fitted.part.key:
-            answers = [
-                answer.quantity for answer in self.outcome.answers if isinstance(answer, Answer)
-            ]
-            rule, leading = (
-                self._analysis.document.conventions.rounding,
-                [*answers[::-1], *self.outcome.parameters],
-            )
-            return (
-                ()
-                if self._in_a_crowd
-                else tuple(f"({q.name} = {quantity_text(q, rule)})" for q in leading[:1])
-            )
-        lines = fit_lines(self._analysis, self.outcome)
-        said = [as_text([line]) for line in lines if line.kind in ("equation", "answer")]
-        if self.fitted.series.x_range:
-            return (*said[:_MOST_LINES], f"for {range_text(self.fitted)}")
-        return tuple(said[:_MOST_LINES])
-
     def _band(self, fit: Fit, x_axis: Axis) -> Curve | None:
         at = self.placement.across.undone(x_axis.at(np.linspace(0, 1, 300)))[None]
         if self.fitted.against_fitted:
@@ -324,5 +305,5 @@ def guides(marks: Floats, x_axis: Axis, y_axis: Axis, label: str) -> Iterator[Dr
     if len(marks):
         yield Drawn(
             "marks",
-            Markers(marks[:, 0], marks[:, 1], Style(scene.TEXT, 9, shape="square", hollow=True)),
+            Markers(marks[:, 0], marks[:, 1], Style(scene.TEXT, 8, shape="square", hollow=True)),
         )

@@ -5,12 +5,13 @@ import numpy as np
 from slopewise.analysis.fitted import Solved
 from slopewise.analysis.trial import SumOfSquares, Trial
 from slopewise.maths.arrays import floats
-from slopewise.presentation.plots.series_plot import GUIDE, Drawn
+from slopewise.presentation.plots.series_plot import GUIDE, RESIDUAL, Drawn
 from slopewise.presentation.scene import scene
 from slopewise.presentation.scene.axes import Axis, make_axis
 from slopewise.presentation.scene.scene import Bars, Curve, Markers, Panel, Primitive, Style
-from slopewise.presentation.wording.equations import line_equation
 from slopewise.presentation.wording.rounding import number
+
+OWN = Style(scene.GREEN, 2.2)
 
 
 def sum_name(fitted: Solved) -> str:
@@ -29,21 +30,23 @@ def part_names(fitted: Solved) -> list[tuple[str, str]]:
 def own_line(
     fitted: Solved, sums: SumOfSquares, trial: Trial, x_axis: Axis, y_axis: Axis
 ) -> list[Drawn]:
-    line, parts = sums.line(trial), sums.parts(trial)
+    line = sums.line(trial)
     x = x_axis.at(np.linspace(0, 1, 300 if x_axis.log or y_axis.log else 2))
-    width = 1 if trial.squares or len(fitted.x) > 100 else 3
-    bars = Bars(
-        fitted.x, fitted.y, line.at(fitted.x), Style(scene.AMBER, width), squares=trial.squares
-    )
+    is_plain = trial.squares or len(fitted.x) > 100
+    style = Style(scene.AMBER, opacity=1 if len(fitted.x) <= 200 else 0.3) if is_plain else RESIDUAL
+    bars = Bars(fitted.x, fitted.y, line.at(fitted.x), style, squares=trial.squares)
     handles = np.append(x_axis.at(floats([0.12, 0.88])), sums.mean_x)
-    total = f"{sum_name(fitted)} = {number(sum(parts))}"
-    details = line_equation(fitted, line), total, "= " + " + ".join(map(number, parts))
     return [
         Drawn("bars", bars, "its squares" if trial.squares else "its residuals"),
-        Drawn("own", Curve(x, line.at(x), Style(scene.GREEN, 2.2)), "your line", details),
+        Drawn("own", Curve(x, line.at(x), OWN)),
         Drawn("own", Curve(x[:0], x[:0], GUIDE), "the sum if E were 0"),
         Drawn("marks", Markers(handles, line.at(handles), Style(scene.GREEN, 14, hollow=True))),
     ]
+
+
+def own_sum(fitted: Solved, sums: SumOfSquares, trial: Trial) -> tuple[str, str]:
+    parts = sums.parts(trial)
+    return sum_name(fitted), f"{number(sum(parts))} = {' + '.join(map(number, parts))}"
 
 
 def parabola(fitted: Solved, sums: SumOfSquares, trial: Trial, brackets: bool) -> Panel:

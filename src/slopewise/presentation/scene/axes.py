@@ -8,9 +8,13 @@ from functools import lru_cache
 
 import numpy as np
 
+from slopewise.document.cells.headings import split_heading
+from slopewise.document.document import Conventions
 from slopewise.document.graph import Limits
 from slopewise.maths.arrays import Floats, floats
 from slopewise.maths.units.spelling import superscript, with_raised_digits
+from slopewise.maths.units.unit import Unit, is_surely_a_unit
+from slopewise.presentation.wording.notation import localised
 from slopewise.presentation.wording.rounding import as_decimal, number
 
 _FINEST = 1e-14
@@ -25,6 +29,13 @@ class Axis:
     """Each tick's place, from 0 to 1, and its text."""
     label: str
     log: bool = False
+    minor: tuple[float, ...] = ()
+    """The places of the finer grid."""
+    name: str = ""
+    """This and the rest make up the label."""
+    unit: str = ""
+    offset: Decimal = Decimal(0)
+    power: int = 0
 
     def place(self, values: Floats) -> Floats:
         """0 at the low end and 1 at the high one. Renderers never see the data's own scale."""
@@ -61,10 +72,14 @@ def make_axis(
     offset, power = Decimal(0), 0
     if log and high > 8 * low:
         values, texts = _decades(low, high, most)
+        tens = range(math.floor(math.log10(low)), math.ceil(math.log10(high)))
+        fine = [k * 10.0**ten for ten in tens for k in range(1, 10 if len(tens) < 9 else 2)]
     else:
         step = _step(high - low, most)
         first, last = math.ceil(as_decimal(low) / step), math.floor(as_decimal(high) / step)
         values = [step * k for k in range(first, last + 1)] or [as_decimal(low)]
+        parts = 4 if step.as_tuple().digits == (2,) else 5
+        fine = [k * float(step) / parts for k in range(parts * (first - 1), parts * (last + 1))]
         if abs(values[0]) > step * 10**5:
             coarse = Decimal(10) ** ((step * 10).adjusted() + 1)
             offset = values[0] // coarse * coarse
@@ -74,7 +89,8 @@ def make_axis(
         texts = [f"{(v - offset).scaleb(-power):z.{places}f}".replace("-", "−") for v in values]
     ticks = zip(np.clip(bare.place(floats(values)), 0, 1).tolist(), texts, strict=True)
     label = axis_label(name, unit, offset, power, brackets=brackets)
-    return replace(bare, ticks=tuple(ticks), label=label)
+    minor = tuple(at for at in bare.place(floats(fine)).tolist() if 0 < at < 1)
+    return Axis(low, high, tuple(ticks), label, log, minor, name, unit, offset, power)
 
 
 def axis_label(
@@ -156,3 +172,17 @@ def _step(span: float, most: int) -> Decimal:
     least = as_decimal(span) / most
     steps = (Decimal(k).scaleb(least.adjusted()) for k in (1, 2, 5, 10))
     return next(step for step in steps if step >= least).normalize()
+
+
+@lru_cache(maxsize=16)
+def relabelled(axis: Axis, own: str, conventions: Conventions) -> Axis:
+    """With the student's `own` label, if any. Its unit and power of ten stay the true ones."""
+    name, unit = split_heading(own)
+    brackets = own.endswith((")", "]")) if unit else conventions.labels == "brackets"
+    is_stale = is_surely_a_unit(unit) and Unit.parse(unit).factor_to(Unit.parse(axis.unit)) != 1
+    unit = axis.unit if not unit or (axis.unit and is_stale) else unit
+    label = (
+        axis_label(name, unit, axis.offset, axis.power, brackets=brackets) if own else axis.label
+    )
+    ticks = tuple((at, localised(text, conventions)) for at, text in axis.ticks)
+    return replace(axis, ticks=ticks, label=label if own else localised(label, conventions))

@@ -10,26 +10,18 @@ import numpy as np
 
 from slopewise.maths.arrays import Floats
 from slopewise.presentation.scene.scene import (
-    GRID,
     Bars,
     Boxes,
     Curve,
     Markers,
     Panel,
     Placed,
-    Primitive,
-    Style,
 )
 
 _CROWD = 2500
 _CELL = 2
 _CAP = 3
-
-
-def grid(panel: Panel, width: float, height: float) -> Iterator[Primitive]:
-    for axis, along, across in ((panel.x, width, height), (panel.y, height, width)):
-        at = np.array([place for place, _ in axis.ticks]) * along
-        yield Bars(at, at * 0, at * 0 + across, Style(GRID), upright=axis is panel.x)
+_MOST_CAPPED = 200
 
 
 def place(panel: Panel, width: float, height: float) -> Iterator[Placed]:
@@ -79,10 +71,17 @@ def _bars(
     low, high = np.maximum(low, -_CAP), np.minimum(high, length + _CAP)
     if len(at) > _CROWD:
         return [Bars(*_merged(at, low, high, width, length), item.style, item.upright)]
+    if item.style.dash and len(at) <= _MOST_CAPPED:
+        on, off = np.multiply(item.style.dash[:2], item.style.size)
+        which, step = np.nonzero(np.arange(0, length + _CAP, on + off) < (high - low)[:, None])
+        low = low[which] + step * (on + off)
+        return [Bars(at[which], low, np.minimum(low + on, high[which]), item.style, item.upright)]
     bars: list[Placed] = [Bars(at, low, high, item.style, item.upright)]
-    if item.caps and len(at) <= 200:
+    if item.caps and len(at) <= _MOST_CAPPED:
         middles, ends = np.tile(at, 2), np.concatenate([low, high])
-        bars.append(Bars(ends, middles - _CAP, middles + _CAP, item.style, not item.upright))
+        bars.append(
+            Bars(ends, middles - item.caps, middles + item.caps, item.style, not item.upright)
+        )
     return bars
 
 

@@ -1,12 +1,17 @@
 """A picture as a few primitives. The window and the export draw these and know nothing else."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
+import numpy as np
+
 from slopewise.analysis.shared_axes import Placement
+from slopewise.document.graph import Grid, LegendPlace, Note
+from slopewise.document.look import Colour, Dash, Shape
 from slopewise.maths.arrays import Floats
 from slopewise.presentation.scene.axes import Axis
+from slopewise.presentation.wording.notation import Spans
 
 
 class Ink(NamedTuple):
@@ -24,19 +29,57 @@ PURPLE = Ink("#b0508a", "#e59ac6")
 AMBER = Ink("#e69f00", "#d9a521")
 TEXT = Ink("#000000", "#ffffff")
 GREY = Ink("#555555", "#b4b4b4")
-GRID = Ink("#e7e7e7", "#35383c")
+GRID = Ink("#dedede", "#3a3d42")
+FINE_GRID = Ink("#f0f0f0", "#292b2f")
 PAPER = Ink("#ffffff", "#1e2022")
 
-Shape = Literal["circle", "square", "triangle", "wedge", "diamond", "hexagon"]
-OUTLINES: dict[Shape, tuple[int, float]] = {
-    "circle": (32, 0),
-    "square": (4, 45),
-    "triangle": (3, 90),
-    "wedge": (3, 270),
-    "diamond": (4, 0),
-    "hexagon": (6, 0),
+INKS: dict[Colour, Ink] = {
+    "blue": BLUE,
+    "vermilion": VERMILION,
+    "green": GREEN,
+    "purple": PURPLE,
+    "brown": Ink("#8a5a00", "#e0b050"),
+    "sky": Ink("#3c9fd6", "#a6dcf7"),
+    "grey": GREY,
+    "black": TEXT,
 }
-"""Each marker is a regular polygon: its number of corners, and the angle of the first."""
+DASHES: dict[Dash, tuple[float, ...]] = {
+    "solid": (),
+    "dashed": (5, 2),
+    "dash-dot": (6, 2, 1.5, 2),
+    "dotted": (1.5, 1.5),
+    "long dashes": (11, 3),
+    "dash-dot-dot": (6, 2, 1.5, 2, 1.5, 2),
+}
+
+
+def _polygon(corners: int, first: float, radii: Sequence[float] = (1,)) -> Floats:
+    angles = np.radians(first + np.arange(corners) * 360 / corners)
+    return np.asarray(np.resize(radii, corners) * [np.cos(angles), np.sin(angles)]).T
+
+
+def _cross(turned_by: float) -> Floats:
+    arm = np.array([1.15 - 0.17j, 1.15 + 0.17j, 0.17 + 0.17j]) * np.exp(1j * np.radians(turned_by))
+    corners = np.outer(1j ** np.arange(4), arm).ravel()
+    return np.column_stack([corners.real, corners.imag])
+
+
+_BOWTIE = np.array([[-1, -0.9], [1, 0.9], [1, -0.9], [-1, 0.9]]) * 1.05
+OUTLINES: dict[Shape, Floats] = {
+    "circle": _polygon(32, 0),
+    "square": _polygon(4, 45, [1.25]),
+    "triangle": _polygon(3, 90, [1.4]),
+    "wedge": _polygon(3, 270, [1.4]),
+    "cross": _cross(45) * 1.3,
+    "plus": _cross(0) * 1.3,
+    "star": _polygon(10, 90, [1.6, 0.65]),
+    "left": _polygon(3, 180, [1.4]),
+    "right": _polygon(3, 0, [1.4]),
+    "bowtie": _BOWTIE * 1.15,
+    "hourglass": _BOWTIE[:, ::-1] * 1.15,
+    "diamond": _polygon(4, 0, [1, 1.5]),
+}
+"""The corners of each marker, which weighs about as much as a circle of radius 1."""
 
 
 @dataclass(frozen=True)
@@ -69,7 +112,8 @@ class Bars:
     end: Floats
     style: Style
     upright: bool = True
-    caps: bool = False
+    caps: float = 0
+    """How far a cap reaches to each side."""
     squares: bool = False
     """Draw the square on each upright bar. Only the renderer knows what looks square."""
 
@@ -106,16 +150,18 @@ class Panel:
     """From back to front."""
     height: int = 7
     """Relative to the other panels."""
+    role: Literal["main", "right", "residuals"] = "main"
+    """A "right" panel lies on the one before it, with its y axis on the other side."""
 
 
 @dataclass(frozen=True, eq=False)
 class Key:
-    """A legend entry. The screen shows `label`. A figure stands alone, so it adds a single
-    detail, or shows several in the label's place."""
+    """A line of the legend, or an entry in the key to the marks."""
 
-    label: str
-    sample: Primitive | None = None
-    details: tuple[str, ...] = ()
+    text: Spans
+    samples: tuple[Primitive, ...] = ()
+    words: tuple[str, ...] = ()
+    """The program's words in it, which the student can replace."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -123,9 +169,16 @@ class Scene:
     """The main panel and any below it. Those that share an x axis label it once."""
 
     panels: tuple[Panel, ...]
-    legend: tuple[Key, ...]
-    placements: Mapping[str, Placement]
+    placements: Mapping[str, Placement] = field(default_factory=dict)
     """By the key of each fit, for those that are drawn."""
+    legend: tuple[Key, ...] = ()
+    """The series, and their results."""
+    marks: tuple[Key, ...] = ()
+    """What else is drawn, and what cannot be. It stands beneath the plot."""
+    title: Spans = ()
+    notes: tuple[tuple[Spans, Note], ...] = ()
+    legend_place: LegendPlace = "auto"
+    grid: Grid = "major"
 
 
 def labels_x(panels: Sequence[Panel], index: int) -> bool:

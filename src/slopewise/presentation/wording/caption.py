@@ -10,15 +10,17 @@ from slopewise.analysis.shared_axes import placements
 from slopewise.analysis.variable import Variable
 from slopewise.document import models
 from slopewise.document.graph import Graph
-from slopewise.presentation.wording.comparisons import LINE_NAMES
-from slopewise.presentation.wording.equations import equation
-from slopewise.presentation.wording.notes import listed, method_text, plotted_text, why_no_fit
+from slopewise.presentation.wording.comparisons import LINE_NAMES, extreme_lines
+from slopewise.presentation.wording.equations import equation, line_equation
+from slopewise.presentation.wording.notation import localised
+from slopewise.presentation.wording.notes import listed, method_text, plotted_text
 from slopewise.presentation.wording.one_column import distribution_lines
 from slopewise.presentation.wording.quantities import quantity_text, series_name
-from slopewise.presentation.wording.result import mean_point_name
+from slopewise.presentation.wording.result import mean_point_name, quoted, reading_line
 from slopewise.presentation.wording.rounding import counted
 from slopewise.presentation.wording.row_notes import row_notes
 from slopewise.presentation.wording.runs import MOST_NAMED_RUNS, run_remarks, runs_headline
+from slopewise.presentation.wording.text_line import as_text, for_a_report
 
 
 def caption(analysis: GraphAnalysis, graph: Graph) -> str:
@@ -29,17 +31,23 @@ def caption(analysis: GraphAnalysis, graph: Graph) -> str:
     if graph.band and fits:
         said.append("The shaded band is the 95% confidence band of the fit.")
     if others := list(dict.fromkeys(LINE_NAMES[name] for o in fits for name in o.lines)):
-        said.append(f"Broken lines: {listed(others)}.")
+        said += [f"Broken lines: {listed(others)}."] if len(fits) > 1 else []
+    for outcome in fits if len(fits) <= 2 else ():
+        for name, line in outcome.lines.items():
+            said.append(f"The {LINE_NAMES[name]} line is {line_equation(outcome.fitted, line)}.")
+    if fits and "bars" not in graph.hidden and not all(o.distribution for o in fits):
+        said.append("Dotted bars join the points to the fit.")
     for outcome in fits[:1]:
         crowded = len(analysis.by_series[outcome.fitted.id]) > MOST_NAMED_RUNS
         if outcome.fitted.has_mean_point and "mean" not in graph.hidden and not crowded:
             said.append(f"A diamond marks the {mean_point_name(outcome.solved.fit)}.")
-        apart = any(place.panel for place in placements([o.fitted for o in analysis.series]))
+        places = placements([o.fitted for o in analysis.series], analysis.document)
+        apart = any(place.panel or place.on_the_right for place in places)
         binned = isinstance(outcome.fitted.series.model, models.Histogram)
         if "residuals" not in graph.hidden and not apart and not binned:
             shown = "their histogram" if outcome.distribution else "the residuals"
             said.append(f"The lower panel shows {shown}.")
-    return " ".join(dict.fromkeys(said))
+    return localised(" ".join(dict.fromkeys(said)), analysis.document.conventions)
 
 
 def _series(analysis: GraphAnalysis, runs: Sequence[Outcome]) -> Iterator[str]:
@@ -51,7 +59,9 @@ def _series(analysis: GraphAnalysis, runs: Sequence[Outcome]) -> Iterator[str]:
     if fitted.part.key:
         series = analysis.document.find_series(fitted.id)
         yield f"{what}, for {runs_headline(analysis, series)}."
-        yield from (line.text for line in run_remarks(analysis, series) if line.kind != "look")
+        yield from (
+            line.text for line in for_a_report(run_remarks(analysis, series)) if line.kind != "look"
+        )
         yield from _bars(outcome)
         return
     if len(analysis.series) > 1 and fitted.series.x_range:
@@ -60,7 +70,7 @@ def _series(analysis: GraphAnalysis, runs: Sequence[Outcome]) -> Iterator[str]:
         what = f"{series_name(analysis, fitted)}: {what}"
     rule, title = analysis.document.conventions.rounding, fitted.series.model.title
     if isinstance(fitted, Unsolved):
-        yield f"{what}. {why_no_fit(fitted)}"
+        yield f"{what}. There is no fit."
         return
     if isinstance(fitted, Plotted):
         yield f"{what}. {plotted_text(fitted)}"
@@ -69,18 +79,24 @@ def _series(analysis: GraphAnalysis, runs: Sequence[Outcome]) -> Iterator[str]:
     else:
         written = equation(outcome, rule).headline
         yield f"{what}. {title} fitted to {fitted.fit.n:,} points: {written}."
-    answers = [answer.quantity for answer in outcome.answers if isinstance(answer, Answer)]
-    if said := [f"{q.name} = {quantity_text(q, rule)}" for q in answers or outcome.parameters]:
+    given = [quoted(answer, rule) for answer in outcome.answers if isinstance(answer, Answer)]
+    extremes = [
+        line for line in extreme_lines(outcome, analysis.document.conventions) if line.label
+    ]
+    said = [as_text([line]) for line in given or extremes]
+    if said := said or [f"{q.name} = {quantity_text(q, rule)}" for q in outcome.parameters]:
         yield f"It gives {listed(said)}."
+    read = zip(fitted.series.readings, outcome.readings, strict=False)
+    for asked, found in ((asked, found) for asked, found in read if isinstance(found, list)):
+        yield from (f"{as_text([reading_line(fitted, asked, one, rule)])}." for one in found)
     if isinstance(fitted, Solved):
         yield method_text(fitted)
     if outcome.distribution:
         yield from (line.text for line in distribution_lines(outcome.solved, outcome.distribution))
     if not isinstance(fitted.series.model, models.Histogram):
         yield from _bars(outcome)
-    yield from (
-        line.text for line in row_notes(fitted, unknowns_listed=fitted.id in analysis.unknowns)
-    )
+    notes = row_notes(fitted, unknowns_listed=fitted.id in analysis.unknowns)
+    yield from (line.text for line in for_a_report(notes))
     if len(fitted.left_out) and len(analysis.series) == 1:
         yield "Points left out are drawn hollow."
 

@@ -5,7 +5,7 @@ import numpy as np
 from slopewise.analysis.analysis import Analysis
 from slopewise.document.document import Document
 from slopewise.maths.formulas.doubt import Doubt
-from slopewise.presentation.wording.data_table import cell_text
+from slopewise.presentation.wording.cell_text import cell_text
 from slopewise.presentation.wording.questions import question_text, unknown_unit
 from slopewise.presentation.wording.rounding import measured, number
 

@@ -16,7 +16,7 @@ from slopewise.presentation.wording.equations import line_equation
 from slopewise.presentation.wording.notes import listed
 from slopewise.presentation.wording.quantities import fit_name, quantity_text
 from slopewise.presentation.wording.rounding import measured, number, p_text, with_unit
-from slopewise.presentation.wording.text_line import Deed, Offer, TextLine
+from slopewise.presentation.wording.text_line import Deed, Offer, TextLine, advice, localised_lines
 
 LINE_NAMES = {
     "pairwise": "pairwise slopes",
@@ -40,7 +40,7 @@ def comparison_lines(outcome: Outcome) -> Iterator[TextLine]:
             if isinstance(note, NoExtremes)
             else None
         )
-        yield TextLine("note", str(note), offer=ends)
+        yield advice("note", str(note))._replace(offer=ends)
     others = {
         name: outcome.lines[name] for name in ("pairwise", "absolute") if name in outcome.lines
     }
@@ -74,9 +74,8 @@ def extreme_lines(outcome: Outcome, conventions: Conventions) -> Iterator[TextLi
     yield TextLine(
         "note",
         f"Through {bars}, the steepest line is {steep} and the shallowest {shallow}. "
-        f"The uncertainty from these extremes is {how[conventions.extremes_spread]}; "
-        "quote it if your course uses this method.",
-    )
+        f"The uncertainty from these extremes is {how[conventions.extremes_spread]}.",
+    ).advising("Quote it if your course uses this method.")
 
 
 def by_extremes(best: Quantity, spread: float | None, rule: Rule) -> list[TextLine]:
@@ -123,4 +122,4 @@ def pair_lines(analysis: GraphAnalysis) -> list[TextLine]:
             lines.append(
                 TextLine("answer", quantity_text(found, rule), f"they cross at {found.name}")
             )
-    return lines
+    return localised_lines(lines, analysis.document.conventions)

@@ -1,4 +1,4 @@
-"""The table as it is shown, on screen and in a report."""
+"""The table as it is shown, in a report, and its headings."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -6,20 +6,21 @@ from typing import NamedTuple
 
 import numpy as np
 
-from slopewise.analysis.analysis import GraphAnalysis
+from slopewise.analysis.fitted import Fitted
 from slopewise.analysis.variable import Variable
+from slopewise.analysis.variables import Variables
 from slopewise.document.cells import numbers
-from slopewise.document.column import Supplied
-from slopewise.document.document import Conventions
-from slopewise.maths.arrays import round_off
+from slopewise.document.document import Conventions, Document, Table
+from slopewise.document.unknowns import found_columns
 from slopewise.maths.formulas.dimensions import LOGARITHMS
 from slopewise.maths.formulas.logarithms import unit_inside
 from slopewise.maths.formulas.tree import Call
 from slopewise.maths.units.spelling import with_raised_digits
 from slopewise.presentation.scene.axes import axis_label
-from slopewise.presentation.wording.rounding import measured, number
+from slopewise.presentation.wording.cell_text import cell_text
+from slopewise.presentation.wording.notation import localised
 
-MOST_ROWS, _MOST_COLUMNS = 1000, 8
+MOST_ROWS, _MOST_COLUMNS, _MOST_LISTED_WHOLE = 1000, 8, 40
 
 
 class DataTable(NamedTuple):
@@ -45,61 +46,70 @@ def shown_name(variable: Variable, *, brackets: bool) -> str:
     return f"{named[1]}({axis_label(named[2] or named[3], str(unit), brackets=brackets)})"
 
 
-def cell_text(variable: Variable, row: int, conventions: Conventions) -> str:
-    """A reading as typed, and a calculated value rounded to its uncertainty."""
-    if not variable.column.is_calculated:
-        return str(variable.column.cells.text[row])
-    value = variable.numbers[row]
-    if np.isnan(value):
-        return "undefined" if variable.undefined[row] else ""
-    spread = 0 if variable.shown_spreads is None else variable.shown_spreads[row]
-    if 0 < spread < np.inf:
-        return measured(value, spread, conventions.rounding)
-    counted = isinstance(content := variable.column.content, Supplied) and content.kind == "count"
-    return number(round_off(value), 6, padded=not counted)
-
-
-def data_table(analysis: GraphAnalysis, table_id: int) -> DataTable:
-    """One of the graph's tables. A wide one is cut down to the columns that the fits use."""
-    document, variables = analysis.document, list(analysis.tables[table_id])
-    fits = [o.fitted for o in analysis.series if o.fitted.part.table == table_id]
-    plotted = [variable for fitted in fits for variable in (*fitted.xs, fitted.y_variable)]
-    plotted += [variable for variable in variables if variable.scatters]
-    used = {column.id for variable in plotted for column in (variable.column, *variable.inputs)}
-    used |= {fitted.part.columns.get(column_id, column_id) for fitted in fits for column_id in used}
-    used |= {
-        v.column.id for v in variables if np.isnan(v.numbers[:MOST_ROWS]).all() and v.filled.any()
-    }
-    used |= {v.column.id for v in variables if v.column.id == document.table(table_id).split_by}
-    notes, count = [], document.table(table_id).row_count
-    if len(variables) > _MOST_COLUMNS and len(used) < len(variables):
-        variables = [variable for variable in variables if variable.column.id in used]
+def data_table(document: Document, variables: Variables, fits: Sequence[Fitted]) -> DataTable:
+    """A long or wide one is cut down to what those of the `fits` that come from it use."""
+    table, conventions = variables.table, document.conventions
+    fits = [fitted for fitted in fits if fitted.part.table == table.id]
+    shown, notes = _columns_listed(list(variables), table, fits), []
+    if len(shown) < len(table.columns):
         notes.append("Only the columns that are plotted, or calculated from, are listed.")
-    if count > MOST_ROWS:
-        notes.append(f"These are the first {MOST_ROWS:,} of {count:,} rows.")
-        count = MOST_ROWS
-    notes += [note for variable in variables for note in _definitions(variable)]
+    used, excluded = np.zeros((2, table.row_count), bool)
+    for fitted in fits:
+        used[fitted.table_rows] = True
+        own = fitted.series.excluded.mask(len(fitted.y_variable.numbers))
+        excluded |= fitted.part.table_rows(own).mask(table.row_count)
+        if found_columns(document, fitted.series):
+            used[fitted.part.in_table(fitted.unknowns)] = True
+    rows = np.arange(table.row_count)
+    if table.row_count > _MOST_LISTED_WHOLE and used.any() and not (used | excluded).all():
+        rows = np.flatnonzero(used | excluded)
+        notes.append(f"Of its {table.row_count:,} rows, those that were fitted are listed.")
+    if len(rows) > MOST_ROWS:
+        notes.append(f"These are the first {MOST_ROWS:,} of {len(rows):,} rows.")
+        rows = rows[:MOST_ROWS]
+    notes += [note for variable in shown for note in _definitions(variable)]
     for constant in document.constants:
         notes.append(
             f"{constant.name} = {with_raised_digits(re.sub('[+]/?-', '±', constant.text))}."
         )
     notes += dict.fromkeys(f"{r.name} = {r.formula}." for one in fits for r in one.series.results)
-    if document.conventions.propagation == "linear":
+    if conventions.propagation == "linear":
         notes.append("Uncertainties are combined as linear sums.")
-    out = np.full(count, bool(fits))
-    for fitted in fits:
-        out[fitted.table_rows[fitted.table_rows < count]] = False
-    for fitted in fits:
-        excluded = fitted.series.excluded.mask(len(fitted.y_variable.numbers))
-        out |= fitted.part.table_rows(excluded).mask(count)
-    if out.any():
+    out = excluded | (~used if fits else False)
+    if out[rows].any():
         notes.append("* Left out of a fit.")
-    rows = []
-    for row in range(count):
-        label = f"* {row + 1}" if out[row] else str(row + 1)
-        rows.append([label, *(cell_text(v, row, document.conventions) for v in variables)])
-    head = ["Row", *(heading_text(variable, document.conventions) for variable in variables)]
-    return DataTable(head, rows, notes)
+    return DataTable(
+        ["Row", *(heading_text(variable, conventions) for variable in shown)],
+        [
+            [
+                f"* {row + 1}" if out[row] else str(row + 1),
+                *(_cell(v, row, conventions) for v in shown),
+            ]
+            for row in rows.tolist()
+        ],
+        [localised(note, conventions) for note in notes],
+    )
+
+
+def _columns_listed(variables: list[Variable], table: Table, fits: list[Fitted]) -> list[Variable]:
+    if len(variables) <= _MOST_COLUMNS or not fits:
+        return variables
+    plotted = [variable for fitted in fits for variable in (*fitted.xs, fitted.y_variable)]
+    plotted += [variable for variable in variables if variable.scatters]
+    used = {column.id for variable in plotted for column in (variable.column, *variable.inputs)}
+    used |= {fitted.part.columns.get(column_id, column_id) for fitted in fits for column_id in used}
+    labels = (v for v in variables if np.isnan(v.numbers[:MOST_ROWS]).all() and v.filled.any())
+    used |= {variable.column.id for variable in labels}
+    return [v for v in variables if v.column.id in used or v.column.id == table.split_by]
+
+
+def _cell(variable: Variable, row: int, conventions: Conventions) -> str:
+    """A reading takes the decimal mark of the report."""
+    text = cell_text(variable, row, conventions)
+    if variable.column.is_calculated or np.isnan(number := variable.column.cells.numbers[row]):
+        return text
+    mark, other = (",", ".") if conventions.decimal == "comma" else (".", ",")
+    return numbers.respell(text, number, mark) if other in text else text
 
 
 def _definitions(variable: Variable) -> Iterator[str]:

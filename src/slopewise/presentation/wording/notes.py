@@ -11,7 +11,7 @@ from slopewise.errors import Problem
 from slopewise.maths.fits.diagnostics import LEVEL
 from slopewise.maths.fits.fit import Obstacle, is_worse_than_the_mean
 from slopewise.presentation.wording.rounding import counted, number
-from slopewise.presentation.wording.text_line import Deed, Offer, TextLine
+from slopewise.presentation.wording.text_line import Deed, Offer, TextLine, advice
 
 _OBSTACLES: dict[Obstacle, str] = {
     "negative base": "raises a negative base to a power, which has no value",
@@ -62,7 +62,7 @@ def why_no_fit(fitted: Unsolved) -> str:
         where = f"At {x} = {number(fit.at, 6)}"
         return f"{where} the model {_OBSTACLES[fit.obstacle]}. Leave such rows out, or change it."
     which = [fitted.xs[j].name if fit.cause == "collinear" else free[j] for j in fit.which]
-    advice = "Check the model, or give starting values."
+    remedy = "Check the model, or give starting values."
     return {
         "few points": (
             f"This model has {len(free)} parameters, so it needs at least that many points."
@@ -73,8 +73,8 @@ def why_no_fit(fitted: Unsolved) -> str:
         "undetermined": (
             f"These data cannot determine {listed(which)}. Fix a value, or simplify the model."
         ),
-        "not converged": f"The fit did not converge, so there is no answer. {advice}",
-        "undefined": f"The model is undefined or overflows at some {x}. {advice}",
+        "not converged": f"The fit did not converge, so there is no answer. {remedy}",
+        "undefined": f"The model is undefined or overflows at some {x}. {remedy}",
         "stopped": "The fit was stopped. It starts again with the next change.",
     }[fit.cause]
 
@@ -109,7 +109,7 @@ def method_text(fitted: Solved) -> str:
         return f"Ordinary least squares. The uncertainties come from {drift}."
     if not fit.dof:
         points = {1: "one point", 2: "two points"}.get(fit.n, f"{fit.n} points")
-        return f"With only {points} the uncertainty is unknown. Add more to find it."
+        return f"With only {points} the uncertainty is unknown."
     if fitted.is_level:
         alike = "The values are all equal, so there is no scatter to give an uncertainty."
         return alike if fit.exact else "The uncertainty of the mean is its standard error, s.d./√n."
@@ -129,7 +129,8 @@ def fit_notes(outcome: Outcome, *, briefly: bool = False) -> Iterator[TextLine]:
     weighted = fitted.weighting.method != "ordinary"
     usual = not weighted and fit.dof and not fit.exact
     offer = Offer("Don't weight", Deed.TOGGLE_WEIGHTS) if weighted else None
-    yield TextLine("method" if usual else "note", method_text(fitted), offer=offer)
+    method = TextLine("method" if usual else "note", method_text(fitted), offer=offer)
+    yield method if fit.dof or weighted else method.advising("Add more points to find it.")
     yield from _unused_bars(fitted)
     if isinstance(fitted.solver, CurveSolver) and fitted.solver.origin is not None:
         x = f"{fitted.xs[0].name} = {number(fitted.solver.origin, 14)}"
@@ -157,7 +158,7 @@ def fit_notes(outcome: Outcome, *, briefly: bool = False) -> Iterator[TextLine]:
     if common := sorted({name for p in outcome.parameters for name in p.shares if name}):
         text = f"The uncertainty of {listed(common)} is common to all rows, and is included."
         yield TextLine("note", text)
-    yield from (TextLine("look", text) for text in _second_look(outcome))
+    yield from (advice("look", text) for text in _second_look(outcome))
 
 
 def worse_than_the_mean(fitted: Solved) -> Iterator[TextLine]:
@@ -168,7 +169,9 @@ def worse_than_the_mean(fitted: Solved) -> Iterator[TextLine]:
     )
     if not can_be_level and is_worse_than_the_mean(fit, fitted.y):
         y = fitted.y_variable.name
-        yield TextLine("look", f"This model fits worse than the plain mean of {y}. Check it.")
+        yield TextLine("look", f"This model fits worse than the plain mean of {y}.").advising(
+            "Check it."
+        )
 
 
 def _unused_bars(fitted: Fitted) -> Iterator[TextLine]:
@@ -182,7 +185,7 @@ def _unused_bars(fitted: Fitted) -> Iterator[TextLine]:
     extremes = Offer("Draw the steepest and shallowest lines", Deed.DRAW_EXTREMES)
     offer_extremes = fitted.is_straight and "extremes" not in fitted.series.compare
     reasons = {
-        "off": (f"{drawn}, as you chose.", Offer("Weight by them", Deed.TOGGLE_WEIGHTS)),
+        "off": (f"{drawn}, by choice.", Offer("Weight by them", Deed.TOGGLE_WEIGHTS)),
         "x alone": (f"{drawn}, because {y} has none.", None),
         "missing": (f"{drawn}, because {y} has none, or 0, in {rows.in_words()}.", None),
         "few repeats": (
@@ -217,15 +220,14 @@ def _verdict(fitted: Solved, p: float, *, briefly: bool) -> TextLine:
         exact = _taken_as_exact(fitted)
         were = "was" if len(exact) == 1 else "were"
         cause = f" {listed(exact)} {were} taken as exact." if exact else ""
-        advice = "The uncertainties come from the scatter instead."
+        instead = "The uncertainties come from the scatter instead."
         return TextLine(
-            "look", f"{start}: the error bars are too small for the scatter.{cause} {advice}"
+            "look", f"{start}: the error bars are too small for the scatter.{cause} {instead}"
         )
     if p > 1 - LEVEL:
-        return TextLine(
-            "look",
-            f"{start}: the error bars are too large for the scatter. An error that is the same in "
-            "every row, such as a calibration, belongs in a constant and not in the bars.",
+        return TextLine("look", f"{start}: the error bars are too large for the scatter.").advising(
+            "An error that is the same in every row, such as a calibration, "
+            "belongs in a constant and not in the bars."
         )
     return TextLine("note", f"{start}: the scatter matches the error bars.")
 

@@ -25,7 +25,7 @@ def spread_lines(fitted: Solved, rule: Rule) -> Iterator[TextLine]:
         shown = rounded_to(error, error, rule) if error else "0"
         if fitted.series.model.text != "poisson":
             yield TextLine("answer", with_unit(shown, unit), "standard error")
-    yield TextLine("answer", f"{count:,}", "n")
+    yield TextLine("answer", str(count), "n")
 
 
 def distribution_lines(fitted: Solved, found: Distribution) -> Iterator[TextLine]:

@@ -13,7 +13,7 @@ from slopewise.analysis.readings import X_INTERCEPT, ReadValue
 from slopewise.analysis.results import Agreement, Answer
 from slopewise.document import models
 from slopewise.document.defaults import lone_column
-from slopewise.document.document import Rule
+from slopewise.document.document import Conventions, Rule
 from slopewise.document.series import ReadOff
 from slopewise.errors import Problem
 from slopewise.maths.fits.fit import Fit
@@ -49,7 +49,7 @@ from slopewise.presentation.wording.rounding import (
 )
 from slopewise.presentation.wording.row_notes import row_notes
 from slopewise.presentation.wording.runs import runs_lines
-from slopewise.presentation.wording.text_line import Deed, Offer, TextLine
+from slopewise.presentation.wording.text_line import Deed, Offer, TextLine, advice, localised_lines
 from slopewise.presentation.wording.unknowns import unknown_lines
 
 
@@ -64,8 +64,8 @@ def series_lines(analysis: GraphAnalysis, series_id: int) -> list[TextLine]:
         runs_lines(analysis, series) if first.fitted.part.key else fit_lines(analysis, first)
     )
     if len(analysis.by_series) > 1 or series.name:
-        return [TextLine("heading", series_name(analysis, first.fitted)), *lines]
-    return lines
+        lines.insert(0, TextLine("heading", series_name(analysis, first.fitted)))
+    return localised_lines(lines, analysis.document.conventions)
 
 
 def quantities(outcome: Outcome) -> list[Quantity]:
@@ -95,6 +95,27 @@ def _named(quantity: Quantity, outcome: Outcome) -> str:
     return ", ".join(filter(None, [quantity.name, outcome.fitted.part.label]))
 
 
+def quoted(answer: Answer, rule: Rule) -> TextLine:
+    """With the uncertainty from the extreme lines, if they are drawn."""
+    return (by_extremes(answer.quantity, answer.by_extremes, rule) or answer_lines(answer, rule))[0]
+
+
+def to_quote(outcome: Outcome, conventions: Conventions) -> list[TextLine]:
+    """What the lab is likely to be for: a result, or else what is read off or fitted."""
+    rule, fitted = conventions.rounding, outcome.fitted
+    answers = [answer for answer in outcome.answers if isinstance(answer, Answer)]
+    for answer in ([one for one in answers if one.agreement] or answers)[-1:]:
+        return [quoted(answer, rule)]
+    if not isinstance(fitted, Solved):
+        return []
+    if len(fitted.series.readings) == len(readings(outcome)) == 1:
+        return [reading_line(fitted, fitted.series.readings[0], readings(outcome)[0], rule)]
+    names = fitted.solver.nonlinear or ("slope", "mean")
+    found = [one for one in outcome.parameters if one.name in names][:3]
+    widest = [line for line in extreme_lines(outcome, conventions) if line.label == "slope"]
+    return widest or [TextLine("answer", quantity_text(one, rule), one.name) for one in found]
+
+
 def mean_point_name(fit: Fit) -> str:
     return "mean point" if fit.weights is None else "weighted mean"
 
@@ -114,9 +135,9 @@ def answer_lines(answer: Answer, rule: Rule) -> list[TextLine]:
         why = "it combines fits that share readings, and so are not independent"
         lines.append(TextLine("look", f"{found.name} is given no uncertainty: {why}."))
     if remark := unknown_unit(found.name, answer.meaning):
-        lines.append(TextLine("note", remark))
+        lines.append(advice("note", remark))
     if answer.agreement:
-        lines.append(TextLine("note", _agreement(found, answer.agreement)))
+        lines.append(_agreement(found, answer.agreement))
     lines += by_extremes(found, answer.by_extremes, rule)
     if answer.agreement and answer.by_extremes:
         inside = abs(found.value - answer.agreement.accepted) <= answer.by_extremes
@@ -159,7 +180,7 @@ def fit_lines(analysis: GraphAnalysis, outcome: Outcome) -> Iterator[TextLine]:
         offer = None
         if lone := lone_column(analysis.document, fitted.series):
             offer = Offer(f"Mean and histogram of {lone.name}", Deed.LONE_COLUMN)
-        yield TextLine("note", why_no_fit(fitted), offer=offer)
+        yield advice("note", why_no_fit(fitted))._replace(offer=offer)
         yield from row_notes(fitted)
         return
     if isinstance(fitted, Plotted):
@@ -197,24 +218,28 @@ def _asked(outcome: Outcome, rule: Rule) -> Iterator[TextLine]:
     series = outcome.fitted.series
     for result, answer in zip(series.results, outcome.answers, strict=False):
         if isinstance(answer, Problem):
-            first, rest = TextLine("look", f"{result.name} cannot be calculated. {answer}"), []
+            first, rest = (
+                TextLine("look", f"{result.name} cannot be calculated.").advising(str(answer)),
+                [],
+            )
         else:
             first, *rest = answer_lines(answer, rule)
         yield from (first._replace(offer=Offer("Edit", Deed.RESULT, result)), *rest)
     for asked, found in zip(series.readings, outcome.readings, strict=True):
         if isinstance(found, Problem):
-            lines = [TextLine("look", f"Nothing can be read off at {asked.text}. {found}")]
+            lines = [
+                TextLine("look", f"Nothing can be read off at {asked.text}.").advising(str(found))
+            ]
         else:
             lines = [reading_line(outcome.fitted, asked, one, rule) for one in found]
         yield from (line._replace(offer=Offer("Edit", Deed.READ_OFF, asked)) for line in lines)
     if any(reading.discordant for reading in readings(outcome)):
-        yield TextLine(
-            "look", "Those repeats differ far more than the points scatter. Are they one sample?"
-        )
+        text = "Those repeats differ far more than the points scatter."
+        yield TextLine("look", text).advising("Are they one sample?")
     if any(reading.fewer_repeats for reading in readings(outcome)):
         repeats = outcome.fitted.y_variable.repeats
         text = f"Each standard is a mean of {repeats}, so a value from fewer readings is less sure."
-        yield TextLine("note", f"{text} Give all its repeats, with ; between them.")
+        yield TextLine("note", text).advising("Give all its repeats, with ; between them.")
     if any(reading.borrowed for reading in readings(outcome)):
         yield TextLine(
             "note", "A reading given without ± takes the uncertainty of the nearest standards."
@@ -232,7 +257,7 @@ def _constants_not_picked(analysis: GraphAnalysis, outcome: Outcome) -> Iterator
             yield TextLine("note", describe_constant(constant))
 
 
-def _agreement(found: Quantity, agreement: Agreement) -> str:
+def _agreement(found: Quantity, agreement: Agreement) -> TextLine:
     accepted = with_unit(number(agreement.accepted, 6), found.unit)
     gaps = []
     if agreement.percent is not None:
@@ -241,10 +266,11 @@ def _agreement(found: Quantity, agreement: Agreement) -> str:
             f"{'below' if agreement.percent < 0 else 'above'} it"
         )
     if agreement.distance is None:
-        return (
+        return TextLine(
+            "note",
             f"{found.name} has no uncertainty by which to judge it against {accepted}"
             + "".join(f": it is {gap}" for gap in gaps)
-            + "."
+            + ".",
         )
     if found.plus_minus_misleads:
         gaps.append(f"{'inside' if agreement.agrees else 'outside'} its 95% interval")
@@ -257,17 +283,18 @@ def _agreement(found: Quantity, agreement: Agreement) -> str:
     power = (
         math.log10(abs(found.value / agreement.accepted)) if found.value * agreement.accepted else 0
     )
-    hint = ""
+    line = TextLine("note", f"{found.name} {verdict} {accepted}: it is {' and '.join(gaps)}.")
     if not agreement.agrees and abs(power) > 1.5 and abs(power - round(power)) < 0.06:
-        hint = f" That is a factor of about {number(10 ** abs(round(power)))}: check the units."
-    return f"{found.name} {verdict} {accepted}: it is {' and '.join(gaps)}.{hint}"
+        factor = number(10 ** abs(round(power)))
+        return line.advising(f"That is a factor of about {factor}: check the units.")
+    return line
 
 
 def _log_notes(analysis: GraphAnalysis, fitted: Fitted) -> Iterator[TextLine]:
     graph = analysis.graph
     if graph.y.log and fitted.series.model == models.LINE:
         model = "Power law" if graph.x.log else "Exponential"
-        yield TextLine(
+        yield advice(
             "note", f"A straight line bends on this axis. {model} is the model that looks straight."
         )
     if graph.x.log or graph.y.log:
@@ -282,7 +309,7 @@ def _log_notes(analysis: GraphAnalysis, fitted: Fitted) -> Iterator[TextLine]:
 def _statistics(fitted: Solved) -> Iterator[tuple[str, str]]:
     fit, unit = fitted.fit, fitted.y_variable.unit
     yield mean_point_name(fit), mean_point_text(fitted)
-    yield "n", f"{fit.n:,}"
+    yield "n", str(fit.n)
     if fit.r_squared is not None:
         if fitted.series.model == models.LINE and fit.r_squared >= 0:
             yield "r", near_one(math.copysign(math.sqrt(fit.r_squared), fit.values[-1]))

@@ -1,87 +1,91 @@
-"""The caption, the results and the table as HTML, which word processors paste, and as LaTeX."""
+"""The results and the table as HTML, which word processors paste, and as LaTeX."""
 
 import html
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from itertools import groupby
 
 from slopewise.presentation.wording.data_table import DataTable
-from slopewise.presentation.wording.text_line import TextLine, as_text
-from slopewise.presentation.working.markup import latex_text
+from slopewise.presentation.wording.notation import Spans, as_html, of_name, of_prose, plain
+from slopewise.presentation.wording.text_line import TextLine
+from slopewise.presentation.working.markup import latex_spans
 from slopewise.presentation.working.page import latex_table
 
-_LOOKS = {
-    "heading": "font-weight:600; margin-top:10px; text-decoration:underline",
-    "equation": "font-size:large; font-weight:600",
-    "answer": "font-size:large",
-    "look": "font-style:italic",
-}
+Names = frozenset[str]
 
 
-def lines_html(lines: Iterable[TextLine], link: Callable[[TextLine], str] = lambda _: "") -> str:
+def line_spans(line: TextLine, names: Names) -> Spans:
+    if line.kind in ("equation", "heading"):
+        return of_name(line.text)
+    label = (*of_name(line.label), *plain(" = ")) if line.label else ()
+    return (*label, *of_prose(line.text, names))
+
+
+def lines_html(lines: Iterable[TextLine], names: Names) -> str:
     parts = []
     for kind, group in groupby(lines, lambda line: line.kind):
-        if kind in ("detail", "table"):
-            rows = [
-                [line.label, line.text] if line.label else line.text.split("\t") for line in group
-            ]
-            parts.append(
-                html_table(rows[0], rows[1:], narrow=True) if kind == "table" else _pairs(rows)
-            )
-            continue
-        for line in group:
-            # A value stays with its uncertainty and its power of ten when the line wraps.
-            text = (
-                html.escape(line.text)
-                .replace(" ± ", "&nbsp;±&nbsp;")
-                .replace(" × 10", "&nbsp;×&nbsp;10")
-            )
-            body = f"{html.escape(line.label)} = <b>{text}</b>" if line.label else text
-            span = f'<span style="{_LOOKS.get(kind, "")}">{body}</span>'
-            above = 10 if kind == "heading" else 0
-            parts.append(f'<p style="margin:{above}px 0 7px 0">{span}{link(line)}</p>')
+        if kind == "table":
+            head, *rows = (line.text.split("\t") for line in group)
+            parts.append(html_table(head, rows))
+        elif kind == "detail":
+            parts.append(pairs_html(group, names))
+        else:
+            tag = "b" if kind in ("heading", "equation") else "span"
+            parts += (f"<p><{tag}>{as_html(line_spans(one, names))}</{tag}></p>" for one in group)
     return "".join(parts)
 
 
-def html_table(head: Sequence[str], rows: Iterable[Sequence[str]], *, narrow: bool = False) -> str:
-    def row(cells: Sequence[str], tag: str) -> str:
-        opening = f'<{tag} align="right" style="white-space:nowrap">'
-        texts = (html.escape(cell) for cell in cells)
-        if narrow and tag == "th":  # a unit goes under its name
-            texts = (re.sub(r" (?=/ |\()", "<br>", text, count=1) for text in texts)
-        return f"<tr>{''.join(f'{opening}{text}</{tag}>' for text in texts)}</tr>"
+def value_html(text: str, names: Names) -> str:
+    """A value stays with its uncertainty and its power of ten when the line wraps."""
+    printed = as_html(of_prose(text, names))
+    return printed.replace(" ± ", "&nbsp;±&nbsp;").replace(" × 10", "&nbsp;×&nbsp;10")
 
+
+def pairs_html(lines: Iterable[TextLine], names: Names) -> str:
+    rows = (
+        f"<tr><td>{as_html(of_name(line.label))}&nbsp;&nbsp;</td>"
+        f"<td>{value_html(line.text, names)}</td></tr>"
+        for line in lines
+    )
+    return f'<table cellspacing="2" style="margin:4px 0">{"".join(rows)}</table>'
+
+
+def html_table(head: Sequence[str], rows: Iterable[Sequence[str]], *, narrow: bool = False) -> str:
+    """If it is `narrow`, a unit goes under its name."""
+
+    def row(cells: Iterable[str], tag: str) -> str:
+        opening = f'<{tag} align="right" style="white-space:nowrap">'
+        return f"<tr>{''.join(f'{opening}{cell}</{tag}>' for cell in cells)}</tr>"
+
+    headings = [as_html(of_name(cell)) for cell in head]
+    if narrow:
+        headings = [re.sub(r" (?=/ |\()", "<br>", text, count=1) for text in headings]
     look = "border-collapse:collapse; border-color:#999; margin:6px 0"
-    body = row(head, "th") + "".join(row(cells, "td") for cells in rows)
+    body = row(headings, "th") + "".join(row(map(html.escape, cells), "td") for cells in rows)
     return f'<table border="1" cellspacing="0" cellpadding="3" style="{look}">{body}</table>'
 
 
-def table_html(table: DataTable) -> str:
-    return html_table(table.head, table.rows) + f"<p>{html.escape(' '.join(table.notes))}</p>"
+def table_html(table: DataTable, names: Names) -> str:
+    notes = as_html(of_prose(" ".join(table.notes), names))
+    return f"{html_table(table.head, table.rows)}<p>{notes}</p>"
 
 
-def table_latex(table: DataTable) -> str:
-    body = latex_table([latex_text(cell) for cell in table.head], table.rows)
-    return f"{body}\n\n{latex_text(' '.join(table.notes))}".strip()
+def table_latex(table: DataTable, names: Names) -> str:
+    notes = latex_spans(of_prose(" ".join(table.notes), names))
+    return f"{_latex_table(table.head, table.rows)}\n\n{notes}".strip()
 
 
-def lines_latex(lines: Iterable[TextLine]) -> str:
+def lines_latex(lines: Iterable[TextLine], names: Names) -> str:
     parts = []
     for kind, group in groupby(lines, lambda line: line.kind):
-        texts = [as_text([line]) for line in group]
         if kind == "table":
-            head, *rows = (text.split("\t") for text in texts)
-            parts.append(latex_table([latex_text(cell) for cell in head], rows))
+            head, *rows = (line.text.split("\t") for line in group)
+            parts.append(_latex_table(head, rows))
         else:
-            parts += [
-                rf"\textbf{{{latex_text(t)}}}" if kind == "heading" else latex_text(t)
-                for t in texts
-            ]
+            texts = (latex_spans(line_spans(line, names)) for line in group)
+            parts += (rf"\textbf{{{text}}}" if kind == "heading" else text for text in texts)
     return "\n\n".join(parts)
 
 
-def _pairs(rows: list[list[str]]) -> str:
-    cells = (
-        f"<tr><td>{html.escape(a)}&nbsp;&nbsp;</td><td>{html.escape(b)}</td></tr>" for a, b in rows
-    )
-    return f'<table cellspacing="2" style="margin:6px 0">{"".join(cells)}</table>'
+def _latex_table(head: Sequence[str], rows: Sequence[Sequence[str]]) -> str:
+    return latex_table([latex_spans(of_name(cell)) for cell in head], rows)

@@ -52,6 +52,16 @@ def rounded_to(value: float, uncertainty: float, rule: Rule = "two") -> str:
     return _plain(middle, power) + times_ten(power) if middle or not power else "0"
 
 
+def in_a_column(value: float, spread: float, place: int, largest: float) -> str:
+    """To this place, with the power of ten of the column's `largest`. A spread of 0 is left out."""
+    power = _power(as_decimal(largest).adjusted(), place) if largest else 0
+    text = _plain(to_place(value, place), power)
+    if spread:
+        shown = to_place(spread, place) or to_place(spread, as_decimal(spread).adjusted())
+        text = f"{text} ± {_plain(shown, power)}"
+    return (f"({text})" if spread and power else text) + times_ten(power)
+
+
 def last_place(uncertainty: float, rule: Rule) -> int:
     """The power of ten to which a value with this uncertainty is rounded."""
     return int(_pair(0, uncertainty, rule)[1].as_tuple().exponent)

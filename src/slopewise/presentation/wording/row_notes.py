@@ -16,7 +16,7 @@ from slopewise.presentation.wording.notes import listed
 from slopewise.presentation.wording.quantities import range_text
 from slopewise.presentation.wording.questions import unknown_unit
 from slopewise.presentation.wording.rounding import counted
-from slopewise.presentation.wording.text_line import Deed, Offer, TextLine
+from slopewise.presentation.wording.text_line import Deed, Offer, TextLine, advice
 
 
 def row_notes(fitted: Fitted, *, unknowns_listed: bool = False) -> Iterator[TextLine]:
@@ -65,16 +65,19 @@ def row_notes(fitted: Fitted, *, unknowns_listed: bool = False) -> Iterator[Text
         titled = 0 in rows and all(c.is_entered and c.cells.text[0][:1].isalpha() for c in inputs)
         titled &= bool(inputs) and not fitted.part.key
         offer = Offer("Use row 1 as headings", Deed.PROMOTE_FIRST_ROW) if titled else None
-        yield TextLine("note", text + _example(variables, wanting, fitted.part), offer=offer)
+        example = _example(variables, wanting, fitted.part).strip()
+        yield TextLine("note", text, offer=offer).advising(example)
     for variable in variables:
         if variable.calculation and (
             example := _example([variable], ~np.isnan(variable.numbers), fitted.part)
         ):
-            yield TextLine("look", f"A repeat is missing from {variable.name}.{example}")
+            yield TextLine("look", f"A repeat is missing from {variable.name}.").advising(
+                example.strip()
+            )
         if variable.calculation and (remark := unknown_unit(variable.name, variable.calculation)):
-            yield TextLine("note", remark)
+            yield advice("note", remark)
         if variable.problem and not variable.is_broken:
-            yield TextLine("look", f"The uncertainty of {variable.name}: {variable.problem}")
+            yield advice("look", f"The uncertainty of {variable.name}: {variable.problem}")
         if variable.column.values.note:
             yield TextLine("note", f"{variable.name} {variable.column.values.note}.")
 

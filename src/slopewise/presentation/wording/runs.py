@@ -22,7 +22,7 @@ from slopewise.presentation.wording.notes import fit_notes, listed, why_no_fit, 
 from slopewise.presentation.wording.quantities import bare_text, quantity_text, range_text
 from slopewise.presentation.wording.rounding import counted, near_one, number
 from slopewise.presentation.wording.row_notes import row_notes
-from slopewise.presentation.wording.text_line import Deed, Offer, TextLine, table_line
+from slopewise.presentation.wording.text_line import Deed, Offer, TextLine, advice, table_line
 from slopewise.presentation.wording.unknowns import unknown_lines
 
 MOST_NAMED_RUNS = 12
@@ -100,7 +100,7 @@ def _statistics(series: Series, runs: Sequence[Outcome]) -> Iterator[TableColumn
     elif any(fits):
         yield "R²", [near_one(f.r_squared) if f and f.r_squared is not None else "–" for f in fits]
     if isinstance(series.model, models.Level | models.NoModel):
-        yield "n", [f"{len(one.fitted.rows):,}" for one in runs]
+        yield "n", [str(len(one.fitted.rows)) for one in runs]
 
 
 def _unlabelled(analysis: GraphAnalysis, series: Series) -> Iterator[TextLine]:
@@ -140,16 +140,16 @@ def run_remarks(analysis: GraphAnalysis, series: Series) -> Iterator[TextLine]:
     looks = [line for line in particular if line.kind == "look"]
     yield from (line for line in particular if line not in looks[_MOST_REMARKS:])
     if more := len(looks[_MOST_REMARKS:]):
-        yield TextLine("look", f"There are {more} more such remarks.")
+        yield advice("look", f"There are {more} more such remarks.")
 
 
 def _about_one(outcome: Outcome, series: Series, unknowns_listed: bool) -> Iterator[TextLine]:
     fitted = outcome.fitted
     if isinstance(fitted, Unsolved):
-        yield TextLine("note", why_no_fit(fitted))
+        yield TextLine("note", "There is no fit.").advising(why_no_fit(fitted))
     for result, answer in zip(series.results, outcome.answers, strict=False):
         if isinstance(answer, Problem):
-            yield TextLine("note", f"{result.name} cannot be calculated. {answer}")
+            yield TextLine("note", f"{result.name} cannot be calculated.").advising(str(answer))
         elif answer.agreement:
             verdict = "agrees" if answer.agreement.agrees else "does not agree"
             yield TextLine("note", f"{result.name} {verdict} with {result.accepted}.")

@@ -3,11 +3,14 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 from enum import Enum, auto
+from functools import partial
 from typing import Literal, NamedTuple
 
 from slopewise.document.column import Column
+from slopewise.document.document import Conventions
 from slopewise.document.models import Histogram
 from slopewise.document.series import ReadOff, Result
+from slopewise.presentation.wording.notation import localised
 
 
 class Deed(Enum):
@@ -54,10 +57,24 @@ class TextLine(NamedTuple):
     label: str = ""
     offer: Offer | None = None
     """A link that the window adds."""
+    advice: str = ""
+    """The end of `text`, or all of it, that speaks to the student. No report has it."""
+
+    def advising(self, advice: str) -> "TextLine":
+        return self._replace(text=f"{self.text} {advice}".strip(), advice=advice)
 
 
 def as_text(lines: Iterable[TextLine]) -> str:
     return "\n".join(f"{line.label} = {line.text}" if line.label else line.text for line in lines)
+
+
+def advice(kind: Literal["note", "look"], text: str) -> TextLine:
+    return TextLine(kind, text, advice=text)
+
+
+def for_a_report(lines: Iterable[TextLine]) -> list[TextLine]:
+    facts = (line._replace(text=line.text.removesuffix(line.advice).strip()) for line in lines)
+    return [line for line in facts if line.text and not line.text.endswith(":")]
 
 
 def sentences(lines: Iterable[TextLine]) -> list[str]:
@@ -66,3 +83,13 @@ def sentences(lines: Iterable[TextLine]) -> list[str]:
 
 def table_line(cells: Iterable[str]) -> TextLine:
     return TextLine("table", "\t".join(" ".join(cell.split()) for cell in cells))
+
+
+def localised_lines(lines: list[TextLine], conventions: Conventions) -> list[TextLine]:
+    if conventions.decimal == "point":
+        return lines
+    own = partial(localised, conventions=conventions)
+    return [
+        line._replace(text=own(line.text), label=own(line.label), advice=own(line.advice))
+        for line in lines
+    ]

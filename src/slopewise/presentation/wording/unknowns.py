@@ -8,7 +8,7 @@ from slopewise.document.document import Conventions
 from slopewise.presentation.wording.data_table import heading_text
 from slopewise.presentation.wording.notes import listed
 from slopewise.presentation.wording.quantities import bare_text
-from slopewise.presentation.wording.text_line import TextLine, table_line
+from slopewise.presentation.wording.text_line import TextLine, advice, table_line
 
 
 def unknown_lines(
@@ -16,7 +16,7 @@ def unknown_lines(
 ) -> Iterator[TextLine]:
     x, y, samples = fitted.xs[0].name, fitted.y_variable.name, unknowns.samples
     if not samples:
-        yield TextLine("note", f"For an unknown, add a row with its {y}, and leave its {x} empty.")
+        yield advice("note", f"For an unknown, add a row with its {y}, and leave its {x} empty.")
         return
     filled = [i for i in range(len(unknowns.columns)) if not i or any(s.values[i] for s in samples)]
     yield table_line(["unknown", *(heading_text(unknowns.columns[i], conventions) for i in filled)])

@@ -1,6 +1,7 @@
 r"""Formulas as a little markup, which becomes plain text, LaTeX, or boxes on screen.
 
-It is Unicode text with \frac{a}{b}, \sqrt{a}, \bar{a}, ^{a}, _{a} and \text{words}.
+It is Unicode text with \frac{a}{b}, \sqrt{a}, \bar{a}, ^{a}, _{a}, \text{words} and
+\name{V_C}.
 """
 
 import re
@@ -9,12 +10,14 @@ from typing import NamedTuple
 from urllib.parse import quote, unquote
 
 from slopewise.maths.units.spelling import plain_spelling, superscript
+from slopewise.presentation.wording.notation import Span, Spans, of_name
 
-_TOKEN = re.compile(r"\\(?:frac|sqrt|bar|text)\{|[_^]\{|\}\{?|[^\\_^{}]+")
+_TOKEN = re.compile(r"\\(?:frac|sqrt|bar|text|name)\{|[_^]\{|\}\{?|[^\\_^{}]+")
 _SYMBOLS = {
     "Σ": r"\sum ", "∂": r"\partial ", "Δ": r"\Delta ", "·": r"\cdot ", "×": r"\times ",
     "−": "-", "±": r"\pm ", "χ": r"\chi ", "≠": r"\neq ", "π": r"\pi ", "…": r"\dots ",
-    "≈": r"\approx ", "ⁿ": "^{n}",
+    "≈": r"\approx ", "†": r"\dagger ", "→": r"\to ", "≤": r"\leq ", "≥": r"\geq ", "∞": r"\infty ",
+    "ο": "o", "ⁿ": "^{n}",
 }  # fmt: skip
 _ESCAPES = {c: "\\" + c for c in "&%$#_{}"} | {
     "\\": r"\textbackslash{}", "^": r"\textasciicircum{}", "~": r"\textasciitilde{}",
@@ -49,7 +52,24 @@ Node = str | Group
 
 def literal(text: str) -> str:
     """The student's own text, whatever it holds."""
-    return rf"\text{{{quote(text, safe=' ').replace('_', '%5F')}}}"
+    return rf"\text{{{quote(text, safe=' ', errors='replace').replace('_', '%5F')}}}"
+
+
+def symbol(name: str) -> str:
+    """The name of a quantity, which is printed with its subscripts and Greek letters."""
+    return literal(name).replace("text", "name", 1)
+
+
+def spelled_out(markup: str) -> str:
+    """With each name as the markup that prints it."""
+
+    def printed(span: Span) -> str:
+        text = span.text if span.italic else literal(span.text)
+        return {"sub": f"_{{{text}}}", "sup": f"^{{{text}}}"}.get(span.shift, text)
+
+    return re.sub(
+        r"\\name\{(.*?)\}", lambda one: "".join(map(printed, of_name(unquote(one[1])))), markup
+    )
 
 
 def frac(top: object, bottom: object) -> str:
@@ -95,15 +115,34 @@ def as_plain(markup: str) -> str:
 
 
 def as_latex(markup: str) -> str:
-    return _latex(parse(markup))
+    return _latex(parse(spelled_out(markup)))
 
 
 def latex_text(text: str) -> str:
     """Ordinary text for LaTeX, with its symbols in maths mode and its commands defused."""
-    text = re.sub("(.)\u0304", "\0\\1", text)
-    text = "".join(f"${_MATHS[c].strip()}$" if c in _MATHS else _ESCAPES.get(c, c) for c in text)
-    text = _RAISED.sub(lambda run: f"$^{{{plain_spelling(run[0])[1:]}}}$", text)
-    return re.sub("\0(.)", r"$\\bar{\1}$", text).replace("$$", "${}$").replace("${}$", "")
+
+    def defused(found: re.Match[str]) -> str:
+        if found["raised"]:
+            return (
+                rf"\textsuperscript{{{latex_text(plain_spelling(found[0])[1:].replace('-', '−'))}}}"
+            )
+        if found["barred"]:
+            return rf"\ensuremath{{\bar{{{found['barred']}}}}}"
+        if found[0] in _MATHS:
+            return rf"\ensuremath{{{_MATHS[found[0]].strip()}}}"
+        return _ESCAPES.get(found[0], found[0] if found[0].isprintable() else " ")
+
+    pattern = rf"(?s)(?P<raised>{_RAISED.pattern})|(?P<barred>[A-Za-z])\u0304|."
+    return re.sub(pattern, defused, text)
+
+
+def latex_spans(spans: Spans) -> str:
+    parts = []
+    for span in spans:
+        text = rf"\textit{{{latex_text(span.text)}}}" if span.italic else latex_text(span.text)
+        script = {"sub": "textsubscript", "sup": "textsuperscript"}.get(span.shift)
+        parts.append(rf"\{script}{{{text}}}" if script else text)
+    return "".join(parts)
 
 
 def _plain(nodes: list[Node]) -> str:
@@ -134,10 +173,16 @@ def _latex(nodes: list[Node]) -> str:
     for node in nodes:
         if isinstance(node, str):
             text = _RAISED.sub(lambda run: f"^{{{plain_spelling(run[0])[1:]}}}", node)
-            out += "".join(_MATHS.get(c, c) for c in text)
+            text = "{}" + text if text.startswith("^") and re.search(r"\^\{.*\}$", out) else text
+            out += "".join(_MATHS.get(c, c) for c in re.sub(r"(?<=\d),(?=\d)", "{,}", text))
         elif node.kind == "text":
             out += rf"\text{{{latex_text(_plain(node.parts[0]))}}}"
         else:
             command = {"bar": r"\overline", "^": "^", "_": "_"}.get(node.kind, "\\" + node.kind)
-            out += command + "".join(f"{{{_latex(part)}}}" for part in node.parts)
+            is_second_script = node.kind in "^_" and re.search(r"[_^]\{.*\}$", out)
+            out += (
+                ("{}" if is_second_script else "")
+                + command
+                + "".join(f"{{{_latex(part)}}}" for part in node.parts)
+            )
     return out

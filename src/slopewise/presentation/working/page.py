@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from slopewise.document.document import Conventions
+from slopewise.presentation.wording.notation import localised
 from slopewise.presentation.working.markup import as_latex, as_plain, latex_text
 
 
@@ -27,6 +29,19 @@ class Page(NamedTuple):
 
 def step(sentence: str, *formulas: str) -> Step:
     return Step(sentence, formulas)
+
+
+def localised_page(page: Page, conventions: Conventions) -> Page:
+    def own(texts: Sequence[str]) -> list[str]:
+        return [localised(text, conventions) for text in texts]
+
+    parts = [
+        Step(localised(part.sentence, conventions), own(part.formulas))
+        if isinstance(part, Step)
+        else TermTable(part.head, list(map(own, part.rows)))
+        for part in page.parts
+    ]
+    return page._replace(parts=parts)
 
 
 def page_text(page: Page) -> str:

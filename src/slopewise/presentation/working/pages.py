@@ -7,15 +7,22 @@ from functools import partial
 from slopewise.analysis.analysis import GraphAnalysis
 from slopewise.analysis.fitted import Plotted, Solved, Unsolved
 from slopewise.analysis.outcome import Outcome
+from slopewise.analysis.results import Answer
 from slopewise.analysis.variables import Variables
 from slopewise.document import models
 from slopewise.document.document import Rule
 from slopewise.presentation.wording.notes import plotted_text, why_no_fit
 from slopewise.presentation.wording.rounding import number
 from slopewise.presentation.working import line_routes, origin_routes, other_fits
+from slopewise.presentation.working.final_results import (
+    EXTREMES,
+    extremes_page,
+    result_page,
+    result_title,
+)
 from slopewise.presentation.working.markup import frac
 from slopewise.presentation.working.other_fits import to_quote
-from slopewise.presentation.working.page import Page, Step, step
+from slopewise.presentation.working.page import Page, Step, localised_page, step
 from slopewise.presentation.working.propagation import can_be_shown, propagation, propagation_title
 from slopewise.presentation.working.sums import Sums, is_plain, precision
 
@@ -42,7 +49,25 @@ def pages(analysis: GraphAnalysis, index: int, row: int = 0) -> Pages:
     """Of one series. Propagation is shown for `row`."""
     outcome = analysis.series[index]
     variables = analysis.tables[outcome.fitted.part.table]
-    return routes(analysis, outcome) | propagations(variables, row)
+    found = (
+        routes(analysis, outcome) | conclusions(analysis, outcome) | propagations(variables, row)
+    )
+    return {title: partial(_made, make, analysis) for title, make in found.items()}
+
+
+def _made(make: Callable[[], Page], analysis: GraphAnalysis) -> Page:
+    return localised_page(make(), analysis.document.conventions)
+
+
+def conclusions(analysis: GraphAnalysis, outcome: Outcome) -> Pages:
+    """From its fit to the numbers that are handed in."""
+    found: Pages = {}
+    conventions = analysis.document.conventions
+    if {"steepest", "shallowest"} <= outcome.lines.keys():
+        found[EXTREMES] = partial(extremes_page, outcome, conventions)
+    for answer in (answer for answer in outcome.answers if isinstance(answer, Answer)):
+        found[result_title(answer)] = partial(result_page, outcome, answer, conventions)
+    return found
 
 
 def routes(analysis: GraphAnalysis, outcome: Outcome) -> Pages:
@@ -71,19 +96,22 @@ def propagations(variables: Variables, row: int) -> Pages:
 
 
 def all_pages(analysis: GraphAnalysis, route: str | None = None) -> list[Page]:
-    """Of every series, or its first run, by one route or all.
+    """Of every series, or its first run: by every route, or else by this one or its first.
 
     Propagation is for a table's first fitted row.
     """
     wanted: list[Callable[[], Page]] = []
     tables = dict(analysis.tables)
     for outcome, *_ in analysis.by_series.values():
-        wanted += [
-            make for title, make in routes(analysis, outcome).items() if route in (title, None)
-        ]
         if variables := tables.pop(outcome.fitted.series.table, None):
             wanted += propagations(variables, int(next(iter(outcome.fitted.rows), 0))).values()
-    return [make() for make in wanted]
+        ways = routes(analysis, outcome)
+        if route is None:
+            wanted += ways.values()
+        elif isinstance(outcome.fitted, Solved):
+            wanted.append(ways.get(route) or next(iter(ways.values())))
+        wanted += conclusions(analysis, outcome).values()
+    return [_made(make, analysis) for make in wanted]
 
 
 def _straight(title: str, route: Route, outcome: Outcome, rule: Rule) -> Page:

@@ -19,7 +19,7 @@ from slopewise.maths.formulas.tree import (
     substituted,
 )
 from slopewise.presentation.wording.rounding import as_factor, measured, number, with_unit
-from slopewise.presentation.working.markup import frac, literal, root
+from slopewise.presentation.working.markup import frac, literal, root, symbol
 from slopewise.presentation.working.page import Page, Step, step
 
 _n = partial(as_factor, digits=6)
@@ -57,13 +57,13 @@ def propagation(variables: Variables, variable: Variable, row: int) -> Page:
     assert variable.bars is not None
     if row >= len(variable.numbers) or np.isnan(variable.numbers[row] + variable.bars[row]):
         return Page(title, [step(f"Select a row in which {variable.name} has an uncertainty.")])
-    name, value, total = literal(variable.name), variable.numbers[row], variable.bars[row]
+    name, value, total = symbol(variable.name), variable.numbers[row], variable.bars[row]
     by_name = {other.name: other for other in variables}
     values = {n: v.numbers[row] for n, v in by_name.items()}
     values |= {n: constant.value for n, constant in variables.constants.items()}
     tree = variable.calculation.tree
-    digits = _digits_needed(tree, values, value)
-    symbols, numbers = (_markup(tree, given, digits) for given in ({}, values))
+    digits = digits_needed(tree, values, value)
+    symbols, numbers = (as_markup(tree, given, digits) for given in ({}, values))
     parts = [
         step(
             f"For row {row + 1}, work out the value.",
@@ -79,7 +79,7 @@ def propagation(variables: Variables, variable: Variable, row: int) -> Page:
             own, explained = _repeats(variables, source, row)
             parts += explained
         if own:
-            slope, u = frac(f"∂{name}", f"∂{literal(source.name)}"), f"u({literal(source.name)})"
+            slope, u = frac(f"∂{name}", f"∂{symbol(source.name)}"), f"u({symbol(source.name)})"
             terms.append(f"{slope}·{u}")
             sizes.append(_n(abs(part[row])))
             effect = f"{slope}·{u} = {_n(part[row] / own)}·{_n(own)} = {number(part[row], 5)}"
@@ -108,7 +108,7 @@ def _repeats(variables: Variables, source: Source, row: int) -> tuple[float, lis
     """The uncertainty of a mean of repeats, and how it is found."""
     trees = (variable.calculation.tree for variable in variables if variable.calculation)
     mean = next(m for tree in trees for m in calls(tree, "mean") if mean_name(m) == source.name)
-    count, u = variables.table.row_count, f"u({literal(source.name)})"
+    count, u = variables.table.row_count, f"u({symbol(source.name)})"
     own = float(np.broadcast_to(variables.scope.evaluate(mean).parts[source], count)[row])
     found = (np.broadcast_to(variables.scope.evaluate(r).value, count)[row] for r in mean.arguments)
     repeats = floats([value for value in found if not np.isnan(value)])
@@ -125,7 +125,7 @@ def _repeats(variables: Variables, source: Source, row: int) -> tuple[float, lis
     return own, [step(sentence, f"{u} = {rule} = {numbers} = {number(own, 6)}")]
 
 
-def _digits_needed(tree: Tree, values: dict[str, float], value: float) -> int:
+def digits_needed(tree: Tree, values: dict[str, float], value: float) -> int:
     """For the printed numbers to give `value`, which takes many where they nearly cancel."""
 
     def with_digits(digits: int) -> float:
@@ -141,18 +141,18 @@ def _digits_needed(tree: Tree, values: dict[str, float], value: float) -> int:
     return next((d for d in range(6, 17) if math.isclose(with_digits(d), value, rel_tol=1e-5)), 17)
 
 
-def _markup(tree: Tree, values: dict[str, float], digits: int, binding: int = 0) -> str:
+def as_markup(tree: Tree, values: dict[str, float], digits: int, binding: int = 0) -> str:
     """With `values` in place of the names that have one."""
     if isinstance(tree, str) and tree in values:
         return "…" if np.isnan(values[tree]) else as_factor(values[tree], digits)
     if isinstance(tree, str):
-        return literal(tree)
+        return symbol(tree)
     if not isinstance(tree, Call):
         return "π" if tree == math.pi else as_factor(tree, digits)
     function, own = tree.function, _BINDING.get(tree.function, 5)
     needs = {"+": (1, 1), "-": (1, 2), "*": (2, 2), "neg": (2,), "^": (5, 0)}.get(function, ())
     inner = [
-        _markup(a, values, digits, needs[i] if needs else 0) for i, a in enumerate(tree.arguments)
+        as_markup(a, values, digits, needs[i] if needs else 0) for i, a in enumerate(tree.arguments)
     ]
     if function == "/":
         text = frac(*inner)

@@ -1,4 +1,4 @@
-"""Formulas laid out as text runs and rules, for the window and the report to draw alike.
+"""Formulas laid out as text runs and rules, for the window to draw.
 
 Lengths are in units of the font size, and y is upwards from the baseline. matplotlib could
 typeset them too, but it takes 26 ms a formula and cannot break one across lines.
@@ -9,10 +9,12 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from slopewise.presentation.working.markup import Node, parse
+from slopewise.presentation.working.markup import Node, parse, spelled_out
 
 Measure = Callable[[str, bool], float]
 """The width of a text, italic or not, in a font of size 1."""
+LETTERS = "[A-Za-zα-ορ-ω]"
+"""Those that a formula has in italics."""
 AXIS = 0.3
 """The height of a minus sign and of a fraction's bar."""
 _ABOVE, _BELOW, _GAP = 0.82, 0.24, 0.1
@@ -42,15 +44,15 @@ class MathBox:
 
 
 def typeset(markup: str, measure: Measure) -> MathBox:
-    return _row(parse(markup), measure, 1.0)
+    return _row(parse(spelled_out(markup)), measure, 1.0)
 
 
 def _row(nodes: list[Node], measure: Measure, size: float, *, upright: bool = False) -> MathBox:
     box = MathBox()
     for node in nodes:
         if isinstance(node, str):
-            for text in filter(None, [node] if upright else re.split("([A-Za-z]+)", node)):
-                italic = not upright and text.isascii() and text.isalpha()
+            for text in filter(None, [node] if upright else re.split(f"({LETTERS}+)", node)):
+                italic = not upright and re.match(LETTERS, text) is not None
                 run = TextRun(0, 0, text, size, italic)
                 box.put(
                     MathBox(measure(text, italic) * size, _ABOVE * size, _BELOW * size, [run]),

@@ -1,0 +1,46 @@
+"""Edits to the words on a graph and in the report, and to how a series is drawn."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+
+from slopewise.document.cells.headings import split_heading
+from slopewise.document.checks import check_lettering
+from slopewise.document.document import Document, ReportSpec
+from slopewise.document.graph import Lettering, Note, Rewordings
+from slopewise.document.look import Look
+from slopewise.errors import Problem
+from slopewise.maths.units.unit import Unit, is_surely_a_unit
+
+
+def set_lettering(document: Document, graph_id: int, lettering: Lettering) -> Document:
+    return document.with_graph(document.graph(graph_id).lettered(check_lettering(lettering)))
+
+
+def reworded(old: Rewordings, new: Mapping[str, str]) -> Rewordings:
+    """An empty text puts the program's words back."""
+    merged = dict(old) | {words: own.strip() for words, own in new.items()}
+    return tuple((words, own) for words, own in merged.items() if own not in ("", words))
+
+
+def checked_label(label: str, unit: str) -> str:
+    """For an axis in this unit. A label cannot convert the numbers."""
+    typed = split_heading(label)[1]
+    if unit and is_surely_a_unit(typed) and Unit.parse(typed).factor_to(Unit.parse(unit)) != 1:
+        raise Problem(f"That axis is in {unit}. To have it in {typed}, calculate a column.")
+    return label
+
+
+def put_note(document: Document, graph_id: int, index: int, note: Note) -> Document:
+    """In place of the one with this index, or after the last. One with no text is removed."""
+    lettering = document.graph(graph_id).lettering
+    kept = (note,) if note.text.strip() else ()
+    notes = (*lettering.notes[:index], *kept, *lettering.notes[index + 1 :])
+    return set_lettering(document, graph_id, replace(lettering, notes=notes))
+
+
+def set_report(document: Document, report: ReportSpec) -> Document:
+    return replace(document, report=report)
+
+
+def set_look(document: Document, series_id: int, look: Look) -> Document:
+    return document.with_series(replace(document.find_series(series_id), look=look))

@@ -1,0 +1,22 @@
+"""How a series is drawn. Whatever is None follows from its place among the others."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+Shape = Literal[
+    "circle", "square", "triangle", "wedge", "cross", "plus", "star", "left", "right", "bowtie",
+    "hourglass", "diamond",
+]  # fmt: skip
+Colour = Literal["blue", "vermilion", "green", "purple", "brown", "sky", "grey", "black"]
+Dash = Literal["solid", "dashed", "dash-dot", "dotted", "long dashes", "dash-dot-dot"]
+
+
+@dataclass(frozen=True)
+class Look:
+    marker: Shape | None = None
+    colour: Colour | None = None
+    line: Dash | None = None
+    size: int | None = None
+    """Of a marker, in pixels of which there are 96 to the inch."""
+    on_the_right: bool = False
+    """Whether it has the second y axis."""

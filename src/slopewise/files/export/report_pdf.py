@@ -1,0 +1,32 @@
+"""A report as a PDF, set by Typst. Its text reaches the template as data, and never as source."""
+
+import shutil
+from collections.abc import Sequence
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import matplotlib
+import msgspec
+
+from slopewise.errors import Problem
+from slopewise.files import disk
+from slopewise.files.resources import RESOURCES
+from slopewise.presentation.report.contents import Report
+from slopewise.presentation.wording.notation import characters, plain
+
+
+def as_pdf(report: Report, figures: Sequence[bytes]) -> bytes:
+    import typst
+
+    data = {"title": characters(plain(report.title)), "blocks": report.blocks}
+    try:
+        with TemporaryDirectory(prefix="slopewise-") as folder:
+            for index, figure in enumerate(figures):
+                Path(folder, f"{index}.pdf").write_bytes(figure)
+            return typst.compile(
+                Path(shutil.copyfile(RESOURCES / "report.typ", Path(folder, "report.typ"))),
+                font_paths=[Path(matplotlib.get_data_path(), "fonts", "ttf")],
+                sys_inputs={"report": msgspec.json.encode(data).decode()},
+            )
+    except OSError as error:
+        raise Problem(f"The report was not made: {disk.cause_of(error)}.") from None

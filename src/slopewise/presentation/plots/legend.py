@@ -1,0 +1,149 @@
+"""The words on a figure: a short legend, the key to the marks, and the student's own."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from typing import get_args
+
+import numpy as np
+
+from slopewise.analysis.analysis import GraphAnalysis
+from slopewise.analysis.fitted import Solved
+from slopewise.document import models
+from slopewise.document.graph import Graph, Stated
+from slopewise.presentation.plots.series_plot import Drawn, SeriesPlot
+from slopewise.presentation.scene.axes import relabelled
+from slopewise.presentation.scene.scene import Curve, Key, Markers, Primitive, Scene, Style
+from slopewise.presentation.wording.equations import equation
+from slopewise.presentation.wording.notation import joined, localised, names_of, of_name, of_prose
+from slopewise.presentation.wording.notes import shape_of
+from slopewise.presentation.wording.result import to_quote
+from slopewise.presentation.wording.rounding import near_one
+from slopewise.presentation.wording.runs import MOST_NAMED_RUNS
+
+_ORDER = ["points", "errors", "line", "band", "own", "others", "mean", "bars", "marks"]
+_REMARK = re.compile(r" at | \([a-z]{3,}[ :)].*$")
+_NOWHERE = np.zeros(0)
+_LONGEST_EQUATION = 48
+"""Of a curve, with its numbers put in."""
+
+
+def stated(analysis: GraphAnalysis, graph: Graph) -> frozenset[Stated]:
+    if graph.lettering.stated is not None:
+        return graph.lettering.stated
+    fits = sum(isinstance(outcome.fitted, Solved) for outcome in analysis.series)
+    return frozenset(get_args(Stated) if fits <= 1 else ())
+
+
+class Legend:
+    def __init__(self, analysis: GraphAnalysis, graph: Graph) -> None:
+        self._analysis, self._graph = analysis, graph
+        self._conventions, self._own = analysis.document.conventions, dict(graph.lettering.words)
+        self._stated = stated(analysis, graph)
+
+    def on(self, scene: Scene) -> Scene:
+        """With all that the student has written or chosen."""
+        lettering, names = self._graph.lettering, names_of(self._analysis.document)
+        labels = dict(lettering.labels)
+        axes = {
+            id(axis): relabelled(axis, labels.get(axis.name, ""), self._conventions)
+            for panel in scene.panels
+            for axis in (panel.x, panel.y)
+        }
+        return replace(
+            scene,
+            panels=tuple(
+                replace(one, x=axes[id(one.x)], y=axes[id(one.y)]) for one in scene.panels
+            ),
+            legend=() if "legend" in self._graph.hidden else scene.legend,
+            title=of_prose(lettering.title, names),
+            notes=tuple((of_prose(note.text, names), note) for note in lettering.notes),
+            legend_place=lettering.legend,
+            grid=self._graph.grid,
+        )
+
+    def of_series(self, plots: Sequence[SeriesPlot], *, with_fits: bool = True) -> tuple[Key, ...]:
+        keys: list[Key] = []
+        crowds = set()
+        for plot in plots:
+            in_a_crowd = len(self._analysis.by_series[plot.fitted.id]) > MOST_NAMED_RUNS
+            if plot.fitted.id in crowds or not (len(plot.fitted.rows) or len(plot.left_out)):
+                continue
+            if in_a_crowd:
+                crowds.add(plot.fitted.id)
+            keys += self._of_one(plot, with_fit=with_fits and not in_a_crowd)
+        return tuple(keys)
+
+    def of_own_line(
+        self, sample: Primitive, written: str, sum_: tuple[str, str]
+    ) -> tuple[Key, ...]:
+        """Its equation, and the name and value of its sum of squares."""
+        line = Key(of_name(localised(written, self._conventions)))
+        return self._key("your line", (sample,)), line, self._key(sum_[0], (), f" = {sum_[1]}")
+
+    def of_marks(self, drawn: Sequence[Drawn], not_drawn: dict[str, int]) -> tuple[Key, ...]:
+        """What is missing is said even if the legend is hidden."""
+        hidden = self._graph.hidden
+        shown = [one for one in drawn if one.label and one.layer not in hidden]
+        shown.sort(key=lambda one: _ORDER.index(one.layer))
+        first = {one.label: next(o for o in shown if o.label == one.label) for one in shown}
+        keys = [
+            self._key(label, (one.item,)) for label, one in first.items() if "legend" not in hidden
+        ]
+        keys += [self._key(words, (), f": {count}") for words, count in not_drawn.items() if count]
+        return tuple(keys)
+
+    def _of_one(self, plot: SeriesPlot, *, with_fit: bool) -> Iterator[Key]:
+        points, line = self._samples(plot)
+        arrow = " →" if plot.placement.on_the_right else ""
+        if not (plot.fit and with_fit):
+            yield self._key(plot.name, points if plot.fit else line + points, arrow)
+            yield from self._quoted(plot) if with_fit and plot.alone else ()
+            return
+        outcome, rule = plot.outcome, self._conventions.rounding
+        yield self._key(plot.name, points if plot.alone else line + points, arrow)
+        line = line if plot.alone else ()
+        if "equation" in self._stated and not plot.fitted.is_level:
+            written = equation(outcome, rule)
+            is_short = len(written.with_numbers) <= _LONGEST_EQUATION
+            text = written.with_numbers if is_short else written.headline
+            yield Key(of_name(localised(text, self._conventions)), line)
+        elif line:
+            shape = shape_of(plot.fitted)
+            yield self._key(shape if plot.fitted.is_level else f"least-squares {shape}", line)
+        yield from self._quoted(plot)
+        if (
+            "r_squared" in self._stated
+            and plot.fit.r_squared is not None
+            and not plot.fitted.is_level
+        ):
+            is_uncentred = plot.fitted.series.model == models.PROPORTIONAL
+            name = "R² (uncentred)" if is_uncentred else "R²"
+            yield self._key(name, (), f" = {near_one(plot.fit.r_squared)}")
+
+    def _quoted(self, plot: SeriesPlot) -> list[Key]:
+        lines = to_quote(plot.outcome, self._conventions) if "quote" in self._stated else []
+        return [self._key(line.label, (), f" = {line.text}") for line in lines]
+
+    def _samples(self, plot: SeriesPlot) -> tuple[tuple[Primitive, ...], tuple[Primitive, ...]]:
+        """Of its points, and of its line, where these are drawn."""
+        model, hidden = plot.fitted.series.model, self._graph.hidden
+        if isinstance(model, models.Histogram):
+            return (
+                Curve(_NOWHERE, _NOWHERE, Style(plot.marker.ink, opacity=0.3), filled=True),
+            ), ()
+        has_points = model.text != "curve" and "points" not in hidden
+        has_line = (plot.fit or model.text in ("joined", "curve")) and "line" not in hidden
+        return (
+            (Markers(_NOWHERE, _NOWHERE, plot.marker),) if has_points else (),
+            (Curve(_NOWHERE, _NOWHERE, plot.line),) if has_line else (),
+        )
+
+    def _key(self, words: str, samples: tuple[Primitive, ...], value: str = "") -> Key:
+        """The `value` follows the data, and only the words of a remark in it can be replaced."""
+        remarks = re.findall(r"[a-z]{2,}(?: [a-z]+)*", "".join(_REMARK.findall(value)))
+        for remark in remarks:
+            value = value.replace(remark, self._own.get(remark, remark), 1)
+        name = of_name(self._own.get(words) or localised(words, self._conventions))
+        text = name + of_prose(localised(value, self._conventions))
+        return Key(joined(text), samples, (words, *remarks))

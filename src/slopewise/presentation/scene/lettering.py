@@ -1,0 +1,143 @@
+"""Spans of text, wrapped and placed. Lengths are in pixels, and y runs downwards."""
+
+import re
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+from enum import Enum, auto
+from functools import lru_cache
+from itertools import groupby
+from typing import NamedTuple
+
+from slopewise.presentation.scene.scene import TEXT, Ink
+from slopewise.presentation.wording.notation import Span, Spans
+from slopewise.presentation.working.typeset import Measure, TextRun
+
+LEADING = 1.3
+_SCRIPT = 0.72
+_DROP = {"": 0.0, "sub": 0.2, "sup": -0.38}
+_KEPT_AT_THE_END = 16
+
+
+class Rect(NamedTuple):
+    left: float
+    top: float
+    width: float
+    height: float
+
+    @property
+    def right(self) -> float:
+        return self.left + self.width
+
+    @property
+    def bottom(self) -> float:
+        return self.top + self.height
+
+    def overlaps(self, other: "Rect") -> bool:
+        across = self.left < other.right and other.left < self.right
+        return across and self.top < other.bottom and other.top < self.bottom
+
+    def holds(self, x: float, y: float) -> bool:
+        return self.left <= x <= self.right and self.top <= y <= self.bottom
+
+
+class Part(Enum):
+    """Of a figure, as something that can be pointed at."""
+
+    TITLE = auto()
+    AXIS = auto()
+    LEGEND = auto()
+    KEY = auto()
+    NOTE = auto()
+
+
+@dataclass(frozen=True)
+class Label:
+    runs: tuple[TextRun, ...]
+    """Their baselines, from the corner at which the text starts."""
+    box: Rect
+    is_turned: bool = False
+    """Whether it reads upwards, from the lower left corner."""
+    ink: Ink = TEXT
+    part: Part | None = None
+    about: int | str = ""
+    """The name of the axis, or the index of the note."""
+
+    def at(self, left: float, top: float) -> "Label":
+        return replace(self, box=self.box._replace(left=left, top=top))
+
+    def turned(self) -> "Label":
+        return replace(self, box=Rect(0, 0, self.box.height, self.box.width), is_turned=True)
+
+    def placed_runs(self) -> Iterator[TextRun]:
+        for run in self.runs:
+            if self.is_turned:
+                yield run._replace(x=self.box.left + run.y, y=self.box.bottom - run.x)
+            else:
+                yield run._replace(x=self.box.left + run.x, y=self.box.top + run.y)
+
+
+@dataclass(frozen=True)
+class Pen:
+    measure: Measure
+    most_lines: int
+    """A text that needs more loses its middle."""
+
+    def write(
+        self, spans: Spans, size: float, room: float = 1e9, *, centred: bool = False
+    ) -> Label:
+        return _written(self, spans, size, room, centred)
+
+
+@lru_cache(maxsize=512)
+def _written(pen: Pen, spans: Spans, size: float, room: float, centred: bool) -> Label:
+    def width(span: Span) -> float:
+        return pen.measure(span.text, span.italic) * size * (_SCRIPT if span.shift else 1)
+
+    lines = [list(spans)] if spans else []
+    if sum(map(width, spans)) > room or any("\n" in span.text for span in spans):
+        letters = [span._replace(text=letter) for span in spans for letter in span.text]
+        broken = _wrapped(letters, list(map(width, letters)), room)
+        if len(broken) > pen.most_lines:
+            broken[pen.most_lines - 1 :] = [_elided(broken[pen.most_lines - 1 :], width, room)]
+        lines = list(map(_regrouped, broken))
+    widths = [sum(map(width, line)) for line in lines]
+    runs = []
+    for number, line in enumerate(lines):
+        x = (max(widths) - widths[number]) / 2 if centred else 0.0
+        for span in line:
+            y = size * (LEADING * number + 0.98 + _DROP[span.shift])
+            runs.append(
+                TextRun(x, y, span.text, size * (_SCRIPT if span.shift else 1), span.italic)
+            )
+            x += width(span)
+    return Label(tuple(runs), Rect(0, 0, max(widths, default=0), LEADING * size * len(lines)))
+
+
+def _wrapped(letters: list[Span], widths: list[float], room: float) -> list[list[Span]]:
+    """At spaces, though not beside ±, or else wherever a line is full."""
+    text, lines, start = "".join(letter.text for letter in letters), [], 0
+    breaks = {found.start() for found in re.finditer(r"(?<![±×/]) (?![±×])|\n", text)}
+    while start < len(text):
+        stop, used = start + 1, widths[start]
+        while stop < len(text) and used + widths[stop] <= room and text[stop] != "\n":
+            used, stop = used + widths[stop], stop + 1
+        if stop < len(text):
+            stop = max((at for at in breaks if start < at <= stop), default=stop)
+        lines.append([letter for letter in letters[start:stop] if letter.text != "\n"])
+        start = stop + (text[stop : stop + 1] in (" ", "\n"))
+    return lines
+
+
+def _elided(lines: list[list[Span]], width: Callable[[Span], float], room: float) -> list[Span]:
+    """As one line that keeps the end, where a unit or a value stands."""
+    letters = [letter for line in lines for letter in [*line, Span(" ")]][:-1]
+    head, tail = lines[0][:], [Span("…"), *letters[len(lines[0]) :][-_KEPT_AT_THE_END:]]
+    excess = sum(map(width, head + tail)) - room
+    while excess > 0 and (head or len(tail) > 1):
+        excess -= width(head.pop() if len(head) > len(tail) or len(tail) == 1 else tail.pop(1))
+    return head + tail
+
+
+def _regrouped(letters: list[Span]) -> list[Span]:
+    groups = groupby(letters, lambda letter: letter._replace(text=""))
+    return [look._replace(text="".join(one.text for one in group)) for look, group in groups]
