@@ -13,8 +13,10 @@ from PySide6.QtWidgets import QApplication
 
 from slopewise.document.document import Document
 from slopewise.document.edits.columns import add_calculated
+from slopewise.document.edits.figure import set_lettering
 from slopewise.document.edits.graphs import plot_column
 from slopewise.document.edits.merging import add_project
+from slopewise.document.graph import Lettering, Note
 from slopewise.files.reading.opened import ReadOptions
 from slopewise.files.reading.reader import read_bytes
 from slopewise.files.resources import DOCS, example_name, examples
@@ -65,6 +67,15 @@ def main(home: Path) -> None:
     window.opening.open_example(shipped["Initial rates"])
     window.notices.clear()
     photograph(window, "runs")
+    window.opening.open_example(shipped["Pendulum"])
+    window.notices.clear()
+    lettering = Lettering(
+        title="The period of a simple pendulum",
+        labels=(("L", "Length L"), ("T²", "Period squared T^2")),
+        notes=(Note("released at theta_0 = 5°", 0.75, 0.2),),
+    )
+    window.model.replace(set_lettering(window.model.document, window.selection.graph.id, lettering))
+    photograph(window, "figure")
     window.model.replace(three_runs())
     window.notices.clear()
     window.selection.select_graph(window.model.document.graphs[-2].id)

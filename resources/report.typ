@@ -21,6 +21,8 @@
     if node.kind == "frac" { math.frac(..parts) }
     else if node.kind == "sqrt" { math.sqrt(..parts) }
     else if node.kind == "bar" { math.overline(..parts) }
+    else if node.kind == "()" { math.lr([#sym.paren.l#parts.at(0)#sym.paren.r]) }
+    else if node.kind == "||" { math.abs(..parts) }
     else if node.kind == "^" { math.attach(parts.at(0), tr: parts.at(1)) }
     else { math.attach(parts.at(0), br: parts.at(1)) }
   }

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from slopewise.document import models
 from slopewise.document.cells import numbers
-from slopewise.document.cells.headings import join_heading, split_heading
+from slopewise.document.cells.headings import join_heading, split_bracketed_unit, split_heading
 from slopewise.document.checks import check_document
 from slopewise.document.column import Column
 from slopewise.document.constants import parse_constant
@@ -199,9 +199,8 @@ def _with_results(document: Document, series_id: int, options: argparse.Namespac
 
 
 def _name_and_unit(heading: str) -> tuple[str, str]:
-    """In square brackets, a unit need not be one that is known."""
-    found = re.fullmatch(r"(.+?) \[(.+)\]", heading)
-    return (found[1], found[2]) if found else split_heading(heading)
+    name, unit = split_bracketed_unit(heading)
+    return (name, unit) if unit else split_heading(heading)
 
 
 def _range(series: Series, text: str) -> XRange | None:

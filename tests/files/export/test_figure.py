@@ -115,6 +115,7 @@ def test_a_label_keeps_the_true_unit_and_power_of_ten():
     doc = document("t (s),I (A)\n1,1.1e-9\n2,2.1e-9\n3,2.9e-9\n")
     (main, _) = scene(lettered(doc, labels=(("I", "Strom"), ("t", "Zeit (min)")))).panels
     assert (main.y.label, main.x.label) == ("Strom / (10⁻⁹ A)", "Zeit (s)")
+    assert scene(lettered(doc, labels=(("t", "Zeit in s"),))).panels[0].x.label == "Zeit in s"
 
 
 def test_every_word_can_be_changed_and_the_decimal_mark_too():

@@ -135,3 +135,11 @@ def test_copied_latex_compiles(write):
     command = ["pdflatex", "-halt-on-error", "-draftmode", path.name]
     done = subprocess.run(command, cwd=path.parent, capture_output=True, errors="replace")
     assert done.returncode == 0, done.stdout[-800:]
+
+
+def test_word_gets_brackets_as_pairs_so_that_a_power_applies_to_the_whole(cli, write):
+    path = write(PENDULUM)
+    assert "An aside" not in word_text(cli, path, *G, "--compare", "extremes", "--working")
+    body = docx.Document(path.with_suffix(".docx")).element.body
+    assert body.xpath(".//m:sSup/m:e/m:d")
+    assert not {"(", ")", "|"} & set(body.xpath(".//m:t/text()"))

@@ -84,3 +84,18 @@ def test_no_form_opens_with_an_error(lab):
         lab.expect(look)
         lab.menu(name)
     assert seen == [""] * 5
+
+
+def test_headings_from_row_one_keep_the_units_above_them(lab):
+    lab.type("m\tt\n1\t2\n2\t4\n")
+    lab.click(lab.table.headings.viewport(), heading(lab, 0, Band.UNIT))
+    lab.type("g\ts\t")
+    lab.menu("Use row 1 as headings")
+    assert names(lab.model.document) == [("m", "g"), ("t", "s")]
+
+
+def test_a_result_can_name_its_unit_in_brackets(lab):
+    lab.open(FIVE.replace("x,y", "x (cm),F (N)"))
+    lab.expect(lab.fill("k [N/m] = slope\n"))
+    lab.key("Ctrl+R")
+    assert lab.result.startswith("k = 500 ± 68 N/m")

@@ -31,6 +31,7 @@ from slopewise.presentation.wording.notation import (
         ("Mass of a ball, Sample B", "Mass of a ball, Sample B"),
         ("<b>bold</b>", "&lt;<i>b</i>&gt;bold&lt;/<i>b</i>&gt;"),
         ("s.d.", "s.d."),
+        ("Spannung U in V", "Spannung <i>U</i> in V"),
     ],
 )
 def test_names(typed, printed):
@@ -44,6 +45,7 @@ def test_names(typed, printed):
         ("(4.6 ± 0.2) × 10⁻³ V m", "(4.6 ± 0.2) × 10⁻³ V m"),
         ("A plot of V against m.", "A plot of <i>V</i> against <i>m</i>."),
         ("V = 4.0 m + 0.02", "<i>V</i> = 4.0 <i>m</i> + 0.02"),
+        ("beta decay at theta = 5", "beta decay at <i>θ</i> = 5"),
         ("Ohm's law, part V", "Ohm&#x27;s law, part V"),
     ],
 )

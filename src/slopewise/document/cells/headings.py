@@ -87,6 +87,12 @@ def _is_scaled_by_its_like(top: str, bottom: str) -> bool:
     return same_letter and f"{top}/{bottom}" not in _QUANTITY_AND_UNIT
 
 
+def split_bracketed_unit(name: str) -> tuple[str, str]:
+    """Of `k [N/m]`, as a formula is named. The unit need not be one that is known."""
+    found = re.fullmatch(r"(.*[^/*\s]) +\[(.+)\]", name)
+    return (found[1], found[2]) if found else (name, "")
+
+
 def from_latex(text: str) -> str:
     """Δ for \\Delta, and the like."""
     if "\\" not in text:

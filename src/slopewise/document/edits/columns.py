@@ -120,7 +120,8 @@ def promote_first_row(document: Document, table_id: int) -> Document:
     texts = {column.id: "".join(column.cells.text[:1]) for column in table.measured}
     if not any(texts.values()):
         raise Problem("Row 1 is empty.")
-    names = {column_id: split_heading(text) for column_id, text in texts.items()}
+    typed = {column_id: split_heading(text) for column_id, text in texts.items()}
+    names = {i: (name, unit or document.column(i).unit) for i, (name, unit) in typed.items()}
     return remove_rows(name_columns(document, table_id, names), table_id, Rows(((0, 1),)))
 
 

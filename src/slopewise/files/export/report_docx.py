@@ -1,5 +1,6 @@
 """A report as a Word file, with real styles, tables and equations, to go on writing in."""
 
+import re
 from collections.abc import Sequence
 from datetime import datetime
 from io import BytesIO
@@ -22,6 +23,8 @@ _BUILT = {
     "frac": ("m:f", "m:num", "m:den"),
     "sqrt": ("m:rad", "m:e"),
     "bar": ("m:bar", "m:e"),
+    "()": ("m:d", "m:e"),
+    "||": ("m:d", "m:e"),
     "^": ("m:sSup", "m:e", "m:sup"),
     "_": ("m:sSub", "m:e", "m:sub"),
 }
@@ -59,7 +62,7 @@ def _blank(title: str) -> Any:
     footer.alignment = WD_ALIGN_PARAGRAPH.CENTER
     footer._p.append(OxmlElement("w:fldSimple", {qn("w:instr"): "PAGE"}))
     cell = document.styles.add_style("Cell", document.styles["Normal"].type)
-    cell.font.size = Pt(9.5)
+    cell.font.size = Pt(9)
     cell.paragraph_format.space_after = cell.paragraph_format.space_before = Pt(1)
     cell.paragraph_format.line_spacing = 1
     return document
@@ -120,7 +123,7 @@ def _maths(nodes: Maths) -> list[Any]:
         if isinstance(node, Atom):
             text = OxmlElement("m:t", {qn("xml:space"): "preserve"})
             text.text = node.text
-            is_words = not node.italic and any(map(str.isalpha, node.text))
+            is_words = not node.italic and re.search(r"[^\W\d]|[][(){}|%#]", node.text)
             upright = [_element("m:rPr", OxmlElement("m:nor"))] if is_words else []
             found.append(_element("m:r", *upright, text))
             continue
@@ -128,6 +131,8 @@ def _maths(nodes: Maths) -> list[Any]:
         before = []
         if node.kind == "sqrt":
             before = [_element("m:radPr", _valued("m:degHide", "1")), _element("m:deg")]
+        elif node.kind == "||":
+            before = [_element("m:dPr", _valued("m:begChr", "|"), _valued("m:endChr", "|"))]
         elif node.kind == "bar":
             before = [_element("m:barPr", _valued("m:pos", "top"))]
         parts = (

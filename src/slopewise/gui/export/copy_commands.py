@@ -18,7 +18,7 @@ from slopewise.presentation.wording.caption import caption
 from slopewise.presentation.wording.data_table import data_table
 from slopewise.presentation.wording.notation import as_html, names_of, of_prose
 from slopewise.presentation.wording.result import full_precision, result_lines
-from slopewise.presentation.wording.text_line import as_text
+from slopewise.presentation.wording.text_line import as_text, for_a_report
 from slopewise.presentation.working.markup import latex_spans
 
 Copied = Literal["result", "caption", "table"]
@@ -69,7 +69,7 @@ class CopyCommands:
             spans = of_prose(text, names)
             return text, f"<p>{as_html(spans)}</p>", rf"\caption{{{latex_spans(spans)}}}"
         if part == "result":
-            lines = result_lines(analysis)
+            lines = for_a_report(result_lines(analysis))
             return (
                 as_text(lines),
                 rich_text.lines_html(lines, names),

@@ -190,7 +190,7 @@ class FigureCommands:
         )
 
     def _form(self, title: str, hint: str) -> Form:
-        return Form(self._window, self._model, title, hint, lines=1)
+        return Form(self._window, self._model, title, hint, lines=1, width=56)
 
     def _run(self, form: Form, step: str, edit: Edit) -> None:
         """The plot follows the form as it is filled in."""

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QWidget
 from slopewise.analysis.analysis import analyse
 from slopewise.analysis.outcome import Outcome
 from slopewise.document import references
+from slopewise.document.cells.headings import split_bracketed_unit
 from slopewise.document.document import Document
 from slopewise.document.edits import results
 from slopewise.document.edits.constants import add_physical
@@ -65,7 +66,8 @@ def edit_result(space: Workspace, old: Result | None, constants: Callable[[QWidg
         if not name and not body:
             raise Unfinished(f"You can use: {_explained(document, names())}.")
         name, body = (name or body, body) if equals else (name, name)
-        new = Result(name, body, unit.text().strip(), accepted.text().strip())
+        name, own_unit = split_bracketed_unit(name) if equals else (name, "")
+        new = Result(name, body, own_unit or unit.text().strip(), accepted.text().strip())
         columns = mentions_summed_up(body, document.table(series.table).names)
         document = add_physical(document, body, [*names(), *columns])
         return results.put_result(document, series.id, new, old.name)

@@ -12,7 +12,7 @@ from slopewise.presentation.wording.text_line import TextLine
 
 After = Callable[[TextLine], str]
 """The link that follows a line."""
-_MOST_ROWS_ABOVE_LINKS, _LONGEST_LARGE, _LONGEST_ALIGNED = 16, 34, 16
+_MOST_ROWS_ABOVE_LINKS, _LONGEST_LARGE, _LONGEST_ALIGNED = 16, 27, 16
 
 
 def is_folded(line: TextLine) -> bool:
@@ -77,7 +77,7 @@ class ResultPage:
     def _answer(self, line: TextLine, size: float, after: After) -> tuple[str, str]:
         """Its name, and the rest."""
         value, remark = (value_html(text, self.names) for text in _value_and_remark(line))
-        name = self._sized(f"{as_html(of_name(line.label))}&nbsp;=&nbsp;", size)
+        name = self._sized(f"{as_html(of_name(line.label))}&nbsp;= ", size)
         return name, self._sized(value, size, "font-weight:600") + remark + after(line)
 
     def _aligned(self, lines: list[TextLine], after: After) -> str:
@@ -87,7 +87,7 @@ class ResultPage:
             return "".join(self.paragraph(name + value) for name, value in pairs)
         cell = f'td style="padding-bottom:{TIGHT}px'
         rows = (
-            f'<tr><{cell}; white-space:nowrap" align="right">{name}</td><{cell}">{value}</td></tr>'
+            f'<tr><{cell}; white-space:pre" align="right">{name}</td><{cell}">{value}</td></tr>'
             for name, value in pairs
         )
         return (

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import QEvent, QSettings, QUrl, Signal
+from PySide6.QtGui import QTextOption
 from PySide6.QtWidgets import QFrame, QTextBrowser
 
 from slopewise.analysis.analysis import GraphAnalysis
@@ -50,6 +51,7 @@ class ResultView(QTextBrowser):
         self._settings = settings
         self.is_unfolded = bool(settings.value("result/unfolded", False, bool))
         self.setAccessibleName("Result")
+        self.setWordWrapMode(QTextOption.WrapMode.WordWrap)  # never within a number
         self.setFrameShape(QFrame.Shape.NoFrame)
         self.document().setDocumentMargin(MARGIN)
         self._model, self._selection = model, selection
@@ -109,10 +111,9 @@ class ResultView(QTextBrowser):
                 self._offer(series_id, offer) for offer in standing_offers(analysis, series_id)
             ]
             leading = (
-                to_quote(runs[0], analysis.document.conventions)
-                if len(analysis.series) == 1
-                else []
+                [] if runs[0].fitted.part.key else to_quote(runs[0], analysis.document.conventions)
             )
+
             leading = localised_lines(leading, analysis.document.conventions)
             parts.append(page.series(lines, leading, after, offers))
             if folded := [line for line in lines if is_folded(line)]:

@@ -6,7 +6,7 @@ from functools import partial
 from PySide6.QtWidgets import QComboBox, QPlainTextEdit, QWidget
 
 from slopewise.document import references
-from slopewise.document.cells.headings import split_heading
+from slopewise.document.cells.headings import split_bracketed_unit, split_heading
 from slopewise.document.column import Column, Digits, Formula
 from slopewise.document.constants import PHYSICAL, parse_constant
 from slopewise.document.document import Document
@@ -113,13 +113,14 @@ class ColumnForms:
             if not written:
                 listed = ", ".join(map(formula.spell, document.names(table.id)[:20]))
                 raise Unfinished(f"The columns are: {listed}.")
-            called = with_raised_digits(called or written)
+            called, own_unit = split_bracketed_unit(called)
+            called, own_unit = with_raised_digits(called or written), own_unit or unit.text()
             if column:
                 document = columns.set_formula(document, old.id, written, fit_id)
-                document = columns.rename_column(document, old.id, called, unit.text())
+                document = columns.rename_column(document, old.id, called, own_unit)
             else:
                 document = columns.add_calculated(
-                    document, table.id, called, written, unit.text(), fit_id
+                    document, table.id, called, written, own_unit, fit_id
                 )
             document = columns.set_uncertainty(document, old.id, spread.text().strip())
             document = columns.set_digits(document, old.id, digits())

@@ -91,7 +91,11 @@ class Headings(QHeaderView):
         is_inside = section >= 0 and all(
             self.logicalIndexAt(at + QPoint(dx, 0)) == section for dx in (-4, 4)
         )
-        if band and is_inside and event.button() == Qt.MouseButton.LeftButton:
+        if (
+            (band or self._cells.is_empty)
+            and is_inside
+            and event.button() == Qt.MouseButton.LeftButton
+        ):
             self.editWanted.emit(section, Band(min(band, Band.UNCERTAINTY)))
         else:
             super().mousePressEvent(event)

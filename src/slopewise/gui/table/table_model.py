@@ -79,6 +79,10 @@ class TableModel(QAbstractTableModel):
         self._least_rows = rows
         self._resize(self._rows_wanted, self._columns)
 
+    @property
+    def is_empty(self) -> bool:
+        return not self._count
+
     def heading(self, position: int) -> Heading:
         return self._headings[position]
 

@@ -145,13 +145,17 @@ class TableView(QTableView):
         super().resizeEvent(event)
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        """A column that the edge cuts shows no part of its numbers, which would pass for others."""
+        """A column that the edge cuts shows dots, since part of a number would pass for another."""
         super().paintEvent(event)
         whole = self.viewport().rect()
         left = self.columnViewportPosition(last := self.columnAt(whole.right()))
         if last > 0 and left > 0 and left + self.columnWidth(last) > whole.width() + 2:
             with QPainter(self.viewport()) as painter:
-                painter.fillRect(whole.adjusted(left, 0, 0, 0), self.palette().window())
+                stop = min(self._selection.table.row_count, self.rowAt(0) + self._rows_in_view + 1)
+                for row in range(max(0, self.rowAt(0)), stop):
+                    cell = self.visualRect(self.cells.index(row, last)).intersected(whole)
+                    painter.fillRect(cell, self.palette().base())
+                    painter.drawText(cell, Qt.AlignmentFlag.AlignCenter, "…")
 
     def scrollContentsBy(self, across: int, down: int) -> None:
         super().scrollContentsBy(across, down)
@@ -285,7 +289,7 @@ class TableView(QTableView):
 
 
 def _width_for(text: float) -> int:
-    return max(72, min(round(text) + 2 * GAP + 2, 260))
+    return max(60, min(round(text) + 2 * GAP + 2, 260))
 
 
 def _tab(event: QKeyEvent) -> bool:

@@ -29,11 +29,10 @@ from slopewise.gui.state.model import FitModel
 from slopewise.gui.widgets.style import muted
 from slopewise.gui.widgets.widgets import combo, plain_label, run
 from slopewise.maths.formulas.formula import Mistake
+from slopewise.presentation.wording.notation import localised
 
 T = TypeVar("T")
 W = TypeVar("W", bound=QWidget)
-_WIDTH = 76
-"""Characters."""
 _Button = QDialogButtonBox.StandardButton
 
 
@@ -41,9 +40,15 @@ class Form(QDialog):
     """OK works only while the edit would."""
 
     def __init__(
-        self, parent: QWidget, model: FitModel, title: str, hint: str = "", lines: int = 4
+        self,
+        parent: QWidget,
+        model: FitModel,
+        title: str,
+        hint: str = "",
+        lines: int = 4,
+        width: int = 76,
     ) -> None:
-        """`lines` are kept free for its message."""
+        """`lines` are kept free for its message, and its `width` is in characters."""
         super().__init__(parent)
         self.setWindowTitle(title)
         self._model = model
@@ -58,7 +63,7 @@ class Form(QDialog):
         self.buttons.accepted.connect(self.accept)
         self.buttons.rejected.connect(self.reject)
         self.body = QVBoxLayout(self)
-        self.body.addStrut(_WIDTH * self.fontMetrics().averageCharWidth())
+        self.body.addStrut(width * self.fontMetrics().averageCharWidth())
         if hint:
             self.body.addWidget(plain_label(hint))
         self.body.addLayout(self.rows)
@@ -140,7 +145,8 @@ class Form(QDialog):
 
         def check(*, at_first: bool = False) -> None:
             try:
-                message, fine = html.escape(preview(followed(edit(self._model.document)))), True
+                edited = followed(edit(self._model.document))
+                message, fine = html.escape(localised(preview(edited), edited.conventions)), True
             except Unfinished as hint:
                 text = html.escape(str(hint))
                 message, fine = f'<span style="color:{muted(self).name()}">{text}</span>', False

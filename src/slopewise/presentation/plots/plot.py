@@ -126,7 +126,9 @@ def _panel(
     most = max(len(plot.fitted.rows) for plot in plots)
     raised = ("line", "mean") if most > 100 else ("line",) if most > 30 else ()
     shown = [one for one in drawn if one.layer not in graph.hidden]
-    shown.sort(key=lambda one: (one.layer in raised, _DRAWING.index(one.layer)))
+    shown.sort(
+        key=lambda one: (one.layer in raised, _DRAWING.index(one.layer), not one.item.style.hollow)
+    )
     return Panel(x_axis, y_axis, tuple(one.item for one in shown))
 
 
@@ -203,7 +205,8 @@ def _shared_name(named: list[tuple[str, str]], brackets: bool) -> tuple[str, str
         return ", ".join(axis_label(name, unit, brackets=brackets) for name, unit in named), ""
     names = [name for name, _ in named]
     common = [word for word in names[0].split() if all(word in name.split() for name in names)]
-    return " ".join(common) or ", ".join(names), named[0][1]
+    listed = names if len(names) <= 3 else [names[0], "…", names[-1]]
+    return " ".join(common) or ", ".join(listed), named[0][1]
 
 
 def _residual_panel(plots: list[SeriesPlot], x_axis: Axis, limits: Limits, brackets: bool) -> Panel:

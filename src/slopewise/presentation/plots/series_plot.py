@@ -34,7 +34,7 @@ from slopewise.presentation.wording.result import (
 from slopewise.presentation.wording.rounding import counted
 from slopewise.presentation.wording.runs import MOST_NAMED_RUNS
 
-_MOST_RESIDUAL_BARS = 60
+_MOST_RESIDUAL_BARS, _MOST_RINGS = 60, 300
 _OTHERS = {
     "pairwise": Style(scene.GREEN, 1.4, (6, 2, 1.5, 2)),
     "absolute": Style(scene.PURPLE, 1.6, (1.5, 1.5)),
@@ -171,6 +171,8 @@ class SeriesPlot:
             x, y = fitted.across(self.left_out), fitted.y_variable.numbers[self.left_out]
             shape = "circle" if self.marker.shape in ("cross", "plus") else self.marker.shape
             hollow = replace(self.marker, hollow=True, shape=shape)
+            if len(x) > _MOST_RINGS:  # they would merge into a band, and bury those that count
+                hollow = replace(hollow, ink=scene.PALE, size=4)
             yield Drawn("points", Markers(x, y, hollow), "left out")
 
     def _error_bars(self, y: Floats) -> Iterator[Bars]:

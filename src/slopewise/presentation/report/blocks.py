@@ -10,6 +10,9 @@ from slopewise.presentation.wording.notation import Spans, plain
 from slopewise.presentation.working.markup import Node, parse, pieces, spelled_out
 from slopewise.presentation.working.typeset import LETTERS
 
+_DOT = "\u2009·\u2009"
+"""With room around it, so that it is not taken for a decimal point."""
+
 
 class Atom(Struct, tag="atom"):
     text: str
@@ -20,7 +23,7 @@ class Built(Struct, tag="built"):
     """A script has its base as its first part."""
 
     kind: str
-    """frac, sqrt, bar, ^ or _"""
+    """frac, sqrt, bar, ^, _, () or ||"""
     parts: list["Maths"]
 
 
@@ -56,21 +59,35 @@ Block = Paragraph | Formula | Picture | Table
 
 
 def formula(markup: str) -> Formula:
-    return Formula([_maths(parse(spelled_out(piece))) for piece in pieces(markup)])
+    return Formula([_maths(parse(_raised(spelled_out(piece)))) for piece in pieces(markup)])
 
 
-def _maths(nodes: list[Node], *, upright: bool = False) -> Maths:
+def _raised(markup: str) -> str:
+    """So that the square of a tall bracket stands at its top."""
+    return markup.replace(")²", ")^{2}")
+
+
+def _maths(nodes: list[Node]) -> Maths:
     found: Maths = []
     for node in nodes:
-        if isinstance(node, str) and upright:
-            found.append(Atom(plain(node)[0].text))
-        elif isinstance(node, str):
-            texts = filter(None, re.split(f"({LETTERS})", node.replace("·", "\u2009·\u2009")))
-            found += (Atom(text, re.match(LETTERS, text) is not None) for text in texts)
+        if isinstance(node, str):
+            for text in filter(None, re.split(f"({LETTERS}|[()|])", node.replace("·", _DOT))):
+                _add(found, Atom(text, re.match(LETTERS, text) is not None))
         elif node.kind == "text":
-            found += _maths(node.parts[0], upright=True)
+            for text in filter(None, re.split("([()])", "".join(map(str, node.parts[0])))):
+                _add(found, Atom(plain(text)[0].text))
         elif node.kind in "^_":
             found[-1:] = [Built(node.kind, [found[-1:] or [Atom(" ")], _maths(node.parts[0])])]
         else:
             found.append(Built(node.kind, [_maths(part) for part in node.parts]))
     return found
+
+
+def _add(found: Maths, atom: Atom) -> None:
+    """A bracket that closes makes one thing of all back to its partner."""
+    partner = Atom({")": "(", "|": "|"}.get(atom.text, ""))
+    if partner.text and partner in found:
+        start = len(found) - 1 - found[::-1].index(partner)
+        found[start:] = [Built(partner.text + atom.text, [found[start + 1 :]])]
+    else:
+        found.append(atom)

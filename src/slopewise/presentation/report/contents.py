@@ -13,14 +13,22 @@ from slopewise.presentation.report.blocks import Block, Paragraph, Picture, Tabl
 from slopewise.presentation.scene.scene import Scene
 from slopewise.presentation.wording.caption import caption
 from slopewise.presentation.wording.data_table import data_table
-from slopewise.presentation.wording.notation import Spans, names_of, of_name, of_prose, plain
+from slopewise.presentation.wording.notation import (
+    Spans,
+    localised,
+    names_of,
+    of_name,
+    of_prose,
+    plain,
+)
 from slopewise.presentation.wording.result import result_lines
 from slopewise.presentation.wording.rich_text import line_spans
 from slopewise.presentation.wording.text_line import TextLine, for_a_report
+from slopewise.presentation.working.markup import as_plain
 from slopewise.presentation.working.page import Page, TermTable
 from slopewise.presentation.working.pages import all_pages
 
-_WIDEST_TABLE = 88
+_WIDEST_TABLE = 76
 """Characters. A table that needs more goes on beneath itself."""
 _LONGEST_CELL = 24
 
@@ -88,6 +96,13 @@ class _Writer:
             yield Paragraph(of_name(graph.graph.name), "subheading")
         said = caption(graph, graph.graph)
         yield Picture(index, self._prose(f"Figure {index + 1}. {said}"))
+        results = (
+            one for series in graph.document.series_on(graph.graph.id) for one in series.results
+        )
+        if formulas := dict.fromkeys(f"{one.name} = {one.formula}." for one in results):
+            yield Paragraph(
+                self._prose(localised(" ".join(formulas), graph.document.conventions)), "note"
+            )
         lines = for_a_report(result_lines(graph))
         starts = [at for at, line in enumerate(lines) if line.kind == "heading" or not at]
         for start, stop in zip(starts, [*starts[1:], len(lines)], strict=False):
@@ -139,9 +154,12 @@ class _Writer:
             yield Paragraph(self._prose(page.title), "subheading")
             for part in page.parts:
                 if isinstance(part, TermTable):
-                    rows = [list(map(plain, row)) for row in part.rows]
-                    yield Table(list(map(formula, part.head)), rows, has_totals=True)
-                else:
+                    for columns in _side_by_side(list(map(as_plain, part.head)), part.rows):
+                        rows = [[plain(row[at]) for at in columns] for row in part.rows]
+                        yield Table(
+                            [formula(part.head[at]) for at in columns], rows, has_totals=True
+                        )
+                elif not part.is_aside:
                     yield Paragraph(
                         self._prose(part.sentence), "lead-in" if part.formulas else "text"
                     )

@@ -180,9 +180,9 @@ def relabelled(axis: Axis, own: str, conventions: Conventions) -> Axis:
     name, unit = split_heading(own)
     brackets = own.endswith((")", "]")) if unit else conventions.labels == "brackets"
     is_stale = is_surely_a_unit(unit) and Unit.parse(unit).factor_to(Unit.parse(axis.unit)) != 1
-    unit = axis.unit if not unit or (axis.unit and is_stale) else unit
-    label = (
-        axis_label(name, unit, axis.offset, axis.power, brackets=brackets) if own else axis.label
-    )
+    label = own
+    if not unit or (axis.unit and is_stale) or axis.offset or axis.power:
+        unit = axis.unit if not unit or (axis.unit and is_stale) else unit
+        label = axis_label(name, unit, axis.offset, axis.power, brackets=brackets)
     ticks = tuple((at, localised(text, conventions)) for at, text in axis.ticks)
-    return replace(axis, ticks=ticks, label=label if own else localised(label, conventions))
+    return replace(axis, ticks=ticks, label=label if own else localised(axis.label, conventions))

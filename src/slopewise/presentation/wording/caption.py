@@ -37,11 +37,16 @@ def caption(analysis: GraphAnalysis, graph: Graph) -> str:
             said.append(f"The {LINE_NAMES[name]} line is {line_equation(outcome.fitted, line)}.")
     if fits and "bars" not in graph.hidden and not all(o.distribution for o in fits):
         said.append("Dotted bars join the points to the fit.")
+    places = placements([o.fitted for o in analysis.series], analysis.document)
+    right = (
+        o.fitted for o, place in zip(analysis.series, places, strict=True) if place.on_the_right
+    )
+    if names := list(dict.fromkeys(series_name(analysis, fitted) for fitted in right)):
+        said.append(f"The axis on the right is for {listed(names)}.")
     for outcome in fits[:1]:
         crowded = len(analysis.by_series[outcome.fitted.id]) > MOST_NAMED_RUNS
         if outcome.fitted.has_mean_point and "mean" not in graph.hidden and not crowded:
             said.append(f"A diamond marks the {mean_point_name(outcome.solved.fit)}.")
-        places = placements([o.fitted for o in analysis.series], analysis.document)
         apart = any(place.panel or place.on_the_right for place in places)
         binned = isinstance(outcome.fitted.series.model, models.Histogram)
         if "residuals" not in graph.hidden and not apart and not binned:

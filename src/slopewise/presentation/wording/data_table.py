@@ -72,7 +72,6 @@ def data_table(document: Document, variables: Variables, fits: Sequence[Fitted])
         notes.append(
             f"{constant.name} = {with_raised_digits(re.sub('[+]/?-', '±', constant.text))}."
         )
-    notes += dict.fromkeys(f"{r.name} = {r.formula}." for one in fits for r in one.series.results)
     if conventions.propagation == "linear":
         notes.append("Uncertainties are combined as linear sums.")
     out = excluded | (~used if fits else False)

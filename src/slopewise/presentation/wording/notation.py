@@ -36,6 +36,8 @@ _RUN_TOGETHER = re.compile(
 _UNIT_OF_A_NAME = re.compile(r"(?<= / )(?:\([^()]*(?:\([^()]*\))?\)|[^(),]*)|(?<=[\d)])\[[^]]*\]")
 _AFTER_A_NUMBER = re.compile(rf"(?:(?<=[\d{RAISED}])|(?<=\d\))) ((?:[^\s,;:]+ ?){{1,4}})")
 _LABELLED = re.compile(r"(?i)\b(run|sample|part|group|trial|vitamin|series|channel|tube|probe) $")
+_ALSO_WORDS = frozenset(["alpha", "beta", "gamma", "delta", "pi", "chi", "mu", "nu"])
+"""As in "beta particles"."""
 _ALWAYS_QUANTITIES = frozenset("nprxyR")
 _COUNTED = r"(?= (?:point|row|value|degree|run|bin|unknown)s?\b)"
 
@@ -49,7 +51,7 @@ def of_name(text: str) -> Spans:
     """A name, a heading or an equation, in which any lone letter is a quantity."""
     units = [found.span() for found in _UNIT_OF_A_NAME.finditer(text)]
     units += () if re.search("[=*·+]", text) else _units_in(text)
-    bracketed = re.search(r" [(\[](.+)[)\]]$", text)
+    bracketed = re.search(r" (?:[(\[]|in (?=[^ ]+$))(.+?)[)\]]?$", text)
     if bracketed and is_surely_a_unit(bracketed[1]):
         units.append(bracketed.span())
     return joined(_spans(text, units, None))
@@ -126,6 +128,11 @@ def _spans(
             in_a_unit
             or text.startswith("\u0304", done)
             or _is_a_plain_word(word, text[:start], text[done:])
+        ) or (
+            names is not None
+            and word in _ALSO_WORDS
+            and word not in names
+            and re.match(" [a-z]{3}", text[done:])
         ):
             yield Span(word)
         elif word == "Delta" and re.match(rf"[ _][{_LETTER}]\b", text[done:]):

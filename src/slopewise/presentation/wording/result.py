@@ -141,10 +141,9 @@ def answer_lines(answer: Answer, rule: Rule) -> list[TextLine]:
     lines += by_extremes(found, answer.by_extremes, rule)
     if answer.agreement and answer.by_extremes:
         inside = abs(found.value - answer.agreement.accepted) <= answer.by_extremes
+        where = "within" if inside else "outside"
         lines.append(
-            TextLine(
-                "note", f"The accepted value lies {'within' if inside else 'outside'} that range."
-            )
+            TextLine("note", f"The accepted value lies {where} the range from the extremes.")
         )
     return lines
 

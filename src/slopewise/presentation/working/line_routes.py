@@ -194,7 +194,7 @@ def ending(s: Sums, m: Decimal, b: Decimal) -> list[Step]:
             "An aside: for data whose means are both 0, the formulas would shrink to these.",
             "b = 0",
             f"m = {frac(z + 'xy', z + 'x²')}",
-        ),
+        )._replace(is_aside=True),
     ]
 
 

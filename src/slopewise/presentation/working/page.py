@@ -4,13 +4,15 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from slopewise.document.document import Conventions
-from slopewise.presentation.wording.notation import localised
-from slopewise.presentation.working.markup import as_latex, as_plain, latex_text
+from slopewise.presentation.wording.notation import localised, of_prose
+from slopewise.presentation.working.markup import as_latex, as_plain, latex_spans, latex_text
 
 
 class Step(NamedTuple):
     sentence: str
     formulas: Sequence[str] = ()
+    is_aside: bool = False
+    """Whether it only teaches, and so is in no report."""
 
 
 class TermTable(NamedTuple):
@@ -36,7 +38,7 @@ def localised_page(page: Page, conventions: Conventions) -> Page:
         return [localised(text, conventions) for text in texts]
 
     parts = [
-        Step(localised(part.sentence, conventions), own(part.formulas))
+        part._replace(sentence=localised(part.sentence, conventions), formulas=own(part.formulas))
         if isinstance(part, Step)
         else TermTable(part.head, list(map(own, part.rows)))
         for part in page.parts
@@ -60,11 +62,11 @@ def page_text(page: Page) -> str:
 
 def page_latex(page: Page) -> str:
     """For a document that uses amsmath."""
-    blocks = [rf"\paragraph{{{latex_text(page.title)}}}"]
+    blocks = [rf"\paragraph{{{latex_spans(of_prose(page.title))}}}"]
     for part in page.parts:
         if isinstance(part, Step):
             formulas = (rf"\[ {as_latex(formula)} \]" for formula in part.formulas)
-            blocks.append("\n".join([latex_text(part.sentence), *formulas]))
+            blocks.append("\n".join([latex_spans(of_prose(part.sentence)), *formulas]))
         else:
             head = [f"${as_latex(cell)}$" if cell else "" for cell in part.head]
             blocks.append(latex_table(head, part.rows, totals=True))

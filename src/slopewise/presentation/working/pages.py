@@ -12,6 +12,7 @@ from slopewise.analysis.variables import Variables
 from slopewise.document import models
 from slopewise.document.document import Rule
 from slopewise.presentation.wording.notes import plotted_text, why_no_fit
+from slopewise.presentation.wording.quantities import series_name
 from slopewise.presentation.wording.rounding import number
 from slopewise.presentation.working import line_routes, origin_routes, other_fits
 from slopewise.presentation.working.final_results import (
@@ -24,6 +25,7 @@ from slopewise.presentation.working.markup import frac
 from slopewise.presentation.working.other_fits import to_quote
 from slopewise.presentation.working.page import Page, Step, localised_page, step
 from slopewise.presentation.working.propagation import can_be_shown, propagation, propagation_title
+from slopewise.presentation.working.reading_off import READING_OFF, reading_page, sample_reading
 from slopewise.presentation.working.sums import Sums, is_plain, precision
 
 Route = Callable[[Sums], line_routes.RouteSteps]
@@ -67,6 +69,8 @@ def conclusions(analysis: GraphAnalysis, outcome: Outcome) -> Pages:
         found[EXTREMES] = partial(extremes_page, outcome, conventions)
     for answer in (answer for answer in outcome.answers if isinstance(answer, Answer)):
         found[result_title(answer)] = partial(result_page, outcome, answer, conventions)
+    if reading := sample_reading(analysis, outcome):
+        found[READING_OFF] = partial(reading_page, outcome, reading, conventions)
     return found
 
 
@@ -106,12 +110,19 @@ def all_pages(analysis: GraphAnalysis, route: str | None = None) -> list[Page]:
         if variables := tables.pop(outcome.fitted.series.table, None):
             wanted += propagations(variables, int(next(iter(outcome.fitted.rows), 0))).values()
         ways = routes(analysis, outcome)
-        if route is None:
-            wanted += ways.values()
-        elif isinstance(outcome.fitted, Solved):
-            wanted.append(ways.get(route) or next(iter(ways.values())))
-        wanted += conclusions(analysis, outcome).values()
+        own = list(ways.values())
+        if route is not None:
+            own = [ways.get(route, own[0])] if isinstance(outcome.fitted, Solved) else []
+        whose = series_name(analysis, outcome.fitted) if len(analysis.by_series) > 1 else ""
+        wanted += (
+            partial(_of, whose, make) for make in (*own, *conclusions(analysis, outcome).values())
+        )
     return [_made(make, analysis) for make in wanted]
+
+
+def _of(series: str, make: Callable[[], Page]) -> Page:
+    page = make()
+    return page._replace(title=f"{page.title}, for {series}") if series else page
 
 
 def _straight(title: str, route: Route, outcome: Outcome, rule: Rule) -> Page:
