@@ -30,6 +30,7 @@ program = Analysis(
     datas=[(str(ROOT / folder), f"slopewise/{folder}") for folder in ("resources", "docs")],
     hooksconfig={"matplotlib": {"backends": ["Agg", "PDF", "SVG"]}},
     excludes=UNUSED_MODULES,
+    module_collection_mode={"docx": "pyz+py"},  # it finds its templates through its own folders
 )
 
 

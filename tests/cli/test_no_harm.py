@@ -49,7 +49,9 @@ def test_a_full_disk_on_standard_output(write, command):
 
 
 @pytest.mark.parametrize(
-    "unit", ["km^999", "10^9999 m", "m" + "⁹" * 5000, "((km^99)^99)^99", "1e999 m", "10^99 Gm^12"]
+    "unit",
+    ["km^999", "10^9999 m", "m" + "⁹" * 5000, "((km^99)^99)^99", "1e999 m", "10^99 Gm^12"],
+    ids=lambda unit: unit[:16],
 )
 def test_an_enormous_power_in_a_unit(cli, write, unit):
     path = write(f"x ({unit}),y (s)\n1,2\n2 m,4.1\n3,5.9\n4,8\n5,9.7\n")

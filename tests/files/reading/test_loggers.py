@@ -114,6 +114,7 @@ def test_limits_and_damage(monkeypatch):
         (zipped(**{"run1.csv": "1,2\n3,4"}), ".zip", "zip archive.*Unpack"),
         (b"<plist>\n<real>1.5</real>\n<real>2</real></plist>", ".xml", "XML file.*CSV"),
     ],
+    ids=lambda value: value if isinstance(value, str) else "",
 )
 def test_other_programs_files_are_named_with_the_export_to_use(data, suffix, advice):
     with pytest.raises(Problem, match=advice):

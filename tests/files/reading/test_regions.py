@@ -213,3 +213,19 @@ def test_quantities_down_the_side_are_turned():
 def test_dividers_become_a_column():
     text = "Q,h\nLaminar\n1,17\n2,34\n3,51\nTurbulent\n9,276\n12,322\n13,368\n"
     assert texts(document(text))[2] == ["Laminar"] * 3 + ["Turbulent"] * 3
+
+
+def test_sieve_numbers_are_no_comments():
+    text = "Sieve,d,m\n#4,4.75,12.1\n#10,2,55.3\n#40,0.425,210.7\nPan,0,8.2\n"
+    assert texts(document(text))[0] == ["#4", "#10", "#40", "Pan"]
+
+
+@pytest.mark.parametrize(
+    ("header", "last"),
+    [
+        ("T (K),20,T (K),30\nt,A,t,A\n", "A T 30 K"),
+        ("Steel,,Brass,\nup,down,up,down\nd,d,d,d\n", "d down Brass"),
+    ],
+)
+def test_what_stands_above_repeated_names_tells_them_apart(header, last):
+    assert names(document(header + "1,2,1,3\n2,4.1,2,6\n3,6,3,9.2\n"))[-1][0] == last

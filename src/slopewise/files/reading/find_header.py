@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from dataclasses import dataclass
-from itertools import groupby
+from itertools import groupby, pairwise
 
 import numpy as np
 
@@ -144,12 +144,15 @@ def _compose(stack: list[list[str]], core: list[int], width: int) -> tuple[list[
         stack = stack[1:]
     names = stack[0]
     joined = _with_row_above(names, stack[1], core) if len(stack) > 1 else names
+    lines_of_names = 1 if joined == names else 2
+    if lines_of_names == 2 and len(stack) > 2 and _repeat(joined, core):
+        lower, joined = joined, _with_row_above(joined, stack[2], core)
+        lines_of_names += joined != lower
     headings = [
         join_heading(name, unit) if name and unit and not split_heading(name)[1] else name
         for name, unit in zip(joined, units, strict=True)
     ]
     headings = [f"{name} {spread}".strip() for name, spread in zip(headings, spreads, strict=True)]
-    lines_of_names = 1 if joined == names else 2
     return headings, lines_of_names + extra + int(has_units)
 
 
@@ -168,8 +171,23 @@ def _is_units(row: list[str], above: list[str], core: list[int]) -> bool:
     return len(sure) == len(cells) or (enough and not names)
 
 
+def _repeat(names: list[str], core: list[int]) -> bool:
+    return len({names[j] for j in core}) < len(core)
+
+
+def _with_settings_joined(cells: list[str]) -> list[str]:
+    """`Temp (°C), 20` above a run becomes `Temp 20 °C`."""
+    cells = list(cells)
+    for at, (name, value) in enumerate(pairwise(tuple(cells))):
+        if kind_of(name) == Kind.TEXT and kind_of(value) == Kind.VALUE:
+            stem, unit = split_heading(name.rstrip(" :="))
+            cells[at : at + 2] = f"{stem} {value} {unit}".strip(), ""
+    return cells
+
+
 def _with_row_above(names: list[str], above: list[str], core: list[int]) -> list[str]:
     """Use the row above where names are missing, repeated, mere symbols or half a phrase."""
+    above = _with_settings_joined(above) if _repeat(names, core) else above
     if (_METADATA.fullmatch(above[0]) and names[0]) or any(
         kind_of(above[j]) == Kind.VALUE for j in core
     ):

@@ -63,7 +63,9 @@ def _lines_of(area: Area, first: int | None, last: int | None) -> "_Lines":
     usable[len(usable) if last is None else last + 1 :] = False
     values = (kinds == Kind.VALUE).sum(axis=1, dtype=np.int16) * usable
     comment = _comments(area) & usable
-    if not values[~comment].any():
+    marked = np.flatnonzero(comment & (values > 1))[:50].tolist()
+    numbered = sum(bool(re.fullmatch(r"#\d+", area.row(row)[0])) for row in marked)
+    if not values[~comment].any() or numbered > (values[~comment] > 1).sum():
         comment[:] = False  # labels such as #1 and #2
     if not values.any():
         raise Problem("No rows of numbers were found.")
