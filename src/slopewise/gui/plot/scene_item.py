@@ -60,7 +60,7 @@ def _label(label: Label, family: str, dark: bool) -> Stroke:
 
 def _layer(layer: Layer, ratio: float, dark: bool) -> Stroke:
     left, top, width, height = layer.area
-    strokes = [_stroke(item, height, ratio, dark) for item in layer.items]
+    strokes = [_stroke(item, height, ratio, dark) for item in layer.items if _has_any(item)]
 
     def stroke(painter: QPainter) -> None:
         painter.save()
@@ -71,6 +71,13 @@ def _layer(layer: Layer, ratio: float, dark: bool) -> Stroke:
         painter.restore()
 
     return stroke
+
+
+def _has_any(item: Placed) -> bool:
+    return (
+        len(item.at if isinstance(item, Bars) else item.side if isinstance(item, Boxes) else item.x)
+        > 0
+    )
 
 
 def _stroke(item: Placed, height: float, ratio: float, dark: bool) -> Stroke:
@@ -105,10 +112,9 @@ def _markers(item: Markers, height: float, ratio: float, dark: bool) -> Stroke:
     batch = _batch(QPainter.PixmapFragment, fields, len(x))
 
     def stroke(painter: QPainter) -> None:
-        if len(x):
-            painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
-            arguments: list[Any] = [*batch.drawargs(), stamp]
-            painter.drawPixmapFragments(*arguments)
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
+        arguments: list[Any] = [*batch.drawargs(), stamp]
+        painter.drawPixmapFragments(*arguments)
 
     return stroke
 
@@ -142,11 +148,10 @@ def _bars(item: Bars, height: float, ratio: float, colour: QColor) -> Stroke:
     )
 
     def stroke(painter: QPainter) -> None:
-        if len(at):
-            painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
-            painter.setPen(Qt.PenStyle.NoPen)
-            painter.setBrush(colour)
-            painter.drawRects(*batch.drawargs())
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
+        painter.setPen(Qt.PenStyle.NoPen)
+        painter.setBrush(colour)
+        painter.drawRects(*batch.drawargs())
 
     return stroke
 
@@ -159,11 +164,10 @@ def _boxes(item: Boxes, height: float, colour: QColor) -> Stroke:
     faint.setAlphaF(0.2 if count <= 30 else 0.06)
 
     def stroke(painter: QPainter) -> None:
-        if count:
-            painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
-            painter.setPen(QPen(colour, 0))
-            painter.setBrush(faint)
-            painter.drawRects(*batch.drawargs())
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
+        painter.setPen(QPen(colour, 0))
+        painter.setBrush(faint)
+        painter.drawRects(*batch.drawargs())
 
     return stroke
 

@@ -106,7 +106,10 @@ class ResultView(QTextBrowser):
         page = ResultPage(names_of(analysis.document), self.font().pointSizeF(), muted(self).name())
         parts = []
         for series_id, runs in analysis.by_series.items():
-            lines, after = series_lines(analysis, series_id), partial(self._after_line, series_id)
+            lines, after = (
+                series_lines(analysis, series_id, details=self.is_unfolded),
+                partial(self._after_line, series_id),
+            )
             offers = [
                 self._offer(series_id, offer) for offer in standing_offers(analysis, series_id)
             ]
@@ -116,7 +119,8 @@ class ResultView(QTextBrowser):
 
             leading = localised_lines(leading, analysis.document.conventions)
             parts.append(page.series(lines, leading, after, offers))
-            if folded := [line for line in lines if is_folded(line)]:
+            folded = [line for line in lines if is_folded(line)]
+            if folded or (runs[0].parameters and not runs[0].fitted.part.key):
                 words = f"{'▾' if self.is_unfolded else '▸'} Method and statistics"
                 parts.append(page.paragraph(self._link(words, self._fold)))
                 parts.append(page.lines(folded, after) if self.is_unfolded else "")

@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -45,7 +46,18 @@ class _Term:
     power: int
 
 
+_found: WeakKeyDictionary[Outcome, dict[Rule, Equation]] = WeakKeyDictionary()
+
+
 def equation(outcome: Outcome, rule: Rule) -> Equation:
+    """Worked out once, for the result and the legend."""
+    known = _found.setdefault(outcome, {})
+    if rule not in known:
+        known[rule] = _equation(outcome, rule)
+    return known[rule]
+
+
+def _equation(outcome: Outcome, rule: Rule) -> Equation:
     fitted, fit = outcome.solved, outcome.solved.fit
     rows = slice(None, None, 1 + fit.n // _SAMPLE)
     judge = _Judge(

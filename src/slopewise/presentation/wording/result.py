@@ -58,10 +58,14 @@ def result_lines(analysis: GraphAnalysis) -> list[TextLine]:
     return [line for lines in series for line in lines] + pair_lines(analysis)
 
 
-def series_lines(analysis: GraphAnalysis, series_id: int) -> list[TextLine]:
+def series_lines(
+    analysis: GraphAnalysis, series_id: int, *, details: bool = True
+) -> list[TextLine]:
     series, first = analysis.document.find_series(series_id), analysis.by_series[series_id][0]
     lines = list(
-        runs_lines(analysis, series) if first.fitted.part.key else fit_lines(analysis, first)
+        runs_lines(analysis, series)
+        if first.fitted.part.key
+        else fit_lines(analysis, first, details=details)
     )
     if len(analysis.by_series) > 1 or series.name:
         lines.insert(0, TextLine("heading", series_name(analysis, first.fitted)))
@@ -172,7 +176,9 @@ def reading_line(fitted: Fitted, asked: ReadOff, reading: ReadValue, rule: Rule)
     return TextLine("answer", text, reading.found.name)
 
 
-def fit_lines(analysis: GraphAnalysis, outcome: Outcome) -> Iterator[TextLine]:
+def fit_lines(
+    analysis: GraphAnalysis, outcome: Outcome, *, details: bool = True
+) -> Iterator[TextLine]:
     fitted, conventions = outcome.fitted, analysis.document.conventions
     rule = conventions.rounding
     if isinstance(fitted, Unsolved):
@@ -209,8 +215,9 @@ def fit_lines(analysis: GraphAnalysis, outcome: Outcome) -> Iterator[TextLine]:
     yield from _log_notes(analysis, fitted)
     if written.with_numbers != written.headline:
         yield TextLine("detail", written.with_numbers.partition(" = ")[2], fitted.y_variable.name)
-    details = [*(() if fitted.is_level else _statistics(fitted)), *_intervals(outcome, rule)]
-    yield from (TextLine("detail", text, label) for label, text in details)
+    if details:
+        pairs = [*(() if fitted.is_level else _statistics(fitted)), *_intervals(outcome, rule)]
+        yield from (TextLine("detail", text, label) for label, text in pairs)
 
 
 def _asked(outcome: Outcome, rule: Rule) -> Iterator[TextLine]:
