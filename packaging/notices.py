@@ -25,7 +25,8 @@ def notices(modules: Iterable[str], libraries: Iterable[str]) -> str:
         path.read_text("utf-8") for path in sorted((ROOT / "packaging/licences").iterdir())[::-1]
     )
     sections["Qt"] = "\n\n".join([_QT, *texts])
-    python = Path(sysconfig.get_path("stdlib"), "LICENSE.txt"), Path(sys.base_prefix, "LICENSE.txt")
+    folders, spellings = (sysconfig.get_path("stdlib"), sys.base_prefix), ("", "_PYTHON")
+    python = (Path(folder, f"LICENSE{end}.txt") for folder in folders for end in spellings)
     sections["Python"] = next(path for path in python if path.exists()).read_text("utf-8")
     providers = metadata.packages_distributions()
     names = {name for module in modules for name in providers.get(module.partition(".")[0], ())}

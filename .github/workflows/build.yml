@@ -36,8 +36,9 @@ jobs:
         run: python packaging/run.py --build
       - name: Fit and export with the built app
         run: |
-          lab="resources/examples/3 Labs (simulated data)/05 Half-life.slopewise"
+          lab="resources/examples/3 Labs with one graph (simulated)/05 Half-life.slopewise"
           "dist/${{ matrix.command }}" fit "$lab" --plot build/lab.png --report build/lab.pdf
+          "dist/${{ matrix.command }}" fit "$lab" --working --report build/lab.docx
       # An archive keeps the links and permissions that an artifact would lose.
       - name: Pack
         run: tar -czf "slopewise-${{ runner.os }}.tar.gz" -C dist "${{ matrix.app }}"

@@ -7,6 +7,7 @@ from pathlib import Path
 
 import pytest
 
+from slopewise.cli.commands import run
 from slopewise.document import checks
 from support import COMMAND, FIVE
 
@@ -70,3 +71,10 @@ def test_the_limit_counts_the_rows_under_the_header(cli, write, monkeypatch):
     rows = "".join(f"{k},{k % 7}\n" for k in range(30_000))
     assert cli("fit", write("Title\nt,v\n" + rows))[0] == 0
     assert "30,000 rows" in cli("fit", write("t,v\n" + rows + "30000,1\n"))[2]
+
+
+def test_the_windowed_program_has_no_output_to_write_to(write, tmp_path, monkeypatch):
+    monkeypatch.setattr(sys, "stdout", None)
+    monkeypatch.setattr(sys, "stderr", None)
+    assert run(["fit", str(write(FIVE)), "--plot", str(tmp_path / "a.svg")]) == 0
+    assert (tmp_path / "a.svg").exists()

@@ -211,3 +211,14 @@ def test_nothing_is_written_that_is_too_large_to_open(write, monkeypatch):
     with pytest.raises(Problem, match="too large to open again"):
         save_project(path, document(FIVE))
     assert path.read_text() == "old"
+
+
+def test_a_file_that_another_program_holds_is_named_as_such(write, monkeypatch):
+    def held(*_):
+        raise PermissionError(13, "Access is denied")
+
+    path = write("old")
+    monkeypatch.setattr(Path, "replace", held)
+    with pytest.raises(Problem, match="such as Excel or a PDF viewer, has it open"):
+        disk.write(path, [b"new"])
+    assert [one.read_text() for one in path.parent.iterdir()] == ["old"]

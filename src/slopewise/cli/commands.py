@@ -1,6 +1,7 @@
 """`slopewise table` and `slopewise fit`."""
 
 import argparse
+import errno
 import io
 import os
 import sys
@@ -36,6 +37,7 @@ from slopewise.presentation.working.pages import all_pages
 
 
 def run(arguments: list[str]) -> int:
+    sys.stdout, sys.stderr = sys.stdout or io.StringIO(), sys.stderr or io.StringIO()  # no console
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")
@@ -61,7 +63,7 @@ def run(arguments: list[str]) -> int:
         return 1
     except OSError as error:  # of standard output, where Python would try again on the way out
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        if isinstance(error, BrokenPipeError):  # as after `| head`
+        if error.errno in (errno.EPIPE, errno.EINVAL):  # as after `| head`; Windows gives EINVAL
             return 0
         print(f"slopewise: The output was not written: {disk.cause_of(error)}.", file=sys.stderr)
         return 1

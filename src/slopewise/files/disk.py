@@ -49,7 +49,8 @@ def read(path: Path) -> bytes:
 def write(path: Path, chunks: Iterable[bytes]) -> None:
     """Replace the file with the whole of `chunks`, or else leave it as it was."""
     target = Path(os.path.realpath(path))
-    own = f".slopewise-{zlib.crc32(os.fsencode(target.name)):08x}"
+    # With a leading dot, the file would stay hidden on some drives after it is renamed.
+    own = f"~slopewise-{zlib.crc32(os.fsencode(target.name)):08x}"
     draft = target.with_name(f"{own}{secrets.token_hex(4)}.part")
     clear_drafts(target.parent, own)
     try:
@@ -67,7 +68,7 @@ def write(path: Path, chunks: Iterable[bytes]) -> None:
                     raise OSError(errno.EFBIG, "it would be too large to open again")
                 file.flush()
                 os.fsync(file.fileno())
-            draft.replace(target)
+            _swap_in(draft, target)
         finally:
             draft.unlink(missing_ok=True)
     except OSError as error:
@@ -76,10 +77,18 @@ def write(path: Path, chunks: Iterable[bytes]) -> None:
         raise NotSaved(path, "there is not enough memory") from None
 
 
+def _swap_in(draft: Path, target: Path) -> None:
+    try:
+        draft.replace(target)
+    except PermissionError:  # its folder can be written to, and it is not read-only
+        cause = "another program, such as Excel or a PDF viewer, has it open. Close it there"
+        raise OSError(errno.EBUSY, cause) from None
+
+
 def clear_drafts(folder: Path, at_once: str | None = None) -> None:
     """Delete those that a kill left: the stale ones, and those whose names start so."""
     with suppress(OSError):
-        for draft in folder.glob(".slopewise-????????????????.part"):
+        for draft in folder.glob("~slopewise-????????????????.part"):
             is_stale = time.time() - draft.stat().st_mtime > _STALE_AFTER
             if is_stale or (at_once and draft.name.startswith(at_once)):
                 draft.unlink()

@@ -52,7 +52,9 @@ class _Pages(QTextBrowser):
         """Scale pictures here, because the browser would do it without smoothing."""
         if kind != QTextDocument.ResourceType.ImageResource.value:
             return super().loadResource(kind, name)
-        ratio, image = self.devicePixelRatioF(), QImage(str(DOCS / QUrl(name).path()))
+        link = QUrl(name)
+        path = link.toLocalFile() if link.isLocalFile() else str(DOCS / link.path())
+        ratio, image = self.devicePixelRatioF(), QImage(path)
         image = image.scaledToWidth(int(_WIDTH * ratio), Qt.TransformationMode.SmoothTransformation)
         image.setDevicePixelRatio(ratio)
         return image
