@@ -31,8 +31,7 @@ def test_everything_follows_an_edit_and_its_undo(lab, qtbot):
         lab.type("31\n")
     assert "slope = 7.0 ± 1.8" in lab.result
     assert all(map(partial(is_near, lab), [(4, 31), (2, 11), (4, 28)], [POINT, MEAN, BAR]))
-    line = QColor(lab.colour_at(3.5, 21.5))
-    assert line.red() > line.blue() + 50
+    assert is_near(lab, (3.5, 21.5), scene.VERMILION.light)
     lab.key("Ctrl+Z")
     assert "slope = 5.00 ± 0.68" in lab.result
     assert is_near(lab, (2, 9), MEAN)

@@ -6,6 +6,7 @@ import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from functools import lru_cache
+from pathlib import Path
 from typing import Literal
 
 import matplotlib
@@ -38,6 +39,14 @@ def drawing(text: str) -> Iterator[Measure]:
             }
         )
         yield _measurer(families)
+
+
+def folders_for(text: str) -> list[Path]:
+    """Those of the fonts that a figure with this text would have."""
+    with _ONE_AT_A_TIME:
+        families = {_BASE, *_fallbacks(frozenset(text))}
+    fonts = font_manager.fontManager.ttflist
+    return sorted({Path(font.fname).parent for font in fonts if font.name in families})
 
 
 @lru_cache(maxsize=4)

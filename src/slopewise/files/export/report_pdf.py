@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-import matplotlib
 import msgspec
 
 from slopewise.errors import Problem
 from slopewise.files import disk
+from slopewise.files.export.fonts import folders_for
 from slopewise.files.resources import RESOURCES
 from slopewise.presentation.report.contents import Report
 from slopewise.presentation.wording.notation import characters, plain
@@ -19,14 +19,15 @@ def as_pdf(report: Report, figures: Sequence[bytes]) -> bytes:
     import typst
 
     data = {"title": characters(plain(report.title)), "blocks": report.blocks}
+    text = msgspec.json.encode(data).decode()
     try:
         with TemporaryDirectory(prefix="slopewise-") as folder:
             for index, figure in enumerate(figures):
                 Path(folder, f"{index}.pdf").write_bytes(figure)
             return typst.compile(
                 Path(shutil.copyfile(RESOURCES / "report.typ", Path(folder, "report.typ"))),
-                font_paths=[Path(matplotlib.get_data_path(), "fonts", "ttf")],
-                sys_inputs={"report": msgspec.json.encode(data).decode()},
+                font_paths=folders_for(text),
+                sys_inputs={"report": text},
             )
     except OSError as error:
         raise Problem(f"The report was not made: {disk.cause_of(error)}.") from None
