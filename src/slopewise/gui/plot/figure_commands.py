@@ -80,7 +80,7 @@ class FigureCommands:
                 field.setFocus()
         usual = stated(self._selection.shown, graph)
         ticks = {key: tick(words, on=key in usual) for key, words in _STATED.items()}
-        form.beside("Legend shows", list(ticks.values()))
+        form.beside("Show", list(ticks.values()))
         place, grid = (
             form.choice("&Legend", _PLACES, old.legend),
             form.choice("&Grid", _GRIDS, graph.grid),
@@ -125,7 +125,8 @@ class FigureCommands:
         size = choice("Size", tuple(sorted({*_SIZES, look.size or 7})), look.size)
         colour = choice("Colour", get_args(Colour), look.colour)
         line = choice("Line", get_args(Dash), look.line)
-        form.beside("Drawn with", [marker, size, colour, line])
+        form.beside("Drawn with", [marker, size])
+        form.beside("", [colour, line])
         right = tick("On a se&cond y axis", on=look.on_the_right)
         if not is_alone:
             form.add("", right)
@@ -190,7 +191,7 @@ class FigureCommands:
         )
 
     def _form(self, title: str, hint: str) -> Form:
-        return Form(self._window, self._model, title, hint, lines=1, width=56)
+        return Form(self._window, self._model, title, hint, lines=1, width=44)
 
     def _run(self, form: Form, step: str, edit: Edit) -> None:
         """The plot follows the form as it is filled in."""
