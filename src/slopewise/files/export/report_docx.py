@@ -14,7 +14,7 @@ from docx.shared import Mm, Pt, RGBColor
 
 from slopewise.presentation.report.blocks import Atom, Formula, Maths, Paragraph, Picture, Table
 from slopewise.presentation.report.contents import Report
-from slopewise.presentation.wording.notation import Spans, characters, plain
+from slopewise.presentation.wording.notation import Spans, characters, printable
 
 _STYLES = {"title": "Title", "heading": "Heading 1", "subheading": "Heading 2", "note": "Caption"}
 _WIDTH, _TALLEST = 160, 190
@@ -31,7 +31,7 @@ _BUILT = {
 
 
 def as_docx(report: Report, figures: Sequence[bytes]) -> bytes:
-    document = _blank(characters(plain(report.title)))
+    document = _blank(printable(report.title))
     for block in report.blocks:
         if isinstance(block, Paragraph):
             paragraph = _write(document.add_paragraph(style=_STYLES.get(block.style)), block.spans)

@@ -12,13 +12,13 @@ from slopewise.files import disk
 from slopewise.files.export.fonts import folders_for
 from slopewise.files.resources import RESOURCES
 from slopewise.presentation.report.contents import Report
-from slopewise.presentation.wording.notation import characters, plain
+from slopewise.presentation.wording.notation import printable
 
 
 def as_pdf(report: Report, figures: Sequence[bytes]) -> bytes:
     import typst
 
-    data = {"title": characters(plain(report.title)), "blocks": report.blocks}
+    data = {"title": printable(report.title), "blocks": report.blocks}
     text = msgspec.json.encode(data).decode()
     try:
         with TemporaryDirectory(prefix="slopewise-") as folder:

@@ -23,7 +23,7 @@ def as_shown(cells: Cells, heading: str, formats: CellFormats | None) -> tuple[C
         cells = _percentages(cells, formats)
     if formats and not cells.is_plain:
         cells = _durations(cells)
-    if _IN_MINUTES_AND_SECONDS.search(heading) and (mended := _minutes_and_seconds(cells, formats)):
+    if says_minutes_and_seconds(heading) and (mended := _minutes_and_seconds(cells, formats)):
         first = int((cells.numbers > 0).argmax())
         return (
             mended,

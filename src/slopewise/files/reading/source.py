@@ -106,8 +106,9 @@ class Source:
         """The one or more that these options ask for."""
         if options.tables:
             every = self.tables(options.sheet)
-            for number in (number for number in options.tables if not 1 <= number <= len(every)):
-                raise Problem(f"There is no table {number}: the last is {len(every)}.")
+            for number in options.tables:
+                if not 1 <= number <= len(every):
+                    raise Problem(f"There is no table {number}: the last is {len(every)}.")
             return [every[number - 1] for number in options.tables]
         if options.cells or options.gives_lines:
             names = self._names(options.sheet)

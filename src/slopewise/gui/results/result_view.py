@@ -106,10 +106,8 @@ class ResultView(QTextBrowser):
         page = ResultPage(names_of(analysis.document), self.font().pointSizeF(), muted(self).name())
         parts = []
         for series_id, runs in analysis.by_series.items():
-            lines, after = (
-                series_lines(analysis, series_id, details=self.is_unfolded),
-                partial(self._after_line, series_id),
-            )
+            lines = series_lines(analysis, series_id, details=self.is_unfolded)
+            after = partial(self._after_line, series_id)
             offers = [
                 self._offer(series_id, offer) for offer in standing_offers(analysis, series_id)
             ]

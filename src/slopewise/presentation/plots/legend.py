@@ -19,7 +19,6 @@ from slopewise.presentation.wording.notation import joined, localised, names_of,
 from slopewise.presentation.wording.notes import shape_of
 from slopewise.presentation.wording.result import to_quote
 from slopewise.presentation.wording.rounding import near_one
-from slopewise.presentation.wording.runs import MOST_NAMED_RUNS
 
 _ORDER = ["points", "errors", "line", "band", "own", "others", "mean", "bars", "marks"]
 _REMARK = re.compile(r" at | \([a-z]{3,}[ :)].*$")
@@ -66,12 +65,11 @@ class Legend:
         keys: list[Key] = []
         crowds = set()
         for plot in plots:
-            in_a_crowd = len(self._analysis.by_series[plot.fitted.id]) > MOST_NAMED_RUNS
             if plot.fitted.id in crowds or not (len(plot.fitted.rows) or len(plot.left_out)):
                 continue
-            if in_a_crowd:
+            if plot.in_a_crowd:
                 crowds.add(plot.fitted.id)
-            keys += self._of_one(plot, with_fit=with_fits and not in_a_crowd)
+            keys += self._of_one(plot, with_fit=with_fits and not plot.in_a_crowd)
         return tuple(keys)
 
     def of_own_line(
@@ -86,7 +84,9 @@ class Legend:
         hidden = self._graph.hidden
         shown = [one for one in drawn if one.label and one.layer not in hidden]
         shown.sort(key=lambda one: _ORDER.index(one.layer))
-        first = {one.label: next(o for o in shown if o.label == one.label) for one in shown}
+        first: dict[str, Drawn] = {}
+        for one in shown:
+            first.setdefault(one.label, one)
         keys = [
             self._key(label, (one.item,)) for label, one in first.items() if "legend" not in hidden
         ]

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -68,7 +69,7 @@ class SeriesPlot:
             if same and i != index and other.part.key == fitted.part.key:
                 drawn = np.append(other.rows, other.left_out) if i < index else other.rows
                 self.left_out = np.setdiff1d(self.left_out, drawn, assume_unique=True)
-        self._in_a_crowd = len(analysis.by_series[fitted.id]) > MOST_NAMED_RUNS
+        self.in_a_crowd = len(analysis.by_series[fitted.id]) > MOST_NAMED_RUNS
         self.look = analysis.document.find_series(fitted.id).look
         self.marker, self.line = styles(self.look, index, len(fitted.rows), alone=self.alone)
         if _is_a_curve(fitted):
@@ -116,7 +117,7 @@ class SeriesPlot:
         x, y = self._marks().T
         marks = np.column_stack([self.placement.across(x), self.placement.up(y)])
         placed = [one._replace(item=self._placed(one.item)) for one in drawn]
-        count = len(marks) - len(self._unknowns())
+        count = len(marks) - len(self._unknowns)
         placed += guides(marks[:count], x_axis, y_axis, "read off")
         if len(marks) > count:
             squares = Style(scene.TEXT, 7, shape="square", hollow=True)
@@ -137,7 +138,7 @@ class SeriesPlot:
 
     @property
     def name(self) -> str:
-        if self._in_a_crowd:
+        if self.in_a_crowd:
             return counted(len(self._analysis.by_series[self.fitted.id]), "run")
         if _is_a_curve(self.fitted):
             return series_name(self._analysis, self.fitted)
@@ -157,7 +158,7 @@ class SeriesPlot:
     def unknowns_not_drawn(self) -> int:
         unknowns = self._analysis.unknowns.get(self.fitted.id)
         is_read_off = unknowns and self.fit and not self.fitted.part.key
-        return len(unknowns.samples) - len(self._unknowns()) if unknowns and is_read_off else 0
+        return len(unknowns.samples) - len(self._unknowns) if unknowns and is_read_off else 0
 
     def _points(self) -> Iterator[Drawn]:
         fitted = self.fitted
@@ -194,7 +195,7 @@ class SeriesPlot:
 
     def _mean(self) -> Iterator[Drawn]:
         fitted, fit = self.fitted, self.fit
-        if fit and fitted.has_mean_point and not self._in_a_crowd:
+        if fit and fitted.has_mean_point and not self.in_a_crowd:
             y = floats(fit.mean_point[-1:])
             x = y if fitted.against_fitted else floats(fit.mean_point[:1])
             size = max(14 if len(self._analysis.series) <= 3 else 10, 1.4 * self.marker.size)
@@ -259,8 +260,9 @@ class SeriesPlot:
         if self.fit and crosses and self.fitted.series.model == models.LINE and self.fit.values[1]:
             marks.append((-float(self.fit.values[0]) / float(self.fit.values[1]), 0.0))
         marks += [point for found in self._found for point in found.points]
-        return floats(marks + self._unknowns()).reshape(-1, 2)
+        return floats(marks + self._unknowns).reshape(-1, 2)
 
+    @cached_property
     def _unknowns(self) -> list[tuple[float, float]]:
         """Those that lie near enough to the standards to be shown with them."""
         unknowns = self._analysis.unknowns.get(self.fitted.id)

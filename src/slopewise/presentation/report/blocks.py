@@ -6,7 +6,7 @@ from typing import Literal
 
 from msgspec import Struct
 
-from slopewise.presentation.wording.notation import Spans, plain
+from slopewise.presentation.wording.notation import Spans, printable
 from slopewise.presentation.working.markup import Node, parse, pieces, spelled_out
 from slopewise.presentation.working.typeset import LETTERS
 
@@ -75,7 +75,7 @@ def _maths(nodes: list[Node]) -> Maths:
                 _add(found, Atom(text, re.match(LETTERS, text) is not None))
         elif node.kind == "text":
             for text in filter(None, re.split("([()])", "".join(map(str, node.parts[0])))):
-                _add(found, Atom(plain(text)[0].text))
+                _add(found, Atom(printable(text)))
         elif node.kind in "^_":
             found[-1:] = [Built(node.kind, [found[-1:] or [Atom(" ")], _maths(node.parts[0])])]
         else:

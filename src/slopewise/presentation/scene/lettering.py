@@ -5,11 +5,10 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from enum import Enum, auto
 from functools import lru_cache
-from itertools import groupby
 from typing import NamedTuple
 
 from slopewise.presentation.scene.scene import TEXT, Ink
-from slopewise.presentation.wording.notation import Span, Spans
+from slopewise.presentation.wording.notation import Span, Spans, joined
 from slopewise.presentation.working.typeset import Measure, TextRun
 
 LEADING = 1.3
@@ -99,7 +98,7 @@ def _written(pen: Pen, spans: Spans, size: float, room: float, centred: bool) ->
         broken = _wrapped(letters, list(map(width, letters)), room)
         if len(broken) > pen.most_lines:
             broken[pen.most_lines - 1 :] = [_elided(broken[pen.most_lines - 1 :], width, room)]
-        lines = list(map(_regrouped, broken))
+        lines = [list(joined(line)) for line in broken]
     widths = [sum(map(width, line)) for line in lines]
     runs = []
     for number, line in enumerate(lines):
@@ -136,8 +135,3 @@ def _elided(lines: list[list[Span]], width: Callable[[Span], float], room: float
     while excess > 0 and (head or len(tail) > 1):
         excess -= width(head.pop() if len(head) > len(tail) or len(tail) == 1 else tail.pop(1))
     return head + tail
-
-
-def _regrouped(letters: list[Span]) -> list[Span]:
-    groups = groupby(letters, lambda letter: letter._replace(text=""))
-    return [look._replace(text="".join(one.text for one in group)) for look, group in groups]

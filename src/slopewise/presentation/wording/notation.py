@@ -42,8 +42,12 @@ _ALWAYS_QUANTITIES = frozenset("nprxyR")
 _COUNTED = r"(?= (?:point|row|value|degree|run|bin|unknown)s?\b)"
 
 
+def printable(text: str) -> str:
+    return _UNPRINTABLE.sub(" ", text)
+
+
 def plain(text: str) -> Spans:
-    return (Span(_UNPRINTABLE.sub(" ", text)),)
+    return (Span(printable(text)),)
 
 
 @lru_cache(maxsize=2048)
@@ -112,7 +116,7 @@ def _units_in(text: str) -> Iterator[tuple[int, int]]:
 def _spans(
     text: str, units: list[tuple[int, int]], names: Collection[str] | None
 ) -> Iterator[Span]:
-    text, done = _UNPRINTABLE.sub(" ", text), 0
+    text, done = printable(text), 0
     for token in _TOKEN.finditer(text):
         start, word = token.start(), token["word"]
         if token["power"] and not text[start - 1 : start].strip():
