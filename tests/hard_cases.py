@@ -1,7 +1,5 @@
 """Seeded experiments in which the textbook uncertainty is too small, each with its true value."""
 
-from dataclasses import replace
-
 import numpy as np
 from scipy.signal import lfilter
 
@@ -11,6 +9,7 @@ from slopewise.document.document import Constant
 from slopewise.document.edits.rows import put_cells
 from slopewise.document.models import PROPORTIONAL
 from slopewise.document.series import ReadOff, Result, XRange
+from slopewise.structs import replace
 from support import analysed
 
 X = np.linspace(1, 10, 8)

@@ -2,7 +2,6 @@
 
 import math
 import re
-from dataclasses import replace
 
 import numpy as np
 from scipy.optimize import least_squares
@@ -16,6 +15,7 @@ from slopewise.document.models import from_text
 from slopewise.document.series import ReadOff, Series
 from slopewise.maths.fits.fit import Fit
 from slopewise.presentation.wording.result import result_lines
+from slopewise.structs import replace
 from support import analysed, configured, fit_of, outcome
 
 X = np.linspace(1, 10, 8)

@@ -3,7 +3,6 @@
 import math
 import os
 import sys
-from dataclasses import replace
 from fractions import Fraction
 
 import numpy as np
@@ -22,6 +21,7 @@ from slopewise.files.reading.reader import read_bytes
 from slopewise.files.saving import lost_in_csv, save_table
 from slopewise.presentation.wording.result import result_lines
 from slopewise.presentation.wording.text_line import as_text
+from slopewise.structs import replace
 
 FIVE = "x,y\n0,1\n1,3\n2,7\n3,13\n4,21\n"
 PENDULUM = "L (m),dL (m),t (s),dt (s)\n" + "".join(

@@ -1,7 +1,6 @@
 """Accepted values, read-offs, ranges and comparisons, each against its own arithmetic."""
 
 import math
-from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -16,6 +15,7 @@ from slopewise.document.document import Conventions
 from slopewise.document.edits.merging import add_as_series
 from slopewise.document.edits.series import fit_range
 from slopewise.maths.fits.curve_model import never
+from slopewise.structs import replace
 from support import analysed, configured, document, outcome, pairs, result, variables_of
 
 X, Y = np.arange(1.0, 7), np.array([2.3, 3.8, 6.4, 7.7, 10.4, 11.8])

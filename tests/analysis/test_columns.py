@@ -1,6 +1,5 @@
 import json
 import math
-from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -11,6 +10,7 @@ from slopewise.errors import Problem
 from slopewise.files.export.csv_writer import Dialect
 from slopewise.maths.formulas.doubt import Doubt
 from slopewise.presentation.wording.questions import question_text
+from slopewise.structs import replace
 from support import (
     PENDULUM,
     change_column,

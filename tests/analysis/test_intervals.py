@@ -1,7 +1,6 @@
 """The pieces of a quoted interval, each against its formula."""
 
 import math
-from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -12,6 +11,7 @@ from slopewise.document.document import Conventions
 from slopewise.document.edits.graphs import duplicate_graph
 from slopewise.document.edits.results import put_result
 from slopewise.document.series import Result
+from slopewise.structs import replace
 from support import analysed, configured, outcome, pairs
 
 X, Y = np.arange(1.0, 7), np.array([2.3, 3.8, 6.4, 7.7, 10.4, 11.8])

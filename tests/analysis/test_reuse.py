@@ -1,7 +1,5 @@
 """An edit recomputes what follows from it, and nothing else."""
 
-from dataclasses import replace
-
 import pytest
 
 from slopewise.analysis.analysis import analyse, is_slow
@@ -15,6 +13,7 @@ from slopewise.document.edits.merging import add_project
 from slopewise.document.edits.results import put_result
 from slopewise.document.edits.rows import put_cells
 from slopewise.document.series import Result
+from slopewise.structs import replace
 from support import FIVE, configured, document
 
 DATA = "t,a,b,u\n1,2,5,0.1\n2,4.2,7,0.2\n3,5.9,9.5,0.1\n4,8.3,11,0.3\n"

@@ -1,7 +1,6 @@
 import json
 import math
 import re
-from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -15,6 +14,7 @@ from slopewise.document.document import Conventions
 from slopewise.document.edits.rows import remove_rows, sort_rows
 from slopewise.document.rows import Rows
 from slopewise.presentation.wording.result import result_lines
+from slopewise.structs import replace
 from support import (
     FIVE,
     PENDULUM,

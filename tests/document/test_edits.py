@@ -1,7 +1,6 @@
 """Every edit, in any order: it changes no number that does not depend on it."""
 
 import re
-from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -36,6 +35,7 @@ from slopewise.document.series import ReadOff, Result, XRange
 from slopewise.errors import Problem
 from slopewise.files.project.codec import decode_project
 from slopewise.maths.formulas.formula import spell
+from slopewise.structs import replace
 from support import configured, project_bytes, table
 
 COOLING = """clock,T (K),f,lap

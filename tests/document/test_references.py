@@ -1,5 +1,3 @@
-from dataclasses import replace
-
 import pytest
 
 from slopewise.analysis.analysis import analyse
@@ -12,6 +10,7 @@ from slopewise.document.models import Polynomial
 from slopewise.document.series import Result
 from slopewise.errors import Problem
 from slopewise.files.project.codec import decode_project
+from slopewise.structs import replace
 from support import FIVE, analysed, configured, outcome, project_bytes, result
 
 THREE = "x,a,b,c\n0,0,0,0\n1,1.1,2.1,3.1\n2,1.9,3.9,5.9\n3,3,6,9\n"

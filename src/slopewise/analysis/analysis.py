@@ -1,8 +1,9 @@
 """Document → Analysis. Whatever an edit has not touched is taken from the analysis before it."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
 from functools import cached_property
+
+from msgspec import Struct
 
 from slopewise.analysis.fit_names import names_for_results, with_own_names
 from slopewise.analysis.fitted import Solved
@@ -25,12 +26,12 @@ from slopewise.maths.fits.curve_model import never
 from slopewise.maths.fits.fit import NoFit
 from slopewise.maths.formulas.formula import functions_in, mentions
 from slopewise.maths.formulas.functions import SUMMARIES
+from slopewise.structs import replace
 
 _CIRCLE = "This goes in a circle: it uses a column that comes from it."
 
 
-@dataclass(frozen=True, eq=False)
-class GraphAnalysis:
+class GraphAnalysis(Struct, frozen=True, eq=False, dict=True):
     """The part of an analysis that one graph shows."""
 
     document: Document
@@ -74,8 +75,7 @@ class GraphAnalysis:
         return (problem for problem in found if isinstance(problem, Problem))
 
 
-@dataclass(frozen=True, eq=False)
-class Analysis:
+class Analysis(Struct, frozen=True, eq=False, dict=True):
     document: Document
     tables: Tables
     runs: Outcomes

@@ -1,6 +1,5 @@
 """A column's uncertainties: from its formula, from its cells, or from its rule."""
 
-from dataclasses import replace
 from typing import Any, Literal
 
 import numpy as np
@@ -19,6 +18,7 @@ from slopewise.maths.formulas.conversion import in_unit
 from slopewise.maths.formulas.mixed import Mixed
 from slopewise.maths.formulas.propagation import Source, combine
 from slopewise.maths.formulas.tree import call, names_by_row
+from slopewise.structs import replace
 
 
 def with_uncertainty(variable: Variable, scope: Scope) -> Variable:

@@ -2,10 +2,10 @@
 
 import math
 from collections.abc import Mapping
-from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
+from msgspec import Struct
 
 from slopewise.analysis.quantities import fit_source
 from slopewise.analysis.scatter import Scatter
@@ -22,8 +22,7 @@ Nudged = Mapping[Source, tuple[Fit, Fit] | None]
 """The fit with each uncertain constant a little higher and lower, if it can be made."""
 
 
-@dataclass(frozen=True, eq=False)
-class CurveReader:
+class CurveReader(Struct, frozen=True, eq=False, dict=True):
     """Of a fit with one x."""
 
     key: str

@@ -1,18 +1,17 @@
 """How one column's values are spread: their histogram, and the curve that it is held against."""
 
 import math
-from dataclasses import dataclass
 from typing import Literal
 
 import numpy as np
+from msgspec import Struct
 
 from slopewise.document import models
 from slopewise.maths.arrays import Floats, floats
 from slopewise.maths.fits import histograms
 
 
-@dataclass(frozen=True, eq=False)
-class Distribution:
+class Distribution(Struct, frozen=True, eq=False):
     edges: Floats
     counts: Floats
     mean: float

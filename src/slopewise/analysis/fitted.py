@@ -2,10 +2,10 @@
 
 import math
 from collections.abc import Callable
-from dataclasses import dataclass, replace
 from functools import cached_property, partial
 
 import numpy as np
+from msgspec import Struct
 
 from slopewise.analysis.curve_reader import NUDGE, CurveReader, Nudged
 from slopewise.analysis.meanings import fitted_meanings
@@ -25,14 +25,14 @@ from slopewise.maths.fits.distributions import coverage
 from slopewise.maths.fits.fit import Fit, NoFit
 from slopewise.maths.formulas.meaning import Meaning
 from slopewise.maths.formulas.propagation import Uncertain
+from slopewise.structs import replace
 
 _MOST_UNKNOWNS = 400
 _ROUNDING = 1e-10
 """An effect this small beside y itself is that of the arithmetic."""
 
 
-@dataclass(frozen=True, eq=False)
-class Points:
+class Points(Struct, frozen=True, eq=False, dict=True):
     series: Series
     """For a run, with its own range and exclusions."""
     variables: Variables
@@ -134,20 +134,17 @@ class Points:
         return np.full(len(rows), np.nan) if self.against_fitted else self.xs[0].numbers[rows]
 
 
-@dataclass(frozen=True, eq=False)
-class Plotted(Points):
+class Plotted(Points, frozen=True):
     """No fit is wanted."""
 
 
-@dataclass(frozen=True, eq=False)
-class Unsolved(Points):
+class Unsolved(Points, frozen=True):
     reason: NoFit | Problem
     free: tuple[str, ...] = ()
     """The parameters that were to be fitted, which `reason` may count among."""
 
 
-@dataclass(frozen=True, eq=False)
-class Solved(Points):
+class Solved(Points, frozen=True):
     fit: Fit
     solver: Solver
     scatter: Scatter

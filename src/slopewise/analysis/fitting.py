@@ -1,7 +1,6 @@
 """One series: which rows are used, how they are weighted, and the fit."""
 
 from collections.abc import Callable
-from dataclasses import fields, replace
 from typing import Any
 
 import numpy as np
@@ -26,6 +25,7 @@ from slopewise.maths.fits.curve_model import Stopped
 from slopewise.maths.fits.fit import Fit, NoFit
 from slopewise.maths.formulas.functions import ROW
 from slopewise.maths.formulas.meaning import Meaning
+from slopewise.structs import replace
 
 
 def refused(series: Series, variables: Variables, problem: Problem) -> Unsolved:
@@ -90,7 +90,7 @@ def unsolved(points: Points, reason: NoFit | Problem) -> Unsolved:
 
 
 def _fields(points: Points) -> dict[str, Any]:
-    return {field.name: getattr(points, field.name) for field in fields(Points)}
+    return {name: getattr(points, name) for name in Points.__struct_fields__}
 
 
 def _fitted(points: Points, variables: Variables, stopped: Callable[[], bool]) -> Fitted:

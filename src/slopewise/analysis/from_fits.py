@@ -1,8 +1,9 @@
 """What a formula can take from fits."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
+
+from msgspec import Struct
 
 from slopewise.analysis.quantities import Scatters, Usable
 from slopewise.errors import Problem
@@ -12,13 +13,12 @@ if TYPE_CHECKING:
     from slopewise.analysis.curve_reader import CurveReader
 
 
-@dataclass(frozen=True, eq=False)
-class FromFits:
+class FromFits(Struct, frozen=True, eq=False):
     """In a column's formula, a column or a constant hides any of these names."""
 
-    names: Mapping[str, Usable] = field(default_factory=dict)
+    names: Mapping[str, Usable] = {}
     reader: "CurveReader | None" = None
-    scatters: Scatters = field(default_factory=dict)
+    scatters: Scatters = {}
     problem: Problem | None = None
     """Why they cannot be had."""
     basis: tuple[object, ...] = ()

@@ -2,9 +2,9 @@
 
 import math
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, replace
 
 import numpy as np
+from msgspec import Struct
 
 from slopewise.analysis.from_fits import FromFits, are_same
 from slopewise.analysis.part import Part
@@ -20,10 +20,10 @@ from slopewise.maths.arrays import Floats, Indexes
 from slopewise.maths.formulas.formula import functions_in, mentions, mentions_summed_up
 from slopewise.maths.formulas.functions import ROW, RUNNING
 from slopewise.maths.formulas.propagation import Source
+from slopewise.structs import replace
 
 
-@dataclass(frozen=True, eq=False)
-class SplitTable:
+class SplitTable(Struct, frozen=True, eq=False):
     whole: Variables
     """As the student sees it, with each group's values in its rows."""
     ungrouped: Variables

@@ -1,8 +1,7 @@
 """Where on its graph a result's formula has looked: a peak, an area, a line that is met."""
 
-from dataclasses import dataclass, field
-
 import numpy as np
+from msgspec import Struct
 
 from slopewise.analysis.fitted import Points
 from slopewise.analysis.result_formulas import ResultScope
@@ -11,11 +10,10 @@ from slopewise.maths.formulas.functions import PLACES
 from slopewise.maths.formulas.tree import Call, Tree, calls
 
 
-@dataclass(frozen=True, eq=False)
-class Marks:
-    points: list[tuple[float, float]] = field(default_factory=list)
-    lines: list[tuple[Floats, Floats]] = field(default_factory=list)
-    areas: list[tuple[Floats, Floats]] = field(default_factory=list)
+class Marks(Struct, frozen=True, eq=False):
+    points: list[tuple[float, float]] = []
+    lines: list[tuple[Floats, Floats]] = []
+    areas: list[tuple[Floats, Floats]] = []
     """Their outlines."""
 
 

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
 
 import numpy as np
 
@@ -11,6 +10,7 @@ from slopewise.maths.fits.fit import Fit
 from slopewise.maths.formulas.meaning import DIFFERENCE, UNSURE, Certainty, Meaning
 from slopewise.maths.formulas.propagation import Source, Uncertain
 from slopewise.maths.units.unit import Unit, unit_like
+from slopewise.structs import replace
 
 _TEMPERATURE = re.compile(r"(?i:temp)|^[Δ∆d]?(?:[Tθϑ]|theta)(?![a-z]{3})|(?i:^delta[ _]?t)")
 _DIFFERENCE = re.compile(

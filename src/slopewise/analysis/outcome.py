@@ -1,10 +1,10 @@
 """All that follows from one fit."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
+from msgspec import Struct
 
 from slopewise.analysis.distribution import Distribution, distribution_of
 from slopewise.analysis.fitted import Fitted, Plotted, Solved, Unsolved
@@ -33,17 +33,16 @@ MOST_EXAMINED = 20_000
 """Among more points than this, the second look would flag what nobody could see."""
 
 
-@dataclass(frozen=True, eq=False)
-class Outcome:
+class Outcome(Struct, frozen=True, eq=False, dict=True, weakref=True):
     fitted: Fitted
     parameters: Sequence[Quantity] = ()
     answers: Sequence[Answer | Problem] = ()
     readings: Sequence[list[ReadValue] | Problem] = ()
-    lines: dict[str, Straight] = field(default_factory=dict)
+    lines: dict[str, Straight] = {}
     line_notes: Sequence[Problem] = ()
     findings: Findings = Findings()
     distribution: Distribution | None = None
-    scatters: Scatters = field(default_factory=dict)
+    scatters: Scatters = {}
     """Of the fits that its parameters and answers come from."""
 
     @property

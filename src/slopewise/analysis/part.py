@@ -1,16 +1,15 @@
 """Which of the student's readings a set of variables holds: a whole table, or one run."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
 
 import numpy as np
+from msgspec import Struct
 
 from slopewise.document.rows import Rows
 from slopewise.maths.arrays import Indexes, Mask
 
 
-@dataclass(frozen=True, eq=False)
-class Part:
+class Part(Struct, frozen=True, eq=False):
     table: int
     """The one in which the student sees them."""
     key: str = ""
@@ -18,9 +17,9 @@ class Part:
     label: str = ""
     rows: Indexes | None = None
     """Where they stand in that table, if they are not all of it."""
-    columns: Mapping[int, int] = field(default_factory=dict)
+    columns: Mapping[int, int] = {}
     """For a column of the series, the one that holds this run's readings."""
-    names: Mapping[int, str] = field(default_factory=dict)
+    names: Mapping[int, str] = {}
     """What such a column is called where it stands for all the runs."""
 
     def is_like(self, other: "Part") -> bool:

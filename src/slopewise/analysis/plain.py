@@ -1,6 +1,5 @@
 """The table as plain values, for CSV and the clipboard: formulas worked out, error bars listed."""
 
-from dataclasses import replace
 from itertools import count
 
 import numpy as np
@@ -18,6 +17,7 @@ from slopewise.document.column import Column, Heading
 from slopewise.document.naming import free_name
 from slopewise.document.pairing import find_pairs, rule_for
 from slopewise.maths.arrays import Floats
+from slopewise.structs import replace
 
 
 def as_values(variable: Variable) -> Column:

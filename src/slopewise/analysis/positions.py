@@ -1,7 +1,5 @@
 """Places along a column that the student types: a value to read off at, or a range's end."""
 
-from dataclasses import replace
-
 import numpy as np
 
 from slopewise.analysis.meanings import as_unit_of
@@ -14,6 +12,7 @@ from slopewise.document.checks import check_limits
 from slopewise.document.series import Series, XRange
 from slopewise.errors import Problem
 from slopewise.maths.arrays import Mask
+from slopewise.structs import replace
 
 
 def value_on(variable: Variable, text: str) -> tuple[float, float | None]:

@@ -2,11 +2,11 @@
 
 import math
 from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
 from itertools import combinations
 from typing import Any, NamedTuple
 
 import numpy as np
+from msgspec import Struct
 
 from slopewise.analysis.scatter import Scatter
 from slopewise.maths.arrays import Floats
@@ -16,6 +16,7 @@ from slopewise.maths.formulas.intervals import Interval, range_over_ellipsoid
 from slopewise.maths.formulas.meaning import Meaning
 from slopewise.maths.formulas.propagation import Source, Uncertain, combine, evaluate
 from slopewise.maths.formulas.tree import Call, Tree, names_in
+from slopewise.structs import replace
 
 Scatters = Mapping[str, Scatter]
 """By the key of their fit."""
@@ -23,8 +24,7 @@ _LOPSIDED, _MISLEADING = 0.1, 0.5
 """How far the real interval's ends may be from value ± k·u, as shares of k·u."""
 
 
-@dataclass(frozen=True)
-class Quantity:
+class Quantity(Struct, frozen=True):
     name: str
     value: float
     uncertainty: float | None
@@ -35,7 +35,7 @@ class Quantity:
     dof: float = math.inf
     real_interval: Interval | None = None
     """The 95% interval, where it is not simply the value ± k·u."""
-    shares: Mapping[str, float] = field(default_factory=dict)
+    shares: Mapping[str, float] = {}
     """What each uncertain constant contributes, and under "" all the rest."""
     overlapping: bool = False
     """Whether it has no uncertainty because it combines fits that share readings."""
@@ -70,8 +70,7 @@ class Quantity:
         return max(abs(side / half - 1) for side in sides)
 
 
-@dataclass(frozen=True, eq=False)
-class Derived:
+class Derived(Struct, frozen=True, eq=False):
     """A formula in `inputs`, each of which is linear in its sources of uncertainty."""
 
     tree: Tree
@@ -86,8 +85,7 @@ class Derived:
         return evaluate(self.tree, self.inputs)
 
 
-@dataclass(frozen=True, eq=False)
-class Usable:
+class Usable(Struct, frozen=True, eq=False):
     """Something that a formula can take from a fit."""
 
     derived: Derived

@@ -1,10 +1,10 @@
 """The doubts in a document, each with its possible answers worked out as numbers."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, replace
 from itertools import islice
 
 import numpy as np
+from msgspec import Struct
 
 from slopewise.analysis.analysis import Analysis, GraphAnalysis, analyse
 from slopewise.analysis.quantities import Quantity
@@ -20,13 +20,13 @@ from slopewise.errors import Problem
 from slopewise.maths.arrays import Floats, round_off
 from slopewise.maths.formulas.doubt import Cause, Doubt, Option, Sense
 from slopewise.maths.formulas.formula import written
+from slopewise.structs import replace
 
 _MOST_STEPS, _MOST_CHOICES = 8, 5
 Worked = Problem | list[Quantity]
 
 
-@dataclass(frozen=True)
-class Trials:
+class Trials(Struct, frozen=True):
     """For working out what the document would give with an answer in it."""
 
     now: Analysis
@@ -36,8 +36,7 @@ class Trials:
         return analyse(document, None, self.now, self.stopped)
 
 
-@dataclass(frozen=True)
-class ColumnFormula:
+class ColumnFormula(Struct, frozen=True):
     table: int
     id: int
 
@@ -54,8 +53,7 @@ class ColumnFormula:
         return _first_row(variable.numbers, variable.meaning.label)
 
 
-@dataclass(frozen=True)
-class ColumnUncertainty:
+class ColumnUncertainty(Struct, frozen=True):
     table: int
     id: int
 
@@ -72,8 +70,7 @@ class ColumnUncertainty:
         return _first_row(variable.bars, variable.meaning.label)
 
 
-@dataclass(frozen=True)
-class SeriesModel:
+class SeriesModel(Struct, frozen=True):
     table: int
     id: int
 
@@ -92,8 +89,7 @@ class SeriesModel:
         return reason if isinstance(reason, Problem) else list(outcome.parameters)
 
 
-@dataclass(frozen=True)
-class SeriesResult:
+class SeriesResult(Struct, frozen=True):
     table: int
     id: int
     at: int
@@ -118,8 +114,7 @@ class SeriesResult:
 Subject = ColumnFormula | ColumnUncertainty | SeriesModel | SeriesResult
 
 
-@dataclass(frozen=True, eq=False)
-class Choice:
+class Choice(Struct, frozen=True, eq=False):
     steps: tuple[tuple[Doubt, Option], ...]
     """The first answers the question, and any others the doubts that it uncovers."""
     document: Document
@@ -128,8 +123,7 @@ class Choice:
     """What the formula then gives: for a column, in its first row."""
 
 
-@dataclass(frozen=True, eq=False)
-class OpenQuestion:
+class OpenQuestion(Struct, frozen=True, eq=False):
     name: str
     """Of the column, result or model that awaits the answer."""
     doubt: Doubt
@@ -198,8 +192,7 @@ def _doubts(analysis: Analysis) -> Iterator[tuple[Subject, Doubt]]:
                 yield SeriesResult(table_id, series_id, at), answer
 
 
-@dataclass(frozen=True)
-class _Asker:
+class _Asker(Struct, frozen=True):
     subject: Subject
     trials: Trials
     as_formulas: bool

@@ -1,9 +1,9 @@
 """Reading off: y at a given x, and x at a given y."""
 
 import math
-from dataclasses import dataclass, replace
 
 import numpy as np
+from msgspec import Struct
 
 from slopewise.analysis.fitted import Solved
 from slopewise.analysis.positions import value_on
@@ -17,14 +17,14 @@ from slopewise.maths.fits.distributions import coverage
 from slopewise.maths.formulas.meaning import Meaning
 from slopewise.maths.formulas.propagation import Source, Uncertain, apply
 from slopewise.maths.formulas.tree import call
+from slopewise.structs import replace
 
 X_INTERCEPT = "0"
 """A y written just so is no measurement, and brings no uncertainty."""
 _MOST_CROSSINGS = 4
 
 
-@dataclass(frozen=True)
-class ReadValue:
+class ReadValue(Struct, frozen=True):
     x: tuple[float, ...]
     y: float
     found: Quantity

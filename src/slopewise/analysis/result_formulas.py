@@ -1,9 +1,9 @@
 """What a result's formula means. It is in a fit's parameters, and in summaries of columns."""
 
-from dataclasses import dataclass, replace
 from itertools import islice
 
 import numpy as np
+from msgspec import Struct
 
 from slopewise.analysis.from_fits import FromFits
 from slopewise.analysis.quantities import Derived, Usable
@@ -16,13 +16,13 @@ from slopewise.maths.formulas.dimensions import Interpreter
 from slopewise.maths.formulas.functions import FROM_A_FIT
 from slopewise.maths.formulas.propagation import Uncertain
 from slopewise.maths.formulas.tree import Call, Tree, names_by_row, nodes
+from slopewise.structs import replace
 
 _LARGEST_TREE = 1000
 """Results that use results could otherwise double in size at every step."""
 
 
-@dataclass(frozen=True, eq=False)
-class ResultScope:
+class ResultScope(Struct, frozen=True, eq=False):
     fits: FromFits
     table: Scope
     kept: Mask

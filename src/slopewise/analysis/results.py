@@ -2,9 +2,9 @@
 
 import math
 from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
 
 import numpy as np
+from msgspec import Struct
 
 from slopewise.analysis.curve_reader import CurveReader
 from slopewise.analysis.fitted import Fitted, Plotted, Solved
@@ -32,10 +32,10 @@ from slopewise.maths.formulas.doubt import Cause, Doubt, Option, Sense
 from slopewise.maths.formulas.meaning import Certainty, Meaning
 from slopewise.maths.formulas.propagation import Uncertain, combine, evaluate
 from slopewise.maths.formulas.tree import names_in
+from slopewise.structs import replace
 
 
-@dataclass(frozen=True)
-class Agreement:
+class Agreement(Struct, frozen=True):
     accepted: float
     """In the result's unit."""
     percent: float | None
@@ -44,8 +44,7 @@ class Agreement:
     agrees: bool
 
 
-@dataclass(frozen=True)
-class Answer:
+class Answer(Struct, frozen=True):
     quantity: Quantity
     meaning: Meaning
     agreement: Agreement | None = None
@@ -53,7 +52,7 @@ class Answer:
     """The uncertainty that the steepest and shallowest lines give it."""
     is_x_intercept: bool = False
     usable: Usable | None = None
-    marks: Marks = field(default_factory=Marks)
+    marks: Marks = Marks()
 
 
 def reader_of(fitted: Fitted) -> CurveReader | None:

@@ -1,7 +1,6 @@
 """A run that stands in other columns, as the series' own table with its readings put in."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import replace
 
 from slopewise.analysis.from_fits import are_same
 from slopewise.analysis.part import Part
@@ -15,6 +14,7 @@ from slopewise.document.runs import shared_names_of
 from slopewise.document.series import Series
 from slopewise.document.uncertainty_rules import amounts_in, is_counts
 from slopewise.maths.formulas.formula import spell
+from slopewise.structs import replace
 
 
 def run_tables(

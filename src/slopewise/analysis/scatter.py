@@ -1,9 +1,9 @@
 """Which uncertainty of a fit is the one to quote: the textbook's, or a wider one."""
 
 import math
-from dataclasses import dataclass
 
 import numpy as np
+from msgspec import Struct
 
 from slopewise.maths.arrays import Floats, Indexes
 from slopewise.maths.fits.diagnostics import LEVEL
@@ -12,8 +12,7 @@ from slopewise.maths.fits.drift import Drift, find_drift
 from slopewise.maths.fits.fit import Fit
 
 
-@dataclass(frozen=True, eq=False)
-class Scatter:
+class Scatter(Struct, frozen=True, eq=False):
     fit: Fit
     chance: float | None
     """Of a χ² this large, if the error bars are right. None if there is no χ²."""

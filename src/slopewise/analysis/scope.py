@@ -1,8 +1,7 @@
 """What a table's formulas can use, and working them out."""
 
-from dataclasses import dataclass
-
 import numpy as np
+from msgspec import Struct
 
 from slopewise.analysis.from_fits import NO_FITS, FromFits
 from slopewise.analysis.part import Part
@@ -19,8 +18,7 @@ from slopewise.maths.formulas.propagation import Source, Uncertain, combine, eva
 from slopewise.maths.formulas.tree import Call, Tree, calls, is_row_by_row, names_by_row, names_in
 
 
-@dataclass(frozen=True, eq=False)
-class WholeTable:
+class WholeTable(Struct, frozen=True, eq=False):
     """For a group. A summary that picks rows by their label, as of a blank, looks at all groups."""
 
     scope: "Scope"

@@ -1,9 +1,9 @@
 """What every table of a document shares."""
 
-from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
+from msgspec import Struct
 
 from slopewise.analysis.meanings import measured_meaning
 from slopewise.document.constants import constant_reading
@@ -12,8 +12,7 @@ from slopewise.maths.formulas.meaning import Meaning
 from slopewise.maths.formulas.propagation import Source, Uncertain
 
 
-@dataclass(frozen=True)
-class Shared:
+class Shared(Struct, frozen=True, dict=True):
     constants: tuple[Constant, ...]
     conventions: Conventions
 

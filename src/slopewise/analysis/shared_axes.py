@@ -1,8 +1,9 @@
 """Series on one plot: the change of unit that puts each on the axes of the first."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import TypeVar
+
+from msgspec import Struct
 
 from slopewise.analysis.fitted import Fitted
 from slopewise.analysis.variable import Variable
@@ -13,8 +14,7 @@ from slopewise.maths.formulas.meaning import Meaning
 N = TypeVar("N", float, Floats)
 
 
-@dataclass(frozen=True)
-class UnitChange:
+class UnitChange(Struct, frozen=True):
     factor: float = 1.0
     offset: float = 0.0
 
@@ -50,8 +50,7 @@ def axis_changes(fitted: Fitted, onto: Fitted) -> tuple[UnitChange | None, UnitC
     )
 
 
-@dataclass(frozen=True)
-class Placement:
+class Placement(Struct, frozen=True):
     panel: int
     """Series whose units cannot be made one are kept apart, in panels that count from 0."""
     across: UnitChange

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from copy import copy
-from dataclasses import replace
 
 from slopewise.analysis.shared import Shared
 from slopewise.analysis.variable import Variable
@@ -23,6 +22,7 @@ from slopewise.maths.formulas.meaning import Meaning
 from slopewise.maths.formulas.parameter_units import interpret_model
 from slopewise.maths.formulas.tree import Tree, calls, names_in, substituted
 from slopewise.maths.units.equivalents import simplest
+from slopewise.structs import replace
 
 MOST_PARAMETERS = 12
 

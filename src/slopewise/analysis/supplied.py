@@ -1,7 +1,6 @@
 """The columns of a derived table: each run's parameters and results, or each set's mean."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 import numpy as np
 
@@ -20,6 +19,7 @@ from slopewise.document.series import Series
 from slopewise.errors import Problem
 from slopewise.maths.arrays import Floats, Indexes
 from slopewise.maths.formulas.propagation import ENOUGH_REPEATS, Source
+from slopewise.structs import replace
 
 
 def supplied_to(

@@ -1,7 +1,6 @@
 """The variables of every table, and of each run of a series."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field, replace
 from functools import partial
 
 from slopewise.analysis.fit_names import fits_for_columns
@@ -15,14 +14,14 @@ from slopewise.analysis.variables import Given, Variables
 from slopewise.document.document import Document, Table
 from slopewise.document.series import Series
 from slopewise.maths.formulas.formula import mentions_summed_up
+from slopewise.structs import replace
 
 
-@dataclass(frozen=True, eq=False)
 class Tables(Mapping[int, Variables]):
     """By id."""
 
-    whole: Mapping[int, Variables] = field(default_factory=dict)
-    split: Mapping[int, SplitTable] = field(default_factory=dict)
+    def __init__(self, whole: Mapping[int, Variables], split: Mapping[int, SplitTable]) -> None:
+        self.whole, self.split = whole, split
 
     def __getitem__(self, table_id: int) -> Variables:
         return self.whole[table_id]
@@ -40,7 +39,7 @@ def table_variables(
     """What an edit has not touched is taken from `earlier`. Columns use the fits in `outcomes`."""
     shared, earlier, outcomes = (
         Shared(document.constants, document.conventions),
-        earlier or Tables(),
+        earlier or Tables({}, {}),
         outcomes or {},
     )
     whole: dict[int, Variables] = {}

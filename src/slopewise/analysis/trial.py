@@ -1,8 +1,7 @@
 """The student's own line, and the sum of squares of any line."""
 
-from dataclasses import dataclass
-
 import numpy as np
+from msgspec import Struct
 
 from slopewise.analysis.fitted import Fitted, Solved
 from slopewise.document import models
@@ -10,8 +9,7 @@ from slopewise.maths.arrays import Floats
 from slopewise.maths.fits.other_lines import Straight
 
 
-@dataclass(frozen=True)
-class Trial:
+class Trial(Struct, frozen=True):
     """The student's own line, by its slope and its height above the mean point."""
 
     slope: float
@@ -20,8 +18,7 @@ class Trial:
     revealed: bool = False
 
 
-@dataclass(frozen=True)
-class SumOfSquares:
+class SumOfSquares(Struct, frozen=True):
     """The sum of squares of any line: least + sxx·(slope − best)² + count·height²."""
 
     least: float

@@ -1,9 +1,10 @@
 """Two fits compared: whether their parameters differ, and where two lines cross."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
 from itertools import groupby, pairwise
 from typing import Literal
+
+from msgspec import Struct
 
 from slopewise.analysis.fitted import Fitted, Solved
 from slopewise.analysis.quantities import Derived, Quantity, derived_quantity, quantity
@@ -12,10 +13,10 @@ from slopewise.document.cells.numbers import LARGEST
 from slopewise.maths.arrays import floats
 from slopewise.maths.formulas.propagation import Uncertain, apply
 from slopewise.maths.formulas.tree import call
+from slopewise.structs import replace
 
 
-@dataclass(frozen=True, eq=False)
-class TwoFits:
+class TwoFits(Struct, frozen=True, eq=False):
     first: Solved
     second: Solved
     obstacle: Literal["units", "shared points"] | None = None

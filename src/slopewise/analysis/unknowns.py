@@ -1,9 +1,9 @@
 """The unknowns beside a calibration, as its columns give them."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 import numpy as np
+from msgspec import Struct
 
 from slopewise.analysis.outcome import Outcome
 from slopewise.analysis.quantities import Quantity
@@ -19,8 +19,7 @@ from slopewise.maths.formulas.summaries import mean_of_repeats
 MOST_LISTED = 400
 
 
-@dataclass(frozen=True, eq=False)
-class Unknown:
+class Unknown(Struct, frozen=True, eq=False):
     """One sample. Rows with the same name and dilution are its repeats."""
 
     name: str
@@ -31,8 +30,7 @@ class Unknown:
     extrapolated: bool
 
 
-@dataclass(frozen=True, eq=False)
-class Unknowns:
+class Unknowns(Struct, frozen=True, eq=False):
     columns: list[Variable]
     samples: list[Unknown]
     count: int

@@ -1,11 +1,11 @@
 """One column as numbers, with its unit and its uncertainties."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
 import numpy as np
+from msgspec import Struct
 
 from slopewise.analysis.from_fits import NO_FITS, FromFits
 from slopewise.analysis.meanings import measured_meaning
@@ -19,8 +19,7 @@ from slopewise.maths.formulas.propagation import Source, Uncertain, combine
 from slopewise.maths.formulas.tree import calls
 
 
-@dataclass(frozen=True, eq=False)
-class Variable:
+class Variable(Struct, frozen=True, eq=False, dict=True, weakref=True):
     column: Column
     unit: str
     """As the student wrote it, or else as the formula gives it."""
@@ -30,7 +29,7 @@ class Variable:
     """The measured columns that it comes from."""
     constants: frozenset[str] = frozenset()
     """The names of those that it comes from."""
-    parts: Mapping[Source, Floats] = field(default_factory=dict)
+    parts: Mapping[Source, Floats] = {}
     calculation: Meaning | None = None
     """A calculated column's formula, if it can be worked out."""
     problem: Problem | None = None
@@ -45,7 +44,7 @@ class Variable:
     uses_neighbours: bool = False
     """Whether it is a derivative or the like, or comes from one."""
     fits: FromFits = NO_FITS
-    scatters: Scatters = field(default_factory=dict)
+    scatters: Scatters = {}
     """Of the fits that it comes from, however indirectly."""
     extrapolated: Mask | None = None
     """The rows in which it reads off a fit beyond that fit's data."""

@@ -1,9 +1,9 @@
 """Every column of a table as numbers with a unit and uncertainties, calculated ones included."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field, replace
 
 import numpy as np
+from msgspec import Struct
 
 from slopewise.analysis.column_needs import ColumnNeeds
 from slopewise.analysis.column_uncertainty import with_uncertainty
@@ -21,14 +21,14 @@ from slopewise.maths.arrays import Floats
 from slopewise.maths.formulas import formula
 from slopewise.maths.formulas.functions import RUNNING
 from slopewise.maths.formulas.tree import calls, names_by_row, names_in
+from slopewise.structs import replace
 
 
-@dataclass(frozen=True, eq=False)
-class Given:
+class Given(Struct, frozen=True, eq=False):
     """What a table's columns take from outside it, by their ids."""
 
-    supplied: Mapping[int, Variable] = field(default_factory=dict)
-    fits: Mapping[int, FromFits] = field(default_factory=dict)
+    supplied: Mapping[int, Variable] = {}
+    fits: Mapping[int, FromFits] = {}
     whole: WholeTable | None = None
     basis: tuple[object, ...] = ()
     """All that `supplied` comes from."""

@@ -5,7 +5,6 @@ import errno
 import io
 import os
 import sys
-from dataclasses import replace
 from pathlib import Path
 
 from slopewise.analysis.analysis import Analysis, GraphAnalysis, analyse
@@ -34,6 +33,7 @@ from slopewise.presentation.wording.row_notes import row_notes
 from slopewise.presentation.wording.text_line import as_text
 from slopewise.presentation.working.page import page_text
 from slopewise.presentation.working.pages import all_pages
+from slopewise.structs import replace
 
 
 def run(arguments: list[str]) -> int:

@@ -2,7 +2,6 @@
 
 import argparse
 import re
-from dataclasses import replace
 
 from slopewise.document import models
 from slopewise.document.cells import numbers
@@ -25,6 +24,7 @@ from slopewise.document.runs import runs_side_by_side
 from slopewise.document.series import ReadOff, Result, Series, XRange
 from slopewise.errors import Problem
 from slopewise.maths.formulas import formula
+from slopewise.structs import replace
 
 
 def chosen_graph(document: Document, options: argparse.Namespace) -> Graph:

@@ -1,12 +1,12 @@
 """One column of a table: readings, a formula, or values that come from another table."""
 
 import math
-from dataclasses import dataclass, field
 from enum import Enum, auto
 from functools import cached_property
 from typing import Literal
 
 import numpy as np
+from msgspec import Struct
 
 from slopewise.document.cells.cells import Cells
 from slopewise.document.cells.measured import Measured
@@ -14,6 +14,7 @@ from slopewise.document.cells.numbers import parse, thousands_in, why_not_a_numb
 from slopewise.document.cells.times import is_time
 from slopewise.document.cells.values import Values
 from slopewise.maths.arrays import Numbers
+from slopewise.structs import OwnEquality, replace
 
 
 class Heading(Enum):
@@ -24,15 +25,13 @@ class Heading(Enum):
     NO_HEADER = auto()
 
 
-@dataclass(frozen=True)
-class Formula:
+class Formula(Struct, frozen=True):
     text: str
     series: int | None = None
     """If it uses any fit: the one that `slope` and `x_at` mean."""
 
 
-@dataclass(frozen=True)
-class Supplied:
+class Supplied(Struct, frozen=True):
     """What a derived table takes from its source, for each run or group."""
 
     kind: Literal["label", "carried", "fit", "mean", "mean and sd", "sd", "count"]
@@ -44,26 +43,29 @@ class Supplied:
     """The cells of a label or a carried column, which `following` keeps up to date."""
 
 
-@dataclass(frozen=True)
-class Digits:
+class Digits(Struct, frozen=True):
     count: int
     kind: Literal["decimals", "figures"] = "decimals"
 
 
-@dataclass(frozen=True)
-class Column:
+class Column(OwnEquality, frozen=True, dict=True):
     id: int
     name: str
     unit: str
     content: Measured | Formula | Supplied
-    heading: str | Heading = field(default=Heading.NOT_FROM_A_FILE, compare=False)
-    """As its file spelled it, until it is renamed."""
+    heading: str | Heading = Heading.NOT_FROM_A_FILE
+    """As its file spelled it, until it is renamed. It does not count in a comparison."""
     uncertainty: str = ""
     """An amount, a percentage, √N, or a formula, which may be just another column's name."""
     celsius: Literal["", "kelvin", "typed"] = ""
     """How formulas take this column where its being in °C would matter."""
     digits: Digits | None = None
     """How it is shown, which changes no value. With None, readings are as typed."""
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Column) and self.has_fields_of(
+            replace(other, heading=self.heading)
+        )
 
     @property
     def formula(self) -> str:

@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import replace
 
 import numpy as np
 
@@ -18,6 +17,7 @@ from slopewise.document.naming import free_name
 from slopewise.document.pairing import find_pairs, pair_up
 from slopewise.document.series import Series
 from slopewise.maths.units.unit import Unit, is_surely_a_unit
+from slopewise.structs import replace
 
 _SAMPLE = 2000
 

@@ -1,22 +1,23 @@
 """The document: everything the student entered or chose, and nothing that follows from it."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field, replace
 from typing import Literal, TypeVar
+
+from msgspec import Struct
 
 from slopewise.document.cells.cells import Cells
 from slopewise.document.cells.measured import Measured
 from slopewise.document.column import Column
 from slopewise.document.graph import Graph
 from slopewise.document.series import Series
+from slopewise.structs import OwnEquality, replace
 
 MOST_RUNS = 200
 Rule = Literal["two", "one", "one or two"]
 """How many figures an uncertainty is rounded to."""
 
 
-@dataclass(frozen=True)
-class Derivation:
+class Derivation(Struct, frozen=True):
     """Of a derived table. It has a row for each of a series' fits, or for each set of repeats."""
 
     series: int
@@ -26,8 +27,7 @@ class Derivation:
     """Of the run or group in each row."""
 
 
-@dataclass(frozen=True)
-class Table:
+class Table(Struct, frozen=True):
     """At least two columns with different names. Those that have cells are of one length."""
 
     id: int
@@ -52,8 +52,7 @@ class Table:
         return [column.name for column in self.columns]
 
 
-@dataclass(frozen=True)
-class Constant:
+class Constant(Struct, frozen=True):
     name: str
     text: str
     """Value, uncertainty and unit as typed: 0.32 ± 0.01 mm."""
@@ -61,8 +60,7 @@ class Constant:
     """False for a physical constant that a form added because a formula used its name."""
 
 
-@dataclass(frozen=True)
-class Conventions:
+class Conventions(Struct, frozen=True):
     """What differs from one course to the next."""
 
     rounding: Rule = "two"
@@ -74,8 +72,7 @@ class Conventions:
     decimal: Literal["point", "comma"] = "point"
 
 
-@dataclass(frozen=True)
-class ReportSpec:
+class ReportSpec(Struct, frozen=True):
     """What the student has written and chosen for the report."""
 
     title: str = ""
@@ -89,8 +86,7 @@ class ReportSpec:
     """The title of the route of the working. With None there is no working."""
 
 
-@dataclass(frozen=True)
-class Issued:
+class Issued(Struct, frozen=True):
     """The highest id, and the highest numbers, that have been given out. None is given twice."""
 
     id: int = 0
@@ -102,8 +98,7 @@ Member = TypeVar("Member", Table, Column, Series, Graph)
 _EMPTY = Measured.of(Cells.blank(0))
 
 
-@dataclass(frozen=True)
-class Document:
+class Document(OwnEquality, frozen=True):
     """At least one table and one graph, and a series on each graph.
 
     Every table, column, series and graph has an id that nothing else has, or has had.
@@ -119,8 +114,13 @@ class Document:
     note: str = ""
     """A sentence or two on where the data come from."""
     report: ReportSpec = ReportSpec()
-    retired: Issued = field(default=Issued(), compare=False)
-    """What had been issued when something was last removed."""
+    retired: Issued = Issued()
+    """What had been issued when something was last removed. It does not count in a comparison."""
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Document) and self.has_fields_of(
+            replace(other, retired=self.retired)
+        )
 
     @property
     def columns(self) -> Iterator[Column]:

@@ -1,7 +1,10 @@
 """How a graph is shown and exported. None of it changes a fit."""
 
-from dataclasses import dataclass, replace
 from typing import Literal
+
+from msgspec import Struct
+
+from slopewise.structs import replace
 
 Layer = Literal["points", "errors", "line", "mean", "bars", "residuals", "legend"]
 Grid = Literal["off", "major", "minor"]
@@ -13,14 +16,12 @@ Limits = tuple[float | None, float | None]
 NO_LIMITS: Limits = None, None
 
 
-@dataclass(frozen=True)
-class AxisSpec:
+class AxisSpec(Struct, frozen=True):
     limits: Limits = NO_LIMITS
     log: bool = False
 
 
-@dataclass(frozen=True)
-class FigureSpec:
+class FigureSpec(Struct, frozen=True):
     """The size of its exported image."""
 
     width: float = 160.0
@@ -29,8 +30,7 @@ class FigureSpec:
     dpi: int = 300
 
 
-@dataclass(frozen=True)
-class Note:
+class Note(Struct, frozen=True):
     """The student's own text on the plot."""
 
     text: str
@@ -39,8 +39,7 @@ class Note:
     y: float = 0.5
 
 
-@dataclass(frozen=True)
-class Lettering:
+class Lettering(Struct, frozen=True):
     title: str = ""
     labels: Rewordings = ()
     """For the axes, by the name of what is plotted, so that none outlives its quantity."""
@@ -52,8 +51,7 @@ class Lettering:
     """What the legend says of each fit. With None, all of it for a single fit, and else nothing."""
 
 
-@dataclass(frozen=True)
-class Graph:
+class Graph(Struct, frozen=True):
     id: int
     name: str
     x: AxisSpec = AxisSpec()

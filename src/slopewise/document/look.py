@@ -1,7 +1,8 @@
 """How a series is drawn. Whatever is None follows from its place among the others."""
 
-from dataclasses import dataclass
 from typing import Literal
+
+from msgspec import Struct
 
 Shape = Literal[
     "circle", "square", "triangle", "wedge", "cross", "plus", "star", "left", "right", "bowtie",
@@ -11,8 +12,7 @@ Colour = Literal["blue", "vermilion", "green", "purple", "brown", "sky", "grey",
 Dash = Literal["solid", "dashed", "dash-dot", "dotted", "long dashes", "dash-dot-dot"]
 
 
-@dataclass(frozen=True)
-class Look:
+class Look(Struct, frozen=True):
     marker: Shape | None = None
     colour: Colour | None = None
     line: Dash | None = None

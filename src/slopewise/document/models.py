@@ -1,7 +1,8 @@
 """What a series can be fitted with."""
 
-from dataclasses import dataclass
 from typing import Literal
+
+from msgspec import Struct
 
 from slopewise.errors import Problem
 from slopewise.maths.fits.curves import CURVES
@@ -13,8 +14,7 @@ Origin = Literal["auto", "start", "zero"]
 """With "auto" it is their start too, but a result that depends on it asks."""
 
 
-@dataclass(frozen=True)
-class Polynomial:
+class Polynomial(Struct, frozen=True):
     degree: int = 1
     intercept: bool = True
 
@@ -37,15 +37,13 @@ class Polynomial:
         return "Straight line" if self.intercept else "Line through the origin"
 
 
-@dataclass(frozen=True)
-class Plane:
+class Plane(Struct, frozen=True):
     terms = Terms()
     text = "plane"
     title = "Plane"
 
 
-@dataclass(frozen=True)
-class Mean:
+class Mean(Struct, frozen=True):
     unasked: bool = False
     """Taken because the table had one column. It gives way to a line when a second comes."""
 
@@ -54,8 +52,7 @@ class Mean:
     title = "Mean"
 
 
-@dataclass(frozen=True)
-class Histogram:
+class Histogram(Struct, frozen=True):
     """Of y. Its curve comes from the values themselves, so the bins do not move it."""
 
     text: Literal["histogram", "normal", "poisson"] = "histogram"
@@ -67,8 +64,7 @@ class Histogram:
     title = "Histogram"
 
 
-@dataclass(frozen=True)
-class NoModel:
+class NoModel(Struct, frozen=True):
     """A "curve" is a calculated y that is drawn without its points."""
 
     text: Literal["none", "joined", "curve"] = "none"
@@ -78,15 +74,13 @@ class NoModel:
         return {"none": "No fit", "joined": "Joined points", "curve": "Given curve"}[self.text]
 
 
-@dataclass(frozen=True)
-class Start:
+class Start(Struct, frozen=True):
     name: str
     value: float
     fixed: bool = False
 
 
-@dataclass(frozen=True)
-class Named:
+class Named(Struct, frozen=True):
     """One of the curves that know how to start themselves."""
 
     text: str
@@ -104,8 +98,7 @@ class Named:
         return CURVES[self.text].formula
 
 
-@dataclass(frozen=True)
-class Custom:
+class Custom(Struct, frozen=True):
     """The student's own formula."""
 
     text: str

@@ -1,7 +1,6 @@
 """Recognising the columns that are other columns' uncertainties."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -11,6 +10,7 @@ from slopewise.document.column import Column
 from slopewise.document.document import Document
 from slopewise.maths.formulas.formula import spell
 from slopewise.maths.units.unit import Unit
+from slopewise.structs import replace
 
 
 class Pair(NamedTuple):

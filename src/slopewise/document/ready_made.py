@@ -1,7 +1,8 @@
 """The usual columns and results, written out for a series' own x and y."""
 
-from dataclasses import dataclass
 from enum import Enum
+
+from msgspec import Struct
 
 from slopewise.document import models
 from slopewise.document.document import Document
@@ -45,8 +46,7 @@ PLACE_WORDS = {
 }
 
 
-@dataclass(frozen=True)
-class Recipe:
+class Recipe(Struct, frozen=True):
     """For a calculated column."""
 
     name: str

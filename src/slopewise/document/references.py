@@ -1,7 +1,6 @@
 """Formulas refer to things by name. This keeps them true when those things are renamed or go."""
 
 from collections.abc import Collection, Iterator, Mapping
-from dataclasses import replace
 
 from slopewise.document import models
 from slopewise.document.cells import numbers
@@ -13,6 +12,7 @@ from slopewise.document.uncertainty_rules import is_counts
 from slopewise.errors import Problem
 from slopewise.maths.formulas.formula import functions_in, mentions, mentions_summed_up, renamed
 from slopewise.maths.formulas.functions import IN_ROW_ORDER, ROW
+from slopewise.structs import replace
 
 Renames = Mapping[str, str]
 Uses = Iterator[tuple[str, set[str]]]

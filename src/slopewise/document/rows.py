@@ -1,16 +1,15 @@
 """A set of rows, kept as ranges so that a million selected rows cost nothing."""
 
 import re
-from dataclasses import dataclass
 
 import numpy as np
+from msgspec import Struct
 
 from slopewise.errors import Problem
 from slopewise.maths.arrays import Mask
 
 
-@dataclass(frozen=True)
-class Rows:
+class Rows(Struct, frozen=True):
     """Half-open ranges, counted from 0. In words, rows count from 1."""
 
     ranges: tuple[tuple[int, int], ...] = ()

@@ -1,26 +1,26 @@
 """A series: which columns are fitted, with what, and what is asked of the fit."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
 from typing import Literal
+
+from msgspec import Struct
 
 from slopewise.document.look import Look
 from slopewise.document.models import LINE, Model
 from slopewise.document.rows import Rows
+from slopewise.structs import replace
 
 Comparison = Literal["pairwise", "absolute", "extremes"]
 
 
-@dataclass(frozen=True)
-class Result:
+class Result(Struct, frozen=True):
     name: str
     formula: str
     unit: str = ""
     accepted: str = ""
 
 
-@dataclass(frozen=True)
-class ReadOff:
+class ReadOff(Struct, frozen=True):
     """y at a given x, or x at a given y. Repeats, or several predictors, are separated by ;"""
 
     given: Literal["x", "y"]
@@ -32,8 +32,7 @@ class ReadOff:
     name: str = ""
 
 
-@dataclass(frozen=True)
-class XRange:
+class XRange(Struct, frozen=True):
     """It stays with its column, so that it picks the same rows whatever is plotted."""
 
     column: int
@@ -42,8 +41,7 @@ class XRange:
     high: str
 
 
-@dataclass(frozen=True)
-class Run:
+class Run(Struct, frozen=True):
     """Other readings in the place of a series' own, so that its formulas serve for them too."""
 
     label: str
@@ -61,8 +59,7 @@ class Run:
         return [own for _, own in self.columns]
 
 
-@dataclass(frozen=True)
-class Series:
+class Series(Struct, frozen=True):
     """Its table, graph and columns are given by id."""
 
     id: int

@@ -1,9 +1,9 @@
 """Where each command stands: in the menus, on the toolbar and under a right click."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
 from enum import Enum
 
+from msgspec import Struct
 from PySide6.QtCore import QPoint, QSize, Qt
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QAbstractScrollArea, QMainWindow, QMenu, QWidget
@@ -20,8 +20,7 @@ class Listing(Enum):
     EXAMPLES = "Open an e&xample"
 
 
-@dataclass(frozen=True)
-class Menu:
+class Menu(Struct, frozen=True):
     title: str
     groups: "Entries"
 

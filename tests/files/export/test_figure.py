@@ -1,6 +1,5 @@
 import random
 import re
-from dataclasses import replace
 from io import BytesIO
 from itertools import combinations
 from xml.etree import ElementTree
@@ -28,6 +27,7 @@ from slopewise.presentation.scene.lettering import Part
 from slopewise.presentation.scene.scene import AMBER, Bars, Markers
 from slopewise.presentation.wording.caption import caption
 from slopewise.presentation.wording.notation import characters
+from slopewise.structs import replace
 from support import FIVE, PENDULUM, analysed, configured, document, pairs, table
 
 

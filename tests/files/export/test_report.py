@@ -1,7 +1,6 @@
 import re
 import shutil
 import subprocess
-from dataclasses import replace
 
 import docx
 import numpy as np
@@ -20,6 +19,7 @@ from slopewise.presentation.wording.result import result_lines
 from slopewise.presentation.working.markup import latex_spans
 from slopewise.presentation.working.page import page_latex
 from slopewise.presentation.working.pages import all_pages
+from slopewise.structs import replace
 from support import PENDULUM, analysed, configured, document, project_bytes
 
 G = "--y", "(t/10)^2", "--result", "g = 4*pi^2/slope"

@@ -1,8 +1,7 @@
-from dataclasses import replace
-
 from slopewise.analysis.analysis import analyse
 from slopewise.document.document import Conventions
 from slopewise.presentation.wording.column_preview import column_preview
+from slopewise.structs import replace
 from support import configured
 
 

@@ -1,7 +1,6 @@
 """Both sides of every printed step are worked out, and must be equal."""
 
 import re
-from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -12,6 +11,7 @@ from slopewise.document.document import Conventions
 from slopewise.presentation.working.markup import parse
 from slopewise.presentation.working.page import Step
 from slopewise.presentation.working.pages import pages
+from slopewise.structs import replace
 from support import analysed, change_column, configured, table, variables_of, with_column
 
 RAISED = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹⁻", "0123456789-")

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from typing import Any
 
@@ -15,6 +14,7 @@ from slopewise.document.cells import numbers
 from slopewise.document.cells.numbers import Thousands
 from slopewise.maths.arrays import Floats, Indexes, Mask, Numbers
 from slopewise.maths.fits.linear import decimals
+from slopewise.structs import OwnEquality
 
 Texts = NDArray[Any]
 Hours = NDArray[np.int32]
@@ -26,8 +26,7 @@ _SIMPLE = re.compile(r"-?[0-9]{1,20}(?:\.[0-9]{1,20})?")
 _SURROGATE = re.compile("[\ud800-\udfff]")
 
 
-@dataclass(frozen=True, eq=False)
-class Cells:
+class Cells(OwnEquality, frozen=True, dict=True):
     """`numbers` and `spreads` are NaN where a cell has none. `codes` index `suffixes`."""
 
     text: Texts

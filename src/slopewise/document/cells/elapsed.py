@@ -1,15 +1,16 @@
 """Cells that are times or dates, as the seconds since a start."""
 
-from dataclasses import dataclass, replace
 from typing import Literal
 
 import numpy as np
+from msgspec import Struct
 
 from slopewise.document.cells import times
 from slopewise.document.cells.cells import Cells
 from slopewise.document.cells.times import DAY, HOUR, DateOrder
 from slopewise.document.cells.values import Values
 from slopewise.maths.arrays import Floats
+from slopewise.structs import replace
 
 UNSETTLED_DATE = "Day or month first? Write the date as year-month-day."
 _NO_SUCH_DATE = "This is no real date, with its day, month and year."
@@ -19,8 +20,7 @@ TwoFields = Literal["", "h:min", "min:s"]
 """What 12:30 means, or "" if the column has nothing like it."""
 
 
-@dataclass(frozen=True)
-class Elapsed:
+class Elapsed(Struct, frozen=True):
     start: str = ""
     """The time from which the others count, as it was written. Empty for 0:00."""
     dated: bool = False

@@ -1,16 +1,15 @@
 """The rows of a column, gathered by the label or setting that they hold."""
 
-from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
+from msgspec import Struct
 
 from slopewise.document.cells.cells import Cells
 from slopewise.maths.arrays import Floats, Indexes
 
 
-@dataclass(frozen=True, eq=False)
-class Groups:
+class Groups(Struct, frozen=True, eq=False, dict=True):
     """In the order of first appearance."""
 
     keys: tuple[str, ...]

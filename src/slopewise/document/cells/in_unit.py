@@ -1,8 +1,7 @@
 """Cells that are numbers, some of which may carry a unit, brought to one unit."""
 
-from dataclasses import dataclass
-
 import numpy as np
+from msgspec import Struct
 
 from slopewise.document.cells import times
 from slopewise.document.cells.cells import Cells
@@ -15,8 +14,7 @@ _NOT_A_NUMBER = "This is not a number."
 _SOME_BARE = "Some cells have a unit and some have none. Give the column a unit."
 
 
-@dataclass(frozen=True)
-class InUnit:
+class InUnit(Struct, frozen=True):
     unit: str = ""
     """The column's own, or else the one that its cells brought."""
     takes_bare_numbers: bool = True

@@ -1,9 +1,9 @@
 """Cells with what they mean. That is settled as they come in, and no later edit changes it."""
 
-from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
+from msgspec import Struct
 
 from slopewise.document.cells import times
 from slopewise.document.cells.cells import Cells
@@ -13,10 +13,10 @@ from slopewise.document.cells.in_unit import InUnit
 from slopewise.document.cells.times import DateOrder
 from slopewise.document.cells.values import Values
 from slopewise.maths.arrays import Indexes, Mask
+from slopewise.structs import replace
 
 
-@dataclass(frozen=True)
-class Measured:
+class Measured(Struct, frozen=True, dict=True):
     cells: Cells
     scale: InUnit | Elapsed
 

@@ -1,17 +1,17 @@
 """A column's cells as numbers."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+
+from msgspec import Struct
 
 from slopewise.maths.arrays import Floats
 
 
-@dataclass(frozen=True, eq=False)
-class Values:
+class Values(Struct, frozen=True, eq=False):
     numbers: Floats
     spreads: Floats
     unit: str
-    refused: Mapping[int, str] = field(default_factory=dict)
+    refused: Mapping[int, str] = {}
     """Why the cells with this suffix code cannot be used."""
     note: str = ""
     """What was assumed, to follow the column's name."""

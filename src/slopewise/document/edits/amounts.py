@@ -1,10 +1,9 @@
 """Amounts that were typed in a column's unit, kept true when readings in another take its place."""
 
-from dataclasses import replace
-
 from slopewise.document.cells import numbers
 from slopewise.document.document import Document
 from slopewise.document.series import XRange
+from slopewise.structs import replace
 
 
 def with_unit_spelled_out(document: Document, column_id: int) -> Document:

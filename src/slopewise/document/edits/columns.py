@@ -1,7 +1,6 @@
 """Edits to a table's columns."""
 
 from collections.abc import Collection, Mapping
-from dataclasses import replace
 
 from slopewise.document import references
 from slopewise.document.cells.cells import Cells
@@ -19,6 +18,7 @@ from slopewise.document.series import Series
 from slopewise.errors import Problem
 from slopewise.maths.formulas.formula import functions_in
 from slopewise.maths.formulas.functions import FROM_A_FIT
+from slopewise.structs import replace
 
 
 def insert_column(

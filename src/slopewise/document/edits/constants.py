@@ -1,7 +1,6 @@
 """Edits to the constants and conventions, which all the tables share."""
 
 from collections.abc import Collection, Iterable
-from dataclasses import replace
 
 from slopewise.document.constants import PHYSICAL, parse_constant
 from slopewise.document.document import Constant, Conventions, Document
@@ -9,6 +8,7 @@ from slopewise.document.naming import checked_name
 from slopewise.document.references import after_removal, shared_names
 from slopewise.errors import Problem
 from slopewise.maths.formulas.formula import mentions_as_values
+from slopewise.structs import replace
 
 
 def set_constants(document: Document, constants: Iterable[Constant]) -> Document:

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from itertools import count, takewhile
 
 import numpy as np
@@ -23,6 +22,7 @@ from slopewise.document.series import Series
 from slopewise.errors import Problem
 from slopewise.maths.formulas.formula import mentions_summed_up
 from slopewise.maths.units.unit import is_surely_a_unit
+from slopewise.structs import replace
 
 _SETTING = re.compile(
     r"[^\d]*?(?P<setting>(?<![\w.])-?\d+(?:[.,]\d+)?|\d+(?:[.,]\d+)?) ?(?P<unit>[^\d]*)"

@@ -1,7 +1,6 @@
 """Edits to the words on a graph and in the report, and to how a series is drawn."""
 
 from collections.abc import Mapping
-from dataclasses import replace
 
 from slopewise.document.cells.headings import split_heading
 from slopewise.document.checks import check_lettering
@@ -10,6 +9,7 @@ from slopewise.document.graph import Lettering, Note, Rewordings
 from slopewise.document.look import Look
 from slopewise.errors import Problem
 from slopewise.maths.units.unit import Unit, is_surely_a_unit
+from slopewise.structs import replace
 
 
 def set_lettering(document: Document, graph_id: int, lettering: Lettering) -> Document:

@@ -1,7 +1,5 @@
 """Keeping each derived table's rows and columns in step with its source, after any edit."""
 
-from dataclasses import replace
-
 import numpy as np
 
 from slopewise.document import models, references
@@ -14,6 +12,7 @@ from slopewise.document.edits.rows import rearranged
 from slopewise.document.naming import free_name
 from slopewise.document.series import Series
 from slopewise.errors import Problem
+from slopewise.structs import replace
 
 MOST_SETS = 10_000
 """Of repeats."""

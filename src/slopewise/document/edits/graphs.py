@@ -1,7 +1,6 @@
 """Edits to graphs: their series, their tabs, and how they are shown."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from typing import Literal
 
 from slopewise.document import references
@@ -25,6 +24,7 @@ from slopewise.document.series import Series
 from slopewise.document.unknowns import found_columns
 from slopewise.errors import Problem
 from slopewise.maths.formulas.formula import mentions
+from slopewise.structs import replace
 
 Placing = Literal["auto", "x", "y", "new graph", "curve", "nowhere"]
 

@@ -1,7 +1,6 @@
 """Bringing tables and series into a document, so that both sides go on meaning what they did."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
 from itertools import count
 
 from slopewise.document import references
@@ -12,6 +11,7 @@ from slopewise.document.edits.series import add_series, bare_copy, choose_table
 from slopewise.document.models import Custom
 from slopewise.document.naming import free_name
 from slopewise.document.series import Series, XRange
+from slopewise.structs import replace
 
 
 def add_project(document: Document, other: Document) -> Document:

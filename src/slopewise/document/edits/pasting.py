@@ -1,9 +1,9 @@
 """Pasting a block of cells, which may have headings, into a table."""
 
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass, replace
 
 import numpy as np
+from msgspec import Struct
 
 from slopewise.document import models, references
 from slopewise.document.cells.cells import Cells
@@ -22,10 +22,10 @@ from slopewise.document.rows import Rows
 from slopewise.document.series import Run
 from slopewise.errors import Problem
 from slopewise.maths.units.unit import Unit
+from slopewise.structs import replace
 
 
-@dataclass(frozen=True)
-class Pasted:
+class Pasted(Struct, frozen=True):
     document: Document
     notes: Sequence[str] = ()
     """Whatever was not simply put where the cursor was."""

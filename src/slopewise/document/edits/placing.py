@@ -1,8 +1,9 @@
 """Which column of a table each pasted column goes to."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 from itertools import count
+
+from msgspec import Struct
 
 from slopewise.document.cells.cells import Cells
 from slopewise.document.cells.headings import split_heading
@@ -14,8 +15,7 @@ Chosen = Mapping[int, int | None]
 """For pasted columns that were asked about, by their index: a position, or None for a new one."""
 
 
-@dataclass(frozen=True)
-class Block:
+class Block(Struct, frozen=True):
     columns: Sequence[Cells | Measured]
     """Those that were copied from a table come with their meaning."""
     headings: Sequence[str] = ()

@@ -1,7 +1,6 @@
 """Edits to what is asked of a fit: results, and values read off."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 from slopewise.document import references
 from slopewise.document.document import Document
@@ -9,6 +8,7 @@ from slopewise.document.naming import checked_name
 from slopewise.document.series import ReadOff, Result
 from slopewise.errors import Problem
 from slopewise.maths.formulas.formula import mentions
+from slopewise.structs import replace
 
 
 def put_result(document: Document, series_id: int, result: Result, old_name: str = "") -> Document:

@@ -1,7 +1,6 @@
 """Edits to a table's cells and rows."""
 
 from collections.abc import Mapping
-from dataclasses import replace
 
 import numpy as np
 
@@ -14,6 +13,7 @@ from slopewise.document.document import Document, Table
 from slopewise.document.rows import Rows
 from slopewise.errors import Problem
 from slopewise.maths.arrays import Floats, Indexes
+from slopewise.structs import replace
 
 
 def put_cells(document: Document, row: int, written: Mapping[int, Cells | Measured]) -> Document:

@@ -1,7 +1,6 @@
 """Edits that give a series many runs, or just one again."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 from slopewise.document import models, references
 from slopewise.document.defaults import first_axes
@@ -10,6 +9,7 @@ from slopewise.document.edits.series import choose_columns
 from slopewise.document.rows import Rows
 from slopewise.document.series import Run, Series
 from slopewise.errors import Problem
+from slopewise.structs import replace
 
 
 def split_series(document: Document, series_id: int, column_id: int) -> Document:

@@ -1,6 +1,5 @@
 """Edits to what is fitted: columns, models, points left out, and further series."""
 
-from dataclasses import replace
 from typing import Literal
 
 from slopewise.document import models, references
@@ -16,6 +15,7 @@ from slopewise.document.rows import Rows
 from slopewise.document.series import Comparison, Series, XRange
 from slopewise.errors import Problem
 from slopewise.maths.formulas.formula import functions_in, renamed_within
+from slopewise.structs import replace
 
 
 def choose_columns(document: Document, series_id: int, x: tuple[int, ...], y: int) -> Document:

@@ -1,7 +1,5 @@
 """Edits to whole tables."""
 
-from dataclasses import replace
-
 from slopewise.document import references
 from slopewise.document.checks import check_counts
 from slopewise.document.document import Document
@@ -9,6 +7,7 @@ from slopewise.document.edits.graphs import add_graph
 from slopewise.document.edits.merging import add_project, copy_series, pointed_at, with_new_ids
 from slopewise.document.naming import checked_name, copy_name, free_name, numbered_name
 from slopewise.errors import Problem
+from slopewise.structs import replace
 
 
 def add_table(document: Document) -> Document:

@@ -4,10 +4,10 @@ import codecs
 import csv
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from io import StringIO
 
 import numpy as np
+from msgspec import Struct
 
 from slopewise.document.cells import numbers
 from slopewise.document.cells.cells import Cells
@@ -21,8 +21,7 @@ _ONE_MARK = re.compile(r"[-+]?[0-9]+[.,][0-9]+(?:[eE][-+]?[0-9]+)?")
 _HARMLESS = re.compile(r"[-+][\d.,]*(?:[eE][-+]?\d+)?")
 
 
-@dataclass(frozen=True)
-class Dialect:
+class Dialect(Struct, frozen=True):
     """The default is what a spreadsheet with decimal points opens without being asked."""
 
     separator: str = ","

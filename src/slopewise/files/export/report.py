@@ -1,7 +1,6 @@
 """Writing a report, in the format that its name asks for."""
 
 from collections.abc import Iterable
-from dataclasses import replace
 from datetime import date
 from pathlib import Path
 
@@ -13,6 +12,7 @@ from slopewise.files.export.figure import render
 from slopewise.files.export.report_pdf import as_pdf
 from slopewise.files.reading.grid import Progress, quiet
 from slopewise.presentation.report.contents import describe_report
+from slopewise.structs import replace
 
 
 def save_report(

@@ -1,7 +1,5 @@
 """From the structs of the latest format to a document, field by field."""
 
-from dataclasses import replace
-
 import numpy as np
 
 from slopewise.document import models
@@ -27,6 +25,7 @@ from slopewise.document.series import ReadOff, Result, Run, Series, XRange
 from slopewise.errors import Problem
 from slopewise.files.project import version2 as stored
 from slopewise.files.reading.grid import CHUNK
+from slopewise.structs import replace
 
 
 def loaded(project: stored.Project) -> Document:

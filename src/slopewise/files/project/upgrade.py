@@ -4,10 +4,11 @@ import re
 from collections.abc import Iterator
 from itertools import count
 
-from msgspec.structs import asdict, replace
+from msgspec.structs import asdict
 
 from slopewise.files.project import version1, version2
 from slopewise.maths.formulas.formula import mentions
+from slopewise.structs import replace
 
 _PHYSICAL = {
     "g": "9.80665 m/s²",

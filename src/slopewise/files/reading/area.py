@@ -1,19 +1,19 @@
 """A rectangle of a sheet, seen as if it were all there is."""
 
 import re
-from dataclasses import dataclass, replace
 
 import numpy as np
+from msgspec import Struct
 from numpy.typing import NDArray
 
 from slopewise.document.cells.cells import Cells
 from slopewise.errors import Problem
 from slopewise.files.reading.grid import Grid
 from slopewise.maths.arrays import Floats, Indexes
+from slopewise.structs import replace
 
 
-@dataclass(frozen=True)
-class Box:
+class Box(Struct, frozen=True):
     """Counted from 0, and without `bottom` and `right`."""
 
     top: int

@@ -3,16 +3,16 @@
 import re
 import zipfile
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
 from io import StringIO
+
+from msgspec import Struct
 
 SHEETS = r"xl/worksheets/[^/]+\.xml"
 _BUILT_IN = {9: "0%", 10: "0.00%", 45: "mm:ss", 47: "mm:ss.0"}
 _UNSTORED = re.compile(rb'<c (?![^>]*t="str")[^>]*><f[^>]*(?:/>|>[^<]*</f>)(?:<v ?/>|<v></v>)?</c>')
 
 
-@dataclass(frozen=True)
-class CellFormats:
+class CellFormats(Struct, frozen=True):
     """The values are those of the cells that have such a format."""
 
     percentages: frozenset[float] = frozenset()

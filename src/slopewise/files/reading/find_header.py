@@ -2,10 +2,10 @@
 
 import re
 from collections import Counter
-from dataclasses import dataclass
 from itertools import groupby, pairwise
 
 import numpy as np
+from msgspec import Struct
 
 from slopewise.document.cells.headings import bare_unit, join_heading, split_heading
 from slopewise.files.reading.area import Area
@@ -21,8 +21,7 @@ _METADATA = re.compile(
 _LOOK_BACK = 12
 
 
-@dataclass(frozen=True)
-class Header:
+class Header(Struct, frozen=True):
     headings: dict[int, str]
     """The heading of each of the table's columns, by its position in the area."""
     rows: tuple[int, ...]

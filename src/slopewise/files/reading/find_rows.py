@@ -6,11 +6,11 @@ what they have in the core, and cut into blocks at headings and empty rows.
 
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass
 from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
+from msgspec import Struct
 from numpy.typing import NDArray
 
 from slopewise.document.cells.cells import Cells
@@ -24,8 +24,7 @@ _MOST_TYPED = 5000
 _SAMPLE = re.compile(r"(?i)(unk|unbekannt|inconnu|desconocid|blank|(sample|probe|muestra) ?\w?$)")
 
 
-@dataclass(frozen=True)
-class Found:
+class Found(Struct, frozen=True):
     core: Indexes
     rows: Indexes
     comments: int

@@ -2,11 +2,12 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
 from io import BytesIO
 from itertools import zip_longest
 from typing import IO
 from xml.etree.ElementTree import Element, ParseError
+
+from msgspec import Struct
 
 from slopewise.document.cells.headings import join_heading
 from slopewise.document.checks import check_size
@@ -17,8 +18,7 @@ from slopewise.files.reading.grid import CHUNK, Chunk, Grid, Progress
 _GAP = re.compile(r"^Z(\d{1,7}):", re.MULTILINE)
 
 
-@dataclass(frozen=True)
-class _Channel:
+class _Channel(Struct, frozen=True):
     name: str
     unit: str
     run: str

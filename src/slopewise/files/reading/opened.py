@@ -1,7 +1,8 @@
 """How a file is to be read, and what came of it."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+
+from msgspec import Struct
 
 from slopewise.document.cells import entry, times
 from slopewise.document.cells.headings import split_uncertainty
@@ -12,8 +13,7 @@ from slopewise.files.export.csv_writer import Dialect
 from slopewise.files.reading.area import Box
 
 
-@dataclass(frozen=True)
-class ReadOptions:
+class ReadOptions(Struct, frozen=True):
     """Whatever is left empty is found from the file. Lines count from 1."""
 
     sheet: str = ""
@@ -37,14 +37,13 @@ class ReadOptions:
         return (self.header_line, self.first_line, self.last_line) != (None, None, None)
 
 
-@dataclass(frozen=True)
-class Opened:
+class Opened(Struct, frozen=True):
     document: Document
     reading_notes: tuple[str, ...] = ()
     """What was skipped, or assumed of the cells."""
     dialect: Dialect | None = None
     """How to write the file back. None if it holds anything besides the table."""
-    options: ReadOptions = field(default_factory=ReadOptions)
+    options: ReadOptions = ReadOptions()
     stamp: disk.Stamp | None = None
     pairs: tuple[Pair, ...] = ()
     """Columns that were taken as uncertainties, or could be."""

@@ -2,9 +2,9 @@
 
 import re
 from collections import Counter
-from dataclasses import dataclass, replace
 
 import numpy as np
+from msgspec import Struct
 
 from slopewise.document.cells import entry, numbers, times
 from slopewise.document.cells.cells import Cells
@@ -24,10 +24,10 @@ from slopewise.files.reading.regions import Region
 from slopewise.files.reading.sheet import Sheet
 from slopewise.maths.units.unit import Unit
 from slopewise.presentation.wording.rounding import counted
+from slopewise.structs import replace
 
 
-@dataclass(frozen=True)
-class ReadRegion:
+class ReadRegion(Struct, frozen=True):
     opened: Opened
     decimal_mark: str
     is_whole: bool

@@ -1,6 +1,5 @@
 """The one reader behind Open, drop, paste and the command line."""
 
-from dataclasses import replace
 from functools import reduce
 from pathlib import Path
 
@@ -16,6 +15,7 @@ from slopewise.files.reading.grid import Progress, quiet
 from slopewise.files.reading.opened import Opened, ReadOptions
 from slopewise.files.reading.read_region import read_region
 from slopewise.files.reading.source import Listed, Source
+from slopewise.structs import replace
 
 
 def open_file(path: Path, options: ReadOptions, progress: Progress = quiet) -> Opened:

@@ -6,12 +6,12 @@ thing. Pieces that stand side by side and belong together, as runs do, are then 
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
 from functools import cached_property, reduce
 from itertools import islice, pairwise
 from operator import or_
 
 import numpy as np
+from msgspec import Struct
 
 from slopewise.document.cells.cells import Cells
 from slopewise.document.cells.headings import split_heading
@@ -22,13 +22,13 @@ from slopewise.files.reading.find_rows import Found, find_blocks, find_rows
 from slopewise.files.reading.grid import Chunk, Grid, Kind
 from slopewise.maths.arrays import Indexes, Mask
 from slopewise.maths.units.unit import is_surely_a_unit
+from slopewise.structs import replace
 
 MOST_PIECES = 2000
 _DEEPEST = 60
 
 
-@dataclass(frozen=True, eq=False)
-class Region:
+class Region(Struct, frozen=True, eq=False, dict=True):
     """A table, and the area in which it was found."""
 
     area: Area

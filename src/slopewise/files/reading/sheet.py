@@ -1,7 +1,8 @@
 """One sheet of a workbook, or the whole of any other file, with the tables on it."""
 
-from dataclasses import dataclass
 from functools import cached_property
+
+from msgspec import Struct
 
 from slopewise.errors import Problem
 from slopewise.files.reading.area import Area
@@ -12,8 +13,7 @@ from slopewise.files.reading.opened import ReadOptions
 from slopewise.files.reading.regions import Region, find_regions
 
 
-@dataclass(frozen=True, eq=False)
-class Sheet:
+class Sheet(Struct, frozen=True, eq=False, dict=True):
     name: str
     grid: Grid
     separator: str | None = None

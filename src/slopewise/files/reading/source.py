@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from slopewise.document.cells.headings import split_heading, split_uncertainty
 from slopewise.errors import Problem
@@ -23,8 +24,7 @@ _SCRAP = 6
 """With fewer rows than this, a sheet gives way to one that has three times as many."""
 
 
-@dataclass(frozen=True, eq=False)
-class Listed:
+class Listed(Struct, frozen=True, eq=False):
     sheet: Sheet
     region: Region
 

@@ -1,6 +1,5 @@
 """Exporting the report, and the table with its fitted values."""
 
-from dataclasses import replace
 from pathlib import Path
 
 from slopewise.analysis.plain import with_fitted_values
@@ -15,6 +14,7 @@ from slopewise.gui.project.file_dialogs import system_dialect
 from slopewise.gui.state.command_ids import Id
 from slopewise.gui.state.commands import Command
 from slopewise.gui.state.workspace import Workspace
+from slopewise.structs import replace
 
 
 class HandIn:

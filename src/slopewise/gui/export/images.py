@@ -1,7 +1,5 @@
 """Export image and Copy image, with the dialog that previews the figure."""
 
-from dataclasses import replace
-
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QImage, QPixmap
 from PySide6.QtWidgets import (
@@ -27,6 +25,7 @@ from slopewise.gui.state.commands import Command
 from slopewise.gui.state.workspace import Workspace
 from slopewise.gui.widgets.widgets import combo, named, run
 from slopewise.presentation.scene.scene import Scene
+from slopewise.structs import replace
 
 _SIZES = {"width": ("&Width", " mm"), "height": ("&Height", " mm"), "dpi": ("Re&solution", " dpi")}
 _PREVIEW = 620, 450

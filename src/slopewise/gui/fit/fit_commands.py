@@ -1,7 +1,6 @@
 """Commands that act on the chosen series: what is fitted, how, and what is asked of it."""
 
 from collections.abc import Callable
-from dataclasses import replace
 from functools import partial
 
 from slopewise.analysis.analysis import analyse
@@ -31,6 +30,7 @@ from slopewise.gui.widgets.name_form import ask_name
 from slopewise.presentation.scene.axes import extent_of
 from slopewise.presentation.wording.rounding import counted
 from slopewise.presentation.wording.text_line import Deed, Offer
+from slopewise.structs import replace
 
 
 class FitCommands:

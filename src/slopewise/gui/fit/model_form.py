@@ -1,7 +1,6 @@
 """The form for a model with choices: a plane's columns, a typed formula, starting values."""
 
 from contextlib import suppress
-from dataclasses import replace
 
 import numpy as np
 from PySide6.QtCore import QSignalBlocker, Qt, QTimer
@@ -25,6 +24,7 @@ from slopewise.presentation.plots.start_plot import points_alone, starting_curve
 from slopewise.presentation.scene.scene import Scene
 from slopewise.presentation.wording.functions import IN_ANY_FORMULA
 from slopewise.presentation.wording.questions import question_text
+from slopewise.structs import replace
 
 
 class ModelForm(Form):

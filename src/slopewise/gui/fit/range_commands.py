@@ -1,7 +1,6 @@
 """Commands for which rows the chosen series fits, and for places among them."""
 
 from collections.abc import Callable
-from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -19,6 +18,7 @@ from slopewise.gui.state.commands import Command
 from slopewise.gui.state.workspace import Workspace
 from slopewise.gui.widgets.form import Form
 from slopewise.gui.widgets.widgets import caption
+from slopewise.structs import replace
 
 _PLACES = {
     Id.STEEPEST: Place.STEEPEST,

@@ -1,6 +1,5 @@
 """Commands for many runs, and for the tables that are derived from a series."""
 
-from dataclasses import replace
 from functools import partial
 
 from PySide6.QtCore import Qt
@@ -18,6 +17,7 @@ from slopewise.gui.state.commands import Command
 from slopewise.gui.state.workspace import Workspace
 from slopewise.gui.widgets.form import Form
 from slopewise.presentation.wording.rounding import counted
+from slopewise.structs import replace
 
 _BESIDE = "side by side"
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import replace
 from typing import Any
 
 from PySide6.QtCore import Qt
@@ -27,6 +26,7 @@ from slopewise.gui.widgets.widgets import named, plain_label
 from slopewise.presentation.plots.trial_plot import part_names, sum_name
 from slopewise.presentation.wording.equations import equation, line_equation
 from slopewise.presentation.wording.rounding import number
+from slopewise.structs import replace
 
 _HINT = (
     "Make the sum as small as you can. Drag near an end "

@@ -1,6 +1,5 @@
 """Editing the figure: one small form, the words on it, and the student's notes."""
 
-from dataclasses import replace
 from functools import partial
 from typing import get_args
 
@@ -29,6 +28,7 @@ from slopewise.presentation.plots.legend import stated
 from slopewise.presentation.scene.axes import Axis
 from slopewise.presentation.scene.legend_box import CORNERS
 from slopewise.presentation.scene.lettering import Label, Part
+from slopewise.structs import replace
 
 _NOTATION = "V_C, t_1/2, x^2 and theta are printed as symbols."
 _PLACES: dict[LegendPlace, str] = {place: place.capitalize() for place in get_args(LegendPlace)}

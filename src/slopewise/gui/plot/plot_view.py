@@ -1,7 +1,6 @@
 """The live plot: it follows the model, and zooms, pans, points and selects."""
 
 from collections.abc import Callable
-from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -24,6 +23,7 @@ from slopewise.presentation.plots.pointing import describe_point, highlights, sp
 from slopewise.presentation.scene import scene
 from slopewise.presentation.scene.axes import Axis
 from slopewise.presentation.scene.lettering import Label, Part
+from slopewise.structs import replace
 
 _REACH = 9
 """How near a point, in pixels, counts as on it."""

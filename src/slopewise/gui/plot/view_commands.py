@@ -1,7 +1,6 @@
 """Commands for how the graph in view is shown."""
 
 from collections.abc import Callable
-from dataclasses import replace
 from functools import partial
 
 from slopewise.document.document import Document
@@ -12,6 +11,7 @@ from slopewise.gui.state.command_ids import Id
 from slopewise.gui.state.commands import Command
 from slopewise.gui.state.workspace import Workspace
 from slopewise.gui.widgets.form import Form
+from slopewise.structs import replace
 
 LAYER_NAMES: dict[Layer, str] = {
     "points": "&Points",

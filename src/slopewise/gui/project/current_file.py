@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Callable, Mapping
-from dataclasses import replace
 from enum import Enum, auto
 from functools import partial
 from pathlib import Path
@@ -30,6 +29,7 @@ from slopewise.gui.state.commands import Command, StandardKey
 from slopewise.gui.state.worker import with_progress
 from slopewise.gui.state.workspace import Workspace
 from slopewise.gui.widgets.widgets import ask
+from slopewise.structs import replace
 
 _CSV, _PROJECT = {"csv": "CSV table"}, {"slopewise": "Slopewise project"}
 Writer = Callable[[Path, Progress], None]

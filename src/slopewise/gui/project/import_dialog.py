@@ -1,6 +1,5 @@
 """The preview in which the student chooses tables, and changes how a file is read."""
 
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -38,6 +37,7 @@ from slopewise.gui.project.sheet_view import SheetView
 from slopewise.gui.state.worker import with_progress
 from slopewise.gui.widgets.widgets import combo, named, plain_label, run
 from slopewise.presentation.wording.rounding import counted
+from slopewise.structs import replace
 
 _CHOICES = {
     "separator": ("&Separator", SEPARATORS),

@@ -2,7 +2,6 @@
 
 import time
 from collections.abc import Sequence
-from dataclasses import replace
 from functools import partial, reduce
 from pathlib import Path
 
@@ -23,6 +22,7 @@ from slopewise.gui.state.commands import Command, StandardKey
 from slopewise.gui.state.workspace import Workspace
 from slopewise.gui.table.pairing_offers import pairing_offers
 from slopewise.gui.widgets.widgets import ask
+from slopewise.structs import replace
 
 
 class OpenCommands:

@@ -1,10 +1,10 @@
 """Reading files, and asking whatever has to be asked about them."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
+from msgspec import Struct
 from PySide6.QtCore import QCollator, QLocale
 from PySide6.QtWidgets import QWidget
 
@@ -17,6 +17,7 @@ from slopewise.files.reading.reader import open_file
 from slopewise.files.saving import is_project
 from slopewise.gui.state.worker import with_progress
 from slopewise.gui.widgets.widgets import ask
+from slopewise.structs import replace
 
 
 def read_asking(parent: QWidget, path: Path, options: ReadOptions) -> Opened | Problem | None:
@@ -37,8 +38,7 @@ def read_asking(parent: QWidget, path: Path, options: ReadOptions) -> Opened | P
         return problem
 
 
-@dataclass(frozen=True)
-class Batch:
+class Batch(Struct, frozen=True):
     """Several files, read one after another."""
 
     documents: list[Document]

@@ -4,9 +4,9 @@ import uuid
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
-from dataclasses import dataclass
 from pathlib import Path
 
+from msgspec import Struct
 from PySide6.QtCore import QLockFile, QObject, QTimer, Signal
 
 from slopewise.document.document import Document
@@ -20,8 +20,7 @@ DELAY = 1500
 """Milliseconds from a change to its copy."""
 
 
-@dataclass(frozen=True)
-class Unsaved:
+class Unsaved(Struct, frozen=True):
     name: str
     document: Document
     draft: Edit | None = None

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Callable
-from dataclasses import replace
 from functools import partial
 
 from PySide6.QtWidgets import QWidget
@@ -29,6 +28,7 @@ from slopewise.presentation.wording.quantities import describe_physical
 from slopewise.presentation.wording.questions import question_text
 from slopewise.presentation.wording.result import answer_lines, reading_line
 from slopewise.presentation.wording.text_line import as_text
+from slopewise.structs import replace
 
 _MOST_LISTED = 30
 

@@ -2,8 +2,9 @@
 
 import re
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from itertools import groupby
+
+from msgspec import Struct
 
 from slopewise.gui.widgets.style import GAP, LARGE, LEADING_ANSWER, TIGHT
 from slopewise.presentation.wording.notation import as_html, of_name
@@ -20,8 +21,7 @@ def is_folded(line: TextLine) -> bool:
     return line.kind in ("method", "detail") and not line.offer
 
 
-@dataclass(frozen=True)
-class ResultPage:
+class ResultPage(Struct, frozen=True):
     names: Names
     points: float
     """The size of the ordinary text."""

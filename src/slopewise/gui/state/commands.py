@@ -1,9 +1,9 @@
 """Commands as data, and the Qt actions that are made of them."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
 from functools import partial
 
+from msgspec import Struct
 from PySide6.QtCore import QObject
 from PySide6.QtGui import QAction, QKeySequence
 
@@ -12,8 +12,7 @@ from slopewise.gui.state.command_ids import Id
 StandardKey = QKeySequence.StandardKey
 
 
-@dataclass(frozen=True)
-class Command:
+class Command(Struct, frozen=True):
     id: Id
     text: str
     run: Callable[[], object]

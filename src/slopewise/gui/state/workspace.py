@@ -1,7 +1,6 @@
 """What every group of commands works with."""
 
-from dataclasses import dataclass
-
+from msgspec import Struct
 from PySide6.QtCore import QSettings
 from PySide6.QtWidgets import QWidget
 
@@ -12,8 +11,7 @@ from slopewise.gui.state.worker import wait_for_fits
 from slopewise.gui.widgets.notice_bar import NoticeBar
 
 
-@dataclass(frozen=True)
-class Workspace:
+class Workspace(Struct, frozen=True):
     window: QWidget
     """The parent of dialogs."""
     model: FitModel

@@ -1,8 +1,7 @@
 """Many sets of a curve's parameters, tried and improved all at once."""
 
-from dataclasses import dataclass
-
 import numpy as np
+from msgspec import Struct
 
 from slopewise.maths.arrays import Floats
 from slopewise.maths.fits.curve_model import CurveModel, as_columns
@@ -11,8 +10,7 @@ _BLOCK_CELLS = 60_000
 """Candidates times points at one go, which keeps the arrays in the processor's cache."""
 
 
-@dataclass(frozen=True, eq=False)
-class Trials:
+class Trials(Struct, frozen=True, eq=False):
     """A model against some points. Candidates have the shape (candidates, parameters)."""
 
     model: CurveModel

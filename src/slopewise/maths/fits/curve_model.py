@@ -1,14 +1,15 @@
 """A formula as a function of x and of its parameters."""
 
 from collections.abc import Callable, Collection, Mapping, Sequence
-from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
+from msgspec import Struct
 
 from slopewise.maths.arrays import Floats
 from slopewise.maths.formulas.propagation import Source, Uncertain, evaluate
 from slopewise.maths.formulas.tree import Call, Tree, names_in
+from slopewise.structs import replace
 
 ParameterValues = Sequence[Any] | Floats
 """One for each parameter: a number, or a column of shape (candidates, 1)."""
@@ -22,13 +23,12 @@ def never() -> bool:
     return False
 
 
-@dataclass(frozen=True, eq=False)
-class CurveModel:
+class CurveModel(Struct, frozen=True, eq=False):
     tree: Tree
     predictors: Mapping[str, int]
     """Which row of x each name stands for."""
     parameters: tuple[str, ...]
-    fixed: Mapping[str, float] = field(default_factory=dict)
+    fixed: Mapping[str, float] = {}
     stopped: Callable[[], bool] = never
 
     def at(self, x: Floats, values: ParameterValues, vary: Sequence[int] = ()) -> list[Floats]:

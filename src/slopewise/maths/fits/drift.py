@@ -6,9 +6,9 @@ frequencies. The parameters' sandwich covariance is then averaged by that likeli
 """
 
 import math
-from dataclasses import dataclass
 
 import numpy as np
+from msgspec import Struct
 
 from slopewise.maths.arrays import Floats, Indexes
 from slopewise.maths.fits.fit import Fit
@@ -22,8 +22,7 @@ _WHITE_SHARES = np.array([0, 0, 0.3, 1, 3, 10, 30, 100, 1000])
 """The independent noise's variance over that of each step. Plain drift counts twice."""
 
 
-@dataclass(frozen=True, eq=False)
-class Drift:
+class Drift(Struct, frozen=True, eq=False):
     correlation: float
     """Between neighbouring residuals."""
     spread: Floats

@@ -7,21 +7,21 @@ orthogonal distance regression.
 
 import math
 from collections.abc import Callable
-from dataclasses import dataclass, replace
 
 import numpy as np
+from msgspec import Struct
 
 from slopewise.maths.arrays import Floats, Numbers, floats
 from slopewise.maths.fits.fit import Fit, NoFit, explained, weighted_mean
 from slopewise.maths.fits.linear import decimals
+from slopewise.structs import replace
 
 Solve = Callable[[Numbers, Numbers, Floats | None], Fit | NoFit]
 """Takes x of shape (predictors, n), y and weights."""
 _ANGLES = 90
 
 
-@dataclass(frozen=True, eq=False)
-class Errors:
+class Errors(Struct, frozen=True, eq=False):
     x_variance: Floats
     y_variance: Floats
     covariance: Floats

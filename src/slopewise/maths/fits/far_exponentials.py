@@ -4,13 +4,13 @@ About x = 0 its amplitude would be a number such as 1e-420, which means nothing 
 """
 
 from collections.abc import Collection
-from dataclasses import replace
 
 import numpy as np
 
 from slopewise.maths.fits.candidates import Trials
 from slopewise.maths.fits.curve_model import CurveModel, degree
 from slopewise.maths.formulas.tree import Call, Tree, call, calls, substituted
+from slopewise.structs import replace
 
 FAR = 5
 """How many times their own range the data must lie from 0."""

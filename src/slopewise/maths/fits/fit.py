@@ -2,10 +2,10 @@
 
 import math
 from collections.abc import Callable
-from dataclasses import dataclass
 from typing import Literal
 
 import numpy as np
+from msgspec import Struct
 
 from slopewise.maths.arrays import Floats, Numbers
 
@@ -15,8 +15,7 @@ Obstacle = Literal[
 ]
 
 
-@dataclass(frozen=True)
-class NoFit:
+class NoFit(Struct, frozen=True):
     """Why there is no answer. `which` counts the predictors or parameters at fault, from 0."""
 
     cause: Literal[
@@ -35,8 +34,7 @@ class NoFit:
     at: float = 0.0
 
 
-@dataclass(frozen=True, eq=False)
-class Fit:
+class Fit(Struct, frozen=True, eq=False):
     """A parameter vector with its covariance, and how it was found.
 
     The covariance is kept as a factor: `factor @ factor.T` is (JᵀWJ)⁻¹. Propagating through the

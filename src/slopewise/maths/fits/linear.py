@@ -6,11 +6,11 @@ the sums are floats and one step of refinement follows.
 """
 
 import math
-from dataclasses import dataclass
 from decimal import Decimal, localcontext
 from functools import lru_cache, partial
 
 import numpy as np
+from msgspec import Struct
 
 from slopewise.maths.arrays import Floats, Numbers, floats
 from slopewise.maths.fits.fit import Fit, NoFit
@@ -21,8 +21,7 @@ EXACT_ROWS = 5000
 _EPS = float(np.finfo(float).eps)
 
 
-@dataclass(frozen=True)
-class Terms:
+class Terms(Struct, frozen=True):
     """The constant, if any, and then the powers 1 … degree of each predictor in turn."""
 
     degree: int = 1

@@ -2,9 +2,9 @@
 
 import math
 from collections.abc import Collection
-from dataclasses import dataclass
 
 import numpy as np
+from msgspec import Struct
 
 from slopewise.maths.arrays import Floats, Mask
 from slopewise.maths.fits.curve_model import CurveModel, as_columns, degree
@@ -13,8 +13,7 @@ from slopewise.maths.formulas.tree import Tree, call, calls, names_in, substitut
 _PAIRS, _MOST_CYCLES = 60, 2000
 
 
-@dataclass(frozen=True, eq=False)
-class Wave:
+class Wave(Struct, frozen=True, eq=False):
     angle: CurveModel
     period: float
     """Of the model in that angle: π for cos², and otherwise 2π."""

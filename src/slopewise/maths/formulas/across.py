@@ -1,9 +1,9 @@
 """Working out the functions that reach across a table's rows, and the conditions that pick rows."""
 
 from collections.abc import Callable, Hashable
-from dataclasses import dataclass
 
 import numpy as np
+from msgspec import Struct
 
 from slopewise.errors import Problem
 from slopewise.maths.arrays import Floats, Indexes, Mask, floats
@@ -28,8 +28,7 @@ _PLACES: dict[str, Callable[..., Summary]] = {
 }
 
 
-@dataclass(frozen=True, eq=False)
-class AcrossRows:
+class AcrossRows(Struct, frozen=True, eq=False):
     evaluate: Callable[[Tree], Uncertain]
     has_text: Callable[[str, str], Mask]
     """Which cells of the column with this name hold this text."""

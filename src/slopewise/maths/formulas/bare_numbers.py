@@ -5,14 +5,16 @@ Nothing here decides a value. It decides whether there is anything to ask.
 
 import math
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import lru_cache
+
+from msgspec import Struct
 
 from slopewise.maths.formulas.functions import FROM_A_FIT
 from slopewise.maths.formulas.tree import Call, Tree, calls, constant_value, labelled, names_in
 from slopewise.maths.units.equivalents import everyday_others
 from slopewise.maths.units.unit import Unit
+from slopewise.structs import replace
 
 _ROUNDING = 0.006
 """As far as 57.3, 133 and 1.6e-19 are from the factors that they stand for."""
@@ -29,8 +31,7 @@ _SCALED_BY: dict[str, tuple[int, ...]] = {
 }
 
 
-@dataclass(frozen=True)
-class BareNumber:
+class BareNumber(Struct, frozen=True):
     tree: Tree
     """As it was written, which may be 10^-3."""
     value: float

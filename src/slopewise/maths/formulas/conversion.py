@@ -1,7 +1,6 @@
 """Bringing a part of a formula to a unit, or doubting that it should be. See docs/methods.md."""
 
 import math
-from dataclasses import replace
 from fractions import Fraction
 
 import numpy as np
@@ -22,6 +21,7 @@ from slopewise.maths.formulas.tree import Tree, call, labelled, substituted
 from slopewise.maths.units.equivalents import simplest, usual_units_of, with_kinds_cancelled
 from slopewise.maths.units.table import WORTH
 from slopewise.maths.units.unit import ANY_POWER, Unit
+from slopewise.structs import replace
 
 MISSING = Unit.of("?")
 """Stands for a part of a unit that is not known, and may not be an SI one."""

@@ -3,7 +3,6 @@
 import math
 from collections.abc import Collection, Mapping
 from contextlib import suppress
-from dataclasses import replace
 
 import numpy as np
 
@@ -38,6 +37,7 @@ from slopewise.maths.formulas.tree import (
     names_in,
 )
 from slopewise.maths.units.unit import Unit, unit_like
+from slopewise.structs import replace
 
 RADIAN, DEGREE = Unit.of("rad"), Unit.of("°")
 TRIGONOMETRIC = ("sin", "cos", "tan")

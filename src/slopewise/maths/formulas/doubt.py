@@ -2,12 +2,14 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
 from enum import Enum, auto
+
+from msgspec import Struct
 
 from slopewise.errors import Problem
 from slopewise.maths.formulas.tree import Call, Tree
 from slopewise.maths.units.unit import Unit
+from slopewise.structs import replace
 
 
 class Cause(Enum):
@@ -58,8 +60,7 @@ class Sense(Enum):
     AT_ZERO = auto()
 
 
-@dataclass(frozen=True)
-class Option:
+class Option(Struct, frozen=True):
     sense: Sense
     formula: Tree
     """The formula written so that it has this sense and no other."""

@@ -6,10 +6,10 @@ exactly Fieller's interval.
 
 import math
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
 from functools import cache
 
 import numpy as np
+from msgspec import Struct
 
 from slopewise.maths.arrays import Floats
 from slopewise.maths.formulas.propagation import Uncertain, evaluate
@@ -18,8 +18,7 @@ from slopewise.maths.formulas.tree import Call, Tree, call, constant_value, node
 _DIRECTIONS = 720
 
 
-@dataclass(frozen=True)
-class Interval:
+class Interval(Struct, frozen=True):
     """An end that is infinite is unbounded."""
 
     low: float

@@ -1,7 +1,6 @@
 """A logarithm remembers the unit of what it was taken of, and gives it back when it is undone."""
 
 import math
-from dataclasses import replace
 from fractions import Fraction
 
 from slopewise.maths.formulas.bare_numbers import apparent_conversion, doubtful
@@ -10,6 +9,7 @@ from slopewise.maths.formulas.meaning import Certainty, Meaning
 from slopewise.maths.formulas.propagation import Source
 from slopewise.maths.formulas.tree import call
 from slopewise.maths.units.unit import Unit
+from slopewise.structs import replace
 
 _BASES = {"ln": math.e, "log10": 10, "log2": 2}
 _ROUNDING = 3e-4

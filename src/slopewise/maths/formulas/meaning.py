@@ -2,14 +2,15 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
 from enum import IntEnum
 
 import numpy as np
+from msgspec import Struct
 
 from slopewise.maths.formulas.propagation import Source, Uncertain, apply
 from slopewise.maths.formulas.tree import Call, Tree, call
 from slopewise.maths.units.unit import Unit
+from slopewise.structs import replace
 
 DIFFERENCE, UNSURE = Source("difference", "mark"), Source("unsure", "mark")
 """Among a probe's parts: a difference of temperatures, and what may be one or a reading."""
@@ -28,8 +29,7 @@ class Certainty(IntEnum):
     """It involves a model's parameter, which takes whatever unit fits."""
 
 
-@dataclass(frozen=True)
-class Added:
+class Added(Struct, frozen=True):
     """A bare number in a sum, which has been taken to be in the unit of the other terms."""
 
     sum: Call
@@ -37,14 +37,13 @@ class Added:
     unit: Unit
 
 
-@dataclass(frozen=True, eq=False)
-class Meaning:
+class Meaning(Struct, frozen=True, eq=False):
     written: Tree
     tree: Tree
     """What is evaluated: `written`, with the conversions put in and the units taken out."""
     unit: Unit = Unit()
     certainty: Certainty = Certainty.KNOWN
-    probe: Uncertain = field(default_factory=lambda: Uncertain(np.float64(1)))
+    probe: Uncertain = Uncertain(np.float64(1))
     """A typical value, with how far it would move if a zero were put somewhere else.
 
     A part of the kind "scale" is per kelvin that the zero of that temperature scale drops, so it

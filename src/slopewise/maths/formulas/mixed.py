@@ -4,20 +4,20 @@ That is a square matrix. It is kept as a few terms of one array each, so that ev
 time and memory in proportion to the number of rows.
 """
 
-from dataclasses import dataclass, replace
 from itertools import combinations_with_replacement
 from typing import Any
 
 import numpy as np
+from msgspec import Struct
 
 from slopewise.errors import Problem
 from slopewise.maths.arrays import Floats, Indexes, floats
+from slopewise.structs import replace
 
 _MOST_TERMS = 64
 
 
-@dataclass(frozen=True, eq=False)
-class _Term:
+class _Term(Struct, frozen=True, eq=False):
     """Row i has scale[i] times the error of reading index[i].
 
     With `weights`, it has scale[i] times the weighted sum of all the errors before that one.
@@ -29,8 +29,7 @@ class _Term:
     weights: Floats | None = None
 
 
-@dataclass(frozen=True, eq=False)
-class Mixed:
+class Mixed(Struct, frozen=True, eq=False):
     terms: tuple[_Term, ...]
     readings: int
 

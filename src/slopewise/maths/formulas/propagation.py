@@ -2,30 +2,38 @@
 
 import math
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
 from functools import reduce
 from typing import Any, Literal, NamedTuple
 
 import numpy as np
+from msgspec import Struct
 
 from slopewise.errors import Problem
 from slopewise.maths.arrays import Floats, Indexes
 from slopewise.maths.formulas.functions import OPERATIONS
 from slopewise.maths.formulas.mixed import Mixed
 from slopewise.maths.formulas.tree import Call, Tree, calls, names_in, nodes
+from slopewise.structs import OwnEquality, replace
 
 ENOUGH_REPEATS = 10
 
 
-@dataclass(frozen=True)
-class Makeup:
+class Makeup(OwnEquality, frozen=True):
     """What a value that is taken from many rows, such as a blank's mean, owes to each reading."""
 
     readings: Hashable
     """Which table's. Values from the same readings are correlated."""
     left_out: Hashable
-    weights: Mapping["Source", Floats] = field(compare=False)
-    """For an uncertainty of 1."""
+    weights: Mapping["Source", Floats]
+    """For an uncertainty of 1. They follow from the rest, so they do not count in a comparison."""
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Makeup) and self.has_fields_of(
+            replace(other, weights=self.weights)
+        )
+
+    def __hash__(self) -> int:
+        return hash((self.readings, self.left_out))
 
 
 class Source(NamedTuple):
@@ -51,8 +59,7 @@ class Source(NamedTuple):
         return self.kind in ("constant", "fit")
 
 
-@dataclass(frozen=True, eq=False)
-class Uncertain:
+class Uncertain(Struct, frozen=True, eq=False):
     """A number or an array. `parts` is how far one uncertainty of each source moves it, with sign.
 
     With each source's uncertainty set to 1, `parts` are the exact partial derivatives. A part
@@ -60,7 +67,7 @@ class Uncertain:
     """
 
     value: Any
-    parts: Mapping[Source, Any] = field(default_factory=dict)
+    parts: Mapping[Source, Any] = {}
 
     def __add__(self, other: Any) -> "Uncertain":
         return apply("+", [self, _as_uncertain(other)])

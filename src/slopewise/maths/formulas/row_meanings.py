@@ -1,7 +1,5 @@
 """The meaning of a function that reaches beyond its row, and of a condition."""
 
-from dataclasses import replace
-
 from slopewise.errors import Problem
 from slopewise.maths.formulas.bare_numbers import is_bare
 from slopewise.maths.formulas.conversion import in_unit
@@ -9,6 +7,7 @@ from slopewise.maths.formulas.doubt import inside
 from slopewise.maths.formulas.functions import COMPARISONS, FROM_A_FIT
 from slopewise.maths.formulas.meaning import Meaning
 from slopewise.maths.formulas.tree import Call
+from slopewise.structs import replace
 
 
 def meaning_beyond_the_row(

@@ -1,9 +1,9 @@
 """One value from a whole column. Its arrays have no gaps, and at least one row."""
 
 import math
-from dataclasses import dataclass
 
 import numpy as np
+from msgspec import Struct
 
 from slopewise.maths.fits.distributions import chi_squared_tail
 from slopewise.maths.formulas.propagation import Uncertain, combine
@@ -12,8 +12,7 @@ from slopewise.maths.formulas.running import trapezoids
 _LEVEL = 0.01
 
 
-@dataclass(frozen=True, eq=False)
-class Summary:
+class Summary(Struct, frozen=True, eq=False):
     value: float
     effects: Uncertain
     """An array whose sum moves, to first order, as the value does."""

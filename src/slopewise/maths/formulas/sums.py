@@ -1,7 +1,6 @@
 """The meaning of a sum, a difference or a mean: its terms are brought to one unit."""
 
 from collections.abc import Collection, Iterator
-from dataclasses import replace
 
 from slopewise.maths.formulas.bare_numbers import bare_numbers, doubtful, is_bare, pi_power
 from slopewise.maths.formulas.conversion import check_for_conversion, in_unit
@@ -10,6 +9,7 @@ from slopewise.maths.formulas.logarithms import with_units_cancelled
 from slopewise.maths.formulas.meaning import DIFFERENCE, UNSURE, Added, Certainty, Meaning, operated
 from slopewise.maths.formulas.tree import Call, labelled, names_in
 from slopewise.maths.units.unit import Unit
+from slopewise.structs import replace
 
 _SHIFTS = (("°C", 273, 273.2, "K"), ("°F", 459.6, 460, "°R"))
 """A scale, the least and most that is written for its zero, and the scale that adding it gives."""

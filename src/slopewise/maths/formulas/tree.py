@@ -1,15 +1,15 @@
 """A formula as a tree of known operations."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, replace
 
 import numpy as np
+from msgspec import Struct
 
 from slopewise.maths.formulas.functions import OPERATIONS, SUMMARIES
+from slopewise.structs import replace
 
 
-@dataclass(frozen=True)
-class Call:
+class Call(Struct, frozen=True):
     function: str
     arguments: tuple["Tree", ...]
     unit: str = ""

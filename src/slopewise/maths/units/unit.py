@@ -3,9 +3,10 @@
 import math
 import re
 from collections.abc import Iterable
-from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property, lru_cache, reduce
+
+from msgspec import Struct
 
 from slopewise.maths.units.spelling import plain_spelling, superscript
 from slopewise.maths.units.table import LABELS, WORTH, ZEROS, usual_symbol
@@ -51,8 +52,7 @@ _ALSO_WORDS = {"in", "d", "u", "v", "G", "P", "mi", "ha", "St", "Abs", "OD", "li
 """In a heading or a cell, these do not show by themselves that they are units."""
 
 
-@dataclass(frozen=True)
-class Unit:
+class Unit(Struct, frozen=True, dict=True):
     powers: tuple[tuple[str, Fraction], ...] = ()
 
     @staticmethod

@@ -1,7 +1,6 @@
 """A panel of histograms, each with the curve that it is held against."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 
 import numpy as np
 
@@ -12,6 +11,7 @@ from slopewise.presentation.plots.series_plot import Drawn, SeriesPlot
 from slopewise.presentation.scene.axes import extent_of, make_axis
 from slopewise.presentation.scene.scene import Curve, Markers, Panel, Style
 from slopewise.presentation.wording.data_table import shown_name
+from slopewise.structs import replace
 
 
 def histogram_panel(

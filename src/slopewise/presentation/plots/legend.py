@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from typing import get_args
 
 import numpy as np
@@ -19,6 +18,7 @@ from slopewise.presentation.wording.notation import joined, localised, names_of,
 from slopewise.presentation.wording.notes import shape_of
 from slopewise.presentation.wording.result import to_quote
 from slopewise.presentation.wording.rounding import near_one
+from slopewise.structs import replace
 
 _ORDER = ["points", "errors", "line", "band", "own", "others", "mean", "bars", "marks"]
 _REMARK = re.compile(r" at | \([a-z]{3,}[ :)].*$")

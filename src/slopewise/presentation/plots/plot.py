@@ -1,7 +1,5 @@
 """Analysis → Scene: what the plot shows."""
 
-from dataclasses import replace
-
 import numpy as np
 
 from slopewise.analysis.analysis import GraphAnalysis
@@ -21,6 +19,7 @@ from slopewise.presentation.scene.axes import Axis, axis_label, extent_of, make_
 from slopewise.presentation.scene.scene import Curve, Panel, Primitive, Scene, Style
 from slopewise.presentation.wording.data_table import shown_name
 from slopewise.presentation.wording.equations import line_equation
+from slopewise.structs import replace
 
 _DRAWING = ["band", "bars", "others", "line", "own", "mean", "points", "errors", "marks"]
 

@@ -1,7 +1,5 @@
 """Pointing at the plot: where each row's point is, its highlight and its description."""
 
-from dataclasses import replace
-
 import numpy as np
 
 from slopewise.analysis.fitted import Fitted, Solved
@@ -11,6 +9,7 @@ from slopewise.maths.arrays import Floats
 from slopewise.presentation.scene import scene
 from slopewise.presentation.scene.scene import Markers, Panel, Scene, Style
 from slopewise.presentation.wording.rounding import number, with_unit
+from slopewise.structs import replace
 
 
 def spots(picture: Scene, fitted: Fitted) -> dict[int, tuple[Floats, Floats]]:

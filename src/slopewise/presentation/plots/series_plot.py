@@ -1,7 +1,6 @@
 """What one series puts on the plot."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 from functools import cached_property
 from typing import NamedTuple
 
@@ -34,6 +33,7 @@ from slopewise.presentation.wording.result import (
 )
 from slopewise.presentation.wording.rounding import counted
 from slopewise.presentation.wording.runs import MOST_NAMED_RUNS
+from slopewise.structs import replace
 
 _MOST_RESIDUAL_BARS, _MOST_RINGS = 60, 300
 _OTHERS = {

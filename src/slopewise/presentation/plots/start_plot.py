@@ -1,7 +1,5 @@
 """The points with the curve from which a fit would start."""
 
-from dataclasses import replace
-
 import numpy as np
 
 from slopewise.analysis.positions import wanted_rows
@@ -12,6 +10,7 @@ from slopewise.maths.arrays import Floats
 from slopewise.presentation.scene import scene
 from slopewise.presentation.scene.axes import extent_of, make_axis
 from slopewise.presentation.scene.scene import Curve, Markers, Panel, Style
+from slopewise.structs import replace
 
 
 def points_alone(variables: Variables, series: Series) -> Panel:

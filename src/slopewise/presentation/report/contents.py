@@ -2,8 +2,9 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
 from itertools import count, groupby
+
+from msgspec import Struct
 
 from slopewise.analysis.analysis import Analysis, GraphAnalysis
 from slopewise.document.document import ReportSpec
@@ -33,8 +34,7 @@ _WIDEST_TABLE = 76
 _LONGEST_CELL = 24
 
 
-@dataclass(frozen=True)
-class Report:
+class Report(Struct, frozen=True):
     title: str
     blocks: list[Block]
     figures: list[tuple[Scene, FigureSpec]]

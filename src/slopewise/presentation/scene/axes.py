@@ -2,11 +2,11 @@
 
 import math
 import re
-from dataclasses import dataclass, replace
 from decimal import Decimal
 from functools import lru_cache
 
 import numpy as np
+from msgspec import Struct
 
 from slopewise.document.cells.headings import split_heading
 from slopewise.document.document import Conventions
@@ -16,13 +16,13 @@ from slopewise.maths.units.spelling import superscript, with_raised_digits
 from slopewise.maths.units.unit import Unit, is_surely_a_unit
 from slopewise.presentation.wording.notation import localised
 from slopewise.presentation.wording.rounding import as_decimal, number
+from slopewise.structs import replace
 
 _FINEST = 1e-14
 """The narrowest range, as a share of its distance from zero, that floats can still divide."""
 
 
-@dataclass(frozen=True)
-class Axis:
+class Axis(Struct, frozen=True):
     low: float
     high: float
     ticks: tuple[tuple[float, str], ...]

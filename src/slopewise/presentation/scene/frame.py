@@ -1,12 +1,12 @@
 """The part of a figure that holds the data: its title, and each panel's axes, ticks and grid."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
 from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
+from msgspec import Struct
 
 from slopewise.document.graph import Grid
 from slopewise.maths.arrays import floats
@@ -16,6 +16,7 @@ from slopewise.presentation.scene.legend_box import Layer
 from slopewise.presentation.scene.lettering import LEADING, Label, Part, Pen, Rect
 from slopewise.presentation.scene.scene import Bars, Ink, Style
 from slopewise.presentation.wording.notation import Spans, of_name, plain
+from slopewise.structs import replace
 
 EDGE = 8
 _TICK, _GAP, _BETWEEN = 4, 3, 16
@@ -31,8 +32,7 @@ class PanelAxes(NamedTuple):
     labels_x: bool
 
 
-@dataclass(frozen=True, eq=False)
-class Frame:
+class Frame(Struct, frozen=True, eq=False):
     width: float
     height: float
     areas: tuple[Rect, ...]

@@ -1,9 +1,9 @@
 """A Scene at a given size: where every panel, line and word goes. Renderers only paint it."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
 
 import numpy as np
+from msgspec import Struct
 
 from slopewise.document.graph import LegendPlace
 from slopewise.presentation.scene.frame import EDGE, Frame, PanelAxes, frame
@@ -22,6 +22,7 @@ from slopewise.presentation.scene.lettering import Label, Part, Pen, Rect
 from slopewise.presentation.scene.placing import place
 from slopewise.presentation.scene.scene import Key, Scene, labels_x
 from slopewise.presentation.working.typeset import Measure
+from slopewise.structs import replace
 
 PIXELS_A_MILLIMETRE = 96 / 25.4
 LEAST_PLOT = 60 * PIXELS_A_MILLIMETRE
@@ -29,8 +30,7 @@ _LEGEND, _KEY = 0.92, 0.85
 """Sizes of text, against that of the axes."""
 
 
-@dataclass(frozen=True, eq=False)
-class Layout:
+class Layout(Struct, frozen=True, eq=False):
     frame: Frame
     """The axes, the grid and the title, which most edits leave as they are."""
     front: tuple[Layer | Label, ...]
@@ -57,8 +57,7 @@ def lay_out(
     return layout
 
 
-@dataclass(frozen=True)
-class _Arranger:
+class _Arranger(Struct, frozen=True):
     scene: Scene
     width: float
     height: float

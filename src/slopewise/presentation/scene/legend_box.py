@@ -1,17 +1,18 @@
 """The legend and the key as blocks of samples and text, and a free corner for the legend."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
 from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
+from msgspec import Struct
 
 from slopewise.document.graph import LegendPlace
 from slopewise.maths.arrays import Floats, floats
 from slopewise.presentation.scene import scene
 from slopewise.presentation.scene.lettering import LEADING, Label, Part, Pen, Rect
 from slopewise.presentation.scene.scene import Bars, Boxes, Curve, Key, Markers, Placed, Style
+from slopewise.structs import replace
 
 PAD = 6
 CORNERS: dict[LegendPlace, tuple[int, int]] = {
@@ -29,8 +30,7 @@ class Layer(NamedTuple):
     items: Sequence[Placed]
 
 
-@dataclass(frozen=True)
-class Block:
+class Block(Struct, frozen=True):
     width: float = 0
     height: float = 0
     entries: tuple[tuple[Key, Label, float], ...] = ()

@@ -2,14 +2,16 @@
 
 import re
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, replace
 from enum import Enum, auto
 from functools import lru_cache
 from typing import NamedTuple
 
+from msgspec import Struct
+
 from slopewise.presentation.scene.scene import TEXT, Ink
 from slopewise.presentation.wording.notation import Span, Spans, joined
 from slopewise.presentation.working.typeset import Measure, TextRun
+from slopewise.structs import replace
 
 LEADING = 1.3
 _SCRIPT = 0.72
@@ -49,8 +51,7 @@ class Part(Enum):
     NOTE = auto()
 
 
-@dataclass(frozen=True)
-class Label:
+class Label(Struct, frozen=True):
     runs: tuple[TextRun, ...]
     """Their baselines, from the corner at which the text starts."""
     box: Rect
@@ -75,8 +76,7 @@ class Label:
                 yield run._replace(x=self.box.left + run.x, y=self.box.top + run.y)
 
 
-@dataclass(frozen=True)
-class Pen:
+class Pen(Struct, frozen=True):
     measure: Measure
     most_lines: int
     """A text that needs more loses its middle."""

@@ -4,7 +4,6 @@ Thinning goes by occupied pixel and never by stride, so every outlier is still d
 """
 
 from collections.abc import Iterator
-from dataclasses import replace
 
 import numpy as np
 
@@ -17,6 +16,7 @@ from slopewise.presentation.scene.scene import (
     Panel,
     Placed,
 )
+from slopewise.structs import replace
 
 _CROWD = 2500
 _CELL = 2

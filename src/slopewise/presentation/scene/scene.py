@@ -1,10 +1,10 @@
 """A picture as a few primitives. The window and the export draw these and know nothing else."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
 import numpy as np
+from msgspec import Struct
 
 from slopewise.analysis.shared_axes import Placement
 from slopewise.document.graph import Grid, LegendPlace, Note
@@ -83,8 +83,7 @@ OUTLINES: dict[Shape, Floats] = {
 """The corners of each marker, which weighs about as much as a circle of radius 1."""
 
 
-@dataclass(frozen=True)
-class Style:
+class Style(Struct, frozen=True):
     """Sizes are in screen pixels, of which there are 96 to the inch on paper."""
 
     ink: Ink
@@ -97,15 +96,13 @@ class Style:
     opacity: float = 1.0
 
 
-@dataclass(frozen=True, eq=False)
-class Markers:
+class Markers(Struct, frozen=True, eq=False):
     x: Floats
     y: Floats
     style: Style
 
 
-@dataclass(frozen=True, eq=False)
-class Bars:
+class Bars(Struct, frozen=True, eq=False):
     """Segments parallel to an axis: each stands `at` one value and runs from `start` to `end`."""
 
     at: Floats
@@ -119,8 +116,7 @@ class Bars:
     """Draw the square on each upright bar. Only the renderer knows what looks square."""
 
 
-@dataclass(frozen=True, eq=False)
-class Boxes:
+class Boxes(Struct, frozen=True, eq=False):
     """Squares, outlined and faintly filled. They exist only in pixels."""
 
     left: Floats
@@ -129,8 +125,7 @@ class Boxes:
     style: Style
 
 
-@dataclass(frozen=True, eq=False)
-class Curve:
+class Curve(Struct, frozen=True, eq=False):
     """A line through the points, broken at NaN, or the area inside it if `filled`."""
 
     x: Floats
@@ -143,8 +138,7 @@ Primitive = Markers | Bars | Curve
 Placed = Primitive | Boxes
 
 
-@dataclass(frozen=True, eq=False)
-class Panel:
+class Panel(Struct, frozen=True, eq=False):
     x: Axis
     y: Axis
     items: tuple[Primitive, ...]
@@ -155,8 +149,7 @@ class Panel:
     """A "right" panel lies on the one before it, with its y axis on the other side."""
 
 
-@dataclass(frozen=True, eq=False)
-class Key:
+class Key(Struct, frozen=True, eq=False):
     """A line of the legend, or an entry in the key to the marks."""
 
     text: Spans
@@ -165,12 +158,11 @@ class Key:
     """The program's words in it, which the student can replace."""
 
 
-@dataclass(frozen=True, eq=False)
-class Scene:
+class Scene(Struct, frozen=True, eq=False):
     """The main panel and any below it. Those that share an x axis label it once."""
 
     panels: tuple[Panel, ...]
-    placements: Mapping[str, Placement] = field(default_factory=dict)
+    placements: Mapping[str, Placement] = {}
     """By the key of each fit, for those that are drawn."""
     legend: tuple[Key, ...] = ()
     """The series, and their results."""

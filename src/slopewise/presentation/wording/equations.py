@@ -2,11 +2,11 @@
 
 import re
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from decimal import Decimal
 from weakref import WeakKeyDictionary
 
 import numpy as np
+from msgspec import Struct
 
 from slopewise.analysis.fitted import Fitted
 from slopewise.analysis.outcome import Outcome
@@ -30,8 +30,7 @@ Prediction = Callable[[Floats], Floats]
 """The fitted values, from the coefficients."""
 
 
-@dataclass(frozen=True)
-class Equation:
+class Equation(Struct, frozen=True):
     headline: str
     """With its parameters' names, if it is a curve or is long."""
     with_numbers: str
@@ -39,8 +38,7 @@ class Equation:
     """The right side of `with_numbers`, in the formula language and in x."""
 
 
-@dataclass(frozen=True)
-class _Term:
+class _Term(Struct, frozen=True):
     coefficient: Decimal
     predictor: int
     power: int
@@ -98,8 +96,7 @@ def line_equation(fitted: Fitted, line: Straight) -> str:
     return f"{fitted.y_variable.name} = {_sum(fitted, terms, Decimal(0))}"
 
 
-@dataclass(frozen=True, eq=False)
-class _Judge:
+class _Judge(Struct, frozen=True, eq=False):
     """Decides whether rounded coefficients still follow the fit at these points."""
 
     y: Floats

@@ -1,7 +1,6 @@
 """Quantities and series in words, rounded by the document's rule."""
 
 import math
-from dataclasses import replace
 
 from slopewise.analysis.analysis import GraphAnalysis
 from slopewise.analysis.fitted import Fitted
@@ -11,6 +10,7 @@ from slopewise.document.constants import PHYSICAL
 from slopewise.document.document import Constant, Document, Rule
 from slopewise.maths.formulas.intervals import Interval
 from slopewise.presentation.wording.rounding import measured, number, rounded_to, with_unit
+from slopewise.structs import replace
 
 
 def quantity_text(quantity: Quantity, rule: Rule) -> str:

@@ -1,7 +1,6 @@
 """A series with many runs, as a table with a row for each."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 
 from slopewise.analysis.analysis import GraphAnalysis
 from slopewise.analysis.distribution import sample_sd
@@ -24,6 +23,7 @@ from slopewise.presentation.wording.rounding import counted, near_one, number
 from slopewise.presentation.wording.row_notes import row_notes
 from slopewise.presentation.wording.text_line import Deed, Offer, TextLine, advice, table_line
 from slopewise.presentation.wording.unknowns import unknown_lines
+from slopewise.structs import replace
 
 MOST_NAMED_RUNS = 12
 """More are drawn as a crowd, with no names and no mean points."""

@@ -1,10 +1,11 @@
 """A line of the result, before it becomes text, HTML or LaTeX."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
 from enum import Enum, auto
 from functools import partial
 from typing import Literal, NamedTuple
+
+from msgspec import Struct
 
 from slopewise.document.column import Column
 from slopewise.document.document import Conventions
@@ -39,8 +40,7 @@ class Deed(Enum):
     PROMOTE_FIRST_ROW = auto()
 
 
-@dataclass(frozen=True)
-class Offer:
+class Offer(Struct, frozen=True):
     words: str
     deed: Deed
     about: Result | ReadOff | Histogram | Column | None = None

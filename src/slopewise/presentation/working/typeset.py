@@ -6,8 +6,9 @@ typeset them too, but it takes 26 ms a formula and cannot break one across lines
 
 import re
 from collections.abc import Callable
-from dataclasses import dataclass, field
 from typing import NamedTuple
+
+from msgspec import Struct
 
 from slopewise.presentation.working.markup import Node, parse, spelled_out
 
@@ -28,13 +29,12 @@ class TextRun(NamedTuple):
     italic: bool
 
 
-@dataclass
-class MathBox:
+class MathBox(Struct):
     width: float = 0.0
     above: float = 0.0
     below: float = 0.0
-    runs: list[TextRun] = field(default_factory=list)
-    rules: list[list[tuple[float, float]]] = field(default_factory=list)
+    runs: list[TextRun] = []
+    rules: list[list[tuple[float, float]]] = []
 
     def put(self, other: "MathBox", x: float, y: float) -> None:
         self.runs += [run._replace(x=run.x + x, y=run.y + y) for run in other.runs]

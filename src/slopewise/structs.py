@@ -1,0 +1,21 @@
+"""Values are msgspec's frozen structs. Dataclasses would add a tenth of a second to every start."""
+
+from typing import TYPE_CHECKING
+
+from msgspec import Struct
+from msgspec.structs import astuple
+
+if TYPE_CHECKING:  # mypy checks the names and types of the fields only for this one
+    from dataclasses import replace as replace
+else:
+    from msgspec.structs import replace as replace
+
+
+class OwnEquality(Struct, frozen=True):
+    """For a struct that defines `==`. A plain one's `!=` would still compare every field."""
+
+    def __ne__(self, other: object) -> bool:
+        return not self == other
+
+    def has_fields_of(self, other: Struct) -> bool:
+        return astuple(self) == astuple(other)
