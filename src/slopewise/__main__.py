@@ -15,8 +15,8 @@ usage: slopewise [FILE ...]     open the window
 
 def main() -> int:
     arguments = sys.argv[1:]
+    gc.disable()  # while modules load, it would only scan them over and over
     if arguments[:1] in (["fit"], ["table"]):
-        gc.disable()  # in one short run it would only scan the same modules over and over
         from slopewise.cli.commands import run
 
         status = run(arguments)

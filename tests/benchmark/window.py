@@ -1,4 +1,4 @@
-"""One window, in a process of its own: window.py plain|slopewise start|JOB [FILE]."""
+"""One window, in a process of its own: window.py plain|slopewise JOB FILE."""
 
 import json
 import os
@@ -7,11 +7,15 @@ import sys
 import tempfile
 import time
 from functools import partial
+from itertools import pairwise
 from pathlib import Path
 
-from PySide6.QtCore import QEvent, QObject, QPoint, Qt
+from PySide6.QtCore import QEvent, QEventLoop, QObject, QPoint, Qt, QTimer
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit, QProgressDialog
+
+KIND, JOB, PATH = sys.argv[1:]
+os.environ["SLOPEWISE_HOME"] = tempfile.mkdtemp(dir=Path(PATH).parent)
 
 
 class Frames(QObject):
@@ -26,22 +30,53 @@ class Frames(QObject):
         QApplication.processEvents()
         before, start = self.count, time.perf_counter()
         act()
-        while self.count == before:
-            QApplication.processEvents()
+        while self.count == before or is_pending():
+            QApplication.processEvents(QEventLoop.ProcessEventsFlag.WaitForMoreEvents)
         QApplication.processEvents()
         return 1000 * (time.perf_counter() - start)
 
 
-def compare(window, line):
+def is_pending():
+    return KIND == "slopewise" and window.model.pending
+
+
+def idle(milliseconds):
+    QTimer.singleShot(milliseconds, (loop := QEventLoop()).quit)
+    loop.exec()
+
+
+def command(name):
     from slopewise.gui.state.command_ids import Id
 
-    window.commands[Id[line.upper()]].trigger()
-    while window.model.pending:
+    window.commands[Id[name]].trigger()
+
+
+def edit(step):
+    value = float(cells.index(3, 1).data())
+    return frames.after(
+        lambda: cells.setData(cells.index(3, 1), f"{value + (-1) ** step * step / 50:.4f}")
+    )
+
+
+def edits():
+    return {"edit": statistics.median(map(edit, range(1, 60 if cells.rowCount() < 5000 else 12)))}
+
+
+def with_working():
+    window.pages.setCurrentWidget(window.working)
+    figures, start = edits(), time.perf_counter()
+    edit(99)
+    while window.working.veil.isVisible():
         QApplication.processEvents()
+    figures["the working follows an edit"] = 1000 * (time.perf_counter() - start)
+    window.pages.setCurrentWidget(window.result)
+    for line in ("pairwise", "absolute"):
+        figures[f"{line} line drawn"] = frames.after(partial(command, line.upper()))
+    return figures
 
 
-def add_nine_curves(window):
-    """Each on a graph of its own, of a calculated column that the edited cell is no part of."""
+def among_ten_graphs():
+    """Each other is a curve through a calculated column that the edited cell is no part of."""
     from slopewise.document.edits import columns, graphs, series
     from slopewise.document.models import Named
 
@@ -52,83 +87,125 @@ def add_nine_curves(window):
         document = columns.add_calculated(document, first.table, f"c{i}", formula)
         document = graphs.plot_column(document, first.id, column_id, "new graph")
         document = series.choose_model(document, document.series[-1].id, Named("exponential"))
-    window.model.replace(document)
-    while window.model.pending:
-        QApplication.processEvents()
+    frames.after(partial(window.model.replace, document))
+    return edits()
 
 
-def plot_the_fits(window):
+def among_runs():
     """The file has a column of settings, by which it is split."""
     from slopewise.document.edits import deriving, runs
 
     document = window.model.document
     first = document.series[0]
     document = runs.split_series(document, first.id, document.tables[0].columns[-1].id)
-    window.model.replace(deriving.add_table_of_fits(document, first.id))
-    while window.model.pending:
-        QApplication.processEvents()
+    frames.after(partial(window.model.replace, deriving.add_table_of_fits(document, first.id)))
+    return edits()
 
 
-def main(kind, job, path=None):
+def drag():
+    window.selection.try_line(window.selection.sums.first_try())
+    window.own_line.squares.click()
+    view = plot.viewport()
+    QTest.mousePress(view, Qt.MouseButton.LeftButton, pos=QPoint(500, 200))
+    moves = (partial(QTest.mouseMove, view, QPoint(500, 200 - 2 * k)) for k in range(4, 60))
+    return {"drag": statistics.median(map(frames.after, moves))}
+
+
+def large():
+    figures = edits()
+    figures["undo"] = statistics.median(frames.after(window.model.stack.undo) for _ in range(7))
+    jumps = (partial(window.table.go_to, row, 0) for row in range(900_000, 0, -130_000))
+    figures["jump"] = statistics.median(map(frames.after, jumps))
+    figures["select all"] = frames.after(window.table.selectAll)
+    return figures
+
+
+def first_use(act):
+    """The longest time without an event, from the first frame until `act` is done."""
+    ticks, timer = [time.perf_counter()], QTimer(interval=2)
+    timer.timeout.connect(lambda: ticks.append(time.perf_counter()))
+    timer.start()
+    idle(2000)  # as long as it takes to reach for the mouse
+    start = time.perf_counter()
+    act()
+    while is_pending():
+        idle(2)
+    done = time.perf_counter() - start
+    idle(50)
+    return {"freeze": 1000 * max(b - a for a, b in pairwise(ticks)), "done": 1000 * done}
+
+
+def through_dialogs(name, fill=None):
+    """Run a command, and accept each dialog that it opens."""
+
+    def answer():
+        dialog = QApplication.activeModalWidget()
+        if isinstance(dialog, QFileDialog):
+            dialog.setDirectory(os.environ["SLOPEWISE_HOME"])
+        if dialog and not isinstance(dialog, QProgressDialog):
+            for key in fill or "":
+                QTest.keyClicks(dialog.focusWidget() or dialog.findChild(QLineEdit), key)
+                idle(5)
+            dialog.accept()
+
+    timer = QTimer(interval=20)
+    timer.timeout.connect(answer)
+    timer.start()
+    command(name)
+
+
+def choose_a_curve():
+    from slopewise.document.models import Named
+
+    window.pane.model_choice.chosen.emit(Named("exponential"))
+
+
+def type_a_constant():
+    choose_a_curve()
+    through_dialogs("CALCULATE", "E = A*e*c")
+
+
+FIRST_USES = {
+    "image": partial(command, "COPY_IMAGE"),
+    "curve": choose_a_curve,
+    "unit": partial(through_dialogs, "CALCULATE", "r [mV/min] = slope"),
+    "working": partial(command, "SHOW_WORKING"),
+    "export": partial(through_dialogs, "EXPORT_IMAGE"),
+    "report": partial(through_dialogs, "EXPORT_REPORT"),
+    "constant": type_a_constant,
+}
+JOBS = {
+    "edit": edits,
+    "tab": with_working,
+    "graphs": among_ten_graphs,
+    "runs": among_runs,
+    "drag": drag,
+    "large": large,
+}
+
+if KIND == "plain":
+    from plain_window import PlainWindow
+
     application = QApplication([])
     application.setStyle("Fusion")
-    if kind == "plain":
-        from plain_window import PlainWindow
+    window = PlainWindow()
+    plot, cells, load = window.plot, window.cells, window.load
+else:
+    from slopewise.gui.application import Application
 
-        window = PlainWindow()
-        plot, cells, load = window.plot, window.cells, window.load
-    else:
-        from slopewise.gui.window import MainWindow
-
-        window = MainWindow(Path(tempfile.mkdtemp(dir=os.environ["BENCHMARK_FOLDER"])))
-        plot, cells, load = window.pane.plot, window.table.cells, window.open
-    frames = Frames()
-    plot.viewport().installEventFilter(frames)
-    window.resize(1366, 740)
-    frames.after(window.show)
-    figures = {}
-    if job != "start":
-        figures["open"] = frames.after(lambda: load(Path(path)))
-        if job == "working":
-            window.pages.setCurrentWidget(window.working)
-        if job == "graphs":
-            add_nine_curves(window)
-        if job == "runs":
-            plot_the_fits(window)
-        value = float(cells.index(3, 1).data())
-
-        def edit(step):
-            def act():
-                cells.setData(cells.index(3, 1), f"{value + step / 50:.4f}")
-                while job == "runs" and window.model.pending:
-                    QApplication.processEvents()
-
-            return frames.after(act)
-
-        steps = range(1, 60 if cells.rowCount() < 5000 else 8)
-        figures["edit"] = statistics.median(map(edit, steps))
-    if job == "working":
-        start = time.perf_counter()
-        edit(99)
-        while window.working.veil.isVisible():
-            QApplication.processEvents()
-        figures["the working follows an edit"] = 1000 * (time.perf_counter() - start)
-        window.pages.setCurrentWidget(window.result)
-        for line in ("pairwise", "absolute"):
-            figures[f"{line} line drawn"] = frames.after(partial(compare, window, line))
-    if job == "drag":
-        window.selection.try_line(window.selection.sums.first_try())
-        window.own_line.squares.click()
-        view = plot.viewport()
-        QTest.mousePress(view, Qt.MouseButton.LeftButton, pos=QPoint(500, 200))
-        moves = (partial(QTest.mouseMove, view, QPoint(500, 200 - 2 * k)) for k in range(4, 60))
-        figures["drag"] = statistics.median(map(frames.after, moves))
-    if job == "large":
-        figures["select all"] = frames.after(window.table.selectAll)
-        figures["undo"] = frames.after(window.model.stack.undo)
-        figures["scroll"] = frames.after(lambda: window.table.go_to(900_000, 0))
-    print(json.dumps(figures), flush=True)
-    os._exit(0)
-
-
-main(*sys.argv[1:])
+    application = Application([], sys.exit)
+    window = application.window
+    plot, cells, load = window.pane.plot, window.table.cells, window.open
+frames = Frames()
+plot.viewport().installEventFilter(frames)
+window.resize(1366, 740)
+window.show()
+idle(100)
+figures = {"open": frames.after(partial(load, Path(PATH)))}
+if JOB in FIRST_USES:
+    figures |= first_use(FIRST_USES[JOB])
+else:
+    idle(2000)
+    figures |= JOBS[JOB]()
+print(json.dumps(figures), flush=True)
+os._exit(0)

@@ -35,34 +35,11 @@ def start(files: list[str]) -> int:
         return 1
     if check_libraries():
         return 1
-    from PySide6 import QtCore, QtGui, QtWidgets
+    from slopewise.gui.application import Application
 
-    def explain(kind: QtCore.QtMsgType, _context: object, _message: str) -> None:
-        if kind == QtCore.QtMsgType.QtFatalMsg:  # Qt aborts as soon as this returns
-            print(_LIBRARIES, file=sys.stderr, flush=True)
-            os._exit(1)
+    return Application([Path(file) for file in files], _give_up).exec()
 
-    class Application(QtWidgets.QApplication):
-        def event(self, event: QtCore.QEvent) -> bool:
-            if isinstance(event, QtGui.QFileOpenEvent):  # how macOS passes a double-clicked file
-                path = Path(event.file())
-                QtCore.QTimer.singleShot(0, lambda: window.open(path))
-            return super().event(event)
 
-    QtCore.qInstallMessageHandler(explain)
-    application = Application(sys.argv[:1])
-    QtCore.qInstallMessageHandler(None)
-    application.setApplicationName("Slopewise")
-    application.setDesktopFileName("slopewise")
-    application.setStyle("Fusion")
-
-    from slopewise.gui.window import MainWindow
-
-    paths = QtCore.QStandardPaths
-    home = paths.writableLocation(paths.StandardLocation.AppLocalDataLocation)
-    window = MainWindow(Path(os.environ.get("SLOPEWISE_HOME") or home))
-    sys.setswitchinterval(0.0002)  # or each call from Qt into Python waits 5 ms for a busy worker
-    sys.excepthook = window.report_error
-    window.show()
-    QtCore.QTimer.singleShot(0, lambda: window.opening.begin([Path(file) for file in files]))
-    return application.exec()
+def _give_up() -> None:
+    print(_LIBRARIES, file=sys.stderr, flush=True)
+    os._exit(1)

@@ -1,0 +1,43 @@
+"""The running program: one window, with the files that it was started with."""
+
+import gc
+import os
+import sys
+from collections.abc import Callable, Sequence
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QEvent, QStandardPaths, QTimer, QtMsgType, qInstallMessageHandler
+from PySide6.QtGui import QFileOpenEvent
+from PySide6.QtWidgets import QApplication
+
+from slopewise.gui.window import MainWindow
+
+
+class Application(QApplication):
+    def __init__(self, files: Sequence[Path], give_up: Callable[[], None]) -> None:
+        """`give_up` is called if Qt cannot open a window, after which it would abort."""
+
+        def watch(kind: QtMsgType, _context: object, _message: str) -> None:
+            if kind == QtMsgType.QtFatalMsg:
+                give_up()
+
+        qInstallMessageHandler(watch)
+        super().__init__(sys.argv[:1])
+        qInstallMessageHandler(None)
+        self.setApplicationName("Slopewise")
+        self.setDesktopFileName("slopewise")
+        self.setStyle("Fusion")
+        home = QStandardPaths.writableLocation(QStandardPaths.StandardLocation.AppLocalDataLocation)
+        self.window = MainWindow(Path(os.environ.get("SLOPEWISE_HOME") or home))
+        sys.setswitchinterval(0.0002)  # or each call from Qt into Python waits 5 ms for a worker
+        sys.excepthook = self.window.report_error
+        self.window.show()
+        QTimer.singleShot(0, partial(self.window.opening.begin, files))
+        gc.freeze()
+        gc.enable()
+
+    def event(self, event: QEvent) -> bool:
+        if isinstance(event, QFileOpenEvent):  # how macOS passes a double-clicked file
+            QTimer.singleShot(0, partial(self.window.open, Path(event.file())))
+        return super().event(event)
