@@ -14,7 +14,7 @@ ROOT = Path(__file__).resolve().parents[1]
 PINS = ROOT / "packaging" / "pins.txt"
 HOME = ROOT / ".venv"
 PYTHON = str(HOME / ("Scripts/python.exe" if sys.platform == "win32" else "bin/python"))
-CHECK_QT = "import sys, slopewise.gui.start as s; sys.exit(s.check_libraries())"
+CHECK_QT = "import sys, slopewise.gui.start as s; sys.exit(s.load_qt())"
 
 
 def set_up(extras: str) -> None:

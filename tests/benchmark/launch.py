@@ -22,6 +22,9 @@ def plain(path):
 def slopewise(path):
     """As `slopewise.__main__` starts it."""
     gc.disable()
+    from slopewise.gui.start import load_qt
+
+    load_qt()
     from slopewise.gui.application import Application
 
     application = Application([Path(path)], sys.exit)

@@ -191,6 +191,9 @@ if KIND == "plain":
     window = PlainWindow()
     plot, cells, load = window.plot, window.cells, window.load
 else:
+    from slopewise.gui.start import load_qt
+
+    load_qt()
     from slopewise.gui.application import Application
 
     application = Application([], sys.exit)

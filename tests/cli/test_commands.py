@@ -6,7 +6,7 @@ import sys
 import pytest
 from scipy import stats
 
-from slopewise.gui.start import check_libraries
+from slopewise.gui.start import load_qt
 from support import COMMAND, FIVE
 
 
@@ -115,5 +115,5 @@ def test_well_behaved_data_have_no_notes(cli, write):
 
 def test_missing_qt_libraries_say_what_to_install(monkeypatch, capsys):
     monkeypatch.setitem(sys.modules, "PySide6.QtWidgets", None)
-    assert check_libraries() == 1
+    assert load_qt() == 1
     assert "apt install libegl1" in capsys.readouterr().err

@@ -1,5 +1,6 @@
 """Starting the window, or saying plainly why it cannot start."""
 
+import builtins
 import importlib
 import os
 import sys
@@ -18,13 +19,15 @@ _NO_DISPLAY = (
 )
 
 
-def check_libraries() -> int:
+def load_qt() -> int:
     """An exit status: 1, after saying what to install, if Qt does not load."""
     try:
         importlib.import_module("PySide6.QtWidgets")
     except ImportError as error:
         print(f"{_LIBRARIES} ({error})", file=sys.stderr)
         return 1
+    # PySide's hook for `__feature__`, which is not used, reads the source of every later module.
+    builtins.__import__ = getattr(builtins, "__orig_import__", builtins.__import__)
     return 0
 
 
@@ -33,7 +36,7 @@ def start(files: list[str]) -> int:
     if sys.platform == "linux" and not any(map(os.environ.get, displays)):
         print(_NO_DISPLAY, file=sys.stderr)
         return 1
-    if check_libraries():
+    if load_qt():
         return 1
     from slopewise.gui.application import Application
 
