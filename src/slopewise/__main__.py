@@ -1,6 +1,7 @@
 """The `slopewise` command."""
 
 import gc
+import os
 import sys
 from pathlib import Path
 
@@ -13,9 +14,15 @@ usage: slopewise [FILE ...]     open the window
        slopewise --version"""
 
 
+def prepare() -> None:
+    """Before anything else is loaded."""
+    gc.disable()  # it would only scan the same modules over and over; the window turns it back on
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # waking more takes longer than a fit
+
+
 def main() -> int:
     arguments = sys.argv[1:]
-    gc.disable()  # while modules load, it would only scan them over and over
+    prepare()
     if arguments[:1] in (["fit"], ["table"]):
         from slopewise.cli.commands import run
 

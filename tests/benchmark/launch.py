@@ -1,6 +1,5 @@
 """From launch until a file's result is painted: launch.py plain|slopewise FILE."""
 
-import gc
 import os
 import sys
 from pathlib import Path
@@ -21,7 +20,9 @@ def plain(path):
 
 def slopewise(path):
     """As `slopewise.__main__` starts it."""
-    gc.disable()
+    from slopewise.__main__ import prepare
+
+    prepare()
     from slopewise.gui.start import load_qt
 
     load_qt()

@@ -191,8 +191,10 @@ if KIND == "plain":
     window = PlainWindow()
     plot, cells, load = window.plot, window.cells, window.load
 else:
+    from slopewise.__main__ import prepare
     from slopewise.gui.start import load_qt
 
+    prepare()
     load_qt()
     from slopewise.gui.application import Application
 

@@ -25,15 +25,14 @@ class FitJob:
     def __init__(self, points: Points, variables: Variables) -> None:
         self._series, self._variables = points.series, variables
         self._method, self._xs, self._y = points.weighting.method, points.xs, points.y_variable
-        self._used = np.zeros(variables.table.row_count, bool)
-        self._used[points.rows] = True
+        self._points, self._used = points, points.rows
         self._y_parts = self._parts(self._y)
 
     def fit_about_best_origin(self, solver: Solver) -> tuple[Solver, Fit | NoFit]:
         """An exponential is written about x = 0 if it is near, or if that is asked and works."""
         if isinstance(solver, LinearSolver):
             return solver, self.fit(solver)
-        moved = solver.about_start_of(np.array([x.numbers[self._used] for x in self._xs]))
+        moved = solver.about_start_of(self._points.predictors)
         if not moved:
             return solver, self.fit(solver)
         fit = self.fit(moved)
@@ -43,9 +42,9 @@ class FitJob:
         return moved, fit
 
     def fit(self, solver: Solver) -> Fit | NoFit:
-        exact = isinstance(solver, LinearSolver) and len(self._used) <= EXACT_ROWS
-        columns = [(v.exact if exact else v.numbers)[self._used] for v in (*self._xs, self._y)]
-        x, y = np.array(columns[:-1]), columns[-1]
+        x, y = self._points.predictors, self._points.y
+        if isinstance(solver, LinearSolver) and self._variables.table.row_count <= EXACT_ROWS:
+            x, y = np.array([one.exact[self._used] for one in self._xs]), self._y.exact[self._used]
         following = [source for source in self._y_parts if source.kind in ("counts", "share")]
         if self._method == "ordinary" or not following:
             return self._solve(solver, x, y)

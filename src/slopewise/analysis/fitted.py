@@ -20,7 +20,7 @@ from slopewise.document import models
 from slopewise.document.rows import Rows
 from slopewise.document.series import Series
 from slopewise.errors import Problem
-from slopewise.maths.arrays import Floats, Indexes, floats
+from slopewise.maths.arrays import Floats, Indexes, floats, picked, stacked
 from slopewise.maths.fits.distributions import coverage
 from slopewise.maths.fits.fit import Fit, NoFit
 from slopewise.maths.formulas.meaning import Meaning
@@ -104,10 +104,10 @@ class Points(Struct, frozen=True, eq=False, dict=True):
         """The variable whose unit the x axis has."""
         return self.y_variable if self.against_fitted else self.xs[0]
 
-    @property
+    @cached_property
     def unknowns(self) -> Indexes:
         """Rows with a y and an empty x, as the samples beside a calibration have."""
-        rows = np.flatnonzero(~self.xs[0].filled & ~np.isnan(self.y_variable.numbers))
+        rows = np.flatnonzero(~self.xs[0].filled & self.y_variable.known)
         return (
             rows[:0] if len(rows) > _MOST_UNKNOWNS or self.against_fitted or self.is_level else rows
         )
@@ -119,7 +119,7 @@ class Points(Struct, frozen=True, eq=False, dict=True):
 
     @cached_property
     def predictors(self) -> Floats:
-        return np.array([x.numbers[self.rows] for x in self.xs])
+        return stacked([picked(x.numbers, self.rows) for x in self.xs])
 
     @cached_property
     def x(self) -> Floats:
@@ -127,11 +127,13 @@ class Points(Struct, frozen=True, eq=False, dict=True):
 
     @cached_property
     def y(self) -> Floats:
-        return self.y_variable.numbers[self.rows]
+        return picked(self.y_variable.numbers, self.rows)
 
     def across(self, rows: Indexes) -> Floats:
         """Where these rows lie along the plot's x axis."""
-        return np.full(len(rows), np.nan) if self.against_fitted else self.xs[0].numbers[rows]
+        if self.against_fitted:
+            return np.full(len(rows), np.nan)
+        return picked(self.xs[0].numbers, rows)
 
 
 class Plotted(Points, frozen=True):

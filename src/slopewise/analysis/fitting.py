@@ -20,7 +20,7 @@ from slopewise.document.column import Column, Formula
 from slopewise.document.rows import Rows
 from slopewise.document.series import Series
 from slopewise.errors import Problem
-from slopewise.maths.arrays import Mask
+from slopewise.maths.arrays import Mask, rows_of
 from slopewise.maths.fits.curve_model import Stopped
 from slopewise.maths.fits.fit import Fit, NoFit
 from slopewise.maths.formulas.functions import ROW
@@ -56,7 +56,7 @@ def _points(series: Series, variables: Variables, wanted: Mask) -> Points:
             xs = [_row_numbers(y)]
     readable, filled = np.ones(len(wanted), bool), np.zeros(len(wanted), bool)
     for variable in (*xs, y):
-        readable &= ~np.isnan(variable.numbers)
+        readable &= variable.known
         filled |= variable.filled
     used = readable & wanted
     return Points(
@@ -67,7 +67,7 @@ def _points(series: Series, variables: Variables, wanted: Mask) -> Points:
         ranged=_as_shown(variables[series.x_range.column], variables.part)
         if series.x_range
         else None,
-        rows=np.flatnonzero(used),
+        rows=rows_of(used),
         left_out=np.flatnonzero(readable & ~wanted),
         unreadable=Rows.where(filled & ~readable),
         weighting=choose_weighting(series, xs, y, used),

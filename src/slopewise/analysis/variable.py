@@ -62,9 +62,13 @@ class Variable(Struct, frozen=True, eq=False, dict=True, weakref=True):
     def exact(self) -> Numbers:
         return decimals(self.numbers) if self.column.is_calculated else self.column.exact
 
-    @property
+    @cached_property
+    def known(self) -> Mask:
+        return ~np.isnan(self.numbers)
+
+    @cached_property
     def filled(self) -> Mask:
-        filled = ~np.isnan(self.numbers)
+        filled = self.known
         for column in self.inputs:
             filled = filled | column.cells.filled
         return filled

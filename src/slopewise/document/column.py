@@ -112,9 +112,9 @@ class Column(OwnEquality, frozen=True, dict=True):
         """The last decimal place to which the readings were typed, in the column's unit."""
         rows = np.flatnonzero(np.abs(self.cells.numbers) >= 0)[:200]
         steps = []
-        for text, number, value in zip(
-            self.cells.text[rows], self.cells.numbers[rows], self.values.numbers[rows], strict=True
-        ):
+        for row in rows.tolist():
+            text, number = self.cells.text_at(row), self.cells.numbers[row]
+            value = self.values.numbers[row]
             reading = parse(text, thousands_in(text, number))
             if reading and not math.isnan(value):
                 scale = value / number if number and not is_time(reading.suffix) else 1.0
@@ -125,7 +125,7 @@ class Column(OwnEquality, frozen=True, dict=True):
         """Why a cell that holds something gives no number."""
         refused = self.values.refused.get(int(self.cells.codes[row]))
         known = refused and not math.isnan(self.cells.numbers[row])
-        return str(refused) if known else why_not_a_number(self.cells.text[row])
+        return str(refused) if known else why_not_a_number(self.cells.text_at(row))
 
     @property
     def size_in_bytes(self) -> int:

@@ -1,7 +1,7 @@
 """A column's cells: the text as typed beside what each one says, all as arrays."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from functools import cached_property, lru_cache
 from typing import Any
@@ -14,13 +14,14 @@ from slopewise.document.cells import numbers
 from slopewise.document.cells.numbers import Thousands
 from slopewise.maths.arrays import Floats, Indexes, Mask, Numbers
 from slopewise.maths.fits.linear import decimals
-from slopewise.structs import OwnEquality
+from slopewise.structs import OwnEquality, replace
 
 Texts = NDArray[Any]
 Hours = NDArray[np.int32]
 _TEXT = np.dtypes.StringDType()
 # Broadcast, so that the arrays which say nothing take no memory.
 _NO_SPREADS, _ZEROS = np.broadcast_to(np.nan, 2**40), np.broadcast_to(np.int32(0), 2**40)
+_LONG = 10_000
 _PLAIN = b"0123456789+-.,eE\n"
 _SIMPLE = re.compile(r"-?[0-9]{1,20}(?:\.[0-9]{1,20})?")
 _SURROGATE = re.compile("[\ud800-\udfff]")
@@ -29,13 +30,15 @@ _SURROGATE = re.compile("[\ud800-\udfff]")
 class Cells(OwnEquality, frozen=True, dict=True):
     """`numbers` and `spreads` are NaN where a cell has none. `codes` index `suffixes`."""
 
-    text: Texts
+    stored: Texts
     numbers: Floats
     spreads: Floats
     codes: NDArray[np.int32]
     suffixes: tuple[str, ...] = ("",)
     hours_on: Hours | None = None
     """What to add to each clock time because the clock has gone round before it."""
+    retyped: Mapping[int, str] = {}
+    """By row, in place of what is `stored`. To copy a million texts would slow every edit."""
 
     @staticmethod
     def blank(count: int) -> "Cells":
@@ -83,6 +86,31 @@ class Cells(OwnEquality, frozen=True, dict=True):
             hours_on = np.concatenate([part.added_hours for part in parts])
         return Cells(text, values, spreads, np.concatenate(recoded), tuple(codes), hours_on)
 
+    @cached_property
+    def text(self) -> Texts:
+        if not self.retyped:
+            return self.stored
+        text = self.stored.copy()
+        text[list(self.retyped)] = list(self.retyped.values())
+        return text
+
+    def texts(self, start: int, stop: int) -> list[str]:
+        """Some of `text`, at no cost for the rest."""
+        texts: list[str] = self.stored[start:stop].tolist()
+        for row in (row for row in self.retyped if start <= row < stop):
+            texts[row - start] = self.retyped[row]
+        return texts
+
+    def text_at(self, row: int) -> str:
+        return self.retyped[row] if row in self.retyped else str(self.stored[row])
+
+    def rows_unlike(self, other: "Cells") -> Indexes:
+        """Those in which the text differs, between cells of one length."""
+        if self.stored is not other.stored:
+            return np.flatnonzero(self.text != other.text)
+        rows = self.retyped.keys() | other.retyped.keys()
+        return np.array([row for row in rows if self.text_at(row) != other.text_at(row)], np.intp)
+
     def __len__(self) -> int:
         return len(self.numbers)
 
@@ -94,10 +122,13 @@ class Cells(OwnEquality, frozen=True, dict=True):
         return Cells(*arrays, self.suffixes, hours_on)
 
     def __eq__(self, other: object) -> bool:
-        return other is self or (
-            isinstance(other, Cells)
-            and np.array_equal(self.numbers, other.numbers, equal_nan=True)
-            and np.array_equal(self.text, other.text)
+        if other is self or not isinstance(other, Cells) or len(self) != len(other):
+            return other is self
+        if self.stored is other.stored and len(self.rows_unlike(other)):
+            return False
+        return (
+            not ((self.numbers < other.numbers) | (self.numbers > other.numbers)).any()
+            and not len(self.rows_unlike(other))
             and np.array_equal(self.added_hours, other.added_hours)
         )
 
@@ -114,6 +145,10 @@ class Cells(OwnEquality, frozen=True, dict=True):
         return {code: int(counts[code]) for code in np.flatnonzero(counts).tolist()}
 
     def put(self, start: int, new: "Cells") -> "Cells":
+        if len(new) == 1 and len(self) > _LONG and self.is_plain and new.is_plain:
+            values = self.numbers.copy()
+            values[start] = new.numbers[0]
+            return replace(self, numbers=values, retyped={**self.retyped, start: new.text_at(0)})
         return Cells.join([self[:start], new, self[start + len(new) :]])
 
     def take(self, order: Indexes) -> "Cells":
@@ -153,7 +188,8 @@ class Cells(OwnEquality, frozen=True, dict=True):
 
     def grouped_rows(self) -> list[int]:
         """The rows in which a number such as 12,000 or 12.000 was read as twelve thousand."""
-        rows = np.flatnonzero((np.abs(self.numbers) >= 1000) & (self.numbers % 1 == 0))
+        rows = np.flatnonzero(np.abs(self.numbers) >= 1000)
+        rows = rows[self.numbers[rows] == np.rint(self.numbers[rows])]
         text = self.text[rows]
         marks = np.maximum(np.strings.find(text, ","), np.strings.find(text, "."))
         rows = rows[(marks > 0) & ((marks <= 4) | ~np.isnan(self.spreads[rows]))]

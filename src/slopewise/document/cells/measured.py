@@ -45,7 +45,7 @@ class Measured(Struct, frozen=True, dict=True):
     @cached_property
     def rows_per_value(self) -> float:
         """How often a cell is repeated, judged from the first few thousand."""
-        texts = [text for text in self.cells.text[:4000].tolist() if text]
+        texts = [text for text in self.cells.texts(0, 4000) if text]
         return len(texts) / len(set(texts)) if texts else 0.0
 
     @property

@@ -94,7 +94,9 @@ def trimmed(document: Document, table_id: int) -> Document:
     table = document.table(table_id)
     if table.derivation:
         return document
-    if table.row_count and any(column.cells.text[-1] for column in table.measured):
+    if table.row_count and any(
+        column.cells.text_at(table.row_count - 1) for column in table.measured
+    ):
         return document
     filled = np.flatnonzero(np.any([column.cells.filled for column in table.measured], axis=0))
     return rearranged(document, table_id, np.arange(filled.max(initial=-1) + 1))

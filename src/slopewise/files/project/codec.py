@@ -44,7 +44,7 @@ def encode_project(document: Document) -> Iterator[bytes]:
     yield start
     for cells, following in zip(columns, between, strict=True):
         for row in range(0, len(cells), _PIECE):
-            listed = msgspec.json.encode(cells.text[row : row + _PIECE].tolist())
+            listed = msgspec.json.encode(cells.texts(row, row + _PIECE))
             yield (b",\n" if row else b"") + listed[1:-1]
         yield following
     yield b"\n"

@@ -3,7 +3,6 @@
 import math
 from typing import Any, NamedTuple
 
-import numpy as np
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt, Signal
 from PySide6.QtGui import QColor, QFont
 
@@ -99,7 +98,7 @@ class TableModel(QAbstractTableModel):
         if role == _FONT:
             return self._struck if row in self._left_out[position] else None
         if role == _EDIT and variable.column.is_entered:
-            return str(variable.column.cells.text[row])
+            return variable.column.cells.text_at(row)
         if role in (_DISPLAY, _EDIT):
             text = cell_text(variable, row, self._model.document.conventions)
             if len(text) > self._longest.get(position, 6):
@@ -137,7 +136,7 @@ class TableModel(QAbstractTableModel):
             return str(variable.problem)
         if column.is_calculated:
             return "The formula is undefined for this row." if variable.undefined[row] else ""
-        if column.id not in self._needed or not column.cells.text[row]:
+        if column.id not in self._needed or not column.cells.text_at(row):
             return ""
         naming = "" if row else " To name the column, double-click its heading."
         return f"{column.why_unread(row)} The row is left out of the fit.{naming}"
@@ -239,7 +238,7 @@ def _changed_cells(before: list[Variable], after: list[Variable]) -> list[tuple[
             or not (old.column.cells.is_plain and new.column.cells.is_plain)
         ):
             return None
-        rows = np.flatnonzero(old.column.cells.text != new.column.cells.text)
+        rows = old.column.cells.rows_unlike(new.column.cells)
         if len(rows) != 1 or old.column.id != new.column.id:
             return None
         cells.append((int(rows[0]), position))

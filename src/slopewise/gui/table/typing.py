@@ -79,7 +79,7 @@ class Typing(QObject):
     def _type(self, row: int, column_id: int, text: str) -> None:
         def put() -> None:
             document = self._model.document
-            if document.column(column_id).cells.text[row : row + 1].tolist() == [text]:
+            if document.column(column_id).cells.texts(row, row + 1) == [text]:
                 return
             cell = _cell(document, column_id, text, self.decimal)
             self._model.apply("Typing", lambda d: put_cells(d, row, {column_id: cell}))

@@ -40,16 +40,16 @@ def find_drift(fit: Fit, x: Floats, along: Floats, least_scale: float) -> Drift 
         return None
     order = _order(along, fit.residuals)
     root = 1.0 if fit.weights is None else np.sqrt(fit.weights)[order]
-    residuals = root * fit.residuals[order]
-    residuals = residuals / np.abs(residuals).max()
-    steps = np.diff(residuals)
-    correlation = 1 - float(steps @ steps) / float(residuals @ residuals) / 2
+    residuals = fit.residuals[order] if fit.weights is None else root * fit.residuals[order]
+    ends = (residuals[0] ** 2 + residuals[-1] ** 2) / 2
+    correlation = float((residuals[1:] @ residuals[:-1] + ends) / (residuals @ residuals))
     # Fitting smooth terms leaves neighbours slightly opposed.
     if correlation + (parameters - 1) / fit.dof < _ONE_PERCENT / math.sqrt(count):
         return None
     basis = (root * fit.curve_factor(x[:, order]).T).T
     if not np.isfinite(basis).all():
         return None
+    residuals = residuals / np.abs(residuals).max()
     size = math.sqrt(fit.minimised / float(residuals @ residuals))
     covariance, dof = _averaged_covariance(basis, residuals)
     variances, directions = np.linalg.eigh(covariance)
@@ -59,7 +59,7 @@ def find_drift(fit: Fit, x: Floats, along: Floats, least_scale: float) -> Drift 
 
 def _order(along: Floats, residuals: Floats) -> Indexes | slice:
     """Rows with the same x are shuffled, in a way that their order in the table cannot change."""
-    if (np.diff(along) > 0).all():
+    if (along[1:] > along[:-1]).all():
         return slice(None)
     order = np.argsort(along, kind="stable")
     if (np.diff(along[order]) > 0).all():

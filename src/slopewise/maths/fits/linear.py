@@ -6,13 +6,15 @@ the sums are floats and one step of refinement follows.
 """
 
 import math
+from collections.abc import Iterator
 from decimal import Decimal, localcontext
 from functools import lru_cache, partial
+from itertools import combinations_with_replacement
 
 import numpy as np
 from msgspec import Struct
 
-from slopewise.maths.arrays import Floats, Numbers, floats
+from slopewise.maths.arrays import Floats, Numbers, blocks, floats
 from slopewise.maths.fits.fit import Fit, NoFit
 
 DIGITS = 57
@@ -32,13 +34,18 @@ class Terms(Struct, frozen=True):
         rest = [(j, p) for j in range(predictors) for p in range(1, self.degree + 1)]
         return [(0, 0), *rest] if self.intercept else rest
 
-    def columns(self, x: Numbers) -> list[Numbers]:
-        one = Decimal(1) if x.dtype == object else 1.0
-        columns = [np.full(x.shape[1], one)] if self.intercept else []
-        for row in x:
-            for power in range(self.degree):
-                columns.append(columns[-1] * row if power else row)
-        return columns
+    def basis(self, x: Numbers, centre: Numbers) -> Numbers:
+        """Each term at x − centre, in the shape (parameters, n)."""
+        powers = self.powers(len(x))
+        basis = np.empty((len(powers), x.shape[1]), x.dtype)
+        for i, (j, power) in enumerate(powers):
+            if power > 1:
+                np.multiply(basis[i - 1], basis[i - power + 1], out=basis[i])
+            elif power:
+                np.subtract(x[j], centre[j], out=basis[i])
+            else:
+                basis[i] = Decimal(1) if x.dtype == object else 1.0
+        return basis
 
 
 def decimals(values: Numbers) -> Numbers:
@@ -71,31 +78,38 @@ def _fit(x: Numbers, y: Numbers, terms: Terms, w: Floats | None, typed: bool) ->
     exact = y.dtype == object
     weights = decimals(w) if exact and w is not None else w
     total = len(y) if weights is None else weights.sum()
-    means = np.array([_weigh(weights, row).sum() / total for row in (*x, y)])
+    means = np.array([_weigh(weights, slice(None), row).sum() / total for row in (*x, y)])
     rough = floats(means) * terms.intercept
     centre = decimals(rough) if exact else rough
-    dy = y - centre[-1]
-    columns = terms.columns(x - centre[:-1, None])
-    weighted = [_weigh(weights, column) for column in columns]
-    normal = np.zeros((len(columns), len(columns)), object)
-    for i, j in zip(*np.tril_indices(len(columns)), strict=True):
-        normal[i, j] = normal[j, i] = Decimal(np.dot(weighted[i], columns[j]))
+
+    def centred() -> Iterator[tuple[slice, Numbers, Numbers, Numbers]]:
+        """A block at a time: its rows, the terms, the same weighted, and y."""
+        for rows in blocks(len(y)):
+            basis = terms.basis(x[:, rows], centre)
+            yield rows, basis, _weigh(weights, rows, basis), y[rows] - centre[-1]
+
+    powers = terms.powers(len(x))
+    normal, sums = np.zeros((len(powers), len(powers)), object), np.zeros(len(powers), object)
+    about_centre = Decimal(0)
+    for rows, basis, weighted, dy in centred():
+        for i, j in combinations_with_replacement(range(len(powers)), 2):
+            normal[i, j] = normal[j, i] = normal[i, j] + Decimal(np.dot(weighted[i], basis[j]))
+        sums += [Decimal(np.dot(term, dy)) for term in weighted]
+        about_centre += Decimal(np.dot(_weigh(weights, rows, dy), dy))
     if not all(entry.is_finite() for entry in normal.flat):
         return NoFit("overflow")
-    powers = terms.powers(len(x))
     root = _inverse_root(normal, Decimal("1e-24" if exact else "1e-13"))
     if isinstance(root, list):
         culprits = tuple(sorted({powers[i][0] for i in root if powers[i][1]}))
         return NoFit("collinear" if len(culprits) > 1 else "few x", culprits)
 
-    coefficients, left = np.zeros(len(columns), object), dy
-    for _ in range(1 if exact else 2):
-        sums = np.array([Decimal(column @ left) for column in weighted])
-        coefficients = coefficients + root @ (root.T @ sums)
-        used = coefficients if exact else floats(coefficients)
-        left = dy
-        for b, column, (_, power) in zip(used, columns, powers, strict=True):
-            left = left - (b * column if power else b)
+    coefficients, left = root @ (root.T @ sums), np.empty_like(y)
+    if not exact:
+        first = floats(coefficients)
+        missed = sum(weighted @ (dy - first @ basis) for _, basis, weighted, dy in centred())
+        coefficients = coefficients + root @ (root.T @ decimals(floats(missed)))
+    for rows, basis, _, dy in centred():
+        left[rows] = dy - (coefficients if exact else floats(coefficients)) @ basis
     uncentre = _uncentring(powers, [Decimal(c) for c in centre[:-1]])
     parameters = uncentre @ coefficients
     parameters[0] += Decimal(centre[-1])
@@ -109,8 +123,8 @@ def _fit(x: Numbers, y: Numbers, terms: Terms, w: Floats | None, typed: bool) ->
     if not (exact and typed):
         tilt = sum(abs(b * rough[j]) for b, (j, p) in zip(shifted, powers, strict=True) if p == 1)
         rounding = 4 * _EPS * (height + tilt)
-        noise = rounding if np.abs(residuals).max() <= rounding else noise
-    residuals[np.abs(residuals) <= noise] = 0
+        noise = rounding if max(residuals.max(), -residuals.min()) <= rounding else noise
+    residuals[(residuals >= -noise) & (residuals <= noise)] = 0
     resolved = np.hypot.reduce(factor, axis=1) * noise * math.sqrt(total / len(y))
     values[np.abs(values) <= resolved] = 0
 
@@ -119,7 +133,6 @@ def _fit(x: Numbers, y: Numbers, terms: Terms, w: Floats | None, typed: bool) ->
     largest = np.abs(factor).max() * max(1.0, math.sqrt(minimised)) * len(values)
     if not np.isfinite([*values, largest, minimised]).all() or (residuals.any() and not rss):
         return NoFit("overflow")
-    about_centre = Decimal(_weigh(weights, dy) @ dy)
     unexplained = about_centre - sums @ coefficients if exact and rss else Decimal(minimised)
     spread = about_centre - terms.intercept * Decimal(total * (means[-1] - centre[-1]) ** 2)
     varies = spread > 0 and (top != bottom or not terms.intercept)
@@ -139,12 +152,12 @@ def _fit(x: Numbers, y: Numbers, terms: Terms, w: Floats | None, typed: bool) ->
     )
 
 
-def _weigh(weights: Numbers | None, values: Numbers) -> Numbers:
-    return values if weights is None else weights * values
+def _weigh(weights: Numbers | None, rows: slice, values: Numbers) -> Numbers:
+    return values if weights is None else weights[rows] * values
 
 
 def _evaluate(terms: Terms, centre: Floats, coefficients: Floats, at: Floats) -> Floats:
-    return floats(np.stack(terms.columns(at - centre[:, None]), axis=1) @ coefficients)
+    return floats(terms.basis(floats(at), centre).T @ coefficients)
 
 
 def _inverse_root(normal: Numbers, tolerance: Decimal) -> Numbers | list[int]:

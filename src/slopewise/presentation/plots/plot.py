@@ -209,7 +209,7 @@ def _shared_name(named: list[tuple[str, str]], brackets: bool) -> tuple[str, str
 
 
 def _residual_panel(plots: list[SeriesPlot], x_axis: Axis, limits: Limits, brackets: bool) -> Panel:
-    reach = extent_of(*(plot.residual_reach(limits) for plot in plots))[1] or 1.0
+    reach = min(max(plot.residual_reach(limits) for plot in plots), 1e200) or 1.0
     first = plots[0].fitted.y_variable
     unit = first.unit if all(unit_change(p.fitted.y_variable, first) for p in plots) else ""
     y_axis = make_axis("residual", unit, (-reach, reach), most=5, brackets=brackets)

@@ -5,7 +5,7 @@ import numpy as np
 from slopewise.analysis.fitted import Fitted, Solved
 from slopewise.analysis.shared_axes import UnitChange
 from slopewise.document.rows import Rows
-from slopewise.maths.arrays import Floats
+from slopewise.maths.arrays import Floats, picked
 from slopewise.presentation.scene import scene
 from slopewise.presentation.scene.scene import Markers, Panel, Scene, Style
 from slopewise.presentation.wording.rounding import number, with_unit
@@ -35,9 +35,8 @@ def spot_rows(fitted: Fitted) -> np.ndarray:
 
 def highlights(picture: Scene, fitted: Fitted, rows: Rows) -> list[Panel]:
     """For each panel, a ring around the point of each selected row."""
-    chosen = np.flatnonzero(
-        fitted.part.own_rows(rows).mask(len(fitted.y_variable.numbers))[spot_rows(fitted)]
-    )
+    selected = fitted.part.own_rows(rows).mask(len(fitted.y_variable.numbers))
+    chosen = np.flatnonzero(np.append(picked(selected, fitted.rows), selected[fitted.left_out]))
     if len(chosen) > 1 and len(chosen) == len(spot_rows(fitted)):  # a whole column marks nothing
         chosen = chosen[:0]
     style = Style(scene.TEXT, 15, hollow=True, opacity=0.8)

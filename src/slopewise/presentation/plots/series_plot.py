@@ -14,7 +14,7 @@ from slopewise.analysis.shared_axes import Placement, UnitChange
 from slopewise.document import models
 from slopewise.document.graph import NO_LIMITS, Limits
 from slopewise.errors import Problem
-from slopewise.maths.arrays import Floats, Indexes, Mask, floats
+from slopewise.maths.arrays import Floats, Indexes, Mask, floats, picked
 from slopewise.maths.fits.fit import Fit
 from slopewise.maths.formulas.propagation import Uncertain
 from slopewise.presentation.plots.styles import styles
@@ -35,7 +35,7 @@ from slopewise.presentation.wording.rounding import counted
 from slopewise.presentation.wording.runs import MOST_NAMED_RUNS
 from slopewise.structs import replace
 
-_MOST_RESIDUAL_BARS, _MOST_RINGS = 60, 300
+_MOST_RESIDUAL_BARS, _MOST_RINGS, _ENOUGH_OF_A_CURVE = 60, 300, 10_000
 _OTHERS = {
     "pairwise": Style(scene.GREEN, 1.4, (6, 2, 1.5, 2)),
     "absolute": Style(scene.PURPLE, 1.6, (1.5, 1.5)),
@@ -90,13 +90,14 @@ class SeriesPlot:
         fitted, marks = self.fitted, self._marks()
         across = [fitted.x, fitted.across(self.left_out), marks[:, 0]]
         up = [fitted.y, fitted.y_variable.numbers[self.left_out], marks[:, 1]]
-        of_each_point = [fitted.y - self.residuals]
-        if self._y_bars is not None:
-            of_each_point += [fitted.y - self._y_bars, fitted.y + self._y_bars]
-        places = [*across, *(fitted.x for _ in of_each_point)]
-        up = [
-            y[self._in_view(x, x_limits)] for x, y in zip(places, up + of_each_point, strict=True)
+        some = slice(None, None, 1 + len(fitted.y) // _ENOUGH_OF_A_CURVE)
+        points = [
+            *zip(across, up, strict=True),
+            (fitted.x[some], fitted.y[some] - self.residuals[some]),
         ]
+        if self._y_bars is not None:
+            points += [(fitted.x, fitted.y - self._y_bars), (fitted.x, fitted.y + self._y_bars)]
+        up = [y[self._in_view(x, x_limits)] for x, y in points]
         if self._x_bars is not None:
             across += [fitted.x - self._x_bars, fitted.x + self._x_bars]
         up += [y[-2:] for found in self._found for _, y in found.areas]
@@ -185,13 +186,12 @@ class SeriesPlot:
         if (bars := self._x_bars) is not None:
             yield Bars(y, x - bars, x + bars, thin, upright=False, caps=caps)
 
-    def _residual_bars(self, start: Floats, end: Floats) -> Bars:
-        """In a crowd, only some have one, or they would run together."""
-        count = len(start) * (1 if self.alone else len(self._analysis.series))
-        some = slice(
-            None, None, 1 if count <= 2 * _MOST_RESIDUAL_BARS else count // _MOST_RESIDUAL_BARS
-        )
-        return Bars(self.fitted.x[some], start[some], end[some], RESIDUAL)
+    def _residual_bars(self, heights: Floats) -> Bars:
+        """From points at these heights. In a crowd only some have one, or they would merge."""
+        count = len(heights) * (1 if self.alone else len(self._analysis.series))
+        step = 1 if count <= 2 * _MOST_RESIDUAL_BARS else count // _MOST_RESIDUAL_BARS
+        x, y, residuals = (values[::step] for values in (self.fitted.x, heights, self.residuals))
+        return Bars(x, y, y - residuals, RESIDUAL)
 
     def _mean(self) -> Iterator[Drawn]:
         fitted, fit = self.fitted, self.fit
@@ -219,7 +219,7 @@ class SeriesPlot:
         yield Drawn("line", Curve(x, y, self.line))
         if band and (outline := self._band(fit, x_axis)):
             yield Drawn("band", outline, "95% confidence band")
-        bars = self._residual_bars(fitted.y, fitted.y - self.residuals)
+        bars = self._residual_bars(fitted.y)
         yield Drawn("bars", bars, "residuals" if len(bars.at) == fit.n else "some residuals")
         for name, line in self.outcome.lines.items():
             yield Drawn("others", Curve(x, line.at(x), _OTHERS[name]), LINE_NAMES[name])
@@ -238,19 +238,22 @@ class SeriesPlot:
     def residual_items(self) -> list[Primitive]:
         x, residuals = self.fitted.x, self.residuals
         items: list[Primitive] = [
-            self._residual_bars(np.zeros_like(x), residuals),
+            self._residual_bars(residuals),
             Markers(x, residuals, self.marker),
             *(bars for bars in self._error_bars(residuals) if bars.upright),
         ]
         return [self._placed(item, UnitChange(self.placement.up.factor)) for item in items]
 
-    def residual_reach(self, x_limits: Limits) -> Floats:
-        bars = 0 if self._y_bars is None else np.nan_to_num(self._y_bars)
-        reach = floats(np.abs(self.residuals) + bars) * self.placement.up.factor
-        return reach[self._in_view(self.fitted.x, x_limits)]
+    def residual_reach(self, x_limits: Limits) -> float:
+        reach = self.residuals
+        if self._y_bars is not None:
+            reach = np.abs(reach) + np.nan_to_num(self._y_bars)
+        reach = reach[self._in_view(self.fitted.x, x_limits)]
+        furthest = max(np.fmax.reduce(reach, initial=0), -np.fmin.reduce(reach, initial=0))
+        return float(furthest * self.placement.up.factor)
 
     def _bars(self, bars: Floats | None) -> Floats | None:
-        return bars[self.fitted.rows] if bars is not None and (bars > 0).any() else None
+        return picked(bars, self.fitted.rows) if bars is not None and (bars > 0).any() else None
 
     def _marks(self) -> Floats:
         """The points on the curve that were read off or calculated, as rows of x and y."""

@@ -37,13 +37,13 @@ class Axis(Struct, frozen=True):
     offset: Decimal = Decimal(0)
     power: int = 0
 
-    def place(self, values: Floats) -> Floats:
-        """0 at the low end and 1 at the high one. Renderers never see the data's own scale."""
+    def place(self, values: Floats, length: float = 1) -> Floats:
+        """From 0 at the low end to `length`. Renderers never see the data's own scale."""
         if not self.log:
-            return (values - self.low) / (self.high - self.low)
+            return (values - self.low) / ((self.high - self.low) / length)
         # What is not positive lies far below the axis, so a bar that reaches it runs off the edge.
         logs = np.log(np.maximum(values, 1e-320)) - math.log(self.low)
-        return np.asarray(logs / (math.log(self.high) - math.log(self.low)))
+        return np.asarray(length * logs / (math.log(self.high) - math.log(self.low)))
 
     def at(self, places: Floats) -> Floats:
         if not self.log:

@@ -6,8 +6,10 @@ Thinning goes by occupied pixel and never by stride, so every outlier is still d
 from collections.abc import Iterator
 
 import numpy as np
+from numpy.typing import NDArray
 
-from slopewise.maths.arrays import Floats
+from slopewise.maths.arrays import Floats, blocks
+from slopewise.presentation.scene.axes import Axis
 from slopewise.presentation.scene.scene import (
     Bars,
     Boxes,
@@ -28,16 +30,16 @@ def place(panel: Panel, width: float, height: float) -> Iterator[Placed]:
     """Each item, with x to the right and y upwards from the lower left corner."""
 
     def right(values: Floats) -> Floats:
-        return panel.x.place(values) * width
+        return panel.x.place(values, width)
 
     def up(values: Floats) -> Floats:
-        return panel.y.place(values) * height
+        return panel.y.place(values, height)
 
     for item in panel.items:
         with np.errstate(all="ignore"):
             placed: list[Placed]
             if isinstance(item, Markers):
-                placed = [_markers(item, right(item.x), up(item.y), width, height)]
+                placed = [_markers(item, panel, width, height)]
             elif isinstance(item, Curve):
                 placed = [_curve(item, right(item.x), up(item.y), width, height)]
             elif item.upright:
@@ -47,16 +49,29 @@ def place(panel: Panel, width: float, height: float) -> Iterator[Placed]:
         yield from placed
 
 
-def _markers(item: Markers, x: Floats, y: Floats, width: float, height: float) -> Markers:
+def _markers(item: Markers, panel: Panel, width: float, height: float) -> Markers:
+    rows = _one_to_a_cell(item, panel, width, height) if len(item.x) > _CROWD else slice(None)
+    x, y = panel.x.place(item.x[rows], width), panel.y.place(item.y[rows], height)
     seen = (x >= 0) & (x <= width) & (y >= 0) & (y <= height)
-    x, y = (x, y) if seen.all() else (x[seen], y[seen])
-    if len(x) > _CROWD:
-        rows = int(height / _CELL) + 1
-        owners = np.full(rows * (int(width / _CELL) + 1), -1, np.int32)
-        cells = (x / _CELL).astype(np.int32) * rows + (y / _CELL).astype(np.int32)
-        owners[cells] = np.arange(len(x), dtype=np.int32)
-        x, y = x[owners[owners >= 0]], y[owners[owners >= 0]]
-    return replace(item, x=x, y=y)
+    return Markers(x[seen], y[seen], item.style)
+
+
+def _one_to_a_cell(item: Markers, panel: Panel, width: float, height: float) -> NDArray[np.int32]:
+    """A ring of cells around the view takes all the points outside it."""
+    columns, rows = int(width / _CELL) + 1, int(height / _CELL) + 1
+    owners = np.full((columns + 2) * (rows + 2), -1, np.int32)
+    for block in blocks(len(item.x)):
+        cells = _cells(panel.x, item.x[block], columns) * (rows + 2)
+        cells += _cells(panel.y, item.y[block], rows)
+        owners[cells.astype(np.intp)] = np.arange(block.start, block.stop, dtype=np.int32)
+    return owners[owners >= 0]
+
+
+def _cells(axis: Axis, values: Floats, count: int) -> NDArray[np.int32]:
+    """From 1 to `count` within the view."""
+    places = axis.place(values, count)
+    places += 1
+    return np.asarray(places.astype(np.int32).clip(np.int32(0), np.int32(count + 1)))
 
 
 def _bars(

@@ -27,7 +27,7 @@ def cell_text(variable: Variable, row: int, conventions: Conventions) -> str:
     """A reading as typed, unless its column says otherwise, and any other value rounded."""
     column, value = variable.column, variable.numbers[row]
     if not column.is_calculated:
-        text = str(column.cells.text[row])
+        text = column.cells.text_at(row)
         is_bare = value == column.cells.numbers[row] and not column.cells.codes[row]
         is_noisy = len(text) > _MOST_TYPED and _figures(text) > _MOST_TYPED and abs(value) < 1e8
         if not (is_bare and (column.digits or is_noisy)):
@@ -106,7 +106,8 @@ def _tidied(cells: Cells) -> Format:
 
 
 def _typed_figures(cells: Cells) -> int:
-    return max(map(_figures, cells.text[:50][~np.isnan(cells.numbers[:50])].tolist()), default=0)
+    rows = np.flatnonzero(~np.isnan(cells.numbers[:50])).tolist()
+    return max((_figures(cells.text_at(row)) for row in rows), default=0)
 
 
 def _figures(text: str) -> int:
