@@ -293,4 +293,5 @@ class MainWindow(QMainWindow):
 
     def _show_title(self) -> None:
         self.setWindowTitle(f"{self.files.name.replace('[*]', '[*][*]')}[*] - Slopewise")
-        self.setWindowModified(self.files.modified)
+        if (modified := self.files.modified) != self.isWindowModified():
+            self.setWindowModified(modified)

@@ -71,7 +71,7 @@ def _draw(layout: Layout) -> Figure:
     width, height = layout.frame.width, layout.frame.height
     figure = Figure((width / _PIXELS, height / _PIXELS), dpi=_PIXELS)
     inches = figure.dpi_scale_trans
-    for part in (*layout.frame.parts, *layout.front):
+    for part in (*layout.back, *layout.front):
         if isinstance(part, Label):
             artists = _texts(
                 part, Affine2D().scale(1, -1).translate(0, height).scale(1 / _PIXELS) + inches

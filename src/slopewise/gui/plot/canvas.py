@@ -31,8 +31,8 @@ class Canvas(pg.GraphicsView):  # type: ignore[misc]
     def panels(self) -> Sequence[Panel]:
         return self._shown.panels if self._shown else ()
 
-    def show_scene(self, scene: Scene) -> None:
-        self._shown, self._overlays = scene, ()
+    def show_scene(self, scene: Scene, overlays: Sequence[Panel] = ()) -> None:
+        self._shown, self._overlays = scene, overlays
         self._draw()
 
     def show_overlays(self, overlays: Sequence[Panel]) -> None:
@@ -42,6 +42,7 @@ class Canvas(pg.GraphicsView):  # type: ignore[misc]
         layers = [
             Layer(area, list(place(panel, area.width, area.height)))
             for panel, area in zip(overlays, areas, strict=False)
+            if panel.items
         ]
         self.overlay.draw(layers, self)
 
@@ -72,7 +73,7 @@ class Canvas(pg.GraphicsView):  # type: ignore[misc]
         self.laid_out = lay_out(
             self._shown, self.width(), self.height(), measure, size, grows=False
         )
-        if self.laid_out.frame.parts is not self.back.parts:
-            self.back.draw(self.laid_out.frame.parts, self)
+        if self.laid_out.back is not self.back.parts:
+            self.back.draw(self.laid_out.back, self)
         self.front.draw(self.laid_out.front, self)
         self.show_overlays(self._overlays)

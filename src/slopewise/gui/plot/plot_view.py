@@ -94,8 +94,7 @@ class PlotView(Canvas):
             self.zoom and self.laid_out and graph.lettering.legend == "auto"
         ):  # or it would jump about
             shown = replace(shown, legend_place=self.laid_out.legend_place)
-        self.show_scene(greyed(shown) if self._model.pending else shown)
-        self._highlight()
+        self.show_scene(greyed(shown) if self._model.pending else shown, self._highlights())
         self.redrawn.emit()
 
     def back_to_fit(self) -> None:
@@ -272,6 +271,7 @@ class PlotView(Canvas):
         self.redraw()
 
     def _highlight(self) -> None:
-        self.show_overlays(
-            highlights(self.picture, self._selection.outcome.fitted, self._selection.series_rows)
-        )
+        self.show_overlays(self._highlights())
+
+    def _highlights(self) -> list[scene.Panel]:
+        return highlights(self.picture, self._selection.outcome.fitted, self._selection.series_rows)

@@ -173,7 +173,8 @@ def _boxes(item: Boxes, height: float, colour: QColor) -> Stroke:
 
 
 def _curve(item: Curve, height: float, colour: QColor) -> Stroke:
-    path = pg.arrayToQPath(item.x, height - item.y, connect="finite")
+    connect = "finite" if np.isnan(item.x + item.y).any() else "all"
+    path = pg.arrayToQPath(item.x, height - item.y, connect, finiteCheck=connect == "finite")
     pen = QPen(colour, item.style.size, c=Qt.PenCapStyle.FlatCap)
     if item.style.dash:
         pen.setDashPattern(list(item.style.dash))

@@ -47,7 +47,7 @@ class ResultPage(Struct, frozen=True):
         for kind, group in groupby(lines, lambda line: line.kind):
             if kind == "table":
                 head, *rows = (line.text.split("\t") for line in group)
-                parts.append(html_table(head, rows, narrow=True))
+                parts.append(html_table(head, rows, on_screen=True))
             elif kind == "detail":
                 parts.append(pairs_html(group, self.names))
             elif kind == "answer":

@@ -5,7 +5,7 @@ import math
 from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtCore import QEvent, QSettings, QUrl, Signal
+from PySide6.QtCore import QEvent, QSettings, Qt, QUrl, Signal
 from PySide6.QtGui import QTextOption
 from PySide6.QtWidgets import QFrame, QTextBrowser
 
@@ -91,7 +91,7 @@ class ResultView(QTextBrowser):
             if question.concerns(analysis) or question.subject.table not in plotted
         ]
         if any(variables.table.row_count for variables in analysis.tables.values()):
-            self.setHtml("".join(map(self._question, questions)) + self._result(analysis))
+            self._show("".join(map(self._question, questions)) + self._result(analysis))
         else:
             self.setHtml(self._welcome())
         texts = {question_text(question.doubt, question.name) for question in questions}
@@ -101,6 +101,13 @@ class ResultView(QTextBrowser):
             self.verticalScrollBar().setValue(scrolled)
         self._questions = texts
         self._ask_for_room()
+
+    def _show(self, page: str) -> None:
+        """A scroll bar that went and came back would have a long table laid out three times."""
+        if self.verticalScrollBar().isVisible():
+            self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)
+        self.setHtml(page)
+        self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAsNeeded)
 
     def _result(self, analysis: GraphAnalysis) -> str:
         page = ResultPage(names_of(analysis.document), self.font().pointSizeF(), muted(self).name())

@@ -4,25 +4,22 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import get_args
 
-import numpy as np
-
 from slopewise.analysis.analysis import GraphAnalysis
 from slopewise.analysis.fitted import Solved
 from slopewise.document import models
 from slopewise.document.graph import Graph, Stated
 from slopewise.presentation.plots.series_plot import Drawn, SeriesPlot
 from slopewise.presentation.scene.axes import relabelled
-from slopewise.presentation.scene.scene import Curve, Key, Markers, Primitive, Scene, Style
+from slopewise.presentation.scene.scene import Key, Sample, Scene, Style
 from slopewise.presentation.wording.equations import equation
 from slopewise.presentation.wording.notation import joined, localised, names_of, of_name, of_prose
 from slopewise.presentation.wording.notes import shape_of
-from slopewise.presentation.wording.result import to_quote
+from slopewise.presentation.wording.result import r_squared_name, to_quote
 from slopewise.presentation.wording.rounding import near_one
 from slopewise.structs import replace
 
 _ORDER = ["points", "errors", "line", "band", "own", "others", "mean", "bars", "marks"]
 _REMARK = re.compile(r" at | \([a-z]{3,}[ :)].*$")
-_NOWHERE = np.zeros(0)
 _LONGEST_EQUATION = 48
 """Of a curve, with its numbers put in."""
 
@@ -72,12 +69,14 @@ class Legend:
             keys += self._of_one(plot, with_fit=with_fits and not plot.in_a_crowd)
         return tuple(keys)
 
-    def of_own_line(
-        self, sample: Primitive, written: str, sum_: tuple[str, str]
-    ) -> tuple[Key, ...]:
+    def of_own_line(self, style: Style, written: str, sum_: tuple[str, str]) -> tuple[Key, ...]:
         """Its equation, and the name and value of its sum of squares."""
         line = Key(of_name(localised(written, self._conventions)))
-        return self._key("your line", (sample,)), line, self._key(sum_[0], (), f" = {sum_[1]}")
+        return (
+            self._key("your line", (Sample("line", style),)),
+            line,
+            self._key(sum_[0], (), f" = {sum_[1]}"),
+        )
 
     def of_marks(self, drawn: Sequence[Drawn], not_drawn: dict[str, int]) -> tuple[Key, ...]:
         """What is missing is said even if the legend is hidden."""
@@ -88,7 +87,9 @@ class Legend:
         for one in shown:
             first.setdefault(one.label, one)
         keys = [
-            self._key(label, (one.item,)) for label, one in first.items() if "legend" not in hidden
+            self._key(label, (Sample.of(one.item),))
+            for label, one in first.items()
+            if "legend" not in hidden
         ]
         keys += [self._key(words, (), f": {count}") for words, count in not_drawn.items() if count]
         return tuple(keys)
@@ -117,29 +118,25 @@ class Legend:
             and plot.fit.r_squared is not None
             and not plot.fitted.is_level
         ):
-            is_uncentred = plot.fitted.series.model == models.PROPORTIONAL
-            name = "R² (uncentred)" if is_uncentred else "R²"
-            yield self._key(name, (), f" = {near_one(plot.fit.r_squared)}")
+            yield self._key(r_squared_name(plot.fitted), (), f" = {near_one(plot.fit.r_squared)}")
 
     def _quoted(self, plot: SeriesPlot) -> list[Key]:
         lines = to_quote(plot.outcome, self._conventions) if "quote" in self._stated else []
         return [self._key(line.label, (), f" = {line.text}") for line in lines]
 
-    def _samples(self, plot: SeriesPlot) -> tuple[tuple[Primitive, ...], tuple[Primitive, ...]]:
+    def _samples(self, plot: SeriesPlot) -> tuple[tuple[Sample, ...], tuple[Sample, ...]]:
         """Of its points, and of its line, where these are drawn."""
         model, hidden = plot.fitted.series.model, self._graph.hidden
         if isinstance(model, models.Histogram):
-            return (
-                Curve(_NOWHERE, _NOWHERE, Style(plot.marker.ink, opacity=0.3), filled=True),
-            ), ()
+            return (Sample("area", Style(plot.marker.ink, opacity=0.3)),), ()
         has_points = model.text != "curve" and "points" not in hidden
         has_line = (plot.fit or model.text in ("joined", "curve")) and "line" not in hidden
         return (
-            (Markers(_NOWHERE, _NOWHERE, plot.marker),) if has_points else (),
-            (Curve(_NOWHERE, _NOWHERE, plot.line),) if has_line else (),
+            (Sample("marker", plot.marker),) if has_points else (),
+            (Sample("line", plot.line),) if has_line else (),
         )
 
-    def _key(self, words: str, samples: tuple[Primitive, ...], value: str = "") -> Key:
+    def _key(self, words: str, samples: tuple[Sample, ...], value: str = "") -> Key:
         """The `value` follows the data, and only the words of a remark in it can be replaced."""
         remarks = re.findall(r"[a-z]{2,}(?: [a-z]+)*", "".join(_REMARK.findall(value)))
         for remark in remarks:

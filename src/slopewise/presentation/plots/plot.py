@@ -16,7 +16,7 @@ from slopewise.presentation.plots.legend import Legend
 from slopewise.presentation.plots.series_plot import Drawn, SeriesPlot, guides
 from slopewise.presentation.scene import scene
 from slopewise.presentation.scene.axes import Axis, axis_label, extent_of, make_axis
-from slopewise.presentation.scene.scene import Curve, Panel, Primitive, Scene, Style
+from slopewise.presentation.scene.scene import Curve, Panel, Primitive, Scene, Style, merged
 from slopewise.presentation.wording.data_table import shown_name
 from slopewise.presentation.wording.equations import line_equation
 from slopewise.structs import replace
@@ -111,7 +111,7 @@ def _trial_scene(
     panels = _panel(x_axis, y_axis, drawn, [plot], graph), replace(parabola, height=4)
     keys = legend.of_series([plot], with_fits=trial.revealed)
     keys += legend.of_own_line(
-        Curve(np.zeros(0), np.zeros(0), trial_plot.OWN),
+        trial_plot.OWN,
         line_equation(plot.fitted, sums.line(trial)),
         trial_plot.own_sum(plot.outcome.solved, sums, trial),
     )
@@ -128,7 +128,12 @@ def _panel(
     shown.sort(
         key=lambda one: (one.layer in raised, _DRAWING.index(one.layer), not one.item.style.hollow)
     )
-    return Panel(x_axis, y_axis, tuple(one.item for one in shown))
+    return Panel(x_axis, y_axis, _batched([one.item for one in shown], plots))
+
+
+def _batched(items: list[Primitive], plots: list[SeriesPlot]) -> tuple[Primitive, ...]:
+    """A crowd of runs is drawn far sooner as one item for each look."""
+    return merged(items) if all(plot.in_a_crowd for plot in plots) else tuple(items)
 
 
 def greyed(picture: Scene) -> Scene:
@@ -216,4 +221,6 @@ def _residual_panel(plots: list[SeriesPlot], x_axis: Axis, limits: Limits, brack
     ink = plots[0].line.ink if len(plots) == 1 else scene.GREY
     zero = Curve(x_axis.at(np.array([0.0, 1.0])), np.zeros(2), Style(ink, 1.2))
     items = [item for plot in plots if plot.fit for item in plot.residual_items()]
-    return Panel(x_axis, y_axis, (zero, *items) if items else (), height=2, role="residuals")
+    return Panel(
+        x_axis, y_axis, (zero, *_batched(items, plots)) if items else (), height=2, role="residuals"
+    )

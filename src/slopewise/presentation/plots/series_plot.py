@@ -17,7 +17,7 @@ from slopewise.errors import Problem
 from slopewise.maths.arrays import Floats, Indexes, Mask, floats, picked
 from slopewise.maths.fits.fit import Fit
 from slopewise.maths.formulas.propagation import Uncertain
-from slopewise.presentation.plots.styles import styles
+from slopewise.presentation.plots.styles import LOOKS_IN_A_CROWD, styles
 from slopewise.presentation.scene import scene
 from slopewise.presentation.scene.axes import Axis, extent_of
 from slopewise.presentation.scene.placing import thinned
@@ -42,6 +42,8 @@ _OTHERS = {
     "steepest": Style(scene.GREEN, 1.3, (7, 3)),
     "shallowest": Style(scene.PURPLE, 1.3, (3, 2)),
 }
+_ALONG, _ENDS = np.linspace(0, 1, 800), floats([0, 1])
+"""Places on the x axis at which a curve, or a straight line, is worked out."""
 _MET = Style(scene.GREEN, 1.3, (7, 3))
 RESIDUAL = Style(scene.AMBER, 2, (1.5, 1))
 GUIDE = Style(scene.GREY, 1, (4, 3))
@@ -71,7 +73,8 @@ class SeriesPlot:
                 self.left_out = np.setdiff1d(self.left_out, drawn, assume_unique=True)
         self.in_a_crowd = len(analysis.by_series[fitted.id]) > MOST_NAMED_RUNS
         self.look = analysis.document.find_series(fitted.id).look
-        self.marker, self.line = styles(self.look, index, len(fitted.rows), alone=self.alone)
+        place = index % LOOKS_IN_A_CROWD if self.in_a_crowd else index
+        self.marker, self.line = styles(self.look, place, len(fitted.rows), alone=self.alone)
         if _is_a_curve(fitted):
             ink = (
                 scene.GREEN
@@ -87,7 +90,7 @@ class SeriesPlot:
 
     def extents(self, x_limits: Limits) -> tuple[list[Floats], list[Floats]]:
         """The values that the x axis has to hold, and those in view that the y axis has to."""
-        fitted, marks = self.fitted, self._marks()
+        fitted, marks = self.fitted, self._marks
         across = [fitted.x, fitted.across(self.left_out), marks[:, 0]]
         up = [fitted.y, fitted.y_variable.numbers[self.left_out], marks[:, 1]]
         some = slice(None, None, 1 + len(fitted.y) // _ENOUGH_OF_A_CURVE)
@@ -115,9 +118,11 @@ class SeriesPlot:
 
     def fits(self, x_axis: Axis, y_axis: Axis, *, band: bool) -> list[Drawn]:
         drawn = self._fits(x_axis, y_axis, band=band)
-        x, y = self._marks().T
-        marks = np.column_stack([self.placement.across(x), self.placement.up(y)])
         placed = [one._replace(item=self._placed(one.item)) for one in drawn]
+        if not len(self._marks):
+            return placed
+        x, y = self._marks.T
+        marks = np.column_stack([self.placement.across(x), self.placement.up(y)])
         count = len(marks) - len(self._unknowns)
         placed += guides(marks[:count], x_axis, y_axis, "read off")
         if len(marks) > count:
@@ -211,7 +216,7 @@ class SeriesPlot:
         if not fit:
             return
         bent = x_axis.log or y_axis.log or not (fitted.is_straight or fitted.against_fitted)
-        x = self.placement.across.undone(x_axis.at(np.linspace(0, 1, 800 if bent else 2)))
+        x = self.placement.across.undone(x_axis.at(_ALONG if bent else _ENDS))
         y = x if fitted.against_fitted else fit.curve(x[None])
         if len(x) > 2 and not fitted.is_straight:  # do not join the two sides of a pole
             side = np.sign(np.floor(y_axis.place(self.placement.up(y))))
@@ -227,7 +232,7 @@ class SeriesPlot:
     def _given_curve(self, x_axis: Axis) -> Curve:
         """Through its rows, if its formula needs more of each than x."""
         fitted, style = self.fitted, self.line
-        x = self.placement.across.undone(x_axis.at(np.linspace(0, 1, 800)))
+        x = self.placement.across.undone(x_axis.at(_ALONG))
         try:
             names = fitted.y_variable.column.name, fitted.xs[0].column.name
             return Curve(x, fitted.variables.scope.along(*names, x), style)
@@ -255,6 +260,7 @@ class SeriesPlot:
     def _bars(self, bars: Floats | None) -> Floats | None:
         return picked(bars, self.fitted.rows) if bars is not None and (bars > 0).any() else None
 
+    @cached_property
     def _marks(self) -> Floats:
         """The points on the curve that were read off or calculated, as rows of x and y."""
         against = self.fitted.against_fitted

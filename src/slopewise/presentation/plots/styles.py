@@ -6,6 +6,7 @@ from slopewise.presentation.scene.scene import Style
 
 _INKS = list(scene.INKS.values())[:-1]
 _SHAPES, _DASHES = list(scene.OUTLINES), list(scene.DASHES.values())
+LOOKS_IN_A_CROWD = len(_INKS)
 
 
 def styles(look: Look, index: int, count: int, *, alone: bool) -> tuple[Style, Style]:

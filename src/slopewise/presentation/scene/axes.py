@@ -108,7 +108,7 @@ def axis_label(
 
 
 def extent_of(*arrays: Floats, positive: bool = False) -> tuple[float, float]:
-    arrays = tuple(a[a > 0] for a in arrays) if positive else arrays
+    arrays = tuple(a[a > 0] if positive else a for a in arrays if a.size)
     low = min((float(np.fmin.reduce(a, initial=np.inf)) for a in arrays), default=math.inf)
     high = max((float(np.fmax.reduce(a, initial=-np.inf)) for a in arrays), default=-math.inf)
     if low > high:

@@ -1,6 +1,7 @@
 """A Scene at a given size: where every panel, line and word goes. Renderers only paint it."""
 
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 
 import numpy as np
 from msgspec import Struct
@@ -32,14 +33,15 @@ _LEGEND, _KEY = 0.92, 0.85
 
 class Layout(Struct, frozen=True, eq=False):
     frame: Frame
-    """The axes, the grid and the title, which most edits leave as they are."""
+    back: tuple[Layer | Label, ...]
+    """The frame's parts and the key. Most edits leave this the very same object."""
     front: tuple[Layer | Label, ...]
     """Each panel's items in the order of the panels, and then the rest."""
     legend_place: LegendPlace
 
     @property
     def labels(self) -> list[Label]:
-        return [one for one in (*self.frame.parts, *self.front) if isinstance(one, Label)]
+        return [one for one in (*self.back, *self.front) if isinstance(one, Label)]
 
 
 def lay_out(
@@ -68,7 +70,7 @@ class _Arranger(Struct, frozen=True):
     def layout(self) -> Layout:
         """A note with no room on the plot joins the key, and a legend with none goes below."""
         scene, room = self.scene, self.width - 2 * EDGE
-        marks, is_below = list(scene.marks), scene.legend_place == "below"
+        marks, is_below = scene.marks, scene.legend_place == "below"
         on_plot = list(range(len(scene.notes)))
         while True:
             below = in_columns(
@@ -79,7 +81,7 @@ class _Arranger(Struct, frozen=True):
             plot = whole.areas[0]
             notes = list(self._notes(on_plot, plot))
             if homeless := [at for at in on_plot if all(note.about != at for note in notes)]:
-                marks += [Key(scene.notes[at][0]) for at in homeless]
+                marks += tuple(Key(scene.notes[at][0]) for at in homeless)
                 on_plot = [at for at in on_plot if at not in homeless]
                 continue
             layers = [
@@ -90,12 +92,8 @@ class _Arranger(Struct, frozen=True):
             if where != "below" or is_below:
                 break
             is_below = True
-        top = whole.height - PAD - key.height
-        beneath = [
-            *self._centred(below, plot, top - below.height),
-            *self._centred(key, plot, top),
-        ]
-        return Layout(whole, (*layers, *inside, *notes, *beneath), where)
+        beneath = _centred(below, whole, key.height)
+        return Layout(whole, _with_key(whole, key), (*layers, *inside, *notes, *beneath), where)
 
     def _frame(self, beneath: float) -> Frame:
         panels = self.scene.panels
@@ -107,11 +105,6 @@ class _Arranger(Struct, frozen=True):
         return frame(
             axes, title, grid, (self.width, self.height), beneath, self.least, self.pen, self.size
         )
-
-    def _centred(self, block: Block, plot: Rect, top: float) -> Iterator[Layer | Label]:
-        left = min(plot.left + (plot.width - block.width) / 2, self.width - EDGE - block.width)
-        if block.entries:
-            yield from block.at(round(max(EDGE, left)), round(top))
 
     def _notes(self, indexes: list[int], plot: Rect) -> Iterator[Label]:
         """Each at its place, or as near above or below it as the earlier ones allow."""
@@ -146,3 +139,16 @@ class _Arranger(Struct, frozen=True):
             if box and not covers(box, ink) and not any(box.overlaps(note.box) for note in notes):
                 return corner, list(block.at(box.left, box.top, framed=True))
         return "below", []
+
+
+@lru_cache(maxsize=8)
+def _with_key(whole: Frame, key: Block) -> tuple[Layer | Label, ...]:
+    return (*whole.parts, *_centred(key, whole, 0))
+
+
+def _centred(block: Block, whole: Frame, room_below: float) -> Iterator[Layer | Label]:
+    """Under the first panel, at the foot of the page."""
+    plot, top = whole.areas[0], whole.height - PAD - room_below - block.height
+    left = min(plot.left + (plot.width - block.width) / 2, whole.width - EDGE - block.width)
+    if block.entries:
+        yield from block.at(round(max(EDGE, left)), round(top))

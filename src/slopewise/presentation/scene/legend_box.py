@@ -1,6 +1,7 @@
 """The legend and the key as blocks of samples and text, and a free corner for the legend."""
 
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -11,7 +12,16 @@ from slopewise.document.graph import LegendPlace
 from slopewise.maths.arrays import Floats, floats
 from slopewise.presentation.scene import scene
 from slopewise.presentation.scene.lettering import LEADING, Label, Part, Pen, Rect
-from slopewise.presentation.scene.scene import Bars, Boxes, Curve, Key, Markers, Placed, Style
+from slopewise.presentation.scene.scene import (
+    Bars,
+    Boxes,
+    Curve,
+    Key,
+    Markers,
+    Placed,
+    Sample,
+    Style,
+)
 from slopewise.structs import replace
 
 PAD = 6
@@ -30,7 +40,7 @@ class Layer(NamedTuple):
     items: Sequence[Placed]
 
 
-class Block(Struct, frozen=True):
+class Block(Struct, frozen=True, eq=False):
     width: float = 0
     height: float = 0
     entries: tuple[tuple[Key, Label, float], ...] = ()
@@ -75,11 +85,12 @@ def in_columns(keys: Sequence[Key], pen: Pen, size: float, room: float, most: in
     return Block(round(left - 2 * PAD) + 1, round(height), tuple(entries))
 
 
-def in_rows(keys: Sequence[Key], pen: Pen, size: float, room: float) -> Block:
+@lru_cache(maxsize=8)
+def in_rows(keys: tuple[Key, ...], pen: Pen, size: float, room: float) -> Block:
     entries: list[tuple[Key, Label, float]] = []
     left = top = width = height = 0.0
     for key in keys:
-        is_wide = any(isinstance(sample, Curve) for sample in key.samples)
+        is_wide = any(sample.kind in ("line", "area") for sample in key.samples)
         indent = (2 if is_wide else 1.2) * size + PAD if key.samples else 0
         label = pen.write(key.text, size, room - indent)
         if left and left + indent + label.box.width > room:
@@ -125,17 +136,17 @@ def covers(box: Rect, ink: Floats) -> bool:
     return bool((across & (bottom > box.top - PAD) & (top < box.bottom + PAD)).any())
 
 
-def _sample(like: scene.Primitive, left: float, width: float, y: float) -> list[Placed]:
+def _sample(like: Sample, left: float, width: float, y: float) -> list[Placed]:
     middle, style = floats([left + width / 2]), like.style
-    if isinstance(like, Markers):
+    if like.kind == "marker":
         return [Markers(middle, floats([y]), replace(style, size=min(9, max(6, style.size))))]
-    if isinstance(like, Bars) and like.caps:
+    if like.kind == "capped bar":
         ends, across = floats([y - 5, y + 5]), np.repeat(middle, 2)
         caps = Bars(ends, across - 3, across + 3, style, upright=False)
         return [Bars(middle, ends[:1], ends[1:], style), caps]
-    if isinstance(like, Bars):
+    if like.kind == "bar":
         return [Curve(np.repeat(middle, 2), floats([y - 6, y + 6]), style)]
-    if like.filled:
+    if like.kind == "area":
         x = left + width * floats([0.1, 0.9, 0.9, 0.1])
         return [Curve(x, y + floats([-4, -4, 4, 4]), style, filled=True)]
     return [Curve(floats([left, left + width]), floats([y, y]), style)]

@@ -118,6 +118,8 @@ def _merged(
 
 def _curve(item: Curve, x: Floats, y: Floats, width: float, height: float) -> Curve:
     """Cut the curve just outside the view: painters crawl along a line a million pixels long."""
+    if len(x) and np.abs(x - width / 2).max() < width and np.abs(y - height / 2).max() < height:
+        return replace(item, x=x, y=y)
     drawn = np.isfinite(x + y)
     x, y = (v[drawn] if item.filled else np.where(drawn, v, np.nan) for v in (x, y))
     y, x = _within(y, x, -20, height + 20)

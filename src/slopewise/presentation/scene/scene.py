@@ -12,6 +12,7 @@ from slopewise.document.look import Colour, Dash, Shape
 from slopewise.maths.arrays import Floats
 from slopewise.presentation.scene.axes import Axis
 from slopewise.presentation.wording.notation import Spans
+from slopewise.structs import replace
 
 
 class Ink(NamedTuple):
@@ -149,11 +150,26 @@ class Panel(Struct, frozen=True, eq=False):
     """A "right" panel lies on the one before it, with its y axis on the other side."""
 
 
-class Key(Struct, frozen=True, eq=False):
+class Sample(Struct, frozen=True):
+    """What stands beside a key's text."""
+
+    kind: Literal["marker", "line", "area", "bar", "capped bar"]
+    style: Style
+
+    @staticmethod
+    def of(item: Primitive) -> "Sample":
+        if isinstance(item, Bars):
+            return Sample("capped bar" if item.caps else "bar", item.style)
+        if isinstance(item, Curve):
+            return Sample("area" if item.filled else "line", item.style)
+        return Sample("marker", item.style)
+
+
+class Key(Struct, frozen=True):
     """A line of the legend, or an entry in the key to the marks."""
 
     text: Spans
-    samples: tuple[Primitive, ...] = ()
+    samples: tuple[Sample, ...] = ()
     words: tuple[str, ...] = ()
     """The program's words in it, which the student can replace."""
 
@@ -176,3 +192,21 @@ class Scene(Struct, frozen=True, eq=False):
 
 def labels_x(panels: Sequence[Panel], index: int) -> bool:
     return index == len(panels) - 1 or panels[index + 1].x is not panels[index].x
+
+
+def merged(items: Sequence[Primitive]) -> tuple[Primitive, ...]:
+    """Markers that are drawn alike become one item, in the place of the first, and so do bars."""
+    found: dict[object, Primitive] = {}
+    for item in items:
+        look: object = item
+        if isinstance(item, Bars):
+            look = item.style, item.upright, item.caps
+            if isinstance(old := found.get(look), Bars):
+                at, start = np.append(old.at, item.at), np.append(old.start, item.start)
+                item = replace(item, at=at, start=start, end=np.append(old.end, item.end))
+        elif isinstance(item, Markers):
+            look = item.style
+            if isinstance(old := found.get(look), Markers):
+                item = Markers(np.append(old.x, item.x), np.append(old.y, item.y), item.style)
+        found[look] = item
+    return tuple(found.values())

@@ -3,7 +3,7 @@
 import html
 import re
 from collections.abc import Iterable, Sequence
-from itertools import groupby
+from itertools import cycle, groupby
 
 from slopewise.presentation.wording.data_table import DataTable
 from slopewise.presentation.wording.notation import Spans, as_html, of_name, of_prose, plain
@@ -50,19 +50,26 @@ def pairs_html(lines: Iterable[TextLine], names: Names) -> str:
     return f'<table cellspacing="2" style="margin:4px 0">{"".join(rows)}</table>'
 
 
-def html_table(head: Sequence[str], rows: Iterable[Sequence[str]], *, narrow: bool = False) -> str:
-    """If it is `narrow`, a unit goes under its name."""
+def html_table(
+    head: Sequence[str], rows: Iterable[Sequence[str]], *, on_screen: bool = False
+) -> str:
+    """On screen a unit goes under its name, and rows are shaded, since Qt rules them slowly."""
 
-    def row(cells: Iterable[str], tag: str) -> str:
+    def row(cells: Iterable[str], tag: str, look: str = "") -> str:
         opening = f'<{tag} align="right" style="white-space:nowrap">'
-        return f"<tr>{''.join(f'{opening}{cell}</{tag}>' for cell in cells)}</tr>"
+        return f"<tr{look}>{''.join(f'{opening}{cell}</{tag}>' for cell in cells)}</tr>"
 
     headings = [as_html(of_name(cell)) for cell in head]
-    if narrow:
+    look, shades = (
+        'border="1" style="border-collapse:collapse; border-color:#999; margin:6px 0"',
+        [""],
+    )
+    if on_screen:
         headings = [re.sub(r" (?=/ |\()", "<br>", text, count=1) for text in headings]
-    look = "border-collapse:collapse; border-color:#999; margin:6px 0"
-    body = row(headings, "th") + "".join(row(map(html.escape, cells), "td") for cells in rows)
-    return f'<table border="1" cellspacing="0" cellpadding="3" style="{look}">{body}</table>'
+        look, shades = 'style="margin:6px 0"', [' style="background:rgba(128, 128, 128, 0.14)"', ""]
+    body = (row(map(html.escape, cells), "td", shade) for cells, shade in zip(rows, cycle(shades)))
+    content = row(headings, "th") + "".join(body)
+    return f'<table cellspacing="0" cellpadding="4" {look}>{content}</table>'
 
 
 def table_html(table: DataTable, names: Names) -> str:
