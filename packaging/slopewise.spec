@@ -13,8 +13,7 @@ from slopewise import __version__
 UNUSED_MODULES = [
     *("tkinter", "unittest.mock", "setuptools", "pytest", "hypothesis", "mypy", "uncertainties"),
     *("PySide6.QtNetwork", "PySide6.QtDBus", "PySide6.QtUiTools", "pyqtgraph.opengl"),
-    *("matplotlib.pyplot", "scipy.stats", "scipy.signal", "scipy.integrate", "scipy.interpolate"),
-    *("scipy.ndimage", "scipy.io", "PIL._avif", "PIL._webp", "PIL._imagingtk", "PIL._imagingcms"),
+    *("matplotlib.pyplot", "scipy", "PIL._avif", "PIL._webp", "PIL._imagingtk", "PIL._imagingcms"),
 ]
 UNUSED_FILES = re.compile(
     r"Qt6?(Qml|Quick|Network|Pdf|VirtualKeyboard|EglFS|EglFs)|opengl32sw|/translations/"

@@ -1,7 +1,8 @@
 import pytest
+import scipy.constants
 
 from slopewise.analysis.analysis import analyse
-from slopewise.document.constants import parse_constant
+from slopewise.document.constants import PHYSICAL, constant_reading, parse_constant
 from slopewise.document.edits import graphs, merging, results
 from slopewise.document.edits.columns import add_calculated, remove_columns, rename_column
 from slopewise.document.edits.constants import set_constants
@@ -145,3 +146,9 @@ def test_no_new_name_takes_over_an_old_one():
 def test_a_read_off_stays_with_its_column_when_the_axes_are_swapped():
     doc = configured(FIVE, "--at-y=9")
     assert "at y = 9" in result(swap_axes(doc, doc.series[0].id))
+
+
+def test_physical_constants_are_those_of_codata():
+    for name in PHYSICAL:
+        value = float(constant_reading(parse_constant(name)).number)
+        assert value == pytest.approx(getattr(scipy.constants, name), rel=1e-11, abs=0)

@@ -26,7 +26,7 @@ _MOST_STEPS, _MOST_CHOICES = 8, 5
 Worked = Problem | list[Quantity]
 
 
-class Trials(Struct, frozen=True):
+class WhatIf(Struct, frozen=True):
     """For working out what the document would give with an answer in it."""
 
     now: Analysis
@@ -46,8 +46,8 @@ class ColumnFormula(Struct, frozen=True):
     def rewritten(self, document: Document, text: str) -> Document:
         return set_formula(document, self.id, text)
 
-    def work_out(self, document: Document, trials: Trials) -> Worked:
-        variable = trials.now.tables_for(document)[self.table][self.id]
+    def work_out(self, document: Document, what_if: WhatIf) -> Worked:
+        variable = what_if.now.tables_for(document)[self.table][self.id]
         if variable.problem and variable.is_broken:
             return variable.problem
         return _first_row(variable.numbers, variable.meaning.label)
@@ -63,8 +63,8 @@ class ColumnUncertainty(Struct, frozen=True):
     def rewritten(self, document: Document, text: str) -> Document:
         return set_uncertainty(document, self.id, text)
 
-    def work_out(self, document: Document, trials: Trials) -> Worked:
-        variable = trials.now.tables_for(document)[self.table][self.id]
+    def work_out(self, document: Document, what_if: WhatIf) -> Worked:
+        variable = what_if.now.tables_for(document)[self.table][self.id]
         if variable.problem or variable.bars is None:
             return variable.problem or []
         return _first_row(variable.bars, variable.meaning.label)
@@ -83,8 +83,8 @@ class SeriesModel(Struct, frozen=True):
         own = model if isinstance(model, Custom) else Custom("", model.starts, model.origin)
         return choose_model(document, self.id, replace(own, text=text))
 
-    def work_out(self, document: Document, trials: Trials) -> Worked:
-        outcome = trials.analysed(document).outcome(self.id)
+    def work_out(self, document: Document, what_if: WhatIf) -> Worked:
+        outcome = what_if.analysed(document).outcome(self.id)
         reason = outcome.why_unsolved
         return reason if isinstance(reason, Problem) else list(outcome.parameters)
 
@@ -101,9 +101,9 @@ class SeriesResult(Struct, frozen=True):
         result = document.find_series(self.id).results[self.at]
         return put_result(document, self.id, replace(result, formula=text), result.name)
 
-    def work_out(self, document: Document, trials: Trials) -> Worked:
+    def work_out(self, document: Document, what_if: WhatIf) -> Worked:
         answers = next(
-            (one.answers for one in trials.analysed(document).runs[self.id] if one.answers), ()
+            (one.answers for one in what_if.analysed(document).runs[self.id] if one.answers), ()
         )
         if not answers:  # its fit was stopped
             return []
@@ -148,7 +148,7 @@ def open_questions(
     """An answer about a column stays with the column, unless it is wanted `as_formulas`."""
     questions = []
     for subject, doubt in _doubts(analysis):
-        asker = _Asker(subject, Trials(analysis, stopped), as_formulas)
+        asker = _Asker(subject, WhatIf(analysis, stopped), as_formulas)
         choices = [
             choice
             for option in doubt.options
@@ -194,7 +194,7 @@ def _doubts(analysis: Analysis) -> Iterator[tuple[Subject, Doubt]]:
 
 class _Asker(Struct, frozen=True):
     subject: Subject
-    trials: Trials
+    what_if: WhatIf
     as_formulas: bool
 
     def choices(
@@ -202,7 +202,7 @@ class _Asker(Struct, frozen=True):
     ) -> Iterator[Choice]:
         """Take the last step. One answer serves for every doubt of its kind in the formula."""
         document = self._answered(document, *steps[-1])
-        found = self.subject.work_out(document, self.trials)
+        found = self.subject.work_out(document, self.what_if)
         if not isinstance(found, Doubt) or len(steps) == _MOST_STEPS:
             yield Choice(steps, document, [] if isinstance(found, Problem) else found)
             return

@@ -6,20 +6,11 @@ from itertools import count
 
 from msgspec.structs import asdict
 
+from slopewise.document.constants import PHYSICAL
 from slopewise.files.project import version1, version2
 from slopewise.maths.formulas.formula import mentions
 from slopewise.structs import replace
 
-_PHYSICAL = {
-    "g": "9.80665 m/s²",
-    "c": "299792458 m/s",
-    "e": "1.602176634e-19 C",
-    "h": "6.62607015e-34 J s",
-    "k": "1.380649e-23 J/K",
-    "R": "8.31446261815 J/(mol K)",
-    "N_A": "6.02214076e+23 mol⁻¹",
-}
-"""As the forms of version 1 wrote them when a formula used their names."""
 _READY_MADE = {"3.3*s/abs(slope)": "3.3[1]*s/abs(slope)", "10*s/abs(slope)": "10[1]*s/abs(slope)"}
 """The program wrote these itself, so their numbers are known to be plain."""
 
@@ -27,9 +18,11 @@ _READY_MADE = {"3.3*s/abs(slope)": "3.3[1]*s/abs(slope)", "10*s/abs(slope)": "10
 def to_version2(old: version1.Project) -> version2.Project:
     formulas = [column.formula for column in old.columns]
     formulas += [result.formula for series in old.series for result in series.results]
-    used = {name for formula in formulas for name in mentions(formula, _PHYSICAL)}
+    used = {name for formula in formulas for name in mentions(formula, PHYSICAL)}
     constants = [
-        version2.Constant(c.name, c.text, picked=c.name not in used or c.text != _PHYSICAL[c.name])
+        version2.Constant(
+            c.name, c.text, picked=c.name not in used or c.text != PHYSICAL[c.name][1]
+        )
         for c in old.constants
     ]
     table_id = max((column.id for column in old.columns), default=0) + 1

@@ -5,6 +5,7 @@ from msgspec import Struct
 
 from slopewise.maths.arrays import Floats
 from slopewise.maths.fits.curve_model import CurveModel, as_columns
+from slopewise.structs import replace
 
 _BLOCK_CELLS = 60_000
 """Candidates times points at one go, which keeps the arrays in the processor's cache."""
@@ -20,6 +21,14 @@ class Trials(Struct, frozen=True, eq=False):
     """The square root of each point's weight."""
     linear: list[int]
     """The parameters that are solved for, and not searched."""
+
+    def sample(self, count: int) -> "Trials":
+        """Of about so many points, with the highest and the lowest."""
+        if len(self.y) <= count:
+            return self
+        some = np.random.default_rng(0).choice(len(self.y), count, replace=False)
+        rows = np.array([self.y.argmax(), self.y.argmin(), *some])
+        return replace(self, x=self.x[:, rows], y=self.y[rows], root=self.root[rows])
 
     def solve_linear(self, candidates: Floats) -> Floats:
         """Fill in the linear parameters of each candidate, and return its Σw·r²."""
@@ -37,7 +46,7 @@ class Trials(Struct, frozen=True, eq=False):
                 moved = candidates + step
             new_costs = self.solve_linear(moved)
             better = new_costs < costs
-            settled = np.abs(new_costs - costs) <= 1e-7 * costs
+            settled = (np.abs(new_costs - costs) <= 1e-7 * costs) | np.isinf(costs)
             candidates[better], costs[better] = moved[better], new_costs[better]
             damping = np.where(better, np.maximum(damping / 8, 1e-12), damping * 6)
             if settled.all():

@@ -1,7 +1,4 @@
-"""Tail probabilities of Student's t and χ², from their finite series for whole degrees of freedom.
-
-scipy.special has these, but importing it would add a quarter to the time it takes to show a fit.
-"""
+"""Tail probabilities of Student's t and χ², from their series for whole degrees of freedom."""
 
 import math
 from functools import lru_cache

@@ -60,10 +60,8 @@ def normal_chance(values: Floats) -> float | None:
 
 def poisson_shares(edges: Floats, mean: float) -> Floats:
     """The chance of a count in each bin."""
-    from scipy.special import pdtr
-
-    highest = np.ceil(edges - 1e-9) - 1
-    return floats(np.diff(np.where(highest < 0, 0, pdtr(np.maximum(highest, 0), mean))))
+    highest = (math.ceil(edge - 1e-9) - 1 for edge in edges)
+    return np.diff([chi_squared_tail(2 * mean, 2 * k + 2) if k >= 0 else 0.0 for k in highest])
 
 
 def poisson_chance(counts: Floats) -> float | None:

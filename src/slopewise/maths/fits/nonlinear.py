@@ -1,59 +1,85 @@
 """Least squares for a formula, from given starting values."""
 
-import numpy as np
+import math
 
-from slopewise.maths.arrays import Floats, floats
+import numpy as np
+from msgspec import Struct
+
+from slopewise.maths.arrays import Floats, blocks, floats
+from slopewise.maths.fits.candidates import Trials
 from slopewise.maths.fits.curve_model import CurveModel
 from slopewise.maths.fits.fit import Fit, NoFit, explained, weighted_mean
 
 _EPS = float(np.finfo(float).eps)
 _WORST_CONDITION = 1e9
+_ENOUGH_POINTS = 2000
+"""To come near the minimum with, and to judge rounding by."""
+_MOST_DAMPED_STEPS, _MOST_STEPS, _MOST_HALVINGS = 1000, 200, 12
+_ARRIVED = 1e-10
+"""The share of the residuals that a further step could explain."""
 
 
-def _descend(
-    model: CurveModel, x: Floats, y: Floats, root: Floats, start: Floats, most: int
-) -> Floats | None:
-    """The lowest place within `most` steps of `start`, or None if it cannot start."""
-    from scipy.optimize import least_squares
+class _Linearised(Struct, frozen=True, eq=False):
+    """The weighted problem near these values, reduced to a few numbers by a QR decomposition."""
 
-    # The solver's tolerances are absolute, so it is given numbers near 1.
-    height = float(np.linalg.norm(root * y)) or 1.0
-    root = root / height
+    values: Floats
+    triangle: Floats
+    """R of the derivatives, with the residuals as one more column."""
 
-    def residuals(scaled: Floats) -> Floats:
-        model.check_wanted()
-        return root * (model.at(x, scaled * sizes)[0] - y)
+    @staticmethod
+    def at(points: Trials, values: Floats) -> "_Linearised":
+        size = len(values) + 1
+        triangles = [np.zeros((size, size))]
+        for rows in blocks(len(points.y)):
+            points.model.check_wanted()
+            curve, *slopes = points.model.at(points.x[:, rows], values, range(len(values)))
+            block = np.array([*slopes, points.y[rows] - curve]) * points.root[rows]
+            triangles.append(floats(np.linalg.qr(block.T, mode="r")))
+        return _Linearised(values, floats(np.linalg.qr(np.vstack(triangles), mode="r")))
 
-    def jacobian(scaled: Floats) -> Floats:
-        slopes = root[:, None] * model.jacobian(x, scaled * sizes) * sizes
-        return np.nan_to_num(slopes, posinf=1e100, neginf=-1e100)
+    @property
+    def slopes(self) -> Floats:
+        return self.triangle[:-1, :-1]
 
-    with np.errstate(all="ignore"):
-        effects = np.linalg.norm(root[:, None] * model.jacobian(x, start), axis=0)
-        spare = np.where(np.isfinite(effects) & (effects > 1e-300), 1 / effects, 1)
-        sizes = np.where(start != 0, np.abs(start), spare)
-        try:
-            found = least_squares(
-                residuals, start / sizes, jacobian, ftol=1e-15, xtol=1e-15, gtol=None, max_nfev=most
-            )
-        except (ValueError, np.linalg.LinAlgError):
-            return None
-        return floats(found.x * sizes)
+    @property
+    def miss(self) -> float:
+        """The root of Σw·r². It is NaN if the model or a derivative has no value somewhere."""
+        return math.hypot(*self.triangle[:, -1])
 
+    @property
+    def to_go(self) -> float:
+        return math.hypot(*self.triangle[:-1, -1])
 
-def _solve_directly(model: CurveModel, x: Floats, y: Floats, root: Floats) -> Floats | None:
-    """For a model that is linear in every parameter. The second step refines the first."""
-    values = np.zeros(len(model.parameters))
-    with np.errstate(all="ignore"):
-        terms = root[:, None] * model.jacobian(x, values)
-        lengths = np.linalg.norm(terms, axis=0)
+    def step(self) -> Floats:
+        lengths = np.hypot.reduce(self.slopes, axis=0)
         lengths[lengths == 0] = 1
-        for _ in range(2):
-            left = root * (y - model.at(x, values)[0])
-            if not np.isfinite(lengths).all() or not np.isfinite(left).all():
-                return None
-            values = values + np.linalg.lstsq(terms / lengths, left)[0] / lengths
-    return values
+        return floats(np.linalg.lstsq(self.slopes / lengths, self.triangle[:-1, -1])[0] / lengths)
+
+
+def _approached(points: Trials, start: Floats) -> _Linearised:
+    """Near the minimum that lies downhill from `start`, which may be far from it."""
+    some, candidates = points.sample(_ENOUGH_POINTS), start[None].copy()
+    some.improve(candidates, some.solve_linear(candidates), _MOST_DAMPED_STEPS)
+    here, there = _Linearised.at(points, start), _Linearised.at(points, candidates[0])
+    return here if here.miss <= there.miss else there  # a sample has a minimum of its own
+
+
+def _refined(points: Trials, here: _Linearised) -> _Linearised:
+    """By the method of Gauss and Newton on all the points, for as long as that gets nearer."""
+    for _ in range(_MOST_STEPS):
+        if not here.to_go > _ARRIVED * here.miss:
+            break
+        step = here.step()
+        for halvings in range(_MOST_HALVINGS):
+            there = _Linearised.at(points, here.values + step / 2**halvings)
+            # At the very end, the sum of squares is too blunt to tell which is nearer.
+            is_level = there.miss <= here.miss * (1 + 1e-12) and there.to_go < 0.9 * here.to_go
+            if is_level or there.miss < here.miss * (1 - 1e-12):
+                break
+        else:
+            break
+        here = there
+    return here
 
 
 def fit_from(
@@ -61,25 +87,25 @@ def fit_from(
 ) -> Fit | NoFit:
     """Descend, then check that this is a minimum and that it determines every parameter."""
     root = np.ones_like(y) if weights is None else np.sqrt(weights)
-    if len(model.linear()) == len(start):
-        values = _solve_directly(model, x, y, root)
-    else:
-        values = _descend(model, x, y, root, start, 3000 if len(y) < 5000 else 200)
-    if values is None:
-        return NoFit("undefined")
+    points = Trials(model, x, y, root, linear=[])
     with np.errstate(all="ignore"):
-        residuals, slopes = y - model.at(x, values)[0], model.jacobian(x, values)
-        lengths = np.linalg.norm(root[:, None] * slopes, axis=0)
+        found = _refined(points, _approached(points, start))
+        values = found.values
+        residuals = y - model.at(x, values)[0]
+        if not np.isfinite(residuals).all():
+            return NoFit("undefined")
+        lengths = np.hypot.reduce(found.slopes, axis=0)
         idle = ~np.isfinite(lengths) | (lengths < 1e-300)
         if idle.any():
             return NoFit("undetermined", tuple(np.flatnonzero(idle).tolist()))
-        basis, sizes, turns = np.linalg.svd(root[:, None] * slopes / lengths, full_matrices=False)
+        _, sizes, turns = np.linalg.svd(found.slopes / lengths)
         if sizes[-1] * _WORST_CONDITION < sizes[0]:
             return NoFit("undetermined", tuple(np.flatnonzero(np.abs(turns[-1]) > 0.05).tolist()))
         factor = turns.T / sizes / lengths[:, None]
-        rounding = 8 * _EPS * (np.abs(y).max() + (np.abs(slopes) @ np.abs(values)).max())
-        to_go = np.linalg.norm(basis.T @ (root * residuals))
-        if to_go > 1e-4 * np.linalg.norm(root * residuals) + 8 * rounding * np.linalg.norm(root):
+        some = points.sample(_ENOUGH_POINTS)
+        effects = np.abs(model.jacobian(some.x, values)) @ np.abs(values)
+        rounding = 8 * _EPS * (np.abs(some.y).max() + effects.max())
+        if found.to_go > 1e-4 * found.miss + 8 * rounding * np.linalg.norm(root):
             return NoFit("not converged")
         if np.abs(residuals).max() <= rounding:
             residuals = np.zeros_like(y)

@@ -31,10 +31,9 @@ def find_start(
     grid: StartGrid | None,
 ) -> Floats | None:
     """The best that was found, or None if the model is undefined wherever it was tried."""
-    trials, waves = (
-        Trials(model, *_sample(x, y, weights), model.linear(skip=given)),
-        find_waves(model),
-    )
+    root = np.ones_like(y) if weights is None else np.sqrt(weights)
+    trials = Trials(model, x, y, root, model.linear(skip=given)).sample(_POINTS)
+    waves = find_waves(model)
     search = _Search(trials, Sampling(waves, x, given, closest=False))
     searched = [
         i for i, name in enumerate(model.parameters) if i not in trials.linear and name not in given
@@ -110,12 +109,3 @@ class _Search:
             costs[self._sampling.too_fast(candidates)] = np.inf
         if costs.min() < self.cost:
             self.best, self.cost = candidates[costs.argmin()], costs.min()
-
-
-def _sample(x: Floats, y: Floats, weights: Floats | None) -> tuple[Floats, Floats, Floats]:
-    """Enough of the points to search with, and the square roots of their weights."""
-    rows = np.arange(len(y))
-    if len(y) > _POINTS:
-        some = np.random.default_rng(0).choice(len(y), _POINTS, replace=False)
-        rows = np.array([y.argmax(), y.argmin(), *some])
-    return x[:, rows], y[rows], np.ones(len(rows)) if weights is None else np.sqrt(weights[rows])
