@@ -1,5 +1,11 @@
-import pytest
+from datetime import datetime, timedelta
 
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from slopewise.document.cells.cells import Cells
 from slopewise.document.cells.entry import require_date_order
 from slopewise.document.edits.rows import sort_rows
 from slopewise.errors import Question
@@ -84,3 +90,36 @@ def test_sorting_keeps_times_on_their_side_of_midnight():
     doc = document("t,T\n23:59:00,3\n00:00:00,1\n00:01:00,9\n")
     ordered = sort_rows(doc, 1, doc.tables[0].columns[1].values.numbers, descending=False)
     assert numbers(ordered) == [[60, 0, 120], [1, 3, 9]]
+
+
+@given(
+    st.lists(st.datetimes(datetime(1990, 1, 1), datetime(2090, 1, 1)), min_size=1, max_size=4),
+    st.data(),
+)
+def test_many_times_are_read_as_each_one_is(moments, data):
+    spellings = ["%Y-%m-%d %H:%M:%S", "%d.%m.%y %I:%M:%S.%f %p", "%H:%M", "%d %b %Y", "%M:%S,%f"]
+    spellings += ["%Y-%m-%dT%H:%M:%S-03:30", "%H:%M:%S", "%Y/%m/%d %H:%M+0100", "%H:7%w", "%S V"]
+    formats = data.draw(st.lists(st.sampled_from(spellings), min_size=1, max_size=3))
+    steps = [timedelta(seconds=4567.891 * step) for step in range(120)]
+    texts = ["t", *((one + step).strftime(f) for one in moments for f in formats for step in steps)]
+    cells = Cells.read(texts)
+    for row, text in enumerate(texts):
+        alone = Cells.read([text])
+        assert np.array_equal(cells.numbers[row], alone.numbers[0], equal_nan=True)
+        assert cells.suffixes[cells.codes[row]] == alone.suffixes[alone.codes[0]]
+
+
+@given(
+    st.lists(
+        st.tuples(st.integers(0, 5), st.sampled_from(["1", "1.0", "", "x", "2 V"])), max_size=8
+    )
+)
+def test_a_long_column_takes_edits_as_a_short_one_does(edits):
+    texts = [str(row) for row in range(10_001)]
+    cells = first = Cells.read(texts)
+    for row, text in edits:
+        cells, texts[row] = cells.put(row, Cells.read([text])), text
+    assert cells == Cells.read(texts)
+    assert cells.texts(2, 9) == texts[2:9] == [cells.text_at(row) for row in range(2, 9)]
+    assert sorted(cells.rows_unlike(first)) == [row for row in range(6) if texts[row] != str(row)]
+    assert (cells != first) == (texts[:6] != first.texts(0, 6))

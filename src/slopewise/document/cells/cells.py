@@ -10,9 +10,9 @@ import msgspec
 import numpy as np
 from numpy.typing import NDArray
 
-from slopewise.document.cells import numbers
+from slopewise.document.cells import numbers, times
 from slopewise.document.cells.numbers import Thousands
-from slopewise.maths.arrays import Floats, Indexes, Mask, Numbers
+from slopewise.maths.arrays import Floats, Indexes, Mask, Numbers, picked
 from slopewise.maths.fits.linear import decimals
 from slopewise.structs import OwnEquality, replace
 
@@ -21,7 +21,9 @@ Hours = NDArray[np.int32]
 _TEXT = np.dtypes.StringDType()
 # Broadcast, so that the arrays which say nothing take no memory.
 _NO_SPREADS, _ZEROS = np.broadcast_to(np.nan, 2**40), np.broadcast_to(np.int32(0), 2**40)
-_LONG = 10_000
+_FEW, _LONG = 100, 10_000
+_MOST_SHAPES, _LONGEST_TIME = 12, 48
+_DIGITS_AS_ZERO = bytes.maketrans(b"123456789", b"000000000")
 _PLAIN = b"0123456789+-.,eE\n"
 _SIMPLE = re.compile(r"-?[0-9]{1,20}(?:\.[0-9]{1,20})?")
 _SURROGATE = re.compile("[\ud800-\udfff]")
@@ -47,21 +49,31 @@ class Cells(OwnEquality, frozen=True, dict=True):
     @staticmethod
     def read(texts: Sequence[str], thousands: Thousands = "") -> "Cells":
         """Parse texts that have no spaces around them."""
+        if not thousands and (plain := Cells.if_plain(texts)) is not None:
+            return plain
+        joined = "".join(texts)
+        if not joined.isascii() and _SURROGATE.search(joined):
+            texts = [_SURROGATE.sub("\ufffd", text) for text in texts]
+        values, spreads = np.full((2, len(texts)), np.nan)
+        codes, suffixes = np.zeros(len(texts), np.int32), {"": 0}
+        is_many = len(texts) > _FEW and joined.isascii()
+        for rows, seconds, places, kinds in _times_in_bulk(texts) if is_many else ():
+            own = np.array([suffixes.setdefault(kind, len(suffixes)) for kind in kinds])
+            values[rows], codes[rows] = seconds, own[places]
+        rest = np.flatnonzero(np.isnan(values))
+        read = [_read(texts[row], thousands) for row in rest.tolist()]
+        values[rest], spreads[rest] = [cell[0] for cell in read], [cell[1] for cell in read]
+        codes[rest] = [suffixes.setdefault(cell[2], len(suffixes)) for cell in read]
+        return Cells(np.array(texts, _TEXT), values, spreads, codes, tuple(suffixes))
+
+    @staticmethod
+    def if_plain(texts: Sequence[str]) -> "Cells | None":
+        """None unless each text is empty, or a bare number as loggers write them by the million."""
         joined = "\n".join(texts)
-        if joined.isascii() and not joined.encode().translate(None, _PLAIN) and not thousands:
+        if joined.isascii() and not joined.encode().translate(None, _PLAIN):
             with suppress(ValueError):
                 return _plain(np.array(texts, _TEXT), _plain_numbers(joined, len(texts)))
-        if _SURROGATE.search(joined):
-            texts = [_SURROGATE.sub("\ufffd", text) for text in texts]
-        read = [_read(text, thousands) for text in texts]
-        codes = {"": 0}
-        return Cells(
-            np.array(texts, _TEXT),
-            np.array([cell[0] for cell in read], float),
-            np.array([cell[1] for cell in read], float),
-            np.array([codes.setdefault(cell[2], len(codes)) for cell in read], np.int32),
-            tuple(codes),
-        )
+        return None
 
     @staticmethod
     def of_numbers(values: Floats) -> "Cells":
@@ -206,7 +218,7 @@ class Cells(OwnEquality, frozen=True, dict=True):
 
 
 def _plain_numbers(lines: str, count: int) -> Floats:
-    """Numbers as loggers write them by the million need no grammar. Raises ValueError otherwise."""
+    """Raises ValueError if any line needs the whole grammar."""
     if "," in lines and re.search(r",(?!\d)", lines):
         raise ValueError(lines)
     lines = lines.replace(",", ".")
@@ -217,6 +229,24 @@ def _plain_numbers(lines: str, count: int) -> Floats:
     values = np.fromiter(listed, float).reshape(count)
     values[np.abs(values) > numbers.LARGEST] = np.nan
     return values
+
+
+def _times_in_bulk(texts: Sequence[str]) -> Iterator[tuple[Indexes, Floats, Indexes, list[str]]]:
+    """A logger's time stamps have a few shapes, and each is parsed once for all its rows."""
+    longest = max(map(len, texts))
+    if not 0 < longest < _LONGEST_TIME:
+        return
+    data = np.array(texts, f"S{longest}").tobytes()
+    letters = np.frombuffer(data, np.uint8).reshape(len(texts), longest)
+    shapes = np.frombuffer(data.translate(_DIGITS_AS_ZERO), f"V{longest}")
+    waiting = np.ones(len(texts), bool)
+    for _ in range(_MOST_SHAPES):
+        rows = np.flatnonzero(shapes == shapes[waiting.argmax()])
+        if len(rows) > 1 and (found := times.parse_alike(picked(letters, rows))):
+            yield rows, *found
+        waiting[rows] = False
+        if not waiting.any():
+            return
 
 
 def _plain(text: Texts, values: Floats) -> Cells:

@@ -6,15 +6,15 @@ for the column as a whole.
 """
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from datetime import date, timedelta
 from decimal import Decimal
-from typing import Literal
+from typing import Any, Literal
 
 import numpy as np
 from numpy.typing import NDArray
 
-from slopewise.maths.arrays import Floats
+from slopewise.maths.arrays import Floats, Indexes, floats
 
 CLOCK, SHORT, DATE = ":clock", ":short", ":date "
 HOUR, DAY = 3600, 86400
@@ -42,16 +42,61 @@ def parse_time(text: str) -> tuple[Decimal, str] | None:
     time = _TIME.fullmatch(text.strip())
     if not time or not time[0]:
         return None
-    day, first, second, third, fraction, half, zone = time.groups()
-    hours, minutes = int(first or 0), int(second or 0)
-    if not (day or third or half):
-        return Decimal(f"{hours * 60 + minutes}.{fraction or 0}"), SHORT
-    if half:
-        hours = hours % 12 + (12 if half[0] in "pP" else 0)
-    seconds = Decimal(f"{hours * 3600 + minutes * 60 + int(third or 0)}.{fraction or 0}")
-    if zone:
-        seconds -= int(zone[0] + "1") * (int(zone[1:3]) * 3600 + int(zone[-2:]) * 60)
-    return seconds, DATE + day if day else CLOCK
+    ticks = _ticks(time, lambda start, stop: int(time.string[start:stop] or 0))
+    return Decimal(ticks).scaleb(-_places(time)), _kind(time, time["date"])
+
+
+def parse_alike(texts: NDArray[np.uint8]) -> tuple[Floats, Indexes, list[str]] | None:
+    """Rows of ASCII codes that differ only in their digits: their seconds, and their kinds as
+    places in a list. The seconds are NaN for a row that is no time after all, as 12:75 is not."""
+    time = _TIME.fullmatch(texts[0].tobytes().decode().rstrip("\0"))
+    if not time or not time[0]:
+        return None
+
+    def number(start: int, stop: int) -> NDArray[np.int64]:
+        total = np.zeros(len(texts), np.int64)
+        for digits in texts.T[start:stop]:
+            total = 10 * total + (digits - ord("0"))
+        return total
+
+    seconds = floats(_ticks(time, number) / 10 ** _places(time))
+    seconds[np.maximum(number(*time.span("second")), number(*time.span("third"))) > 59] = np.nan
+    dates = texts[:, slice(*time.span("date"))]
+    is_new = np.arange(len(texts)) == 0
+    for letters in dates.T:
+        is_new[1:] |= letters[1:] != letters[:-1]
+    return (
+        seconds,
+        np.cumsum(is_new) - 1,
+        [_kind(time, d.tobytes().decode()) for d in dates[is_new]],
+    )
+
+
+def _kind(time: re.Match[str], date: str | None) -> str:
+    if date:
+        return DATE + date
+    return CLOCK if time["third"] or time["half"] else SHORT
+
+
+def _places(time: re.Match[str]) -> int:
+    return len(time["fraction"] or "0")
+
+
+def _ticks(time: re.Match[str], number: Callable[[int, int], Any]) -> Any:
+    """In units of the last decimal place. `number` reads the digits between two positions."""
+    first, second, third, fraction = (
+        number(*time.span(name)) for name in ("first", "second", "third", "fraction")
+    )
+    if time["half"]:
+        first = first % 12 + (12 if time["half"][0] in "pP" else 0)
+    seconds = first * 60 + second
+    if _kind(time, time["date"]) != SHORT:
+        seconds = seconds * 60 + third
+    if zone := time["zone"]:
+        start, stop = time.span("zone")
+        ahead = number(start + 1, start + 3) * HOUR + number(stop - 2, stop) * 60
+        seconds = seconds - ahead if zone[0] == "+" else seconds + ahead
+    return seconds * 10 ** _places(time) + fraction
 
 
 def day_numbers(kinds: Sequence[str], order: DateOrder) -> Floats:

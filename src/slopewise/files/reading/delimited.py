@@ -34,6 +34,7 @@ _COLOUR_CODE = re.compile(r"\x1b\[[\d;?]*[A-Za-z]")
 _FULL_WIDTH = re.compile("[０-９]")
 _NARROWED = str.maketrans("０１２３４５６７８９．，－＋：；　", "0123456789.,-+:; ")
 _BLOCK = 1 << 16
+_EVERY_BYTE = bytes(range(256))
 
 
 def decode(data: bytes, encoding: str) -> tuple[str, str]:
@@ -114,11 +115,15 @@ def _blocks(text: str, progress: Progress) -> Iterator[str]:
 def _rectangle(block: str, mark: str, count: int) -> Chunk | None:
     """Lines with no quotes and the same number of cells split several times faster as one."""
     width = block.count(mark, 0, block.index("\n")) + 1
-    cells = [] if '"' in block else block.replace("\n", f"{mark}\n{mark}").split(mark)[:-1]
-    if len(cells) != count * (width + 1) or cells[width :: width + 1].count("\n") != count:
+    others = _EVERY_BYTE.translate(None, f'{mark}"\n'.encode())
+    if (
+        block.encode(errors="replace").translate(None, others)
+        != f"{mark * (width - 1)}\n".encode() * count
+    ):
         return None
+    cells = block[:-1].replace("\n", mark).split(mark)
     check_size(count, width)
-    return Chunk([cells[j :: width + 1] for j in range(width)], np.full(count, width, np.int32))
+    return Chunk([cells[j::width] for j in range(width)], np.full(count, width, np.int32))
 
 
 def _check_quotes(rows: list[list[str]], separator: str, line: int) -> None:

@@ -102,10 +102,9 @@ def _kinds(cells: Cells) -> NDArray[np.uint8]:
 
 
 def _tidy(texts: Sequence[str]) -> Sequence[str]:
-    joined = "".join(texts)
-    if joined.isascii() and not any(mark in joined for mark in " '\t\n\v\f\x1c\x1d\x1e\x1f"):
-        return texts
-    stripped = map(str.strip, texts)
+    stripped = list(map(str.strip, texts))
+    if "'" not in "".join(stripped):
+        return stripped
     return [text[1:] if text[:1] == "'" and ESCAPED.match(text) else text for text in stripped]
 
 
@@ -137,7 +136,9 @@ class Grid:
             self.height += len(counts)
             width = max(width, len(columns))
             check_size(self.height - AROUND_THE_TABLE, width)
-            self._chunks.append([Cells.read(_tidy(column)) for column in columns])
+            self._chunks.append(
+                [Cells.if_plain(column) or Cells.read(_tidy(column)) for column in columns]
+            )
         self.widths = np.concatenate(widths) if widths else np.zeros(0, np.int32)
         self.kinds = np.zeros((self.height, max(width, 1)), np.uint8, order="F")
         for start, chunk in zip(self._starts, self._chunks, strict=True):
