@@ -50,7 +50,7 @@
 }
 
 #let picture(part) = {
-  let file = "/" + str(part.index) + ".pdf"
+  let file = "/" + str(part.index) + ".svg"
   block(sticky: true, width: 100%, below: 0.5em, align(center, context {
     let size = measure(image(file))
     image(file, width: size.width * calc.min(1, 160mm / size.width, 190mm / size.height))

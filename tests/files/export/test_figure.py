@@ -8,8 +8,7 @@ import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from matplotlib.backends.backend_agg import FigureCanvasAgg
-from matplotlib.text import Text
+from matplotlib.backends.backend_agg import RendererAgg
 from PIL import Image
 from pypdf import PdfReader
 
@@ -18,9 +17,9 @@ from slopewise.document.edits.columns import name_columns
 from slopewise.document.edits.figure import set_lettering, set_look
 from slopewise.document.graph import FigureSpec, Lettering, Note
 from slopewise.document.look import Look
-from slopewise.files.export import figure
 from slopewise.files.export.figure import on_paper, render
 from slopewise.files.export.fonts import drawing
+from slopewise.files.export.painter import PIXELS_AN_INCH, Painter
 from slopewise.presentation.plots.plot import build_scene
 from slopewise.presentation.scene.layout import LEAST_PLOT
 from slopewise.presentation.scene.lettering import Part
@@ -63,7 +62,7 @@ def test_png_is_white_160_mm_and_300_dpi():
     image = Image.open(BytesIO(render(scene(document(FIVE)), FigureSpec(), "png")))
     assert image.width == pytest.approx(160 / 25.4 * 300, abs=1)
     assert image.info["dpi"] == pytest.approx((300, 300), abs=0.01)
-    assert image.getpixel((0, 0)) == (255, 255, 255, 255)
+    assert image.getpixel((0, 0)) == (255, 255, 255)
 
 
 def test_svg_keeps_the_students_text_as_text():
@@ -192,17 +191,16 @@ def test_no_two_texts_of_a_figure_intersect_and_none_is_clipped(seed):
         assert not one.box.overlaps(other.box._replace(height=other.box.height - 0.01))
     if doc.graphs[0].figure == FigureSpec():
         assert layout.frame.areas[0].height >= LEAST_PLOT
-    with drawing(""):  # and matplotlib does draw each text within its box
-        drawn = figure._draw(layout)
-        renderer = FigureCanvasAgg(drawn).get_renderer()
-        extents = (
-            one.get_window_extent(renderer) for one in drawn.artists if isinstance(one, Text)
-        )
-        for label in layout.labels:
-            left, top, width, height = label.box
-            assert 0 <= left <= left + width <= layout.frame.width
-            assert 0 <= top <= top + height <= layout.frame.height
-            for _, extent in zip(label.runs, extents, strict=False):
-                assert left - 3 <= extent.x0 <= extent.x1 <= left + width + 3
-                assert top - 3 <= layout.frame.height - extent.y1
-                assert layout.frame.height - extent.y0 <= top + height + 3
+    width, height = int(layout.frame.width), int(layout.frame.height)
+    renderer = RendererAgg(width, height, PIXELS_AN_INCH)
+    with drawing("") as measure:  # and matplotlib does draw each text within its box
+        Painter(replace(layout, back=(), front=tuple(layout.labels)), renderer, measure).paint()
+    is_inked = np.asarray(renderer.buffer_rgba())[..., 0] < 200
+    assert is_inked.any()
+    for label in layout.labels:
+        box = label.box
+        assert 0 <= box.left <= box.right <= layout.frame.width
+        assert 0 <= box.top <= box.bottom <= layout.frame.height
+        top, left = (max(0, int(edge) - 3) for edge in (box.top, box.left))
+        is_inked[top : int(box.bottom) + 4, left : int(box.right) + 4] = False
+    assert not is_inked.any()

@@ -32,7 +32,7 @@ def save_report(
     figures: list[bytes] = []
     for scene, page in report.figures:
         progress(len(figures) / (len(report.figures) + 1))
-        figures.append(render(scene, page, "pdf" if is_pdf else "png"))
+        figures.append(render(scene, page, "svg" if is_pdf else "png"))
     if is_pdf:
         disk.write(path, [as_pdf(report, figures)])
         return

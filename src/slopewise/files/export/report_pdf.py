@@ -9,6 +9,7 @@ import msgspec
 
 from slopewise.errors import Problem
 from slopewise.files import disk
+from slopewise.files.export.figure import all_text
 from slopewise.files.export.fonts import folders_for
 from slopewise.files.resources import RESOURCES
 from slopewise.presentation.report.contents import Report
@@ -23,10 +24,12 @@ def as_pdf(report: Report, figures: Sequence[bytes]) -> bytes:
     try:
         with TemporaryDirectory(prefix="slopewise-") as folder:
             for index, figure in enumerate(figures):
-                Path(folder, f"{index}.pdf").write_bytes(figure)
+                Path(folder, f"{index}.svg").write_bytes(figure)
             return typst.compile(
                 Path(shutil.copyfile(RESOURCES / "report.typ", Path(folder, "report.typ"))),
-                font_paths=folders_for(text),
+                font_paths=folders_for(
+                    "".join([text, *(all_text(scene) for scene, _ in report.figures)])
+                ),
                 sys_inputs={"report": text},
             )
     except OSError as error:
