@@ -74,3 +74,14 @@ def test_a_curve_on_another_graph_does_not_make_an_edit_slow():
     for table, slow in zip(doc.tables, (False, True), strict=True):
         changed = put_cells(doc, 0, {table.columns[1].id: Cells.read(["1.5"])})
         assert is_slow(changed, table_variables(changed, before.tables), before) == slow
+
+
+def test_a_new_constant_refits_only_what_names_it():
+    doc = add_project(configured(DATA, "--model=exponential"), configured(FIVE, "--model=p*x^c"))
+    before, changed = analyse(doc), set_constants(doc, [parse_constant("c = 2")])
+    changed = put_result(changed, doc.series[0].id, Result("r", "A*c"))
+    after = analyse(changed, earlier=before)
+    kept = [after.outcome(s.id).solved.fit is before.outcome(s.id).solved.fit for s in doc.series]
+    assert kept == [True, False]
+    assert figures(after) == figures(analyse(changed))
+    assert is_slow(changed, table_variables(changed, before.tables), before)

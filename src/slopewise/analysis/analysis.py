@@ -159,6 +159,8 @@ def _may_have_changed(series: Series, tables: Tables, earlier: Analysis) -> bool
         "stopped"
     ):
         return True
+    if _has_other_constants(series, tables[series.table], earlier.tables[series.table]):
+        return True
     if series.has_runs:
         return any(tables[i] is not earlier.tables.get(i) for i in series.tables)
     return any(
@@ -196,7 +198,7 @@ def _fits(
                     replace(was.fitted, series=run, variables=variables), document.conventions
                 )
             )
-        elif was.fitted.variables is not variables and _reads_its_table(run):
+        elif _has_results_to_renew(was, variables):
             found.append(replace(was, fitted=replace(was.fitted, variables=variables), answers=()))
         else:
             found.append(was)
@@ -217,6 +219,7 @@ def _still_holds(old: Outcome, series: Series, variables: Variables) -> bool:
         asked_alike != series
         or old.why_unsolved == NoFit("stopped")
         or str(old.why_unsolved) == _CIRCLE
+        or _has_other_constants(series, variables, before)
     ):
         return False
     return before.part.is_like(variables.part) and all(
@@ -224,8 +227,16 @@ def _still_holds(old: Outcome, series: Series, variables: Variables) -> bool:
     )
 
 
-def _reads_its_table(series: Series) -> bool:
-    return any(functions_in(result.formula) & SUMMARIES.keys() for result in series.results)
+def _has_other_constants(series: Series, variables: Variables, before: Variables) -> bool:
+    """For its model. Those of its columns make them other columns."""
+    model = series.model.text if isinstance(series.model, models.Custom) else ""
+    return variables.shared.differs_for(before.shared, model)
+
+
+def _has_results_to_renew(old: Outcome, variables: Variables) -> bool:
+    before, results = old.fitted.variables, old.fitted.series.results
+    reads_its_table = any(functions_in(result.formula) & SUMMARIES.keys() for result in results)
+    return before is not variables and (reads_its_table or before.shared != variables.shared)
 
 
 def _in_a_circle(outcome: Outcome, task: Task) -> Outcome:

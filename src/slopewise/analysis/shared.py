@@ -8,6 +8,7 @@ from msgspec import Struct
 from slopewise.analysis.meanings import measured_meaning
 from slopewise.document.constants import constant_reading
 from slopewise.document.document import Constant, Conventions
+from slopewise.maths.formulas.formula import mentions
 from slopewise.maths.formulas.meaning import Meaning
 from slopewise.maths.formulas.propagation import Source, Uncertain
 
@@ -33,3 +34,10 @@ class Shared(Struct, frozen=True, dict=True):
             value, _, unit = constant_reading(constant)
             found[constant.name] = measured_meaning(constant.name, unit, float(value))
         return found
+
+    def differs_for(self, other: "Shared", *formulas: str) -> bool:
+        """Whether any of these might give something else."""
+        if self.conventions != other.conventions:
+            return True
+        changed = {constant.name for constant in {*self.constants} ^ {*other.constants}}
+        return any(mentions(text, [name]) for text in formulas if text for name in changed)

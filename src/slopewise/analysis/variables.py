@@ -1,6 +1,7 @@
 """Every column of a table as numbers with a unit and uncertainties, calculated ones included."""
 
 from collections.abc import Iterator, Mapping
+from functools import partial
 
 import numpy as np
 from msgspec import Struct
@@ -107,10 +108,13 @@ class Variables:
         self.scope.add(variable)
 
     def _unchanged_since(self, earlier: "Variables") -> set[int]:
-        if earlier.shared != self.shared or earlier.table.row_count != self.table.row_count:
+        if earlier.table.row_count != self.table.row_count:
             return set()
         columns = self.table.columns
         touched = {c.name for c in columns if self.given.differs(earlier.given, c.id)}
+        if earlier.shared != self.shared:
+            differs = partial(self.shared.differs_for, earlier.shared)
+            touched.update(c.name for c in columns if differs(c.formula, c.uncertainty))
         if not self.given.has_same_whole(earlier.given):
             touched.update(
                 c.name for c in columns if "where" in (c.formula + c.uncertainty).lower()
