@@ -6,12 +6,17 @@ import sys
 from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
+from threading import Thread
 
 from PySide6.QtCore import QEvent, QStandardPaths, QTimer, QtMsgType, qInstallMessageHandler
 from PySide6.QtGui import QFileOpenEvent
 from PySide6.QtWidgets import QApplication
 
+from slopewise.gui.export.images import load_matplotlib
 from slopewise.gui.window import MainWindow
+
+_SETTLED = 1000
+"""Milliseconds after the start, when what the first export needs is loaded."""
 
 
 class Application(QApplication):
@@ -34,6 +39,7 @@ class Application(QApplication):
         sys.excepthook = self.window.report_error
         self.window.show()
         QTimer.singleShot(0, partial(self.window.opening.begin, files))
+        QTimer.singleShot(_SETTLED, Thread(target=load_matplotlib).start)
         gc.freeze()
         gc.enable()
 

@@ -35,8 +35,6 @@ class HandIn:
         ]
 
     def _report(self) -> None:
-        from slopewise.files.export.report import save_report
-
         if not self._space.current_analysis():
             return
         stem, kind = self._files.stem, str(self._settings.value("export/report", "pdf"))
@@ -51,6 +49,8 @@ class HandIn:
         graphs = {**analysis.graphs, shown.graph.id: replace(shown, graph=self._plot.graph)}
 
         def save(path: Path, progress: Progress) -> None:
+            from slopewise.files.export.report import save_report
+
             titled = replace(spec, title=spec.title or stem)
             save_report(path, analysis, list(graphs.values()), titled, progress)
 

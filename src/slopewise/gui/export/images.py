@@ -1,5 +1,8 @@
 """Export image and Copy image, with the dialog that previews the figure."""
 
+from functools import partial
+from pathlib import Path
+
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QImage, QPixmap
 from PySide6.QtWidgets import (
@@ -12,16 +15,19 @@ from PySide6.QtWidgets import (
     QLabel,
     QLineEdit,
     QSpinBox,
+    QWidget,
 )
 
 from slopewise.document.checks import FIGURE_SIZES, LONGEST_LABEL
 from slopewise.document.graph import FigureSpec, Graph
 from slopewise.files.export.formats import FORMATS
+from slopewise.files.reading.grid import Progress
 from slopewise.gui.plot.plot_view import PlotView
 from slopewise.gui.plot.view_commands import LAYER_NAMES
 from slopewise.gui.project.current_file import CurrentFile
 from slopewise.gui.state.command_ids import Id
 from slopewise.gui.state.commands import Command
+from slopewise.gui.state.worker import with_progress
 from slopewise.gui.state.workspace import Workspace
 from slopewise.gui.widgets.widgets import combo, named, run
 from slopewise.presentation.scene.scene import Scene
@@ -57,13 +63,11 @@ class ImageCommands:
     def copy(self) -> None:
         if self._space.current_analysis():
             graph = self._plot.graph
-            image = _image(self._plot.scene_for(graph), graph.figure)
+            image = _image(self._plot, self._plot.scene_for(graph), graph.figure)
             QApplication.clipboard().setImage(image)
             self._notices.say("The figure is on the clipboard, ready to paste into a report.")
 
     def _export(self) -> None:
-        from slopewise.files.export.figure import save_figure
-
         if not self._space.current_analysis():
             return
         dialog = ExportDialog(self._plot, str(self._settings.value("export/format", "png")))
@@ -77,9 +81,7 @@ class ImageCommands:
         kinds, stem = {kind: FORMATS[kind]} | FORMATS, self._files.graph_stem
         if self._space.current_analysis():
             scene = self._plot.scene_for(graph)
-            self._files.export(
-                "Export image", stem, kinds, lambda path, _: save_figure(path, scene, graph.figure)
-            )
+            self._files.export("Export image", stem, kinds, partial(_save, scene, graph.figure))
 
 
 class ExportDialog(QDialog):
@@ -138,14 +140,28 @@ class ExportDialog(QDialog):
         graph, ratio = self.graph(), self.devicePixelRatioF()
         page = graph.figure
         dpi = 25.4 * ratio * min(_PREVIEW[0] / page.width, _PREVIEW[1] / page.height)
-        image = _image(self._plot.scene_for(graph), replace(page, dpi=int(dpi)))
+        image = _image(self, self._plot.scene_for(graph), replace(page, dpi=int(dpi)))
         if image.height() > (tallest := round(ratio * _PREVIEW[1])):  # it has grown
             image = image.scaledToHeight(tallest, Qt.TransformationMode.SmoothTransformation)
         image.setDevicePixelRatio(ratio)
         self.preview.setPixmap(QPixmap.fromImage(image))
 
 
-def _image(scene: Scene, page: FigureSpec) -> QImage:
-    from slopewise.files.export.figure import render
+def load_matplotlib() -> None:
+    """It takes a quarter of a second, so it is done on other threads only."""
+    import slopewise.files.export.figure  # noqa: F401
 
-    return QImage.fromData(render(scene, page, "png"))
+
+def _image(parent: QWidget, scene: Scene, page: FigureSpec) -> QImage:
+    def draw(_: Progress) -> QImage:
+        from slopewise.files.export.figure import render
+
+        return QImage.fromData(render(scene, page, "png"))
+
+    return with_progress(parent, "Drawing…", draw)
+
+
+def _save(scene: Scene, page: FigureSpec, path: Path, _: Progress) -> None:
+    from slopewise.files.export.figure import save_figure
+
+    save_figure(path, scene, page)

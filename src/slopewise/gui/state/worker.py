@@ -1,6 +1,7 @@
 """Slow work, off the interface thread, with progress and a way to cancel."""
 
 import threading
+import time
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor, wait
 from typing import TypeVar
@@ -14,7 +15,8 @@ from slopewise.gui.state.model import FitModel
 from slopewise.gui.widgets.widgets import plain_label
 
 T = TypeVar("T")
-_PATIENCE = 0.15
+_BLINK, _PATIENCE = 0.04, 0.4
+"""Seconds before the window is kept alive, and before a progress bar appears."""
 
 
 def with_progress(parent: QWidget, label: str, work: Callable[[Progress], T]) -> T:
@@ -30,30 +32,34 @@ def with_progress(parent: QWidget, label: str, work: Callable[[Progress], T]) ->
 
     with ThreadPoolExecutor(1) as pool:
         future = pool.submit(work, progress)
-        if wait([future], _PATIENCE).done:
+        if wait([future], _BLINK).done:
             return future.result()
-        dialog = QProgressDialog(parent, autoClose=False, autoReset=False)
-        dialog.setLabel(plain_label(label))
-        dialog.setWindowTitle("Slopewise")
-        dialog.setMinimumWidth(360)
-        dialog.setWindowModality(Qt.WindowModality.WindowModal)
-        dialog.canceled.connect(cancelled.set)
-        dialog.show()
-        loop, timer = QEventLoop(), QTimer(dialog, interval=30)
-
-        def poll() -> None:
-            if future.done() or cancelled.is_set():
-                loop.quit()
-            else:
-                dialog.setValue(int(99 * done))
-
-        timer.timeout.connect(poll)
+        loop, timer = QEventLoop(), QTimer(interval=10)
+        timer.timeout.connect(loop.quit)
         timer.start()
-        loop.exec()
+        patient_until = time.monotonic() + _PATIENCE
+        while not future.done() and time.monotonic() < patient_until:
+            loop.exec(QEventLoop.ProcessEventsFlag.ExcludeUserInputEvents)  # which wait their turn
+        if not future.done():
+            dialog = _progress_dialog(parent, label)
+            dialog.canceled.connect(cancelled.set)
+            while not (future.done() or cancelled.is_set()):
+                dialog.setValue(int(99 * done))
+                loop.exec()
+            dialog.hide()
+            dialog.deleteLater()
         timer.stop()
-        dialog.hide()
-        dialog.deleteLater()
         return future.result()
+
+
+def _progress_dialog(parent: QWidget, label: str) -> QProgressDialog:
+    dialog = QProgressDialog(parent, autoClose=False, autoReset=False)
+    dialog.setLabel(plain_label(label))
+    dialog.setWindowTitle("Slopewise")
+    dialog.setMinimumWidth(360)
+    dialog.setWindowModality(Qt.WindowModality.WindowModal)
+    dialog.show()
+    return dialog
 
 
 def wait_for_fits(parent: QWidget, model: FitModel) -> bool:
