@@ -9,7 +9,7 @@ from pathlib import Path
 from threading import Thread
 
 from PySide6.QtCore import QEvent, QStandardPaths, QTimer, QtMsgType, qInstallMessageHandler
-from PySide6.QtGui import QFileOpenEvent
+from PySide6.QtGui import QFileOpenEvent, QIcon
 from PySide6.QtWidgets import QApplication
 
 from slopewise.gui.export.images import load_matplotlib
@@ -33,6 +33,7 @@ class Application(QApplication):
         self.setApplicationName("Slopewise")
         self.setDesktopFileName("slopewise")
         self.setStyle("Fusion")
+        QIcon.setThemeSearchPaths([":"])  # a desktop's icons can take 0.2 s to look through
         home = QStandardPaths.writableLocation(QStandardPaths.StandardLocation.AppLocalDataLocation)
         self.window = MainWindow(Path(os.environ.get("SLOPEWISE_HOME") or home))
         sys.setswitchinterval(0.0002)  # or each call from Qt into Python waits 5 ms for a worker

@@ -10,12 +10,13 @@ from PySide6.QtCore import QByteArray, QEvent, QSettings, Qt, QTimer, Signal
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QIcon
 from PySide6.QtWidgets import QMainWindow, QMenu, QTabWidget, QTextEdit, QVBoxLayout, QWidget
 
+from slopewise.document.document import Document
 from slopewise.files.resources import RESOURCES
 from slopewise.gui import menus
 from slopewise.gui.export.copy_commands import CopyCommands
 from slopewise.gui.export.hand_in import HandIn
 from slopewise.gui.export.images import ImageCommands
-from slopewise.gui.fit.conventions import conventions_command
+from slopewise.gui.fit.conventions import conventions_command, usual_conventions
 from slopewise.gui.fit.fit_commands import FitCommands
 from slopewise.gui.fit.range_commands import RangeCommands
 from slopewise.gui.fit.run_commands import RunCommands
@@ -56,7 +57,7 @@ class MainWindow(QMainWindow):
         self.setAcceptDrops(True)
         self.setWindowIcon(QIcon(str(RESOURCES / "icon.png")))
         self.settings = QSettings(str(home / "settings.ini"), QSettings.Format.IniFormat, self)
-        self.model = FitModel(self)
+        self.model = FitModel(self, Document(conventions=usual_conventions(self.settings)))
         self.selection = Selection(self.model)
         self.notices = NoticeBar()
         space = Workspace(self, self.model, self.selection, self.notices, self.settings)

@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 
-import pyqtgraph as pg
 from PySide6.QtCore import QEvent, QPointF, QRectF
 from PySide6.QtGui import QFontInfo, QResizeEvent
 
+from slopewise.gui.plot.quick_import import pg
 from slopewise.gui.plot.scene_item import SceneItem
 from slopewise.gui.widgets.style import is_dark
 from slopewise.gui.widgets.text_runs import measurer

@@ -5,11 +5,11 @@ from functools import lru_cache
 from typing import Any
 
 import numpy as np
-import pyqtgraph as pg
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen, QPixmap, QPolygonF
 from PySide6.QtWidgets import QWidget
 
+from slopewise.gui.plot.quick_import import pg
 from slopewise.gui.widgets.style import is_dark
 from slopewise.gui.widgets.text_runs import paint_runs
 from slopewise.presentation.scene.legend_box import Layer

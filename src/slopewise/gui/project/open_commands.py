@@ -62,7 +62,6 @@ class OpenCommands:
 
     def begin(self, paths: Sequence[Path] = ()) -> None:
         """At start-up: offer back any work that was left unsaved, and open `paths`."""
-        self.new()
         if self._recover() and paths:
             names = ", ".join(disk.shown(path.name) for path in paths)
             offer = {"Open": partial(self.open_all, paths)}

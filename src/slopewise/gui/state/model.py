@@ -36,9 +36,9 @@ class FitModel(QObject):
     refused = Signal(str)
     _finished = Signal()
 
-    def __init__(self, parent: QObject | None = None) -> None:
+    def __init__(self, parent: QObject | None = None, document: Document | None = None) -> None:
         super().__init__(parent)
-        self.document = Document()
+        self.document = document or Document()
         self.analysis = analyse(self.document)
         self.questions: list[OpenQuestion] = []
         self.tables = self.analysis.tables

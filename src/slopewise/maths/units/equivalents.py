@@ -103,5 +103,6 @@ def _candidates() -> list[Unit]:
 
 def _is_same(one: Unit, other: Unit) -> bool:
     """Cycles may be dropped, as in s Hz, but not radians."""
-    dimensions = {base: power for base, power in one.dimensions.items() if base != "cycle"}
-    return dimensions == other.dimensions and math.isclose(one.size, other.size, rel_tol=1e-12)
+    if not math.isclose(one.size, other.size, rel_tol=1e-12):
+        return False
+    return {base: n for base, n in one.dimensions.items() if base != "cycle"} == other.dimensions
