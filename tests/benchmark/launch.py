@@ -1,7 +1,8 @@
-"""From launch until a file's result is painted: launch.py plain|slopewise FILE."""
+"""Print the time at which a file's result has been painted: launch.py plain|slopewise FILE."""
 
 import os
 import sys
+import time
 from pathlib import Path
 
 
@@ -49,6 +50,7 @@ def run_until_painted(widget, is_ready):
     widget.installEventFilter(watcher := Watcher())
     while not watcher.painted:
         QApplication.processEvents()
+    print(time.time(), flush=True)
     os._exit(0)
 
 

@@ -80,8 +80,14 @@ def table(rows, kind="line", seed=0):
 
 def launch():
     script = [sys.executable, str(HERE / "launch.py")]
-    ours, plain = compare([[*script, kind, table(20)] for kind in ("slopewise", "plain")], 15)
-    report("Launch with 20 rows until the result is painted", seconds(ours), seconds(plain), "s")
+
+    def wait(kind):
+        start = time.time()
+        return float(measure([*script, kind, table(20)])[2]) - start
+
+    table(20)
+    ours, plain = np.median([[wait("slopewise"), wait("plain")] for _ in range(21)], axis=0)
+    report("Launch with 20 rows until the result is painted", ours, plain, "s")
 
 
 def edits():

@@ -2,7 +2,6 @@
 
 import errno
 import os
-import secrets
 import shutil
 import stat
 import time
@@ -51,7 +50,7 @@ def write(path: Path, chunks: Iterable[bytes]) -> None:
     target = Path(os.path.realpath(path))
     # With a leading dot, the file would stay hidden on some drives after it is renamed.
     own = f"~slopewise-{zlib.crc32(os.fsencode(target.name)):08x}"
-    draft = target.with_name(f"{own}{secrets.token_hex(4)}.part")
+    draft = target.with_name(f"{own}{os.urandom(4).hex()}.part")
     clear_drafts(target.parent, own)
     try:
         mode = target.stat().st_mode if target.exists() else None

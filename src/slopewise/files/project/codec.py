@@ -1,7 +1,7 @@
 """A document to and from the bytes of a project file."""
 
+import os
 import re
-import secrets
 from collections.abc import Iterator
 
 import msgspec
@@ -31,7 +31,7 @@ def looks_like_project(data: bytes) -> bool:
 
 def encode_project(document: Document) -> Iterator[bytes]:
     """In pieces, so that a long table never exists as Python strings."""
-    mark, columns = secrets.token_hex(), []
+    mark, columns = os.urandom(32).hex(), []
 
     def marked(cells: Cells) -> list[str]:
         if not len(cells):

@@ -7,7 +7,6 @@ from slopewise.files import disk
 from slopewise.files.export.csv_writer import encode_csv
 from slopewise.files.export.formats import REPORT_FORMATS
 from slopewise.files.reading.grid import Progress
-from slopewise.gui.export.report_form import ask_for_report
 from slopewise.gui.plot.plot_view import PlotView
 from slopewise.gui.project.current_file import CurrentFile
 from slopewise.gui.project.file_dialogs import system_dialect
@@ -35,6 +34,8 @@ class HandIn:
         ]
 
     def _report(self) -> None:
+        from slopewise.gui.export.report_form import ask_for_report
+
         if not self._space.current_analysis():
             return
         stem, kind = self._files.stem, str(self._settings.value("export/report", "pdf"))

@@ -17,7 +17,6 @@ from slopewise.document.edits.unknowns import add_unknowns
 from slopewise.document.graph import NO_LIMITS, Limits
 from slopewise.document.series import Comparison, ReadOff, Result
 from slopewise.errors import Problem
-from slopewise.gui.fit.model_form import ModelForm
 from slopewise.gui.fit.range_commands import RangeCommands
 from slopewise.gui.fit.run_commands import RunCommands
 from slopewise.gui.results.result_forms import edit_reading, edit_result
@@ -136,7 +135,7 @@ class FitCommands:
         if isinstance(model, models.Custom) and isinstance(current, models.Custom):
             self._model_options()
         elif isinstance(model, models.Custom | models.Plane):
-            ModelForm(self._space.window, self._model, self._selection.series, model).choose()
+            self._model_options(model)
         elif isinstance(model, models.Histogram):
             self._apply("Choose model", partial(edits.choose_distribution, model=model))
         elif model.text != current.text or current == models.Mean(unasked=True):
@@ -165,9 +164,11 @@ class FitCommands:
         if self._has_fit():
             edit_reading(self._space, old)
 
-    def _model_options(self) -> None:
+    def _model_options(self, model: models.Model | None = None) -> None:
+        from slopewise.gui.fit.model_form import ModelForm
+
         series = self._selection.series
-        ModelForm(self._space.window, self._model, series, series.model).choose()
+        ModelForm(self._space.window, self._model, series, model or series.model).choose()
 
     def _bins(self) -> None:
         series, hint = self._selection.series, "A value on an edge counts in the bin above it."

@@ -15,7 +15,6 @@ from slopewise.files.saving import is_project
 from slopewise.gui.fit.conventions import usual_conventions
 from slopewise.gui.project.current_file import CurrentFile
 from slopewise.gui.project.file_dialogs import choose_to_open
-from slopewise.gui.project.import_dialog import choose_options
 from slopewise.gui.project.opening import Batch, read_asking, read_several
 from slopewise.gui.state.command_ids import Id
 from slopewise.gui.state.commands import Command, StandardKey
@@ -126,6 +125,8 @@ class OpenCommands:
         return None
 
     def reread(self, path: Path | None = None, options: ReadOptions | None = None) -> None:
+        from slopewise.gui.project.import_dialog import choose_options
+
         path = path or self._current.path
         if path and (
             chosen := choose_options(self._window, path, options or self._current.options)

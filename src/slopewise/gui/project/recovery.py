@@ -1,6 +1,6 @@
 """Copies of unsaved work, from which the next start can offer it back after a crash."""
 
-import uuid
+import os
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
@@ -40,7 +40,7 @@ class Recovery(QObject):
     def __init__(self, folder: Path, parent: QObject) -> None:
         super().__init__(parent)
         self._folder = folder
-        self._path = folder / f"{uuid.uuid4().hex}{PROJECT_SUFFIX}"
+        self._path = folder / f"{os.urandom(16).hex()}{PROJECT_SUFFIX}"
         with suppress(OSError):  # the first copy will fail too, and say so
             folder.mkdir(mode=0o700, parents=True, exist_ok=True)
         self._lock = _lock(self._path)

@@ -1,6 +1,7 @@
 """The Working tab: one route at a time, typeset, a moment behind the fit."""
 
 import html
+from collections.abc import Collection
 
 from PySide6.QtCore import QEvent, Qt, QTimer, QUrl
 from PySide6.QtGui import (
@@ -29,7 +30,6 @@ from slopewise.gui.widgets.widgets import named, tool
 from slopewise.presentation.wording.notation import as_html, names_of, of_prose
 from slopewise.presentation.working.markup import as_plain, pieces
 from slopewise.presentation.working.page import Page, Step, TermTable, page_latex, page_text
-from slopewise.presentation.working.pages import pages, propagations
 
 DELAY = 120
 """Milliseconds of quiet after a change, so that typing is never held up."""
@@ -41,6 +41,7 @@ class WorkingView(QWidget):
         self._model, self._selection = model, selection
         self.page = Page("", [])
         self._count = 0
+        self._routes_by_row: Collection[str] = ()
         self.route = named(QComboBox(), "Route", "Which working to show")
         self.route.setSizeAdjustPolicy(
             QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon
@@ -72,10 +73,13 @@ class WorkingView(QWidget):
         selection.changed.connect(self._follow_row)
 
     def refresh(self) -> None:
+        from slopewise.presentation.working.pages import pages, propagations
+
         if self._model.pending:
             return
         rows = self._selection.series_rows.ranges
         found = pages(self._selection.shown, self._selection.shown_index, rows[0][0] if rows else 0)
+        self._routes_by_row = propagations(self._selection.variables, 0)
         if list(found) != [self.route.itemText(i) for i in range(self.route.count())]:
             chosen = self.route.currentText()
             self.route.clear()
@@ -100,7 +104,7 @@ class WorkingView(QWidget):
             self._outdate()
 
     def _follow_row(self) -> None:
-        if self.route.currentText() in propagations(self._selection.variables, 0):
+        if self.route.currentText() in self._routes_by_row:
             self._outdate()
 
     def _outdate(self) -> None:

@@ -15,7 +15,7 @@ from slopewise.gui.state.model import FitModel
 from slopewise.gui.widgets.widgets import plain_label
 
 T = TypeVar("T")
-_BLINK, _PATIENCE = 0.04, 0.4
+_BLINK, _PATIENCE = 0.06, 0.4
 """Seconds before the window is kept alive, and before a progress bar appears."""
 
 
@@ -32,9 +32,9 @@ def with_progress(parent: QWidget, label: str, work: Callable[[Progress], T]) ->
 
     with ThreadPoolExecutor(1) as pool:
         future = pool.submit(work, progress)
-        if wait([future], _BLINK).done:
+        if wait([future], _BLINK if _is_on_screen(parent) else _PATIENCE).done:
             return future.result()
-        loop, timer = QEventLoop(), QTimer(interval=10)
+        loop, timer = QEventLoop(), QTimer(interval=2)
         timer.timeout.connect(loop.quit)
         timer.start()
         patient_until = time.monotonic() + _PATIENCE
@@ -43,6 +43,7 @@ def with_progress(parent: QWidget, label: str, work: Callable[[Progress], T]) ->
         if not future.done():
             dialog = _progress_dialog(parent, label)
             dialog.canceled.connect(cancelled.set)
+            timer.setInterval(30)
             while not (future.done() or cancelled.is_set()):
                 dialog.setValue(int(99 * done))
                 loop.exec()
@@ -50,6 +51,12 @@ def with_progress(parent: QWidget, label: str, work: Callable[[Progress], T]) ->
             dialog.deleteLater()
         timer.stop()
         return future.result()
+
+
+def _is_on_screen(widget: QWidget) -> bool:
+    """At the start it is not, and need not be painted empty first."""
+    window = widget.window().windowHandle()
+    return window is not None and window.isExposed()
 
 
 def _progress_dialog(parent: QWidget, label: str) -> QProgressDialog:

@@ -2,12 +2,15 @@
 
 import math
 from functools import lru_cache
-from statistics import NormalDist
 
 import numpy as np
 
 _MANY = 5000
 """Beyond this many degrees of freedom, a normal approximation is good to five figures."""
+
+
+def normal_below(z: float) -> float:
+    return math.erfc(-z / math.sqrt(2)) / 2
 
 
 def t_tails(t: float, dof: float) -> float:
@@ -42,7 +45,7 @@ def chi_squared_tail(value: float, dof: int) -> float:
         return 1.0
     if dof > _MANY:
         spread = 2 / (9 * dof)
-        return NormalDist().cdf((1 - spread - (value / dof) ** (1 / 3)) / math.sqrt(spread))
+        return normal_below((1 - spread - (value / dof) ** (1 / 3)) / math.sqrt(spread))
     half, first = value / 2, dof % 2 / 2
     powers = first + np.arange(dof // 2)
     gammas = math.lgamma(first + 1) + np.cumsum(np.log(np.where(powers > first, powers, 1)))

@@ -1,13 +1,12 @@
 """Bins for a histogram, and whether values follow a normal or a Poisson distribution."""
 
 import math
-from statistics import NormalDist
 
 import numpy as np
 
 from slopewise.errors import Problem
 from slopewise.maths.arrays import Floats, floats
-from slopewise.maths.fits.distributions import chi_squared_tail
+from slopewise.maths.fits.distributions import chi_squared_tail, normal_below
 
 MOST_BINS = 1000
 FEWEST_TO_TEST = 8
@@ -46,7 +45,7 @@ def normal_chance(values: Floats) -> float | None:
     among_ties = (np.arange(count) - np.repeat(firsts, ties) + 0.5) / np.repeat(ties, ties)
     ordered = ordered + (among_ties - 0.5) * _resolution(ordered)
     scores = (ordered - ordered.mean()) / ordered.std(ddof=1)
-    below = np.clip(floats(list(map(NormalDist().cdf, scores))), 1e-15, 1 - 1e-15)
+    below = np.clip(floats(list(map(normal_below, scores))), 1e-15, 1 - 1e-15)
     terms = np.arange(1, 2 * count, 2) * (np.log(below) + np.log1p(-below[::-1]))
     a = min(100.0, (-count - terms.mean()) * (1 + 0.75 / count + 2.25 / count**2))
     if a >= 0.6:
