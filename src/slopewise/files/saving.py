@@ -16,7 +16,6 @@ from slopewise.document.look import Look
 from slopewise.errors import Problem
 from slopewise.files import disk
 from slopewise.files.export.csv_writer import Dialect, encode_csv, spelled
-from slopewise.files.project.codec import encode_project
 from slopewise.files.reading.grid import Progress, quiet
 from slopewise.files.reading.opened import ReadOptions
 from slopewise.files.reading.reader import open_file, read_bytes
@@ -30,6 +29,8 @@ def is_project(path: Path) -> bool:
 
 
 def save_project(path: Path, document: Document) -> None:
+    from slopewise.files.project.codec import encode_project
+
     disk.write(path, encode_project(document))
 
 

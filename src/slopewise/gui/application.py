@@ -16,7 +16,7 @@ from slopewise.gui.export.images import load_matplotlib
 from slopewise.gui.window import MainWindow
 
 _SETTLED = 1000
-"""Milliseconds after the start, when what the first export needs is loaded."""
+"""Milliseconds after the start."""
 
 
 class Application(QApplication):
@@ -40,11 +40,16 @@ class Application(QApplication):
         sys.excepthook = self.window.report_error
         self.window.show()
         QTimer.singleShot(0, partial(self.window.opening.begin, files))
-        QTimer.singleShot(_SETTLED, Thread(target=load_matplotlib).start)
-        gc.freeze()
-        gc.enable()
+        QTimer.singleShot(_SETTLED, _settle)
+        gc.freeze()  # all that is loaded by now stays
 
     def event(self, event: QEvent) -> bool:
         if isinstance(event, QFileOpenEvent):  # how macOS passes a double-clicked file
             QTimer.singleShot(0, partial(self.window.open, Path(event.file())))
         return super().event(event)
+
+
+def _settle() -> None:
+    """Collect garbage from now on, and load what the first export needs."""
+    gc.enable()
+    Thread(target=load_matplotlib).start()

@@ -166,10 +166,11 @@ class Menus:
         self, widget: QWidget, groups: Entries, aim: Callable[[QWidget, QPoint], None] | None = None
     ) -> None:
         """`aim` selects what was clicked on, before the menu opens."""
-        menu = QMenu(widget)
-        self.fill(menu, groups)
 
         def show(position: QPoint) -> None:
+            menu = QMenu(widget)
+            menu.aboutToHide.connect(menu.deleteLater)
+            self.fill(menu, groups)
             if aim:
                 aim(widget, position)
             surface = widget.viewport() if isinstance(widget, QAbstractScrollArea) else widget

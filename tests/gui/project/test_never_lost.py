@@ -64,7 +64,7 @@ def test_a_recovery_copy_that_fails_says_so(lab, monkeypatch):
         yield b"{"
         raise MemoryError
 
-    monkeypatch.setattr(recovery, "encode_project", exhausted)
+    monkeypatch.setattr(recovery, "save_project", exhausted)
     lab.type("1\t2\n")
     assert not lab.window.files.recovery.flush()
     lab.qtbot.waitUntil(lambda: "No recovery copy" in lab.notice)

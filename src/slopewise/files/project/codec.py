@@ -1,7 +1,6 @@
 """A document to and from the bytes of a project file."""
 
 import os
-import re
 from collections.abc import Iterator
 
 import msgspec
@@ -21,12 +20,6 @@ _PIECE = 20_000
 
 class _Version(msgspec.Struct):
     slopewise: int
-
-
-def looks_like_project(data: bytes) -> bool:
-    """A logger may put a line of JSON above its table, but does not end with one."""
-    start = re.match(rb'(?:\xef\xbb\xbf)?\s*\{\s*"(slopewise")?', data[:100])
-    return bool(start and (start[1] or data[-100:].rstrip().endswith(b"}")))
 
 
 def encode_project(document: Document) -> Iterator[bytes]:

@@ -48,6 +48,12 @@ class FileKind(Enum):
     LOGGER = auto()
 
 
+def looks_like_project(data: bytes) -> bool:
+    """A logger may put a line of JSON above its table, but does not end with one."""
+    start = re.match(rb'(?:\xef\xbb\xbf)?\s*\{\s*"(slopewise")?', data[:100])
+    return bool(start and (start[1] or data[-100:].rstrip().endswith(b"}")))
+
+
 def recognised(data: bytes, suffix: str) -> tuple[FileKind, bytes]:
     """With the bytes to read, which for a zipped logger's file are those inside it."""
     known = [words for start, words in _BY_START.items() if re.match(start, data[:_HEAD])]

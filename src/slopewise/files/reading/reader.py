@@ -10,7 +10,7 @@ from slopewise.document.pairing import find_pairs
 from slopewise.errors import Problem
 from slopewise.files import disk
 from slopewise.files.export.csv_writer import Dialect
-from slopewise.files.project.codec import decode_project, looks_like_project
+from slopewise.files.reading.file_kinds import looks_like_project
 from slopewise.files.reading.grid import Progress, quiet
 from slopewise.files.reading.opened import Opened, ReadOptions
 from slopewise.files.reading.read_region import read_region
@@ -37,6 +37,8 @@ def read_bytes(
 ) -> Opened:
     """A table and its graph are given `name`. Those of a project have their own."""
     if looks_like_project(data):
+        from slopewise.files.project.codec import decode_project
+
         document = decode_project(data)
         return Opened(document, (document.note,) if document.note else ())
     source = Source.of_bytes(data, suffix, options, progress)

@@ -33,7 +33,8 @@ class Canvas(pg.GraphicsView):  # type: ignore[misc]
 
     def show_scene(self, scene: Scene, overlays: Sequence[Panel] = ()) -> None:
         self._shown, self._overlays = scene, overlays
-        self._draw()
+        if self.isVisible():  # or else it is drawn once it has its size
+            self._draw()
 
     def show_overlays(self, overlays: Sequence[Panel]) -> None:
         """Items on top of each panel, which can change without the rest being placed again."""

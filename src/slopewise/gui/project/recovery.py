@@ -13,8 +13,7 @@ from slopewise.document.document import Document
 from slopewise.document.edits import Edit
 from slopewise.errors import Problem
 from slopewise.files import disk
-from slopewise.files.project.codec import encode_project
-from slopewise.files.saving import PROJECT_SUFFIX
+from slopewise.files.saving import PROJECT_SUFFIX, save_project
 
 DELAY = 1500
 """Milliseconds from a change to its copy."""
@@ -103,7 +102,7 @@ class Recovery(QObject):
                 self.discard(self._path)
             else:
                 disk.write(self._path.with_suffix(".name"), [work.name.encode(errors="replace")])
-                disk.write(self._path, encode_project(work.with_draft()))
+                save_project(self._path, work.with_draft())
             self._written, self._working = work, True
         except Exception as error:  # on this thread, nothing else would hear of it
             if self._working:

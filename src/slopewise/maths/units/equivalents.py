@@ -29,9 +29,10 @@ def simplest(unit: Unit, *, keep_ratio: bool = False) -> Unit:
         return unit
     is_ratio = len(unit.powers) == 2 and unit.powers[0][1] * unit.powers[1][1] < 0
     if is_ratio and unit != Unit.parse("kg/s²"):
-        named = _shorter(unit, whole=True)
-        electrical = not keep_ratio and str(named).endswith(("Ω", "F", "H"))
-        return named if named is not None and (electrical or not named) else unit
+        if _is_same(unit, Unit()):
+            return Unit()
+        named = None if keep_ratio else _shorter(unit, whole=True)
+        return named if named and str(named).endswith(("Ω", "F", "H")) else unit
     for count in range(len(unit.powers), 1, -1):
         for group in map(Unit, combinations(unit.powers, count)):
             shorter = _shorter(group, whole=count == len(unit.powers))
