@@ -60,7 +60,7 @@ def test_trying_a_line_of_ones_own(lab, tmp_path):
     lab.expect("Export", tmp_path / "a.svg")
     lab.key("Ctrl+E")
     svg = (tmp_path / "a.svg").read_text("utf-8")
-    assert all(words in svg for words in ("= 14 + 10 + 5", " − 1.0<", ">slope<"))
+    assert all(words in svg for words in ("= 14 + 10 + 5", "− 1.0<", ">slope<"))
     lab.press("Done")
     assert lab.window.result.isVisible()
     assert not lab.window.isWindowModified()

@@ -96,12 +96,14 @@ def test_sorting_keeps_times_on_their_side_of_midnight():
     st.lists(st.datetimes(datetime(1990, 1, 1), datetime(2090, 1, 1)), min_size=1, max_size=4),
     st.data(),
 )
-def test_many_times_are_read_as_each_one_is(moments, data):
+def test_many_cells_are_read_as_each_one_is(moments, data):
     spellings = ["%Y-%m-%d %H:%M:%S", "%d.%m.%y %I:%M:%S.%f %p", "%H:%M", "%d %b %Y", "%M:%S,%f"]
     spellings += ["%Y-%m-%dT%H:%M:%S-03:30", "%H:%M:%S", "%Y/%m/%d %H:%M+0100", "%H:7%w", "%S V"]
+    spellings += ["%S.%feV", "-%d,%f kHz", "%S%%"]
     formats = data.draw(st.lists(st.sampled_from(spellings), min_size=1, max_size=3))
     steps = [timedelta(seconds=4567.891 * step) for step in range(120)]
-    texts = ["t", *((one + step).strftime(f) for one in moments for f in formats for step in steps)]
+    texts = [(one + step).strftime(f) for one in moments for f in formats for step in steps]
+    texts += data.draw(st.sampled_from([[], ["t"], [""]]))
     cells = Cells.read(texts)
     for row, text in enumerate(texts):
         alone = Cells.read([text])

@@ -5,7 +5,7 @@ import sys
 
 import pytest
 
-from slopewise.gui.project import recovery
+from slopewise.files.project import codec
 from support import FIVE, document, numbers, project_bytes
 
 INSTRUMENT = "Instrument 7\ngain,5\n\n" + FIVE
@@ -64,7 +64,7 @@ def test_a_recovery_copy_that_fails_says_so(lab, monkeypatch):
         yield b"{"
         raise MemoryError
 
-    monkeypatch.setattr(recovery, "save_project", exhausted)
+    monkeypatch.setattr(codec, "encode_project", exhausted)
     lab.type("1\t2\n")
     assert not lab.window.files.recovery.flush()
     lab.qtbot.waitUntil(lambda: "No recovery copy" in lab.notice)

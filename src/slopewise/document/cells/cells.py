@@ -51,6 +51,8 @@ class Cells(OwnEquality, frozen=True, dict=True):
         """Parse texts that have no spaces around them."""
         if not thousands and (plain := Cells.if_plain(texts)) is not None:
             return plain
+        if not thousands and len(texts) > _FEW and (alike := _if_in_one_unit(texts)) is not None:
+            return alike
         joined = "".join(texts)
         if not joined.isascii() and _SURROGATE.search(joined):
             texts = [_SURROGATE.sub("\ufffd", text) for text in texts]
@@ -229,6 +231,18 @@ def _plain_numbers(lines: str, count: int) -> Floats:
     values = np.fromiter(listed, float).reshape(count)
     values[np.abs(values) > numbers.LARGEST] = np.nan
     return values
+
+
+def _if_in_one_unit(texts: Sequence[str]) -> Cells | None:
+    """Plain numbers that all have the same ending, as a meter writes them."""
+    ending, suffix = texts[0].lstrip(_PLAIN.decode()), _read(texts[0], "")[2]
+    if not suffix or ending.lstrip(" ") != suffix or not all(t.endswith(ending) for t in texts):
+        return None
+    bare = Cells.if_plain([text.removesuffix(ending) for text in texts])
+    if bare is None or np.isnan(bare.numbers).any():
+        return None
+    codes = np.ones(len(texts), np.int32)
+    return Cells(np.array(texts, _TEXT), bare.numbers, bare.spreads, codes, ("", suffix))
 
 
 def _times_in_bulk(texts: Sequence[str]) -> Iterator[tuple[Indexes, Floats, Indexes, list[str]]]:

@@ -36,7 +36,11 @@ def _belongs(before: str, word: str) -> bool:
 
 def split_aligned(lines: list[str]) -> list[list[str]]:
     """Split at spaces. Where the columns line up, a gap is an empty cell and not a missing one."""
-    lines = [_REMARK.sub("", line) for line in lines] if _REMARK.search("".join(lines)) else lines
+    if not "".join(lines).encode(errors="replace").translate(None, b"0123456789+-.,eE \t"):
+        rows = list(map(str.split, lines))
+        if len(set(map(len, rows))) == 1:  # nothing but numbers, and none is missing
+            return rows
+    lines = [_REMARK.sub("", line) for line in lines]
     rows = [
         [token for token, _, _ in words(line)]
         if re.search(r"[^-+.,\deE\s]", line)
