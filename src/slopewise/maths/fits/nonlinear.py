@@ -44,7 +44,7 @@ class _Linearised(Struct, frozen=True, eq=False):
     @property
     def miss(self) -> float:
         """The root of Σw·r². It is NaN if the model or a derivative has no value somewhere."""
-        return math.hypot(*self.triangle[:, -1])
+        return math.hypot(*self.triangle[:, -1]) if np.isfinite(self.triangle).all() else math.nan
 
     @property
     def to_go(self) -> float:
