@@ -56,7 +56,7 @@ def variables_of(doc):
 
 
 def first_json(analysis):
-    return fit_json(analysis, analysis.series[0], [])
+    return fit_json(analysis, analysis.series[0], [], "file")
 
 
 def change_series(doc, **changes):

@@ -10,7 +10,7 @@ from slopewise import __version__
 _USAGE = """\
 usage: slopewise [FILE ...]     open the window
        slopewise table FILE     print the table as it was read
-       slopewise fit FILE       print the result (see slopewise fit --help)
+       slopewise fit FILE ...   print the result (see slopewise fit --help)
        slopewise --version"""
 
 

@@ -45,6 +45,7 @@ OPTIONS = [
 @example([(0, 0, 0), (1e-150, 1e99, 0), (1, 1, 0)], "line", ["--compare pairwise"])
 @example([(0, 1, 0), (1, 4e-39, 0), (2, 1, 0)], "line", ["--uy 3%"])
 @example([(1, 1e99, 1), (0, 1, 1), (0, 2e-118, 0)], "line", ["--uy 3%", "--ux u"])
+@example([(-3, 1e-89, 1), (1.5e-137, -555, 1)], "power", ["--uy u", "--ux u"])
 @given(
     st.lists(st.tuples(number, number, number.map(abs)), min_size=1, max_size=7),
     st.sampled_from(MODELS),
@@ -59,7 +60,8 @@ def test_nothing_breaks(rows, model, options):
     assert not re.search(r"\b(nan|inf|infinity)\b", " ".join(texts), re.IGNORECASE)
     for outcome in analysis.series:
         if outcome.parameters:
-            assert json.loads(fit_json(analysis, outcome, []))["n"] == len(outcome.fitted.rows)
+            printed = json.loads(fit_json(analysis, outcome, [], "file"))
+            assert printed["n"] == len(outcome.fitted.rows)
     for panel in build_scene(analysis, doc.graphs[0]).panels:
         assert panel.x.low < panel.x.high
         assert panel.y.low < panel.y.high

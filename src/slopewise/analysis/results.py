@@ -42,6 +42,8 @@ class Agreement(Struct, frozen=True):
     distance: float | None
     """In standard uncertainties; None if there are none to count in."""
     agrees: bool
+    is_vague: bool = False
+    """Whether it agrees only because it is too uncertain to disagree with anything."""
 
 
 class Answer(Struct, frozen=True):
@@ -160,4 +162,5 @@ def _compare(answer: Answer, text: str, document: Document) -> Agreement:
     agrees = abs(difference) <= math.hypot(side, coverage(result.dof) * its_own)
     if interval.gap:
         agrees = accepted in interval
-    return Agreement(accepted, percent, distance, agrees)
+    is_vague = not interval.is_bounded or 0 < abs(accepted) < (result.half_width_95 or 0)
+    return Agreement(accepted, percent, distance, agrees, agrees and is_vague)

@@ -31,7 +31,9 @@ def parse_arguments(arguments: list[str]) -> argparse.Namespace:
     parser = _Parser(prog=f"slopewise {command}", allow_abbrev=False)
     parser.set_defaults(command=command)
     add = parser.add_argument
-    add("file", type=Path, help="a text file, a workbook or a .slopewise project")
+    many = "+" if command == "fit" else 1
+    add("files", nargs=many, metavar="FILE", help="a text file, a workbook or a .slopewise project")
+    add("--like", type=Path, metavar="STARTER", help="put the readings into this project")
     add("--sheet", default="", metavar="NAME", help="the sheet of a workbook")
     add("--table", type=int, metavar="N", help="the table with this number in table --list")
     add("--cells", metavar="B3:D20", help="this range of the sheet")
@@ -54,7 +56,7 @@ def parse_arguments(arguments: list[str]) -> argparse.Namespace:
         if joined and joined[-1] in _VALUED and not argument.startswith("--"):
             argument = f"{joined.pop()}={argument}"
         joined.append(argument)
-    return parser.parse_args(joined)
+    return parser.parse_intermixed_args(joined)
 
 
 def _add_what_is_fitted(add: Callable[..., object]) -> None:
@@ -98,4 +100,4 @@ def _add_outputs(add: Callable[..., object]) -> None:
     add("--plot", type=Path, metavar="OUT", help="write the figure as .png, .svg or .pdf")
     add("--report", type=Path, metavar="OUT", help="write the report as .pdf or .docx")
     add("--json", action="store_true", help="print unrounded JSON, one line for each fit")
-    add("--fits", type=Path, metavar="OUT.csv", help="write the table of fits")
+    add("--fits", type=Path, metavar="OUT.csv", help="write a row for each run, or each file")

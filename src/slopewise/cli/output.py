@@ -12,11 +12,12 @@ from slopewise.analysis.distribution import sample_sd
 from slopewise.analysis.fitted import Fitted, Solved
 from slopewise.analysis.outcome import Outcome
 from slopewise.analysis.quantities import Quantity
-from slopewise.analysis.results import Answer
+from slopewise.analysis.results import Agreement, Answer
 from slopewise.analysis.variable import Variable
 from slopewise.document.cells.headings import join_heading
 from slopewise.document.cells.numbers import is_missing, parse
 from slopewise.document.column import Column
+from slopewise.files import disk
 from slopewise.files.export.csv_writer import as_text, lines
 from slopewise.maths.arrays import Floats, round_off
 from slopewise.maths.formulas.formula import mentions
@@ -56,7 +57,9 @@ def _texts(numbers: Floats, rows: slice, column: Column | None) -> list[str]:
     return texts
 
 
-def fit_json(analysis: GraphAnalysis, outcome: Outcome, read_notes: Sequence[str]) -> str:
+def fit_json(
+    analysis: GraphAnalysis, outcome: Outcome, read_notes: Sequence[str], file: str
+) -> str:
     fitted = outcome.fitted
     fit, rule = (
         fitted.fit if isinstance(fitted, Solved) else None,
@@ -81,6 +84,7 @@ def fit_json(analysis: GraphAnalysis, outcome: Outcome, read_notes: Sequence[str
     if outcome is not analysis.series[0]:
         said += pair_lines(analysis)
     answer: dict[str, Any] = {
+        "file": disk.shown(file),
         "n": len(fitted.rows),
         "dof": fit and fit.dof,
         "method": fit and fit.method,
@@ -94,7 +98,9 @@ def fit_json(analysis: GraphAnalysis, outcome: Outcome, read_notes: Sequence[str
         "r_squared": fit and fit.r_squared,
         "chi_squared": fit and fit.chi_squared,
         "results": {
-            a.quantity.name: described(a.quantity) for a in outcome.answers if isinstance(a, Answer)
+            a.quantity.name: described(a.quantity) | _agreement(a.agreement)
+            for a in outcome.answers
+            if isinstance(a, Answer)
         },
         "readings": [
             {"x": one_or_all(r.x), "y": r.y, **spread(r.found)} for r in readings(outcome)
@@ -138,6 +144,13 @@ def fit_json(analysis: GraphAnalysis, outcome: Outcome, read_notes: Sequence[str
                 zip("xy", map(described, pair.crossing), strict=True)
             )
     return json.dumps(answer, ensure_ascii=False, allow_nan=False)
+
+
+def _agreement(agreement: Agreement | None) -> dict[str, Any]:
+    if not agreement:
+        return {}
+    can_tell = agreement.distance is not None and not agreement.is_vague
+    return {"accepted": agreement.accepted, "agrees": bool(agreement.agrees) if can_tell else None}
 
 
 def _group(analysis: GraphAnalysis, fitted: Fitted) -> str | float:

@@ -18,6 +18,7 @@ MOST_SERIES = 12
 """On one graph."""
 MOST_TABS = 200
 LONGEST_LABEL, MOST_NOTES = 400, 20
+LONGEST_INSTRUCTIONS = 10_000
 FIGURE_SIZES = {"width": (80, 400), "height": (60, 400), "dpi": (72, 600)}
 
 
@@ -64,6 +65,13 @@ def check_document(document: Document) -> None:
         _check_graph(document, graph)
     for constant in document.constants:
         constant_reading(constant)
+    check_instructions(document.instructions)
+
+
+def check_instructions(text: str) -> str:
+    if len(text) > LONGEST_INSTRUCTIONS:
+        raise Problem(f"The instructions can have up to {LONGEST_INSTRUCTIONS:,} characters.")
+    return text
 
 
 def check_limits(limits: Limits) -> Limits:

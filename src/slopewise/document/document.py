@@ -113,6 +113,8 @@ class Document(OwnEquality, frozen=True):
     conventions: Conventions = Conventions()
     note: str = ""
     """A sentence or two on where the data come from."""
+    instructions: str = ""
+    """A teacher's, for the window only."""
     report: ReportSpec = ReportSpec()
     retired: Issued = Issued()
     """What had been issued when something was last removed. It does not count in a comparison."""

@@ -97,7 +97,7 @@ def columns_needed(table: Table, ids: Collection[int], *, with_bars: bool = Fals
             found.add(column.id)
             used = mentions(column.formula, columns)
             if with_bars:
-                used |= mentions(_uncertainty_formula(column), columns)
+                used |= mentions(uncertainty_formula(column), columns)
             waiting += [columns[name] for name in used]
     return found
 
@@ -131,7 +131,7 @@ def _uses_in_results(document: Document, vocabulary: list[str]) -> Uses:
 def _uses_in_table(document: Document, table_id: int, names: list[str]) -> Uses:
     for column in document.table(table_id).columns:
         yield f"the formula of {column.name}", mentions(column.formula, names)
-        yield f"the uncertainty of {column.name}", mentions(_uncertainty_formula(column), names)
+        yield f"the uncertainty of {column.name}", mentions(uncertainty_formula(column), names)
 
 
 def _columns_in_results(document: Document, table_id: int, names: list[str]) -> Uses:
@@ -186,7 +186,7 @@ def _refuse_what_follows(before: Document, after: Document) -> None:
             _refuse(iter([(f"the formula of {column.name}", used)]), used - left)
 
 
-def _uncertainty_formula(column: Column) -> str:
+def uncertainty_formula(column: Column) -> str:
     """Its uncertainty, unless that is an amount or √N, in which no name stands for a column."""
     text = column.uncertainty
     return "" if is_counts(text) or numbers.parse(text) else text
@@ -198,7 +198,7 @@ def _in_columns(document: Document, table_id: int, new: Renames) -> Document:
         if column.formula:
             formula = Formula(renamed(column.formula, names, new), column.fit_used)
             column = replace(column, content=formula)
-        if _uncertainty_formula(column):
+        if uncertainty_formula(column):
             column = replace(column, uncertainty=renamed(column.uncertainty, names, new))
         columns.append(replace(column, name=new[column.name]) if column.name in new else column)
     return document.with_table(replace(document.table(table_id), columns=tuple(columns)))

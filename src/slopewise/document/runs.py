@@ -36,7 +36,7 @@ def runs_side_by_side(document: Document, series: Series) -> list[Run]:
     return [
         Run(label, table.id, tuple((column_id, own[i].id) for column_id, own in twins.items()))
         for i, label in enumerate(labels)
-        if ys[i].cells.filled.any()
+        if ys[i].cells.filled.any() or not table.row_count
     ]
 
 
@@ -51,12 +51,14 @@ def runs_in_tables(document: Document, series: Series) -> list[Run]:
             if (place := namesake(table, column.name)) is not None
             and table.columns[place].is_entered
         }
-        if needed <= pairs.keys() and table.row_count:
+        if needed <= pairs.keys() and (table.row_count or not own.row_count):
             runs.append(Run(table.name, table.id, tuple(pairs.items())))
     return runs if len(runs) > 1 and not own.derivation else []
 
 
 def evident_runs(document: Document, series: Series) -> int:
+    if not document.table(series.table).row_count:
+        return 0
     return evident_beside(document, series) or len(runs_in_tables(document, series))
 
 
@@ -165,7 +167,7 @@ def _of_one_kind(table: Table, column: Column) -> list[Column]:
         for other in table.measured
         if other.values.unit == column.values.unit
         and other.name not in bars
-        and not np.isnan(other.values.numbers).all()
+        and not (table.row_count and np.isnan(other.values.numbers).all())
     ]
 
 

@@ -93,11 +93,13 @@ def clear_drafts(folder: Path, at_once: str | None = None) -> None:
                 draft.unlink()
 
 
-def is_same(one: Path, other: Path) -> bool:
-    """Whether writing one would replace the other, which need not exist yet."""
+def identity(path: Path) -> object:
+    """The same for two names if writing one would replace the other, which need not exist yet."""
     with suppress(OSError):
-        return one.samefile(other)
-    return os.path.realpath(one).casefold() == os.path.realpath(other).casefold()
+        status = path.stat()
+        if status.st_ino:  # which some network drives do not give
+            return status.st_dev, status.st_ino
+    return os.path.realpath(path).casefold()
 
 
 def cause_of(error: OSError) -> str:

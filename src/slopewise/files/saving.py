@@ -72,6 +72,7 @@ def lost_in_csv(
         "the report": document.report != ReportSpec(),
         "the conventions": document.conventions != usual,
         "the note": document.note,
+        "the instructions": document.instructions,
     }
     lost = [words for words, present in found.items() if present]
     if len(document.tables) > 1 or any(column.fit_used is not None for column in table.columns):

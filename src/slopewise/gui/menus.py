@@ -91,8 +91,8 @@ _WORDLESS = [Id.NEW, Id.OPEN, Id.SAVE, Id.UNDO, Id.REDO]
 _MENU_BAR: dict[str, Entries] = {
     "&File": [
         [Id.NEW, Id.OPEN, Listing.RECENT, Listing.EXAMPLES],
-        [Id.ADD_FILES, Id.ADD_AS_SERIES, Id.REREAD],
-        [Id.SAVE, Id.SAVE_AS],
+        [Id.ADD_FILES, Id.ADD_AS_SERIES, Id.FILL_IN, Id.REREAD],
+        [Id.SAVE, Id.SAVE_AS, Menu("For a &class", [[Id.INSTRUCTIONS, Id.SAVE_STARTER]])],
         [Id.EXPORT_IMAGE, Id.EXPORT_REPORT, Id.EXPORT_FITTED],
         [Id.QUIT],
     ],

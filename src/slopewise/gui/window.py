@@ -27,6 +27,7 @@ from slopewise.gui.plot.view_commands import ViewCommands
 from slopewise.gui.project.current_file import CurrentFile
 from slopewise.gui.project.listings import list_examples, list_recent
 from slopewise.gui.project.open_commands import OpenCommands
+from slopewise.gui.project.starter_commands import StarterCommands
 from slopewise.gui.project.tabs import Tabs
 from slopewise.gui.results.result_view import ResultView
 from slopewise.gui.results.working_view import WorkingView
@@ -70,8 +71,9 @@ class MainWindow(QMainWindow):
         self.sheet = TablePane(self.table, self.model, self.selection)
         self.tabs = Tabs(space, self.sheet, self.pane, self.typing.finish)
         self.files = CurrentFile(space, home)
-        self.opening = OpenCommands(space, self.files)
-        self.clipboard = ClipboardCommands(space, self.table, self.typing)
+        self.starters = StarterCommands(space, self.files)
+        self.opening = OpenCommands(space, self.files, self.starters)
+        self.clipboard = ClipboardCommands(space, self.table, self.typing, self.starters)
         self.images = ImageCommands(space, self.pane.plot, self.files)
         forms, self._ranges = ColumnForms(space), RangeCommands(space)
         self.heading = HeadingEditing(space, self.table, forms.edit)
@@ -163,6 +165,7 @@ class MainWindow(QMainWindow):
             *self.model.commands(),
             *self.files.commands(),
             *self.opening.commands(),
+            *self.starters.commands(),
             *self.tabs.commands(),
             *self.clipboard.commands(),
             *self._columns.commands(),
@@ -245,6 +248,7 @@ class MainWindow(QMainWindow):
         self.files.stateChanged.connect(self._show_title)
         self.typing.drafted.connect(self.files.keep_draft)
         self.result.exampleChosen.connect(self.open_example)
+        self.result.fileWanted.connect(self.commands[Id.FILL_IN].trigger)
         self.result.offerTaken.connect(self._fitting.take_offer)
         self.result.asked.connect(partial(self.pages.setCurrentWidget, self.result))
         self.pane.model_choice.chosen.connect(self._fitting.choose_model)

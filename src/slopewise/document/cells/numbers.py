@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 from decimal import Decimal
+from functools import lru_cache
 from typing import Literal, NamedTuple
 
 from slopewise.document.cells.times import parse_time
@@ -180,6 +181,7 @@ def _in_sixtieths(text: str) -> Reading | None:
     return None
 
 
+@lru_cache(maxsize=4096)
 def _match(text: str) -> re.Match[str] | None:
     if len(text) > 80:
         return None

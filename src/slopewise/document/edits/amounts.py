@@ -10,14 +10,16 @@ def with_unit_spelled_out(document: Document, column_id: int) -> Document:
     """In a column of cm, 0.1 becomes 0.1 cm: in its uncertainty, in ranges and in read-offs."""
     column = document.column(column_id)
     document = document.with_column(
-        replace(column, uncertainty=_spelled(column.uncertainty, column.unit))
+        replace(column, uncertainty=spelled_with(column.uncertainty, column.unit))
     )
     for series in document.series_from(document.table_of(column_id).id):
         readings = []
         for reading in series.readings:
             given = series.x if reading.given == "x" else (series.y,)
             if given == (column_id,):
-                texts = (_spelled(text.strip(), column.unit) for text in reading.text.split(";"))
+                texts = (
+                    spelled_with(text.strip(), column.unit) for text in reading.text.split(";")
+                )
                 reading = replace(reading, text="; ".join(texts))
             readings.append(reading)
         if series.x_range and series.x_range.column == column_id:
@@ -27,10 +29,12 @@ def with_unit_spelled_out(document: Document, column_id: int) -> Document:
 
 
 def range_in(x_range: XRange, unit: str) -> XRange:
-    return replace(x_range, low=_spelled(x_range.low, unit), high=_spelled(x_range.high, unit))
+    return replace(
+        x_range, low=spelled_with(x_range.low, unit), high=spelled_with(x_range.high, unit)
+    )
 
 
-def _spelled(text: str, unit: str) -> str:
+def spelled_with(text: str, unit: str) -> str:
     """A 0 stays as it is, since it may be the x-intercept's."""
     amount, with_unit = numbers.parse(text), f"{text} {unit}"
     bare = amount and not amount.suffix and text != "0"

@@ -62,7 +62,7 @@ def add_table_of_means(document: Document, series_id: int, *, with_sd: bool = Fa
         by.insert(0, source.split_by)
     derivation, ids = Derivation(series_id, tuple(by)), count(document.next_id + 1)
     groups = source_groups(document, derivation) if by else None
-    if not groups or len(groups.keys) == (groups.codes >= 0).sum():
+    if not groups or 0 < len(groups.keys) == (groups.codes >= 0).sum():
         raise Problem(f"No two rows have the same {document.column(series.x[0]).name}.")
     columns, y = _carried(document, series, derivation, ids), document.column(series.y)
     for x in map(document.column, series.x):
@@ -98,13 +98,14 @@ def _carried(
         return []
     source = document.table(series.table)
     making = derivation.repeats_by or (source.split_by,)
+    readings = {series.y} if groups.keys else references.columns_behind(document, series)
     found = [
         column
         for column in source.columns
         if column.id in making
         or (
             not column.is_calculated
-            and column.id != series.y
+            and column.id not in readings
             and is_alike_within(column, groups).all()
         )
     ]
@@ -134,6 +135,8 @@ def _is_a_setting(column: Column) -> bool:
     if not isinstance(column.content, Supplied) or column.content.kind != "carried":
         return False
     values = column.values.numbers
+    if not len(values):  # in a starter
+        return bool(column.values.unit)
     counts = names_a_counter(column.name) and not column.values.unit
     return not counts and not np.isnan(values).any() and len(set(values.tolist())) > 1
 

@@ -24,6 +24,7 @@ def add_project(document: Document, other: Document) -> Document:
         graphs=document.graphs + other.graphs,
         constants=(*document.constants, *constants),
         note=document.note or other.note,
+        instructions=document.instructions or other.instructions,
         retired=replace(document.issued, id=other.issued.id),
     )
     series = [_keeping_parameters(other, one, merged) for one in other.series]

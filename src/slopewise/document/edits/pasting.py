@@ -20,6 +20,7 @@ from slopewise.document.edits.rows import check_takes_cells, put_cells
 from slopewise.document.edits.series import choose_columns
 from slopewise.document.rows import Rows
 from slopewise.document.series import Run
+from slopewise.document.starters import is_starter
 from slopewise.errors import Problem
 from slopewise.maths.units.unit import Unit
 from slopewise.structs import replace
@@ -87,6 +88,7 @@ def takes_any_table(document: Document, table_id: int, other: Table) -> bool:
     table = document.table(table_id)
     set_up = any(column.formula or column.uncertainty for column in table.columns)
     readers = document.series_reading(table_id)
+    set_up |= not is_unnamed(table) and is_starter(document)
     sources = {other.derivation.series for other in document.tables if other.derivation}
     set_up |= bool(table.derivation) or table.split_by is not None
     set_up |= any(one.has_runs or one.id in sources for one in readers)

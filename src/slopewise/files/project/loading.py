@@ -36,6 +36,7 @@ def loaded(project: stored.Project) -> Document:
         constants=tuple(Constant(c.name, c.text, c.picked) for c in project.constants),
         conventions=_conventions(project.conventions),
         note=project.note,
+        instructions=project.instructions,
         report=_report(project.report),
         retired=Issued(*project.retired),
     )

@@ -27,6 +27,7 @@ def stored_project(document: Document, cells: Callable[[Cells], list[str]]) -> s
         constants=tuple(stored.Constant(c.name, c.text, c.picked) for c in document.constants),
         conventions=_conventions(document.conventions),
         note=document.note,
+        instructions=document.instructions,
         report=_report(document.report),
         retired=(document.retired.id, document.retired.series, document.retired.reading),
     )

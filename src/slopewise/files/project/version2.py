@@ -210,6 +210,7 @@ class Project(Strict, frozen=True):
     constants: tuple[Constant, ...] = ()
     conventions: Conventions = field(default_factory=Conventions)
     note: str = ""
+    instructions: str = ""
     report: Report = field(default_factory=Report)
     retired: tuple[int, int, int] = (0, 0, 0)
     """The highest id, series number and read-off number that are not to be given again."""

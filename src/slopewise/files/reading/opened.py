@@ -31,6 +31,8 @@ class ReadOptions(Struct, frozen=True):
     """A range to take, in place of a table that is found."""
     columns: tuple[str, ...] = ()
     """Names that the table should have."""
+    each_with: tuple[str, ...] = ()
+    """Take every table that has a column of one of these names, if any does."""
 
     @property
     def gives_lines(self) -> bool:

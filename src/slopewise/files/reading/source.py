@@ -114,6 +114,9 @@ class Source:
             names = self._names(options.sheet)
             sheet = self.sheet(names[0]) if len(names) == 1 else self._likeliest("").sheet
             return [Listed(sheet, sheet.region_given(options))]
+        listed = self.tables(options.sheet) if options.each_with else []
+        if having := [one for one in listed if any(map(one.has_column, options.each_with))]:
+            return having
         best = self._likeliest(options.sheet)
         if all(map(best.has_column, options.columns)):
             return [best]

@@ -157,11 +157,11 @@ class FitCommands:
         self._apply("Other lines", partial(edits.toggle_line, line=line))
 
     def _result(self, old: Result | None = None) -> None:
-        if isinstance(self._selection.series.model, models.NoModel) or self._has_fit():
+        if self._space.current_analysis():
             edit_result(self._space, old, self._columns.constants)
 
     def _reading(self, old: ReadOff | None = None) -> None:
-        if self._has_fit():
+        if self._space.current_analysis():
             edit_reading(self._space, old)
 
     def _model_options(self, model: models.Model | None = None) -> None:
@@ -213,17 +213,8 @@ class FitCommands:
         if not sums:
             self._notices.say("Your own line needs a straight-line fit that is not weighted in x.")
 
-    def _has_fit(self) -> bool:
-        if not self._space.current_analysis():
-            return False
-        runs = self._selection.shown.by_series[self._selection.series.id]
-        if not (has_fit := any(outcome.parameters for outcome in runs)):
-            self._notices.say("That needs a fit first.")
-        return has_fit
-
     def _unknowns(self) -> None:
-        if self._has_fit():
-            self._apply("Unknowns", add_unknowns)
+        self._apply("Unknowns", add_unknowns)
 
     def _zoom_to_range(self) -> None:
         """The saved limits, so that the exported figure is zoomed too."""

@@ -8,8 +8,9 @@ from pathlib import Path
 
 from PySide6.QtCore import QObject, Signal
 
-from slopewise.document.document import Conventions
+from slopewise.document.document import Conventions, Document
 from slopewise.document.edits import Edit
+from slopewise.document.starters import has_begun, is_starter
 from slopewise.errors import Problem
 from slopewise.files import disk
 from slopewise.files.export.csv_writer import Dialect
@@ -54,6 +55,7 @@ class CurrentFile(QObject):
         self.name = "Untitled"
         self._file = Opened(self._model.document)
         """What is known of the file at `path`, with the document as it stands there."""
+        self._opened_a_starter = False
         self._complete = True
         """Whether that file holds all of that document."""
         self._tried: tuple[object, list[str]] | None = None
@@ -111,6 +113,7 @@ class CurrentFile(QObject):
         """Put this in place of the open work."""
         self._model.replace(opened.document)
         self._tried = None
+        self._opened_a_starter = is_starter(opened.document) and not has_begun(opened.document)
         self.path, self.name, self._file, self._complete = path, disk.shown(name), opened, saved
         self._changed()
 
@@ -119,6 +122,8 @@ class CurrentFile(QObject):
         other_tables = [table.id for table in self._model.document.tables] != files_own
         if self.path and other_tables and not is_project(self.path):
             return self.save_as(project=True)  # not another table's readings over this file's
+        if self._is_a_filled_starter:  # which others may need as it is
+            return self.save_as(project=True)
         if self.path is None or not (is_project(self.path) or self._file.dialect):
             return self.save_as()
         return self._save_to(self.path)
@@ -130,6 +135,8 @@ class CurrentFile(QObject):
             return False
         partly_read = self.path is not None and not self._file.dialect
         stem = f"{self.stem} table" if partly_read and not project else self.stem
+        if self._is_a_filled_starter:
+            stem = f"{stem.removesuffix(' starter')} results"
         kinds = _PROJECT | _CSV if project else _CSV | _PROJECT
         path = choose_to_save(self._window, self._settings, "Save as", stem, kinds)
         return path is not None and self._save_to(path)
@@ -160,6 +167,12 @@ class CurrentFile(QObject):
         recent = [path, *(other for other in self.recent if other != path)][:8]
         self._settings.setValue("recent", "\n".join(map(str, recent)))
         self._settings.setValue("folder", str(path.parent))
+
+    @property
+    def _is_a_filled_starter(self) -> bool:
+        """It was opened waiting for readings, and now has some more."""
+        was, now = self._file.document, self._model.document
+        return self._opened_a_starter and _cells_filled(now) > _cells_filled(was)
 
     @property
     def _dialect(self) -> Dialect:
@@ -204,6 +217,7 @@ class CurrentFile(QObject):
             return written is _Outcome.ELSEWHERE and self.save_as()
         self.path, self.name, self._complete = path, disk.shown(path.name), not lost
         self._file = Opened(document, dialect=dialect, stamp=disk.stamp(path))
+        self._opened_a_starter = False
         self._notices.say(f"Saved the values only. Not saved: {', '.join(lost)}." if lost else "")
         self.remember(path)
         self._changed()
@@ -224,7 +238,7 @@ class CurrentFile(QObject):
 
     def _danger(self, path: Path, *, is_export: bool) -> str:
         name, is_table = disk.shown(path.name), path.suffix.lower()[1:] in TABLE_SUFFIXES
-        if self.path and path.exists() and disk.is_same(path, self.path):
+        if self.path and path.exists() and disk.identity(path) == disk.identity(self.path):
             if disk.stamp(path) != self._file.stamp:
                 return f"{name} has been changed by another program since you opened it."
             if is_export and self._file.dialect:
@@ -240,3 +254,7 @@ class CurrentFile(QObject):
     def _changed(self) -> None:
         self.keep_draft(self._draft)
         self.stateChanged.emit()
+
+
+def _cells_filled(document: Document) -> int:
+    return sum(int(column.cells.filled.sum()) for column in document.columns if column.is_entered)

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from slopewise.document.document import Document
 from slopewise.document.edits.merging import add_as_series, add_project
+from slopewise.document.starters import is_starter
 from slopewise.errors import Problem
 from slopewise.files import disk
 from slopewise.files.reading.opened import Opened, ReadOptions
@@ -16,6 +17,7 @@ from slopewise.gui.fit.conventions import usual_conventions
 from slopewise.gui.project.current_file import CurrentFile
 from slopewise.gui.project.file_dialogs import choose_to_open
 from slopewise.gui.project.opening import Batch, read_asking, read_several
+from slopewise.gui.project.starter_commands import StarterCommands
 from slopewise.gui.state.command_ids import Id
 from slopewise.gui.state.commands import Command, StandardKey
 from slopewise.gui.state.workspace import Workspace
@@ -25,7 +27,8 @@ from slopewise.structs import replace
 
 
 class OpenCommands:
-    def __init__(self, space: Workspace, current: CurrentFile) -> None:
+    def __init__(self, space: Workspace, current: CurrentFile, starters: StarterCommands) -> None:
+        self._starters = starters
         self._window, self._model, self._selection = space.window, space.model, space.selection
         self._notices, self._settings, self._current = space.notices, space.settings, current
 
@@ -80,7 +83,12 @@ class OpenCommands:
         self.open_all(choose_to_open(self._window, self._settings))
 
     def open_all(self, paths: Sequence[Path]) -> None:
-        """Several files become one new project, with a table for each."""
+        """Several files become one new project, with a table for each. A starter takes them in."""
+        for_a_starter = (
+            paths and is_starter(self._model.document) and not any(map(is_project, paths))
+        )
+        if for_a_starter and self._starters.fill_from(paths, or_else="Open it on its own"):
+            return
         if len(paths) == 1:
             self.open(paths[0])
         elif paths:

@@ -48,13 +48,18 @@ class Batch(Struct, frozen=True):
     """Of those that are projects."""
 
 
-def read_several(parent: QWidget, paths: Sequence[Path]) -> Batch:
-    """In the order of their names, with run 2 before run 10. One that fails stops no other."""
+def in_order(paths: Sequence[Path]) -> list[Path]:
+    """Of their names, with run 2 before run 10."""
     collator = QCollator(QLocale(QLocale.Language.English))
     collator.setNumericMode(True)
+    return sorted(paths, key=lambda path: collator.sortKey(path.name))
+
+
+def read_several(parent: QWidget, paths: Sequence[Path]) -> Batch:
+    """One that fails stops no other."""
     documents, failures, conventions = [], [], []
     files_by_note: dict[str, list[str]] = {}
-    for path in sorted(paths, key=lambda path: collator.sortKey(path.name)):
+    for path in in_order(paths):
         opened = read_asking(parent, path, ReadOptions())
         if isinstance(opened, Opened):
             documents.append(opened.document)

@@ -10,6 +10,7 @@ from slopewise.analysis.analysis import analyse
 from slopewise.analysis.outcome import Outcome
 from slopewise.document import references
 from slopewise.document.cells.headings import split_bracketed_unit
+from slopewise.document.cells.numbers import typed_reading
 from slopewise.document.document import Document
 from slopewise.document.edits import results
 from slopewise.document.edits.constants import add_physical
@@ -22,6 +23,7 @@ from slopewise.gui.state.workspace import Workspace
 from slopewise.gui.widgets.form import Form
 from slopewise.gui.widgets.formula_field import FormulaField
 from slopewise.gui.widgets.widgets import caption
+from slopewise.maths.formulas import formula
 from slopewise.maths.formulas.doubt import Doubt
 from slopewise.maths.formulas.formula import mentions_summed_up, spell
 from slopewise.presentation.wording.quantities import describe_physical
@@ -31,6 +33,7 @@ from slopewise.presentation.wording.text_line import as_text
 from slopewise.structs import replace
 
 _MOST_LISTED = 30
+_WAITING = "It will be worked out once there is a fit."
 
 
 def edit_result(space: Workspace, old: Result | None, constants: Callable[[QWidget], None]) -> None:
@@ -73,7 +76,11 @@ def edit_result(space: Workspace, old: Result | None, constants: Callable[[QWidg
         return results.put_result(document, series.id, new, old.name)
 
     def preview(document: Document) -> str:
-        answer = _outcome(model, document, series).answers[at]
+        if (outcome := _outcome(model, document, series)) is None:
+            known = list(dict.fromkeys([*completions(), *document.names(series.table)]))
+            formula.parse(document.find_series(series.id).results[at].formula, known)
+            return _WAITING + describe_physical(document, model.document)
+        answer = outcome.answers[at]
         if isinstance(answer, Doubt):
             name = document.find_series(series.id).results[at].name
             return f"{question_text(answer, name)} You will be asked next."
@@ -126,6 +133,11 @@ def edit_reading(space: Workspace, old: ReadOff | None) -> None:
 
     def preview(document: Document) -> str:
         lines, outcome = [], _outcome(model, document, series)
+        if outcome is None:
+            for asked in document.find_series(series.id).readings:
+                for text in filter(str.strip, asked.text.split(";")):
+                    typed_reading(text)
+            return _WAITING
         for asked, found in zip(outcome.fitted.series.readings, outcome.readings, strict=True):
             if asked in series.readings and asked != old:
                 continue
@@ -145,6 +157,9 @@ def edit_reading(space: Workspace, old: ReadOff | None) -> None:
 def _usable(model: FitModel, series: Series) -> list[str]:
     """Less slope_1, while there is no other series to tell it from."""
     names = list(model.analysis.result_names(series.id))
+    if not model.analysis.outcome(series.id).parameters:
+        own = references.own_names(model.document, series)
+        names = list(dict.fromkeys([*own, "s", *references.result_vocabulary(model.document)]))
     if len(model.document.series) > 1 or series.has_runs:
         return names
     parameters = references.parameters(model.document, series)
@@ -164,9 +179,7 @@ def _explained(document: Document, names: list[str]) -> str:
     return ", ".join(listed[:_MOST_LISTED]) + (" and more" if listed[_MOST_LISTED:] else "")
 
 
-def _outcome(model: FitModel, document: Document, series: Series) -> Outcome:
+def _outcome(model: FitModel, document: Document, series: Series) -> Outcome | None:
+    """None while there is no fit."""
     runs = analyse(document, earlier=model.analysis).runs[series.id]
-    outcome = next((one for one in runs if not one.why_unsolved), runs[0])
-    if outcome.why_unsolved:
-        raise Problem("There is no fit to work from.")
-    return outcome
+    return next((one for one in runs if not one.why_unsolved), None)

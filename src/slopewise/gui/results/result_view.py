@@ -11,14 +11,16 @@ from PySide6.QtWidgets import QFrame, QTextBrowser
 
 from slopewise.analysis.analysis import GraphAnalysis
 from slopewise.analysis.questions import Choice, OpenQuestion
+from slopewise.document.starters import is_starter, names_wanted, waiting_tables
 from slopewise.files.resources import example_name, examples
 from slopewise.gui.results.result_page import ResultPage, is_folded
 from slopewise.gui.state.model import FitModel
 from slopewise.gui.state.selection import Selection
-from slopewise.gui.widgets.style import MARGIN, is_dark, muted
+from slopewise.gui.widgets.style import GAP, MARGIN, TIGHT, is_dark, muted
 from slopewise.presentation.scene.scene import BLUE, Ink
 from slopewise.presentation.wording.comparisons import pair_lines
-from slopewise.presentation.wording.notation import names_of
+from slopewise.presentation.wording.notation import as_html, names_of, of_prose
+from slopewise.presentation.wording.notes import listed
 from slopewise.presentation.wording.offers import standing_offers
 from slopewise.presentation.wording.questions import (
     choice_values,
@@ -27,6 +29,7 @@ from slopewise.presentation.wording.questions import (
     question_text,
 )
 from slopewise.presentation.wording.result import series_lines, to_quote
+from slopewise.presentation.wording.runs import questions_asked
 from slopewise.presentation.wording.text_line import Offer, TextLine, localised_lines
 
 _ASKING = Ink("#fdf1d6", "#473c20")
@@ -42,6 +45,7 @@ class ResultView(QTextBrowser):
     exampleChosen = Signal(object)
     offerTaken = Signal(int, object)
     """The id of a series, and the Offer."""
+    fileWanted = Signal()
     widthChanged = Signal()
     asked = Signal()
     """There is a question that was not there before."""
@@ -57,6 +61,7 @@ class ResultView(QTextBrowser):
         self._model, self._selection = model, selection
         self._questions: set[str] = set()
         self.width_needed = 0
+        self._shows_instructions = True
         self._open_group = 0
         """Of the examples."""
         self._links: list[Callable[[], object]] = []
@@ -90,10 +95,14 @@ class ResultView(QTextBrowser):
             for question in self._model.questions
             if question.concerns(analysis) or question.subject.table not in plotted
         ]
-        if any(variables.table.row_count for variables in analysis.tables.values()):
-            self._show("".join(map(self._question, questions)) + self._result(analysis))
+        asking, document = "".join(map(self._question, questions)), self._model.document
+        has_points = any(len(outcome.fitted.rows) for outcome in analysis.series)
+        if not has_points and is_starter(document):
+            self._show(asking + self._instructions() + self._to_come(analysis))
+        elif any(variables.table.row_count for variables in analysis.tables.values()):
+            self._show(asking + self._result(analysis) + self._instructions())
         else:
-            self.setHtml(self._welcome())
+            self._show(asking + self._welcome())
         texts = {question_text(question.doubt, question.name) for question in questions}
         if texts - self._questions:
             self.asked.emit()
@@ -110,8 +119,7 @@ class ResultView(QTextBrowser):
         self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAsNeeded)
 
     def _result(self, analysis: GraphAnalysis) -> str:
-        page = ResultPage(names_of(analysis.document), self.font().pointSizeF(), muted(self).name())
-        parts = []
+        page, parts = self._page(analysis), []
         for series_id, runs in analysis.by_series.items():
             lines = series_lines(analysis, series_id, details=self.is_unfolded)
             after = partial(self._after_line, series_id)
@@ -131,6 +139,39 @@ class ResultView(QTextBrowser):
                 parts.append(page.lines(folded, after) if self.is_unfolded else "")
         compared = page.lines(pair_lines(analysis), lambda _: "")
         return "".join([compared, *parts] if len(analysis.by_series) > 1 else [*parts, compared])
+
+    def _instructions(self) -> str:
+        if not (text := self._model.document.instructions):
+            return ""
+        title = self._link(
+            f"{'▾' if self._shows_instructions else '▸'} Instructions", self._fold_instructions
+        )
+        lines = text.splitlines() if self._shows_instructions else []
+        names = names_of(self._model.document)
+        body = (
+            f'<p style="margin:0 0 {TIGHT}px 0">{as_html(of_prose(line, names))}</p>'
+            for line in lines
+        )
+        return f'<p style="margin:{GAP}px 0"><b>{title}</b></p>{"".join(body)}'
+
+    def _fold_instructions(self) -> None:
+        self._shows_instructions = not self._shows_instructions
+        self._follow()
+
+    def _to_come(self, analysis: GraphAnalysis) -> str:
+        """What a starter waits for, and what it will work out."""
+        document, page = analysis.document, self._page(analysis)
+        wanted = listed(list(dict.fromkeys(names_wanted(document, waiting_tables(document)))))
+        link = self._link("open a data file…", self.fileWanted.emit)
+        parts = [f"<p>Type or paste your readings of {html.escape(wanted)}, or {link}</p>"]
+        for series in document.series_on(analysis.graph.id):
+            offers = [self._offer(series.id, one) for one in standing_offers(analysis, series.id)]
+            after = partial(self._after_line, series.id)
+            parts.append(page.series(list(questions_asked(series)), [], after, offers))
+        return "".join(parts)
+
+    def _page(self, analysis: GraphAnalysis) -> ResultPage:
+        return ResultPage(names_of(analysis.document), self.font().pointSizeF(), muted(self).name())
 
     def _fold(self) -> None:
         self.is_unfolded = not self.is_unfolded

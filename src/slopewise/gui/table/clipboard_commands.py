@@ -13,12 +13,14 @@ from slopewise.document.edits.placing import Block
 from slopewise.document.edits.rows import clear_cells
 from slopewise.document.pairing import find_pairs
 from slopewise.document.rows import Rows
+from slopewise.document.starters import is_starter
 from slopewise.errors import Problem, Question
 from slopewise.files.export.csv_writer import heading
 from slopewise.files.reading.clipboard import block_text, read_block
 from slopewise.files.reading.opened import Opened, ReadOptions, pairing_notes
 from slopewise.files.reading.reader import read_pasted
 from slopewise.gui.project.file_dialogs import system_dialect
+from slopewise.gui.project.starter_commands import StarterCommands
 from slopewise.gui.state.command_ids import Id
 from slopewise.gui.state.commands import Command, StandardKey
 from slopewise.gui.state.worker import with_progress
@@ -32,8 +34,10 @@ _MOST_CHOICES = 5
 
 
 class ClipboardCommands:
-    def __init__(self, space: Workspace, view: TableView, typing: Typing) -> None:
-        self._view, self._typing = view, typing
+    def __init__(
+        self, space: Workspace, view: TableView, typing: Typing, starters: StarterCommands
+    ) -> None:
+        self._view, self._typing, self._starters = view, typing, starters
         self._model, self._selection, self._notices = space.model, space.selection, space.notices
         self._copied: tuple[str, Block] | None = None
 
@@ -141,6 +145,9 @@ class ClipboardCommands:
                 " ".join(opened.notes),
                 pairing_offers(self._model, find_pairs(self._selection.table.columns)),
             )
+            return
+        if headed and is_starter(self._model.document) and other.columns[1].cells.filled.any():
+            self._notices.say(" ".join(self._starters.take(opened, "the pasted table") or ()))
             return
         columns = [c for c in other.columns if c.heading is not Heading.NOT_FROM_A_FILE]
         headings = [join_heading(column.name, column.unit) for column in columns] if headed else []

@@ -4,6 +4,7 @@ import math
 import re
 from collections.abc import Collection, Mapping
 from difflib import get_close_matches
+from functools import lru_cache
 from typing import NamedTuple
 
 from slopewise.errors import Problem
@@ -153,6 +154,11 @@ def renamed_within(text: str, names: Collection[str], function: str, old: str, n
 
 
 def _tokens(text: str, names: Collection[str]) -> list[_Token]:
+    return list(_tokens_once(text, frozenset(names)))
+
+
+@lru_cache(maxsize=512)
+def _tokens_once(text: str, names: frozenset[str]) -> list[_Token]:
     spaced = sorted((n for n in names if n in text and _BARE.fullmatch(n)), key=len, reverse=True)
     tokens: list[_Token] = []
     at = 0

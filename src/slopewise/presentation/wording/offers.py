@@ -63,7 +63,7 @@ def _for_the_view(analysis: GraphAnalysis, series: Series) -> Iterator[Offer]:
 
 def _for_the_fit(outcome: Outcome) -> list[Offer]:
     offers, fitted, model = [], outcome.fitted, outcome.fitted.series.model
-    if not outcome.why_unsolved:
+    if not outcome.why_unsolved or fitted.series.results or not fitted.variables.table.row_count:
         offers.append(Offer("+ Calculate", Deed.RESULT))
     if outcome.parameters and not fitted.is_level:
         offers.append(Offer("+ Read off", Deed.READ_OFF))

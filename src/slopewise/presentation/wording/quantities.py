@@ -5,6 +5,7 @@ import math
 from slopewise.analysis.analysis import GraphAnalysis
 from slopewise.analysis.fitted import Fitted
 from slopewise.analysis.quantities import Quantity
+from slopewise.analysis.results import Agreement
 from slopewise.document.cells import numbers
 from slopewise.document.constants import PHYSICAL
 from slopewise.document.document import Constant, Document, Rule
@@ -106,3 +107,12 @@ def describe_physical(document: Document, before: Document) -> str:
 def describe_constant(constant: Constant) -> str:
     words = PHYSICAL.get(constant.name, ("constant",))[0]
     return f"{constant.name} is the {words}, {constant.text}."
+
+
+def verdict(agreement: Agreement) -> str:
+    """Between a result's name and the accepted value."""
+    if agreement.distance is None:
+        return "has no uncertainty by which to judge it against"
+    if agreement.is_vague:
+        return "is too uncertain to test against"
+    return "agrees with" if agreement.agrees else "does not agree with"

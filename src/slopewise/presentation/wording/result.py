@@ -38,6 +38,7 @@ from slopewise.presentation.wording.quantities import (
     interval_text,
     quantity_text,
     series_name,
+    verdict,
 )
 from slopewise.presentation.wording.questions import unknown_unit
 from slopewise.presentation.wording.rounding import (
@@ -48,7 +49,7 @@ from slopewise.presentation.wording.rounding import (
     with_unit,
 )
 from slopewise.presentation.wording.row_notes import row_notes
-from slopewise.presentation.wording.runs import runs_lines
+from slopewise.presentation.wording.runs import questions_asked, runs_lines
 from slopewise.presentation.wording.text_line import Deed, Offer, TextLine, advice, localised_lines
 from slopewise.presentation.wording.unknowns import unknown_lines
 
@@ -191,6 +192,7 @@ def fit_lines(
             offer = Offer(f"Mean and histogram of {lone.name}", Deed.LONE_COLUMN)
         yield advice("note", why_no_fit(fitted))._replace(offer=offer)
         yield from row_notes(fitted)
+        yield from questions_asked(fitted.series)
         return
     if isinstance(fitted, Plotted):
         yield from _asked(outcome, rule)
@@ -278,7 +280,7 @@ def _agreement(found: Quantity, agreement: Agreement) -> TextLine:
     if agreement.distance is None:
         return TextLine(
             "note",
-            f"{found.name} has no uncertainty by which to judge it against {accepted}"
+            f"{found.name} {verdict(agreement)} {accepted}"
             + "".join(f": it is {gap}" for gap in gaps)
             + ".",
         )
@@ -286,14 +288,12 @@ def _agreement(found: Quantity, agreement: Agreement) -> TextLine:
         gaps.append(f"{'inside' if agreement.agrees else 'outside'} its 95% interval")
     else:
         gaps.append(f"{number(round(agreement.distance, 1), 3)} uncertainties away")
-    verdict = "agrees with" if agreement.agrees else "does not agree with"
-    unbounded = found.interval and not found.interval.is_bounded
-    if agreement.agrees and (unbounded or 0 < abs(agreement.accepted) < (found.half_width_95 or 0)):
-        verdict = "is too uncertain to test against"
     power = (
         math.log10(abs(found.value / agreement.accepted)) if found.value * agreement.accepted else 0
     )
-    line = TextLine("note", f"{found.name} {verdict} {accepted}: it is {' and '.join(gaps)}.")
+    line = TextLine(
+        "note", f"{found.name} {verdict(agreement)} {accepted}: it is {' and '.join(gaps)}."
+    )
     if not agreement.agrees and abs(power) > 1.5 and abs(power - round(power)) < 0.06:
         factor = number(10 ** abs(round(power)))
         return line.advising(f"That is a factor of about {factor}: check the units.")

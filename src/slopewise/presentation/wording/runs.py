@@ -18,7 +18,7 @@ from slopewise.presentation.scene.axes import axis_label
 from slopewise.presentation.wording.data_table import heading_text
 from slopewise.presentation.wording.equations import equation
 from slopewise.presentation.wording.notes import fit_notes, listed, why_no_fit, worse_than_the_mean
-from slopewise.presentation.wording.quantities import bare_text, quantity_text, range_text
+from slopewise.presentation.wording.quantities import bare_text, quantity_text, range_text, verdict
 from slopewise.presentation.wording.rounding import counted, near_one, number
 from slopewise.presentation.wording.row_notes import row_notes
 from slopewise.presentation.wording.text_line import Deed, Offer, TextLine, advice, table_line
@@ -48,17 +48,21 @@ def runs_lines(analysis: GraphAnalysis, series: Series) -> Iterator[TextLine]:
     columns += _statistics(series, runs)
     yield table_line(heading for heading, _ in columns)
     yield from map(table_line, zip(*(cells for _, cells in columns), strict=True))
-    for result in series.results:
-        yield TextLine(
-            "method", f"{result.name} = {result.formula}", offer=Offer("Edit", Deed.RESULT, result)
-        )
-    for asked in series.readings:
-        text = f"Read off at {asked.given} = {asked.text}."
-        yield TextLine("method", text, offer=Offer("Edit", Deed.READ_OFF, asked))
+    yield from questions_asked(series)
     if unknowns := analysis.unknowns.get(series.id):
         yield from unknown_lines(unknowns, runs[0].fitted, document.conventions)
     yield from _unlabelled(analysis, series)
     yield from run_remarks(analysis, series)
+
+
+def questions_asked(series: Series) -> Iterator[TextLine]:
+    """Its results and read-offs, with no answers."""
+    for result in series.results:
+        offer = Offer("Edit", Deed.RESULT, result)
+        yield TextLine("method", f"{result.name} = {result.formula}", offer=offer)
+    for asked in series.readings:
+        text = f"Read off at {asked.given} = {asked.text}."
+        yield TextLine("method", text, offer=Offer("Edit", Deed.READ_OFF, asked))
 
 
 def runs_headline(analysis: GraphAnalysis, series: Series) -> str:
@@ -151,8 +155,7 @@ def _about_one(outcome: Outcome, series: Series, unknowns_listed: bool) -> Itera
         if isinstance(answer, Problem):
             yield TextLine("note", f"{result.name} cannot be calculated.").advising(str(answer))
         elif answer.agreement:
-            verdict = "agrees" if answer.agreement.agrees else "does not agree"
-            yield TextLine("note", f"{result.name} {verdict} with {result.accepted}.")
+            yield TextLine("note", f"{result.name} {verdict(answer.agreement)} {result.accepted}.")
     if any(
         isinstance(found, list) and any(one.extrapolated for one in found)
         for found in outcome.readings

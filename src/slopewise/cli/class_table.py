@@ -1,0 +1,117 @@
+"""One CSV row for each student's file, with each result and whether it agrees."""
+
+import argparse
+from collections import Counter
+from collections.abc import Iterator, Sequence
+
+from slopewise.analysis.analysis import Analysis, GraphAnalysis
+from slopewise.analysis.fitted import Unsolved
+from slopewise.analysis.outcome import Outcome
+from slopewise.analysis.quantities import Quantity
+from slopewise.analysis.results import Agreement, Answer
+from slopewise.cli.edits import chosen_graph
+from slopewise.document import models, references
+from slopewise.document.cells.headings import join_heading
+from slopewise.document.document import Document
+from slopewise.document.edits.following import fitted_names
+from slopewise.errors import Problem
+from slopewise.files import disk
+from slopewise.files.export.csv_writer import as_text, lines
+from slopewise.presentation.wording.notes import why_no_fit
+from slopewise.presentation.wording.result import fit_lines
+from slopewise.presentation.wording.row_notes import row_notes
+from slopewise.presentation.wording.text_line import for_a_report
+
+Row = dict[str, str]
+
+
+class ClassTable:
+    def __init__(self, options: argparse.Namespace) -> None:
+        self._options = options
+        self._rows: list[Row] = []
+
+    def add_failure(self, file: str, message: str) -> None:
+        self._rows.append({"file": disk.shown(file), "problem": message})
+
+    def add(self, file: str, analysis: Analysis, notes: Sequence[str]) -> None:
+        """Of every graph, or of the one that was asked for. Runs get a row each, unless the
+        project draws conclusions from them."""
+        graphs = list(analysis.graphs.values())
+        if self._options.graph:
+            graphs = [analysis.graphs[chosen_graph(analysis.document, self._options).id]]
+        every = [(graph, outcome) for graph in graphs for outcome in graph.series]
+        alone = [(g, one) for g, one in every if not one.fitted.part.key and _has_figures(one)]
+        by_run: dict[str, list[tuple[GraphAnalysis, Outcome]]] = {}
+        for graph, outcome in alone or every:
+            by_run.setdefault(outcome.fitted.part.label, []).append((graph, outcome))
+        problems = [str(problem) for graph in graphs for problem in graph.problems()]
+        problems += [why_no_fit(o.fitted) for _, o in alone if isinstance(o.fitted, Unsolved)]
+        for run, fits in by_run.items():
+            row = {"file": disk.shown(file)} | ({"run": run} if run else {})
+            said = [line for graph, one in fits for line in fit_lines(graph, one, details=False)]
+            warnings = [line.text for line in for_a_report(said) if line.kind == "look"]
+            warnings += [
+                line.text for _, one in fits for line in for_a_report(row_notes(one.fitted))
+            ]
+            words = {"problem": problems, "notes": [*notes, *warnings]}
+            row |= _figures(fits) | {key: " ".join(dict.fromkeys(v)) for key, v in words.items()}
+            self._rows.append(row)
+
+    def text(self) -> str:
+        last = ["problem", "notes"]
+        names = [*dict.fromkeys(n for row in self._rows for n in row if n not in last), *last]
+        rows = [names, *([row.get(name, "") for name in names] for row in self._rows)]
+        return lines([list(map(as_text, row)) for row in rows], ",")
+
+
+def _has_figures(outcome: Outcome) -> bool:
+    series = outcome.fitted.series
+    return bool(series.results) or not isinstance(series.model, models.NoModel)
+
+
+def _figures(fits: Sequence[tuple[GraphAnalysis, Outcome]]) -> Row:
+    """A name that several series have takes the number of each, as slope_2 does in a formula."""
+    names = Counter(name for graph, one in fits for name in _names(graph.document, one))
+    row = {}
+    for graph, outcome in fits:
+        suffix = references.suffixes(outcome.fitted.series)[-1]
+        row["n" + suffix if len(fits) > 1 else "n"] = str(len(outcome.fitted.rows))
+        for name, quantity, agreement in _quantities(graph, outcome):
+            name += suffix if names[name] > 1 else ""
+            spread = quantity.quoted_uncertainty
+            row[join_heading(name, quantity.unit)] = repr(quantity.value)
+            row[join_heading(f"u({name})", quantity.unit)] = "" if spread is None else repr(spread)
+            if agreement:
+                row[f"{name} agrees"] = _verdict(agreement)
+    return row
+
+
+def _names(document: Document, outcome: Outcome) -> list[str]:
+    return fitted_names(document, document.find_series(outcome.fitted.id))
+
+
+def _quantities(
+    graph: GraphAnalysis, outcome: Outcome
+) -> Iterator[tuple[str, Quantity, Agreement | None]]:
+    answers = [answer for answer in outcome.answers if isinstance(answer, Answer)]
+    yield from ((answer.quantity.name, answer.quantity, answer.agreement) for answer in answers)
+    hidden = {answer.quantity.name for answer in answers}
+    yield from ((one.name, one, None) for one in outcome.parameters if one.name not in hidden)
+    for asked, found in zip(outcome.fitted.series.readings, outcome.readings, strict=False):
+        if not isinstance(found, Problem) and len(found) == 1:
+            yield references.reading_names(asked)[-1], found[0].found, None
+    unknowns = None if outcome.fitted.part.key else graph.unknowns.get(outcome.fitted.id)
+    samples = unknowns.samples if unknowns else []
+    for sample in samples:
+        if known := [value for value in sample.values if value]:
+            is_twin = sum(other.name == sample.name for other in samples) > 1
+            where = f"{sample.name}, row {sample.rows[0] + 1}" if is_twin else sample.name
+            yield f"{known[-1].name} of {where}", known[-1], None
+
+
+def _verdict(agreement: Agreement) -> str:
+    if agreement.distance is None:
+        return "no uncertainty"
+    if agreement.is_vague:
+        return "too uncertain"
+    return "yes" if agreement.agrees else "no"

@@ -1,0 +1,125 @@
+"""Making a starter for a class, and filling one in."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from PySide6.QtWidgets import QPlainTextEdit
+
+from slopewise.document.document import Document, Table
+from slopewise.document.edits.starters import (
+    Unmatched,
+    emptied,
+    fill,
+    set_instructions,
+    without_readings,
+)
+from slopewise.document.starters import names_wanted, waiting_tables
+from slopewise.errors import Problem
+from slopewise.files.reading.opened import Opened, ReadOptions
+from slopewise.files.saving import save_project
+from slopewise.gui.project.current_file import CurrentFile
+from slopewise.gui.project.file_dialogs import choose_to_open
+from slopewise.gui.project.opening import in_order, read_asking
+from slopewise.gui.state.command_ids import Id
+from slopewise.gui.state.commands import Command
+from slopewise.gui.state.workspace import Workspace
+from slopewise.gui.widgets.form import Form
+from slopewise.gui.widgets.widgets import ask
+from slopewise.presentation.wording.notes import listed
+
+_MOST_CHOICES = 5
+
+
+class StarterCommands:
+    def __init__(self, space: Workspace, current: CurrentFile) -> None:
+        self._window, self._model, self._selection = space.window, space.model, space.selection
+        self._notices, self._settings, self._current = space.notices, space.settings, current
+
+    def commands(self) -> list[Command]:
+        return [
+            Command(Id.FILL_IN, "F&ill in the readings from a file…", self._choose_files),
+            Command(Id.INSTRUCTIONS, "&Instructions…", self._edit_instructions),
+            Command(Id.SAVE_STARTER, "&Save a copy with no readings…", self._save_starter),
+        ]
+
+    def fill_from(self, paths: Sequence[Path], *, or_else: str = "") -> bool:
+        """Each into the next table that waits for its columns. False if the student would
+        rather do as `or_else` says."""
+        paths = in_order(paths)
+        notes: list[str] = []
+        for done, path in enumerate(paths):
+            if done and not waiting_tables(self._model.document):
+                notes.append(f"No table was left for {listed([one.name for one in paths[done:]])}.")
+                break
+            try:
+                said = self._take_file(path, "" if done else or_else)
+            except Problem as problem:
+                self._notices.warn(" ".join([*notes, f"{path.name} was not filled in. {problem}"]))
+                return True
+            if said is None:
+                return False
+            notes += said
+        self._notices.say(" ".join(notes))
+        return True
+
+    def _take_file(self, path: Path, or_else: str) -> list[str] | None:
+        opened = read_asking(
+            self._window, path, ReadOptions(each_with=names_wanted(*self._waiting()))
+        )
+        if isinstance(opened, Problem):
+            raise opened
+        return self.take(opened, path.name, or_else) if opened else []
+
+    def take(self, opened: Opened, name: str, or_else: str = "") -> list[str] | None:
+        """What there is to say about it, after asking for any column that has another name."""
+        document, tables = self._waiting()
+        chosen: dict[str, str] = {}
+        while True:
+            try:
+                filled = fill(document, tables, opened.document, chosen)
+                break
+            except Unmatched as unmatched:
+                choices = {f"={one}": one[:30] for one in unmatched.spare[:_MOST_CHOICES]}
+                if not choices and not or_else:
+                    raise
+                text = f"No column of {name} is called {unmatched.name}. Which one holds it?"
+                answer = ask(self._window, text, choices | ({"apart": or_else} if or_else else {}))
+                if not answer.startswith("="):
+                    return None if answer else []
+                chosen[unmatched.name] = answer[1:]
+        self._model.apply("Fill in", lambda _: filled.document)
+        return [f"Filled in from {name}, by name.", *opened.reading_notes, *filled.notes]
+
+    def _waiting(self) -> tuple[Document, list[Table]]:
+        """The table in view first. If none waits, new readings take the place of its old ones."""
+        document, table = self._model.document, self._selection.table
+        while table.derivation:
+            table = document.table(document.find_series(table.derivation.series).table)
+        if not waiting_tables(document):
+            document = emptied(document, table.id)
+        return document, sorted(waiting_tables(document), key=lambda one: one.id != table.id)
+
+    def _choose_files(self) -> None:
+        if paths := choose_to_open(self._window, self._settings, "Fill in the readings"):
+            self.fill_from(paths)
+
+    def _edit_instructions(self) -> None:
+        old = self._model.document
+        form = Form(
+            self._window, self._model, "Instructions", "They stand beside the result.", lines=1
+        )
+        text = form.add("&Instructions", QPlainTextEdit(old.instructions, tabChangesFocus=True))
+        text.setMinimumHeight(14 * text.fontMetrics().lineSpacing())
+        note = form.text(
+            "&Note in the report", old.note, "optional, such as where the data come from"
+        )
+        form.edit("Instructions", lambda d: set_instructions(d, text.toPlainText(), note.text()))
+
+    def _save_starter(self) -> None:
+        starter = without_readings(self._model.document)
+        self._current.export(
+            "Save a starter",
+            f"{self._current.stem} starter",
+            {"slopewise": "Slopewise project"},
+            lambda path, _: save_project(path, starter),
+        )
