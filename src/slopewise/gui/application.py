@@ -20,12 +20,12 @@ _SETTLED = 1000
 
 
 class Application(QApplication):
-    def __init__(self, files: Sequence[Path], give_up: Callable[[], None]) -> None:
-        """`give_up` is called if Qt cannot open a window, after which it would abort."""
+    def __init__(self, files: Sequence[Path], give_up: Callable[[str], None]) -> None:
+        """`give_up` is given the reason if Qt cannot open a window, after which it would abort."""
 
-        def watch(kind: QtMsgType, _context: object, _message: str) -> None:
+        def watch(kind: QtMsgType, _context: object, message: str) -> None:
             if kind == QtMsgType.QtFatalMsg:
-                give_up()
+                give_up(message)
 
         qInstallMessageHandler(watch)
         super().__init__(sys.argv[:1])

@@ -6,8 +6,8 @@ import os
 import sys
 from pathlib import Path
 
-_LIBRARIES = (
-    "slopewise: Qt cannot open a window. Check that a desktop is running; on Debian or Ubuntu, "
+_ON_LINUX = (
+    "Check that a desktop is running; on Debian or Ubuntu, "
     "install its libraries with: sudo apt install libegl1 libgl1 libglib2.0-0 libdbus-1-3 "
     "libfontconfig1 fonts-dejavu-core libxkbcommon0 libxkbcommon-x11-0 libxcb-cursor0 "
     "libxcb-icccm4 libxcb-image0 libxcb-keysyms1 libxcb-randr0 libxcb-render-util0 "
@@ -20,11 +20,11 @@ _NO_DISPLAY = (
 
 
 def load_qt() -> int:
-    """An exit status: 1, after saying what to install, if Qt does not load."""
+    """An exit status: 1, after saying why, if Qt does not load."""
     try:
         importlib.import_module("PySide6.QtWidgets")
     except ImportError as error:
-        print(f"{_LIBRARIES} ({error})", file=sys.stderr)
+        _say_why(str(error))
         return 1
     # PySide's hook for `__feature__`, which is not used, reads the source of every later module.
     builtins.__import__ = getattr(builtins, "__orig_import__", builtins.__import__)
@@ -43,6 +43,11 @@ def start(files: list[str]) -> int:
     return Application([Path(file) for file in files], _give_up).exec()
 
 
-def _give_up() -> None:
-    print(_LIBRARIES, file=sys.stderr, flush=True)
+def _say_why(reason: str) -> None:
+    advice = _ON_LINUX if sys.platform == "linux" else ""
+    print(f"slopewise: Qt cannot open a window ({reason}). {advice}", file=sys.stderr, flush=True)
+
+
+def _give_up(reason: str) -> None:
+    _say_why(reason.partition(".")[0])
     os._exit(1)
