@@ -18,6 +18,9 @@ def prepare() -> None:
     """Before anything else is loaded."""
     gc.disable()  # it would only scan the same modules over and over; the window turns it back on
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # waking more takes longer than a fit
+    if getattr(sys, "frozen", False):  # in the built app, or matplotlib lists all fonts at each run
+        caches = os.environ.get("LOCALAPPDATA") or Path.home() / ".cache"
+        os.environ["MPLCONFIGDIR"] = str(Path(caches, "slopewise", "fonts"))
 
 
 def main() -> int:
