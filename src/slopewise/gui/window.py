@@ -1,5 +1,6 @@
 """The main window: it puts the views together around one model."""
 
+import sys
 import traceback
 from collections.abc import Callable
 from functools import partial
@@ -7,7 +8,7 @@ from pathlib import Path
 from types import TracebackType
 
 from PySide6.QtCore import QByteArray, QEvent, QSettings, Qt, QTimer, Signal
-from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QIcon
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QIcon, QKeySequence, QShortcut
 from PySide6.QtWidgets import QMainWindow, QMenu, QTabWidget, QTextEdit, QVBoxLayout, QWidget
 
 from slopewise.document.document import Document
@@ -84,6 +85,9 @@ class MainWindow(QMainWindow):
         self._lay_out()
         self.commands = Actions(self, self._all_commands(space), self.typing.finish)
         self._place_commands()
+        if sys.platform == "darwin":  # where each program has to offer ⌘M and ⌘W itself
+            QShortcut(QKeySequence("Ctrl+M"), self, self.showMinimized)
+            QShortcut(QKeySequence("Ctrl+W"), self, self.close)
         self._connect()
         self._show_title()
         self._show_pages()

@@ -17,9 +17,7 @@ from slopewise.files.export.fonts import drawing
 from slopewise.files.export.formats import FORMATS
 from slopewise.files.export.painter import PIXELS_AN_INCH, Painter
 from slopewise.presentation.scene.layout import PIXELS_A_MILLIMETRE, Layout, lay_out
-from slopewise.presentation.scene.scene import (
-    Scene,
-)
+from slopewise.presentation.scene.scene import Scene
 from slopewise.presentation.wording.notation import characters
 from slopewise.presentation.working.typeset import Measure
 

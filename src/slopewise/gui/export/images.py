@@ -3,7 +3,7 @@
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import Qt, QTimer
+from PySide6.QtCore import QMimeData, Qt, QTimer
 from PySide6.QtGui import QImage, QPixmap
 from PySide6.QtWidgets import (
     QApplication,
@@ -35,6 +35,8 @@ from slopewise.structs import replace
 
 _SIZES = {"width": ("&Width", " mm"), "height": ("&Height", " mm"), "dpi": ("Re&solution", " dpi")}
 _PREVIEW = 620, 450
+_WINDOWS_PNG = 'application/x-qt-windows-mime;value="PNG"'
+"""Qt offers this for transparent images only, whose other formats then lose their dpi."""
 
 
 class ImageCommands:
@@ -63,8 +65,11 @@ class ImageCommands:
     def copy(self) -> None:
         if self._space.current_analysis():
             graph = self._plot.graph
-            image = _image(self._plot, self._plot.scene_for(graph), graph.figure)
-            QApplication.clipboard().setImage(image)
+            png, image = _drawn(self._plot, self._plot.scene_for(graph), graph.figure)
+            data = QMimeData()
+            data.setImageData(image)
+            data.setData(_WINDOWS_PNG, png)
+            QApplication.clipboard().setMimeData(data)
             self._notices.say("The figure is on the clipboard, ready to paste into a report.")
 
     def _export(self) -> None:
@@ -140,7 +145,7 @@ class ExportDialog(QDialog):
         graph, ratio = self.graph(), self.devicePixelRatioF()
         page = graph.figure
         dpi = 25.4 * ratio * min(_PREVIEW[0] / page.width, _PREVIEW[1] / page.height)
-        image = _image(self, self._plot.scene_for(graph), replace(page, dpi=int(dpi)))
+        _, image = _drawn(self, self._plot.scene_for(graph), replace(page, dpi=int(dpi)))
         if image.height() > (tallest := round(ratio * _PREVIEW[1])):  # it has grown
             image = image.scaledToHeight(tallest, Qt.TransformationMode.SmoothTransformation)
         image.setDevicePixelRatio(ratio)
@@ -152,11 +157,14 @@ def load_matplotlib() -> None:
     import slopewise.files.export.figure  # noqa: F401
 
 
-def _image(parent: QWidget, scene: Scene, page: FigureSpec) -> QImage:
-    def draw(_: Progress) -> QImage:
+def _drawn(parent: QWidget, scene: Scene, page: FigureSpec) -> tuple[bytes, QImage]:
+    """The figure as a PNG file, and as an image."""
+
+    def draw(_: Progress) -> tuple[bytes, QImage]:
         from slopewise.files.export.figure import render
 
-        return QImage.fromData(render(scene, page, "png"))
+        png = render(scene, page, "png")
+        return png, QImage.fromData(png)
 
     return with_progress(parent, "Drawing…", draw)
 

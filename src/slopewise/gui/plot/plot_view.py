@@ -1,11 +1,12 @@
 """The live plot: it follows the model, and zooms, pans, points and selects."""
 
+import math
 from collections.abc import Callable
 from functools import partial
 
 import numpy as np
-from PySide6.QtCore import QPoint, QPointF, QRectF, Qt, Signal
-from PySide6.QtGui import QKeyEvent, QMouseEvent, QWheelEvent
+from PySide6.QtCore import QEvent, QPoint, QPointF, QRectF, Qt, Signal
+from PySide6.QtGui import QKeyEvent, QMouseEvent, QNativeGestureEvent, QWheelEvent
 from PySide6.QtWidgets import QToolTip
 
 from slopewise.analysis.fitted import Fitted
@@ -33,6 +34,7 @@ _ARROWS: dict[int, tuple[int, int]] = {
     Qt.Key.Key_Up: (0, 1),
     Qt.Key.Key_Down: (0, -1),
 }
+_PINCH = Qt.NativeGestureType.ZoomNativeGesture
 _SHIFT = Qt.KeyboardModifier.ShiftModifier
 
 
@@ -90,9 +92,8 @@ class PlotView(Canvas):
         if subject != self._subject:
             self._subject, self.zoom = subject, None
         self.picture = shown = self.scene_for(self.graph)
-        if (
-            self.zoom and self.laid_out and graph.lettering.legend == "auto"
-        ):  # or it would jump about
+        if self.zoom and self.laid_out and graph.lettering.legend == "auto":
+            # The legend stays where it was, or it would jump about.
             shown = replace(shown, legend_place=self.laid_out.legend_place)
         self.show_scene(greyed(shown) if self._model.pending else shown, self._highlights())
         self.redrawn.emit()
@@ -124,8 +125,17 @@ class PlotView(Canvas):
         return min(near)[1:] if near and not self._model.pending else None
 
     def wheelEvent(self, event: QWheelEvent) -> None:
-        across, up = self._share(event.position())
-        self.zoom_by(1.002 ** event.angleDelta().y(), (across, up if 0 <= up <= 1 else 0.5))
+        self._zoom_at(event.position(), 1.002 ** event.angleDelta().y())
+
+    def viewportEvent(self, event: QEvent) -> bool:
+        if isinstance(event, QNativeGestureEvent) and event.gestureType() == _PINCH:
+            self._zoom_at(event.position(), math.exp(event.value()))
+            return True
+        return bool(super().viewportEvent(event))
+
+    def _zoom_at(self, position: QPointF, factor: float) -> None:
+        across, up = self._share(position)
+        self.zoom_by(factor, (across, up if 0 <= up <= 1 else 0.5))
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         self._pressed = self._latest = position = event.position()

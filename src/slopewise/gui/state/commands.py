@@ -1,5 +1,6 @@
 """Commands as data, and the Qt actions that are made of them."""
 
+import sys
 from collections.abc import Callable, Iterable
 from functools import partial
 
@@ -10,6 +11,13 @@ from PySide6.QtGui import QAction, QKeySequence
 from slopewise.gui.state.command_ids import Id
 
 StandardKey = QKeySequence.StandardKey
+
+# There Qt's Ctrl is ⌘, and its Meta is Control. ⌘M and ⌘Tab belong to the system.
+_ON_A_MAC: dict[StandardKey | str, str] = {
+    "Ctrl+M": "Meta+M",
+    "Ctrl+Tab": "Meta+Tab",
+    "Ctrl+Del": "Ctrl+Backspace",
+}
 
 
 class Command(Struct, frozen=True):
@@ -54,7 +62,8 @@ class Actions(QObject):
         action = QAction(command.text, self, checkable=command.checked is not None)
         action.setIconText(command.text.replace("&", "").rstrip("…"))
         keys: dict[str, QKeySequence] = {}  # one that is listed twice would never fire
-        for shortcut in command.shortcuts:
+        for usual in command.shortcuts:
+            shortcut = _ON_A_MAC.get(usual, usual) if sys.platform == "darwin" else usual
             bound = (
                 QKeySequence.keyBindings(shortcut)
                 if isinstance(shortcut, StandardKey)

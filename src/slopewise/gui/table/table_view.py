@@ -1,5 +1,7 @@
 """The table on screen: moving about and typing, as in a spreadsheet."""
 
+import sys
+
 from PySide6.QtCore import (
     QEvent,
     QItemSelection,
@@ -11,7 +13,14 @@ from PySide6.QtCore import (
     Qt,
     Signal,
 )
-from PySide6.QtGui import QKeyEvent, QKeySequence, QPainter, QPaintEvent, QResizeEvent
+from PySide6.QtGui import (
+    QInputMethodEvent,
+    QKeyEvent,
+    QKeySequence,
+    QPainter,
+    QPaintEvent,
+    QResizeEvent,
+)
 from PySide6.QtWidgets import (
     QAbstractItemDelegate,
     QApplication,
@@ -31,7 +40,7 @@ from slopewise.gui.table.table_model import Index, TableModel
 from slopewise.gui.widgets.style import GAP
 from slopewise.gui.widgets.widgets import named
 
-_Key = Qt.Key
+_Key, _Trigger = Qt.Key, QTableView.EditTrigger
 _ENTER, _TAB = (_Key.Key_Return, _Key.Key_Enter), (_Key.Key_Tab, _Key.Key_Backtab)
 
 
@@ -117,7 +126,7 @@ class TableView(QTableView):
         """Take what is being typed, before a command acts on the document."""
         self.committing.emit()
         editor = self.indexWidget(self.currentIndex())
-        if editor is not None and self.state() == QTableView.State.EditingState:
+        if editor is not None and self._is_editing:
             self.commitData(editor)
             self.closeEditor(editor, QAbstractItemDelegate.EndEditHint.NoHint)
 
@@ -197,11 +206,28 @@ class TableView(QTableView):
             next_row, position = divmod(max(0, next(typeable, place + step)), width)
             self.go_to(next_row, position)
             self._run_start = start if next_row == row else None
-        else:
-            editing = self.state() == QTableView.State.EditingState
-            self.typing_over = self.typing_over if editing else event.key() != _Key.Key_F2
+        elif self._is_editing:
             super().keyPressEvent(event)
-            self.typing_over &= self.state() == QTableView.State.EditingState
+        elif event.key() == _Key.Key_F2:  # which Qt ignores on a Mac
+            self.typing_over = False
+            self.edit(self.currentIndex(), _Trigger.EditKeyPressed, event)
+        elif _is_typed_with_alt(event):
+            self.typing_over = self.edit(self.currentIndex(), _Trigger.AnyKeyPressed, event)
+        else:
+            super().keyPressEvent(event)
+            self.typing_over = self._is_editing
+
+    def inputMethodEvent(self, event: QInputMethodEvent) -> None:
+        """Qt opens the editor for a dead key or an input method, and would lose the character."""
+        was_editing = self._is_editing
+        super().inputMethodEvent(event)
+        if not was_editing and (editor := self.indexWidget(self.currentIndex())):
+            self.typing_over = True
+            QApplication.sendEvent(editor, event)
+
+    @property
+    def _is_editing(self) -> bool:
+        return self.state() == QTableView.State.EditingState
 
     def share_draft(self, text: str) -> None:
         index = self.currentIndex()
@@ -215,10 +241,9 @@ class TableView(QTableView):
 
     def _moved(self, now: QModelIndex, before: QModelIndex) -> None:
         self._run_start = None
-        if now.column() != before.column() and 0 <= now.column() < len(
-            self._selection.table.columns
-        ):
-            self._selection.point_at(self._selection.table.columns[now.column()].id)
+        columns = self._selection.table.columns
+        if now.column() != before.column() and 0 <= now.column() < len(columns):
+            self._selection.point_at(columns[now.column()].id)
 
     def _start_over(self) -> None:
         self._fit_columns()
@@ -294,6 +319,15 @@ def _width_for(text: float) -> int:
 
 def _tab(event: QKeyEvent) -> bool:
     return event.key() in _TAB and not event.modifiers() & Qt.KeyboardModifier.ControlModifier
+
+
+def _is_typed_with_alt(event: QKeyEvent) -> bool:
+    """Such as µ: with AltGr, which arrives as Ctrl and Alt, or with a Mac's Option key."""
+    held = event.modifiers()
+    with_alt = Qt.KeyboardModifier.AltModifier in held
+    with_ctrl = Qt.KeyboardModifier.ControlModifier in held
+    is_text = bool(event.text()) and event.text().isprintable()
+    return is_text and with_alt and (with_ctrl or sys.platform == "darwin")
 
 
 class _Delegate(QStyledItemDelegate):
