@@ -72,5 +72,9 @@ if sys.platform == "darwin":
         name="Slopewise.app",
         icon=icon,
         version=__version__,
-        info_plist={"CFBundleDocumentTypes": [projects | {"CFBundleTypeRole": "Editor"}]},
+        bundle_identifier="org.slopewise.Slopewise",
+        info_plist={
+            "CFBundleDocumentTypes": [projects | {"CFBundleTypeRole": "Editor"}],
+            "LSMinimumSystemVersion": "13.0",
+        },
     )

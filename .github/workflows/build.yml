@@ -14,9 +14,18 @@ jobs:
       fail-fast: false
       matrix:
         include:
-          - { os: ubuntu-22.04, app: slopewise, command: slopewise/slopewise }
-          - { os: windows-latest, app: slopewise, command: slopewise/slopewise-cli.exe }
-          - { os: macos-latest, app: Slopewise.app, command: Slopewise.app/Contents/MacOS/slopewise }
+          - os: ubuntu-22.04
+            command: slopewise/slopewise
+            download: Slopewise-Linux.tar.gz
+          - os: windows-latest
+            command: slopewise/slopewise-cli.exe
+            download: Slopewise-Setup.exe
+          - os: macos-15
+            command: Slopewise.app/Contents/MacOS/slopewise
+            download: Slopewise-Apple-silicon.dmg
+          - os: macos-15-intel
+            command: Slopewise.app/Contents/MacOS/slopewise
+            download: Slopewise-Intel.dmg
     runs-on: ${{ matrix.os }}
     defaults:
       run:
@@ -32,6 +41,12 @@ jobs:
       - name: Test
         if: runner.os != 'Linux'
         run: python packaging/run.py --tests -q
+      - name: Take the numpy that also runs on macOS 13
+        if: runner.os == 'macOS'
+        run: |
+          .venv/bin/pip download --only-binary :all: --platform "macosx_13_0_$(uname -m)" \
+            -c packaging/pins.txt -d build/older numpy
+          .venv/bin/pip install --force-reinstall build/older/numpy*.whl
       - name: Build
         run: python packaging/run.py --build
       - name: Fit and export with the built app
@@ -39,10 +54,19 @@ jobs:
           lab="resources/examples/3 Labs with one graph (simulated)/05 Half-life.slopewise"
           "dist/${{ matrix.command }}" fit "$lab" --plot build/lab.png --report build/lab.pdf
           "dist/${{ matrix.command }}" fit "$lab" --working --report build/lab.docx
-      # An archive keeps the links and permissions that an artifact would lose.
-      - name: Pack
-        run: tar -czf "slopewise-${{ runner.os }}.tar.gz" -C dist "${{ matrix.app }}"
+      - name: Pack an archive
+        if: runner.os == 'Linux'
+        run: tar -czf "dist/${{ matrix.download }}" -C dist slopewise
+      - name: Pack an installer
+        if: runner.os == 'Windows'
+        run: |
+          choco install nsis --yes --no-progress
+          "/c/Program Files (x86)/NSIS/makensis.exe" 'packaging\windows\installer.nsi'
+      - name: Pack a disk image
+        if: runner.os == 'macOS'
+        run: sh packaging/macos/disk_image.sh "dist/${{ matrix.download }}"
       - uses: actions/upload-artifact@v4
         with:
-          name: slopewise-${{ runner.os }}
-          path: slopewise-${{ runner.os }}.tar.gz
+          name: ${{ matrix.download }}
+          path: dist/${{ matrix.download }}
+          if-no-files-found: error
