@@ -56,10 +56,8 @@ def _for_formula(
     document: Document, table_id: int, formula: Formula, outcomes: Outcomes, key: str
 ) -> FromFits:
     assert formula.series is not None
-    series, wanted = (
-        document.find_series(formula.series),
-        references.fit_names_used(document, table_id, formula),
-    )
+    series = document.find_series(formula.series)
+    wanted = references.fit_names_used(document, table_id, formula)
     own = _own(series, outcomes.get(series.id, ()), key if series.table == table_id else "")
     names = (
         names_for_results(document, series, outcomes)

@@ -39,7 +39,8 @@ def find_marks(tree: Tree, points: Points, scope: ResultScope) -> Marks:
             base = np.zeros(2) if node.function == "area" else ys[[-1, 0]]
             marks.areas.append((np.append(xs, xs[[-1, 0]]), np.append(ys, base)))
         elif columns == [y_name, x_name]:
-            at, rows = float(scope.evaluate(node).value), rows[np.argsort(x.numbers[rows])]
+            at = float(scope.evaluate(node).value)
+            rows = rows[np.argsort(x.numbers[rows])]
             marks.points.append((at, float(np.interp(at, x.numbers[rows], y.numbers[rows]))))
     return marks
 

@@ -31,7 +31,8 @@ def plan(document: Document) -> list[Planned]:
         table, fit = document.table(series.table), Task(series.id)
         needs[fit] = through_columns[fit] = _for_columns(document, table, series.columns)
         if series.results:
-            results, summed_up = Task(series.id, True), references.columns_summed_up(table, series)
+            results = Task(series.id, True)
+            summed_up = references.columns_summed_up(table, series)
             through_columns[results] = _for_columns(document, table, summed_up)
             formulas = [result.formula for result in series.results]
             needs[results] = {fit, *through_columns[results], *_named_fits(document, formulas)}

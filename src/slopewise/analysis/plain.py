@@ -106,10 +106,8 @@ def _readable_again(column: Column) -> Column:
     """As typed, unless the text alone would now be read otherwise, as sorted clock times may be."""
     if column.cells.is_plain and column.measured.scale == InUnit(column.unit):
         return column
-    values, afresh = (
-        column.values,
-        Measured.of(column.cells, column.unit, column.measured.date_order),
-    )
+    values = column.values
+    afresh = Measured.of(column.cells, column.unit, column.measured.date_order)
     known = ~np.isnan(values.numbers)
     shifts = afresh.values.numbers[known] - values.numbers[known]
     if isinstance(column.measured.scale, Elapsed):  # where they count from is in no file

@@ -48,10 +48,8 @@ def wanted_rows(series: Series, variables: Variables) -> Mask:
 
 def range_of(x: Variable, low: float, high: float) -> XRange:
     """A range that was dragged out, as it might have been typed: on a clock, by its readings."""
-    inside, clock = (
-        np.flatnonzero((x.numbers >= low) & (x.numbers <= high)),
-        x.column.measured.clock,
-    )
+    inside = np.flatnonzero((x.numbers >= low) & (x.numbers <= high))
+    clock = x.column.measured.clock
     if clock and clock.start and np.ptp(x.numbers[inside]) > 0 and np.nanmax(x.numbers) < times.DAY:
         first, last = (inside[pick(x.numbers[inside])] for pick in (np.argmin, np.argmax))
         return XRange(x.column.id, x.column.cells.text[first], x.column.cells.text[last])

@@ -41,16 +41,12 @@ def of_repeats(
         if kind == "mean and sd":
             own, spreads = Source(column.name, "deviation"), sd
         elif source.conventions.repeats == "half range":
-            own, spreads = (
-                Source(column.name, "bound"),
-                np.where(counts > 1, (highest - lowest) / 2, np.nan),
-            )
+            own = Source(column.name, "bound")
+            spreads = np.where(counts > 1, (highest - lowest) / 2, np.nan)
         else:
             few = ((counts > 0) & (counts < ENOUGH_REPEATS)).any()
-            own, spreads = (
-                Source(column.name, "few repeats" if few else "reading"),
-                sd / np.sqrt(counts),
-            )
+            own = Source(column.name, "few repeats" if few else "reading")
+            spreads = sd / np.sqrt(counts)
     meaning = variable.meaning.named(column.name)
     if kind == "sd":
         meaning = meaning.with_parts({}).as_temperature(difference=True)

@@ -37,11 +37,9 @@ def table_variables(
     document: Document, earlier: Tables | None = None, outcomes: Outcomes | None = None
 ) -> Tables:
     """What an edit has not touched is taken from `earlier`. Columns use the fits in `outcomes`."""
-    shared, earlier, outcomes = (
-        Shared(document.constants, document.conventions),
-        earlier or Tables({}, {}),
-        outcomes or {},
-    )
+    shared = Shared(document.constants, document.conventions)
+    earlier = earlier or Tables({}, {})
+    outcomes = outcomes or {}
     whole: dict[int, Variables] = {}
     split = {}
     for table in document.tables:
@@ -57,7 +55,8 @@ def table_variables(
             given = replace(given, fits=fits_for())
             whole[table.id] = Variables.reusing(old, table, shared, Part(table.id), given)
         else:
-            was, looks = earlier.split.get(table.id), _sums_up_its_labels(document, table)
+            was = earlier.split.get(table.id)
+            looks = _sums_up_its_labels(document, table)
             split[table.id] = split_table(
                 table, shared, given, fits_for, was, looks_at_all_groups=looks
             )

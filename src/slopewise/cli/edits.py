@@ -59,7 +59,8 @@ def _with_columns(document: Document, options: argparse.Namespace) -> Document:
 
 def apply_options(document: Document, options: argparse.Namespace) -> Document:
     document = _with_columns(document, options)
-    graph, table_id = chosen_graph(document, options), chosen_table(document, options).id
+    graph = chosen_graph(document, options)
+    table_id = chosen_table(document, options).id
     chosen: dict[str, list[int]] = {"x": [], "y": []}
     for axis, ids in chosen.items():
         for wanted in (

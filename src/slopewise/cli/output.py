@@ -61,10 +61,8 @@ def fit_json(
     analysis: GraphAnalysis, outcome: Outcome, read_notes: Sequence[str], file: str
 ) -> str:
     fitted = outcome.fitted
-    fit, rule = (
-        fitted.fit if isinstance(fitted, Solved) else None,
-        analysis.document.conventions.rounding,
-    )
+    fit = fitted.fit if isinstance(fitted, Solved) else None
+    rule = analysis.document.conventions.rounding
 
     def described(quantity: Quantity) -> dict[str, Any]:
         text = localised(quantity_text(quantity, rule), analysis.document.conventions)

@@ -83,7 +83,8 @@ def _like_y(
     document: Document, series: Series, *, evident: bool
 ) -> tuple[Column | None, list[Column]]:
     """The readings that y comes from, and their like in every run."""
-    table, behind = document.table(series.table), references.columns_behind(document, series)
+    table = document.table(series.table)
+    behind = references.columns_behind(document, series)
     in_y = references.columns_needed(table, [series.y]) - references.columns_needed(table, series.x)
     lead = next((column for column in table.measured if column.id in in_y), None)
     if not lead or table.derivation:

@@ -211,11 +211,9 @@ class MainWindow(QMainWindow):
             ),
             menus.Listing.EXAMPLES: partial(list_examples, choose=self.open_example),
         }
-        placer, table, commands = (
-            menus.Menus(self, self.commands, listings),
-            self.table,
-            self.commands,
-        )
+        placer = menus.Menus(self, self.commands, listings)
+        table = self.table
+        commands = self.commands
         self.restyled.connect(partial(menus.show_icons, commands, self))
         placer.on_right_click(table, menus.ON_CELLS)
         placer.on_right_click(table.verticalHeader(), menus.ON_ROW_NUMBERS, table.select_for_menu)

@@ -20,7 +20,8 @@ Texts = NDArray[Any]
 Hours = NDArray[np.int32]
 _TEXT = np.dtypes.StringDType()
 # Broadcast, so that the arrays which say nothing take no memory.
-_NO_SPREADS, _ZEROS = np.broadcast_to(np.nan, 2**40), np.broadcast_to(np.int32(0), 2**40)
+_NO_SPREADS = np.broadcast_to(np.nan, 2**40)
+_ZEROS = np.broadcast_to(np.int32(0), 2**40)
 _FEW, _LONG = 100, 10_000
 _MOST_SHAPES, _LONGEST_TIME = 12, 48
 _DIGITS_AS_ZERO = bytes.maketrans(b"123456789", b"000000000")
@@ -64,7 +65,8 @@ class Cells(OwnEquality, frozen=True, dict=True):
             values[rows], codes[rows] = seconds, own[places]
         rest = np.flatnonzero(np.isnan(values))
         read = [_read(texts[row], thousands) for row in rest.tolist()]
-        values[rest], spreads[rest] = [cell[0] for cell in read], [cell[1] for cell in read]
+        values[rest] = [cell[0] for cell in read]
+        spreads[rest] = [cell[1] for cell in read]
         codes[rest] = [suffixes.setdefault(cell[2], len(suffixes)) for cell in read]
         return Cells(np.array(texts, _TEXT), values, spreads, codes, tuple(suffixes))
 

@@ -107,7 +107,8 @@ def fill_table(document: Document, table_id: int, other: Document) -> Document:
     other = with_new_ids(other, document.next_id)
     columns, first = other.tables[0].columns, other.series[0]
     check_room(document, table_id, other.tables[0].row_count, len(columns))
-    table, series_ids = document.table(table_id), [one.id for one in document.series_from(table_id)]
+    table = document.table(table_id)
+    series_ids = [one.id for one in document.series_from(table_id)]
     for column in table.columns:
         document = with_unit_spelled_out(document, column.id)
     for series_id in series_ids:

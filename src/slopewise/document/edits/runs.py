@@ -80,7 +80,8 @@ def _series_of(document: Document, series: Series, run: Run) -> Series | None:
     if run.is_the_series_own:
         return series
     own = dict(run.columns)
-    x, y = tuple(own.get(column_id, column_id) for column_id in series.x), own.get(series.y)
+    x = tuple(own.get(column_id, column_id) for column_id in series.x)
+    y = own.get(series.y)
     used = {column.fit_used for column in document.columns}
     for other in document.series_from(run.table):
         asked = other.results or other.readings or other.has_runs or other.id in used

@@ -80,10 +80,8 @@ def choose_table(document: Document, series_id: int, table_id: int) -> Document:
         x, y = (across.id,), up.id
     x_range = None
     if series.x_range and series.x_range.column in twins:
-        old, new = (
-            document.column(series.x_range.column),
-            document.column(twins[series.x_range.column]),
-        )
+        old = document.column(series.x_range.column)
+        new = document.column(twins[series.x_range.column])
         x_range = replace(series.x_range, column=new.id)
         if new.unit not in ("", old.unit):
             x_range = range_in(x_range, old.unit)

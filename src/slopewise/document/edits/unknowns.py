@@ -17,11 +17,9 @@ def add_unknowns(document: Document, series_id: int) -> Document:
     series = document.find_series(series_id)
     if len(series.x) > 1 or isinstance(series.model, models.Level | models.NoModel):
         raise Problem("Unknowns need a fit against one x.")
-    table, x, y = (
-        document.table(series.table),
-        document.column(series.x[0]),
-        document.column(series.y),
-    )
+    table = document.table(series.table)
+    x = document.column(series.x[0])
+    y = document.column(series.y)
     if found_columns(document, series):
         raise Problem(f"To add an unknown, give a row its {y.name} and leave its {x.name} empty.")
     if not name_column(table, series) and not table.derivation:

@@ -26,10 +26,8 @@ class Painter:
         self._area = Rect(0, 0, layout.frame.width, layout.frame.height)
 
     def paint(self) -> None:
-        x, y = (
-            np.array([-1, 2, 2, -1]) * self._area.width,
-            np.array([-1, -1, 2, 2]) * self._area.height,
-        )
+        x = np.array([-1, 2, 2, -1]) * self._area.width
+        y = np.array([-1, -1, 2, 2]) * self._area.height
         self._curve(Curve(x, y, Style(PAPER), filled=True))
         for part in (*self._layout.back, *self._layout.front):
             if isinstance(part, Label):
@@ -50,7 +48,8 @@ class Painter:
                 self._curve(item)
 
     def _label(self, label: Label) -> None:
-        pen, height = self._renderer.new_gc(), self._renderer.get_canvas_width_height()[1]
+        pen = self._renderer.new_gc()
+        height = self._renderer.get_canvas_width_height()[1]
         pen.set_foreground(label.ink.light)
         for run in replace(label, runs=tuple(map(self._stripped, label.runs))).placed_runs():
             font = FontProperties(
@@ -87,10 +86,8 @@ class Painter:
 
     def _boxes(self, item: Boxes) -> None:
         for left, bottom, side in zip(item.left, item.bottom, item.side, strict=True):
-            x, y = (
-                left + side * np.array([0, 1, 1, 0, 0]),
-                bottom + side * np.array([0, 0, 1, 1, 0]),
-            )
+            x = left + side * np.array([0, 1, 1, 0, 0])
+            y = bottom + side * np.array([0, 0, 1, 1, 0])
             self._path(self._pen(item.style, 0.8), x, y, to_rgba(item.style.ink.light, 0.2))
 
     def _curve(self, item: Curve) -> None:

@@ -87,7 +87,8 @@ def _picture(document: Any, png: bytes, caption: Spans) -> None:
     paragraph.alignment, paragraph.paragraph_format.keep_with_next = WD_ALIGN_PARAGRAPH.CENTER, True
     picture = paragraph.add_run().add_picture(BytesIO(png))
     factor = min(1, Mm(_WIDTH) / picture.width, Mm(_TALLEST) / picture.height)
-    picture.width, picture.height = int(picture.width * factor), int(picture.height * factor)
+    picture.width = int(picture.width * factor)
+    picture.height = int(picture.height * factor)
     _write(document.add_paragraph(style="Caption"), caption)
 
 

@@ -71,10 +71,8 @@ class Area:
     def __init__(self, grid: Grid, box: Box | None = None) -> None:
         height, width = grid.kinds.shape
         box = box or Box(0, height, 0, width)
-        self.grid, self.box = (
-            grid,
-            replace(box, bottom=min(box.bottom, height), right=min(box.right, width)),
-        )
+        self.grid = grid
+        self.box = replace(box, bottom=min(box.bottom, height), right=min(box.right, width))
         self.kinds = grid.kinds[self.box.slices]
         self.height, self.width = self.kinds.shape
 

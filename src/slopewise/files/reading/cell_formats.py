@@ -67,10 +67,8 @@ def _codes(styles: bytes) -> list[str]:
     """The number format of each style."""
     codes = dict(_BUILT_IN)
     for tag in re.findall(r"<numFmt [^>]*>", styles.decode(errors="replace")):
-        number, code = (
-            re.search(r'numFmtId="(\d{1,9})"', tag),
-            re.search(r'formatCode="([^"]*)"', tag),
-        )
+        number = re.search(r'numFmtId="(\d{1,9})"', tag)
+        code = re.search(r'formatCode="([^"]*)"', tag)
         if number and code:
             codes[int(number[1])] = code[1].replace("&quot;", '"')
     tags = re.findall(rb"<xf\b[^>]*>", styles.partition(b"<cellXfs")[2].partition(b"</cellXfs")[0])

@@ -126,7 +126,8 @@ def _unlabelled_means(area: Area, core: Indexes) -> Mask:
         return means
     rows = np.flatnonzero((area.kinds[:, core] == Kind.VALUE).all(axis=1))
     if len(rows) > 3 and not area.kinds[rows[-1] - 1].any():
-        columns, texts = (area.numbers(position)[rows] for position in core), area.row(rows[-1])
+        columns = (area.numbers(position)[rows] for position in core)
+        texts = area.row(rows[-1])
         places = (len(re.sub(r"^[^.,]*[.,]?", "", texts[position])) for position in core)
         means[rows[-1]] = all(
             abs(v[-1] - v[:-1].mean()) <= min(0.51 * 10.0**-place, 0.02 * np.ptp(v)) + 1e-12

@@ -45,7 +45,8 @@ def read_logger(data: bytes, progress: Progress) -> tuple[Grid, tuple[str, ...]]
 def _rows(channels: list[_Channel]) -> Iterator[Chunk]:
     if not channels:
         raise Problem("This logger's file holds no readings.")
-    height, several = max(len(c.cells) for c in channels), len({c.run for c in channels}) > 1
+    height = max(len(c.cells) for c in channels)
+    several = len({c.run for c in channels}) > 1
     check_size(height, len(channels))
     order = list(dict.fromkeys(channel.run for channel in channels))
     channels.sort(key=lambda channel: order.index(channel.run))
@@ -103,7 +104,8 @@ def _run_name(data_set: Element, number: int) -> str:
 def _of_logger_pro(data_set: Element, run: str) -> Iterator[_Channel]:
     height = 0
     for column in data_set.iter("DataColumn"):
-        name, text = column.findtext("DataObjectName") or "", column.findtext("ColumnCells") or ""
+        name = column.findtext("DataObjectName") or ""
+        text = column.findtext("ColumnCells") or ""
         cells = _with_gaps(text) if _GAP.search(text) else text.strip("\n").split("\n")
         height = height or len(cells)
         if _GAP.search(text) and len(cells) != height:

@@ -68,7 +68,9 @@ def read_source(source: Source, options: ReadOptions, name: str = "") -> Opened:
 
 def _read(source: Source, table: Listed, options: ReadOptions, name: str) -> Opened:
     read = read_region(table.sheet, table.region, options)
-    document, sheets, tables = read.opened.document, len(source.all_names), len(table.sheet.regions)
+    document = read.opened.document
+    sheets = len(source.all_names)
+    tables = len(table.sheet.regions)
     notes = []
     if sheets > 1 and len(options.tables) < 2:
         notes.append(f"Read the sheet {table.sheet.name}, one of {sheets}.")

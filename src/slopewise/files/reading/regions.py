@@ -45,7 +45,8 @@ class Region(Struct, frozen=True, eq=False, dict=True):
         """If it holds a few rows, each a name and then its readings."""
         if area.height > 40:
             return None
-        values, words = (area.kinds == Kind.VALUE).sum(1), (area.kinds >= Kind.TEXT).sum(1)
+        values = (area.kinds == Kind.VALUE).sum(1)
+        words = (area.kinds >= Kind.TEXT).sum(1)
         rows = np.flatnonzero(values)
         if (gaps := np.flatnonzero(np.diff(rows) > 1)).size and values[
             rows[gaps[0] + 1 :]
@@ -79,7 +80,9 @@ class Region(Struct, frozen=True, eq=False, dict=True):
         """On the sheet, with its heading."""
         if self.turned_from:
             return self.turned_from
-        corner, rows, columns = self.area.box, self.found.rows, list(self.header.headings)
+        corner = self.area.box
+        rows = self.found.rows
+        columns = list(self.header.headings)
         top, bottom = min([*self.header.rows, int(rows[0])]), int(rows[-1]) + 1
         return Box(
             corner.top + top,

@@ -174,7 +174,8 @@ class FitCommands:
         series, hint = self._selection.series, "A value on an edge counts in the bin above it."
         old = series.model if isinstance(series.model, models.Histogram) else models.Histogram()
         form = Form(self._space.window, self._model, "Bins", hint)
-        width, edge = form.number("&Width", old.width), form.number("One &edge at", old.edge)
+        width = form.number("&Width", old.width)
+        edge = form.number("One &edge at", old.edge)
 
         def preview(document: Document) -> str:
             outcome = analyse(document, earlier=self._model.analysis).outcome(series.id)

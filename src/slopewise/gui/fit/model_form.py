@@ -76,10 +76,8 @@ class ModelForm(Form):
         return self.edit("Choose model", self._edited, self._check_model)
 
     def _start_row(self) -> tuple[QLabel, QLineEdit, QCheckBox]:
-        label, value = (
-            QLabel(textFormat=Qt.TextFormat.PlainText),
-            self.watch(QLineEdit(placeholderText="start: automatic")),
-        )
+        label = QLabel(textFormat=Qt.TextFormat.PlainText)
+        value = self.watch(QLineEdit(placeholderText="start: automatic"))
         value.setMinimumWidth(200)
         row, fixed = QHBoxLayout(), self.watch(QCheckBox("fixed"))
         row.addWidget(value)

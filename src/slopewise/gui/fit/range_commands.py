@@ -58,10 +58,8 @@ class RangeCommands:
 
     def edit_range(self, *, second: bool = False) -> None:
         series, fitted = self._selection.series, self._selection.outcome.fitted
-        labels, variables = (
-            self._model.document.run_labels(series),
-            self._model.tables[series.table],
-        )
+        labels = self._model.document.run_labels(series)
+        variables = self._model.tables[series.table]
         old = fitted.series.x_range or XRange(series.x[0], "", "")
         hint = "Leave an end empty for no limit. You can also hold Shift and drag across the plot."
         title = "Fit a second range" if second else "Fit only a range"

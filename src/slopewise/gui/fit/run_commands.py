@@ -131,7 +131,8 @@ class RunCommands:
     def _ways(self) -> dict[str, list[Run] | Column]:
         """The likeliest first."""
         document, series = self._model.document, self._selection.series
-        beside, in_tables = runs_side_by_side(document, series), runs_in_tables(document, series)
+        beside = runs_side_by_side(document, series)
+        in_tables = runs_in_tables(document, series)
         ways: dict[str, list[Run] | Column] = {}
         if evident_beside(document, series):
             ways[_BESIDE] = beside

@@ -39,14 +39,17 @@ class TrialView(QWidget):
     def __init__(self, model: FitModel, selection: Selection) -> None:
         super().__init__()
         self._model, self._selection = model, selection
-        self.equation, self.total, self.best = plain_label(), plain_label(), plain_label()
+        self.equation = plain_label()
+        self.total = plain_label()
+        self.best = plain_label()
         bold = QFont()
         bold.setBold(True)
         for label in (self.equation, self.total):
             label.setFont(bold)
         self.slope = named(QLineEdit(), "Slope")
         self.height_field = named(QLineEdit(), "Height above the mean point")
-        self.squares, self.reveal = QCheckBox("Draw the s&quares"), QCheckBox("Show the &best line")
+        self.squares = QCheckBox("Draw the s&quares")
+        self.reveal = QCheckBox("Show the &best line")
         done = QPushButton("Done")
         fields, parts, layout = QFormLayout(), QGridLayout(), QVBoxLayout(self)
         fields.addRow("Slope m", self.slope)

@@ -70,7 +70,8 @@ class Canvas(pg.GraphicsView):  # type: ignore[misc]
         assert self._shown is not None
         if self.backgroundBrush().color().name() != (paper := PAPER[is_dark(self)]):
             self.setBackground(paper)
-        measure, size = measurer(self.font().family()), QFontInfo(self.font()).pixelSize()
+        measure = measurer(self.font().family())
+        size = QFontInfo(self.font()).pixelSize()
         self.laid_out = lay_out(
             self._shown, self.width(), self.height(), measure, size, grows=False
         )

@@ -81,10 +81,8 @@ class FigureCommands:
         usual = stated(self._selection.shown, graph)
         ticks = {key: tick(words, on=key in usual) for key, words in _STATED.items()}
         form.beside("Show", list(ticks.values()))
-        place, grid = (
-            form.choice("&Legend", _PLACES, old.legend),
-            form.choice("&Grid", _GRIDS, graph.grid),
-        )
+        place = form.choice("&Legend", _PLACES, old.legend)
+        grid = form.choice("&Grid", _GRIDS, graph.grid)
         style_series = self._series_fields(form)
 
         def edit(document: Document) -> Document:
@@ -165,10 +163,8 @@ class FigureCommands:
 
     def _edit_note(self, index: int, note: Note) -> None:
         form = self._form("Note", f"Drag it to its place afterwards. {_NOTATION}")
-        text, put = (
-            form.text("&Text", note.text),
-            partial(put_note, graph_id=self._selection.graph.id, index=index),
-        )
+        text = form.text("&Text", note.text)
+        put = partial(put_note, graph_id=self._selection.graph.id, index=index)
         if note.text:
             form.removable("Remove note", partial(put, note=Note("")))
         self._run(

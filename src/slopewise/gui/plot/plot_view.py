@@ -195,10 +195,8 @@ class PlotView(Canvas):
         if not (across or up):
             event.ignore()
         elif trial and (sums := self._selection.sums):
-            slope, height = (
-                trial.slope + across * step * sums.tilt,
-                trial.height + up * step * sums.lift,
-            )
+            slope = trial.slope + across * step * sums.tilt
+            height = trial.height + up * step * sums.lift
             self._selection.try_line(replace(trial, slope=slope, height=height))
         else:
             self._move((across / 10, 1 + across / 10), (up / 10, 1 + up / 10))
@@ -245,7 +243,8 @@ class PlotView(Canvas):
         return self.picture.placements[self._selection.outcome.fitted.key]
 
     def _mark_range(self, position: QPointF) -> None:
-        x, style = np.repeat(self._range(position), 2), scene.Style(scene.BLUE, opacity=0.15)
+        x = np.repeat(self._range(position), 2)
+        style = scene.Style(scene.BLUE, opacity=0.15)
         own = self.panels[self._placement.panel]
         band = scene.Curve(x, own.y.at(floats([0, 1, 1, 0])), style, filled=True)
         self.show_overlays([replace(p, items=(band,) if p is own else ()) for p in self.panels])

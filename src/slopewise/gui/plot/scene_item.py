@@ -32,7 +32,9 @@ class SceneItem(pg.GraphicsObject):  # type: ignore[misc]
         if (rect := QRectF(view.rect())) != self._rect:
             self.prepareGeometryChange()
             self._rect = rect
-        ratio, dark, family = view.devicePixelRatioF(), is_dark(view), view.font().family()
+        ratio = view.devicePixelRatioF()
+        dark = is_dark(view)
+        family = view.font().family()
         self.parts = parts
         self._strokes = [
             _label(part, family, dark) if isinstance(part, Label) else _layer(part, ratio, dark)

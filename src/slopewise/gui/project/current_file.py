@@ -114,7 +114,10 @@ class CurrentFile(QObject):
         self._model.replace(opened.document)
         self._tried = None
         self._opened_a_starter = is_starter(opened.document) and not has_begun(opened.document)
-        self.path, self.name, self._file, self._complete = path, disk.shown(name), opened, saved
+        self.path = path
+        self.name = disk.shown(name)
+        self._file = opened
+        self._complete = saved
         self._changed()
 
     def save(self) -> bool:
@@ -192,11 +195,9 @@ class CurrentFile(QObject):
         return self._tried[1]
 
     def _save_to(self, path: Path) -> bool:
-        document, dialect, variables = (
-            self._model.document,
-            self._dialect,
-            self._selection.variables,
-        )
+        document = self._model.document
+        dialect = self._dialect
+        variables = self._selection.variables
 
         def write(path: Path, progress: Progress) -> None:
             if is_project(path):
@@ -237,7 +238,8 @@ class CurrentFile(QObject):
         return _Outcome.WRITTEN
 
     def _danger(self, path: Path, *, is_export: bool) -> str:
-        name, is_table = disk.shown(path.name), path.suffix.lower()[1:] in TABLE_SUFFIXES
+        name = disk.shown(path.name)
+        is_table = path.suffix.lower()[1:] in TABLE_SUFFIXES
         if self.path and path.exists() and disk.identity(path) == disk.identity(self.path):
             if disk.stamp(path) != self._file.stamp:
                 return f"{name} has been changed by another program since you opened it."

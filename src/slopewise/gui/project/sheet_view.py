@@ -107,10 +107,8 @@ class SheetView(QTableView):
 
     def _rect(self, box: Box) -> QRect:
         """Cut short just outside the view."""
-        first, last = (
-            self.model().index(box.top, box.left),
-            self.model().index(box.bottom - 1, box.right - 1),
-        )
+        first = self.model().index(box.top, box.left)
+        last = self.model().index(box.bottom - 1, box.right - 1)
         whole = self.visualRect(first).united(self.visualRect(last))
         return whole.intersected(self.viewport().rect().adjusted(-9, -9, 9, 9))
 

@@ -54,7 +54,8 @@ class WorkingView(QWidget):
         self.setFocusProxy(self.route)
         self._timer = QTimer(self, singleShot=True, interval=DELAY)
         self._timer.timeout.connect(self.refresh)
-        self.own_line, others = QPushButton("Try your own line"), QPushButton("Other ideas of best")
+        self.own_line = QPushButton("Try your own line")
+        others = QPushButton("Other ideas of best")
         self.other_lines = QMenu(others)
         others.setMenu(self.other_lines)
         top, footer, layout = QHBoxLayout(), QHBoxLayout(), QVBoxLayout(self)
@@ -147,11 +148,10 @@ class WorkingView(QWidget):
         )
 
     def _picture(self, markup: str) -> str:
-        ratio, colour = self.devicePixelRatioF(), self.text.palette().text().color().name()
-        size, room = (
-            1.12 * QFontInfo(self.font()).pixelSize(),
-            max(120, self.text.viewport().width() - 36),
-        )
+        ratio = self.devicePixelRatioF()
+        colour = self.text.palette().text().color().name()
+        size = 1.12 * QFontInfo(self.font()).pixelSize()
+        room = max(120, self.text.viewport().width() - 36)
         image = formula_image(markup, self.font().family(), size, room, ratio, colour)
         self._count += 1
         name = f"formula:{self._count}"

@@ -91,11 +91,9 @@ class FitModel(QObject):
 
     def show(self, document: Document) -> None:
         # Analysed first, so that a fault there leaves table and result as they were, together.
-        tables, job, stop = (
-            table_variables(document, self.tables, self.analysis.runs),
-            None,
-            threading.Event(),
-        )
+        tables = table_variables(document, self.tables, self.analysis.runs)
+        job = None
+        stop = threading.Event()
         if is_slow(document, tables, self.analysis):
             job = self._worker.submit(_work_out, document, tables, self.analysis, stop.is_set)
         else:

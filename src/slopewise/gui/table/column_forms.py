@@ -47,10 +47,8 @@ class ColumnForms:
             self.calculate(column)
             return
         form = Form(self._window, self._model, "Column", _UNCERTAINTY)
-        name, unit = (
-            form.text("&Name", column.name),
-            form.text("&Unit", column.unit, "such as m/s^2"),
-        )
+        name = form.text("&Name", column.name)
+        unit = form.text("&Unit", column.unit, "such as m/s^2")
         name.selectAll()
         form.rows.setRowVisible(unit, column.is_entered)
         others = [formula.spell(c.name) for c in self._selection.table.columns if c.id != column.id]
@@ -114,7 +112,8 @@ class ColumnForms:
                 listed = ", ".join(map(formula.spell, document.names(table.id)[:20]))
                 raise Unfinished(f"The columns are: {listed}.")
             called, own_unit = split_bracketed_unit(called)
-            called, own_unit = with_raised_digits(called or written), own_unit or unit.text()
+            called = with_raised_digits(called or written)
+            own_unit = own_unit or unit.text()
             if column:
                 document = columns.set_formula(document, old.id, written, fit_id)
                 document = columns.rename_column(document, old.id, called, own_unit)

@@ -114,7 +114,8 @@ class Headings(QHeaderView):
             painter.setPen(
                 palette.text().color() if not band or heading.is_entered else muted(self)
             )
-            left, top = (cell.width() - label.box.width) / 2, (cell.height() - label.box.height) / 2
+            left = (cell.width() - label.box.width) / 2
+            top = (cell.height() - label.box.height) / 2
             paint_runs(
                 painter,
                 label.at(cell.x() + left, cell.y() + top).placed_runs(),
@@ -124,7 +125,8 @@ class Headings(QHeaderView):
 
     def _labels(self, section: int, room: float) -> list[Label]:
         name, unit, rule, _ = self._cells.heading(section)
-        pen, size = Pen(measurer(self.font().family()), 1), QFontInfo(self.font()).pixelSize()
+        pen = Pen(measurer(self.font().family()), 1)
+        size = QFontInfo(self.font()).pixelSize()
         return [
             pen.write(of_name(name), size * LARGE, room),
             pen.write(plain(unit), size, room),

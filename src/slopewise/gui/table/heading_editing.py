@@ -19,12 +19,10 @@ _EXAMPLES = {Band.NAME: "name", Band.UNIT: "m/s^2", Band.UNCERTAINTY: "0.2 or 3%
 class HeadingEditing:
     def __init__(self, space: Workspace, view: TableView, form: Callable[[Column], None]) -> None:
         """A column that is not typed in has its `form` instead."""
-        self._model, self._selection, self._view, self._form = (
-            space.model,
-            space.selection,
-            view,
-            form,
-        )
+        self._model = space.model
+        self._selection = space.selection
+        self._view = view
+        self._form = form
         self._open: tuple[Column, int, Band] | None = None
         self.editor = named(HeadingEditor(view.headings.viewport()), "Heading")
         self.editor.hide()

@@ -165,11 +165,9 @@ class TableModel(QAbstractTableModel):
 
     def _follow(self) -> None:
         """Grow or shrink at the ends. A reset would lose the cursor and the scroll position."""
-        document, table, series = (
-            self._model.document,
-            self._selection.table,
-            self._selection.series,
-        )
+        document = self._model.document
+        table = self._selection.table
+        series = self._selection.series
         was_count = self._count
         before, was_left_out, was_needed = self._variables, self._left_out, self._needed
         self._variables = list(variables := self._selection.variables)

@@ -19,7 +19,9 @@ class Panels(QSplitter):
 
     def make_room(self, left_needs: int, right_needs: int) -> None:
         left, plot, right = self.sizes()
-        left, plot, right = left - self._lent[0], plot + sum(self._lent), right - self._lent[1]
+        left = left - self._lent[0]
+        plot = plot + sum(self._lent)
+        right = right - self._lent[1]
         spare = max(0, plot - _PLOT_KEEPS)
         to_right = min(spare, max(0, right_needs - right))
         to_left = min(spare - to_right, max(0, left_needs - left))

@@ -42,7 +42,8 @@ class CurveModel(Struct, frozen=True, eq=False):
             return found
         near, nearer = (x[:, zeros].copy() for _ in range(2))
         near[0], nearer[0] = np.multiply([1e-10, 1e-14], np.abs(x[0]).max() or 1)
-        rough, limits = self._evaluate(near, values, ()), self._evaluate(nearer, values, vary)
+        rough = self._evaluate(near, values, ())
+        limits = self._evaluate(nearer, values, vary)
         with np.errstate(all="ignore"):
             height = np.fmax.reduce(np.abs(found[0]), axis=-1, keepdims=True)
             settles = np.abs(rough[0] - limits[0]) <= 1e-6 * np.fmax(height, np.abs(limits[0]))

@@ -28,10 +28,8 @@ def examine(fit: Fit, x: Floats, along: Floats, resolution: float) -> Findings:
     basis = np.linalg.qr(root[:, None] * fit.curve_factor(x))[0]
     leverage = (basis**2).sum(axis=1)
     residuals = root * fit.residuals
-    total, floor = (
-        float(residuals @ residuals),
-        float(np.sort(root)[fit.n // 2] * resolution) ** 2 / 12,
-    )
+    total = float(residuals @ residuals)
+    floor = float(np.sort(root)[fit.n // 2] * resolution) ** 2 / 12
 
     def chance(drop: float) -> float:
         """That one more parameter would take this much off the sum of squares by luck."""

@@ -40,7 +40,8 @@ def origin_is_immaterial(model: CurveModel, given: Collection[str]) -> bool:
     if moved == model.tree:
         return False
     plain = replace(model, fixed=dict.fromkeys(model.fixed, 0.7))
-    x, values = np.linspace(0.2, 1.5, 30)[None], np.linspace(0.6, 0.9, len(model.parameters))
+    x = np.linspace(0.2, 1.5, 30)[None]
+    values = np.linspace(0.6, 0.9, len(model.parameters))
     curve = plain.at(x, values)[0]
     trials = Trials(plain.part(moved), x, curve, np.ones_like(curve), model.linear(skip=given))
     return bool(trials.solve_linear(values[None].copy())[0] <= 1e-16 * (curve @ curve))

@@ -41,7 +41,8 @@ def normal_chance(values: Floats) -> float | None:
     if len(values) < FEWEST_TO_TEST or not np.ptp(values):
         return None
     ordered = np.sort(values[:: 1 + len(values) // _MOST_TESTED])
-    count, (_, firsts, ties) = len(ordered), np.unique(ordered, True, return_counts=True)
+    count = len(ordered)
+    (_, firsts, ties) = np.unique(ordered, True, return_counts=True)
     among_ties = (np.arange(count) - np.repeat(firsts, ties) + 0.5) / np.repeat(ties, ties)
     ordered = ordered + (among_ties - 0.5) * _resolution(ordered)
     scores = (ordered - ordered.mean()) / ordered.std(ddof=1)
@@ -72,7 +73,8 @@ def poisson_chance(counts: Floats) -> float | None:
     chances = [2 * min(tail, 1 - tail)]
     edges = _pooled_edges(mean, count)
     if len(edges) > 3:
-        expected, seen = count * poisson_shares(edges, mean), np.histogram(counts, edges)[0]
+        expected = count * poisson_shares(edges, mean)
+        seen = np.histogram(counts, edges)[0]
         chances.append(chi_squared_tail(((seen - expected) ** 2 / expected).sum(), len(edges) - 3))
     return min(1.0, len(chances) * min(chances))
 

@@ -89,7 +89,8 @@ def _fit(x: Numbers, y: Numbers, terms: Terms, w: Floats | None, typed: bool) ->
             yield rows, basis, _weigh(weights, rows, basis), y[rows] - centre[-1]
 
     powers = terms.powers(len(x))
-    normal, sums = np.zeros((len(powers), len(powers)), object), np.zeros(len(powers), object)
+    normal = np.zeros((len(powers), len(powers)), object)
+    sums = np.zeros(len(powers), object)
     about_centre = Decimal(0)
     for rows, basis, weighted, dy in centred():
         for i, j in combinations_with_replacement(range(len(powers)), 2):
@@ -113,7 +114,9 @@ def _fit(x: Numbers, y: Numbers, terms: Terms, w: Floats | None, typed: bool) ->
     uncentre = _uncentring(powers, [Decimal(c) for c in centre[:-1]])
     parameters = uncentre @ coefficients
     parameters[0] += Decimal(centre[-1])
-    values, residuals, factor = floats(parameters), floats(left), floats(uncentre @ root)
+    values = floats(parameters)
+    residuals = floats(left)
+    factor = floats(uncentre @ root)
     shifted = floats(coefficients)
 
     # What is smaller than the arithmetic can resolve is zero, not 1.4e-17.

@@ -20,7 +20,8 @@ _OBSTACLES: dict[str, Obstacle] = {
 def why_undefined(model: CurveModel, x: Floats) -> NoFit | None:
     """None if parameters of some ordinary size and sign give it a value at every x."""
     x = x[:, [x[0].argmin(), x[0].argmax(), np.abs(x[0]).argmin()]]
-    ordinary, far = np.linspace(0.6, 0.9, len(model.parameters)), 3.1 * np.abs(x).max() or 1.0
+    ordinary = np.linspace(0.6, 0.9, len(model.parameters))
+    far = 3.1 * np.abs(x).max() or 1.0
     tried = [ordinary * sign * size for size in (1, far, 1 / far) for sign in (1, -1)]
     curves = [model.at(x, values)[0] for values in tried]
     if any(np.isfinite(curve).all() for curve in curves):

@@ -160,7 +160,8 @@ def _rebuilt(
     arguments = list(tree.arguments)
     if tree.function in ("+", "-", "mean"):
         scaled = [i for i, term in enumerate(arguments) if not is_bare(term)]
-        powers, in_a_sum = dict.fromkeys(scaled, Fraction(1)), in_a_sum or len(scaled) > 1
+        powers = dict.fromkeys(scaled, Fraction(1))
+        in_a_sum = in_a_sum or len(scaled) > 1
     else:
         powers = {i: own for i, own in enumerate(_powers(tree)) if own}
     for i, own in powers.items():

@@ -62,7 +62,9 @@ class Interpreter:
         Inside a summary such as max(…), names mean what they do to `for_summaries`.
         """
         self._fit_axes, self._for_summaries = fit_axes, for_summaries
-        self._names, self._in_kelvin, self._parameters = names, in_kelvin, set(parameters)
+        self._names = names
+        self._in_kelvin = in_kelvin
+        self._parameters = set(parameters)
         self._known: dict[Tree, Meaning] = {}
         self._bases: list[Unit] = []
 

@@ -56,7 +56,8 @@ def range_over_ellipsoid(tree: Tree, values: Mapping[str, float], axes: Floats) 
             for side in (near_side, far_side)
             if side.any()
         ]
-        low, high = -math.inf if min(ends) < 0 else low, math.inf if max(ends) > 0 else high
+        low = -math.inf if min(ends) < 0 else low
+        high = math.inf if max(ends) > 0 else high
         if len(ends) == 2 and ends[0] * ends[1] < 0:
             below, above = (far_side, near_side) if ends[0] > 0 else (near_side, far_side)
             edges = float(found[below].max()), float(found[above].min())

@@ -175,10 +175,8 @@ def _mean(
     count, lowest = present.sum(axis=0), np.fmin.reduce(values)
     mean = lowest + np.nansum(values - lowest, axis=0) / count
     if half_range:
-        source, spread = (
-            Source(name, "bound", repeats=averaged),
-            (np.fmax.reduce(values) - lowest) / 2,
-        )
+        source = Source(name, "bound", repeats=averaged)
+        spread = (np.fmax.reduce(values) - lowest) / 2
     else:
         few = np.any((count > 0) & (count < ENOUGH_REPEATS))
         source = Source(name, "few repeats" if few else "reading", repeats=averaged)

@@ -57,7 +57,8 @@ def area(y: Uncertain, x: Uncertain) -> Summary:
 
 def peak_area(y: Uncertain, x: Uncertain) -> Summary:
     """Above the straight line from the first row to the last."""
-    first, last = np.zeros(len(y.value), np.intp), np.full(len(y.value), len(y.value) - 1)
+    first = np.zeros(len(y.value), np.intp)
+    last = np.full(len(y.value), len(y.value) - 1)
     share = (x - x.take(first)) / (x.take(last) - x.take(first))
     return area(y - y.take(first) - (y.take(last) - y.take(first)) * share, x)
 

@@ -23,7 +23,8 @@ def histogram_panel(
     items = [one.item for one in drawn if isinstance(one.item, Curve | Markers)]
     y = plots[0].fitted.y_variable
     name = shown_name(y, brackets=brackets)
-    across, up = extent_of(*(item.x for item in items)), extent_of(*(item.y for item in items))
+    across = extent_of(*(item.x for item in items))
+    up = extent_of(*(item.y for item in items))
     x_axis = make_axis(name, y.unit, across, graph.x.limits, brackets=brackets)
     limits = graph.y.limits[0] or 0, graph.y.limits[1]
     y_axis = make_axis("frequency", "", (0, up[1]), limits, most=max(2, min(7, int(up[1]))))

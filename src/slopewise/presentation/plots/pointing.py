@@ -19,7 +19,8 @@ def spots(picture: Scene, fitted: Fitted) -> dict[int, tuple[Floats, Floats]]:
     x, y = fitted.x, fitted.y
     residuals = fitted.fit.residuals if isinstance(fitted, Solved) else y * np.nan
     if len(rest := fitted.left_out):
-        x, y = np.append(x, fitted.across(rest)), np.append(y, fitted.y_variable.numbers[rest])
+        x = np.append(x, fitted.across(rest))
+        y = np.append(y, fitted.y_variable.numbers[rest])
         residuals = np.append(residuals, rest * np.nan)
     x, below = place.across(x), picture.panels[place.panel + 1 :]
     found = {place.panel: (x, place.up(y))}

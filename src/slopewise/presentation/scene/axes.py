@@ -76,7 +76,8 @@ def make_axis(
         fine = [k * 10.0**ten for ten in tens for k in range(1, 10 if len(tens) < 9 else 2)]
     else:
         step = _step(high - low, most)
-        first, last = math.ceil(as_decimal(low) / step), math.floor(as_decimal(high) / step)
+        first = math.ceil(as_decimal(low) / step)
+        last = math.floor(as_decimal(high) / step)
         values = [step * k for k in range(first, last + 1)] or [as_decimal(low)]
         parts = 4 if step.as_tuple().digits == (2,) else 5
         fine = [k * float(step) / parts for k in range(parts * (first - 1), parts * (last + 1))]
@@ -157,10 +158,8 @@ def _limits(extent: tuple[float, float], limits: Limits, most: int) -> tuple[flo
     half = float(_step(high - low + 2 * margin, most)) / 2
     start, end = _snap(low - margin, half, -1), _snap(high + margin, half, 1)
     # Data that start at zero get no more of the other side than their margin.
-    start, end = (
-        low - margin if start < 0 <= low else start,
-        high + margin if high <= 0 < end else end,
-    )
+    start = low - margin if start < 0 <= low else start
+    end = high + margin if high <= 0 < end else end
     return start if limits[0] is None else low, end if limits[1] is None else high
 
 

@@ -230,10 +230,8 @@ def _asked(outcome: Outcome, rule: Rule) -> Iterator[TextLine]:
     series = outcome.fitted.series
     for result, answer in zip(series.results, outcome.answers, strict=False):
         if isinstance(answer, Problem):
-            first, rest = (
-                TextLine("look", f"{result.name} cannot be calculated.").advising(str(answer)),
-                [],
-            )
+            first = TextLine("look", f"{result.name} cannot be calculated.").advising(str(answer))
+            rest = []
         else:
             first, *rest = answer_lines(answer, rule)
         yield from (first._replace(offer=Offer("Edit", Deed.RESULT, result)), *rest)

@@ -35,7 +35,8 @@ TableColumn = tuple[str, list[str]]
 def runs_lines(analysis: GraphAnalysis, series: Series) -> Iterator[TextLine]:
     runs, document = analysis.by_series[series.id], analysis.document
     yield TextLine("equation", runs_headline(analysis, series))
-    labels, split_by = document.run_labels(series), document.table(series.table).split_by
+    labels = document.run_labels(series)
+    split_by = document.table(series.table).split_by
     heading = "run"
     if series.split and split_by is not None:
         heading = heading_text(analysis.tables[series.table][split_by], document.conventions)

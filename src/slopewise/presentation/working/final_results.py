@@ -33,7 +33,9 @@ def result_title(answer: Answer) -> str:
 
 def result_page(outcome: Outcome, answer: Answer, conventions: Conventions) -> Page:
     assert answer.usable is not None
-    derived, found, name = answer.usable.derived, answer.quantity, symbol(answer.quantity.name)
+    derived = answer.usable.derived
+    found = answer.quantity
+    name = symbol(answer.quantity.name)
     values = {one: float(derived.inputs[one].value) for one in names_in(derived.tree)}
     digits = digits_needed(derived.tree, values, found.value)
     symbols, numbers = (as_markup(derived.tree, given, digits) for given in ({}, values))
@@ -81,7 +83,9 @@ def _uncertainty(
             )
     sizes = [abs(effect) for effect in effects.values()]
     if conventions.propagation == "linear" and not shared:
-        how, total, sum_ = "Add the sizes of the effects.", sum(sizes), " + ".join(map(_n, sizes))
+        how = "Add the sizes of the effects."
+        total = sum(sizes)
+        sum_ = " + ".join(map(_n, sizes))
     else:
         how = "The effects add in quadrature."
         total = math.sqrt(max(0, sum(size**2 for size in sizes) + sum(shared)))
@@ -110,7 +114,9 @@ def _by_extremes(
 ) -> Iterator[Step]:
     assert answer.usable is not None
     assert answer.by_extremes is not None
-    tree, found, name = answer.usable.derived.tree, answer.quantity, symbol(answer.quantity.name)
+    tree = answer.usable.derived.tree
+    found = answer.quantity
+    name = symbol(answer.quantity.name)
     ends = []
     for which in ("steepest", "shallowest"):
         line = outcome.lines[which]

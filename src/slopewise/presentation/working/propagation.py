@@ -34,10 +34,8 @@ def can_be_shown(variable: Variable, variables: Variables) -> bool:
     """Whether its uncertainty comes from its own row, through its formula."""
     if not variable.calculation or variable.bars is None or variable.column.uncertainty:
         return False
-    columns, trees = (
-        variables.scope.columns,
-        [v.calculation.tree for v in variables if v.calculation],
-    )
+    columns = variables.scope.columns
+    trees = [v.calculation.tree for v in variables if v.calculation]
     means = {
         mean_name(mean) for tree in trees for mean in calls(tree, "mean") if not mean.is_summary
     }
@@ -57,7 +55,9 @@ def propagation(variables: Variables, variable: Variable, row: int) -> Page:
     assert variable.bars is not None
     if row >= len(variable.numbers) or np.isnan(variable.numbers[row] + variable.bars[row]):
         return Page(title, [step(f"Select a row in which {variable.name} has an uncertainty.")])
-    name, value, total = symbol(variable.name), variable.numbers[row], variable.bars[row]
+    name = symbol(variable.name)
+    value = variable.numbers[row]
+    total = variable.bars[row]
     by_name = {other.name: other for other in variables}
     values = {n: v.numbers[row] for n, v in by_name.items()}
     values |= {n: constant.value for n, constant in variables.constants.items()}
@@ -79,7 +79,8 @@ def propagation(variables: Variables, variable: Variable, row: int) -> Page:
             own, explained = _repeats(variables, source, row)
             parts += explained
         if own:
-            slope, u = frac(f"∂{name}", f"∂{symbol(source.name)}"), f"u({symbol(source.name)})"
+            slope = frac(f"∂{name}", f"∂{symbol(source.name)}")
+            u = f"u({symbol(source.name)})"
             terms.append(f"{slope}·{u}")
             sizes.append(_n(abs(part[row])))
             effect = f"{slope}·{u} = {_n(part[row] / own)}·{_n(own)} = {number(part[row], 5)}"

@@ -40,7 +40,8 @@ class MathBox(Struct):
         self.runs += [run._replace(x=run.x + x, y=run.y + y) for run in other.runs]
         self.rules += [[(a + x, b + y) for a, b in rule] for rule in other.rules]
         self.width = max(self.width, x + other.width)
-        self.above, self.below = max(self.above, other.above + y), max(self.below, other.below - y)
+        self.above = max(self.above, other.above + y)
+        self.below = max(self.below, other.below - y)
 
 
 def typeset(markup: str, measure: Measure) -> MathBox:
