@@ -14,9 +14,12 @@ from PySide6.QtWidgets import (
     QLineEdit,
     QMessageBox,
     QPlainTextEdit,
+    QWidget,
 )
+from shiboken6 import isValid
 
 from slopewise.document.checks import check_document
+from slopewise.document.edits.starters import without_readings
 from slopewise.files.project.codec import decode_project
 from support import project_bytes
 
@@ -116,6 +119,7 @@ class Monkey:
                 self.mouse,
                 self.other,
                 self.link,
+                self.starter if self.random.random() < 0.1 else self.type,
             ]
         )()
         if popup := QApplication.activePopupWidget():
@@ -175,6 +179,19 @@ class Monkey:
         if links := re.findall(r'href="(link:\d+)"', view.toHtml()):
             view.anchorClicked.emit(QUrl(self.random.choice(links)))
 
+    def starter(self):
+        """Carry on in this lab with no readings. The old ones may be opened into it."""
+        document, folder = self.lab.model.document, self.lab.folder
+        (folder / "a.slopewise").write_bytes(project_bytes(document))
+        (folder / "a.csv").write_text(self.random.choice(PASTES), "utf-8")
+        (path := folder / "starter.slopewise").write_bytes(
+            project_bytes(without_readings(document))
+        )
+        self.lab.window.open(path)
+        self.lab.settle()
+        if self.random.random() < 0.7:
+            self.lab.commands["Fill in the readings from a file"].trigger()
+
     def other(self):
         pane = self.lab.window.pane
         combo = self.random.choice(
@@ -207,8 +224,8 @@ class Monkey:
             dialog.findChild(QLineEdit, "fileNameEdit").setText(str(path))
             dialog.accept() if saving or path.exists() else dialog.reject()
         else:
-            for field in dialog.children():
-                if field.isWidgetType() and field.isVisible() and self.random.random() < 0.6:
+            for field in dialog.findChildren(QWidget):
+                if isValid(field) and field.isVisible() and self.random.random() < 0.6:
                     self.fill(field)
             ok = dialog.findChild(QDialogButtonBox).button(QDialogButtonBox.StandardButton.Ok)
             ok.click() if ok.isEnabled() else dialog.reject()
@@ -220,7 +237,7 @@ class Monkey:
         elif isinstance(field, QPlainTextEdit):
             field.setPlainText(text)
         elif isinstance(field, QComboBox):
-            field.setCurrentIndex(self.random.randrange(field.count()))
+            field.setCurrentIndex(self.random.randrange(max(1, field.count())))
             field.setEditText(text)
         elif isinstance(field, QCheckBox):
             field.click()
