@@ -6,7 +6,6 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from odrpack import odr_fit
 from scipy.optimize import minimize
 from uncertainties import correlated_values, ufloat
 
@@ -86,7 +85,7 @@ def test_published_cases(reference, cli):
 @pytest.mark.parametrize("seed", range(6))
 def test_errors_in_both_against_odrpack(model, function, truth, seed):
     data = noisy(seed, lambda x: function(x, truth))
-    oracle = odr_fit(
+    oracle = pytest.importorskip("odrpack").odr_fit(
         function, data["x"], data["y"], np.array(truth, float), weight_x=data["u_x"] ** -2,
         weight_y=data["u_y"] ** -2, sstol=1e-15, partol=1e-15, maxit=500, diff_scheme="central",
     )  # fmt: skip
