@@ -22,7 +22,7 @@ from slopewise.files.export.fonts import drawing
 from slopewise.files.export.painter import PIXELS_AN_INCH, Painter
 from slopewise.presentation.plots.plot import build_scene
 from slopewise.presentation.scene.layout import LEAST_PLOT
-from slopewise.presentation.scene.lettering import Part
+from slopewise.presentation.scene.lettering import Role
 from slopewise.presentation.scene.scene import AMBER, Bars, Markers
 from slopewise.presentation.wording.caption import caption
 from slopewise.presentation.wording.notation import characters
@@ -149,7 +149,7 @@ def test_the_legend_covers_no_points(slope):
     layout = laid_out(pairs(x, slope * x + np.random.default_rng(2).uniform(-0.05, 0.05, 300)))
     area, items = layout.front[0]
     points = next(item for item in items if isinstance(item, Markers) and len(item.x) == 300)
-    boxes = [label.box for label in layout.labels if label.part is Part.LEGEND]
+    boxes = [label.box for label in layout.labels if label.role is Role.LEGEND]
     spots = list(zip(area.left + points.x, area.bottom - points.y, strict=True))
     assert len(boxes) == 4
     assert not any(box.holds(*spot) for box in boxes for spot in spots)

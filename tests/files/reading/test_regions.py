@@ -12,7 +12,7 @@ from slopewise.files.reading.area import Box
 from slopewise.files.reading.grid import quiet
 from slopewise.files.reading.opened import ReadOptions
 from slopewise.files.reading.reader import read_source
-from slopewise.files.reading.source import Source
+from slopewise.files.reading.source import DataFile
 from support import document, names, numbers, opened, texts
 
 HEADINGS = [
@@ -73,7 +73,7 @@ def random_sheet(seed):
 @given(st.integers(0, 2**32))
 def test_every_table_that_is_laid_on_a_sheet_is_found_cell_for_cell(seed):
     text, tables = random_sheet(seed)
-    source = Source.of_bytes(text.encode(), ".tsv", ReadOptions(), quiet)
+    source = DataFile.of_bytes(text.encode(), ".tsv", ReadOptions(), quiet)
     boxes = [table.region.box for table in source.tables()]
     assert sorted(map(str, boxes)) == sorted(str(box) for box, _, _ in tables)
     for box, headings, columns in tables:

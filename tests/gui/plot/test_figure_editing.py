@@ -5,14 +5,14 @@ from PySide6.QtWidgets import QComboBox
 from driver import LEFT
 from slopewise.document.look import Look
 from slopewise.files.project.codec import decode_project
-from slopewise.presentation.scene.lettering import Part
+from slopewise.presentation.scene.lettering import Role
 from support import FIVE, project_bytes
 
 TWO = "t (s),a (m),b (K)\n1,2,290\n2,4.1,301\n3,5.9,309\n"
 
 
-def middle_of(lab, part, about=None):
-    labels = (one for one in lab.plot.laid_out.labels if one.part is part)
+def middle_of(lab, role, about=None):
+    labels = (one for one in lab.plot.laid_out.labels if one.role is role)
     return QRectF(*next(one for one in labels if about in (None, one.about)).box).center().toPoint()
 
 
@@ -51,7 +51,7 @@ def test_a_label_stays_with_its_quantity_and_cannot_change_its_unit(lab):
 
     lab.open(TWO)
     lab.expect(fill)
-    double_click(lab, middle_of(lab, Part.AXIS, "t"))
+    double_click(lab, middle_of(lab, Role.AXIS, "t"))
     lab.click(lab.window.pane.swap_button)
     assert (lab.plot.panels[0].x.label, lab.plot.panels[0].y.label) == ("a / m", "Time / s")
 
@@ -67,15 +67,15 @@ def test_notes_and_the_legend_are_dragged_and_words_are_changed(lab):
     lab.open(FIVE)
     lab.expect(lab.fill("lamp off\n"))
     lab.menu("Add a note")
-    lab.drag(lab.plot.viewport(), middle_of(lab, Part.NOTE), lab.pixel(1, 12))
-    assert (middle_of(lab, Part.NOTE) - lab.pixel(1, 12)).manhattanLength() <= 4
-    lab.drag(lab.plot.viewport(), middle_of(lab, Part.LEGEND), lab.pixel(4, 2))
+    lab.drag(lab.plot.viewport(), middle_of(lab, Role.NOTE), lab.pixel(1, 12))
+    assert (middle_of(lab, Role.NOTE) - lab.pixel(1, 12)).manhattanLength() <= 4
+    lab.drag(lab.plot.viewport(), middle_of(lab, Role.LEGEND), lab.pixel(4, 2))
     assert lab.plot.laid_out.legend_place == "lower right"
     lab.expect(lab.fill("Messwerte\tSteigung\n"))
-    double_click(lab, middle_of(lab, Part.LEGEND))
+    double_click(lab, middle_of(lab, Role.LEGEND))
     assert lab.legend[:3:2] == ["Messwerte", "Steigung = 5.00 ± 0.68"]
     lab.expect("Remove")
-    double_click(lab, middle_of(lab, Part.NOTE))
+    double_click(lab, middle_of(lab, Role.NOTE))
     assert "lamp off" not in lab.lettering
 
 

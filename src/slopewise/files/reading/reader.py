@@ -14,7 +14,7 @@ from slopewise.files.reading.file_kinds import looks_like_project
 from slopewise.files.reading.grid import Progress, quiet
 from slopewise.files.reading.opened import Opened, ReadOptions
 from slopewise.files.reading.read_region import read_region
-from slopewise.files.reading.source import Listed, Source
+from slopewise.files.reading.source import DataFile, Listed
 from slopewise.structs import replace
 
 
@@ -25,11 +25,11 @@ def open_file(path: Path, options: ReadOptions, progress: Progress = quiet) -> O
     return replace(opened, stamp=stamp)
 
 
-def open_source(path: Path, options: ReadOptions, progress: Progress = quiet) -> Source:
+def open_source(path: Path, options: ReadOptions, progress: Progress = quiet) -> DataFile:
     """For listing its tables."""
     if looks_like_project(data := disk.read(path)):
         raise Problem("This is a project, whose tables are all opened.")
-    return Source.of_bytes(data, path.suffix, options, progress)
+    return DataFile.of_bytes(data, path.suffix, options, progress)
 
 
 def read_bytes(
@@ -41,16 +41,16 @@ def read_bytes(
 
         document = decode_project(data)
         return Opened(document, (document.note,) if document.note else ())
-    source = Source.of_bytes(data, suffix, options, progress)
+    source = DataFile.of_bytes(data, suffix, options, progress)
     del data
     return read_source(source, options, name)
 
 
 def read_pasted(text: str, options: ReadOptions, progress: Progress = quiet) -> Opened:
-    return read_source(Source.of_text(text, options, progress), options)
+    return read_source(DataFile.of_text(text, options, progress), options)
 
 
-def read_source(source: Source, options: ReadOptions, name: str = "") -> Opened:
+def read_source(source: DataFile, options: ReadOptions, name: str = "") -> Opened:
     """Several tables get a tab each."""
     chosen = source.chosen(options)
     if len(chosen) == 1:
@@ -66,7 +66,7 @@ def read_source(source: Source, options: ReadOptions, name: str = "") -> Opened:
     return Opened(document, tuple(notes), options=options, pairs=pairs, has_others=True)
 
 
-def _read(source: Source, table: Listed, options: ReadOptions, name: str) -> Opened:
+def _read(source: DataFile, table: Listed, options: ReadOptions, name: str) -> Opened:
     read = read_region(table.sheet, table.region, options)
     document = read.opened.document
     sheets = len(source.all_names)

@@ -46,7 +46,7 @@ class Listed(Struct, frozen=True, eq=False):
         return name.strip().casefold() in map(str.casefold, spellings)
 
 
-class Source:
+class DataFile:
     def __init__(self, options: ReadOptions, progress: Progress) -> None:
         """With no sheets yet. Use `of_bytes` or `of_text`."""
         self._options, self._progress = options, progress
@@ -56,9 +56,9 @@ class Source:
         """Of a text file whose lines are the table's own."""
 
     @staticmethod
-    def of_bytes(data: bytes, suffix: str, options: ReadOptions, progress: Progress) -> "Source":
+    def of_bytes(data: bytes, suffix: str, options: ReadOptions, progress: Progress) -> "DataFile":
         kind, data = recognised(data, suffix)
-        source = Source(options, progress)
+        source = DataFile(options, progress)
         if kind is FileKind.WORKBOOK:
             source._book = Workbook(data)
         elif kind is FileKind.LOGGER:
@@ -71,8 +71,8 @@ class Source:
         return source
 
     @staticmethod
-    def of_text(text: str, options: ReadOptions, progress: Progress) -> "Source":
-        source = Source(options, progress)
+    def of_text(text: str, options: ReadOptions, progress: Progress) -> "DataFile":
+        source = DataFile(options, progress)
         source._read_text(text, "utf-8", pasted=True)
         return source
 

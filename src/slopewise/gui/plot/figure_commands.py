@@ -27,7 +27,7 @@ from slopewise.gui.widgets.widgets import caption, combo, named, tick
 from slopewise.presentation.plots.legend import stated
 from slopewise.presentation.scene.axes import Axis
 from slopewise.presentation.scene.legend_box import CORNERS
-from slopewise.presentation.scene.lettering import Label, Part
+from slopewise.presentation.scene.lettering import Label, Role
 from slopewise.structs import replace
 
 _NOTATION = "V_C, t_1/2, x^2 and theta are printed as symbols."
@@ -58,15 +58,15 @@ class FigureCommands:
         ]
 
     def _edit_part(self, label: Label | None) -> None:
-        part = label.part if label else None
-        if label and part is Part.NOTE:
+        role = label.role if label else None
+        if label and role is Role.NOTE:
             self._edit_note(
                 int(label.about), self._selection.graph.lettering.notes[int(label.about)]
             )
-        elif part in (Part.KEY, Part.LEGEND):
+        elif role in (Role.KEY, Role.LEGEND):
             self._reword()
         else:
-            self._edit(label.about if label and part is Part.AXIS else None)
+            self._edit(label.about if label and role is Role.AXIS else None)
 
     def _edit(self, axis_name: object = None) -> None:
         graph = self._selection.graph
@@ -173,7 +173,7 @@ class FigureCommands:
 
     def _drop(self, label: Label, across: float, up: float) -> None:
         graph = self._selection.graph
-        if label.part is Part.NOTE:
+        if label.role is Role.NOTE:
             index = int(label.about)
             note = replace(graph.lettering.notes[index], x=_within(across), y=_within(up))
             self._model.apply(

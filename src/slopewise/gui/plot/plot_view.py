@@ -23,7 +23,7 @@ from slopewise.presentation.plots.plot import build_scene, greyed
 from slopewise.presentation.plots.pointing import describe_point, highlights, spot_rows, spots
 from slopewise.presentation.scene import scene
 from slopewise.presentation.scene.axes import Axis
-from slopewise.presentation.scene.lettering import Label, Part
+from slopewise.presentation.scene.lettering import Label, Role
 from slopewise.structs import replace
 
 _REACH = 9
@@ -150,7 +150,7 @@ class PlotView(Canvas):
             if found := self.point_at(position, 3 * _REACH):
                 self._select_fit(found[0])
             self._drag = self._mark_range
-        elif (label := self.label_at(position)) and label.part in (Part.NOTE, Part.LEGEND):
+        elif (label := self.label_at(position)) and label.role in (Role.NOTE, Role.LEGEND):
             self._drag, self._carried = self._carry, label
         elif self._selection.trial and (sums := self._selection.sums):
             middle = float(self.panels[0].x.place(floats(sums.mean_x)))
@@ -184,7 +184,7 @@ class PlotView(Canvas):
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
         label = self.label_at(event.position())
-        if self.zoom and not (label and label.part):
+        if self.zoom and not (label and label.role):
             self.back_to_fit()
         elif event.button() == Qt.MouseButton.LeftButton:
             self.editWanted.emit(label)

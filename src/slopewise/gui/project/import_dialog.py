@@ -32,7 +32,7 @@ from slopewise.files.reading.grid import AROUND_THE_TABLE, Progress
 from slopewise.files.reading.opened import ReadOptions
 from slopewise.files.reading.reader import open_source, read_source
 from slopewise.files.reading.separator import SEPARATORS
-from slopewise.files.reading.source import Listed, Source
+from slopewise.files.reading.source import DataFile, Listed
 from slopewise.gui.project.sheet_view import SheetView
 from slopewise.gui.state.worker import with_progress
 from slopewise.gui.widgets.widgets import combo, named, plain_label, run
@@ -60,7 +60,7 @@ class ImportDialog(QDialog):
         self.setWindowTitle(f"How to read {disk.shown(path.name)}")
         self.resize(1180, 640)
         self._path = path
-        self._source: Source | None = None
+        self._source: DataFile | None = None
         self._listed: list[Listed] = []
         self._chosen: list[Listed] = []
         self._picked = ReadOptions(sheet=options.sheet, tables=options.tables, cells=options.cells)
@@ -149,7 +149,7 @@ class ImportDialog(QDialog):
         self._read()
 
     def _read(self) -> None:
-        def work(progress: Progress) -> tuple[Source, list[Listed]]:
+        def work(progress: Progress) -> tuple[DataFile, list[Listed]]:
             source = open_source(self._path, options, progress)
             return source, source.tables()
 

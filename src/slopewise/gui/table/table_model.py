@@ -33,7 +33,7 @@ _SUPPLIED = {"fit": "from the fits", "mean": "mean", "mean and sd": "mean ± s.d
 _MARKED, _CALCULATED = QColor(213, 94, 0, 70), QColor(128, 128, 128, 28)
 
 
-class Heading(NamedTuple):
+class HeadingText(NamedTuple):
     name: str
     unit: str
     rule: str
@@ -51,7 +51,7 @@ class TableModel(QAbstractTableModel):
         super().__init__(model)
         self._model, self._selection = model, selection
         self._rows, self._columns = 1, 2
-        self._headings: list[Heading] = []
+        self._headings: list[HeadingText] = []
         self._variables: list[Variable] = []
         self._count = 0
         self._least_rows = 1
@@ -82,7 +82,7 @@ class TableModel(QAbstractTableModel):
     def is_empty(self) -> bool:
         return not self._count
 
-    def heading(self, position: int) -> Heading:
+    def heading(self, position: int) -> HeadingText:
         return self._headings[position]
 
     def flags(self, index: Index) -> Qt.ItemFlag:
@@ -141,7 +141,7 @@ class TableModel(QAbstractTableModel):
         naming = "" if row else " To name the column, double-click its heading."
         return f"{column.why_unread(row)} The row is left out of the fit.{naming}"
 
-    def _heading(self, variable: Variable) -> Heading:
+    def _heading(self, variable: Variable) -> HeadingText:
         column, rule = variable.column, variable.column.uncertainty.lstrip("± ")
         if column.formula:
             rule = f"= {column.formula}"
@@ -150,7 +150,7 @@ class TableModel(QAbstractTableModel):
         elif rule:
             rule = f"± {rule}"
         name = shown_name(variable, brackets=self._model.document.conventions.labels == "brackets")
-        return Heading(name, with_raised_digits(variable.unit), rule, column.is_entered)
+        return HeadingText(name, with_raised_digits(variable.unit), rule, column.is_entered)
 
     @property
     def _rows_wanted(self) -> int:

@@ -66,7 +66,10 @@ def noise_of(values: Floats) -> float:
     if len(values) < _FEWEST_FOR_NOISE:
         return 0.0
     sizes = np.abs(np.diff(values, 3)) / math.sqrt(20)
-    return float(np.median(sizes) / 0.6745 or sizes.std() * (np.mean(sizes > 0) > 0.2))
+    if typical := np.median(sizes):
+        return float(typical / 0.6745)
+    flickers = np.mean(sizes > 0) > 0.2  # in the last digit of a coarse instrument
+    return float(sizes.std()) if flickers else 0.0
 
 
 def _placed(
@@ -105,7 +108,7 @@ def _steepest_spot(y: Floats, x: Floats, noise: float) -> _Spot:
     rises, runs = np.abs(np.diff(y)), np.diff(x)
     at = int(((rises - 3 * noise) / runs).argmax())
     slopes = rises / runs
-    while (near := slice(max(0, at - 1), at + 2)) and slopes[near].max() > slopes[at]:
+    while slopes[near := _around(at)].max() > slopes[at]:
         at = near.start + int(slopes[near].argmax())
     beside = np.delete(slopes[near], at - near.start).mean()
     sharpness = 1 - beside / slopes[at] if slopes[at] else 1.0
@@ -114,10 +117,14 @@ def _steepest_spot(y: Floats, x: Floats, noise: float) -> _Spot:
 
 def _highest_spot(y: Floats, x: Floats, _noise: float) -> _Spot:
     at = int(y.argmax())
-    near = slice(max(0, at - 1), at + 2)
+    near = _around(at)
     drop = y[at] - np.delete(y[near], at - near.start).mean()
     sharpness = drop / np.ptp(y) if drop else 1.0
     return _Spot(slice(at - 1, at + 2), drop, sharpness * np.ptp(x[near]) / 2 / math.sqrt(12))
+
+
+def _around(at: int) -> slice:
+    return slice(max(0, at - 1), at + 2)
 
 
 def _slopes(y: Floats, x: Floats) -> tuple[Floats, Floats]:

@@ -14,7 +14,8 @@ from slopewise.presentation.scene.scene import Key, Sample, Scene, Style
 from slopewise.presentation.wording.equations import equation
 from slopewise.presentation.wording.notation import joined, localised, names_of, of_name, of_prose
 from slopewise.presentation.wording.notes import shape_of
-from slopewise.presentation.wording.result import r_squared_name, to_quote
+from slopewise.presentation.wording.quantities import r_squared_name
+from slopewise.presentation.wording.result import to_quote
 from slopewise.presentation.wording.rounding import near_one
 from slopewise.structs import replace
 
@@ -118,7 +119,8 @@ class Legend:
             and plot.fit.r_squared is not None
             and not plot.fitted.is_level
         ):
-            yield self._key(r_squared_name(plot.fitted), (), f" = {near_one(plot.fit.r_squared)}")
+            name = r_squared_name(plot.fitted.series)
+            yield self._key(name, (), f" = {near_one(plot.fit.r_squared)}")
 
     def _quoted(self, plot: SeriesPlot) -> list[Key]:
         lines = to_quote(plot.outcome, self._conventions) if "quote" in self._stated else []

@@ -168,9 +168,8 @@ def _crossings(analysis: GraphAnalysis, plots: list[SeriesPlot]) -> Floats:
 
 def _axes(plots: list[SeriesPlot], extra: Floats, graph: Graph, brackets: bool) -> list[Axis]:
     series = [plot.fitted for plot in plots]
-    origin = np.zeros(
-        int(graph.origin or any(f.series.model == models.PROPORTIONAL for f in series))
-    )
+    has_origin = graph.origin or any(f.series.model == models.PROPORTIONAL for f in series)
+    origin = floats([0] if has_origin else [])
     series = [f for f in series if f.series.model.text != "curve"] or series
     measured = [plot for plot in plots if plot.fitted in series]
     extents = [plot.extents(graph.x.limits) for plot in measured]
@@ -186,13 +185,11 @@ def _axes(plots: list[SeriesPlot], extra: Floats, graph: Graph, brackets: bool) 
         for f, (name, unit) in zip(series, acrosses, strict=True)
     ]
     axes = []
-    for side, (names, limits, log) in enumerate(
-        ((acrosses, graph.x.limits, graph.x.log), (ups, graph.y.limits, graph.y.log))
-    ):
+    for side, names, spec in ((0, acrosses, graph.x), (1, ups, graph.y)):
         values = [array for extent in extents for array in extent[side]]
-        extent = extent_of(*values, origin, extra[:, side], positive=log)
+        extent = extent_of(*values, origin, extra[:, side], positive=spec.log)
         name, unit = _shared_name(names, brackets)
-        axes.append(make_axis(name, unit, extent, limits, log=log, brackets=brackets))
+        axes.append(make_axis(name, unit, extent, spec.limits, log=spec.log, brackets=brackets))
     return axes
 
 

@@ -13,7 +13,7 @@ from slopewise.maths.arrays import floats
 from slopewise.presentation.scene import scene
 from slopewise.presentation.scene.axes import Axis
 from slopewise.presentation.scene.legend_box import Layer
-from slopewise.presentation.scene.lettering import LEADING, Label, Part, Pen, Rect
+from slopewise.presentation.scene.lettering import LEADING, Label, Pen, Rect, Role
 from slopewise.presentation.scene.scene import Bars, Ink, Style
 from slopewise.presentation.wording.notation import Spans, of_name, plain
 from slopewise.structs import replace
@@ -93,13 +93,13 @@ def frame(
                 _centred(name, area, width, area.bottom + _TICK + 2 * _GAP + LEADING * size)
             )
     if title:
-        parts.append(replace(_centred(heading, areas[0], width, EDGE), part=Part.TITLE))
+        parts.append(replace(_centred(heading, areas[0], width, EDGE), role=Role.TITLE))
     return Frame(width, height, areas, tuple(parts))
 
 
 def _name(axis: Axis, pen: Pen, size: float, room: float) -> Label:
     label = pen.write(of_name(axis.label), size * _LABEL, room, centred=True)
-    return replace(label, part=Part.AXIS, about=axis.name)
+    return replace(label, role=Role.AXIS, about=axis.name)
 
 
 def _foot(panel: PanelAxes, pen: Pen, size: float, room: float) -> float:

@@ -11,7 +11,7 @@ from slopewise.presentation.scene.frame import EDGE, Frame, PanelAxes, frame
 from slopewise.presentation.scene.legend_box import (
     CORNERS,
     PAD,
-    Block,
+    KeyBox,
     Layer,
     covers,
     in_columns,
@@ -19,7 +19,7 @@ from slopewise.presentation.scene.legend_box import (
     in_rows,
     inked,
 )
-from slopewise.presentation.scene.lettering import Label, Part, Pen, Rect
+from slopewise.presentation.scene.lettering import Label, Pen, Rect, Role
 from slopewise.presentation.scene.placing import place
 from slopewise.presentation.scene.scene import Key, Scene, labels_x
 from slopewise.presentation.working.typeset import Measure
@@ -121,7 +121,7 @@ class _Arranger(Struct, frozen=True):
                 box = Rect(left, top, width, height)
                 if not any(box.overlaps(other) for other in taken):
                     taken.append(box)
-                    yield replace(label, box=box, part=Part.NOTE, about=index)
+                    yield replace(label, box=box, role=Role.NOTE, about=index)
                     break
 
     def _inside(
@@ -142,11 +142,11 @@ class _Arranger(Struct, frozen=True):
 
 
 @lru_cache(maxsize=8)
-def _with_key(whole: Frame, key: Block) -> tuple[Layer | Label, ...]:
+def _with_key(whole: Frame, key: KeyBox) -> tuple[Layer | Label, ...]:
     return (*whole.parts, *_centred(key, whole, 0))
 
 
-def _centred(block: Block, whole: Frame, room_below: float) -> Iterator[Layer | Label]:
+def _centred(block: KeyBox, whole: Frame, room_below: float) -> Iterator[Layer | Label]:
     """Under the first panel, at the foot of the page."""
     plot, top = whole.areas[0], whole.height - PAD - room_below - block.height
     left = min(plot.left + (plot.width - block.width) / 2, whole.width - EDGE - block.width)

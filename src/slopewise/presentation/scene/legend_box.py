@@ -11,7 +11,7 @@ from msgspec import Struct
 from slopewise.document.graph import LegendPlace
 from slopewise.maths.arrays import Floats, floats
 from slopewise.presentation.scene import scene
-from slopewise.presentation.scene.lettering import LEADING, Label, Part, Pen, Rect
+from slopewise.presentation.scene.lettering import LEADING, Label, Pen, Rect, Role
 from slopewise.presentation.scene.scene import (
     Bars,
     Boxes,
@@ -40,7 +40,7 @@ class Layer(NamedTuple):
     items: Sequence[Placed]
 
 
-class Block(Struct, frozen=True, eq=False):
+class KeyBox(Struct, frozen=True, eq=False):
     width: float = 0
     height: float = 0
     entries: tuple[tuple[Key, Label, float], ...] = ()
@@ -61,10 +61,10 @@ class Block(Struct, frozen=True, eq=False):
             yield label.at(left + label.box.left, top + label.box.top)
 
 
-def in_columns(keys: Sequence[Key], pen: Pen, size: float, room: float, most: int = 1) -> Block:
+def in_columns(keys: Sequence[Key], pen: Pen, size: float, room: float, most: int = 1) -> KeyBox:
     """In as many as fit, up to `most`. A result stays under its series."""
     if not keys:
-        return Block()
+        return KeyBox()
     indent = 2.2 * size + PAD
     labels = [pen.write(key.text, size, room - indent - 2 * PAD) for key in keys]
     starts = [at for at, key in enumerate(keys) if key.samples or not at]
@@ -75,18 +75,18 @@ def in_columns(keys: Sequence[Key], pen: Pen, size: float, room: float, most: in
             top = PAD - 1.0
             for key, label in zip(keys[start:stop], labels[start:stop], strict=True):
                 entries.append(
-                    (key, replace(label.at(left + indent, top), part=Part.LEGEND), indent)
+                    (key, replace(label.at(left + indent, top), role=Role.LEGEND), indent)
                 )
                 top += max(label.box.height, LEADING * size) + 1
             left += indent + max(label.box.width for label in labels[start:stop]) + 3 * PAD
             height = max(height, top + PAD - 1)
         if left - 2 * PAD <= room:
             break
-    return Block(round(left - 2 * PAD) + 1, round(height), tuple(entries))
+    return KeyBox(round(left - 2 * PAD) + 1, round(height), tuple(entries))
 
 
 @lru_cache(maxsize=8)
-def in_rows(keys: tuple[Key, ...], pen: Pen, size: float, room: float) -> Block:
+def in_rows(keys: tuple[Key, ...], pen: Pen, size: float, room: float) -> KeyBox:
     entries: list[tuple[Key, Label, float]] = []
     left = top = width = height = 0.0
     for key in keys:
@@ -95,14 +95,14 @@ def in_rows(keys: tuple[Key, ...], pen: Pen, size: float, room: float) -> Block:
         label = pen.write(key.text, size, room - indent)
         if left and left + indent + label.box.width > room:
             left, top = 0, height
-        label = replace(label.at(left + indent, top + 1), part=Part.KEY)
+        label = replace(label.at(left + indent, top + 1), role=Role.KEY)
         entries.append((key, label, indent))
         width, height = max(width, label.box.right), max(height, label.box.bottom + 1)
         left = label.box.right + 2 * PAD
-    return Block(width, height, tuple(entries))
+    return KeyBox(width, height, tuple(entries))
 
 
-def in_corner(block: Block, area: Rect, place: LegendPlace) -> Rect | None:
+def in_corner(block: KeyBox, area: Rect, place: LegendPlace) -> Rect | None:
     """None if it is too large."""
     spare = area.width - block.width - 2 * PAD, area.height - block.height - 2 * PAD
     if min(spare) < 0:

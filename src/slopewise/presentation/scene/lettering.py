@@ -41,7 +41,7 @@ class Rect(NamedTuple):
         return self.left <= x <= self.right and self.top <= y <= self.bottom
 
 
-class Part(Enum):
+class Role(Enum):
     """Of a figure, as something that can be pointed at."""
 
     TITLE = auto()
@@ -58,7 +58,7 @@ class Label(Struct, frozen=True):
     is_turned: bool = False
     """Whether it reads upwards, from the lower left corner."""
     ink: Ink = TEXT
-    part: Part | None = None
+    role: Role | None = None
     about: int | str = ""
     """The name of the axis, or the index of the note."""
 

@@ -6,9 +6,11 @@ from slopewise.analysis.analysis import GraphAnalysis
 from slopewise.analysis.fitted import Fitted
 from slopewise.analysis.quantities import Quantity
 from slopewise.analysis.results import Agreement
+from slopewise.document import models
 from slopewise.document.cells import numbers
 from slopewise.document.constants import PHYSICAL
 from slopewise.document.document import Constant, Document, Rule
+from slopewise.document.series import Series
 from slopewise.maths.formulas.intervals import Interval
 from slopewise.presentation.wording.rounding import measured, number, rounded_to, with_unit
 from slopewise.structs import replace
@@ -116,3 +118,7 @@ def verdict(agreement: Agreement) -> str:
     if agreement.is_vague:
         return "is too uncertain to test against"
     return "agrees with" if agreement.agrees else "does not agree with"
+
+
+def r_squared_name(series: Series) -> str:
+    return "R² (uncentred)" if series.model == models.PROPORTIONAL else "R²"

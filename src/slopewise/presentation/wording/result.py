@@ -37,6 +37,7 @@ from slopewise.presentation.wording.quantities import (
     describe_constant,
     interval_text,
     quantity_text,
+    r_squared_name,
     series_name,
     verdict,
 )
@@ -123,10 +124,6 @@ def to_quote(outcome: Outcome, conventions: Conventions) -> list[TextLine]:
 
 def mean_point_name(fit: Fit) -> str:
     return "mean point" if fit.weights is None else "weighted mean"
-
-
-def r_squared_name(fitted: Fitted) -> str:
-    return "R² (uncentred)" if fitted.series.model == models.PROPORTIONAL else "R²"
 
 
 def mean_point_text(fitted: Solved) -> str:
@@ -321,7 +318,7 @@ def _statistics(fitted: Solved) -> Iterator[tuple[str, str]]:
     if fit.r_squared is not None:
         if fitted.series.model == models.LINE and fit.r_squared >= 0:
             yield "r", near_one(math.copysign(math.sqrt(fit.r_squared), fit.values[-1]))
-        yield r_squared_name(fitted), near_one(fit.r_squared)
+        yield r_squared_name(fitted.series), near_one(fit.r_squared)
     yield "sum of squares", with_unit(number(fit.rss), str(Unit.parse(unit) ** 2))
     if fit.residual_sd is not None:
         yield "residual s.d.", with_unit(number(fit.residual_sd, 3), unit)

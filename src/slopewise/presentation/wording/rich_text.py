@@ -60,10 +60,8 @@ def html_table(
         return f"<tr{look}>{''.join(f'{opening}{cell}</{tag}>' for cell in cells)}</tr>"
 
     headings = [as_html(of_name(cell)) for cell in head]
-    look, shades = (
-        'border="1" style="border-collapse:collapse; border-color:#999; margin:6px 0"',
-        [""],
-    )
+    look = 'border="1" style="border-collapse:collapse; border-color:#999; margin:6px 0"'
+    shades = [""]
     if on_screen:
         headings = [re.sub(r" (?=/ |\()", "<br>", text, count=1) for text in headings]
         look, shades = 'style="margin:6px 0"', [' style="background:rgba(128, 128, 128, 0.14)"', ""]

@@ -18,7 +18,13 @@ from slopewise.presentation.scene.axes import axis_label
 from slopewise.presentation.wording.data_table import heading_text
 from slopewise.presentation.wording.equations import equation
 from slopewise.presentation.wording.notes import fit_notes, listed, why_no_fit, worse_than_the_mean
-from slopewise.presentation.wording.quantities import bare_text, quantity_text, range_text, verdict
+from slopewise.presentation.wording.quantities import (
+    bare_text,
+    quantity_text,
+    r_squared_name,
+    range_text,
+    verdict,
+)
 from slopewise.presentation.wording.rounding import counted, near_one, number
 from slopewise.presentation.wording.row_notes import row_notes
 from slopewise.presentation.wording.text_line import Deed, Offer, TextLine, advice, table_line
@@ -103,7 +109,8 @@ def _statistics(series: Series, runs: Sequence[Outcome]) -> Iterator[TableColumn
             [number(sample_sd(one.fitted.y), 3) if one.parameters else "–" for one in runs],
         )
     elif any(fits):
-        yield "R²", [near_one(f.r_squared) if f and f.r_squared is not None else "–" for f in fits]
+        cells = [near_one(f.r_squared) if f and f.r_squared is not None else "–" for f in fits]
+        yield r_squared_name(series), cells
     if isinstance(series.model, models.Level | models.NoModel):
         yield "n", [str(len(one.fitted.rows)) for one in runs]
 

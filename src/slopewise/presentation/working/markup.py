@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 from urllib.parse import quote, unquote
 
-from slopewise.maths.units.spelling import plain_spelling, superscript
+from slopewise.maths.units.spelling import GREEK, plain_spelling, superscript
 from slopewise.presentation.wording.notation import Span, Spans, of_name
 
 _TOKEN = re.compile(r"\\(?:frac|sqrt|bar|text|name)\{|[_^]\{|\}\{?|[^\\_^{}]+")
@@ -17,28 +17,19 @@ _SYMBOLS = {
     "Σ": r"\sum ", "∂": r"\partial ", "Δ": r"\Delta ", "·": r"\cdot ", "×": r"\times ",
     "−": "-", "±": r"\pm ", "χ": r"\chi ", "≠": r"\neq ", "π": r"\pi ", "…": r"\dots ",
     "≈": r"\approx ", "†": r"\dagger ", "→": r"\to ", "≤": r"\leq ", "≥": r"\geq ", "∞": r"\infty ",
-    "ο": "o", "ⁿ": "^{n}",
+    "ο": "o", "ⁿ": "^{n}", "√": r"\surd ", "ς": r"\varsigma ",
+    "\N{OHM SIGN}": r"\Omega ", "\N{MICRO SIGN}": r"\mu ",
 }  # fmt: skip
 _ESCAPES = {c: "\\" + c for c in "&%$#_{}"} | {
     "\\": r"\textbackslash{}", "^": r"\textasciicircum{}", "~": r"\textasciitilde{}",
     "<": r"\textless{}", ">": r"\textgreater{}", "|": r"\textbar{}", "°": r"\textdegree{}",
 }  # fmt: skip
-_GREEK = (
-    "alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi . pi rho varsigma "
-    "sigma tau upsilon phi chi psi omega"
-)
-_MATHS = (
-    {chr(945 + i): rf"\{name} " for i, name in enumerate(_GREEK.split()) if name != "."}
-    | {
-        c: rf"\{name} "
-        for c, name in zip(
-            "ΓΘΛΞΠΦΨΩΩµ√",
-            ["Gamma", "Theta", "Lambda", "Xi", "Pi", "Phi", "Psi", "Omega", "Omega", "mu", "surd"],
-            strict=True,
-        )
-    }
-    | _SYMBOLS
-)
+_GREEK = {
+    letter: rf"\{name} "
+    for name, letter in GREEK.items()
+    if letter.islower() or letter in "ΓΘΛΞΠΦΨΩ"  # LaTeX has no others
+}
+_MATHS = _GREEK | _SYMBOLS
 _RAISED = re.compile("[⁰¹²³⁴⁵⁶⁷⁸⁹⁻]+")
 
 

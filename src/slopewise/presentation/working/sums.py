@@ -77,10 +77,14 @@ class Sums:
 
     def terms(self, *terms: tuple[Decimal, str]) -> str:
         """Such as 10m² − 100m + 264."""
-        texts = [
-            f"{'−' if value < 0 else '+'} {self.factor(abs(value))}{name}" for value, name in terms
-        ]
-        return " ".join(texts).removeprefix("+ ").replace("− ", "−", int(terms[0][0] < 0))
+        text = ""
+        for value, name in terms:
+            if text:
+                text += " − " if value < 0 else " + "
+            elif value < 0:
+                text = "−"
+            text += self.factor(abs(value)) + name
+        return text
 
     def table(self, columns: Sequence[Term], plain: Sequence[Term] = ()) -> TermTable:
         """Each row's terms. With weights, `columns` are multiplied by them and `plain` are not."""
