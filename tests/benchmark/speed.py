@@ -162,6 +162,20 @@ def reports():
         report(f"A report with its working, as .{suffix}", seconds(found), unit="s")
 
 
+def a_class():
+    (lab,) = (ROOT / "resources/examples").glob("*/01 *.slopewise")
+    names = json.loads(lab.read_bytes())["tables"][0]["columns"]
+    heading = ",".join(column["name"] for column in names if "cells" in column)
+    typed = np.array([column["cells"] for column in names if "cells" in column], float).T
+    files = [FOLDER / f"student {seed}.csv" for seed in range(30)]
+    for seed, file in enumerate(files):
+        readings = np.random.default_rng(seed).normal(typed, typed / 200)
+        np.savetxt(file, readings, "%.3f", ",", header=heading, comments="")
+    options = ["--like", lab, "--fits", FOLDER / "class.csv"]
+    thirty, one = compare([[*FIT, *files, *options], [*FIT, files[0], *options]], 9)
+    report("Thirty students' files, against one", seconds(thirty), seconds(one), unit="s")
+
+
 def across_rows():
     formulas = ["v = derivative(U, t)", "w = integral(v*U, t) - mean(U^2 where t < 5)"]
     options = [f"--column={formula}" for formula in formulas]
@@ -172,7 +186,8 @@ def across_rows():
         report("  resident memory", found[0][1], unit="MB")
 
 
-PARTS = [launch, edits, runs, first_uses, large, to_png, curve, dates, reports, across_rows]
+PARTS = [launch, edits, runs, first_uses, large]
+PARTS += [to_png, curve, dates, reports, a_class, across_rows]
 
 if __name__ == "__main__":
     compileall.compile_dir(ROOT / "src", quiet=1)  # as an installed program is
