@@ -16,6 +16,7 @@ from slopewise.document.edits.columns import add_calculated
 from slopewise.document.edits.figure import set_lettering
 from slopewise.document.edits.graphs import plot_column
 from slopewise.document.edits.merging import add_project
+from slopewise.document.edits.starters import set_instructions, without_readings
 from slopewise.document.graph import Lettering, Note
 from slopewise.files.reading.opened import ReadOptions
 from slopewise.files.reading.reader import read_bytes
@@ -76,6 +77,9 @@ def main(home: Path) -> None:
     )
     window.model.replace(set_lettering(window.model.document, window.selection.graph.id, lettering))
     photograph(window, "figure")
+    steps = "1. Measure L from the pivot to the middle of the bob.\n2. Time ten small swings."
+    window.model.replace(set_instructions(without_readings(window.model.document), steps, ""))
+    photograph(window, "starter")
     window.model.replace(three_runs())
     window.notices.clear()
     window.selection.select_graph(window.model.document.graphs[-2].id)
