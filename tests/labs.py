@@ -25,7 +25,9 @@ def readings(name, which=slice(None), separator=","):
 
 
 def results(doc):
-    return [as_text(result_lines(graph)) for graph in analyse(doc).graphs.values()]
+    """Less the ends of dragged ranges, which move with the pixels."""
+    lines = (line for graph in analyse(doc).graphs.values() for line in result_lines(graph))
+    return as_text(line for line in lines if not line.text.startswith("Fitted over these"))
 
 
 def check(lab, name, *expected):

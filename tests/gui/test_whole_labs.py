@@ -58,13 +58,14 @@ def test_falling_coffee_filters(lab):
         t, height = run.fitted.x, run.fitted.y
         lab.drag(
             lab.plot.viewport(),
-            lab.pixel(t[-1] + 0.02, height[-1]),
+            lab.pixel(t[-1], height[-1]),
             lab.pixel(t[-1] - 0.7, 1),
             SHIFT,
         )
         lab.pick(f"Fit only this range of {run.fitted.part.label}")
         rows = lab.window.selection.outcome.fitted.rows
         assert 15 <= len(rows) <= 19
+        assert t[rows[-1]] == t[-1]
         expected.append(-linregress(t[rows], height[rows]).slope)
     form(lab, "Ctrl+R", "v = -slope\n")
     lab.link("Plot the fits")

@@ -73,9 +73,7 @@ class RangeCommands:
 
         def edit(document: Document) -> Document:
             x_range = XRange(old.column, low.text().strip(), high.text().strip())
-            wanted_rows(
-                replace(series, x_range=x_range), variables
-            )  # refuses an end that is no value
+            wanted_rows(replace(series, x_range=x_range), variables)  # refuses a bad end
             if second:
                 return fit_second_range(document, series.id, x_range)
             return fit_range(document, series.id, x_range, which.currentData())

@@ -27,7 +27,9 @@ from slopewise.presentation.scene.lettering import Label, Role
 from slopewise.structs import replace
 
 _REACH = 9
-"""How near a point, in pixels, counts as on it."""
+"""How near a point, in pixels, counts as at it."""
+_MARKER = 4
+"""And as on its marker."""
 _ARROWS: dict[int, tuple[int, int]] = {
     Qt.Key.Key_Left: (-1, 0),
     Qt.Key.Key_Right: (1, 0),
@@ -213,9 +215,8 @@ class PlotView(Canvas):
             fitted = self._select_fit(found[0])
             row = int(fitted.part.in_table(spot_rows(fitted))[found[1]])
             if not (keep and row in self._selection.rows):
-                mask = (self._selection.rows if add else Rows()).mask(
-                    self._selection.table.row_count
-                )
+                kept = self._selection.rows if add else Rows()
+                mask = kept.mask(self._selection.table.row_count)
                 mask[row] ^= True
                 self._selection.select(Rows.where(mask))
 
@@ -235,8 +236,13 @@ class PlotView(Canvas):
 
     def _range(self, position: QPointF) -> list[float]:
         """On the axis of the panel that holds the chosen series."""
+        axis = self.panels[self._placement.panel].x
         ends = floats([self._share(end)[0] for end in (self._pressed, position)])
-        return sorted(self.panels[self._placement.panel].x.at(ends).tolist())
+        if found := self.point_at(self._pressed, _MARKER):  # a drag takes the point it starts on
+            fitted = self._selection.shown.series[found[0]].fitted
+            x = next(iter(spots(self.picture, fitted).values()))[0][found[1]]
+            ends = np.append(ends, axis.place(floats(x)) + np.array([-1e-6, 1e-6]))
+        return [float(axis.at(end)) for end in (ends.min(), ends.max())]
 
     @property
     def _placement(self) -> Placement:
