@@ -32,7 +32,7 @@ def starter(cli, write, tmp_path):
 
 
 def rows_of(path):
-    return list(csv.DictReader(path.read_text("utf-8").splitlines()))
+    return list(csv.DictReader(path.read_text("utf-8-sig").splitlines()))
 
 
 def test_a_class_gets_a_row_each_and_one_failure_stops_no_other(cli, write, starter, tmp_path):

@@ -20,7 +20,8 @@ from slopewise.files import disk
 
 
 def run(arguments: list[str]) -> int:
-    sys.stdout, sys.stderr = sys.stdout or io.StringIO(), sys.stderr or io.StringIO()  # no console
+    sys.stdout = sys.stdout or io.StringIO()  # a program with no console has neither
+    sys.stderr = sys.stderr or io.StringIO()
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")
@@ -67,7 +68,7 @@ def _fit(files: list[str], options: argparse.Namespace) -> int:
         if not is_one:
             gc.collect(0)  # which is otherwise off
     if class_table:
-        disk.write(options.fits, [class_table.text().encode()])
+        disk.write(options.fits, [class_table.text().encode("utf-8-sig")])
     return status
 
 
