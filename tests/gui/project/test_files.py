@@ -1,6 +1,7 @@
 import errno
 import os
 
+from PySide6 import __version_info__
 from PySide6.QtCore import QMimeData, QPoint, QPointF, Qt, QTimer, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent, QImage
 from PySide6.QtWidgets import QApplication, QMenu, QProgressDialog
@@ -89,7 +90,8 @@ def test_dropping_a_file(lab, write):
     data = QMimeData()
     data.setUrls([QUrl.fromLocalFile(str(write(FIVE)))])
     rest = Qt.DropAction.CopyAction, data, LEFT, NONE
-    QApplication.sendEvent(lab.window, QDragEnterEvent(QPointF(500, 300), *rest))
+    spot = QPointF(500, 300) if __version_info__ >= (6, 12) else QPoint(500, 300)
+    QApplication.sendEvent(lab.window, QDragEnterEvent(spot, *rest))
     QApplication.sendEvent(lab.window, QDropEvent(QPointF(500, 300), *rest))
     lab.settle()
     assert "5.00 ± 0.68" in lab.result
