@@ -86,8 +86,10 @@ def _every_quantity(series: Series, runs: Sequence[Outcome]) -> Iterator[list[Qu
     for at in range(len(series.results)):
         found = (one.answers[at] if one.answers else None for one in runs)
         yield [answer.quantity if isinstance(answer, Answer) else None for answer in found]
+    renamed = {result.formula for result in series.results if not result.unit}  # as by v = slope
     for name in dict.fromkeys(q.name for one in runs for q in one.parameters):
-        yield [next((q for q in one.parameters if q.name == name), None) for one in runs]
+        if name not in renamed:
+            yield [next((q for q in one.parameters if q.name == name), None) for one in runs]
     for at in range(len(series.readings)):
         read = (one.readings[at] if one.readings else None for one in runs)
         yield [v[0].found if isinstance(v, list) and len(v) == 1 else None for v in read]
