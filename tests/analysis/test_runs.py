@@ -332,3 +332,9 @@ def test_long_format_opens_on_its_sweep_and_labels_can_be_filled_down():
     sparse = table(run=np.where(T == 0, LABELS, ""), t=T, y=Y)
     filled = configured(rows.fill_down(sparse, 0), "--by", "run")
     assert slopes(filled) == pytest.approx([line.slope for line in LINES])
+
+
+def test_rows_are_not_averaged_by_the_very_column_that_is_averaged():
+    doc = configured("m,z\n1,0\n1,1\n2,0\n2,1\n", "--column=F=2*m", "--x=F", "--y=m")
+    with pytest.raises(Problem, match="nothing to average"):
+        add_table_of_means(doc, doc.series[0].id)

@@ -60,6 +60,9 @@ def add_table_of_means(document: Document, series_id: int, *, with_sd: bool = Fa
     ]
     if series.split and source.split_by is not None and source.split_by not in by:
         by.insert(0, source.split_by)
+    if series.y in (*by, *series.x):
+        name = document.column(series.y).name
+        raise Problem(f"Rows with the same x have the same {name}, so there is nothing to average.")
     derivation, ids = Derivation(series_id, tuple(by)), count(document.next_id + 1)
     groups = source_groups(document, derivation) if by else None
     if not groups or 0 < len(groups.keys) == (groups.codes >= 0).sum():

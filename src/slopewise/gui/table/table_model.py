@@ -189,7 +189,7 @@ class TableModel(QAbstractTableModel):
             and not any(variable.column.digits for variable in (*before, *self._variables))
         )
         cells = _changed_cells(before, self._variables) if alike else None
-        if cells is None:
+        if cells is None and rows:  # a starter's table of fits has none
             self.dataChanged.emit(self.index(0, 0), self.index(rows - 1, columns - 1))
         for cell in cells or ():
             self.dataChanged.emit(self.index(*cell), self.index(*cell))
