@@ -229,3 +229,9 @@ def test_sieve_numbers_are_no_comments():
 )
 def test_what_stands_above_repeated_names_tells_them_apart(header, last):
     assert names(document(header + "1,2,1,3\n2,4.1,2,6\n3,6,3,9.2\n"))[-1][0] == last
+
+
+def test_unknowns_stay_after_an_empty_row():
+    standards = "sample,c,A\nS0,0,0.0\nS1,2,0.2\nS2,4,0.4\nS3,6,0.61\n"
+    unknowns = "tap,,0.1\nriver,,0.3\n"
+    assert document(f"{standards},,\n{unknowns}").tables == document(standards + unknowns).tables

@@ -248,6 +248,8 @@ class _Lines:
         latest = np.nan
         for start, stop in pairwise([0, *cuts.tolist(), len(self.rows)]):
             if not self.typical[start:stop].any():
+                if blocks and blocks[-1][1] == start and self._are_unknowns(start, stop):
+                    blocks[-1] = (blocks[-1][0], stop)
                 continue
             own = key[start:stop][self.typical[start:stop]]
             steps = _directions(np.array([latest, own[0]]))
@@ -291,6 +293,15 @@ class _Lines:
             self.repeated[headings] = repeats
             return repeats
         return (continues and (long or not gap)) or (not gap and long and not restarts)
+
+    def _are_unknowns(self, start: int, stop: int) -> bool:
+        """Named as the rows above are, with a reading but no x, after one empty row."""
+        kinds = self.area.kinds[self.rows[max(0, start - 3) : stop]]
+        is_named = (kinds[:, : self.core[0]] == Kind.TEXT).all(axis=0).any()
+        has_no_x = not kinds[start - stop :, self.core[0]].any()
+        return bool(
+            self.gaps[start] == 1 and is_named and has_no_x and self.values[start:stop].all()
+        )
 
     def _are_segments(self, first: int, later: int) -> bool:
         """Whether these lines number the parts of one table, whose heading is above the first."""
