@@ -2,10 +2,13 @@ import csv
 import json
 import math
 
+import openpyxl
 import pytest
 from scipy.stats import linregress
 
-from support import FIVE
+from slopewise.document.edits.tables import duplicate_table, rename_table
+from slopewise.files.project.codec import decode_project
+from support import FIVE, project_bytes
 
 LENGTHS = [0.3, 0.5, 0.7, 0.9, 1.1]
 MISSES = [0.01, -0.02, 0.015, 0.01, -0.012]
@@ -77,7 +80,7 @@ def test_a_pattern_is_expanded_and_each_file_has_its_own_outputs(cli, write, sta
         ("--plot", "one.png", "put {} for each"),
         ("--fits", "b.csv", "which is being read"),
         ("--fits", "lab.slopewise", "which is being read"),
-        ("--plot", "{}.png", "which --plot writes"),
+        ("--fits", "class.xlsx", "name it class.csv"),
     ],
 )
 def test_no_output_replaces_another_file(cli, write, starter, tmp_path, option, name, cause):
@@ -101,3 +104,42 @@ def test_the_table_that_a_starter_needs_is_found_among_others(cli, write, starte
     other = "a,b\n" + "".join(f"{i},{i * i}\n" for i in range(30))
     status, printed, _ = cli("fit", write(f"{other}\n\n{readings(9.81)}"), "--like", starter)
     assert (status, "g agrees" in printed) == (0, True)
+
+
+def test_files_of_one_name_get_outputs_of_their_own(cli, write, starter, tmp_path):
+    for folder in ("ann", "bo", "out"):
+        (tmp_path / folder).mkdir()
+    files = [write(readings(9.8), name) for name in ("ann/g.csv", "bo/g.csv", "cy.csv", "cy.txt")]
+    assert cli("fit", *files, "--like", starter, "--save", tmp_path / "out/{}.slopewise")[0] == 0
+    saved = {path.stem for path in (tmp_path / "out").iterdir()}
+    assert saved == {"ann g", "bo g", "cy.csv", "cy.txt"}
+
+
+def test_an_output_that_fails_leaves_the_numbers(cli, write, starter, tmp_path):
+    options = "--fits", tmp_path / "class.csv", "--save", tmp_path / "nowhere/{}.slopewise"
+    assert cli("fit", write(readings(9.81)), "--like", starter, *options)[0] == 1
+    (row,) = rows_of(tmp_path / "class.csv")
+    assert (row["g agrees"], bool(row["problem"])) == ("yes", True)
+
+
+def test_other_names_are_matched_when_told(cli, write, starter):
+    files = [write(readings(9.81).replace("T (", f"{t} ("), f"{t}.csv") for t in ("T", "P", "per")]
+    status, _, errors = cli("fit", *files, "--like", starter, "--match", "T=P")
+    assert (status, errors.count("slopewise:"), '--match "T=per"' in errors) == (1, 1, True)
+    assert cli("fit", *files, "--like", starter, "--match", "T=P", "--match", "T=per")[0] == 0
+
+
+def test_sheets_go_into_the_tables_of_their_names(cli, write, starter, tmp_path):
+    lab = decode_project(starter.read_bytes())
+    lab = duplicate_table(rename_table(lab, lab.tables[0].id, "Earth"), lab.tables[0].id)
+    starter.write_bytes(project_bytes(rename_table(lab, lab.tables[1].id, "Moon")))
+    book, path = openpyxl.Workbook(), tmp_path / "both.xlsx"
+    for name, g in (("moon", 1.6), ("Earth", 9.81)):
+        sheet = book.create_sheet(name)
+        for row in [("T (s)", "L (m)"), *zip(periods(g), LENGTHS, strict=True)]:
+            sheet.append(row)
+    book.save(path)
+    status, printed, _ = cli("fit", path, "--like", starter)
+    assert (status, "g agrees" in printed) == (0, True)
+    status, _, errors = cli("fit", path, "--like", starter, "--sheet", "Earth")
+    assert (status, "no readings for Moon" in errors) == (1, True)

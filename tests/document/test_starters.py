@@ -6,16 +6,19 @@ from hypothesis import strategies as st
 from slopewise.analysis.analysis import analyse
 from slopewise.document.checks import check_document
 from slopewise.document.document import Document
+from slopewise.document.edits.filling import fill
 from slopewise.document.edits.merging import add_project
-from slopewise.document.edits.starters import Unmatched, fill, without_readings
+from slopewise.document.edits.starters import without_readings
 from slopewise.document.edits.tables import add_table, duplicate_table, rename_table
+from slopewise.document.edits.unknowns import add_unknowns
+from slopewise.document.matching import OWN, Unmatched
 from slopewise.document.starters import is_starter, waiting_tables
 from slopewise.errors import Problem
 from slopewise.files.project.codec import decode_project
 from slopewise.files.resources import examples
 from slopewise.presentation.wording.result import quantities
 from slopewise.structs import replace
-from support import FIVE, configured, document, numbers, outcome, project_bytes
+from support import FIVE, configured, document, numbers, outcome, project_bytes, table
 
 LAB = "L (m),t (s)\n0.3,11.1\n0.5,14.3\n0.7,16.7\n1.0,20.0\n"
 OPTIONS = "--y=(t/10)^2", "--ux=0.002", "--result=g=4*pi^2/slope"
@@ -31,6 +34,11 @@ def filled(content, starter=None, **chosen):
     return found
 
 
+def named(content, name):
+    source = document(content)
+    return rename_table(source, source.tables[0].id, name)
+
+
 def g(doc):
     found = outcome(doc).answers[0].quantity
     return found.value, found.uncertainty, found.unit
@@ -40,7 +48,7 @@ def g(doc):
 def test_every_example_is_a_starter_that_its_own_readings_fill(path):
     lab = decode_project(path.read_bytes())
     starter = decode_project(project_bytes(without_readings(lab)))
-    assert not any(column.cells.filled.any() for column in starter.columns if column.is_entered)
+    assert not any(table.row_count for table in starter.tables if not table.derivation)
     before, after = analyse(lab), analyse(filled(lab, starter).document)
     first = lab.series[0]
     if not (first.excluded or any(run.excluded for run in first.runs)):
@@ -65,7 +73,7 @@ def test_the_order_and_the_unit_of_a_files_columns_change_nothing(order, length)
     [
         (LAB.replace("t (s)", "T (s)"), "no column t. The columns are: L, T"),
         (LAB.replace("(m)", "(kg)"), "L is in kg, but should be in m"),
-        (add_project(document(LAB), document(LAB)), "2 tables have the columns L, t"),
+        (add_project(*[named(LAB, "trial")] * 2), "2 tables have the columns L, t"),
     ],
 )
 def test_a_file_that_does_not_suit_is_refused(content, cause):
@@ -77,7 +85,7 @@ def test_a_column_under_another_name_is_offered():
     content = LAB.replace("t (s)", "time (s)")
     with pytest.raises(Unmatched) as raised:
         filled(content)
-    assert (raised.value.name, raised.value.spare) == ("t", ["time"])
+    assert (raised.value.name, raised.value.choices) == ("t", {"time": "time (s)"})
     assert g(filled(content, t="time").document) == g(configured(LAB, *OPTIONS))
 
 
@@ -98,11 +106,95 @@ def test_values_that_the_teacher_gave_stay_if_the_rows_match():
         filled("t (s)\n11\n14\n17\n", starter)
 
 
+STANDARDS = (
+    "sample,c (mg/L),A,dilution\nS0,0,0.0,\nS1,2,0.21,\nS2,4,0.4,\ntap,,0.1,1\nriver,,0.3,10\n"
+)
+
+
+def calibration():
+    """With all but A filled in."""
+    lab = configured(STANDARDS, "--x=c", "--y=A")
+    lab = add_unknowns(lab, lab.series[0].id)
+    blank = lab.column(2).measured.take(np.full(5, -1))
+    return lab.with_column(replace(lab.column(2), content=blank))
+
+
+@given(st.permutations(["s0,0.0", "S1,0.21", "S 2,0.4", "Tap,0.1", "river,0.3"]))
+def test_the_teachers_values_follow_the_names_of_the_rows(rows):
+    found = filled(table(**by_column("sample,A", rows)), calibration())
+    _, c, a, dilution = numbers(found.document)[:4]
+    assert {(x, y) for x, y in zip(c, a, strict=True) if x is not None} == {
+        (0, 0),
+        (2, 0.21),
+        (4, 0.4),
+    }
+    assert dilution[a.index(0.3)] == 10
+
+
+def by_column(head, rows):
+    return dict(zip(head.split(","), zip(*(r.split(",") for r in rows), strict=True), strict=True))
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        ("sample,A\nS0,0\nS1,0.2\nS2,0.4\nwell,0.1\nriver,0.3\n", "sample of row 4 does not tell"),
+        (STANDARDS.replace("c (mg/L)", "conc (mg/L)").replace(",4,", ",8,"), "no column c\\."),
+        (STANDARDS.replace("dilution", "factor").replace(",10", ",5"), "no column dilution"),
+        (STANDARDS.replace(",10", ",1:10"), "plain number"),
+        (STANDARDS.replace(",10", ",0.1"), "10 for tenfold, and not as 0.1"),
+        ("sample,A,A\nS0,0,0\nS1,0.2,0.3\nS2,0.4,0.6\n", "2 columns are called A"),
+    ],
+)
+def test_nothing_is_guessed_about_a_calibration(content, cause):
+    with pytest.raises(Problem, match=cause):
+        filled(content, calibration())
+
+
+def test_a_spare_column_can_be_said_not_to_be_the_teachers():
+    content = STANDARDS.replace("dilution", "factor").replace(",10", ",5")
+    assert numbers(filled(content, calibration(), dilution=OWN).document)[3][-1] == 10
+    assert numbers(filled(content, calibration(), dilution="factor").document)[3][-1] == 5
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "L_cm,t_s\n30,11.1\n50,14.3\n70,16.7\n100,20.0\n",
+        "L (m),t (s)\n0.3 ± 0.1,11.1\n0.5 ± 0.1,14.3\n0.7 ± 0.1,16.7\n1 ± 0.1,20\n",
+    ],
+)
+def test_units_in_names_count_and_uncertainties_in_cells_do_not(content):
+    assert g(filled(content).document) == pytest.approx(g(configured(LAB, *OPTIONS)))
+
+
+def test_a_students_project_brings_its_constants_and_read_offs():
+    def lab(n, y):
+        return configured(LAB, f"--constant=N={n}", "--y=(t/N)^2", f"--at-y={y}")
+
+    starter, own = without_readings(lab(10, 2)), lab(20, 0.7)
+    found = filled(own, starter)
+    assert quantities(outcome(found.document)) == quantities(outcome(own))
+    assert found.notes == ["N is the file's 20, not 10."]
+    assert filled(LAB, starter).notes == ["The starter gives (t/N)^2 = 2 for reading_1."]
+
+
+def test_the_settings_of_runs_are_the_students_or_else_the_starters():
+    (path,) = (path for path in PROJECTS if "coffee" in path.stem)
+    lab = decode_project(path.read_bytes())
+    (mass,) = lab.tables[1].measured
+    own = lab.with_column(replace(mass, content=mass.measured.take(np.arange(6)[::-1])))
+    starter = without_readings(lab)
+    assert filled(own, starter).document.column(mass.id) == own.column(mass.id)
+    found = filled(replace(own, tables=own.tables[:1], series=own.series[:1]), starter)
+    assert found.document.column(mass.id) == mass
+    assert "The starter gives each run's m." in found.notes
+
+
 def test_tables_with_the_same_columns_go_by_their_names():
     lab = configured(LAB, *OPTIONS)
     lab = duplicate_table(lab, lab.tables[0].id)
-    source = document(LAB)
-    source = rename_table(source, source.tables[0].id, lab.tables[1].name)
+    source = named(LAB, lab.tables[1].name)
     assert [t.row_count for t in filled(source, without_readings(lab)).document.tables] == [0, 4]
 
 

@@ -11,7 +11,7 @@ from slopewise.analysis.variable import Variable
 from slopewise.analysis.variables import Variables
 from slopewise.document.document import Document
 from slopewise.document.series import Series
-from slopewise.document.unknowns import found_columns, name_column
+from slopewise.document.unknowns import DILUTION, found_columns, name_column
 from slopewise.maths.arrays import Indexes
 from slopewise.maths.formulas.propagation import Uncertain, combine
 from slopewise.maths.formulas.summaries import mean_of_repeats
@@ -70,6 +70,8 @@ def _mean(variable: Variable, rows: Indexes) -> Quantity | None:
     """What the rows share does not average down. Repeats that disagree give their own scatter."""
     if np.isnan(values := variable.numbers[rows]).any():
         return None
+    if any(DILUTION.search(column.name) and column.measured.clock for column in variable.inputs):
+        return None  # 1:10, which has been read as a time
     shared = [p[rows] for s, p in variable.parts.items() if s.is_common or s.kind == "shared"]
     own = {s: p[rows] for s, p in variable.parts.items() if not s.is_common and s.kind != "shared"}
     with np.errstate(all="ignore"):

@@ -14,15 +14,16 @@ from slopewise.document import models, references
 from slopewise.document.cells.headings import join_heading
 from slopewise.document.document import Document
 from slopewise.document.edits.following import fitted_names
+from slopewise.document.starters import waiting_tables
 from slopewise.errors import Problem
 from slopewise.files import disk
 from slopewise.files.export.csv_writer import as_text, lines
 from slopewise.presentation.wording.notes import why_no_fit
 from slopewise.presentation.wording.result import fit_lines
 from slopewise.presentation.wording.row_notes import row_notes
-from slopewise.presentation.wording.text_line import for_a_report
 
 Row = dict[str, str]
+Fits = list[tuple[GraphAnalysis, Outcome]]
 
 
 class ClassTable:
@@ -30,32 +31,42 @@ class ClassTable:
         self._options = options
         self._rows: list[Row] = []
 
-    def add_failure(self, file: str, message: str) -> None:
-        self._rows.append({"file": disk.shown(file), "problem": message})
+    def not_filled(self, document: Document | None) -> list[str]:
+        if not document or not self._options.like or self._options.graph:
+            return []
+        return [f"It has no readings for {table.name}." for table in waiting_tables(document)]
 
-    def add(self, file: str, analysis: Analysis, notes: Sequence[str]) -> None:
-        """Of every graph, or of the one that was asked for. Runs get a row each, unless the
-        project draws conclusions from them."""
-        graphs = list(analysis.graphs.values())
-        if self._options.graph:
-            graphs = [analysis.graphs[chosen_graph(analysis.document, self._options).id]]
+    def lacking(self, analysis: Analysis | None) -> list[str]:
+        """Why any result is missing, on whichever graph."""
+        found: list[str] = []
+        for graph in self._graphs(analysis):
+            found += map(str, graph.problems())
+            for fitted in (one.fitted for one in graph.series if not one.fitted.part.key):
+                if isinstance(fitted, Unsolved):
+                    found.append(f"{graph.graph.name}: {why_no_fit(fitted)}")
+        return list(dict.fromkeys(found))
+
+    def add(
+        self, file: str, analysis: Analysis | None, notes: Sequence[str], problems: Sequence[str]
+    ) -> None:
+        """Runs get a row each, unless the project draws conclusions from them."""
+        graphs = self._graphs(analysis)
         every = [(graph, outcome) for graph in graphs for outcome in graph.series]
         alone = [(g, one) for g, one in every if not one.fitted.part.key and _has_figures(one)]
-        by_run: dict[str, list[tuple[GraphAnalysis, Outcome]]] = {}
+        by_run: dict[str, Fits] = {} if every else {"": []}
         for graph, outcome in alone or every:
             by_run.setdefault(outcome.fitted.part.label, []).append((graph, outcome))
-        problems = [str(problem) for graph in graphs for problem in graph.problems()]
-        problems += [why_no_fit(o.fitted) for _, o in alone if isinstance(o.fitted, Unsolved)]
         for run, fits in by_run.items():
-            row = {"file": disk.shown(file)} | ({"run": run} if run else {})
-            said = [line for graph, one in fits for line in fit_lines(graph, one, details=False)]
-            warnings = [line.text for line in for_a_report(said) if line.kind == "look"]
-            warnings += [
-                line.text for _, one in fits for line in for_a_report(row_notes(one.fitted))
-            ]
-            words = {"problem": problems, "notes": [*notes, *warnings]}
-            row |= _figures(fits) | {key: " ".join(dict.fromkeys(v)) for key, v in words.items()}
-            self._rows.append(row)
+            row = {"file": disk.shown(file)} | ({"run": run} if run else {}) | _figures(fits)
+            remarks = dict.fromkeys([*notes, *_remarks(fits)])
+            self._rows.append(row | {"problem": " ".join(problems), "notes": " ".join(remarks)})
+
+    def _graphs(self, analysis: Analysis | None) -> list[GraphAnalysis]:
+        if not analysis:
+            return []
+        if self._options.graph:
+            return [analysis.graphs[chosen_graph(analysis.document, self._options).id]]
+        return list(analysis.graphs.values())
 
     def text(self) -> str:
         last = ["problem", "notes"]
@@ -69,7 +80,15 @@ def _has_figures(outcome: Outcome) -> bool:
     return bool(series.results) or not isinstance(series.model, models.NoModel)
 
 
-def _figures(fits: Sequence[tuple[GraphAnalysis, Outcome]]) -> Row:
+def _remarks(fits: Fits) -> Iterator[str]:
+    for graph, outcome in fits:
+        lines = () if outcome.why_unsolved else fit_lines(graph, outcome, details=False)
+        yield from (line.text for line in lines if line.kind == "look" or line.advice)
+        rows = row_notes(outcome.fitted, unknowns_listed=outcome.fitted.id in graph.unknowns)
+        yield from (line.text for line in rows)
+
+
+def _figures(fits: Fits) -> Row:
     """A name that several series have takes the number of each, as slope_2 does in a formula."""
     names = Counter(name for graph, one in fits for name in _names(graph.document, one))
     row = {}
@@ -103,10 +122,10 @@ def _quantities(
     unknowns = None if outcome.fitted.part.key else graph.unknowns.get(outcome.fitted.id)
     samples = unknowns.samples if unknowns else []
     for sample in samples:
-        if known := [value for value in sample.values if value]:
-            is_twin = sum(other.name == sample.name for other in samples) > 1
-            where = f"{sample.name}, row {sample.rows[0] + 1}" if is_twin else sample.name
-            yield f"{known[-1].name} of {where}", known[-1], None
+        where = sample.name.lower()  # so that River and river share a column
+        if sum(other.name.lower() == where for other in samples) > 1:
+            where += f", row {sample.rows[0] + 1}"
+        yield from ((f"{one.name} of {where}", one, None) for one in sample.values if one)
 
 
 def _verdict(agreement: Agreement) -> str:

@@ -10,7 +10,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from slopewise.cli.class_table import ClassTable
-from slopewise.cli.fit_command import fit
+from slopewise.cli.fit_command import fit, write_files
 from slopewise.cli.options import parse_arguments
 from slopewise.cli.paths import check_outputs, files_named, is_for_a_class
 from slopewise.cli.reading import Reader
@@ -48,26 +48,30 @@ def _table(file: str, options: argparse.Namespace) -> int:
 
 def _fit(files: list[str], options: argparse.Namespace) -> int:
     """One that fails stops no other."""
-    reader, is_one, status = Reader(options), len(files) == 1, 0
-    class_table = ClassTable(options) if is_for_a_class(options, files) and options.fits else None
+    reader, class_table, status = Reader(options), ClassTable(options), 0
+    for_a_class = is_for_a_class(options, files)
     for file in files:
-        name = "" if is_one else f"{disk.shown(file)}: "
+        name = f"{disk.shown(file)}: " if len(files) > 1 else ""
+        document = analysis = None
+        notes: list[str] = []
+        problems: list[str] = []
         try:
             document, notes = reader.read(Path(file))
             analysis, printed, said = fit(document, file, notes, options, files)
-        except Problem as problem:
-            _say([f"slopewise: {name}{_message(problem)}"])
-            status = 1
-            if class_table:
-                class_table.add_failure(file, _message(problem))
-        else:
+            write_files(analysis, file, options, files)
             _print(f"{text}\n" for text in printed)
             _say([name + note for note in (*notes, *said)])
-            if class_table:
-                class_table.add(file, analysis, notes)
-        if not is_one:
+        except Problem as problem:
+            problems.append(_message(problem))
+        if for_a_class:
+            problems = class_table.not_filled(document) or problems or class_table.lacking(analysis)
+            if options.fits:
+                class_table.add(file, analysis, notes, problems)
             gc.collect(0)  # which is otherwise off
-    if class_table:
+        if problems:
+            _say([f"slopewise: {name}{' '.join(problems)}"])
+            status = 1
+    if for_a_class and options.fits:
         disk.write(options.fits, [class_table.text().encode("utf-8-sig")])
     return status
 

@@ -41,9 +41,6 @@ def fit(
     analysis = whole.graphs[chosen_graph(whole.document, options).id]
     _check(whole, analysis)
     working = all_pages(analysis) if options.working else []
-    if options.fits and not is_for_a_class(options, files):
-        _write_fits(options.fits, whole, analysis.series[0].fitted.id)
-    _write_files(whole, analysis, file, options)
     pages = [f"\n{page_text(page)}" for page in working]
     said = other_graphs(whole.document, options) if file == files[-1] else []
     if not options.json:
@@ -83,16 +80,18 @@ def _check(whole: Analysis, analysis: GraphAnalysis) -> None:
             raise Problem(" ".join([why_no_fit(fitted), as_text(row_notes(fitted))]))
 
 
-def _write_files(
-    whole: Analysis, analysis: GraphAnalysis, file: str, options: argparse.Namespace
-) -> None:
+def write_files(whole: Analysis, file: str, options: argparse.Namespace, files: list[str]) -> None:
+    analysis = whole.graphs[chosen_graph(whole.document, options).id]
     document, graph = whole.document, analysis.graph
+    if options.fits and not is_for_a_class(options, files):
+        _write_fits(options.fits, whole, analysis.series[0].fitted.id)
     if options.save:
-        save_project(output_for(options.save, file), document)
+        save_project(output_for(options.save, file, files), document)
     if options.plot:
         from slopewise.files.export.figure import save_figure
 
-        save_figure(output_for(options.plot, file), build_scene(analysis, graph), graph.figure)
+        path = output_for(options.plot, file, files)
+        save_figure(path, build_scene(analysis, graph), graph.figure)
     if options.report:
         from slopewise.files.export.report import save_report
 
@@ -101,7 +100,7 @@ def _write_files(
             spec = replace(spec, omitted=frozenset(document.ids) - {graph.id, *analysis.tables})
         route = spec.route or "" if options.working else spec.route
         spec = replace(spec, title=spec.title or disk.shown(Path(file).stem), route=route)
-        save_report(output_for(options.report, file), whole, whole.graphs.values(), spec)
+        save_report(output_for(options.report, file, files), whole, whole.graphs.values(), spec)
 
 
 def _write_fits(path: Path, analysis: Analysis, series_id: int) -> None:

@@ -34,6 +34,8 @@ def parse_arguments(arguments: list[str]) -> argparse.Namespace:
     many = "+" if command == "fit" else 1
     add("files", nargs=many, metavar="FILE", help="a text file, a workbook or a .slopewise project")
     add("--like", type=Path, metavar="STARTER", help="put the readings into this project")
+    match = "with --like: the file's column that stands for one of the starter's"
+    add("--match", action="append", default=[], metavar="NAME=OTHER", help=match)
     add("--sheet", default="", metavar="NAME", help="the sheet of a workbook")
     add("--table", type=int, metavar="N", help="the table with this number in table --list")
     add("--cells", metavar="B3:D20", help="this range of the sheet")

@@ -10,6 +10,7 @@ from slopewise.files.saving import is_project
 
 _EACH = "{}"
 """In the name of an output, that of the file which it is made from."""
+_WORKBOOKS = (".xlsx", ".xls", ".ods")
 
 
 def files_named(arguments: list[str]) -> list[str]:
@@ -19,15 +20,24 @@ def files_named(arguments: list[str]) -> list[str]:
         is_a_pattern = "*" in argument and not Path(argument).exists()
         found = glob.glob(glob.escape(argument).replace("[*]", "*")) if is_a_pattern else []  # noqa: PTH207
         files += sorted(found) or [argument]
-    return files
+    return list(dict.fromkeys(files))
 
 
 def is_for_a_class(options: argparse.Namespace, files: list[str]) -> bool:
     return len(files) > 1 or options.like is not None
 
 
-def output_for(output: Path, file: str) -> Path:
-    return Path(str(output).replace(_EACH, Path(file).stem))
+def output_for(output: Path, file: str, files: list[str]) -> Path:
+    return Path(str(output).replace(_EACH, _short_name(file, files)))
+
+
+def _short_name(file: str, files: list[str]) -> str:
+    """With its folder or its ending, if another file would have the same."""
+    path = Path(file).absolute()
+    alike = [one for one in map(Path, files) if one.stem.lower() == path.stem.lower()]
+    folders = [one.absolute().parent for one in alike]
+    name = path.name if folders.count(path.parent) > 1 else path.stem
+    return f"{path.parent.name} {name}" if len(set(folders)) > 1 else name
 
 
 def check_outputs(options: argparse.Namespace, files: list[str]) -> None:
@@ -42,7 +52,10 @@ def check_outputs(options: argparse.Namespace, files: list[str]) -> None:
             raise Problem(
                 f'With several files, put {_EACH} for each one\'s name: --{name} "{example}".'
             )
-        for path in [output] if name == "fits" else [output_for(output, file) for file in files]:
+        for file in files[:1] if name == "fits" else files:
+            path = output if name == "fits" else output_for(output, file, files)
             if use := taken.get(disk.identity(path)):
                 raise Problem(f"--{name} would replace {path.name}, {use}.")
-            taken[disk.identity(path)] = f"which --{name} writes"
+            taken[disk.identity(path)] = f"which --{name} writes for {disk.shown(file)}"
+    if (fits := getattr(options, "fits", None)) and fits.suffix.lower() in _WORKBOOKS:
+        raise Problem(f"--fits writes CSV, so name it {fits.with_suffix('.csv').name}.")

@@ -5,7 +5,9 @@ from pathlib import Path
 
 from slopewise.document.cells.entry import require_date_order
 from slopewise.document.document import Document
-from slopewise.document.edits.starters import fill, without_readings
+from slopewise.document.edits.filling import Filled, fill
+from slopewise.document.edits.starters import without_readings
+from slopewise.document.matching import OWN, SeveralTables, Unmatched
 from slopewise.document.starters import is_starter, names_wanted, waiting_tables
 from slopewise.errors import Problem
 from slopewise.files.reading.area import Box
@@ -21,6 +23,8 @@ class Reader:
     def __init__(self, options: argparse.Namespace) -> None:
         self._options = read_options(options)
         self._starter = _starter(options.like) if options.like else None
+        halves = (text.partition("=") for text in options.match)
+        self._matches = [(name.strip(), other.strip()) for name, _, other in halves]
 
     def read(self, path: Path) -> tuple[Document, list[str]]:
         """With what was skipped or assumed."""
@@ -33,16 +37,29 @@ class Reader:
         return opened.document, notes
 
     def _into(self, starter: Document, path: Path) -> tuple[Document, list[str]]:
-        tables = waiting_tables(starter)
-        options = replace(self._options, columns=(), each_with=names_wanted(starter, tables))
+        names = names_wanted(starter, waiting_tables(starter))
+        names += tuple(other for _, other in self._matches if other)
+        options = replace(self._options, columns=(), each_with=names)
         opened = open_file(path, options)
         require_date_order(opened.document.columns)
-        filled = fill(starter, tables, opened.document, {})
-        left = [
-            f"It has no readings for {table.name}." for table in waiting_tables(filled.document)
-        ]
+        filled = self._filled(starter, opened.document)
         said = () if is_project(path) else opened.reading_notes
-        return filled.document, [*said, *filled.notes, *left]
+        return filled.document, [*said, *filled.notes]
+
+    def _filled(self, starter: Document, source: Document) -> Filled:
+        """What the window would ask is answered by --match, or else refused."""
+        chosen: dict[str, str] = {}
+        while True:
+            try:
+                return fill(starter, waiting_tables(starter), source, chosen)
+            except SeveralTables as several:
+                raise Problem(f"{several} Choose one with --sheet or --table.") from None
+            except Unmatched as unmatched:
+                name, choices = unmatched.name, unmatched.choices
+                answers = [one for own, one in self._matches if own == name and one in choices]
+                if not answers:
+                    raise Problem(f"{unmatched} {_how_to_match(unmatched)}") from None
+                chosen[name] = answers[0]
 
 
 def read_options(options: argparse.Namespace) -> ReadOptions:
@@ -56,6 +73,13 @@ def read_options(options: argparse.Namespace) -> ReadOptions:
         cells=Box.parse(options.cells) if options.cells else None,
         columns=tuple(filter(None, named)),
     )
+
+
+def _how_to_match(unmatched: Unmatched) -> str:
+    options = [f'--match "{unmatched.name}={choice}"' for choice in unmatched.choices]
+    if OWN in unmatched.choices:
+        return f"Add {options[0]}, or {options[-1]} if none of them holds it."
+    return f"Say which holds it, as with {' or '.join(options[:2])}." if options else ""
 
 
 def _starter(path: Path) -> Document:

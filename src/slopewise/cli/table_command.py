@@ -41,5 +41,5 @@ def table(
         if variable.is_broken:
             raise Problem(f"{variable.name} cannot be calculated. {variable.problem}")
     if options.save:
-        save_project(output_for(options.save, file), document)
+        save_project(output_for(options.save, file, [file]), document)
     return plain_table(list(variables)), other_graphs(document, options)

@@ -1,7 +1,7 @@
 """Finding and checking names that nothing else has."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from itertools import count
 
 from slopewise.errors import Problem
@@ -29,3 +29,11 @@ def checked_name(name: str, taken: Collection[str]) -> str:
     if name and name in taken:
         raise Problem(f"The name {name} is already taken.")
     return name
+
+
+def namesake(names: Sequence[str], name: str) -> int | None:
+    """Its place among these, in any letter case. But t is not T."""
+    if name in names:
+        return names.index(name)
+    alike = [i for i, other in enumerate(names) if other.casefold() == name.casefold()]
+    return alike[0] if len(alike) == 1 and len(name) > 1 else None

@@ -10,8 +10,7 @@ import numpy as np
 from slopewise.document import references
 from slopewise.document.column import Column
 from slopewise.document.document import MOST_RUNS, Document, Table
-from slopewise.document.edits.placing import namesake
-from slopewise.document.naming import free_name
+from slopewise.document.naming import free_name, namesake
 from slopewise.document.series import Run, Series
 from slopewise.maths.units.unit import is_surely_a_unit
 
@@ -48,7 +47,7 @@ def runs_in_tables(document: Document, series: Series) -> list[Run]:
         pairs = {
             column.id: table.columns[place].id
             for column in own.measured
-            if (place := namesake(table, column.name)) is not None
+            if (place := namesake(table.names, column.name)) is not None
             and table.columns[place].is_entered
         }
         if needed <= pairs.keys() and (table.row_count or not own.row_count):

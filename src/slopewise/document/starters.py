@@ -43,3 +43,15 @@ def is_starter(document: Document) -> bool:
 
 def names_wanted(document: Document, tables: Sequence[Table]) -> tuple[str, ...]:
     return tuple(column.name for table in tables for column in needed_columns(document, table))
+
+
+def tables_of_fits(document: Document) -> list[Table]:
+    return [t for t in document.tables if t.derivation and not t.derivation.repeats_by]
+
+
+def still_empty(document: Document, table: Table) -> list[Column]:
+    """Those that are needed, for any run."""
+    series = document.series_reading(table.id)
+    needed = {column.id for column in needed_columns(document, table)}
+    needed.update(own for one in series for run in one.runs for own in run.own_columns)
+    return [c for c in table.measured if c.id in needed and not c.cells.filled.any()]

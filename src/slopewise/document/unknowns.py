@@ -8,7 +8,8 @@ from slopewise.document import references
 from slopewise.document.column import Column
 from slopewise.document.document import Document, Table
 from slopewise.document.series import Series
-from slopewise.maths.formulas.formula import functions_in
+from slopewise.errors import Problem
+from slopewise.maths.formulas.formula import functions_in, spell
 
 DILUTION = re.compile(r"(?i)dilu|verdünn|^d\.?f\.?$")
 
@@ -34,3 +35,23 @@ def name_column(table: Table, series: Series) -> Column | None:
         if not has_a_job and (named or 2 * words.sum() > filled.sum()):
             return column
     return None
+
+
+def is_a_share(dilution: Column) -> bool:
+    """Whether tenfold is written as 0.1, and not as 10. Any other way is refused."""
+    values = dilution.values.numbers[~np.isnan(dilution.values.numbers)]
+    unread = dilution.cells.filled.any() and not len(values)
+    mixed = (values < 1).any() and (values > 1).any()
+    if unread or mixed or dilution.values.unit not in ("", "x", "×", "fold"):
+        raise Problem(f"Write each {dilution.name} as a plain number, such as 10 for tenfold.")
+    return bool((values < 1).any())
+
+
+def check_dilutions(table: Table, dilution: Column) -> None:
+    """That they are written as the formula that undoes them expects."""
+    name, values = spell(dilution.name), dilution.values.numbers
+    for formula in (column.formula for column in table.columns):
+        if formula.endswith(f"*{name}") and is_a_share(dilution):
+            raise Problem(f"Write each {dilution.name} as 10 for tenfold, and not as 0.1.")
+        if formula.endswith(f"/{name}") and not is_a_share(dilution) and (values > 1).any():
+            raise Problem(f"Write each {dilution.name} as 0.1 for tenfold, and not as 10.")

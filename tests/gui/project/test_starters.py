@@ -65,8 +65,14 @@ def test_a_starter_fills_by_name_and_is_not_saved_over(lab, starter, way):
 
 
 def test_a_column_under_another_name_is_asked_about(lab, starter):
-    lab.expect("time")
+    lab.expect("time (s)")
     lab.open(READINGS.replace("t (s)", "time (s)"))
+    assert G in lab.result
+
+
+def test_one_of_two_tables_is_asked_for(lab, starter):
+    lab.expect("A7:B11")
+    lab.open(f"t (s),L (cm)\n21,30\n22,50\n23,70\n\n\n{READINGS}")
     assert G in lab.result
 
 

@@ -58,7 +58,7 @@ def test_a_run_with_other_headings_keeps_the_model_and_results(lab):
     lab.expect(lab.fill("life = 1/k\n"))
     lab.key("Ctrl+R", "Ctrl+A", "Del")
     lab.cell(0, 0)
-    lab.expect("t", "N")
+    lab.expect("t (s)", "N")
     lab.paste("t (s)\tN\n0\t80\n5\t40\n10\t20\n15\t10\n")
     assert "life = 7.21" in lab.result
 

@@ -15,9 +15,10 @@ from slopewise.document.document import Document, Table
 from slopewise.document.edits.amounts import with_unit_spelled_out
 from slopewise.document.edits.columns import insert_column, name_columns, set_unit
 from slopewise.document.edits.merging import with_new_ids
-from slopewise.document.edits.placing import Block, Chosen, is_unnamed, namesake, places
+from slopewise.document.edits.placing import Block, Chosen, is_unnamed, places
 from slopewise.document.edits.rows import check_takes_cells, put_cells
 from slopewise.document.edits.series import choose_columns
+from slopewise.document.naming import namesake
 from slopewise.document.rows import Rows
 from slopewise.document.series import Run
 from slopewise.document.starters import is_starter
@@ -148,7 +149,7 @@ def _with_headings(
     """A column of the same name keeps its spelling, and its unit unless another is pasted."""
     table, renamed = document.table(table_id), {}
     for column_id, (name, unit) in headings.items():
-        column, place = document.column(column_id), namesake(table, name)
+        column, place = document.column(column_id), namesake(table.names, name)
         if unit and column.unit and unit != column.unit:
             document = with_unit_spelled_out(document, column_id)
         if place is None or table.columns[place].id != column_id:

@@ -10,6 +10,7 @@ from slopewise.document.cells.headings import split_heading
 from slopewise.document.cells.measured import Measured
 from slopewise.document.column import Column
 from slopewise.document.document import Document, Table
+from slopewise.document.naming import namesake
 
 Chosen = Mapping[int, int | None]
 """For pasted columns that were asked about, by their index: a position, or None for a new one."""
@@ -74,7 +75,7 @@ def may_be_a_reading(table: Table, row: int, position: int, block: Block) -> boo
     if len(block.headings) != 1:
         return False
     name, unit = split_heading(block.headings[0])
-    if unit or namesake(table, name) is not None:
+    if unit or namesake(table.names, name) is not None:
         return False
     fills_the_table = len(block.columns[0]) + 1 == table.row_count
     return row > 0 or fills_the_table or not _is_blank(table.columns[position])
@@ -85,26 +86,19 @@ def is_unnamed(table: Table) -> bool:
     return table.names == Document().tables[0].names
 
 
-def namesake(table: Table, name: str) -> int | None:
-    if name in table.names:
-        return table.names.index(name)
-    alike = [i for i, other in enumerate(table.names) if other.casefold() == name.casefold()]
-    return alike[0] if len(alike) == 1 and len(name) > 1 else None  # but t is not T
-
-
 def _namesakes(table: Table, position: int, block: Block) -> list[int | None]:
     if not block.headings or _goes_beside(table, position, block):
         return [None] * len(block.columns)
     found: list[int | None] = []
     for name in block.names:
-        place = namesake(table, name)
+        place = namesake(table.names, name)
         found.append(None if place in found else place)
     return found
 
 
 def _goes_beside(table: Table, position: int, block: Block) -> bool:
     """Whether the cursor is in an empty column that is meant for a second run."""
-    named = position in (namesake(table, name) for name in block.names)
+    named = position in (namesake(table.names, name) for name in block.names)
     return table.row_count > 0 and _is_blank(table.columns[position]) and not named
 
 

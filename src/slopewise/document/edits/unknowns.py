@@ -1,13 +1,11 @@
 """Unknowns: rows of a calibration's table that have a y and no x."""
 
-import numpy as np
-
 from slopewise.document import models
 from slopewise.document.column import Column
 from slopewise.document.document import Document
 from slopewise.document.edits.columns import add_calculated, insert_column
 from slopewise.document.naming import free_name
-from slopewise.document.unknowns import DILUTION, found_columns, name_column
+from slopewise.document.unknowns import DILUTION, found_columns, is_a_share, name_column
 from slopewise.errors import Problem
 from slopewise.maths.formulas.formula import spell
 
@@ -35,11 +33,6 @@ def add_unknowns(document: Document, series_id: int) -> Document:
 
 
 def _undiluted(dilution: Column) -> str:
-    """10 for tenfold is multiplied by, and 0.1 for tenfold is divided by."""
-    values = dilution.values.numbers[~np.isnan(dilution.values.numbers)]
-    unread = dilution.cells.filled.any() and not len(values)
-    mixed = (values < 1).any() and (values > 1).any()
-    if unread or mixed or dilution.values.unit not in ("", "x", "×", "fold"):
-        raise Problem(f"Write each {dilution.name} as a plain number, such as 10 for tenfold.")
+    sign = "/" if is_a_share(dilution) else "*"
     name = f"({spell(dilution.name)})[1]" if dilution.values.unit else spell(dilution.name)
-    return f"/{name}" if (values < 1).any() else f"*{name}"
+    return sign + name

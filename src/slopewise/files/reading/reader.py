@@ -1,5 +1,6 @@
 """The one reader behind Open, drop, paste and the command line."""
 
+from collections import Counter
 from functools import reduce
 from pathlib import Path
 
@@ -54,8 +55,11 @@ def read_source(source: DataFile, options: ReadOptions, name: str = "") -> Opene
     """Several tables get a tab each."""
     chosen = source.chosen(options)
     if len(chosen) == 1:
-        return _read(source, chosen[0], options, name)
-    each = [_read(source, table, options, table.place) for table in chosen]
+        sheet = chosen[0].sheet.name if options.each_with else ""  # a starter's tables go by it
+        return _read(source, chosen[0], options, sheet or name)
+    sheets = Counter(table.sheet.name for table in chosen if options.each_with)
+    names = [t.sheet.name if sheets[t.sheet.name] == 1 else t.place for t in chosen]
+    each = [_read(source, table, options, own) for table, own in zip(chosen, names, strict=True)]
     notes = (
         f"{t.place}: {' '.join(one.reading_notes)}"
         for t, one in zip(chosen, each, strict=True)
@@ -72,9 +76,10 @@ def _read(source: DataFile, table: Listed, options: ReadOptions, name: str) -> O
     sheets = len(source.all_names)
     tables = len(table.sheet.regions)
     notes = []
-    if sheets > 1 and len(options.tables) < 2:
+    is_one = len(options.tables) < 2
+    if sheets > 1 and is_one:
         notes.append(f"Read the sheet {table.sheet.name}, one of {sheets}.")
-    if tables > 1 and len(options.tables) < 2 and not (options.cells or options.gives_lines):
+    if tables > 1 and is_one and not (options.cells or options.gives_lines):
         notes.append(f"Read {table.region.box}, one of {tables} tables.")
     if name := " ".join(name.split()):
         document = rename_graph(

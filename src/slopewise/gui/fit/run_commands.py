@@ -144,7 +144,8 @@ class RunCommands:
         }
         if beside:
             ways[_BESIDE] = beside
-        for column in document.table(series.table).columns:
+        columns = document.table(series.table).columns
+        for column in sorted(columns, key=lambda one: one.id in series.x):
             if not column.is_calculated and column.id != series.y and len(ways) < 30:
                 ways[f"told apart by {column.name}"] = column
         return ways | {"all one: fit them together": []}

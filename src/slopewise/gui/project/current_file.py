@@ -144,14 +144,15 @@ class CurrentFile(QObject):
         path = choose_to_save(self._window, self._settings, "Save as", stem, kinds)
         return path is not None and self._save_to(path)
 
-    def export(self, title: str, stem: str, kinds: Mapping[str, str], write: Writer) -> None:
-        """Ask for a name, and write there."""
+    def export(self, title: str, stem: str, kinds: Mapping[str, str], write: Writer) -> bool:
+        """Ask for a name, and write there. False if nothing was written."""
         while path := choose_to_save(self._window, self._settings, title, stem, kinds):
             written = self._write(path, write, is_export=True)
             if written is _Outcome.WRITTEN:
                 self._notices.say(f"Exported {path.name}.")
             if written is not _Outcome.ELSEWHERE:
-                return
+                return written is _Outcome.WRITTEN
+        return False
 
     def may_discard(self) -> bool:
         if not self.modified:

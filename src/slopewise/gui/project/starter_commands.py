@@ -6,13 +6,10 @@ from pathlib import Path
 from PySide6.QtWidgets import QPlainTextEdit
 
 from slopewise.document.document import Document, Table
-from slopewise.document.edits.starters import (
-    Unmatched,
-    emptied,
-    fill,
-    set_instructions,
-    without_readings,
-)
+from slopewise.document.edits.filling import fill
+from slopewise.document.edits.own_values import given_values
+from slopewise.document.edits.starters import emptied, set_instructions, without_readings
+from slopewise.document.matching import Unmatched
 from slopewise.document.starters import names_wanted, waiting_tables
 from slopewise.errors import Problem
 from slopewise.files.reading.opened import Opened, ReadOptions
@@ -79,10 +76,11 @@ class StarterCommands:
                 filled = fill(document, tables, opened.document, chosen)
                 break
             except Unmatched as unmatched:
-                choices = {f"={one}": one[:30] for one in unmatched.spare[:_MOST_CHOICES]}
+                listing = list(unmatched.choices.items())[:_MOST_CHOICES]
+                choices = {f"={choice}": words[:30] for choice, words in listing}
                 if not choices and not or_else:
                     raise
-                text = f"No column of {name} is called {unmatched.name}. Which one holds it?"
+                text = f"{name}: {unmatched} {unmatched.question}"
                 answer = ask(self._window, text, choices | ({"apart": or_else} if or_else else {}))
                 if not answer.startswith("="):
                     return None if answer else []
@@ -117,9 +115,13 @@ class StarterCommands:
 
     def _save_starter(self) -> None:
         starter = without_readings(self._model.document)
-        self._current.export(
+        is_saved = self._current.export(
             "Save a starter",
             f"{self._current.stem} starter",
             {"slopewise": "Slopewise project"},
             lambda path, _: save_project(path, starter),
         )
+        if is_saved and (kept := list(given_values(starter))):
+            self._notices.say(
+                f"Saved. It keeps {listed(kept)}: say in the instructions if students measure any."
+            )

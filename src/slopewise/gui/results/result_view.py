@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QFrame, QTextBrowser
 
 from slopewise.analysis.analysis import GraphAnalysis
 from slopewise.analysis.questions import Choice, OpenQuestion
-from slopewise.document.starters import is_starter, names_wanted, waiting_tables
+from slopewise.document.starters import is_starter, still_empty, waiting_tables
 from slopewise.files.resources import example_name, examples
 from slopewise.gui.results.result_page import ResultPage, is_folded
 from slopewise.gui.state.model import FitModel
@@ -161,7 +161,8 @@ class ResultView(QTextBrowser):
     def _to_come(self, analysis: GraphAnalysis) -> str:
         """What a starter waits for, and what it will work out."""
         document, page = analysis.document, self._page(analysis)
-        wanted = listed(list(dict.fromkeys(names_wanted(document, waiting_tables(document)))))
+        empty = (c for table in waiting_tables(document) for c in still_empty(document, table))
+        wanted = listed(list(dict.fromkeys(column.name for column in empty)))
         link = self._link("open a data file…", self.fileWanted.emit)
         parts = [f"<p>Type or paste your readings of {html.escape(wanted)}, or {link}</p>"]
         for series in document.series_on(analysis.graph.id):

@@ -33,6 +33,7 @@ from PySide6.QtWidgets import (
 )
 
 from slopewise.document.rows import Rows
+from slopewise.document.starters import still_empty
 from slopewise.gui.state.model import FitModel
 from slopewise.gui.state.selection import Selection
 from slopewise.gui.table.headers import Band, Corner, Headings, RowNumbers
@@ -58,7 +59,7 @@ class TableView(QTableView):
         super().__init__(wordWrap=False)
         self.setAccessibleName("Table of measurements")
         self.cells = TableModel(model, selection)
-        self._selection = selection
+        self._model, self._selection = model, selection
         self._run_start: int | None = None
         """The column in which a run of Tabs began, to which Enter returns."""
         self.typing_over = False
@@ -248,9 +249,17 @@ class TableView(QTableView):
     def _start_over(self) -> None:
         self._fit_columns()
         self._scroll_if_needed()
-        self.go_to(0, 0)
+        self.go_to(0, self._first_to_fill())
         self.scrollToTop()
         self._share_selection()
+
+    def _first_to_fill(self) -> int:
+        """Not one that a teacher has filled in, or that comes from the fits."""
+        table = self._selection.table
+        if table.row_count:
+            for column in still_empty(self._model.document, table):
+                return table.names.index(column.name)
+        return 0
 
     def _fit_columns(self) -> None:
         for position in range(self.cells.columnCount()):
