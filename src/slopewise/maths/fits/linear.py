@@ -105,12 +105,14 @@ def _fit(x: Numbers, y: Numbers, terms: Terms, w: Floats | None, typed: bool) ->
         return NoFit("collinear" if len(culprits) > 1 else "few x", culprits)
 
     coefficients, left = root @ (root.T @ sums), np.empty_like(y)
-    if not exact:
+    # Rounding in the sums matters only for many terms, or for points that hardly scatter.
+    scatters = about_centre - sums @ coefficients > about_centre / 10**6
+    if not exact and not (scatters and terms == Terms() and len(x) == 1):
         first = floats(coefficients)
         missed = sum(weighted @ (dy - first @ basis) for _, basis, weighted, dy in centred())
         coefficients = coefficients + root @ (root.T @ decimals(floats(missed)))
     for rows, basis, _, dy in centred():
-        left[rows] = dy - (coefficients if exact else floats(coefficients)) @ basis
+        np.subtract(dy, (coefficients if exact else floats(coefficients)) @ basis, out=left[rows])
     uncentre = _uncentring(powers, [Decimal(c) for c in centre[:-1]])
     parameters = uncentre @ coefficients
     parameters[0] += Decimal(centre[-1])
@@ -127,7 +129,8 @@ def _fit(x: Numbers, y: Numbers, terms: Terms, w: Floats | None, typed: bool) ->
         tilt = sum(abs(b * rough[j]) for b, (j, p) in zip(shifted, powers, strict=True) if p == 1)
         rounding = 4 * _EPS * (height + tilt)
         noise = rounding if max(residuals.max(), -residuals.min()) <= rounding else noise
-    residuals[(residuals >= -noise) & (residuals <= noise)] = 0
+    if exact or noise > 1e-40 * height:
+        residuals[np.abs(residuals) <= noise] = 0
     resolved = np.hypot.reduce(factor, axis=1) * noise * math.sqrt(total / len(y))
     values[np.abs(values) <= resolved] = 0
 
