@@ -15,7 +15,7 @@ from slopewise.gui.state.model import FitModel
 from slopewise.gui.widgets.widgets import plain_label
 
 T = TypeVar("T")
-_BLINK, _PATIENCE = 0.06, 0.4
+_BLINK, _PATIENCE = 0.02, 0.4
 """Seconds before the window is kept alive, and before a progress bar appears."""
 
 
