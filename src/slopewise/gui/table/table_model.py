@@ -12,6 +12,7 @@ from slopewise.document.column import Supplied
 from slopewise.document.document import Table
 from slopewise.document.rows import Rows
 from slopewise.document.series import Series
+from slopewise.document.starters import is_starter
 from slopewise.gui.state.model import FitModel
 from slopewise.gui.state.selection import Selection
 from slopewise.gui.widgets.widgets import tip
@@ -133,7 +134,8 @@ class TableModel(QAbstractTableModel):
             beyond = variable.extrapolated is not None and variable.extrapolated[row]
             return "Outside the range of the standards, so it is extrapolated." if beyond else ""
         if variable.is_broken:
-            return str(variable.problem)
+            waits = variable.column.fit_used is not None and is_starter(self._model.document)
+            return "" if waits else str(variable.problem)
         if column.is_calculated:
             return "The formula is undefined for this row." if variable.undefined[row] else ""
         if column.id not in self._needed or not column.cells.text_at(row):
