@@ -50,6 +50,7 @@ class SceneItem(pg.GraphicsObject):  # type: ignore[misc]
             stroke(painter)
 
 
+@lru_cache(maxsize=256)  # most edits leave most labels as they were
 def _label(label: Label, family: str, dark: bool) -> Stroke:
     runs, colour = list(label.placed_runs()), QColor(label.ink[dark])
 
@@ -76,10 +77,9 @@ def _layer(layer: Layer, ratio: float, dark: bool) -> Stroke:
 
 
 def _has_any(item: Placed) -> bool:
-    return (
-        len(item.at if isinstance(item, Bars) else item.side if isinstance(item, Boxes) else item.x)
-        > 0
-    )
+    if isinstance(item, Bars):
+        return len(item.at) > 0
+    return len(item.side if isinstance(item, Boxes) else item.x) > 0
 
 
 def _stroke(item: Placed, height: float, ratio: float, dark: bool) -> Stroke:

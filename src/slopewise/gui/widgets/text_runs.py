@@ -3,7 +3,6 @@
 from collections.abc import Iterable
 from functools import lru_cache
 
-from PySide6.QtCore import QPointF
 from PySide6.QtGui import QFont, QFontMetricsF, QPainter, QTransform
 
 from slopewise.presentation.working.typeset import Measure, TextRun
@@ -29,9 +28,14 @@ def paint_runs(painter: QPainter, runs: Iterable[TextRun], family: str, angle: i
     """In pixels, with y downwards."""
     base = painter.transform()
     for run in runs:
-        scale = run.size / _REFERENCE
-        x, y = (round(run.x), run.y) if angle else (run.x, round(run.y))
-        painter.setTransform(QTransform().translate(x, y).rotate(angle).scale(scale, scale) * base)
+        painter.setTransform(_placing(run, angle) * base)
         painter.setFont(_font(family, run.italic))
-        painter.drawText(QPointF(), run.text)
+        painter.drawText(0, 0, run.text)
     painter.setTransform(base)
+
+
+@lru_cache(maxsize=512)
+def _placing(run: TextRun, angle: int) -> QTransform:
+    scale = run.size / _REFERENCE
+    x, y = (round(run.x), run.y) if angle else (run.x, round(run.y))
+    return QTransform().translate(x, y).rotate(angle).scale(scale, scale)
