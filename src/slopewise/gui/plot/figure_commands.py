@@ -125,9 +125,8 @@ class FigureCommands:
         line = choice("Line", get_args(Dash), look.line)
         form.beside("Drawn with", [marker, size])
         form.beside("", [colour, line])
-        right = tick("On a se&cond y axis", on=look.on_the_right)
-        if not is_alone:
-            form.add("", right)
+        right = form.add("", tick("On a se&cond y axis", on=look.on_the_right))
+        form.rows.setRowVisible(right, not is_alone)
 
         def edit(document: Document) -> Document:
             chosen = Look(

@@ -178,9 +178,9 @@ class TableModel(QAbstractTableModel):
         found = (variable for variable in self._variables if variable.scatters)
         self._needed = {column.id for variable in (*plotted, *found) for column in variable.inputs}
         self._count, self._left_out = table.row_count, _left_out(table, series)
-        rows, columns = self._rows_wanted, len(table.columns)
+        columns = len(table.columns)
         was_headings, self._headings = self._headings, list(map(self._heading, self._variables))
-        self._resize(rows, columns)
+        self._resize(self._rows_wanted, columns)  # to which the view may answer with another size
         if self._headings != was_headings:
             self._longest.clear()
             self.headerDataChanged.emit(Qt.Orientation.Horizontal, 0, columns - 1)
@@ -191,8 +191,8 @@ class TableModel(QAbstractTableModel):
             and not any(variable.column.digits for variable in (*before, *self._variables))
         )
         cells = _changed_cells(before, self._variables) if alike else None
-        if cells is None and rows:  # a starter's table of fits has none
-            self.dataChanged.emit(self.index(0, 0), self.index(rows - 1, columns - 1))
+        if cells is None:
+            self.dataChanged.emit(self.index(0, 0), self.index(self._rows - 1, columns - 1))
         for cell in cells or ():
             self.dataChanged.emit(self.index(*cell), self.index(*cell))
 
