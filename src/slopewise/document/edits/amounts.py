@@ -24,7 +24,12 @@ def with_unit_spelled_out(document: Document, column_id: int) -> Document:
             readings.append(reading)
         if series.x_range and series.x_range.column == column_id:
             series = replace(series, x_range=range_in(series.x_range, column.unit))
-        document = document.with_series(replace(series, readings=tuple(readings)))
+        own_ranges = tuple(
+            (key, range_in(own, column.unit) if own.column == column_id else own)
+            for key, own in series.own_ranges
+        )
+        series = replace(series, readings=tuple(readings), own_ranges=own_ranges)
+        document = document.with_series(series)
     return document
 
 
