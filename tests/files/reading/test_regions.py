@@ -235,3 +235,9 @@ def test_unknowns_stay_after_an_empty_row():
     standards = "sample,c,A\nS0,0,0.0\nS1,2,0.2\nS2,4,0.4\nS3,6,0.61\n"
     unknowns = "tap,,0.1\nriver,,0.3\n"
     assert document(f"{standards},,\n{unknowns}").tables == document(standards + unknowns).tables
+
+
+def test_a_total_with_no_label_is_no_reading():
+    counts = "trial,N\n1,5\n2,8\n3,4\n4,6\n5,3\n"
+    assert document(f"{counts},26\n").tables == document(counts).tables
+    assert document(f"{counts},7\n").tables[0].row_count == 6

@@ -73,7 +73,7 @@ def _lines_of(area: Area, first: int | None, last: int | None) -> "_Lines":
     voters = wordless if 4 * len(wordless) > len(voters) and len(wordless) > 2 else voters
     core = _core(kinds[voters[:: 1 + len(voters) // 2000]] == Kind.VALUE)
     summary = _summaries(area, core, usable & ~comment & (values > 0))
-    summary |= _unlabelled_means(area, core)
+    summary |= _unlabelled_means(area, core) | _unlabelled_total(area, core)
     ruled = ~(kinds > Kind.MISSING).any(axis=1)
     plain = usable & ~comment & ~summary & ~ruled
     setting = _settings(area, core, plain)
@@ -134,6 +134,20 @@ def _unlabelled_means(area: Area, core: Indexes) -> Mask:
             for v, place in zip(columns, places, strict=True)
         )
     return means
+
+
+def _unlabelled_total(area: Area, core: Indexes) -> Mask:
+    """A last row with nothing in the first column, and the sum of each of its others."""
+    total = np.zeros(area.height, bool)
+    if area.height > _MOST_TYPED or len(core) < 2:
+        return total
+    *rows, last = np.flatnonzero((area.kinds[:, core] == Kind.VALUE).any(axis=1))
+    if len(rows) > 3 and not area.kinds[last, : core[0] + 1].any():
+        columns = (area.numbers(at) for at in core if area.kinds[last, at] == Kind.VALUE)
+        total[last] = all(
+            v[last] and np.isclose(v[last], np.nansum(v[rows]), 1e-9, 0) for v in columns
+        )
+    return total
 
 
 def _settings(area: Area, core: Indexes, plain: Mask) -> Mask:
