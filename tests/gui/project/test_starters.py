@@ -120,3 +120,13 @@ def test_runs_and_their_second_graph_are_set_up_with_no_readings(lab):
     )
     second = lab.model.analysis.outcome(lab.model.document.series[1].id)
     assert second.parameters[0].value == pytest.approx(3)
+
+
+def test_a_starter_that_was_saved_again_is_still_not_saved_over(lab, starter):
+    lab.expect(lab.fill("k = slope\n"))
+    lab.key("Ctrl+R", "Ctrl+S")
+    before = starter.read_bytes()
+    lab.paste(READINGS)
+    lab.expect(lab.folder / "mine.slopewise")
+    lab.key("Ctrl+S")
+    assert starter.read_bytes() == before

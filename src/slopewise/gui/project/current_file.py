@@ -55,7 +55,6 @@ class CurrentFile(QObject):
         self.name = "Untitled"
         self._file = Opened(self._model.document)
         """What is known of the file at `path`, with the document as it stands there."""
-        self._opened_a_starter = False
         self._complete = True
         """Whether that file holds all of that document."""
         self._tried: tuple[object, list[str]] | None = None
@@ -113,7 +112,6 @@ class CurrentFile(QObject):
         """Put this in place of the open work."""
         self._model.replace(opened.document)
         self._tried = None
-        self._opened_a_starter = is_starter(opened.document) and not has_begun(opened.document)
         self.path = path
         self.name = disk.shown(name)
         self._file = opened
@@ -174,9 +172,9 @@ class CurrentFile(QObject):
 
     @property
     def _is_a_filled_starter(self) -> bool:
-        """It was opened waiting for readings, and now has some more."""
+        """The file waits for readings, and the window has some more."""
         was, now = self._file.document, self._model.document
-        return self._opened_a_starter and _cells_filled(now) > _cells_filled(was)
+        return is_starter(was) and not has_begun(was) and _cells_filled(now) > _cells_filled(was)
 
     @property
     def _dialect(self) -> Dialect:
@@ -219,7 +217,6 @@ class CurrentFile(QObject):
             return written is _Outcome.ELSEWHERE and self.save_as()
         self.path, self.name, self._complete = path, disk.shown(path.name), not lost
         self._file = Opened(document, dialect=dialect, stamp=disk.stamp(path))
-        self._opened_a_starter = False
         self._notices.say(f"Saved the values only. Not saved: {', '.join(lost)}." if lost else "")
         self.remember(path)
         self._changed()
