@@ -4,10 +4,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from slopewise.analysis.analysis import analyse
+from slopewise.document.cells.cells import Cells
 from slopewise.document.checks import check_document
 from slopewise.document.document import Document
 from slopewise.document.edits.filling import fill
 from slopewise.document.edits.merging import add_project
+from slopewise.document.edits.rows import put_cells
 from slopewise.document.edits.starters import without_readings
 from slopewise.document.edits.tables import add_table, duplicate_table, rename_table
 from slopewise.document.edits.unknowns import add_unknowns
@@ -85,7 +87,7 @@ def test_a_column_under_another_name_is_offered():
     content = LAB.replace("t (s)", "time (s)")
     with pytest.raises(Unmatched) as raised:
         filled(content)
-    assert (raised.value.name, raised.value.choices) == ("t", {"time": "time (s)"})
+    assert (raised.value.name, list(raised.value.choices)) == ("t", ["time", OWN])
     assert g(filled(content, t="time").document) == g(configured(LAB, *OPTIONS))
 
 
@@ -204,3 +206,38 @@ def test_only_a_lab_that_is_set_up_and_waiting_is_a_starter():
     assert not any(map(is_starter, others))
     assert is_starter(without_readings(lab))
     assert is_starter(replace(add_table(lab), instructions="Now the second part."))
+
+
+REPEATS = "i,r1,r2,r3\n1,2.0,2.2,2.1\n2,4.1,3.9,4.0\n3,6.0,6.2,6.4\n"
+
+
+def test_repeats_are_found_however_they_are_spaced_and_one_may_be_missing():
+    starter = without_readings(configured(REPEATS, "--y=mean(r1, r2, r3)"))
+    more = filled(
+        REPEATS.replace("r1,r2", "r_1,R 2").replace("\n", ",7\n").replace("r3,7", "r3,r4"), starter
+    )
+    assert outcome(more.document).fitted.y == pytest.approx([2.1, 4.0, 6.2])
+    assert more.notes == ["Not used: r4."]
+    fewer = filled("i,r1,r2\n1,2.0,2.2\n2,4.1,3.9\n3,6.0,6.2\n", starter, r3=OWN)
+    assert outcome(fewer.document).fitted.y == pytest.approx([2.1, 4.0, 6.1])
+
+
+def test_a_mere_label_is_no_unit():
+    starter = without_readings(configured(FIVE, "--result=k=slope"))
+    assert (
+        filled(FIVE.replace("y", "y (counts)"), starter).document == filled(FIVE, starter).document
+    )
+
+
+def test_a_measured_constant_and_another_range_are_remarked_on():
+    starter = without_readings(configured(LAB, *OPTIONS, "--constant=m=1 ± 0.1 kg"))
+    notes = filled(configured(LAB, "--x-range=0.4:"), starter).notes
+    assert notes[0] == "The starter gives m = 1 ± 0.1 kg."
+    assert "range that was fitted there" in notes[1]
+
+
+def test_a_range_in_minutes_stays_so_when_times_are_typed():
+    doc = without_readings(configured("t (min),T (°C)\n1,2\n3,4\n5,7\n", "--x-range=3:"))
+    for row, cells in enumerate([("1:00", "20"), ("3:00", "24"), ("5:00", "31")]):
+        doc = put_cells(doc, row, {i: Cells.read([text]) for i, text in enumerate(cells)})
+    assert outcome(doc).fitted.rows.tolist() == [1, 2]

@@ -94,7 +94,7 @@ def _figures(fits: Fits) -> Row:
     row = {}
     for graph, outcome in fits:
         suffix = references.suffixes(outcome.fitted.series)[-1]
-        row["n" + suffix if len(fits) > 1 else "n"] = str(len(outcome.fitted.rows))
+        row["points" + suffix if len(fits) > 1 else "points"] = str(len(outcome.fitted.rows))
         for name, quantity, agreement in _quantities(graph, outcome):
             name += suffix if names[name] > 1 else ""
             spread = quantity.quoted_uncertainty

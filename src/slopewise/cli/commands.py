@@ -64,7 +64,9 @@ def _fit(files: list[str], options: argparse.Namespace) -> int:
         except Problem as problem:
             problems.append(_message(problem))
         if for_a_class:
-            problems = class_table.not_filled(document) or problems or class_table.lacking(analysis)
+            problems = problems or class_table.lacking(analysis)
+            if problems:
+                problems = class_table.not_filled(document) or problems
             if options.fits:
                 class_table.add(file, analysis, notes, problems)
             gc.collect(0)  # which is otherwise off

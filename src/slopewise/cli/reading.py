@@ -8,6 +8,7 @@ from slopewise.document.document import Document
 from slopewise.document.edits.filling import Filled, fill
 from slopewise.document.edits.starters import without_readings
 from slopewise.document.matching import OWN, SeveralTables, Unmatched
+from slopewise.document.naming import namesake
 from slopewise.document.starters import is_starter, names_wanted, waiting_tables
 from slopewise.errors import Problem
 from slopewise.files.reading.area import Box
@@ -56,7 +57,10 @@ class Reader:
                 raise Problem(f"{several} Choose one with --sheet or --table.") from None
             except Unmatched as unmatched:
                 name, choices = unmatched.name, unmatched.choices
-                answers = [one for own, one in self._matches if own == name and one in choices]
+                said = [other for own, other in self._matches if own == name]
+                places = (namesake(list(choices), other) for other in said)
+                answers = [list(choices)[place] for place in places if place is not None]
+                answers.sort(key=lambda answer: answer == OWN)
                 if not answers:
                     raise Problem(f"{unmatched} {_how_to_match(unmatched)}") from None
                 chosen[name] = answers[0]
@@ -77,6 +81,8 @@ def read_options(options: argparse.Namespace) -> ReadOptions:
 
 def _how_to_match(unmatched: Unmatched) -> str:
     options = [f'--match "{unmatched.name}={choice}"' for choice in unmatched.choices]
+    if list(unmatched.choices) == [OWN]:
+        return f"To go on without it, add {options[0]}."
     if OWN in unmatched.choices:
         return f"Add {options[0]}, or {options[-1]} if none of them holds it."
     return f"Say which holds it, as with {' or '.join(options[:2])}." if options else ""

@@ -12,12 +12,14 @@ from slopewise.document.document import Document, Table
 from slopewise.document.naming import namesake
 from slopewise.document.starters import needed_columns, still_empty
 from slopewise.errors import Problem
-from slopewise.maths.units.unit import Unit
+from slopewise.maths.units.spelling import plain_spelling
+from slopewise.maths.units.unit import Unit, unit_like
 
 Chosen = Mapping[str, str]
 """The answers so far: a choice for the `name` of each Unmatched."""
 OWN = ""
 """The choice of none of the file's columns, which leaves the starter's as it is."""
+_NONE = {OWN: "None of them"}
 
 
 class Unmatched(Problem):
@@ -50,7 +52,7 @@ def matches(
     pairs: list[tuple[Table, Table]] = []
     for names, targets in alike.items():
         wanted = _to_find(starter, targets[0])
-        having = [one for one in sources if all(_twin(one, c, chosen) for c in wanted)]
+        having = [one for one in sources if _has(one, wanted, chosen)]
         pairs += _paired(", ".join(names), targets, having, chosen)
     if not pairs:
         raise _nearest_miss(starter, tables, sources, chosen)
@@ -86,16 +88,29 @@ def _paired(
     return [*named, *zip(targets, having, strict=False)]
 
 
+def _has(source: Table, wanted: list[Column], chosen: Chosen) -> bool:
+    found = [_twin(source, c, chosen) for c in wanted if chosen.get(c.name) != OWN]
+    return all(found) and bool(found or not wanted)
+
+
 def _twin(source: Table, column: Column, chosen: Chosen) -> Column | None:
     readings = [one for one in source.measured if one.cells.filled.any()]
     if column.name in chosen:
         return next((one for one in readings if one.name == chosen[column.name]), None)
     readings = [one for one in readings if one.name not in chosen.values()]
-    place = namesake([one.name for one in readings], column.name)
+    names = [one.name for one in readings]
+    place = namesake(names, column.name)
+    if place is None:
+        place = namesake(list(map(_joined_up, names)), _joined_up(column.name))
     if place is not None:
         return readings[place]
     with_units = (one for one in readings if one.name.rpartition("_")[0] == column.name)
     return next((one for one in with_units if unit_in_name(one, column)), None)
+
+
+def _joined_up(name: str) -> str:
+    """r1 for r_1, r 1 and r₁."""
+    return re.sub(r"[ _]", "", plain_spelling(name))
 
 
 def _nearest_miss(
@@ -103,8 +118,12 @@ def _nearest_miss(
 ) -> Unmatched:
     tries = [(table, one, _twins(table, one, chosen)) for table in tables for one in sources]
     table, source, twins = max(tries, key=lambda one: len(one[2]))
-    missing = next(column for column in _to_find(starter, table) if column.id not in twins)
-    return _missing(missing, source, _choices(_spare(source, twins), missing))
+    lacking = [column for column in _to_find(starter, table) if column.id not in twins]
+    missing = min(lacking, key=lambda column: column.name in chosen)
+    fitting = {i: twin for i, twin in twins.items() if _suits(twin, starter.column(i))}
+    choices = _choices([one for one in _spare(source, fitting) if _suits(one, missing)])
+    may_stay_empty = twins and missing.name not in chosen
+    return _missing(missing, source, choices | (_NONE if may_stay_empty else {}))
 
 
 def _twins(table: Table, source: Table, chosen: Chosen) -> dict[int, Column]:
@@ -121,10 +140,10 @@ def _checked(starter: Document, table: Table, source: Table, chosen: Chosen) -> 
             numbered = re.compile(rf"{re.escape(twin.name)} \d+")  # as a repeated heading is
             if copies := [one for one in spare if numbered.fullmatch(one.name)]:
                 message = f"{len(copies) + 1} columns are called {twin.name}."
-                choices = _choices([twin, *copies], column)
+                choices = _choices([twin, *copies])
                 raise Unmatched(column.name, message, "Which one holds the readings?", choices)
         elif rivals := [one for one in spare if _might_replace(one, column)]:
-            raise _missing(column, source, _choices(rivals, column) | {OWN: "None of them"})
+            raise _missing(column, source, _choices(rivals) | _NONE)
     return Match(table, source, twins)
 
 
@@ -136,20 +155,22 @@ def _spare(source: Table, twins: Mapping[int, Column]) -> list[Column]:
 def _might_replace(other: Column, column: Column) -> bool:
     numbers = other.values.numbers
     is_the_same = np.array_equal(numbers, column.values.numbers, equal_nan=True)
-    return _suits(other, column) and not np.isnan(numbers).all() and not is_the_same
+    has_its_unit = _suits(other, column) and bool(column.values.unit or not other.values.unit)
+    return has_its_unit and not np.isnan(numbers).all() and not is_the_same
 
 
 def _suits(other: Column, column: Column) -> bool:
-    unit = Unit.parse(other.values.unit)
-    return not unit or unit.factor_to(Unit.parse(column.unit or column.values.unit)) is not None
+    own, wanted = Unit.parse(other.values.unit), Unit.parse(column.unit or column.values.unit)
+    return not own or not wanted or unit_like(str(own), wanted).factor_to(wanted) is not None
 
 
-def _choices(spare: list[Column], column: Column) -> dict[str, str]:
-    """Those whose unit suits come first."""
-    ordered = sorted(spare, key=lambda one: not _suits(one, column))
-    return {one.name: join_heading(one.name, one.values.unit) for one in ordered}
+def _choices(spare: list[Column]) -> dict[str, str]:
+    return {one.name: join_heading(one.name, one.values.unit) for one in spare}
 
 
 def _missing(column: Column, source: Table, choices: dict[str, str]) -> Unmatched:
-    message = f"There is no column {column.name}. The columns are: {', '.join(source.names[:20])}."
+    names = [one.name for one in source.measured if one.cells.filled.any()]
+    message = f"There is no column {column.name}. The columns are: {', '.join(names[:20])}."
+    if column.name in source.names and column.name not in names:
+        message = f"{column.name} has no readings."
     return Unmatched(column.name, message, f"Which one holds {column.name}?", choices)

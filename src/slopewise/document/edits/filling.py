@@ -58,6 +58,7 @@ class _Filling:
         self._document = document
         self._table, self._source, self._twins = match.table, match.source, match.twins
         self.notes: list[str] = []
+        self._without_units: list[str] = []
         self._names = {twin.name: document.column(i).name for i, twin in self._twins.items()}
         """In the starter, by the name in the file."""
 
@@ -69,12 +70,23 @@ class _Filling:
             for column in self._table.columns
         ]
         columns += [replace(other, uncertainty=self._rule_of(other)) for other in others]
+        self._remark_on(others, columns)
         check_room(self._document, self._table.id, self._source.row_count, len(columns))
         table = replace(self._table, columns=tuple(columns))
         for column in filled.values():
             if DILUTION.search(column.name):
                 check_dilutions(table, column)
         return emptied(self._document, table.id).with_table(table)
+
+    def _remark_on(self, others: list[Column], columns: list[Column]) -> None:
+        if self._without_units:
+            names = ", ".join(self._without_units)
+            self.notes.append(f"With no unit in the file, it takes {names}.")
+        names_here = [column.name for column in columns]
+        used = {name for column in columns for name in mentions(column.uncertainty, names_here)}
+        numeric = (c.name for c in others if not np.isnan(c.values.numbers).all())
+        if unused := [name for name in numeric if name not in used]:
+            self.notes.append(f"Not used: {', '.join(unused[:12])}.")
 
     def _other_columns(self) -> list[Column]:
         """Those that only the file has. What the starter calculates or gives, it does not take."""
@@ -103,6 +115,10 @@ class _Filling:
             self.notes.append(
                 f"{column.name} keeps its uncertainty of {column.uncertainty}, not {own}."
             )
+        if not column.unit and _is_only_a_label(twin.unit):
+            twin = replace(twin, unit="", content=twin.measured.in_unit(""))
+        elif not column.unit and twin.values.unit:
+            self.notes.append(f"{twin.name} is in {twin.values.unit}; the starter gives no unit.")
         unit, content = column.unit or twin.unit, self._in_unit(twin, column)
         return replace(column, unit=unit, content=content, uncertainty=column.uncertainty or rule)
 
@@ -150,7 +166,7 @@ class _Filling:
         if isinstance(twin.measured.scale, Elapsed) and ":" in unit:
             return twin.measured.in_unit(unit)
         if unit and not own:
-            self.notes.append(f"{twin.name} has no unit, and is taken to be in {unit}.")
+            self._without_units.append(f"{twin.name} in {unit}")
         factor = 1.0
         if own and unit and not _is_the_same(own, unit):
             factor = _factor(twin.name, own, unit)
@@ -163,6 +179,12 @@ class _Filling:
             if values.spreads[row] >= 0 and not column.uncertainty:
                 texts[row] += f" ± {values.spreads[row] * factor:.15g}"
         return Measured.of(Cells.read(texts), unit or own)
+
+
+def _is_only_a_label(unit: str) -> bool:
+    """As counts and AU are."""
+    own = Unit.parse(unit)
+    return bool(own) and not own.dimensions and own.size == 1
 
 
 def _is_the_same(unit: str, other: str) -> bool:

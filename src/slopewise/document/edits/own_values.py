@@ -1,5 +1,6 @@
 """What a student measures outside the tables: constants, read-offs, and the runs' settings."""
 
+import re
 from collections.abc import Iterator
 
 import numpy as np
@@ -19,6 +20,8 @@ def with_own_values(starter: Document, source: Document) -> tuple[Document, list
     for constant in starter.constants:
         if (text := theirs.get(constant.name, constant.text)) != constant.text:
             notes.append(f"{constant.name} is the file's {text}, not {constant.text}.")
+        elif constant.name not in theirs and re.search(r"±|\+/?-", text):  # and so was measured
+            notes.append(f"The starter gives {constant.name} = {text}.")
     constants = (replace(one, text=theirs.get(one.name, one.text)) for one in starter.constants)
     document = replace(starter, constants=tuple(constants))
     for series in starter.series:
@@ -28,6 +31,8 @@ def with_own_values(starter: Document, source: Document) -> tuple[Document, list
                 notes.append(f"The starter gives {_read_off(starter, series, asked)}.")
             readings.append(replace(asked, text=own.text) if own else asked)
         document = document.with_series(replace(series, readings=tuple(readings)))
+    if _ranges(source) - _ranges(starter):
+        notes.append("The range that was fitted there is not the one that is fitted here.")
     for table in tables_of_fits(starter):
         twins = (one for one in tables_of_fits(source) if one.name == table.name)
         document, said = _with_settings(document, table, next(twins, None))
@@ -40,8 +45,16 @@ def given_values(starter: Document) -> Iterator[str]:
     yield from (f"{one.name} = {one.text}" for one in starter.constants)
     for series in starter.series:
         yield from (_read_off(starter, series, asked) for asked in series.readings)
+    if _ranges(starter):
+        yield "the fitted range"
     for table in tables_of_fits(starter):
         yield from (f"each run's {c.name}" for c in table.measured if c.cells.filled.any())
+
+
+def _ranges(document: Document) -> set[tuple[str, str]]:
+    every = [one.x_range for one in document.series if one.x_range]
+    every += (own for one in document.series for _, own in one.own_ranges)
+    return {(one.low, one.high) for one in every}
 
 
 def _read_off(document: Document, series: Series, asked: ReadOff) -> str:

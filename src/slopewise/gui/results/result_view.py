@@ -165,6 +165,8 @@ class ResultView(QTextBrowser):
         wanted = listed(list(dict.fromkeys(column.name for column in empty)))
         link = self._link("open a data file…", self.fileWanted.emit)
         parts = [f"<p>Type or paste your readings of {html.escape(wanted)}, or {link}</p>"]
+        if given := [f"{one.name} = {one.text}" for one in document.constants if one.picked]:
+            parts.append(f"<p>It takes {html.escape(listed(given))}, from Data > Constants.</p>")
         for series in document.series_on(analysis.graph.id):
             offers = [self._offer(series.id, one) for one in standing_offers(analysis, series.id)]
             after = partial(self._after_line, series.id)

@@ -78,7 +78,7 @@ def _for_the_fit(outcome: Outcome) -> list[Offer]:
 
 def _distributions(model: models.Level, fitted: Fitted) -> list[Offer]:
     choices = {"With a normal curve": models.Histogram("normal")}
-    if are_counts(fitted.y):
+    if are_counts(fitted.y) or not len(fitted.y):  # as in a starter
         choices["With a Poisson curve"] = models.Histogram("poisson")
     choices["Histogram alone"] = models.Histogram()
     others = {words: other for words, other in choices.items() if other.text != model.text}

@@ -282,7 +282,10 @@ def _agreement(found: Quantity, agreement: Agreement) -> TextLine:
     if found.plus_minus_misleads:
         gaps.append(f"{'inside' if agreement.agrees else 'outside'} its 95% interval")
     else:
-        gaps.append(f"{number(round(agreement.distance, 1), 3)} uncertainties away")
+        distance = agreement.distance
+        gaps.append(
+            f"{f'{distance:.1f}' if distance < 10 else number(distance, 3)} uncertainties away"
+        )
     power = (
         math.log10(abs(found.value / agreement.accepted)) if found.value * agreement.accepted else 0
     )
