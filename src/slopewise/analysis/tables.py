@@ -3,6 +3,8 @@
 from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
 
+import numpy as np
+
 from slopewise.analysis.fit_names import fits_for_columns
 from slopewise.analysis.groups import SplitTable, split_table
 from slopewise.analysis.outcome import Outcomes
@@ -33,6 +35,7 @@ class Tables(Mapping[int, Variables]):
         return len(self.whole)
 
 
+@np.errstate(all="ignore")  # what is undefined is NaN, and is shown as such
 def table_variables(
     document: Document, earlier: Tables | None = None, outcomes: Outcomes | None = None
 ) -> Tables:
