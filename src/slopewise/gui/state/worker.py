@@ -17,6 +17,8 @@ from slopewise.gui.widgets.widgets import plain_label
 T = TypeVar("T")
 _BLINK, _PATIENCE = 0.02, 0.4
 """Seconds before the window is kept alive, and before a progress bar appears."""
+_POOL = ThreadPoolExecutor(4)
+"""Its threads are used again, because matplotlib and Typst keep fonts and memory for each."""
 
 
 def with_progress(parent: QWidget, label: str, work: Callable[[Progress], T]) -> T:
@@ -30,27 +32,26 @@ def with_progress(parent: QWidget, label: str, work: Callable[[Progress], T]) ->
         if cancelled.is_set():
             raise Problem("Cancelled.")
 
-    with ThreadPoolExecutor(1) as pool:
-        future = pool.submit(work, progress)
-        if wait([future], _BLINK if _is_on_screen(parent) else _PATIENCE).done:
-            return future.result()
-        loop, timer = QEventLoop(), QTimer(interval=2)
-        timer.timeout.connect(loop.quit)
-        timer.start()
-        patient_until = time.monotonic() + _PATIENCE
-        while not future.done() and time.monotonic() < patient_until:
-            loop.exec(QEventLoop.ProcessEventsFlag.ExcludeUserInputEvents)  # which wait their turn
-        if not future.done():
-            dialog = _progress_dialog(parent, label)
-            dialog.canceled.connect(cancelled.set)
-            timer.setInterval(30)
-            while not (future.done() or cancelled.is_set()):
-                dialog.setValue(int(99 * done))
-                loop.exec()
-            dialog.hide()
-            dialog.deleteLater()
-        timer.stop()
+    future = _POOL.submit(work, progress)
+    if wait([future], _BLINK if _is_on_screen(parent) else _PATIENCE).done:
         return future.result()
+    loop, timer = QEventLoop(), QTimer(interval=2)
+    timer.timeout.connect(loop.quit)
+    timer.start()
+    patient_until = time.monotonic() + _PATIENCE
+    while not future.done() and time.monotonic() < patient_until:
+        loop.exec(QEventLoop.ProcessEventsFlag.ExcludeUserInputEvents)  # which wait their turn
+    if not future.done():
+        dialog = _progress_dialog(parent, label)
+        dialog.canceled.connect(cancelled.set)
+        timer.setInterval(30)
+        while not (future.done() or cancelled.is_set()):
+            dialog.setValue(int(99 * done))
+            loop.exec()
+        dialog.hide()
+        dialog.deleteLater()
+    timer.stop()
+    return future.result()
 
 
 def _is_on_screen(widget: QWidget) -> bool:
