@@ -26,12 +26,15 @@ from slopewise.document.edits import (
     tables,
 )
 from slopewise.document.edits import series as series_edits
+from slopewise.document.edits.filling import fill
 from slopewise.document.edits.following import followed
 from slopewise.document.edits.placing import Block
+from slopewise.document.edits.starters import without_readings
 from slopewise.document.edits.unknowns import add_unknowns
 from slopewise.document.rows import Rows
 from slopewise.document.runs import runs_in_tables, runs_side_by_side
 from slopewise.document.series import ReadOff, Result, XRange
+from slopewise.document.starters import waiting_tables
 from slopewise.errors import Problem
 from slopewise.files.project.codec import decode_project
 from slopewise.maths.formulas.formula import spell
@@ -192,6 +195,15 @@ class Edits(RuleBasedStateMachine):
     def save_and_open(self):
         self.apply(lambda doc: decode_project(project_bytes(doc)))
 
+    @rule(n=picks)
+    def empty_it_and_fill_it_again(self, n):
+        def again(doc):
+            starter = without_readings(doc)
+            source = pick([doc, doc, spring(), rates(), beside()], n)
+            return fill(starter, waiting_tables(starter), source, {}).document
+
+        self.apply(again if n % 3 else without_readings, free=[()])
+
     @rule(n=picks, descending=st.booleans())
     def sort(self, n, descending):
         column, before = pick(self.doc.columns, n), self.typed_values()
@@ -348,3 +360,11 @@ def test_both_projects_give_their_own_numbers_once_they_are_one():
     assert [(c.name, c.text) for c in merged.constants] == [("d", "2±0.1"), ("d_2", "7")]
     twice = merging.add_project(spring(), spring())
     assert (len(twice.constants), figures(twice)) == (1, 2 * figures(spring()))
+
+
+def test_a_table_of_fits_stays_a_table_when_its_fits_go():
+    doc = configured(table(S=[1, 1, 2, 2], t=[0, 1, 0, 1], A=[0, 1, 0, 2]), "--x=t", "--by=S")
+    doc = deriving.add_table_of_fits(doc, doc.series[0].id)
+    doc = series_edits.choose_table(doc, doc.series[1].id, doc.tables[0].id)
+    doc = followed(series_edits.choose_model(doc, doc.series[0].id, models.NoModel()))
+    assert decode_project(project_bytes(doc)) == doc

@@ -91,6 +91,8 @@ def _with_fitted_columns(document: Document, table_id: int) -> Document:
     for column_id, name in enumerate((n for n in names if n not in have), document.next_id):
         taken = [*(c.name for c in columns), *(constant.name for constant in document.constants)]
         columns.append(Column(column_id, free_name(name, taken), "", Supplied("fit", name=name)))
+    if len(columns) < 2:  # which is no table
+        return document
     after = document.with_table(replace(table, columns=tuple(columns)))
     return replace(after, retired=document.issued)
 
