@@ -91,3 +91,10 @@ def test_sorted_clock_times_keep_their_gaps_even_in_a_csv(start, tmp_path):
 
 def test_one_reading_out_of_turn_does_not_hide_a_midnight():
     assert numbers(column("23:00", "23:30", "23:20", "00:10"))[0] == [0, 1800, 1200, 4200]
+
+
+def test_a_bare_number_typed_among_minutes_and_seconds_counts_only_if_it_is_no_minute():
+    doc = typed(column("0", "0:30"), 2, "1", "1:30")
+    assert numbers(doc)[0] == numbers(decode_project(project_bytes(doc)))[0] == [0, 30, None, 90]
+    assert doc.column(0).why_unread(2).startswith("Minutes or seconds?")
+    assert numbers(typed(column("1:05", "1:02"), 2, "59"))[0] == [65, 62, 59]

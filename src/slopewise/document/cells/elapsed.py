@@ -9,12 +9,13 @@ from slopewise.document.cells import times
 from slopewise.document.cells.cells import Cells
 from slopewise.document.cells.times import DAY, HOUR, DateOrder
 from slopewise.document.cells.values import Values
-from slopewise.maths.arrays import Floats
+from slopewise.maths.arrays import Floats, Mask
 from slopewise.structs import replace
 
 UNSETTLED_DATE = "Day or month first? Write the date as year-month-day."
 _NO_SUCH_DATE = "This is no real date, with its day, month and year."
 _NOT_A_TIME = "The other cells in this column are times."
+_MINUTES_OR_SECONDS = "Minutes or seconds? Write it as 2:00 or 0:02, like the other times."
 _NO_SUCH_HOUR = "The other times are hours:minutes. If not, give the column the unit min:s."
 TwoFields = Literal["", "h:min", "min:s"]
 """What 12:30 means, or "" if the column has nothing like it."""
@@ -29,6 +30,8 @@ class Elapsed(Struct, frozen=True):
     two_fields: TwoFields = ""
     within_a_day: bool = False
     """Whether two fields were taken for h:min only because they looked like a clock's."""
+    takes_bare_numbers: bool = False
+    """As seconds, since a stopwatch shows 34.1 until it reaches 1:00."""
 
     @staticmethod
     def of(cells: Cells, unit: str, order: DateOrder) -> "tuple[Cells, Elapsed]":
@@ -46,7 +49,7 @@ class Elapsed(Struct, frozen=True):
             guessed = hours and ":" not in unit
             scale = Elapsed(two_fields="h:min" if hours else "min:s", within_a_day=guessed)
         if not scale.is_clock:
-            return cells, scale
+            return cells, replace(scale, takes_bare_numbers=_has_bare_seconds(cells, scale))
         cells = scale.following_on(cells, slice(0, len(cells)))
         seconds = scale.read(cells).numbers
         first = int(np.nanargmin(seconds))
@@ -97,10 +100,12 @@ class Elapsed(Struct, frozen=True):
         factors = {times.CLOCK: 1.0}
         if self.two_fields == "h:min":
             factors[times.SHORT] = 60
-        elif self.two_fields == "min:s":  # a stopwatch shows 34.1 until it reaches 1:00
+        elif self.two_fields == "min:s":
             factors |= {times.SHORT: 1, "": 1, "s": 1}
         factor = np.array([factors.get(suffix, np.nan) for suffix in cells.suffixes])[cells.codes]
         seconds = cells.numbers * factor
+        if not self.takes_bare_numbers:
+            seconds[_bare(cells)] = np.nan
         if self.within_a_day:
             seconds[(factor == 60) & (seconds > DAY)] = np.nan
         return np.asarray(seconds)
@@ -110,10 +115,10 @@ class Elapsed(Struct, frozen=True):
         if self.start:
             seconds -= self._on_the_dial(Cells.read([self.start]))[0]
         unread = np.unique(cells.codes[np.isnan(seconds) & ~np.isnan(cells.numbers)]).tolist()
-        refused = {}
-        for code in unread:
-            too_late = self.within_a_day and cells.suffixes[code] == times.SHORT
-            refused[code] = _NO_SUCH_HOUR if too_late else _NOT_A_TIME
+        reasons = {times.SHORT: _NO_SUCH_HOUR} if self.within_a_day else {}
+        if self.two_fields == "min:s":
+            reasons[""] = _MINUTES_OR_SECONDS
+        refused = {code: reasons.get(cells.suffixes[code], _NOT_A_TIME) for code in unread}
         return Values(seconds, cells.spreads, "s", refused)
 
     def _dated_seconds(self, cells: Cells) -> Values:
@@ -144,6 +149,22 @@ class Elapsed(Struct, frozen=True):
         if self.two_fields == "min:s":
             return f"is read as minutes:seconds (if not, give it the unit h:min), and {counting}"
         return counting
+
+
+def _bare(cells: Cells) -> Mask:
+    """The numbers with neither a colon nor a unit, but for 0, which is the same in any."""
+    no_suffix = np.array([not suffix for suffix in cells.suffixes])[cells.codes]
+    return np.asarray(no_suffix & (np.abs(cells.numbers) > 0))
+
+
+def _has_bare_seconds(cells: Cells, scale: Elapsed) -> bool:
+    """Not if they would do as well for minutes, in order and in size: 0:30, 1, 1:30, 2."""
+    bare, others = _bare(cells), scale.read(cells).numbers
+    as_minutes = np.where(bare, 60 * cells.numbers, others)
+    steps = np.diff(as_minutes[~np.isnan(as_minutes)])
+    in_order = (steps >= 0).all() or (steps <= 0).all()
+    of_their_size = np.nanmax(as_minutes) <= 2 * np.nanmax(others) + 60
+    return bool(bare.any()) and not (in_order and of_their_size)
 
 
 def _of_dates(cells: Cells, dates: list[str], given: DateOrder) -> Elapsed:

@@ -79,7 +79,12 @@ def _measured(column: stored.Column) -> Measured:
     if scale.start and (not start or start[1].startswith(times.DATE) != scale.dated):
         raise Problem(f"The times in {column.name} cannot count from {scale.start}.")
     elapsed = Elapsed(
-        scale.start, scale.dated, scale.date_order, scale.two_fields, scale.within_a_day
+        start=scale.start,
+        dated=scale.dated,
+        date_order=scale.date_order,
+        two_fields=scale.two_fields,
+        within_a_day=scale.within_a_day,
+        takes_bare_numbers=scale.takes_bare_numbers,
     )
     if not scale.hours_on:
         return Measured(cells, elapsed)

@@ -29,6 +29,7 @@ class Times(Strict, frozen=True, tag="times"):
     date_order: Literal["", "dmy", "mdy"] = ""
     two_fields: Literal["", "h:min", "min:s"] = ""
     within_a_day: bool = False
+    takes_bare_numbers: bool = True
     hours_on: tuple[tuple[int, int], ...] = ()
     """Pairs of a row, and the hours to add to the clock times from that row on."""
 
