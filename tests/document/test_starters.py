@@ -236,8 +236,18 @@ def test_a_measured_constant_and_another_range_are_remarked_on():
     assert "range that was fitted there" in notes[1]
 
 
-def test_a_range_in_minutes_stays_so_when_times_are_typed():
-    doc = without_readings(configured("t (min),T (°C)\n1,2\n3,4\n5,7\n", "--x-range=3:"))
-    for row, cells in enumerate([("1:00", "20"), ("3:00", "24"), ("5:00", "31")]):
+@pytest.mark.parametrize("times", [["0:00", "3:00", "5:30"], ["23:58", "0:01", "0:03:30"]])
+def test_times_typed_into_a_column_of_minutes_count_as_its_formulas_expect(times):
+    options = "--column=u=t - 1", "--x-range=3:", "--accepted=slope=2.8"
+    doc = without_readings(configured("t (min),T (°C)\n1,2\n3,4\n5,7\n", *options))
+    for row, cells in enumerate(zip(times, ["20", "24", "31"], strict=True)):
         doc = put_cells(doc, row, {i: Cells.read([text]) for i, text in enumerate(cells)})
+    doc = decode_project(project_bytes(doc))
+    assert numbers(doc)[0] == [0, 3, 5.5]
+    assert outcome(doc).answers[0].agreement.percent == pytest.approx(0, abs=1e-9)
     assert outcome(doc).fitted.rows.tolist() == [1, 2]
+
+
+def test_a_starter_made_from_times_asks_for_the_unit_that_they_counted_in():
+    starter = without_readings(document("t (min),T (°C)\n0:30,2\n1:00,4\n1:30,7\n"))
+    assert starter.column(0).unit == "s"

@@ -108,6 +108,7 @@ def _readable_again(column: Column) -> Column:
         return column
     values = column.values
     afresh = Measured.of(column.cells, column.unit, column.measured.date_order)
+    afresh = afresh.counting_in(values.unit)
     known = ~np.isnan(values.numbers)
     shifts = afresh.values.numbers[known] - values.numbers[known]
     if isinstance(column.measured.scale, Elapsed):  # where they count from is in no file

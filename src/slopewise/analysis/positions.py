@@ -18,8 +18,8 @@ from slopewise.structs import replace
 def value_on(variable: Variable, text: str) -> tuple[float, float | None]:
     """A typed value and its uncertainty, in the column's unit or on its clock."""
     number, spread, suffix = numbers.typed_reading(text)
-    if times.is_time(suffix) and not np.isnan(seconds := _elapsed(variable, text)):
-        return seconds, None
+    if times.is_time(suffix) and not np.isnan(elapsed := _elapsed(variable, text)):
+        return elapsed, None
     unit = variable.meaning.unit
     typed = as_unit_of(variable.meaning, suffix)
     factor, offset = typed.factor_to(unit), typed.offset_to(unit)
@@ -50,7 +50,8 @@ def range_of(x: Variable, low: float, high: float) -> XRange:
     """A range that was dragged out, as it might have been typed: on a clock, by its readings."""
     inside = np.flatnonzero((x.numbers >= low) & (x.numbers <= high))
     clock = x.column.measured.clock
-    if clock and clock.start and np.ptp(x.numbers[inside]) > 0 and np.nanmax(x.numbers) < times.DAY:
+    in_one_day = clock and clock.start and np.nanmax(x.numbers) * clock.unit_size < times.DAY
+    if in_one_day and np.ptp(x.numbers[inside]) > 0:
         first, last = (inside[pick(x.numbers[inside])] for pick in (np.argmin, np.argmax))
         return XRange(x.column.id, x.column.cells.text[first], x.column.cells.text[last])
     return rounded_range(x, low, high)

@@ -9,9 +9,9 @@ import numpy as np
 from msgspec import Struct
 
 from slopewise.document.cells.cells import Cells
+from slopewise.document.cells.elapsed import Elapsed
 from slopewise.document.cells.measured import Measured
 from slopewise.document.cells.numbers import parse, thousands_in, why_not_a_number
-from slopewise.document.cells.times import is_time
 from slopewise.document.cells.values import Values
 from slopewise.maths.arrays import Numbers
 from slopewise.structs import OwnEquality, replace
@@ -117,7 +117,9 @@ class Column(OwnEquality, frozen=True, dict=True):
             value = self.values.numbers[row]
             reading = parse(text, thousands_in(text, number))
             if reading and not math.isnan(value):
-                scale = value / number if number and not is_time(reading.suffix) else 1.0
+                scale = value / number if number else 1.0
+                if isinstance(self.measured.scale, Elapsed):
+                    scale = 1 / self.measured.scale.unit_size
                 steps.append(10.0 ** int(reading.number.as_tuple().exponent) * scale)
         return float(min(steps, default=0))
 

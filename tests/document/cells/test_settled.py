@@ -98,3 +98,16 @@ def test_a_bare_number_typed_among_minutes_and_seconds_counts_only_if_it_is_no_m
     assert numbers(doc)[0] == numbers(decode_project(project_bytes(doc)))[0] == [0, 30, None, 90]
     assert doc.column(0).why_unread(2).startswith("Minutes or seconds?")
     assert numbers(typed(column("1:05", "1:02"), 2, "59"))[0] == [65, 62, 59]
+
+
+def test_times_count_in_the_unit_that_their_column_is_given():
+    doc = set_unit(column("23:00", "23:30", "0:30"), 0, "h")
+    assert numbers(doc)[0] == [0, 0.5, 1.5]
+    assert doc.column(0).values.note.endswith("counts hours from 23:00, and passes midnight")
+    assert numbers(typed(doc, 2, "0:45", "1:00"))[0] == [0, 0.5, 1.75, 2]
+    assert numbers(set_unit(doc, 0, "s"))[0] == [0, 1800, 5400]
+    assert numbers(set_unit(doc, 0, "cm"))[0] == [0, 0.5, 1.5]
+
+
+def test_a_bare_number_is_never_seconds_in_a_column_of_minutes():
+    assert numbers(set_unit(column("45", "1:30", "3:00"), 0, "min"))[0] == [None, 1.5, 3]

@@ -79,6 +79,7 @@ def test_times_are_elapsed_seconds(cells, seconds):
 
 def test_the_unit_says_what_two_fields_mean():
     assert numbers(column("14:05", "14:10", heading="t (min:s)"))[0] == [845, 850]
+    assert numbers(column("0:30", "1:30", heading="t (h)"))[0] == [1800, 5400]
 
 
 def test_day_and_month_are_never_guessed():

@@ -1,4 +1,4 @@
-"""Cells that are times or dates, as the seconds since a start."""
+"""Cells that are times or dates, as the time since a start."""
 
 from typing import Literal
 
@@ -10,6 +10,7 @@ from slopewise.document.cells.cells import Cells
 from slopewise.document.cells.times import DAY, HOUR, DateOrder
 from slopewise.document.cells.values import Values
 from slopewise.maths.arrays import Floats, Mask
+from slopewise.maths.units.unit import Unit
 from slopewise.structs import replace
 
 UNSETTLED_DATE = "Day or month first? Write the date as year-month-day."
@@ -17,6 +18,7 @@ _NO_SUCH_DATE = "This is no real date, with its day, month and year."
 _NOT_A_TIME = "The other cells in this column are times."
 _MINUTES_OR_SECONDS = "Minutes or seconds? Write it as 2:00 or 0:02, like the other times."
 _NO_SUCH_HOUR = "The other times are hours:minutes. If not, give the column the unit min:s."
+_IN_WORDS: dict[float, str] = {1: "seconds", 60: "minutes", HOUR: "hours", DAY: "days"}
 TwoFields = Literal["", "h:min", "min:s"]
 """What 12:30 means, or "" if the column has nothing like it."""
 
@@ -32,6 +34,7 @@ class Elapsed(Struct, frozen=True):
     """Whether two fields were taken for h:min only because they looked like a clock's."""
     takes_bare_numbers: bool = False
     """As seconds, since a stopwatch shows 34.1 until it reaches 1:00."""
+    unit: str = "s"
 
     @staticmethod
     def of(cells: Cells, unit: str, order: DateOrder) -> "tuple[Cells, Elapsed]":
@@ -60,6 +63,16 @@ class Elapsed(Struct, frozen=True):
         """Whether these are times of day, which go round."""
         return not self.dated and self.two_fields != "min:s"
 
+    @property
+    def unit_size(self) -> float:
+        """In seconds."""
+        return Unit.parse(self.unit).size
+
+    def counting_in(self, unit: str) -> "Elapsed":
+        """If that is a unit of time."""
+        is_time = unit and ":" not in unit and Unit.parse(unit).factor_to(Unit.parse("s"))
+        return replace(self, unit=unit) if is_time else self
+
     def read(self, cells: Cells) -> Values:
         counted = self._dated_seconds(cells) if self.dated else self._seconds(cells)
         numbers = counted.numbers
@@ -68,7 +81,8 @@ class Elapsed(Struct, frozen=True):
         if cells.hours_on is not None and cells.hours_on.any():
             noon = (cells.hours_on % 24).any()
             note += ", on a 12-hour clock that passes noon" if noon else ", and passes midnight"
-        return replace(counted, numbers=numbers, note=note)
+        size = self.unit_size
+        return Values(numbers / size, counted.spreads / size, self.unit, counted.refused, note)
 
     def following_on(self, cells: Cells, new: slice) -> Cells:
         """With each `new` clock time on the day that follows from the time above it."""
@@ -88,11 +102,12 @@ class Elapsed(Struct, frozen=True):
         hours_on[run] = hours
         return replace(cells, hours_on=hours_on if hours_on.any() else None)
 
-    def near(self, cell: Cells, seconds: float, *, twelve_hour: bool = False) -> Cells:
-        """One clock time, on the turn of the clock that brings it nearest to these seconds."""
+    def near(self, cell: Cells, value: float, *, twelve_hour: bool = False) -> Cells:
+        """One clock time, on the turn of the clock that brings it nearest to this value."""
         cell = replace(cell, hours_on=None)
         turn = 12 if twelve_hour and self._on_the_dial(cell)[0] < 13 * HOUR else 24
-        turns = np.nan_to_num(np.round((seconds - self.read(cell).numbers) / (turn * HOUR)))
+        seconds = (value - self.read(cell).numbers) * self.unit_size
+        turns = np.nan_to_num(np.round(seconds / (turn * HOUR)))
         return replace(cell, hours_on=(turn * turns).astype(np.int32))
 
     def _on_the_dial(self, cells: Cells) -> Floats:
@@ -104,7 +119,7 @@ class Elapsed(Struct, frozen=True):
             factors |= {times.SHORT: 1, "": 1, "s": 1}
         factor = np.array([factors.get(suffix, np.nan) for suffix in cells.suffixes])[cells.codes]
         seconds = cells.numbers * factor
-        if not self.takes_bare_numbers:
+        if not self.takes_bare_numbers or self.unit_size != 1:
             seconds[_bare(cells)] = np.nan
         if self.within_a_day:
             seconds[(factor == 60) & (seconds > DAY)] = np.nan
@@ -143,7 +158,7 @@ class Elapsed(Struct, frozen=True):
         return Values(seconds, cells.spreads, "s", refused)
 
     def _note(self) -> str:
-        counting = f"counts seconds from {self.start or '0:00'}"
+        counting = f"counts {_IN_WORDS.get(self.unit_size, self.unit)} from {self.start or '0:00'}"
         if self.two_fields == "h:min":
             return f"is read as hours:minutes (if not, give it the unit min:s), and {counting}"
         if self.two_fields == "min:s":

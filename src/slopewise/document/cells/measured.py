@@ -63,7 +63,8 @@ class Measured(Struct, frozen=True, dict=True):
     def put(self, row: int, new: "Cells | Measured", unit: str) -> "Measured":
         """Write cells from `row` on. They alter the meaning only if the rest keep their values.
 
-        Cells that were copied from a table come with their meaning.
+        Cells that were copied from a table come with their meaning. Times count in the unit that
+        the column had, for which its formulas and results were written.
         """
         cells = new if isinstance(new, Cells) else new.cells
         written = slice(row, row + len(cells))
@@ -77,15 +78,15 @@ class Measured(Struct, frozen=True, dict=True):
             and new.suits(unit)
             and (new.scale == self.scale or not others.any())
         ):
-            return Measured(self.cells.put(row, cells), new.scale)
+            return Measured(self.cells.put(row, cells), new.scale).counting_in(self.values.unit)
         if not others.any():
             if len(cells) > 1:
                 return self._in_place_of_all(kept.cells, unit)
-            return Measured.of(kept.cells, unit, self.date_order)
+            return self._afresh(kept.cells, unit)
         unread = np.isnan(kept.values.numbers[written]) & ~np.isnan(cells.numbers)
         if not unread.any():
             return kept
-        afresh = Measured.of(kept.cells, unit, self.date_order)
+        afresh = self._afresh(kept.cells, unit)
         return afresh if self._agrees_with(afresh, others) else kept
 
     def suits(self, unit: str) -> bool:
@@ -94,19 +95,28 @@ class Measured(Struct, frozen=True, dict=True):
             return ":" not in unit or self.scale.two_fields in ("", unit)
         return not self.cells.is_plain and unit in ("", self.scale.unit)
 
+    def counting_in(self, unit: str) -> "Measured":
+        """If these are times, and that is a unit of time."""
+        if isinstance(self.scale, InUnit):
+            return self
+        return Measured(self.cells, self.scale.counting_in(unit))
+
+    def _afresh(self, cells: Cells, unit: str) -> "Measured":
+        return Measured.of(cells, unit, self.date_order).counting_in(self.values.unit)
+
     def _in_place_of_all(self, cells: Cells, unit: str) -> "Measured":
         """A new run of stopwatch times is in min:s, if the last one was."""
-        afresh = Measured.of(cells, unit, self.date_order)
+        afresh = self._afresh(cells, unit)
         was_stopwatch = isinstance(self.scale, Elapsed) and self.scale.two_fields == "min:s"
         if was_stopwatch and afresh.clock and afresh.clock.within_a_day:
-            return Measured.of(cells, "min:s")
+            return self._afresh(cells, "min:s")
         return afresh
 
     def in_unit(self, unit: str) -> "Measured":
-        """After the student gives the column this unit. For times, only h:min or min:s tells."""
+        """After the student gives the column this unit."""
         if isinstance(self.scale, Elapsed) and ":" not in unit:
-            return self
-        afresh = Measured.of(self.cells, unit, self.date_order)
+            return self.counting_in(unit)
+        afresh = self._afresh(self.cells, unit)
         if isinstance(self.scale, Elapsed) and isinstance(afresh.scale, Elapsed):
             unchanged = afresh.scale.two_fields == self.scale.two_fields
             return (

@@ -135,8 +135,8 @@ def means_hours(seconds: Floats, unit: str) -> bool:
     The column's unit decides if it says so. Otherwise they are a clock's if they could be and do
     not start before six in the morning, or if they pass midnight.
     """
-    if said := re.fullmatch(r"(h|m)\w*:\w+", unit.lower()):
-        return said[1] == "h"
+    if said := re.fullmatch(r"(h|m)\w*:\w+|h|hrs?|hours?", unit.lower()):
+        return said[0].startswith("h")
     if seconds.max() >= 24 * 60 or (seconds % 1).any():
         return False
     midnight = (np.diff(seconds) < -20 * 60).any()

@@ -84,7 +84,7 @@ def set_unit(document: Document, column_id: int, unit: str) -> Document:
 
 def set_date_order(document: Document, column_id: int, order: DateOrder) -> Document:
     column = document.column(column_id)
-    content = Measured.of(column.cells, column.unit, order)
+    content = Measured.of(column.cells, column.unit, order).counting_in(column.values.unit)
     return document.with_column(replace(column, content=content))
 
 

@@ -5,14 +5,11 @@ from collections.abc import Mapping
 import numpy as np
 
 from slopewise.document.cells.cells import Cells
-from slopewise.document.cells.elapsed import Elapsed
-from slopewise.document.cells.in_unit import InUnit
 from slopewise.document.cells.measured import Measured
 from slopewise.document.checks import check_room
 from slopewise.document.column import Column
 from slopewise.document.defaults import with_second_column
 from slopewise.document.document import Document, Table
-from slopewise.document.edits.amounts import with_unit_spelled_out
 from slopewise.document.rows import Rows
 from slopewise.errors import Problem
 from slopewise.maths.arrays import Floats, Indexes
@@ -29,9 +26,7 @@ def put_cells(document: Document, row: int, written: Mapping[int, Cells | Measur
         column = document.column(column_id)
         check_takes_cells(column)
         content = column.measured.put(row, cells, column.unit)
-        if isinstance(content.scale, Elapsed) and isinstance(column.measured.scale, InUnit):
-            document = with_unit_spelled_out(document, column_id)  # since times are in seconds
-        document = document.with_column(replace(document.column(column_id), content=content))
+        document = document.with_column(replace(column, content=content))
     return with_second_column(trimmed(document, table.id), table.id)
 
 

@@ -1,7 +1,6 @@
 """Making a starter of a lab."""
 
 from slopewise.document.cells.cells import Cells
-from slopewise.document.cells.in_unit import InUnit
 from slopewise.document.cells.measured import Measured
 from slopewise.document.checks import check_instructions
 from slopewise.document.document import Document, ReportSpec
@@ -34,8 +33,7 @@ def emptied(document: Document, table_id: int) -> Document:
     """A derived table keeps its rows, which follow from its source."""
     table = document.table(table_id)
     for column in table.measured:
-        in_unit = column.measured.scale
-        unit = column.unit or (in_unit.unit if isinstance(in_unit, InUnit) else "")
+        unit = column.unit if ":" in column.unit else column.values.unit
         blank = Cells.blank(table.row_count if table.derivation else 0)
         document = document.with_column(
             replace(column, unit=unit, content=Measured.of(blank, unit))

@@ -85,7 +85,7 @@ def _measured(column: stored.Column) -> Measured:
         two_fields=scale.two_fields,
         within_a_day=scale.within_a_day,
         takes_bare_numbers=scale.takes_bare_numbers,
-    )
+    ).counting_in(scale.unit)
     if not scale.hours_on:
         return Measured(cells, elapsed)
     rows, hours = zip((0, 0), *scale.hours_on, strict=True)

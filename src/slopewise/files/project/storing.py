@@ -79,6 +79,7 @@ def _scale(measured: Measured) -> stored.Numbers | stored.Times:
         dated=scale.dated,
         date_order=scale.date_order,
         two_fields=scale.two_fields,
+        unit=scale.unit,
         within_a_day=scale.within_a_day,
         takes_bare_numbers=scale.takes_bare_numbers,
         hours_on=tuple(zip(changes.tolist(), hours[changes].tolist(), strict=True)),

@@ -28,6 +28,7 @@ class Times(Strict, frozen=True, tag="times"):
     dated: bool = False
     date_order: Literal["", "dmy", "mdy"] = ""
     two_fields: Literal["", "h:min", "min:s"] = ""
+    unit: str = "s"
     within_a_day: bool = False
     takes_bare_numbers: bool = True
     hours_on: tuple[tuple[int, int], ...] = ()
