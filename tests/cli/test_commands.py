@@ -115,5 +115,6 @@ def test_well_behaved_data_have_no_notes(cli, write):
 
 def test_missing_qt_libraries_say_what_to_install(monkeypatch, capsys):
     monkeypatch.setitem(sys.modules, "PySide6.QtWidgets", None)
+    monkeypatch.setattr(sys, "platform", "linux")
     assert load_qt() == 1
     assert "apt install libegl1" in capsys.readouterr().err
