@@ -125,6 +125,11 @@ def test_ways_to_give_an_uncertainty(rule, bars):
     assert variables_of(doc)[0].bars == pytest.approx(bars)
 
 
+def test_an_amount_is_one_even_beside_a_column_of_that_name():
+    doc = change_column(document("a,3%,t\n10,7,1\n20,8,2\n"), 0, uncertainty="3%")
+    assert variables_of(doc)[0].bars == pytest.approx([0.3, 0.6])
+
+
 def test_propagation_goes_back_to_the_readings():
     doc = with_column(document("a,b\n3 ± 0.3,4 ± 0.4\n"), "a + b", name="d")
     assert last(doc).bars == pytest.approx([0.5])

@@ -70,7 +70,7 @@ def _rule(variable: Variable, scope: Scope) -> tuple[Floats, Literal["reading", 
     text, names = variable.column.uncertainty.strip().lstrip("±"), scope.names
     if is_counts(text) and (text == "√N" or "N" not in names):
         return np.sqrt(variable.numbers), "counts"
-    if text not in names and (amounts := amounts_in(text)):
+    if amounts := amounts_in(text):
         total = scope.per_row(sum(_amount(variable, amount) for amount in amounts))
         return total, "share" if any(a.suffix == "%" for a in amounts) else "reading"
     tree, unit = formula.parse(text, names), variable.meaning.unit
