@@ -48,6 +48,12 @@ def test_percentage_bars_are_those_of_the_fitted_values(rule):
     assert fit.uncertainties[0] == pytest.approx(0.15 * np.mean(y / X) / math.sqrt(8))
 
 
+def test_a_rule_with_no_value_at_the_fitted_line_keeps_the_bars_that_were_seen():
+    x, y = np.arange(1.0, 6), np.array([1, 6, 9, 9.5, 9.9])
+    fit = fit_of(configured(pairs(x, y), "--uy", "sqrt(10 - y)"))
+    assert sorted(fit.values) == pytest.approx(sorted(np.polyfit(x, y, 1, w=(10 - y) ** -0.5)))
+
+
 @given(st.integers(0, 999), st.sampled_from([0.02, 0.1, 0.2]))
 @example(547, 0.02)  # the best slope is all but zero
 def test_x_at_y_has_fiellers_interval(seed, slope):

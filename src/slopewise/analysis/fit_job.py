@@ -108,8 +108,10 @@ class FitJob:
         for _ in range(60):
             expected = self._variables.with_values(source.name, values)
             y_expected, before = expected[self._series.y], values[self._used]
-            self._y_parts, earlier = self._parts(y_expected), variance
-            variance = self._variance(self._y_parts)
+            parts = self._parts(y_expected)
+            if source not in parts or not self._variance(parts).all():
+                break  # the rule gives no uncertainty to what the fit expects
+            self._y_parts, earlier, variance = parts, variance, self._variance(parts)
             if earlier is not None and np.allclose(variance, earlier, rtol=1e-9, atol=0):
                 break
             fit = self._solve(solver, x, y)
