@@ -1,5 +1,6 @@
 """What cells mean is settled as they come in, and stays so through later edits and saving."""
 
+import numpy as np
 import pytest
 
 from slopewise.document.cells.cells import Cells
@@ -70,6 +71,23 @@ def test_a_corrected_clock_time_stays_on_its_day():
 def test_a_slip_that_is_corrected_leaves_nothing_behind(slip):
     doc = typed(typed(column("09:00", "10:00", "11:00"), 3, slip, "13:00"), 3, "12:00")
     assert numbers(doc)[0] == [HOUR * i for i in range(5)]
+
+
+@pytest.mark.parametrize("row", range(1, 6))
+@pytest.mark.parametrize("slip", ["2:20", "2:01", "1:20", "0:20", "4:20", "23:20"])
+@pytest.mark.parametrize("is_typed", [False, True])
+def test_a_slip_of_hours_leaves_no_midnight_once_it_is_corrected(row, slip, is_typed):
+    right = [f"14:{minute:02}" for minute in range(5, 40, 5)]
+    cells = [*right[:row], slip, *right[row + 1 :]]
+    doc = set_unit(column("", ""), 0, "h:min")
+    doc = typed(doc, 0, *cells) if is_typed else put_cells(doc, 0, {0: Cells.read(cells)})
+    assert np.diff(numbers(typed(doc, row, right[row]))[0]).tolist() == [300] * 6
+
+
+@pytest.mark.parametrize("slip", ["2:20", "1:20"])
+def test_times_typed_after_a_slip_are_on_the_day_of_those_before_it(slip):
+    doc = typed(Document(), 0, "14:05", "14:10", "14:15", slip, "14:25", "14:30")
+    assert numbers(doc)[0][4:] == [1200, 1500]
 
 
 def test_a_cell_that_would_change_the_meaning_of_the_others_is_refused_with_advice():

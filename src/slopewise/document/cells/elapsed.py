@@ -97,6 +97,10 @@ class Elapsed(Struct, frozen=True):
         hours = times.hours_gone_round(on_the_dial[run])
         if len(anchor):
             hours += cells.added_hours[anchor[0]] - hours[run == anchor[0]][0]
+        latest = rows[rows < new.start][-5:]
+        steps = np.diff(on_the_dial[latest] + HOUR * cells.added_hours[latest])
+        if len(steps) and np.median(steps) >= 0:  # 14:25 after a slip of 2:20 is not yesterday's
+            hours = np.maximum(hours, cells.added_hours[latest].min())
         hours[(on_the_dial[run] >= 13 * HOUR) & (hours % 24 == 12)] -= 12  # a 24-hour clock
         hours_on = cells.added_hours.copy()
         hours_on[run] = hours

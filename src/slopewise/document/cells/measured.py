@@ -12,7 +12,7 @@ from slopewise.document.cells.groups import Groups
 from slopewise.document.cells.in_unit import InUnit
 from slopewise.document.cells.times import DateOrder
 from slopewise.document.cells.values import Values
-from slopewise.maths.arrays import Indexes, Mask
+from slopewise.maths.arrays import Floats, Indexes, Mask
 from slopewise.structs import replace
 
 
@@ -133,12 +133,21 @@ class Measured(Struct, frozen=True, dict=True):
         if not clock:
             return self.cells.put(row, new)
         old = self.values.numbers[row]
-        if len(new) == 1 and not np.isnan(old):
-            return self.cells.put(
-                row, clock.near(new, old, twelve_hour=bool(self.cells.added_hours[row] % 24))
-            )
-        return clock.following_on(self.cells.put(row, new), written)
+        if len(new) > 1 or np.isnan(old):
+            return clock.following_on(self.cells.put(row, new), written)
+        new = clock.near(new, old, twelve_hour=bool(self.cells.added_hours[row] % 24))
+        change = abs(clock.read(new).numbers[0] - old) * clock.unit_size
+        if change > times.HOUR and _in_order(np.delete(self.values.numbers, row)):
+            # A slip of hours may have made a midnight for the times below it.
+            return clock.following_on(self.cells.put(row, new), slice(row, len(self)))
+        return self.cells.put(row, new)
 
     def _agrees_with(self, other: "Measured", rows: Mask) -> bool:
         same_unit = self.values.unit in ("", other.values.unit)
         return same_unit and np.array_equal(self.values.numbers[rows], other.values.numbers[rows])
+
+
+def _in_order(numbers: Floats) -> bool:
+    """But for one step, at the most."""
+    steps = np.diff(numbers[~np.isnan(numbers)])
+    return bool(min((steps < 0).sum(), (steps > 0).sum()) <= 1)
