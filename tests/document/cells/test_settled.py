@@ -128,4 +128,5 @@ def test_times_count_in_the_unit_that_their_column_is_given():
 
 
 def test_a_bare_number_is_never_seconds_in_a_column_of_minutes():
-    assert numbers(set_unit(column("45", "1:30", "3:00"), 0, "min"))[0] == [None, 1.5, 3]
+    assert numbers(document("t (min),y\n0:30,1\n1:00,2\n10,3\n"))[0] == [30, 60, None]
+    assert numbers(set_unit(column("45", "1:30", "3:00"), 0, "min"))[0] == [0.75, 1.5, 3]

@@ -16,7 +16,7 @@ from slopewise.structs import replace
 UNSETTLED_DATE = "Day or month first? Write the date as year-month-day."
 _NO_SUCH_DATE = "This is no real date, with its day, month and year."
 _NOT_A_TIME = "The other cells in this column are times."
-_MINUTES_OR_SECONDS = "Minutes or seconds? Write it as 2:00 or 0:02, like the other times."
+_MINUTES_OR_SECONDS = "Minutes or seconds? Write it with a colon, like the other times."
 _NO_SUCH_HOUR = "The other times are hours:minutes. If not, give the column the unit min:s."
 _IN_WORDS: dict[float, str] = {1: "seconds", 60: "minutes", HOUR: "hours", DAY: "days"}
 TwoFields = Literal["", "h:min", "min:s"]
@@ -52,7 +52,8 @@ class Elapsed(Struct, frozen=True):
             guessed = hours and ":" not in unit
             scale = Elapsed(two_fields="h:min" if hours else "min:s", within_a_day=guessed)
         if not scale.is_clock:
-            return cells, replace(scale, takes_bare_numbers=_has_bare_seconds(cells, scale))
+            in_seconds = scale.counting_in(unit).unit_size == 1 and _has_bare_seconds(cells, scale)
+            return cells, replace(scale, takes_bare_numbers=in_seconds)
         cells = scale.following_on(cells, slice(0, len(cells)))
         seconds = scale.read(cells).numbers
         first = int(np.nanargmin(seconds))
@@ -123,7 +124,7 @@ class Elapsed(Struct, frozen=True):
             factors |= {times.SHORT: 1, "": 1, "s": 1}
         factor = np.array([factors.get(suffix, np.nan) for suffix in cells.suffixes])[cells.codes]
         seconds = cells.numbers * factor
-        if not self.takes_bare_numbers or self.unit_size != 1:
+        if not self.takes_bare_numbers:
             seconds[_bare(cells)] = np.nan
         if self.within_a_day:
             seconds[(factor == 60) & (seconds > DAY)] = np.nan

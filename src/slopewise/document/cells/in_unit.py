@@ -11,6 +11,7 @@ from slopewise.maths.units.unit import Unit, is_surely_a_unit
 _SHIFTED_SCALES = {"°C", "°F"}
 _MOST_UNITS = 20
 _NOT_A_NUMBER = "This is not a number."
+_A_TIME = "This is a time, but the other cells are plain numbers. Write them all in one way."
 _SOME_BARE = "Some cells have a unit and some have none. Give the column a unit."
 
 
@@ -72,7 +73,7 @@ class InUnit(Struct, frozen=True):
             size = 1000.0 if suffix else 1.0
             return size if self.takes_bare_numbers else _SOME_BARE
         if times.is_time(suffix):
-            return _NOT_A_NUMBER
+            return _A_TIME
         own, target = Unit.parse(suffix), Unit.parse(self.unit)
         spellings = {str(own), str(target)}
         if own == target or spellings == {"C", "°C"}:
