@@ -103,6 +103,12 @@ class Column(OwnEquality, frozen=True, dict=True):
     def values(self) -> Values:
         return self.measured.values
 
+    @property
+    def assumed(self) -> str:
+        """What was assumed of its cells, if anything, and what to do if that is wrong."""
+        values = self.values
+        return f"{self.name} {values.note}. {values.advice}".strip() if values.note else ""
+
     @cached_property
     def exact(self) -> Numbers:
         return self.cells.exact(self.values.numbers)

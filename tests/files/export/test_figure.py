@@ -86,6 +86,13 @@ def test_a_single_fit_has_its_equation_its_number_and_r_squared():
     assert len(scene(lettered(doc, stated=frozenset(["r_squared"]))).legend) == 3
 
 
+def test_a_caption_says_how_times_were_read_but_not_how_to_change_that():
+    doc = document("t,y\n0:30,1\n1:00,2.2\n1:30,2.9\n")
+    text = caption(analysed(doc), doc.graphs[0])
+    assert "read as minutes:seconds" in text
+    assert "give it the unit" not in text
+
+
 def test_what_the_legend_leaves_out_is_in_the_caption():
     doc = configured(FIVE, *(part for y in range(2, 13) for part in ("--at-y", str(y))))
     assert len(scene(doc).legend) == 4

@@ -18,6 +18,10 @@ _NO_SUCH_DATE = "This is no real date, with its day, month and year."
 _NOT_A_TIME = "The other cells in this column are times."
 _MINUTES_OR_SECONDS = "Minutes or seconds? Write it with a colon, like the other times."
 _NO_SUCH_HOUR = "The other times are hours:minutes. If not, give the column the unit min:s."
+_OTHERWISE = {
+    "h:min": "For minutes:seconds, give it the unit min:s.",
+    "min:s": "For hours:minutes, give it the unit h:min.",
+}
 _IN_WORDS: dict[float, str] = {1: "seconds", 60: "minutes", HOUR: "hours", DAY: "days"}
 TwoFields = Literal["", "h:min", "min:s"]
 """What 12:30 means, or "" if the column has nothing like it."""
@@ -82,8 +86,9 @@ class Elapsed(Struct, frozen=True):
         if cells.hours_on is not None and cells.hours_on.any():
             noon = (cells.hours_on % 24).any()
             note += ", on a 12-hour clock that passes noon" if noon else ", and passes midnight"
-        size = self.unit_size
-        return Values(numbers / size, counted.spreads / size, self.unit, counted.refused, note)
+        numbers, spreads = numbers / self.unit_size, counted.spreads / self.unit_size
+        advice = _OTHERWISE.get(self.two_fields, "")
+        return Values(numbers, spreads, self.unit, counted.refused, note, advice)
 
     def following_on(self, cells: Cells, new: slice) -> Cells:
         """With each `new` clock time on the day that follows from the time above it."""
@@ -165,9 +170,9 @@ class Elapsed(Struct, frozen=True):
     def _note(self) -> str:
         counting = f"counts {_IN_WORDS.get(self.unit_size, self.unit)} from {self.start or '0:00'}"
         if self.two_fields == "h:min":
-            return f"is read as hours:minutes (if not, give it the unit min:s), and {counting}"
+            return f"is read as hours:minutes, and {counting}"
         if self.two_fields == "min:s":
-            return f"is read as minutes:seconds (if not, give it the unit h:min), and {counting}"
+            return f"is read as minutes:seconds, and {counting}"
         return counting
 
 

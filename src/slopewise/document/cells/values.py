@@ -15,3 +15,5 @@ class Values(Struct, frozen=True, eq=False):
     """Why the cells with this suffix code cannot be used."""
     note: str = ""
     """What was assumed, to follow the column's name."""
+    advice: str = ""
+    """What to do if that is wrong."""

@@ -76,11 +76,7 @@ def paste(
             )
         document = _replace_columns(_with_headings(document, table_id, headings), table_id, written)
     said = {column.values.note for column in table.columns} | {""}
-    notes += [
-        f"{c.name} {c.values.note}."
-        for c in map(document.column, written)
-        if c.values.note not in said
-    ]
+    notes += [c.assumed for c in map(document.column, written) if c.values.note not in said]
     return Pasted(document if table.row_count else with_lone_column(document, table_id), notes)
 
 

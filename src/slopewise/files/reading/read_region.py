@@ -54,7 +54,7 @@ def read_region(sheet: Sheet, region: Region, options: ReadOptions) -> ReadRegio
     mended = mending.with_dates([cells for cells, _ in shown])
     columns = _with_segments(_columns(mended, region.header, options.dates), region)
     assumed += [note for _, note in shown if note]
-    assumed += [f"{c.name} {c.values.note}." for c in columns if c.values.note]
+    assumed += [column.assumed for column in columns if column.assumed]
     if timed := _with_time_axis(columns, region):
         columns = timed
         assumed.append(f"{timed[-1].name} comes from the start and the increment.")

@@ -78,8 +78,8 @@ def row_notes(fitted: Fitted, *, unknowns_listed: bool = False) -> Iterator[Text
             yield advice("note", remark)
         if variable.problem and not variable.is_broken:
             yield advice("look", f"The uncertainty of {variable.name}: {variable.problem}")
-        if variable.column.values.note:
-            yield TextLine("note", f"{variable.name} {variable.column.values.note}.")
+        if variable.column.assumed:
+            yield TextLine("note", variable.column.assumed, advice=variable.column.values.advice)
 
 
 def _example(variables: list[Variable], rows: Mask, part: Part) -> str:
