@@ -7,6 +7,7 @@ from slopewise.analysis.analysis import analyse
 from slopewise.document.cells.cells import Cells
 from slopewise.document.checks import check_document
 from slopewise.document.document import Document
+from slopewise.document.edits.columns import set_unit
 from slopewise.document.edits.filling import fill
 from slopewise.document.edits.merging import add_project
 from slopewise.document.edits.rows import put_cells
@@ -251,3 +252,37 @@ def test_times_typed_into_a_column_of_minutes_count_as_its_formulas_expect(times
 def test_a_starter_made_from_times_asks_for_the_unit_that_they_counted_in():
     starter = without_readings(document("t (min),T (°C)\n0:30,2\n1:00,4\n1:30,7\n"))
     assert starter.column(0).unit == "s"
+
+
+def timed_starter(unit):
+    return without_readings(document(f"t ({unit}),m (g)\n1,2\n3,4\n5,7\n"))
+
+
+@pytest.mark.parametrize(
+    ("unit", "heading", "cells", "expected"),
+    [
+        ("h", "t", ["0:00", "0:30", "1:30"], [0, 0.5, 1.5]),
+        ("h", "t (min)", ["0:00", "0:36", "1:30"], [0, 0.01, 0.025]),
+        ("min", "t", ["14:05", "14:10", "15:00"], [0, 5, 55]),
+        ("min", "t (s)", ["45", "1:30", "3:00"], [0.75, 1.5, 3]),
+        ("min:s", "t (min)", ["6:00", "7:00", "8:30"], [360, 420, 510]),
+        ("min:s", "t (h:min)", ["0:00", "0:30", "1:30"], [0, 1800, 5400]),
+        ("min:s", "t (min)", ["0", "1.5", "3"], [0, 90, 180]),
+    ],
+)
+def test_a_files_times_count_in_the_starters_unit(unit, heading, cells, expected):
+    content = f"{heading},m (g)\n" + "".join(f"{t},{m}\n" for m, t in enumerate(cells))
+    doc = decode_project(project_bytes(filled(content, timed_starter(unit)).document))
+    assert numbers(doc)[0] == expected
+    assert doc.column(0).values.unit == ("s" if ":" in unit else unit)
+
+
+def test_times_from_a_file_can_be_continued_and_read_in_the_other_way():
+    doc = filled("t,m\n1:05,1\n1:10,2\n", timed_starter("min")).document
+    doc = set_unit(put_cells(doc, 2, {0: Cells.read(["1:20"])}), 0, "h:min")
+    assert (numbers(doc)[0], doc.column(0).values.unit) == ([0, 5, 15], "min")
+
+
+def test_times_do_not_fill_a_column_of_lengths():
+    with pytest.raises(Problem, match="should be in cm"):
+        filled("t,m\n1:05,1\n1:10,2\n", timed_starter("cm"))

@@ -1,13 +1,11 @@
 """Cells that are times or dates, as the time since a start."""
 
-from typing import Literal
-
 import numpy as np
 from msgspec import Struct
 
 from slopewise.document.cells import times
 from slopewise.document.cells.cells import Cells
-from slopewise.document.cells.times import DAY, HOUR, DateOrder
+from slopewise.document.cells.times import DAY, HOUR, DateOrder, TwoFields
 from slopewise.document.cells.values import Values
 from slopewise.maths.arrays import Floats, Mask
 from slopewise.maths.units.unit import Unit
@@ -23,8 +21,6 @@ _OTHERWISE = {
     "min:s": "For hours:minutes, give it the unit h:min.",
 }
 _IN_WORDS: dict[float, str] = {1: "seconds", 60: "minutes", HOUR: "hours", DAY: "days"}
-TwoFields = Literal["", "h:min", "min:s"]
-"""What 12:30 means, or "" if the column has nothing like it."""
 
 
 class Elapsed(Struct, frozen=True):
@@ -53,7 +49,7 @@ class Elapsed(Struct, frozen=True):
             hours = times.means_hours(
                 cells.numbers[cells.codes == cells.suffixes.index(times.SHORT)], unit
             )
-            guessed = hours and ":" not in unit
+            guessed = hours and not times.two_fields_in(unit)
             scale = Elapsed(two_fields="h:min" if hours else "min:s", within_a_day=guessed)
         if not scale.is_clock:
             in_seconds = scale.counting_in(unit).unit_size == 1 and _has_bare_seconds(cells, scale)

@@ -113,18 +113,15 @@ class Measured(Struct, frozen=True, dict=True):
         return afresh
 
     def in_unit(self, unit: str) -> "Measured":
-        """After the student gives the column this unit."""
-        if isinstance(self.scale, Elapsed) and ":" not in unit:
-            return self.counting_in(unit)
+        """After the student gives the column this unit. Times are read anew only if it says how."""
         afresh = self._afresh(self.cells, unit)
-        if isinstance(self.scale, Elapsed) and isinstance(afresh.scale, Elapsed):
-            unchanged = afresh.scale.two_fields == self.scale.two_fields
-            return (
-                replace(self, scale=replace(self.scale, within_a_day=False))
-                if unchanged
-                else afresh
-            )
-        return afresh
+        if isinstance(self.scale, InUnit):
+            return afresh.counting_in(unit)
+        said = times.two_fields_in(unit)
+        if said and self.scale.two_fields not in ("", said):
+            return afresh.counting_in(unit)
+        scale = replace(self.scale, within_a_day=self.scale.within_a_day and not said)
+        return Measured(self.cells, scale.counting_in(unit))
 
     def _with_cells(self, written: slice, new: Cells) -> Cells:
         """A corrected clock time stays on its day, and new ones follow on from the one above."""

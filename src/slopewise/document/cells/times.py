@@ -18,6 +18,8 @@ from slopewise.maths.arrays import Floats, Indexes, floats
 
 CLOCK, SHORT, DATE = ":clock", ":short", ":date "
 HOUR, DAY = 3600, 86400
+TwoFields = Literal["", "h:min", "min:s"]
+"""What 12:30 means, or "" if there is nothing like it."""
 DateOrder = Literal["", "dmy", "mdy"]
 ORDERS: tuple[DateOrder, DateOrder] = "dmy", "mdy"
 _MONTHS = "jan feb mar apr may jun jul aug sep oct nov dec"
@@ -129,14 +131,20 @@ def _day(text: str, order: str) -> int | None:
         return None
 
 
+def two_fields_in(unit: str) -> TwoFields:
+    """What this unit says of 12:30, if anything."""
+    said = re.fullmatch(r"[hm]\w*:\w+|h|hrs?|hours?", unit.lower())
+    return "" if not said else "h:min" if said[0].startswith("h") else "min:s"
+
+
 def means_hours(seconds: Floats, unit: str) -> bool:
     """Whether two fields, here read as minutes and seconds, are hours and minutes.
 
     The column's unit decides if it says so. Otherwise they are a clock's if they could be and do
     not start before six in the morning, or if they pass midnight.
     """
-    if said := re.fullmatch(r"(h|m)\w*:\w+|h|hrs?|hours?", unit.lower()):
-        return said[0].startswith("h")
+    if said := two_fields_in(unit):
+        return said == "h:min"
     if seconds.max() >= 24 * 60 or (seconds % 1).any():
         return False
     midnight = (np.diff(seconds) < -20 * 60).any()

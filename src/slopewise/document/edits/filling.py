@@ -6,6 +6,7 @@ import numpy as np
 from msgspec import Struct
 
 from slopewise.document import references
+from slopewise.document.cells import times
 from slopewise.document.cells.cells import Cells
 from slopewise.document.cells.elapsed import Elapsed
 from slopewise.document.cells.measured import Measured
@@ -119,6 +120,8 @@ class _Filling:
             twin = replace(twin, unit="", content=twin.measured.in_unit(""))
         elif not column.unit and twin.values.unit:
             self.notes.append(f"{twin.name} is in {twin.values.unit}; the starter gives no unit.")
+        if ":" in column.unit and twin.values.unit and not isinstance(twin.measured.scale, Elapsed):
+            column = replace(column, unit="s")  # in which the starter's own times would count
         unit, content = column.unit or twin.unit, self._in_unit(twin, column)
         return replace(column, unit=unit, content=content, uncertainty=column.uncertainty or rule)
 
@@ -155,7 +158,7 @@ class _Filling:
     def _rule_of(self, column: Column) -> str:
         """Its uncertainty, so that it means the same in the starter."""
         if not references.uncertainty_formula(column):
-            return spelled_with(column.uncertainty, column.unit)
+            return spelled_with(column.uncertainty, column.values.unit)
         if mentions(column.uncertainty, self._source.names) <= self._names.keys():
             return renamed(column.uncertainty, self._source.names, self._names)
         return ""
@@ -163,8 +166,8 @@ class _Filling:
     def _in_unit(self, twin: Column, column: Column) -> Measured:
         """Its readings, in the unit for which the starter's formulas and results were written."""
         unit, own = column.unit, twin.values.unit or unit_in_name(twin, column)
-        if isinstance(twin.measured.scale, Elapsed) and ":" in unit:
-            return twin.measured.in_unit(unit)
+        if isinstance(twin.measured.scale, Elapsed) and unit:
+            return _times_in(twin, unit)
         if unit and not own:
             self._without_units.append(f"{twin.name} in {unit}")
         factor = 1.0
@@ -179,6 +182,14 @@ class _Filling:
             if values.spreads[row] >= 0 and not column.uncertainty:
                 texts[row] += f" ± {values.spreads[row] * factor:.15g}"
         return Measured.of(Cells.read(texts), unit or own)
+
+
+def _times_in(twin: Column, unit: str) -> Measured:
+    """As they were written. The starter's unit says what 1:30 means, unless the file's does."""
+    counted_in = "s" if ":" in unit else unit
+    _factor(twin.name, twin.values.unit, counted_in)  # which refuses what is no unit of time
+    is_said = times.two_fields_in(twin.unit) or (twin.unit and ":" not in unit)
+    return (twin.measured if is_said else twin.measured.in_unit(unit)).counting_in(counted_in)
 
 
 def _is_only_a_label(unit: str) -> bool:

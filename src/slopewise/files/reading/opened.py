@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from msgspec import Struct
 
 from slopewise.document.cells import entry, times
+from slopewise.document.cells.elapsed import Elapsed
 from slopewise.document.cells.headings import split_uncertainty
 from slopewise.document.document import Document
 from slopewise.document.pairing import Pair
@@ -51,6 +52,12 @@ class Opened(Struct, frozen=True):
     """Columns that were taken as uncertainties, or could be."""
     has_others: bool = False
     """Whether the file has more tables, or more sheets."""
+
+    @property
+    def notes_for_a_starter(self) -> list[str]:
+        """That has a say in how times are read, and its results state it."""
+        timed = {c.assumed for c in self.document.columns if isinstance(c.measured.scale, Elapsed)}
+        return [note for note in self.reading_notes if note not in timed]
 
     @property
     def notes(self) -> tuple[str, ...]:
