@@ -146,6 +146,20 @@ def test_minutes_and_seconds_are_what_the_heading_says(code, days):
     assert (names(read)[1], np.diff(numbers(read)[1]).tolist()) == (("t", "s"), [60, 45])
 
 
+@pytest.mark.parametrize("kind", ["xlsx", "xls"])
+@pytest.mark.parametrize(
+    ("code", "minutes", "steps"),
+    [
+        ("h:mm", [30, 90, 135], [60, 45]),
+        ("h:mm", [845, 850, 860], [300, 600]),
+        ("h:mm:ss", [5, 10, 20], [300, 600]),
+    ],
+)
+def test_times_under_a_heading_of_minutes_are_read_as_they_show(kind, code, minutes, steps):
+    read = document(formatted(kind, "t (min)", [one / 1440 for one in minutes], code))
+    assert np.diff(numbers(read)[1]).tolist() == steps
+
+
 def test_formulas_with_no_stored_value_are_explained():
     read = opened(xlsx({"Data": [["t", "v", "w"], *([k, 2.5 * k, f"=B{k}*2"] for k in (2, 3, 4))]}))
     assert "3 formulas with no stored value" in " ".join(read.notes)

@@ -8,7 +8,7 @@ from io import StringIO
 from msgspec import Struct
 
 SHEETS = r"xl/worksheets/[^/]+\.xml"
-_BUILT_IN = {9: "0%", 10: "0.00%", 45: "mm:ss", 47: "mm:ss.0"}
+_BUILT_IN = {9: "0%", 10: "0.00%", 20: "h:mm", 45: "mm:ss", 47: "mm:ss.0"}
 _UNSTORED = re.compile(rb'<c (?![^>]*t="str")[^>]*><f[^>]*(?:/>|>[^<]*</f>)(?:<v ?/>|<v></v>)?</c>')
 
 
@@ -17,7 +17,8 @@ class CellFormats(Struct, frozen=True):
 
     percentages: frozenset[float] = frozenset()
     minutes_and_seconds: frozenset[float] = frozenset()
-    """In days."""
+    hours_and_minutes: frozenset[float] = frozenset()
+    """Both in days."""
     unstored: int = 0
     """How many formulas have no stored value."""
 
@@ -29,13 +30,15 @@ def of_zip(archive: zipfile.ZipFile) -> CellFormats:
         for value in re.findall(rb'value-type="percentage" office:value="([^"]+)"', content)
     }
     codes = [code for styles in parts(archive, r"xl/styles\.xml") for code in _codes(styles)]
-    times: set[float] = set()
+    minutes: set[float] = set()
+    hours: set[float] = set()
     unstored = 0
     for sheet in parts(archive, SHEETS):
         percentages.update(_values(sheet, codes, _is_percentage))
-        times.update(_values(sheet, codes, _is_minutes_and_seconds))
+        minutes.update(_values(sheet, codes, _is_minutes_and_seconds))
+        hours.update(_values(sheet, codes, _is_hours_and_minutes))
         unstored += len(_UNSTORED.findall(sheet)) if b"<f" in sheet else 0
-    return CellFormats(frozenset(percentages), frozenset(times), unstored)
+    return CellFormats(frozenset(percentages), frozenset(minutes), frozenset(hours), unstored)
 
 
 def of_xls(data: bytes) -> CellFormats:
@@ -56,7 +59,9 @@ def of_xls(data: bytes) -> CellFormats:
         styles = {style for style, code in enumerate(codes) if wanted(code)}
         return frozenset(cell.value for cell in cells if cell.xf_index in styles)
 
-    return CellFormats(values(_is_percentage), values(_is_minutes_and_seconds))
+    return CellFormats(
+        values(_is_percentage), values(_is_minutes_and_seconds), values(_is_hours_and_minutes)
+    )
 
 
 def parts(archive: zipfile.ZipFile, pattern: str) -> Iterator[bytes]:
@@ -89,3 +94,7 @@ def _is_percentage(code: str) -> bool:
 
 def _is_minutes_and_seconds(code: str) -> bool:
     return re.search(r"m\]?\\?:s", code.lower()) is not None and "h" not in code.lower()
+
+
+def _is_hours_and_minutes(code: str) -> bool:
+    return re.fullmatch(r"\[?hh?\]?\\?:mm(;@)?", code.lower()) is not None

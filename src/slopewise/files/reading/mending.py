@@ -11,6 +11,7 @@ from slopewise.document.cells.cells import Cells
 from slopewise.files.reading.cell_formats import CellFormats
 
 _IN_MINUTES_AND_SECONDS = re.compile(r"(?i)\bm(m|in)?:s(s|ec)?\b")
+_IN_MINUTES = re.compile(r"(?i)(?<!:)\bmin(ute)?s?\b(?!:)")
 _EARLY_DATE = re.compile(r"(1899-12-3[01]|1900-0[12]-\d\d)( [\d:.]+)?")
 _DAY_ZERO = datetime(1899, 12, 31)
 _STEPS = r"(?i)(x ?)?(increment|sample interval|delta ?t)\W*(s\W*)?"
@@ -29,6 +30,9 @@ def as_shown(cells: Cells, heading: str, formats: CellFormats | None) -> tuple[C
             mended,
             f"Read {cells.text[first]} as {mended.text[first]} in min:s, as its heading says.",
         )
+    in_minutes = _IN_MINUTES.search(heading) and not cells.is_plain
+    if in_minutes and (not formats or _shows(cells, formats.hours_and_minutes)):
+        cells = _minutes_and_seconds(cells, formats) or cells  # to be read as it was typed
     return cells, ""
 
 
@@ -74,12 +78,17 @@ def _minutes_and_seconds(cells: Cells, formats: CellFormats | None) -> Cells | N
     if not long or not all(text.endswith(":00") for text in long):
         return None
     if formats:
-        shown = {round(days * times.DAY) for days in formats.minutes_and_seconds} - {0}
-        if shown.intersection(np.round(cells.numbers[~np.isnan(cells.numbers)]).tolist()):
+        if _shows(cells, formats.minutes_and_seconds):
             return None
     elif not any(text.count(":") == 1 for text in texts):
         return None
     return Cells.read([re.sub(r"^0?(\d+:\d\d):00$", r"\1", text) for text in texts])
+
+
+def _shows(cells: Cells, formatted: frozenset[float]) -> bool:
+    """Whether any of these times is among those that have some format."""
+    seconds = {round(days * times.DAY) for days in formatted} - {0}
+    return bool(seconds.intersection(np.round(cells.numbers[~np.isnan(cells.numbers)]).tolist()))
 
 
 def with_dates(block: list[Cells]) -> list[Cells]:
