@@ -8,10 +8,11 @@ import numpy as np
 
 from slopewise.document.cells import numbers, times
 from slopewise.document.cells.cells import Cells
+from slopewise.document.cells.headings import split_heading
 from slopewise.files.reading.cell_formats import CellFormats
 
 _IN_MINUTES_AND_SECONDS = re.compile(r"(?i)\bm(m|in)?:s(s|ec)?\b")
-_IN_MINUTES = re.compile(r"(?i)(?<!:)\bmin(ute)?s?\b(?!:)")
+_MINUTES = ("min", "mins", "minute", "minutes")
 _EARLY_DATE = re.compile(r"(1899-12-3[01]|1900-0[12]-\d\d)( [\d:.]+)?")
 _DAY_ZERO = datetime(1899, 12, 31)
 _STEPS = r"(?i)(x ?)?(increment|sample interval|delta ?t)\W*(s\W*)?"
@@ -30,7 +31,7 @@ def as_shown(cells: Cells, heading: str, formats: CellFormats | None) -> tuple[C
             mended,
             f"Read {cells.text[first]} as {mended.text[first]} in min:s, as its heading says.",
         )
-    in_minutes = _IN_MINUTES.search(heading) and not cells.is_plain
+    in_minutes = not cells.is_plain and split_heading(heading)[1].lower() in _MINUTES
     if in_minutes and (not formats or _shows(cells, formats.hours_and_minutes)):
         cells = _minutes_and_seconds(cells, formats) or cells  # to be read as it was typed
     return cells, ""
