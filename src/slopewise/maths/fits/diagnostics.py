@@ -50,4 +50,5 @@ def examine(fit: Fit, x: Floats, along: Floats, resolution: float) -> Findings:
     # A point weighs heavily by its error bar too, which is no fault of where it lies.
     plain = leverage if fit.weights is None else (np.linalg.qr(fit.curve_factor(x))[0] ** 2).sum(1)
     decisive = int(plain.argmax()) if min(plain.max(), leverage.max()) > _LEVERAGE else None
-    return Findings(curved, worst if outlier and not curved else None, decisive)
+    within_its_bar = fit.weights is not None and drops[worst] < 1
+    return Findings(curved, worst if outlier and not (curved or within_its_bar) else None, decisive)
