@@ -306,6 +306,7 @@ def test_a_range_of_clock_times_stays_when_earlier_rows_go():
     ("content", "options", "words"),
     [
         (FIVE, ["--accepted", "slope=0.05"], "a factor of about 100: check the units"),
+        (FIVE, ["--accepted", "slope=300"], "a factor of about 60: check the units"),
         (FIVE, ["--accepted", "intercept=2"], "too uncertain to test against 2"),
         (FIVE, ["--at-y", "-20;40"], "Are they one sample?"),
         ("x,a,b\n1,2,2.1\n2,4,4.4o\n3,7,7.1\n", ["--y", "mean(a, b)"], "Row 2 has “4.4o”"),
@@ -314,3 +315,9 @@ def test_a_range_of_clock_times_stays_when_earlier_rows_go():
 )
 def test_a_likely_slip_is_pointed_out(content, options, words):
     assert words in result(configured(content, *options))
+
+
+def test_a_row_within_its_error_bar_is_not_far_from_the_line():
+    content = pairs(range(8), [0, 1.001, 2, 3.06, 4, 4.999, 6, 7])
+    assert "Row 4 lies far" in result(configured(content, "--uy", "0.01"))
+    assert "lies far" not in result(configured(content, "--uy", "0.1"))

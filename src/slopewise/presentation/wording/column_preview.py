@@ -30,6 +30,7 @@ def column_preview(column_id: int, now: Analysis, document: Document) -> str:
             else cell_text(variable, row, document.conventions) or "?"
         )
     values = ";   ".join(shown) + (" …" if table.row_count > 4 else "")
+    values = values or "no values yet"
     if variable.unit:
         values += f" (in {variable.unit})"
     if variable.calculation and (remark := unknown_unit(variable.name, variable.calculation)):

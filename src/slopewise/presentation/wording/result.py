@@ -267,7 +267,7 @@ def _constants_not_picked(analysis: GraphAnalysis, outcome: Outcome) -> Iterator
 def _agreement(found: Quantity, agreement: Agreement) -> TextLine:
     accepted = with_unit(number(agreement.accepted, 6), found.unit)
     gaps = []
-    if agreement.percent is not None:
+    if agreement.percent is not None and abs(agreement.percent) > 1e-10:
         gaps.append(
             f"{number(abs(agreement.percent), 2)}% "
             f"{'below' if agreement.percent < 0 else 'above'} it"
@@ -286,16 +286,22 @@ def _agreement(found: Quantity, agreement: Agreement) -> TextLine:
         gaps.append(
             f"{f'{distance:.1f}' if distance < 10 else number(distance, 3)} uncertainties away"
         )
-    power = (
-        math.log10(abs(found.value / agreement.accepted)) if found.value * agreement.accepted else 0
-    )
     line = TextLine(
         "note", f"{found.name} {verdict(agreement)} {accepted}: it is {' and '.join(gaps)}."
     )
-    if not agreement.agrees and abs(power) > 1.5 and abs(power - round(power)) < 0.06:
-        factor = number(10 ** abs(round(power)))
-        return line.advising(f"That is a factor of about {factor}: check the units.")
+    if not agreement.agrees and (factor := _factor_of_units(found.value, agreement.accepted)):
+        return line.advising(f"That is a factor of about {number(factor)}: check the units.")
     return line
+
+
+def _factor_of_units(value: float, accepted: float) -> float | None:
+    """The one between them, if it is that of a prefix, of minutes or of hours."""
+    ratio = value / accepted if accepted else 0
+    if not 0 < ratio < math.inf:
+        return None
+    power = abs(math.log10(ratio))
+    factors = (60, 3600, 10.0 ** min(max(2, round(power)), 300))
+    return next((one for one in factors if abs(math.log10(one) - power) < 0.06), None)
 
 
 def _log_notes(analysis: GraphAnalysis, fitted: Fitted) -> Iterator[TextLine]:
