@@ -286,3 +286,8 @@ def test_times_from_a_file_can_be_continued_and_read_in_the_other_way():
 def test_times_do_not_fill_a_column_of_lengths():
     with pytest.raises(Problem, match="should be in cm"):
         filled("t,m\n1:05,1\n1:10,2\n", timed_starter("cm"))
+
+
+def test_a_column_of_times_under_another_name_can_fill_one_in_minutes_and_seconds():
+    doc = filled("Time,m\n1:05,1\n1:10,2\n", timed_starter("min:s"), t="Time").document
+    assert numbers(doc)[0] == [65, 70]

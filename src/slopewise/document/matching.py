@@ -160,7 +160,7 @@ def _might_replace(other: Column, column: Column) -> bool:
 
 
 def _suits(other: Column, column: Column) -> bool:
-    own, wanted = Unit.parse(other.values.unit), Unit.parse(column.unit or column.values.unit)
+    own, wanted = Unit.parse(other.values.unit), Unit.parse(column.counted_in)
     return not own or not wanted or unit_like(str(own), wanted).factor_to(wanted) is not None
 
 

@@ -120,8 +120,8 @@ class _Filling:
             twin = replace(twin, unit="", content=twin.measured.in_unit(""))
         elif not column.unit and twin.values.unit:
             self.notes.append(f"{twin.name} is in {twin.values.unit}; the starter gives no unit.")
-        if ":" in column.unit and twin.values.unit and not isinstance(twin.measured.scale, Elapsed):
-            column = replace(column, unit="s")  # in which the starter's own times would count
+        if column.unit and twin.values.unit and not isinstance(twin.measured.scale, Elapsed):
+            column = replace(column, unit=column.counted_in)
         unit, content = column.unit or twin.unit, self._in_unit(twin, column)
         return replace(column, unit=unit, content=content, uncertainty=column.uncertainty or rule)
 
@@ -167,7 +167,7 @@ class _Filling:
         """Its readings, in the unit for which the starter's formulas and results were written."""
         unit, own = column.unit, twin.values.unit or unit_in_name(twin, column)
         if isinstance(twin.measured.scale, Elapsed) and unit:
-            return _times_in(twin, unit)
+            return _times_in(twin, column)
         if unit and not own:
             self._without_units.append(f"{twin.name} in {unit}")
         factor = 1.0
@@ -184,9 +184,9 @@ class _Filling:
         return Measured.of(Cells.read(texts), unit or own)
 
 
-def _times_in(twin: Column, unit: str) -> Measured:
+def _times_in(twin: Column, column: Column) -> Measured:
     """As they were written. The starter's unit says what 1:30 means, unless the file's does."""
-    counted_in = "s" if ":" in unit else unit
+    unit, counted_in = column.unit, column.counted_in
     _factor(twin.name, twin.values.unit, counted_in)  # which refuses what is no unit of time
     is_said = times.two_fields_in(twin.unit) or (twin.unit and ":" not in unit)
     return (twin.measured if is_said else twin.measured.in_unit(unit)).counting_in(counted_in)
