@@ -220,3 +220,9 @@ def test_with_errors_in_both_the_sum_of_squares_is_of_the_vertical_residuals():
     rss = np.sum((Y - slope * X - intercept) ** 2)
     assert found.fitted.fit.rss == pytest.approx(rss)
     assert found.fitted.fit.r_squared == pytest.approx(1 - rss / np.sum((Y - Y.mean()) ** 2))
+
+
+def test_no_x_is_read_off_where_a_curve_is_level():
+    content = "x,y\n-2,-8\n-1,-1.1\n0,0\n1,1\n2,8.2\n"
+    (found,) = outcome(configured(content, "--model", "a*x^3", "--at-y", "0")).readings
+    assert "level there" in str(found)

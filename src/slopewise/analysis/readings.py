@@ -182,6 +182,9 @@ def _crossings(fitted: Solved, y: float) -> list[float]:
         raise Problem(f"The curve reaches that value {len(found)} times.")
     if not found:
         raise Problem("The curve does not reach that value on the branch that holds the data.")
+    rises = np.abs(fit.slope_at(floats(found), high - low)) * (high - low)
+    if not (rises > 1e-9 * (abs(y) or np.ptp(fitted.y))).all():
+        raise Problem("The curve is level there, so it gives no x for that y.")
     return found
 
 
