@@ -7,7 +7,7 @@ from slopewise.analysis.analysis import analyse
 from slopewise.document.cells.cells import Cells
 from slopewise.document.checks import check_document
 from slopewise.document.document import Document
-from slopewise.document.edits.columns import set_unit
+from slopewise.document.edits.columns import set_uncertainty, set_unit
 from slopewise.document.edits.filling import fill
 from slopewise.document.edits.merging import add_project
 from slopewise.document.edits.rows import put_cells
@@ -268,6 +268,8 @@ def timed_starter(unit):
         ("min:s", "t (min)", ["6:00", "7:00", "8:30"], [360, 420, 510]),
         ("min:s", "t (h:min)", ["0:00", "0:30", "1:30"], [0, 1800, 5400]),
         ("min:s", "t (min)", ["0", "1.5", "3"], [0, 90, 180]),
+        ("min:s", "t", ["0", "45", "90"], [0, 45, 90]),
+        ("hh:mm:ss", "t", ["0:00:00", "0:00:45", "0:01:30"], [0, 45, 90]),
     ],
 )
 def test_a_files_times_count_in_the_starters_unit(unit, heading, cells, expected):
@@ -291,3 +293,18 @@ def test_times_do_not_fill_a_column_of_lengths():
 def test_a_column_of_times_under_another_name_can_fill_one_in_minutes_and_seconds():
     doc = filled("Time,m\n1:05,1\n1:10,2\n", timed_starter("min:s"), t="Time").document
     assert numbers(doc)[0] == [65, 70]
+
+
+@pytest.mark.parametrize("cells", [["2:15", "2:16", "2:18"], ["0", "1", "3"]])
+def test_a_lab_in_minutes_stays_in_minutes_as_a_starter_however_its_times_are_written(cells):
+    lab = filled("t,m\n2:15,1\n2:16,2\n2:18,5\n", timed_starter("min")).document
+    lab = set_uncertainty(set_unit(lab, 0, "h:min"), 0, "0.05")
+    starter = decode_project(project_bytes(without_readings(lab)))
+    by_hand = starter
+    for row, text in enumerate(cells):
+        by_hand = put_cells(by_hand, row, {0: Cells.read([text]), 1: Cells.read([str(row)])})
+    content = "t,m\n" + "".join(f"{t},{m}\n" for m, t in enumerate(cells))
+    for doc in by_hand, filled(content, starter).document:
+        time = outcome(doc).fitted.xs[0]
+        assert (time.numbers.tolist(), time.unit) == ([0, 1, 3], "min")
+        assert time.bars.tolist() == [0.05] * 3

@@ -12,7 +12,7 @@ from slopewise.document.cells.cells import Cells
 from slopewise.document.cells.elapsed import Elapsed
 from slopewise.document.cells.measured import Measured
 from slopewise.document.cells.numbers import parse, thousands_in, why_not_a_number
-from slopewise.document.cells.times import two_fields_in
+from slopewise.document.cells.times import is_notation
 from slopewise.document.cells.values import Values
 from slopewise.maths.arrays import Numbers
 from slopewise.structs import OwnEquality, replace
@@ -106,9 +106,9 @@ class Column(OwnEquality, frozen=True, dict=True):
 
     @property
     def counted_in(self) -> str:
-        """The unit of its numbers, also of those to come. Those of min:s are seconds."""
+        """The unit of its numbers, also of those to come. A notation alone means seconds."""
         unit = self.values.unit
-        return "s" if two_fields_in(unit) and ":" in unit else unit
+        return "s" if is_notation(unit) else unit
 
     @property
     def assumed(self) -> str:

@@ -130,3 +130,15 @@ def test_times_count_in_the_unit_that_their_column_is_given():
 def test_a_bare_number_is_never_seconds_in_a_column_of_minutes():
     assert numbers(document("t (min),y\n0:30,1\n1:00,2\n10,3\n"))[0] == [30, 60, None]
     assert numbers(set_unit(column("45", "1:30", "3:00"), 0, "min"))[0] == [0.75, 1.5, 3]
+
+
+@pytest.mark.parametrize(
+    ("cells", "seconds"), [(["0", "20", "45"], [0, 20, 45]), (["0", "45", "1:30"], [0, 45, 90])]
+)
+def test_plain_numbers_typed_under_minutes_and_seconds_are_seconds(cells, seconds):
+    doc = typed(set_unit(Document(), 0, "min:s"), 0, *cells)
+    assert (numbers(doc)[0], doc.column(0).values.unit) == (seconds, "s")
+
+
+def test_a_ratio_with_a_colon_is_no_time():
+    assert set_unit(column("1", "2"), 0, "mol:mol").column(0).counted_in == "mol:mol"

@@ -71,8 +71,7 @@ class Elapsed(Struct, frozen=True):
 
     def counting_in(self, unit: str) -> "Elapsed":
         """If that is a unit of time."""
-        is_time = unit and ":" not in unit and Unit.parse(unit).factor_to(Unit.parse("s"))
-        return replace(self, unit=unit) if is_time else self
+        return replace(self, unit=unit) if is_unit_of_time(unit) else self
 
     def read(self, cells: Cells) -> Values:
         counted = self._dated_seconds(cells) if self.dated else self._seconds(cells)
@@ -170,6 +169,10 @@ class Elapsed(Struct, frozen=True):
         if self.two_fields == "min:s":
             return f"is read as minutes:seconds, and {counting}"
         return counting
+
+
+def is_unit_of_time(unit: str) -> bool:
+    return bool(unit and ":" not in unit and Unit.parse(unit).factor_to(Unit.parse("s")))
 
 
 def _bare(cells: Cells) -> Mask:

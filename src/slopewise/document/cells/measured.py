@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from slopewise.document.cells import times
 from slopewise.document.cells.cells import Cells
-from slopewise.document.cells.elapsed import Elapsed
+from slopewise.document.cells.elapsed import Elapsed, is_unit_of_time
 from slopewise.document.cells.groups import Groups
 from slopewise.document.cells.in_unit import InUnit
 from slopewise.document.cells.times import DateOrder
@@ -27,7 +27,7 @@ class Measured(Struct, frozen=True, dict=True):
             return Measured(cells, InUnit(unit))
         counts = cells.count_suffixes()
         timed = sum(count for code, count in counts.items() if times.is_time(cells.suffixes[code]))
-        if timed and 2 * timed >= sum(counts.values()):
+        if timed and (2 * timed >= sum(counts.values()) or times.is_notation(unit)):
             return Measured(*Elapsed.of(cells, unit, date_order))
         return Measured(replace(cells, hours_on=None), InUnit.of(cells, unit))
 
@@ -102,7 +102,11 @@ class Measured(Struct, frozen=True, dict=True):
         return Measured(self.cells, self.scale.counting_in(unit))
 
     def _afresh(self, cells: Cells, unit: str) -> "Measured":
-        return Measured.of(cells, unit, self.date_order).counting_in(self.values.unit)
+        """Under a notation, plain numbers are in the unit that times would count in."""
+        afresh, counted_in = Measured.of(cells, unit, self.date_order), self.values.unit
+        if isinstance(afresh.scale, InUnit) and times.is_notation(unit):
+            return Measured.of(cells, counted_in if is_unit_of_time(counted_in) else "s")
+        return afresh.counting_in(counted_in)
 
     def _in_place_of_all(self, cells: Cells, unit: str) -> "Measured":
         """A new run of stopwatch times is in min:s, if the last one was."""

@@ -34,6 +34,10 @@ _TIME = re.compile(
     r" ?(?P<half>[ap]\.?m\.?)?(?(date) ?(?:Z|UTC|GMT)?(?P<zone>[-+]\d\d:?\d\d)?))?",
     re.IGNORECASE,
 )
+_NOTATION = re.compile(
+    r"((hh?|hrs?|hours?):(mm?|mins?|minutes?)|(mm?|mins?|minutes?):(ss?|secs?|seconds?))([:.,]\w+)*",
+    re.IGNORECASE,
+)
 
 
 def is_time(suffix: str) -> bool:
@@ -129,6 +133,11 @@ def _day(text: str, order: str) -> int | None:
         return date(year + 2000 if year < 100 else year, month, day).toordinal()
     except ValueError:
         return None
+
+
+def is_notation(unit: str) -> bool:
+    """Whether it says how times are written, as min:s does, and not what they count in."""
+    return _NOTATION.fullmatch(unit) is not None
 
 
 def two_fields_in(unit: str) -> TwoFields:

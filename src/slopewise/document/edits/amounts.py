@@ -9,23 +9,22 @@ from slopewise.structs import replace
 def with_unit_spelled_out(document: Document, column_id: int) -> Document:
     """In a column of cm, 0.1 becomes 0.1 cm: in its uncertainty, in ranges and in read-offs."""
     column = document.column(column_id)
+    unit = column.counted_in if column.is_entered else column.unit
     document = document.with_column(
-        replace(column, uncertainty=spelled_with(column.uncertainty, column.unit))
+        replace(column, uncertainty=spelled_with(column.uncertainty, unit))
     )
     for series in document.series_from(document.table_of(column_id).id):
         readings = []
         for reading in series.readings:
             given = series.x if reading.given == "x" else (series.y,)
             if given == (column_id,):
-                texts = (
-                    spelled_with(text.strip(), column.unit) for text in reading.text.split(";")
-                )
+                texts = (spelled_with(text.strip(), unit) for text in reading.text.split(";"))
                 reading = replace(reading, text="; ".join(texts))
             readings.append(reading)
         if series.x_range and series.x_range.column == column_id:
-            series = replace(series, x_range=range_in(series.x_range, column.unit))
+            series = replace(series, x_range=range_in(series.x_range, unit))
         own_ranges = tuple(
-            (key, range_in(own, column.unit) if own.column == column_id else own)
+            (key, range_in(own, unit) if own.column == column_id else own)
             for key, own in series.own_ranges
         )
         series = replace(series, readings=tuple(readings), own_ranges=own_ranges)

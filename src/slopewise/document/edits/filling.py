@@ -110,7 +110,7 @@ class _Filling:
 
     def _filled(self, column: Column, twin: Column) -> Column:
         rule = self._rule_of(twin)
-        is_another = rule and rule != spelled_with(column.uncertainty, column.unit)
+        is_another = rule and rule != spelled_with(column.uncertainty, column.counted_in)
         if column.uncertainty and (is_another or _has_spreads(twin)):
             own = rule if is_another else "the ± in its cells"
             self.notes.append(
@@ -120,7 +120,7 @@ class _Filling:
             twin = replace(twin, unit="", content=twin.measured.in_unit(""))
         elif not column.unit and twin.values.unit:
             self.notes.append(f"{twin.name} is in {twin.values.unit}; the starter gives no unit.")
-        if column.unit and twin.values.unit and not isinstance(twin.measured.scale, Elapsed):
+        if column.unit and not isinstance(twin.measured.scale, Elapsed):
             column = replace(column, unit=column.counted_in)
         unit, content = column.unit or twin.unit, self._in_unit(twin, column)
         return replace(column, unit=unit, content=content, uncertainty=column.uncertainty or rule)
@@ -131,7 +131,7 @@ class _Filling:
             return replace(column, content=column.measured.take(self._given_rows(column, filled)))
         self.notes.append(f"There is no column {column.name}, so it stays empty.")
         blank = Cells.blank(self._source.row_count)
-        return replace(column, content=Measured.of(blank, column.unit))
+        return replace(column, content=Measured.of(blank, column.counted_in))
 
     def _given_rows(self, column: Column, filled: dict[int, Column]) -> Indexes:
         """The starter's row for each of the file's, by what both say of it, such as its name."""
@@ -158,7 +158,7 @@ class _Filling:
     def _rule_of(self, column: Column) -> str:
         """Its uncertainty, so that it means the same in the starter."""
         if not references.uncertainty_formula(column):
-            return spelled_with(column.uncertainty, column.values.unit)
+            return spelled_with(column.uncertainty, column.counted_in)
         if mentions(column.uncertainty, self._source.names) <= self._names.keys():
             return renamed(column.uncertainty, self._source.names, self._names)
         return ""
@@ -188,7 +188,7 @@ def _times_in(twin: Column, column: Column) -> Measured:
     """As they were written. The starter's unit says what 1:30 means, unless the file's does."""
     unit, counted_in = column.unit, column.counted_in
     _factor(twin.name, twin.values.unit, counted_in)  # which refuses what is no unit of time
-    is_said = times.two_fields_in(twin.unit) or (twin.unit and ":" not in unit)
+    is_said = times.two_fields_in(twin.unit) or (twin.unit and not times.is_notation(unit))
     return (twin.measured if is_said else twin.measured.in_unit(unit)).counting_in(counted_in)
 
 

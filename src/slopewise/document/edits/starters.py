@@ -2,6 +2,7 @@
 
 from slopewise.document.cells.cells import Cells
 from slopewise.document.cells.measured import Measured
+from slopewise.document.cells.times import is_notation
 from slopewise.document.checks import check_instructions
 from slopewise.document.document import Document, ReportSpec
 from slopewise.document.edits.following import followed
@@ -33,10 +34,10 @@ def emptied(document: Document, table_id: int) -> Document:
     """A derived table keeps its rows, which follow from its source."""
     table = document.table(table_id)
     for column in table.measured:
-        unit = column.unit if ":" in column.unit else column.values.unit
+        unit = column.unit if is_notation(column.unit) else column.counted_in
         blank = Cells.blank(table.row_count if table.derivation else 0)
         document = document.with_column(
-            replace(column, unit=unit, content=Measured.of(blank, unit))
+            replace(column, unit=unit, content=Measured.of(blank, column.counted_in))
         )
     return _with_all_rows_fitted(document, table_id)
 
