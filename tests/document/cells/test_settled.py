@@ -5,7 +5,7 @@ import pytest
 
 from slopewise.document.cells.cells import Cells
 from slopewise.document.document import Document
-from slopewise.document.edits.columns import set_unit
+from slopewise.document.edits.columns import set_unit, type_unit
 from slopewise.document.edits.rows import put_cells, remove_rows, sort_rows
 from slopewise.document.rows import Rows
 from slopewise.files.export.csv_writer import Dialect
@@ -142,3 +142,35 @@ def test_plain_numbers_typed_under_minutes_and_seconds_are_seconds(cells, second
 
 def test_a_ratio_with_a_colon_is_no_time():
     assert set_unit(column("1", "2"), 0, "mol:mol").column(0).counted_in == "mol:mol"
+
+
+@pytest.mark.parametrize(
+    ("cells", "seconds"),
+    [
+        (["0:00:00", "0:45:00", "1:30:00"], [0, 45, 90]),
+        (["00:00:00", "00:45:12", "01:30:84", "02:15:40"], [0, 45.12, 90.84, 135.4]),
+    ],
+)
+def test_three_fields_that_may_have_no_hours_say_so_and_can_be_told(cells, seconds):
+    doc = column(*cells)
+    assert "is read as hours:minutes:seconds" in doc.column(0).assumed
+    assert doc.column(0).assumed.endswith("give it the unit min:s.")
+    assert numbers(type_unit(doc, 0, "min:s"))[0] == seconds
+    content = "t (min:s),y\n" + "".join(f"{t},{y}\n" for y, t in enumerate(cells))
+    assert numbers(document(content))[0] == seconds
+
+
+@pytest.mark.parametrize(
+    "cells",
+    [["0:00:00", "0:00:45", "0:01:30"], ["14:05:00", "14:10:00"], ["0:59:58", "1:00:01"]],
+)
+def test_three_fields_that_surely_have_hours_keep_them(cells):
+    doc = column(*cells)
+    assert not doc.column(0).values.advice
+    assert numbers(type_unit(doc, 0, "min:s")) == numbers(doc)
+
+
+@pytest.mark.parametrize("heading", ["t (min.sec)", "t / mm.ss"])
+def test_a_point_stands_for_the_colon_where_the_heading_says_so(heading):
+    doc = document(f"{heading},y\n0,1\n0.45,2\n1.3,4\n2.05,5\n")
+    assert (numbers(doc)[0], doc.column(0).values.unit) == ([0, 45, 90, 125], "s")

@@ -7,6 +7,8 @@ import openpyxl
 import pytest
 import xlwt
 
+from slopewise.document.edits.filling import fill
+from slopewise.document.edits.starters import without_readings
 from slopewise.errors import Problem
 from slopewise.files.reading import workbook
 from support import document, names, numbers, opened, texts
@@ -158,6 +160,17 @@ def test_minutes_and_seconds_are_what_the_heading_says(code, days):
 def test_times_under_a_heading_of_minutes_are_read_as_they_show(kind, code, minutes, steps):
     read = document(formatted(kind, "t (min)", [one / 1440 for one in minutes], code))
     assert np.diff(numbers(read)[1]).tolist() == steps
+
+
+@pytest.mark.parametrize("kind", ["xlsx", "xls"])
+def test_a_stopwatch_that_the_spreadsheet_took_for_hours_can_be_read_as_typed(kind):
+    days = [one / 1440 for one in (0, 45, 90)]
+    assert numbers(document(formatted(kind, "t (s)", days, "h:mm")))[1] == [0, 45, 90]
+    read = document(formatted(kind, "t", days, "h:mm"))
+    assert numbers(read)[1] == [0, 2700, 5400]
+    assert "is read as hours:minutes," in read.column(1).assumed
+    starter = without_readings(document("m (g),t (min:s)\n1,0:10\n2,0:30\n"))
+    assert numbers(fill(starter, starter.tables, read, {}).document)[1] == [0, 45, 90]
 
 
 def test_formulas_with_no_stored_value_are_explained():

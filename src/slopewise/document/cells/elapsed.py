@@ -1,5 +1,7 @@
 """Cells that are times or dates, as the time since a start."""
 
+import re
+
 import numpy as np
 from msgspec import Struct
 
@@ -17,9 +19,11 @@ _NOT_A_TIME = "The other cells in this column are times."
 _MINUTES_OR_SECONDS = "Minutes or seconds? Write it with a colon, like the other times."
 _NO_SUCH_HOUR = "The other times are hours:minutes. If not, give the column the unit min:s."
 _OTHERWISE = {
-    "h:min": "For minutes:seconds, give it the unit min:s.",
-    "min:s": "For hours:minutes, give it the unit h:min.",
+    "hours:minutes": "minutes:seconds, give it the unit min:s",
+    "hours:minutes:seconds": "minutes:seconds:hundredths, give it the unit min:s",
+    "minutes:seconds": "hours:minutes, give it the unit h:min",
 }
+_THREE_FIELDS = re.compile(r"0?(\d\d?:[0-5]\d):(\d\d)")
 _IN_WORDS: dict[float, str] = {1: "seconds", 60: "minutes", HOUR: "hours", DAY: "days"}
 
 
@@ -77,12 +81,13 @@ class Elapsed(Struct, frozen=True):
         counted = self._dated_seconds(cells) if self.dated else self._seconds(cells)
         numbers = counted.numbers
         numbers = np.round(numbers, 9 if np.fmax.reduce(numbers, initial=0) < 1e6 else 6)
-        note = "" if np.isnan(numbers).all() else self._note()
+        read_as = self._read_as(numbers)
+        note = "" if np.isnan(numbers).all() else self._note(read_as)
         if cells.hours_on is not None and cells.hours_on.any():
             noon = (cells.hours_on % 24).any()
             note += ", on a 12-hour clock that passes noon" if noon else ", and passes midnight"
         numbers, spreads = numbers / self.unit_size, counted.spreads / self.unit_size
-        advice = _OTHERWISE.get(self.two_fields, "")
+        advice = f"For {_OTHERWISE[read_as]}." if read_as else ""
         return Values(numbers, spreads, self.unit, counted.refused, note, advice)
 
     def following_on(self, cells: Cells, new: slice) -> Cells:
@@ -162,13 +167,35 @@ class Elapsed(Struct, frozen=True):
         seconds = DAY * days_on[cells.codes] + cells.numbers - start.numbers[0]
         return Values(seconds, cells.spreads, "s", refused)
 
-    def _note(self) -> str:
+    def _read_as(self, seconds: Floats) -> str:
+        """In words, if there is another way."""
+        if self.two_fields:
+            return "hours:minutes" if self.two_fields == "h:min" else "minutes:seconds"
+        if self.dated or self.start:
+            return ""
+        return "hours:minutes:seconds" if _are_far_apart(seconds) else ""
+
+    def _note(self, read_as: str) -> str:
         counting = f"counts {_IN_WORDS.get(self.unit_size, self.unit)} from {self.start or '0:00'}"
-        if self.two_fields == "h:min":
-            return f"is read as hours:minutes, and {counting}"
-        if self.two_fields == "min:s":
-            return f"is read as minutes:seconds, and {counting}"
-        return counting
+        return f"is read as {read_as}, and {counting}" if read_as else counting
+
+
+def without_hours(cells: Cells) -> Cells | None:
+    """0:45:00 and 1:30:40 as 0:45 and 1:30.40, if they could be a stopwatch's with hundredths."""
+    if times.CLOCK not in cells.suffixes or not _are_far_apart(cells.numbers):
+        return None
+    texts = cells.text.tolist()
+    if not all(_THREE_FIELDS.fullmatch(text) for text in texts if ":" in text):
+        return None
+    return Cells.read([_THREE_FIELDS.sub(r"\1.\2", text).removesuffix(".00") for text in texts])
+
+
+def _are_far_apart(seconds: Floats) -> bool:
+    """From within the first hour to beyond it, and never less than a minute from each other."""
+    known = seconds[~np.isnan(seconds)]
+    if not len(known) or not known.min() < HOUR <= known.max() < 100 * HOUR:
+        return False
+    return bool(np.diff(np.unique(known[:1000])).min(initial=60) >= 60)
 
 
 def is_unit_of_time(unit: str) -> bool:

@@ -4,9 +4,10 @@ from collections.abc import Collection, Mapping
 
 from slopewise.document import references
 from slopewise.document.cells.cells import Cells
+from slopewise.document.cells.elapsed import without_hours
 from slopewise.document.cells.headings import split_heading
 from slopewise.document.cells.measured import Measured
-from slopewise.document.cells.times import DateOrder
+from slopewise.document.cells.times import DateOrder, two_fields_in
 from slopewise.document.checks import check_room
 from slopewise.document.column import Column, Digits, Formula, Heading, Supplied
 from slopewise.document.document import Document
@@ -80,6 +81,16 @@ def set_unit(document: Document, column_id: int, unit: str) -> Document:
     content = column.content if column.formula else column.measured.in_unit(unit)
     relabelled = replace(column, unit=unit, content=content, heading=Heading.NOT_FROM_A_FILE)
     return document.with_column(relabelled)
+
+
+def type_unit(document: Document, column_id: int, unit: str) -> Document:
+    """Coming from the student, min:s also says that 1:30:40 has no hours."""
+    document = set_unit(document, column_id, unit)
+    column = document.column(column_id)
+    if two_fields_in(column.unit) != "min:s" or not (cells := without_hours(column.cells)):
+        return document
+    content = Measured.of(cells, column.unit).counting_in(column.counted_in)
+    return document.with_column(replace(column, content=content))
 
 
 def set_date_order(document: Document, column_id: int, order: DateOrder) -> Document:

@@ -3,38 +3,72 @@
 import re
 from datetime import datetime
 from itertools import pairwise
+from typing import NamedTuple
 
 import numpy as np
 
 from slopewise.document.cells import numbers, times
 from slopewise.document.cells.cells import Cells
+from slopewise.document.cells.elapsed import without_hours
 from slopewise.document.cells.headings import split_heading
 from slopewise.files.reading.cell_formats import CellFormats
 
-_IN_MINUTES_AND_SECONDS = re.compile(r"(?i)\bm(m|in)?:s(s|ec)?\b")
-_MINUTES = ("min", "mins", "minute", "minutes")
+_WITH_A_POINT = re.compile(r"\b(min\.sec|mm?\.ss)\b", re.IGNORECASE)
+_IN_MINUTES_AND_SECONDS = re.compile(rf"(?i)\bm(m|in)?:s(s|ec)?\b|{_WITH_A_POINT.pattern}")
+_UNDER_AN_HOUR = ("min", "mins", "minute", "minutes", "s", "sec", "secs", "seconds")
 _EARLY_DATE = re.compile(r"(1899-12-3[01]|1900-0[12]-\d\d)( [\d:.]+)?")
 _DAY_ZERO = datetime(1899, 12, 31)
 _STEPS = r"(?i)(x ?)?(increment|sample interval|delta ?t)\W*(s\W*)?"
 _STARTS = r"(?i)(x ?)?(start|origin)( time)?\W*(s\W*)?"
 
 
-def as_shown(cells: Cells, heading: str, formats: CellFormats | None) -> tuple[Cells, str]:
-    """With a note, if something was assumed. A text file has no `formats`."""
+class Shown(NamedTuple):
+    cells: Cells
+    note: str = ""
+    """What was assumed."""
+    two_fields: times.TwoFields = ""
+    """What the spreadsheet took 1:30 for, where the heading does not say."""
+
+
+def as_shown(cells: Cells, heading: str, formats: CellFormats | None) -> Shown:
+    """A text file has no `formats`."""
     if formats and "%" in heading:
         cells = _percentages(cells, formats)
-    if formats and not cells.is_plain:
+    if _WITH_A_POINT.search(heading) and (mended := _with_colons(cells)):
+        return _as_the_heading_says(cells, mended)
+    if cells.is_plain:
+        return Shown(cells)
+    if formats:
         cells = _durations(cells)
-    if says_minutes_and_seconds(heading) and (mended := _minutes_and_seconds(cells, formats)):
-        first = int((cells.numbers > 0).argmax())
-        return (
-            mended,
-            f"Read {cells.text[first]} as {mended.text[first]} in min:s, as its heading says.",
-        )
-    in_minutes = not cells.is_plain and split_heading(heading)[1].lower() in _MINUTES
-    if in_minutes and (not formats or _shows(cells, formats.hours_and_minutes)):
-        cells = _minutes_and_seconds(cells, formats) or cells  # to be read as it was typed
-    return cells, ""
+    if says_minutes_and_seconds(heading):
+        mended = _minutes_and_seconds(cells, formats) or (None if formats else without_hours(cells))
+        return _as_the_heading_says(cells, mended) if mended else Shown(cells)
+    if formats and not _shows(cells, formats.hours_and_minutes):
+        return Shown(cells)
+    if split_heading(heading)[1].lower() in _UNDER_AN_HOUR:
+        return Shown(_minutes_and_seconds(cells, formats) or cells)  # to be read as it was typed
+    from_zero = formats and np.fmin.reduce(cells.numbers) < times.HOUR
+    if from_zero and (typed := _minutes_and_seconds(cells, formats)):
+        return Shown(typed, two_fields="h:min")
+    return Shown(cells)
+
+
+def _as_the_heading_says(cells: Cells, mended: Cells) -> Shown:
+    first = int((cells.numbers > 0).argmax())
+    old, new = cells.text[first], mended.text[first]
+    return Shown(mended, f"Read {old} as {new} in min:s, as its heading says.")
+
+
+def _with_colons(cells: Cells) -> Cells | None:
+    """1.30 as 1:30. A spreadsheet makes 1.3 of it."""
+    known = ~np.isnan(cells.numbers)
+    minutes, seconds = np.divmod(np.round(100 * cells.numbers[known], 6), 100)
+    if not (cells.is_plain and known.any()) or ((minutes < 0) | ~np.isin(seconds, range(60))).any():
+        return None
+    texts = cells.text.tolist()
+    for row, minute, second in zip(np.flatnonzero(known), minutes, seconds, strict=True):
+        texts[row] = f"{minute:.0f}:{second:02.0f}"
+    return Cells.read(texts)
 
 
 def says_minutes_and_seconds(heading: str) -> bool:
@@ -72,8 +106,6 @@ def _durations(cells: Cells) -> Cells:
 
 def _minutes_and_seconds(cells: Cells, formats: CellFormats | None) -> Cells | None:
     """A spreadsheet takes a typed 1:30 for an hour and a half. In text, only 24:30:00 shows it."""
-    if cells.is_plain:
-        return None
     texts = cells.text.tolist()
     long = [text for text in texts if text.count(":") == 2]
     if not long or not all(text.endswith(":00") for text in long):

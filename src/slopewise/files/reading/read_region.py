@@ -51,9 +51,10 @@ def read_region(sheet: Sheet, region: Region, options: ReadOptions) -> ReadRegio
     shown = [
         mending.as_shown(*column, sheet.formats) for column in zip(block, headings, strict=True)
     ]
-    mended = mending.with_dates([cells for cells, _ in shown])
-    columns = _with_segments(_columns(mended, region.header, options.dates), region)
-    assumed += [note for _, note in shown if note]
+    mended = mending.with_dates([one.cells for one in shown])
+    two_fields = [one.two_fields for one in shown]
+    columns = _with_segments(_columns(mended, two_fields, region.header, options.dates), region)
+    assumed += [one.note for one in shown if one.note]
     assumed += [column.assumed for column in columns if column.assumed]
     if timed := _with_time_axis(columns, region):
         columns = timed
@@ -169,7 +170,9 @@ def _decimal_mark(
     return "," if commas else ".", notes
 
 
-def _columns(block: list[Cells], header: Header, dates: times.DateOrder) -> list[Column]:
+def _columns(
+    block: list[Cells], two_fields: list[times.TwoFields], header: Header, dates: times.DateOrder
+) -> list[Column]:
     columns: list[Column] = []
     taken: set[str] = set()
     for index, (cells, heading) in enumerate(zip(block, header.headings.values(), strict=True)):
@@ -180,5 +183,6 @@ def _columns(block: list[Cells], header: Header, dates: times.DateOrder) -> list
         unnamed = "xy"[index] if len(block) <= 2 and not header.rows else f"Column {index + 1}"
         taken.add(name := free_name(name or unnamed, taken))
         spelled = heading or (Heading.BLANK if header.rows else Heading.NO_HEADER)
-        columns.append(Column(index, name, unit, Measured.of(cells, unit, dates), spelled, rule))
+        content = Measured.of(cells, two_fields[index] or unit, dates)
+        columns.append(Column(index, name, unit, content, spelled, rule))
     return columns

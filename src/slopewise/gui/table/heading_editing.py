@@ -96,6 +96,6 @@ def _changed(column: Column, band: Band, text: str, document: Document) -> Docum
     if band is Band.UNCERTAINTY:
         return columns.set_uncertainty(document, column.id, text)
     if band is Band.UNIT:
-        return columns.set_unit(document, column.id, text)
+        return columns.type_unit(document, column.id, text)
     name, unit = split_heading(text)
     return columns.rename_column(document, column.id, name, unit or column.unit)
