@@ -1,7 +1,7 @@
 """A teacher sets a lab up with no readings, and students fill it in."""
 
 import pytest
-from PySide6.QtWidgets import QPlainTextEdit
+from PySide6.QtWidgets import QApplication, QPlainTextEdit
 
 from slopewise.files.project.codec import decode_project
 from support import names, numbers
@@ -130,3 +130,17 @@ def test_a_starter_that_was_saved_again_is_still_not_saved_over(lab, starter):
     lab.expect(lab.folder / "mine.slopewise")
     lab.key("Ctrl+S")
     assert starter.read_bytes() == before
+
+
+def test_a_column_is_as_wide_as_its_values_in_the_second_lab_too(lab, starter):
+    widths = []
+    for _ in "ab":
+        lab.paste("L (m),t (s)\n0.3,11.13 ± 0.02\n0.5,14.31 ± 0.02\n0.7,16.72 ± 0.02\n")
+        lab.table.viewport().repaint()
+        QApplication.processEvents()
+        widths.append(lab.table.columnWidth(2))
+        shown = lab.rows[0][2]
+        lab.key("Ctrl+Z")
+        lab.window.open(starter)
+        lab.settle()
+    assert widths[0] == widths[1] > lab.table.fontMetrics().horizontalAdvance(shown)

@@ -79,6 +79,9 @@ class TableModel(QAbstractTableModel):
         self._least_rows = rows
         self._resize(self._rows_wanted, self._columns)
 
+    def forget_lengths(self) -> None:
+        self._longest.clear()
+
     @property
     def is_empty(self) -> bool:
         return not self._count
@@ -182,7 +185,6 @@ class TableModel(QAbstractTableModel):
         was_headings, self._headings = self._headings, list(map(self._heading, self._variables))
         self._resize(self._rows_wanted, columns)  # to which the view may answer with another size
         if self._headings != was_headings:
-            self._longest.clear()
             self.headerDataChanged.emit(Qt.Orientation.Horizontal, 0, columns - 1)
         alike = (
             was_needed == self._needed

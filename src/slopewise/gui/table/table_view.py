@@ -262,6 +262,7 @@ class TableView(QTableView):
         return 0
 
     def _fit_columns(self) -> None:
+        self.cells.forget_lengths()
         for position in range(self.cells.columnCount()):
             texts = [self.cells.index(row, position).data() or "" for row in range(8)]
             widest = max(
