@@ -8,6 +8,7 @@ from PySide6.QtGui import QColor, QFont
 
 from slopewise.analysis.from_fits import are_same
 from slopewise.analysis.variable import Variable
+from slopewise.document.cells.times import is_notation
 from slopewise.document.column import Supplied
 from slopewise.document.document import Table
 from slopewise.document.rows import Rows
@@ -155,7 +156,10 @@ class TableModel(QAbstractTableModel):
         elif rule:
             rule = f"± {rule}"
         name = shown_name(variable, brackets=self._model.document.conventions.labels == "brackets")
-        return HeadingText(name, with_raised_digits(variable.unit), rule, column.is_entered)
+        unit = with_raised_digits(variable.unit)
+        if is_notation(column.unit) and column.unit != variable.unit:
+            unit = f"{column.unit} → {unit}"
+        return HeadingText(name, unit, rule, column.is_entered)
 
     @property
     def _rows_wanted(self) -> int:
