@@ -44,7 +44,7 @@ class Reader:
         opened = open_file(path, options)
         require_date_order(opened.document.columns)
         filled = self._filled(starter, opened.document)
-        said = () if is_project(path) else opened.notes_for_a_starter
+        said = () if is_project(path) else opened.notes_except_on_times
         return filled.document, [*said, *filled.notes]
 
     def _filled(self, starter: Document, source: Document) -> Filled:

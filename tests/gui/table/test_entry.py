@@ -161,3 +161,26 @@ def test_dragging_a_heading_moves_its_column_and_changes_no_result(lab):
     assert (lab.rows[0][:2], lab.result, header.logicalIndex(0)) == (["1.0", "0"], result, 0)
     lab.key("Ctrl+Z")
     assert lab.rows[0][:2] == ["0", "1.0"]
+
+
+def give_unit(lab, unit):
+    lab.cell(0, 0)
+    lab.key("Up", "Up")
+    lab.type(f"{unit}\n")
+
+
+def test_pasted_times_are_described_once_and_only_while_that_holds(lab):
+    give_unit(lab, "min")
+    lab.cell(0, 0)
+    lab.paste("2:15\t60\n2:16\t50\n2:18\t36\n")
+    assert lab.notice.count("is read as minutes:seconds") == 1
+    assert "counts minutes" in lab.notice
+    give_unit(lab, "h:min")
+    assert (lab.notice, numbers(lab.model.document)[0]) == ("", [0, 1, 3])
+
+
+def test_a_heading_shows_how_its_times_are_written_and_what_they_count_in(lab):
+    lab.open("t,h\n0:00:00,60\n0:45:00,52\n1:30:00,46\n")
+    give_unit(lab, "min:s")
+    assert [row[0] for row in lab.rows[:3]] == ["0:00", "0:45", "1:30"]
+    assert lab.table.cells.heading(0).unit == "min:s → s"

@@ -54,8 +54,8 @@ class Opened(Struct, frozen=True):
     """Whether the file has more tables, or more sheets."""
 
     @property
-    def notes_for_a_starter(self) -> list[str]:
-        """That has a say in how times are read, and its results state it."""
+    def notes_except_on_times(self) -> list[str]:
+        """For readings that go into another table, which has a say in how times are read."""
         timed = {c.assumed for c in self.document.columns if isinstance(c.measured.scale, Elapsed)}
         return [note for note in self.reading_notes if note not in timed]
 

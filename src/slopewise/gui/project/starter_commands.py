@@ -86,7 +86,7 @@ class StarterCommands:
                     return None if answer else []
                 chosen[unmatched.name] = answer[1:]
         self._model.apply("Fill in", lambda _: filled.document)
-        return [f"Filled in from {name}, by name.", *opened.notes_for_a_starter, *filled.notes]
+        return [f"Filled in from {name}, by name.", *opened.notes_except_on_times, *filled.notes]
 
     def _waiting(self) -> tuple[Document, list[Table]]:
         """The table in view first. If none waits, new readings take the place of its old ones."""

@@ -153,5 +153,5 @@ class ClipboardCommands:
         headings = [join_heading(column.name, column.unit) for column in columns] if headed else []
         notes = self._paste_block(Block([column.cells for column in columns], headings), 0, 0)
         pairs = [p for p in find_pairs(self._selection.table.columns) if not p.column.uncertainty]
-        notes = [*opened.reading_notes, *notes, *pairing_notes(pairs)]
+        notes = [*opened.notes_except_on_times, *notes, *pairing_notes(pairs)]
         self._notices.say(" ".join(notes), pairing_offers(self._model, pairs))

@@ -21,6 +21,7 @@ class HeadingEditing:
         """A column that is not typed in has its `form` instead."""
         self._model = space.model
         self._selection = space.selection
+        self._notices = space.notices
         self._view = view
         self._form = form
         self._open: tuple[Column, int, Band] | None = None
@@ -57,8 +58,11 @@ class HeadingEditing:
         if opened := self._open:
             text, is_changed = self.editor.text().strip(), self.editor.isModified()
             self._close()
+            column, _, band = opened
             if is_changed:
-                self._model.apply(_STEPS[opened[2]], partial(_changed, opened[0], opened[2], text))
+                self._model.apply(_STEPS[band], partial(_changed, column, band, text))
+                if column.assumed not in ("", self._model.document.column(column.id).assumed):
+                    self._notices.take_back(column.assumed)
 
     def _close(self) -> None:
         if self._open:

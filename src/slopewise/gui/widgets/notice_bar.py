@@ -61,6 +61,11 @@ class NoticeBar(QFrame):
         if self._is_passing:
             self.clear()
 
+    def take_back(self, words: str) -> None:
+        """Drop the notice if it has them, since they no longer hold."""
+        if words in self.label.text():
+            self.clear()
+
     def paintEvent(self, event: QPaintEvent) -> None:
         """A style sheet would keep the text in its old colour when the theme changes."""
         with QPainter(self) as painter:
