@@ -1,10 +1,16 @@
 """Failures that are the student's to hear about."""
 
 from collections.abc import Mapping
+from typing import Self
 
 
 class Problem(Exception):
     """Something cannot be done. The message is one plain sentence that names the cause."""
+
+    def to_keep(self) -> Self:
+        """Without its traceback, whose frames would hold on to every earlier analysis."""
+        self.__traceback__ = self.__context__ = self.__cause__ = None
+        return self
 
 
 class Question(Problem):

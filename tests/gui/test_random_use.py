@@ -9,6 +9,7 @@ from pathlib import Path
 from PySide6.QtWidgets import QApplication
 
 from monkey import Monkey
+from slopewise.analysis.analysis import Analysis
 
 
 def memory():
@@ -19,13 +20,20 @@ def memory():
     return f"{resident} MB, {len(gc.get_objects())} objects"
 
 
-def test_random_actions_raise_nothing_and_leave_no_widgets(lab):
+def analyses():
+    gc.collect()
+    return sum(type(one) is Analysis for one in gc.get_objects())
+
+
+def test_random_actions_raise_nothing_and_leave_nothing_behind(lab):
     monkey = Monkey(lab, int(os.environ.get("SLOPEWISE_SEED", "1")))
-    widgets = len(QApplication.allWidgets())
+    widgets, at_first = len(QApplication.allWidgets()), analyses()
     for count in range(1, int(os.environ.get("SLOPEWISE_ACTIONS", "400")) + 1):
         monkey.act()
         if count % 20 == 0:
             monkey.check_project()
+        if count % 200 == 0:
+            assert analyses() <= at_first + 10
         if count % 1000 == 0 and sys.platform == "linux":
             print(f"{count} actions: {memory()}")
     assert len(QApplication.allWidgets()) <= widgets + 10

@@ -43,7 +43,7 @@ def with_uncertainty(variable: Variable, scope: Scope) -> Variable:
         elif given.any():
             parts[Source(column.name, "reading")] = spreads
     except Problem as error:
-        problem = error
+        problem = error.to_keep()
     exact = {s: p if isinstance(p, Mixed) else scope.per_row(p) for s, p in parts.items()}
     return replace(variable, parts=_sizes(exact, variable), exact_parts=exact, problem=problem)
 

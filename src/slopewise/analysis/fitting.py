@@ -42,7 +42,7 @@ def fit_series(series: Series, variables: Variables, stopped: Callable[[], bool]
         with np.errstate(all="ignore"):
             return _fitted(points, variables, stopped)
     except Problem as problem:
-        return unsolved(points, problem)
+        return unsolved(points, problem.to_keep())
     except Stopped:
         return unsolved(points, NoFit("stopped"))
 

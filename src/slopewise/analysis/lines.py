@@ -41,7 +41,7 @@ def other_lines(
         try:
             lines |= _extremes(fitted, conventions) if "extremes" in wanted else {}
         except Problem as problem:
-            notes.append(problem)
+            notes.append(problem.to_keep())
         for name, line in list(lines.items()):
             if not np.isfinite([line.intercept, np.square(y - line.at(x)).sum()]).all():
                 del lines[name]

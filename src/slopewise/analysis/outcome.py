@@ -105,7 +105,7 @@ def outcome_of(fitted: Fitted, conventions: Conventions) -> Outcome:
         try:
             distribution = distribution_of(fitted.y, fitted.series.model)
         except Problem as problem:
-            return Outcome(unsolved(fitted, problem))
+            return Outcome(unsolved(fitted, problem.to_keep()))
     fit, linear = fitted.fit, conventions.propagation == "linear"
     scatters = {fitted.key: fitted.scatter}
     parameters = [

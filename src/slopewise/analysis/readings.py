@@ -53,7 +53,7 @@ def read_off(fitted: Solved, asked: ReadOff) -> list[ReadValue] | Problem:
                 return [_y_at(fitted, asked, own)]
             return _x_at(fitted, asked, own)
     except Problem as problem:
-        return problem
+        return problem.to_keep()
 
 
 def _texts(asked: ReadOff) -> list[str]:

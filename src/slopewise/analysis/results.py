@@ -87,7 +87,7 @@ def answers(
             names[result.name] = Usable(named.derived, named.meaning.named(result.name))
             found.append(replace(answer, usable=names[result.name], marks=marks))
         except Problem as problem:
-            found.append(problem)
+            found.append(problem.to_keep())
     return found
 
 

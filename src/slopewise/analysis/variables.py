@@ -162,7 +162,7 @@ class Variables:
             whole = scope.interpreter(fits).finished(tree, column.unit)
             values = scope.per_row(scope.evaluate(whole.tree, fits).value)
         except Problem as problem:
-            return broken(column, self.table.row_count, problem)
+            return broken(column, self.table.row_count, problem.to_keep())
         by_row = [source for source in sources if source.name in names_by_row(tree)]
         beyond = [source.extrapolated for source in by_row if source.extrapolated is not None]
         if fits.reader:
