@@ -48,6 +48,7 @@ from slopewise.gui.widgets.help import Guide, about
 from slopewise.gui.widgets.notice_bar import NoticeBar
 from slopewise.gui.widgets.panels import Panels, TabBar
 from slopewise.gui.widgets.widgets import named
+from slopewise.presentation.wording.text_line import Offer
 
 
 class MainWindow(QMainWindow):
@@ -251,7 +252,7 @@ class MainWindow(QMainWindow):
         self.typing.drafted.connect(self.files.keep_draft)
         self.result.exampleChosen.connect(self.open_example)
         self.result.fileWanted.connect(self.commands[Id.FILL_IN].trigger)
-        self.result.offerTaken.connect(self._fitting.take_offer)
+        self.result.offerTaken.connect(self._take_offer)
         self.result.asked.connect(partial(self.pages.setCurrentWidget, self.result))
         self.pane.model_choice.chosen.connect(self._fitting.choose_model)
         self.pane.plot.rangeDragged.connect(self._ranges.offer_range)
@@ -259,6 +260,12 @@ class MainWindow(QMainWindow):
         self.table.widthChanged.connect(self._share_width)
         self.result.widthChanged.connect(self._share_width)
         self.table.columnDragged.connect(self._columns.move_column)
+
+    def _take_offer(self, series_id: int, offer: Offer) -> None:
+        """Unless what was being typed has just made it out of date."""
+        offered_for = self.model.document
+        if self.typing.finish() and self.model.document is offered_for:
+            self._fitting.take_offer(series_id, offer)
 
     def _lay_out(self) -> None:
         self.pages = named(QTabWidget(documentMode=True), "Result and working")

@@ -4,6 +4,7 @@ import pytest
 from PySide6.QtCore import QPoint
 
 from slopewise.files.project.codec import decode_project
+from slopewise.presentation.wording.text_line import Deed, Offer
 from support import FIVE, names, numbers, texts
 
 RUN = "Time (s),Absorbance\n0,1.0\n10,0.5\n20,0.25\n30,0.125\n"
@@ -184,3 +185,15 @@ def test_a_heading_shows_how_its_times_are_written_and_what_they_count_in(lab):
     give_unit(lab, "min:s")
     assert [row[0] for row in lab.rows[:3]] == ["0:00", "0:45", "1:30"]
     assert lab.table.cells.heading(0).unit == "min:s → s"
+
+
+def test_a_link_to_another_table_keeps_the_cell_being_typed(lab):
+    lab.open(FIVE)
+    first = lab.window.selection.series.id
+    (path := lab.folder / "b.csv").write_text("x,y\n1,3\n2,6.1\n3,8.9\n")
+    lab.expect(path)
+    lab.menu("Add a file as another series")
+    lab.cell(0, 0)
+    lab.type("77")
+    lab.window.result.offerTaken.emit(first, Offer("", Deed.SHOW_ALL))  # the focus stays
+    assert texts(lab.model.document)[2] == ["77", "2", "3"]
