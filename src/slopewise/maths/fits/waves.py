@@ -66,8 +66,10 @@ class Sampling:
             if wave.rates and not any(wave.angle.parameters[i] in given for i in wave.rates)
         ]
         distinct = np.unique(x[0]) if self._waves and len(x) == 1 else x[0, :0]
-        first = np.unique(np.linspace(0, len(distinct) - 2, _PAIRS).astype(int))
-        self._pairs = np.append(distinct[first], distinct[first + 1]) if len(distinct) > 1 else None
+        self._pairs = None
+        if len(distinct) > 1:
+            first = np.unique(np.linspace(0, len(distinct) - 2, _PAIRS).astype(int))
+            self._pairs = np.append(distinct[first], distinct[first + 1])
 
     def too_fast(self, candidates: Floats) -> Mask:
         """At or above the Nyquist limit: half a period from one x to the next."""
