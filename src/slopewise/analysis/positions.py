@@ -53,7 +53,7 @@ def range_of(x: Variable, low: float, high: float) -> XRange:
     in_one_day = clock and clock.start and np.nanmax(x.numbers) * clock.unit_size < times.DAY
     if in_one_day and np.ptp(x.numbers[inside]) > 0:
         first, last = (inside[pick(x.numbers[inside])] for pick in (np.argmin, np.argmax))
-        return XRange(x.column.id, x.column.cells.text[first], x.column.cells.text[last])
+        return XRange(x.column.id, x.column.cells.text_at(first), x.column.cells.text_at(last))
     return rounded_range(x, low, high)
 
 

@@ -54,8 +54,8 @@ def unknowns_of(
         settings.append(variables[variables.table.split_by].column)
     samples: dict[tuple[str, object], list[int]] = {}
     for row in rows[:MOST_LISTED].tolist():
-        name = named.cells.text[row].strip("?-") if named else ""
-        others = tuple(column.cells.text[row] for column in settings)
+        name = named.cells.text_at(row).strip("?-") if named else ""
+        others = tuple(column.cells.text_at(row) for column in settings)
         samples.setdefault((name or f"row {row + 1}", others), []).append(row)
     found = []
     for (name, _), own in samples.items():

@@ -51,7 +51,7 @@ def plain_table(variables: Sequence[Variable]) -> Iterator[str]:
 def _texts(numbers: Floats, rows: slice, column: Column | None) -> list[str]:
     texts = [repr(number).removesuffix(".0") for number in numbers[rows].tolist()]
     for row in np.flatnonzero(np.isnan(numbers[rows])).tolist():
-        text = column.cells.text[rows.start + row] if column and not column.is_calculated else ""
+        text = column.cells.text_at(rows.start + row) if column and not column.is_calculated else ""
         # A number that was refused, as for want of a unit, must not pass for a good one.
         texts[row] = "" if is_missing(text) else as_text(f"{text} ?" if parse(text) else text)
     return texts

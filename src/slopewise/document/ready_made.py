@@ -111,7 +111,7 @@ def _offset(document: Document, series: Series) -> str:
 def _blank_rows(document: Document, series: Series) -> str:
     """Those that are called so, or else those at x = 0."""
     for column in document.table(series.table).measured:
-        for text in column.cells.text[:1000].tolist():
+        for text in column.cells.texts(0, 1000):
             if text.lower() in _BLANK:
                 return f'{spell(column.name)} = "{text}"'
     return f"{spell(document.column(series.x[0]).name)} = 0"

@@ -1,10 +1,10 @@
 """A column's cells: the text as typed beside what each one says, all as arrays."""
 
 import re
+import struct
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from functools import cached_property, lru_cache
-from typing import Any
 
 import msgspec
 import numpy as np
@@ -12,22 +12,28 @@ from numpy.typing import NDArray
 
 from slopewise.document.cells import numbers, times
 from slopewise.document.cells.numbers import Thousands
+from slopewise.document.cells.texts import (
+    Texts,
+    blanks,
+    is_packed,
+    joined,
+    packed,
+    packed_lines,
+    unpacked,
+)
 from slopewise.maths.arrays import Floats, Indexes, Mask, Numbers, picked
 from slopewise.maths.fits.linear import decimals
 from slopewise.structs import OwnEquality, replace
 
-Texts = NDArray[Any]
 Hours = NDArray[np.int32]
-_TEXT = np.dtypes.StringDType()
 # Broadcast, so that the arrays which say nothing take no memory.
 _NO_SPREADS = np.broadcast_to(np.nan, 2**40)
 _ZEROS = np.broadcast_to(np.int32(0), 2**40)
 _FEW, _LONG = 100, 10_000
-_MOST_SHAPES, _LONGEST_TIME = 12, 48
+_MOST_SHAPES = 12
 _DIGITS_AS_ZERO = bytes.maketrans(b"123456789", b"000000000")
 _PLAIN = b"0123456789+-.,eE\n"
 _SIMPLE = re.compile(r"-?[0-9]{1,20}(?:\.[0-9]{1,20})?")
-_SURROGATE = re.compile("[\ud800-\udfff]")
 
 
 class Cells(OwnEquality, frozen=True, dict=True):
@@ -45,7 +51,7 @@ class Cells(OwnEquality, frozen=True, dict=True):
 
     @staticmethod
     def blank(count: int) -> "Cells":
-        return _plain(np.zeros(count, _TEXT), np.full(count, np.nan))
+        return _plain(blanks(count), np.full(count, np.nan))
 
     @staticmethod
     def read(texts: Sequence[str], thousands: Thousands = "") -> "Cells":
@@ -54,13 +60,11 @@ class Cells(OwnEquality, frozen=True, dict=True):
             return plain
         if not thousands and len(texts) > _FEW and (alike := _if_in_one_unit(texts)) is not None:
             return alike
-        joined = "".join(texts)
-        if not joined.isascii() and _SURROGATE.search(joined):
-            texts = [_SURROGATE.sub("\ufffd", text) for text in texts]
+        stored = packed(texts)
         values, spreads = np.full((2, len(texts)), np.nan)
         codes, suffixes = np.zeros(len(texts), np.int32), {"": 0}
-        is_many = len(texts) > _FEW and joined.isascii()
-        for rows, seconds, places, kinds in _times_in_bulk(texts) if is_many else ():
+        is_many = len(texts) > _FEW and is_packed(stored)
+        for rows, seconds, places, kinds in _times_in_bulk(stored) if is_many else ():
             own = np.array([suffixes.setdefault(kind, len(suffixes)) for kind in kinds])
             values[rows], codes[rows] = seconds, own[places]
         rest = np.flatnonzero(np.isnan(values))
@@ -68,15 +72,22 @@ class Cells(OwnEquality, frozen=True, dict=True):
         values[rest] = [cell[0] for cell in read]
         spreads[rest] = [cell[1] for cell in read]
         codes[rest] = [suffixes.setdefault(cell[2], len(suffixes)) for cell in read]
-        return Cells(np.array(texts, _TEXT), values, spreads, codes, tuple(suffixes))
+        return Cells(stored, values, spreads, codes, tuple(suffixes))
 
     @staticmethod
     def if_plain(texts: Sequence[str]) -> "Cells | None":
         """None unless each text is empty, or a bare number as loggers write them by the million."""
-        joined = "\n".join(texts)
-        if joined.isascii() and not joined.encode().translate(None, _PLAIN):
+        if not _looks_plain("".join(texts[:1])):
+            return None
+        return Cells.if_plain_lines("\n".join(texts), len(texts))
+
+    @staticmethod
+    def if_plain_lines(lines: str, count: int) -> "Cells | None":
+        """Likewise, of so many texts with a line each."""
+        if count and _looks_plain(lines[:_FEW]) and _looks_plain(lines):
             with suppress(ValueError):
-                return _plain(np.array(texts, _TEXT), _plain_numbers(joined, len(texts)))
+                values = _plain_numbers(lines, count)
+                return _plain(packed_lines(lines), values)
         return None
 
     @staticmethod
@@ -87,7 +98,7 @@ class Cells(OwnEquality, frozen=True, dict=True):
 
     @staticmethod
     def join(parts: Sequence["Cells"]) -> "Cells":
-        text = np.concatenate([part.text for part in parts])
+        text = joined([part._current for part in parts])
         values = np.concatenate([part.numbers for part in parts])
         if all(part.is_plain for part in parts):
             return _plain(text, values)
@@ -104,26 +115,35 @@ class Cells(OwnEquality, frozen=True, dict=True):
 
     @cached_property
     def text(self) -> Texts:
+        return unpacked(self._current)
+
+    @cached_property
+    def _current(self) -> Texts:
+        """`text`, but still packed if it can be."""
         if not self.retyped:
             return self.stored
-        text = self.stored.copy()
+        text = unpacked(self.stored.copy())
         text[list(self.retyped)] = list(self.retyped.values())
         return text
 
     def texts(self, start: int, stop: int) -> list[str]:
         """Some of `text`, at no cost for the rest."""
-        texts: list[str] = self.stored[start:stop].tolist()
+        texts: list[str] = unpacked(self.stored[start:stop]).tolist()
         for row in (row for row in self.retyped if start <= row < stop):
             texts[row - start] = self.retyped[row]
         return texts
 
     def text_at(self, row: int) -> str:
-        return self.retyped[row] if row in self.retyped else str(self.stored[row])
+        text = self.retyped[row] if row in self.retyped else self.stored[row]
+        return text.decode() if isinstance(text, bytes) else str(text)
 
     def rows_unlike(self, other: "Cells") -> Indexes:
         """Those in which the text differs, between cells of one length."""
         if self.stored is not other.stored:
-            return np.flatnonzero(self.text != other.text)
+            both_packed = is_packed(self._current) and is_packed(other._current)
+            return np.flatnonzero(
+                self._current != other._current if both_packed else self.text != other.text
+            )
         rows = self.retyped.keys() | other.retyped.keys()
         return np.array([row for row in rows if self.text_at(row) != other.text_at(row)], np.intp)
 
@@ -131,9 +151,10 @@ class Cells(OwnEquality, frozen=True, dict=True):
         return len(self.numbers)
 
     def __getitem__(self, rows: slice | Indexes | Mask) -> "Cells":
+        text = self._current[rows]
         if self.is_plain:
-            return _plain(self.text[rows], self.numbers[rows])
-        arrays = self.text[rows], self.numbers[rows], self.spreads[rows], self.codes[rows]
+            return _plain(text, self.numbers[rows])
+        arrays = text, self.numbers[rows], self.spreads[rows], self.codes[rows]
         hours_on = None if self.hours_on is None else self.hours_on[rows]
         return Cells(*arrays, self.suffixes, hours_on)
 
@@ -181,13 +202,13 @@ class Cells(OwnEquality, frozen=True, dict=True):
     @cached_property
     def filled(self) -> Mask:
         filled = ~np.isnan(self.numbers)
-        return filled if filled.all() else np.asarray(self.text != "")
+        return filled if filled.all() else np.strings.str_len(self._current) > 0
 
     def exact(self, values: Floats) -> Numbers:
         """`values` as Decimals, with all the typed digits where a float cannot hold them."""
         exact = decimals(values)
-        for row in np.flatnonzero(np.strings.str_len(self.text) > 15):
-            reading = numbers.parse(self.text[row])
+        for row in np.flatnonzero(np.strings.str_len(self._current) > 15).tolist():
+            reading = numbers.parse(self.text_at(row))
             if reading and float(reading.number) == values[row]:
                 exact[row] = reading.number
         return exact
@@ -195,12 +216,11 @@ class Cells(OwnEquality, frozen=True, dict=True):
     def marked(self, most: int = 500) -> Iterator[tuple[str, float]]:
         """A fair sample of the numbers that have a point, and of those that have a comma."""
         rows = np.flatnonzero(~np.isnan(self.numbers))
-        rows = rows[:: 1 + len(rows) // (40 * most)]
-        text = self.text[rows]
+        some = self[rows[:: 1 + len(rows) // (40 * most)]]
         for mark in ".,":
-            found = rows[np.strings.find(text, mark) >= 0]
+            found = np.flatnonzero(np.strings.find(some.text, mark) >= 0)
             found = found[:: 1 + len(found) // most]
-            yield from zip(self.text[found].tolist(), self.numbers[found].tolist(), strict=True)
+            yield from zip(some.text[found].tolist(), some.numbers[found].tolist(), strict=True)
 
     def grouped_rows(self) -> list[int]:
         """The rows in which a number such as 12,000 or 12.000 was read as twelve thousand."""
@@ -221,6 +241,10 @@ class Cells(OwnEquality, frozen=True, dict=True):
         return marks
 
 
+def _looks_plain(lines: str) -> bool:
+    return lines.isascii() and not lines.encode().translate(None, _PLAIN)
+
+
 def _plain_numbers(lines: str, count: int) -> Floats:
     """Raises ValueError if any line needs the whole grammar."""
     if "," in lines and re.search(r",(?!\d)", lines):
@@ -230,9 +254,8 @@ def _plain_numbers(lines: str, count: int) -> Floats:
         listed = msgspec.json.decode("[" + lines.replace("\n", ",") + "]", type=list[float])
     except msgspec.DecodeError:
         listed = [float(text or "nan") for text in lines.split("\n")]
-    values = np.fromiter(listed, float).reshape(count)
-    values[np.abs(values) > numbers.LARGEST] = np.nan
-    return values
+    values = np.frombuffer(struct.pack(f"{len(listed)}d", *listed)).reshape(count)
+    return np.where(np.abs(values) > numbers.LARGEST, np.nan, values)
 
 
 def _if_in_one_unit(texts: Sequence[str]) -> Cells | None:
@@ -244,15 +267,12 @@ def _if_in_one_unit(texts: Sequence[str]) -> Cells | None:
     if bare is None or np.isnan(bare.numbers).any():
         return None
     codes = np.ones(len(texts), np.int32)
-    return Cells(np.array(texts, _TEXT), bare.numbers, bare.spreads, codes, ("", suffix))
+    return Cells(packed(texts), bare.numbers, bare.spreads, codes, ("", suffix))
 
 
-def _times_in_bulk(texts: Sequence[str]) -> Iterator[tuple[Indexes, Floats, Indexes, list[str]]]:
+def _times_in_bulk(texts: Texts) -> Iterator[tuple[Indexes, Floats, Indexes, list[str]]]:
     """A logger's time stamps have a few shapes, and each is parsed once for all its rows."""
-    longest = max(map(len, texts))
-    if not 0 < longest < _LONGEST_TIME:
-        return
-    data = np.array(texts, f"S{longest}").tobytes()
+    data, longest = texts.tobytes(), texts.itemsize
     letters = np.frombuffer(data, np.uint8).reshape(len(texts), longest)
     shapes = np.frombuffer(data.translate(_DIGITS_AS_ZERO), f"V{longest}")
     waiting = np.ones(len(texts), bool)

@@ -61,7 +61,7 @@ class Elapsed(Struct, frozen=True):
         cells = scale.following_on(cells, slice(0, len(cells)))
         seconds = scale.read(cells).numbers
         first = int(np.nanargmin(seconds))
-        return cells, replace(scale, start=cells.text[first] if seconds[first] >= HOUR else "")
+        return cells, replace(scale, start=cells.text_at(first) if seconds[first] >= HOUR else "")
 
     @property
     def is_clock(self) -> bool:
@@ -231,9 +231,9 @@ def _of_dates(cells: Cells, dates: list[str], given: DateOrder) -> Elapsed:
     first = (
         np.argmax(cells.codes == cells.suffixes.index(dates[0]))
         if np.isnan(seconds).all()
-        else np.nanargmin(seconds)
+        else np.argmax(seconds == np.fmin.reduce(seconds))
     )
-    return Elapsed(cells.text[first], dated=True, date_order=order)
+    return Elapsed(cells.text_at(int(first)), dated=True, date_order=order)
 
 
 def _is_date(suffix: str) -> bool:

@@ -9,6 +9,7 @@ from itertools import islice
 
 import numpy as np
 
+from slopewise.document.cells.cells import Cells
 from slopewise.document.checks import MOST_COLUMNS, MOST_ROWS, check_size
 from slopewise.errors import Problem
 from slopewise.files.reading.aligned import split_aligned
@@ -28,7 +29,8 @@ ENCODINGS = {
     "big5": "Chinese, traditional",
     "cp949": "Korean",
 }
-_DETECTED = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252", "cp932", "gb18030"]
+_UNICODE = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be"]
+_DETECTED = ["ascii", *_UNICODE, "cp1252", "cp932", "gb18030"]
 _LONGEST_LINE = 60 * MOST_COLUMNS
 _COLOUR_CODE = re.compile(r"\x1b\[[\d;?]*[A-Za-z]")
 _FULL_WIDTH = re.compile("[０-９]")
@@ -121,8 +123,9 @@ def _rectangle(block: str, mark: str, count: int) -> Chunk | None:
         != f"{mark * (width - 1)}\n".encode() * count
     ):
         return None
-    cells = block[:-1].replace("\n", mark).split(mark)
     check_size(count, width)
+    lines = block[:-1].replace(mark, "\n")
+    cells = Cells.if_plain_lines(lines, count * width) or lines.split("\n")
     return Chunk([cells[j::width] for j in range(width)], np.full(count, width, np.int32))
 
 

@@ -108,10 +108,16 @@ def _tidy(texts: Sequence[str]) -> Sequence[str]:
     return [text[1:] if text[:1] == "'" and ESCAPED.match(text) else text for text in stripped]
 
 
+def _parsed(column: Sequence[str] | Cells) -> Cells:
+    if isinstance(column, Cells):
+        return column
+    return Cells.if_plain(column) or Cells.read(_tidy(column))
+
+
 class Chunk(NamedTuple):
     """Some rows, column by column."""
 
-    columns: Sequence[Sequence[str]]
+    columns: Sequence[Sequence[str] | Cells]
     widths: NDArray[np.int32]
     """How many cells each row had."""
 
@@ -136,9 +142,7 @@ class Grid:
             self.height += len(counts)
             width = max(width, len(columns))
             check_size(self.height - AROUND_THE_TABLE, width)
-            self._chunks.append(
-                [Cells.if_plain(column) or Cells.read(_tidy(column)) for column in columns]
-            )
+            self._chunks.append(list(map(_parsed, columns)))
         self.widths = np.concatenate(widths) if widths else np.zeros(0, np.int32)
         self.kinds = np.zeros((self.height, max(width, 1)), np.uint8, order="F")
         for start, chunk in zip(self._starts, self._chunks, strict=True):
@@ -149,7 +153,7 @@ class Grid:
         index = bisect_right(self._starts, row) - 1
         chunk, own = self._chunks[index], row - self._starts[index]
         positions = positions or range(self.kinds.shape[1])
-        return [chunk[j].text[own] if j < len(chunk) else "" for j in positions]
+        return [chunk[j].text_at(own) if j < len(chunk) else "" for j in positions]
 
     def parts(self, position: int, top: int, bottom: int) -> list[Cells]:
         """These rows of a column, in pieces."""

@@ -255,6 +255,6 @@ class ImportDialog(QDialog):
         self.table.setHorizontalHeaderLabels([join_heading(c.name, c.values.unit) for c in columns])
         for position, column in enumerate(columns):
             for row, number in enumerate(column.values.numbers[:100].tolist()):
-                text = f"{number:.15g}" if number == number else column.cells.text[row]
+                text = f"{number:.15g}" if number == number else column.cells.text_at(row)
                 self.table.setItem(row, position, QTableWidgetItem(text))
         self.table.resizeColumnsToContents()

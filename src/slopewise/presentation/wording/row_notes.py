@@ -62,7 +62,9 @@ def row_notes(fitted: Fitted, *, unknowns_listed: bool = False) -> Iterator[Text
         names = " or ".join(variable.name for variable in variables)
         text = f"{_count(rows)}, for want of a number in {names}: {rows.in_words()}."
         inputs = [column for variable in variables for column in variable.inputs]
-        titled = 0 in rows and all(c.is_entered and c.cells.text[0][:1].isalpha() for c in inputs)
+        titled = 0 in rows and all(
+            c.is_entered and c.cells.text_at(0)[:1].isalpha() for c in inputs
+        )
         titled &= bool(inputs) and not fitted.part.key
         offer = Offer("Use row 1 as headings", Deed.PROMOTE_FIRST_ROW) if titled else None
         example = _example(variables, wanting, fitted.part).strip()
@@ -86,7 +88,7 @@ def _example(variables: list[Variable], rows: Mask, part: Part) -> str:
     for column in (column for variable in variables for column in variable.inputs):
         unread = np.flatnonzero(rows & column.cells.filled & np.isnan(column.values.numbers))
         for row, shown in zip(unread[:1], part.in_table(unread[:1]), strict=True):
-            if not is_missing(text := column.cells.text[row]):
+            if not is_missing(text := column.cells.text_at(row)):
                 return f" Row {shown + 1} has “{text[:30]}”. {column.why_unread(row)}"
     return ""
 
