@@ -151,7 +151,7 @@ def curve():
 
 
 def dates():
-    dated, plain = compare([[*FIT, table(MILLION, kind)] for kind in ("dates", "line")], 3)
+    dated, plain = compare([[*FIT, table(MILLION, kind)] for kind in ("dates", "line")], 9)
     report("A million rows with date-times, against numbers", seconds(dated), seconds(plain), "s")
 
 
