@@ -29,6 +29,8 @@ def packed(texts: Sequence[str]) -> Texts:
 
 def packed_lines(lines: str) -> Texts:
     """Of ASCII with no NUL. Unless one is long, since all would then take its room."""
+    if len(lines) <= _WIDEST:  # as a typed cell is
+        return np.array(lines.split("\n"), "S")
     data = lines.encode() + b"\n" + bytes(_WIDEST)
     ends = np.flatnonzero(np.frombuffer(data, np.uint8) == ord("\n"))
     starts = np.append(0, ends[:-1] + 1)
