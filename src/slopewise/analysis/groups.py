@@ -102,7 +102,7 @@ def _vary_by_group(table: Table, shared: Shared) -> list[Column]:
 def _label(column: Column, row: int) -> str:
     text = column.cells.text_at(row)
     if np.isnan(column.values.numbers[row]):
-        return str(text)
+        return text
     unit = "" if column.cells.codes[row] else column.values.unit
     return f"{column.name} = {text} {unit}".strip()
 

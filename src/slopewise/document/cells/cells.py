@@ -77,7 +77,7 @@ class Cells(OwnEquality, frozen=True, dict=True):
     @staticmethod
     def if_plain(texts: Sequence[str]) -> "Cells | None":
         """None unless each text is empty, or a bare number as loggers write them by the million."""
-        if not _looks_plain("".join(texts[:1])):
+        if not _looks_plain("".join(texts[:1])):  # which saves joining a column of dates
             return None
         return Cells.if_plain_lines("\n".join(texts), len(texts))
 
@@ -122,7 +122,7 @@ class Cells(OwnEquality, frozen=True, dict=True):
         """`text`, but still packed if it can be."""
         if not self.retyped:
             return self.stored
-        text = unpacked(self.stored.copy())
+        text = unpacked(self.stored) if is_packed(self.stored) else self.stored.copy()
         text[list(self.retyped)] = list(self.retyped.values())
         return text
 
@@ -254,6 +254,7 @@ def _plain_numbers(lines: str, count: int) -> Floats:
         listed = msgspec.json.decode("[" + lines.replace("\n", ",") + "]", type=list[float])
     except msgspec.DecodeError:
         listed = [float(text or "nan") for text in lines.split("\n")]
+    # Twice as quick as np.fromiter.
     values = np.frombuffer(struct.pack(f"{len(listed)}d", *listed)).reshape(count)
     return np.where(np.abs(values) > numbers.LARGEST, np.nan, values)
 

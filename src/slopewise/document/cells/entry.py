@@ -62,7 +62,7 @@ def require_date_order(columns: Iterable[Column]) -> None:
     for column in columns:
         codes = [code for code, why in column.values.refused.items() if why == UNSETTLED_DATE]
         if codes:
-            example = column.cells.text[np.argmax(column.cells.codes == codes[-1])]
+            example = column.cells.text_at(int(np.argmax(column.cells.codes == codes[-1])))
             raise Question(
                 f"In {column.name}, does {example} give the day or the month first?",
                 "dates",

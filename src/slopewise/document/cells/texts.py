@@ -38,6 +38,7 @@ def packed_lines(lines: str) -> Texts:
     width = max(1, int(lengths.max()))
     if width > _WIDEST:
         return np.array(lines.split("\n"), _TEXT)
+    # Take `width` bytes from the start of each line, then zero those that lie past its end.
     from_each_byte: Texts = np.ndarray(len(lines) + 1, f"S{width}", data, strides=(1,))
     texts: Texts = from_each_byte[starts]
     own_bytes = np.tri(width + 1, width, -1, np.uint8).take(lengths, axis=0)

@@ -9,7 +9,7 @@ from slopewise.structs import replace
 def with_unit_spelled_out(document: Document, column_id: int) -> Document:
     """In a column of cm, 0.1 becomes 0.1 cm: in its uncertainty, in ranges and in read-offs."""
     column = document.column(column_id)
-    unit = column.counted_in if column.is_entered else column.unit
+    unit = column.counted_in
     document = document.with_column(
         replace(column, uncertainty=spelled_with(column.uncertainty, unit))
     )

@@ -128,7 +128,7 @@ def name_columns(
 def promote_first_row(document: Document, table_id: int) -> Document:
     """Take the headings from what was typed into row 1, as one would in a spreadsheet."""
     table = document.table(table_id)
-    texts = {column.id: "".join(column.cells.text[:1]) for column in table.measured}
+    texts = {column.id: "".join(column.cells.texts(0, 1)) for column in table.measured}
     if not any(texts.values()):
         raise Problem("Row 1 is empty.")
     typed = {column_id: split_heading(text) for column_id, text in texts.items()}

@@ -55,7 +55,7 @@ def as_shown(cells: Cells, heading: str, formats: CellFormats | None) -> Shown:
 
 def _as_the_heading_says(cells: Cells, mended: Cells) -> Shown:
     first = int((cells.numbers > 0).argmax())
-    old, new = cells.text[first], mended.text[first]
+    old, new = cells.text_at(first), mended.text_at(first)
     return Shown(mended, f"Read {old} as {new} in min:s, as its heading says.")
 
 
