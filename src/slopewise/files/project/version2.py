@@ -1,4 +1,4 @@
-"""Version 2 of the format, which is the one that is written."""
+"""Version 2 of the format. Students have files like this, so nothing here may change."""
 
 from typing import Annotated, Literal
 
