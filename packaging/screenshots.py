@@ -11,13 +11,13 @@ import numpy as np
 from PySide6.QtCore import QEventLoop, QTimer
 from PySide6.QtWidgets import QApplication
 
-from slopewise.document.document import Document
 from slopewise.document.edits.columns import add_calculated
 from slopewise.document.edits.figure import set_lettering
 from slopewise.document.edits.graphs import plot_column
 from slopewise.document.edits.merging import add_project
 from slopewise.document.edits.starters import set_instructions, without_readings
-from slopewise.document.graph import Lettering, Note
+from slopewise.document.model.document import Document
+from slopewise.document.model.graph import Lettering, Note
 from slopewise.files.reading.opened import ReadOptions
 from slopewise.files.reading.reader import read_bytes
 from slopewise.files.resources import DOCS, example_name, examples

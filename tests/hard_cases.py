@@ -5,10 +5,10 @@ from scipy.signal import lfilter
 
 from simulations import LINE, build
 from slopewise.document.cells.cells import Cells
-from slopewise.document.document import Constant
 from slopewise.document.edits.rows import put_cells
-from slopewise.document.models import PROPORTIONAL
-from slopewise.document.series import ReadOff, Result, XRange
+from slopewise.document.model.document import Constant
+from slopewise.document.model.models import PROPORTIONAL
+from slopewise.document.model.series import ReadOff, Result, XRange
 from slopewise.structs import replace
 from support import analysed
 

@@ -18,8 +18,8 @@ from PySide6.QtWidgets import (
 )
 from shiboken6 import isValid
 
-from slopewise.document.checks import check_document
 from slopewise.document.edits.starters import without_readings
+from slopewise.document.model.checks import check_document
 from slopewise.files.project.codec import decode_project
 from support import project_bytes
 

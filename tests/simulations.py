@@ -8,11 +8,11 @@ from scipy.optimize import least_squares
 
 from slopewise.document.cells.cells import Cells
 from slopewise.document.cells.measured import Measured
-from slopewise.document.column import Column, Formula
-from slopewise.document.document import Document, Table
-from slopewise.document.graph import Graph
-from slopewise.document.models import from_text
-from slopewise.document.series import ReadOff, Series
+from slopewise.document.model.column import Column, Formula
+from slopewise.document.model.document import Document, Table
+from slopewise.document.model.graph import Graph
+from slopewise.document.model.models import from_text
+from slopewise.document.model.series import ReadOff, Series
 from slopewise.maths.fits.fit import Fit
 from slopewise.presentation.wording.result import result_lines
 from slopewise.structs import replace

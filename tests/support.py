@@ -7,14 +7,14 @@ from fractions import Fraction
 
 import numpy as np
 
+from slopewise.analysis.all_tables import table_variables
 from slopewise.analysis.analysis import analyse
-from slopewise.analysis.tables import table_variables
 from slopewise.cli.edits import apply_options
 from slopewise.cli.options import parse_arguments
 from slopewise.cli.output import fit_json
-from slopewise.document.document import Document
 from slopewise.document.edits.columns import add_calculated, set_unit
-from slopewise.document.naming import free_name
+from slopewise.document.model.document import Document
+from slopewise.document.names.naming import free_name
 from slopewise.files.project.codec import encode_project
 from slopewise.files.reading.opened import ReadOptions
 from slopewise.files.reading.reader import read_bytes

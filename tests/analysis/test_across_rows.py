@@ -13,7 +13,8 @@ from slopewise.document.edits.columns import remove_columns, rename_column
 from slopewise.errors import Problem
 from slopewise.maths.formulas.doubt import Doubt
 from slopewise.maths.formulas.formula import parse, written
-from slopewise.maths.formulas.functions import BEYOND_THE_ROW, FUNCTIONS
+from slopewise.maths.formulas.functions import BEYOND_THE_ROW
+from slopewise.maths.uncertainty.operations import FUNCTIONS
 from slopewise.presentation.wording.functions import IN_ANY_FORMULA, WITH_A_TABLE
 from support import answer, configured, outcome, result, table, variable
 

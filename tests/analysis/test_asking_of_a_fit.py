@@ -7,13 +7,13 @@ import pytest
 from scipy import optimize, stats
 
 from slopewise.analysis.analysis import analyse
-from slopewise.analysis.plain import with_fitted_values
-from slopewise.analysis.positions import range_of
+from slopewise.analysis.columns.positions import range_of
+from slopewise.analysis.fits.own_line import SumOfSquares, Trial
+from slopewise.analysis.plain_values import with_fitted_values
 from slopewise.analysis.questions import open_questions
-from slopewise.analysis.trial import SumOfSquares, Trial
-from slopewise.document.document import Conventions
 from slopewise.document.edits.merging import add_as_series
 from slopewise.document.edits.series import fit_range
+from slopewise.document.model.document import Conventions
 from slopewise.maths.fits.curve_model import never
 from slopewise.structs import replace
 from support import analysed, configured, document, outcome, pairs, result, variables_of

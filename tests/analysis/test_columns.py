@@ -4,8 +4,8 @@ import math
 import numpy as np
 import pytest
 
-from slopewise.document.document import Conventions
 from slopewise.document.edits.columns import remove_columns, rename_column
+from slopewise.document.model.document import Conventions
 from slopewise.errors import Problem
 from slopewise.files.export.csv_writer import Dialect
 from slopewise.maths.formulas.doubt import Doubt

@@ -7,7 +7,7 @@ import pytest
 
 from slopewise.analysis.analysis import analyse
 from slopewise.analysis.questions import open_questions
-from slopewise.analysis.results import Answer
+from slopewise.analysis.values.results import Answer
 from slopewise.document.edits.columns import set_unit
 from slopewise.maths.fits.curve_model import never
 from slopewise.presentation.wording.questions import advice

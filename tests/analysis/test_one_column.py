@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy import stats
 
-from slopewise.maths.fits import histograms
+from slopewise.maths.statistics import histograms
 from support import FIVE, configured, outcome, result, table
 
 REPEATS = np.random.default_rng(3).normal(2.01, 0.04, 20).round(2)

@@ -2,17 +2,17 @@
 
 import pytest
 
+from slopewise.analysis.all_tables import table_variables
 from slopewise.analysis.analysis import analyse, is_slow
-from slopewise.analysis.tables import table_variables
 from slopewise.document.cells.cells import Cells
-from slopewise.document.constants import parse_constant
-from slopewise.document.document import Conventions
 from slopewise.document.edits.constants import set_constants
 from slopewise.document.edits.graphs import add_graph
 from slopewise.document.edits.merging import add_project
 from slopewise.document.edits.results import put_result
 from slopewise.document.edits.rows import put_cells
-from slopewise.document.series import Result
+from slopewise.document.model.constants import parse_constant
+from slopewise.document.model.document import Conventions
+from slopewise.document.model.series import Result
 from slopewise.structs import replace
 from support import FIVE, configured, document
 

@@ -15,10 +15,10 @@ from slopewise.document.edits.deriving import add_table_of_fits, add_table_of_me
 from slopewise.document.edits.following import followed
 from slopewise.document.edits.runs import fit_runs
 from slopewise.document.edits.unknowns import add_unknowns
-from slopewise.document.models import Polynomial
-from slopewise.document.rows import Rows
-from slopewise.document.runs import runs_in_tables, runs_side_by_side
-from slopewise.document.series import Result, XRange
+from slopewise.document.model.models import Polynomial
+from slopewise.document.model.rows import Rows
+from slopewise.document.model.series import Result, XRange
+from slopewise.document.suggest.runs import runs_in_tables, runs_side_by_side
 from slopewise.errors import Problem
 from support import FIVE, analysed, configured, document, outcome, result, table, variable
 

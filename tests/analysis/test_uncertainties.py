@@ -9,9 +9,9 @@ from hypothesis import strategies as st
 from scipy.optimize import minimize
 from uncertainties import correlated_values, ufloat
 
-from slopewise.document.document import Conventions
 from slopewise.document.edits.rows import remove_rows, sort_rows
-from slopewise.document.rows import Rows
+from slopewise.document.model.document import Conventions
+from slopewise.document.model.rows import Rows
 from slopewise.presentation.wording.result import result_lines
 from slopewise.structs import replace
 from support import (

@@ -78,7 +78,7 @@ def with_working():
 def among_ten_graphs():
     """Each other is a curve through a calculated column that the edited cell is no part of."""
     from slopewise.document.edits import columns, graphs, series
-    from slopewise.document.models import Named
+    from slopewise.document.model.models import Named
 
     document = window.model.document
     first = document.series[0]
@@ -155,7 +155,7 @@ def through_dialogs(name, fill=None):
 
 
 def choose_a_curve():
-    from slopewise.document.models import Named
+    from slopewise.document.model.models import Named
 
     window.pane.model_choice.chosen.emit(Named("exponential"))
 

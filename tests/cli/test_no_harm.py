@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from slopewise.cli.commands import run
-from slopewise.document import checks
+from slopewise.document.model import checks
 from support import COMMAND, FIVE
 
 

@@ -9,10 +9,7 @@ from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, rule
 
 from slopewise.analysis.analysis import analyse
-from slopewise.document import models
 from slopewise.document.cells.cells import Cells
-from slopewise.document.checks import check_document
-from slopewise.document.constants import parse_constant
 from slopewise.document.edits import (
     columns,
     constants,
@@ -31,10 +28,13 @@ from slopewise.document.edits.following import followed
 from slopewise.document.edits.placing import Block
 from slopewise.document.edits.starters import without_readings
 from slopewise.document.edits.unknowns import add_unknowns
-from slopewise.document.rows import Rows
-from slopewise.document.runs import runs_in_tables, runs_side_by_side
-from slopewise.document.series import ReadOff, Result, XRange
-from slopewise.document.starters import waiting_tables
+from slopewise.document.model import models
+from slopewise.document.model.checks import check_document
+from slopewise.document.model.constants import parse_constant
+from slopewise.document.model.rows import Rows
+from slopewise.document.model.series import ReadOff, Result, XRange
+from slopewise.document.suggest.runs import runs_in_tables, runs_side_by_side
+from slopewise.document.suggest.starters import waiting_tables
 from slopewise.errors import Problem
 from slopewise.files.project.codec import decode_project
 from slopewise.maths.formulas.formula import spell

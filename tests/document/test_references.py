@@ -2,13 +2,13 @@ import pytest
 import scipy.constants
 
 from slopewise.analysis.analysis import analyse
-from slopewise.document.constants import PHYSICAL, constant_reading, parse_constant
 from slopewise.document.edits import graphs, merging, results
 from slopewise.document.edits.columns import add_calculated, remove_columns, rename_column
 from slopewise.document.edits.constants import set_constants
 from slopewise.document.edits.series import choose_model, remove_series, rename_series, swap_axes
-from slopewise.document.models import Polynomial
-from slopewise.document.series import Result
+from slopewise.document.model.constants import PHYSICAL, constant_reading, parse_constant
+from slopewise.document.model.models import Polynomial
+from slopewise.document.model.series import Result
 from slopewise.errors import Problem
 from slopewise.files.project.codec import decode_project
 from slopewise.structs import replace

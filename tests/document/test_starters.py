@@ -5,8 +5,6 @@ from hypothesis import strategies as st
 
 from slopewise.analysis.analysis import analyse
 from slopewise.document.cells.cells import Cells
-from slopewise.document.checks import check_document
-from slopewise.document.document import Document
 from slopewise.document.edits.columns import set_uncertainty, set_unit
 from slopewise.document.edits.filling import fill
 from slopewise.document.edits.merging import add_project
@@ -14,8 +12,10 @@ from slopewise.document.edits.rows import put_cells
 from slopewise.document.edits.starters import without_readings
 from slopewise.document.edits.tables import add_table, duplicate_table, rename_table
 from slopewise.document.edits.unknowns import add_unknowns
-from slopewise.document.matching import OWN, Unmatched
-from slopewise.document.starters import is_starter, waiting_tables
+from slopewise.document.model.checks import check_document
+from slopewise.document.model.document import Document
+from slopewise.document.suggest.matching import OWN, Unmatched
+from slopewise.document.suggest.starters import is_starter, waiting_tables
 from slopewise.errors import Problem
 from slopewise.files.project.codec import decode_project
 from slopewise.files.resources import examples

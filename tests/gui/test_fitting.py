@@ -7,7 +7,7 @@ from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QAbstractButton, QApplication, QComboBox, QLineEdit
 
 from slopewise.analysis.analysis import analyse
-from slopewise.document.rows import Rows
+from slopewise.document.model.rows import Rows
 from slopewise.files.project.codec import decode_project
 from slopewise.gui.state import model
 from slopewise.gui.widgets.help import Guide

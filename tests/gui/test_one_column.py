@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from PySide6.QtCore import Qt
 
-from slopewise.document.models import LINE
+from slopewise.document.model.models import LINE
 
 REPEATS = "T (s)\n2.01\n1.98\n2.05\n1.96\n2.00\n2.03\n2.02\n1.99\n2.00\n"
 

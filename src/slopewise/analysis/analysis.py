@@ -5,22 +5,22 @@ from functools import cached_property
 
 from msgspec import Struct
 
+from slopewise.analysis.all_tables import Tables, runs_of, table_variables
+from slopewise.analysis.columns.whole_table import Variables
 from slopewise.analysis.fit_names import names_for_results, with_own_names
-from slopewise.analysis.fitted import Solved
-from slopewise.analysis.fitting import fit_series, refused, unsolved
+from slopewise.analysis.fits.comparison import TwoFits, compare_fits
+from slopewise.analysis.fits.fit_series import fit_series, refused, unsolved
+from slopewise.analysis.fits.points import Solved
 from slopewise.analysis.from_fits import are_same
 from slopewise.analysis.order import Task, plan
 from slopewise.analysis.outcome import Outcome, Outcomes, outcome_of
-from slopewise.analysis.quantities import Usable
-from slopewise.analysis.results import Answer, answers
-from slopewise.analysis.tables import Tables, runs_of, table_variables
-from slopewise.analysis.two_fits import TwoFits, compare_fits
-from slopewise.analysis.unknowns import Unknowns, unknowns_of
-from slopewise.analysis.variables import Variables
-from slopewise.document import models
-from slopewise.document.document import MOST_RUNS, Document
-from slopewise.document.graph import Graph
-from slopewise.document.series import Series
+from slopewise.analysis.quantities.quantity import Usable
+from slopewise.analysis.values.results import Answer, answers
+from slopewise.analysis.values.unknowns import Unknowns, unknowns_of
+from slopewise.document.model import models
+from slopewise.document.model.document import MOST_RUNS, Document
+from slopewise.document.model.graph import Graph
+from slopewise.document.model.series import Series
 from slopewise.errors import Problem
 from slopewise.maths.fits.curve_model import never
 from slopewise.maths.fits.fit import NoFit

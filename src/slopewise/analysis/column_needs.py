@@ -2,8 +2,8 @@
 
 from graphlib import CycleError, TopologicalSorter
 
-from slopewise.document.column import Column
-from slopewise.document.document import Table
+from slopewise.document.model.column import Column
+from slopewise.document.model.document import Table
 from slopewise.errors import Problem
 from slopewise.maths.formulas.formula import mentions
 

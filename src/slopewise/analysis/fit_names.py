@@ -2,15 +2,15 @@
 
 from collections.abc import Sequence
 
-from slopewise.analysis.fitted import Solved
+from slopewise.analysis.fits.points import Solved
 from slopewise.analysis.from_fits import FromFits
 from slopewise.analysis.outcome import Outcome, Outcomes
-from slopewise.analysis.quantities import Derived, Usable, fits_in
-from slopewise.analysis.results import reader_of
-from slopewise.document import references
-from slopewise.document.column import Formula
-from slopewise.document.document import Document, Table
-from slopewise.document.series import Series
+from slopewise.analysis.quantities.quantity import Derived, Usable, fits_in
+from slopewise.analysis.values.results import reader_of
+from slopewise.document.model.column import Formula
+from slopewise.document.model.document import Document, Table
+from slopewise.document.model.series import Series
+from slopewise.document.names import references
 from slopewise.errors import Problem
 from slopewise.maths.formulas.formula import functions_in
 from slopewise.maths.formulas.functions import FROM_A_FIT

@@ -5,12 +5,12 @@ from typing import TYPE_CHECKING
 
 from msgspec import Struct
 
-from slopewise.analysis.quantities import Scatters, Usable
+from slopewise.analysis.quantities.quantity import Scatters, Usable
 from slopewise.errors import Problem
 from slopewise.maths.formulas.meaning import Meaning
 
 if TYPE_CHECKING:
-    from slopewise.analysis.curve_reader import CurveReader
+    from slopewise.analysis.quantities.fitted_curve import CurveReader
 
 
 class FromFits(Struct, frozen=True, eq=False):

@@ -4,10 +4,10 @@ from collections.abc import Collection
 from graphlib import CycleError, TopologicalSorter
 from typing import NamedTuple
 
-from slopewise.document import references
-from slopewise.document.column import Formula, Supplied
-from slopewise.document.document import Document, Table
-from slopewise.document.series import Series
+from slopewise.document.model.column import Formula, Supplied
+from slopewise.document.model.document import Document, Table
+from slopewise.document.model.series import Series
+from slopewise.document.names import references
 from slopewise.maths.formulas.formula import functions_in, mentions
 from slopewise.maths.formulas.functions import FROM_A_FIT
 

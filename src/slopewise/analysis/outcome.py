@@ -6,11 +6,11 @@ from functools import cached_property
 import numpy as np
 from msgspec import Struct
 
-from slopewise.analysis.distribution import Distribution, distribution_of
-from slopewise.analysis.fitted import Fitted, Plotted, Solved, Unsolved
-from slopewise.analysis.fitting import unsolved
-from slopewise.analysis.lines import other_lines
-from slopewise.analysis.quantities import (
+from slopewise.analysis.fits.fit_series import unsolved
+from slopewise.analysis.fits.histogram import Distribution, distribution_of
+from slopewise.analysis.fits.other_lines import other_lines
+from slopewise.analysis.fits.points import Fitted, Plotted, Solved, Unsolved
+from slopewise.analysis.quantities.quantity import (
     Derived,
     Quantity,
     Scatters,
@@ -18,16 +18,17 @@ from slopewise.analysis.quantities import (
     quantity,
     standardised,
 )
-from slopewise.analysis.readings import ReadValue, read_off
-from slopewise.analysis.results import Answer
-from slopewise.document import models, references
-from slopewise.document.document import Conventions
+from slopewise.analysis.values.read_offs import ReadValue, read_off
+from slopewise.analysis.values.results import Answer
+from slopewise.document.model import models
+from slopewise.document.model.document import Conventions
+from slopewise.document.names import references
 from slopewise.errors import Problem
 from slopewise.maths.fits.diagnostics import Findings, examine
 from slopewise.maths.fits.fit import NoFit
 from slopewise.maths.fits.linear import decimals
 from slopewise.maths.fits.other_lines import Straight
-from slopewise.maths.formulas.propagation import Uncertain
+from slopewise.maths.uncertainty.uncertain import Uncertain
 
 MOST_EXAMINED = 20_000
 """Among more points than this, the second look would flag what nobody could see."""

@@ -7,15 +7,15 @@ import numpy as np
 from msgspec import Struct
 
 from slopewise.analysis.analysis import Analysis, GraphAnalysis, analyse
-from slopewise.analysis.quantities import Quantity
-from slopewise.analysis.results import Answer
-from slopewise.document.column import Column, Supplied
-from slopewise.document.document import Document
+from slopewise.analysis.quantities.quantity import Quantity
+from slopewise.analysis.values.results import Answer
 from slopewise.document.edits.columns import set_formula, set_uncertainty, set_unit
 from slopewise.document.edits.constants import pick_constant
 from slopewise.document.edits.results import put_result
 from slopewise.document.edits.series import choose_model, set_origin
-from slopewise.document.models import Custom, Nonlinear
+from slopewise.document.model.column import Column, Supplied
+from slopewise.document.model.document import Document
+from slopewise.document.model.models import Custom, Nonlinear
 from slopewise.errors import Problem
 from slopewise.maths.arrays import Floats, round_off
 from slopewise.maths.formulas.doubt import Cause, Doubt, Option, Sense

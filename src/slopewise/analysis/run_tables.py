@@ -2,17 +2,17 @@
 
 from collections.abc import Iterator, Mapping
 
+from slopewise.analysis.columns.run_rows import Part
 from slopewise.analysis.from_fits import are_same
-from slopewise.analysis.part import Part
-from slopewise.document import references
 from slopewise.document.cells.cells import Cells
 from slopewise.document.cells.measured import Measured
-from slopewise.document.column import Column, Formula
-from slopewise.document.document import Document, Table
-from slopewise.document.naming import free_name
-from slopewise.document.runs import shared_names_of
-from slopewise.document.series import Series
-from slopewise.document.uncertainty_rules import amounts_in, is_counts
+from slopewise.document.model.column import Column, Formula
+from slopewise.document.model.document import Document, Table
+from slopewise.document.model.series import Series
+from slopewise.document.model.uncertainty_rules import amounts_in, is_counts
+from slopewise.document.names import references
+from slopewise.document.names.naming import free_name
+from slopewise.document.suggest.runs import shared_names_of
 from slopewise.maths.formulas.formula import spell
 from slopewise.structs import replace
 

@@ -5,12 +5,12 @@ from functools import cached_property
 import numpy as np
 from msgspec import Struct
 
-from slopewise.analysis.meanings import measured_meaning
-from slopewise.document.constants import constant_reading
-from slopewise.document.document import Constant, Conventions
+from slopewise.analysis.columns.units import measured_meaning
+from slopewise.document.model.constants import constant_reading
+from slopewise.document.model.document import Constant, Conventions
 from slopewise.maths.formulas.formula import mentions
 from slopewise.maths.formulas.meaning import Meaning
-from slopewise.maths.formulas.propagation import Source, Uncertain
+from slopewise.maths.uncertainty.uncertain import Source, Uncertain
 
 
 class Shared(Struct, frozen=True, dict=True):

@@ -5,16 +5,17 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from slopewise.analysis.analysis import Analysis, GraphAnalysis
-from slopewise.analysis.fitted import Unsolved
+from slopewise.analysis.fits.points import Unsolved
 from slopewise.analysis.outcome import Outcome
-from slopewise.analysis.quantities import Quantity
-from slopewise.analysis.results import Agreement, Answer
+from slopewise.analysis.quantities.quantity import Quantity
+from slopewise.analysis.values.results import Agreement, Answer
 from slopewise.cli.edits import chosen_graph
-from slopewise.document import models, references
 from slopewise.document.cells.headings import join_heading
-from slopewise.document.document import Document
 from slopewise.document.edits.following import fitted_names
-from slopewise.document.starters import waiting_tables
+from slopewise.document.model import models
+from slopewise.document.model.document import Document
+from slopewise.document.names import references
+from slopewise.document.suggest.starters import waiting_tables
 from slopewise.errors import Problem
 from slopewise.files import disk
 from slopewise.files.export.csv_writer import as_text, lines

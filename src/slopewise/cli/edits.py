@@ -3,13 +3,8 @@
 import argparse
 import re
 
-from slopewise.document import models
 from slopewise.document.cells import numbers
 from slopewise.document.cells.headings import join_heading, split_bracketed_unit, split_heading
-from slopewise.document.checks import check_document
-from slopewise.document.column import Column
-from slopewise.document.constants import parse_constant
-from slopewise.document.document import Document, Issued, Table
 from slopewise.document.edits.columns import add_calculated, set_formula, set_uncertainty, set_unit
 from slopewise.document.edits.constants import set_constants
 from slopewise.document.edits.following import followed
@@ -17,11 +12,16 @@ from slopewise.document.edits.graphs import plot_column
 from slopewise.document.edits.results import add_readings, put_result
 from slopewise.document.edits.runs import avoiding_column, fit_runs, split_series
 from slopewise.document.edits.series import add_series
-from slopewise.document.graph import Graph
-from slopewise.document.naming import free_name
-from slopewise.document.rows import Rows
-from slopewise.document.runs import runs_side_by_side
-from slopewise.document.series import ReadOff, Result, Series, XRange
+from slopewise.document.model import models
+from slopewise.document.model.checks import check_document
+from slopewise.document.model.column import Column
+from slopewise.document.model.constants import parse_constant
+from slopewise.document.model.document import Document, Issued, Table
+from slopewise.document.model.graph import Graph
+from slopewise.document.model.rows import Rows
+from slopewise.document.model.series import ReadOff, Result, Series, XRange
+from slopewise.document.names.naming import free_name
+from slopewise.document.suggest.runs import runs_side_by_side
 from slopewise.errors import Problem
 from slopewise.maths.formulas import formula
 from slopewise.structs import replace

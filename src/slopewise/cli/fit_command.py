@@ -4,16 +4,16 @@ import argparse
 from pathlib import Path
 
 from slopewise.analysis.analysis import Analysis, GraphAnalysis, analyse
-from slopewise.analysis.fitted import Unsolved
+from slopewise.analysis.fits.points import Unsolved
 from slopewise.analysis.questions import OpenQuestion, open_questions
 from slopewise.cli.edits import apply_options, chosen_graph
 from slopewise.cli.output import fit_json, plain_table
 from slopewise.cli.paths import is_for_a_class, output_for
 from slopewise.cli.reading import OTHER_TABLES
-from slopewise.document.cells.entry import require_date_order
-from slopewise.document.column import Supplied
-from slopewise.document.document import Document
 from slopewise.document.edits.deriving import add_table_of_fits
+from slopewise.document.model.column import Supplied
+from slopewise.document.model.document import Document
+from slopewise.document.suggest.entry import require_date_order
 from slopewise.errors import Problem
 from slopewise.files import disk
 from slopewise.files.saving import save_project

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import NoReturn
 
-from slopewise.document import models
+from slopewise.document.model import models
 from slopewise.errors import Problem
 
 _REPEATABLE = {

@@ -8,15 +8,15 @@ from typing import Any
 import numpy as np
 
 from slopewise.analysis.analysis import GraphAnalysis
-from slopewise.analysis.distribution import sample_sd
-from slopewise.analysis.fitted import Fitted, Solved
+from slopewise.analysis.columns.variable import Variable
+from slopewise.analysis.fits.histogram import sample_sd
+from slopewise.analysis.fits.points import Fitted, Solved
 from slopewise.analysis.outcome import Outcome
-from slopewise.analysis.quantities import Quantity
-from slopewise.analysis.results import Agreement, Answer
-from slopewise.analysis.variable import Variable
+from slopewise.analysis.quantities.quantity import Quantity
+from slopewise.analysis.values.results import Agreement, Answer
 from slopewise.document.cells.headings import join_heading
 from slopewise.document.cells.numbers import is_missing, parse
-from slopewise.document.column import Column
+from slopewise.document.model.column import Column
 from slopewise.files import disk
 from slopewise.files.export.csv_writer import as_text, lines
 from slopewise.maths.arrays import Floats, round_off

@@ -3,13 +3,13 @@
 import argparse
 from pathlib import Path
 
-from slopewise.document.cells.entry import require_date_order
-from slopewise.document.document import Document
 from slopewise.document.edits.filling import Filled, fill
 from slopewise.document.edits.starters import without_readings
-from slopewise.document.matching import OWN, SeveralTables, Unmatched
-from slopewise.document.naming import namesake
-from slopewise.document.starters import is_starter, names_wanted, waiting_tables
+from slopewise.document.model.document import Document
+from slopewise.document.names.naming import namesake
+from slopewise.document.suggest.entry import require_date_order
+from slopewise.document.suggest.matching import OWN, SeveralTables, Unmatched
+from slopewise.document.suggest.starters import is_starter, names_wanted, waiting_tables
 from slopewise.errors import Problem
 from slopewise.files.reading.area import Box
 from slopewise.files.reading.opened import ReadOptions

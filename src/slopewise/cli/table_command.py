@@ -4,16 +4,16 @@ import argparse
 from collections.abc import Iterator
 from pathlib import Path
 
+from slopewise.analysis.all_tables import table_variables
 from slopewise.analysis.analysis import analyse
 from slopewise.analysis.questions import open_questions
-from slopewise.analysis.tables import table_variables
 from slopewise.cli.edits import apply_options, chosen_table
 from slopewise.cli.fit_command import other_graphs, refuse
 from slopewise.cli.output import plain_table
 from slopewise.cli.paths import output_for
 from slopewise.cli.reading import read_options
-from slopewise.document.cells.entry import require_date_order
-from slopewise.document.document import Document
+from slopewise.document.model.document import Document
+from slopewise.document.suggest.entry import require_date_order
 from slopewise.errors import Problem
 from slopewise.files.reading.reader import open_source
 from slopewise.files.saving import save_project

@@ -5,14 +5,14 @@ from pathlib import Path
 
 import numpy as np
 
-from slopewise.analysis.plain import plain_columns
-from slopewise.analysis.tables import table_variables
-from slopewise.analysis.variables import Variables
-from slopewise.document import models
-from slopewise.document.column import Column
-from slopewise.document.document import Conventions, Document, ReportSpec
-from slopewise.document.graph import Graph
-from slopewise.document.look import Look
+from slopewise.analysis.all_tables import table_variables
+from slopewise.analysis.columns.whole_table import Variables
+from slopewise.analysis.plain_values import plain_columns
+from slopewise.document.model import models
+from slopewise.document.model.column import Column
+from slopewise.document.model.document import Conventions, Document, ReportSpec
+from slopewise.document.model.graph import Graph
+from slopewise.document.model.look import Look
 from slopewise.errors import Problem
 from slopewise.files import disk
 from slopewise.files.export.csv_writer import Dialect, encode_csv, spelled

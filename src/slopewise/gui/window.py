@@ -11,7 +11,7 @@ from PySide6.QtCore import QByteArray, QEvent, QSettings, Qt, QTimer, Signal
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QIcon, QKeySequence, QShortcut
 from PySide6.QtWidgets import QMainWindow, QMenu, QTabWidget, QTextEdit, QVBoxLayout, QWidget
 
-from slopewise.document.document import Document
+from slopewise.document.model.document import Document
 from slopewise.files.resources import RESOURCES
 from slopewise.gui import menus
 from slopewise.gui.export.copy_commands import CopyCommands

@@ -4,10 +4,10 @@ import numpy as np
 import pytest
 
 from slopewise.document.cells.cells import Cells
-from slopewise.document.document import Document
 from slopewise.document.edits.columns import set_unit, type_unit
 from slopewise.document.edits.rows import put_cells, remove_rows, sort_rows
-from slopewise.document.rows import Rows
+from slopewise.document.model.document import Document
+from slopewise.document.model.rows import Rows
 from slopewise.files.export.csv_writer import Dialect
 from slopewise.files.project.codec import decode_project
 from support import document, lost, numbers, pairs, project_bytes, save

@@ -6,8 +6,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from slopewise.document.cells.cells import Cells
-from slopewise.document.cells.entry import require_date_order
 from slopewise.document.edits.rows import sort_rows
+from slopewise.document.suggest.entry import require_date_order
 from slopewise.errors import Question
 from support import document, names, numbers
 

@@ -12,11 +12,11 @@ from matplotlib.backends.backend_agg import RendererAgg
 from PIL import Image
 from pypdf import PdfReader
 
-from slopewise.document.document import Conventions
 from slopewise.document.edits.columns import name_columns
 from slopewise.document.edits.figure import set_lettering, set_look
-from slopewise.document.graph import FigureSpec, Lettering, Note
-from slopewise.document.look import Look
+from slopewise.document.model.document import Conventions
+from slopewise.document.model.graph import FigureSpec, Lettering, Note
+from slopewise.document.model.look import Look
 from slopewise.files.export.figure import on_paper, render
 from slopewise.files.export.fonts import drawing
 from slopewise.files.export.painter import PIXELS_AN_INCH, Painter

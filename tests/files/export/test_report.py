@@ -8,8 +8,8 @@ import pytest
 from matplotlib import font_manager
 from pypdf import PdfReader
 
-from slopewise.document.document import Conventions, ReportSpec
 from slopewise.document.edits.columns import name_columns
+from slopewise.document.model.document import Conventions, ReportSpec
 from slopewise.files.resources import examples
 from slopewise.presentation.wording import rich_text
 from slopewise.presentation.wording.caption import caption

@@ -3,7 +3,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QComboBox
 
 from driver import LEFT
-from slopewise.document.look import Look
+from slopewise.document.model.look import Look
 from slopewise.files.project.codec import decode_project
 from slopewise.presentation.scene.lettering import Role
 from support import FIVE, project_bytes

@@ -2,7 +2,6 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from slopewise.document.cells.cells import Cells
-from slopewise.document.checks import check_document
 from slopewise.document.edits.columns import insert_column, remove_columns, rename_column
 from slopewise.document.edits.rows import (
     clear_cells,
@@ -11,7 +10,8 @@ from slopewise.document.edits.rows import (
     remove_rows,
     sort_rows,
 )
-from slopewise.document.rows import Rows
+from slopewise.document.model.checks import check_document
+from slopewise.document.model.rows import Rows
 from slopewise.gui.state.model import FitModel
 from support import FIVE, document, texts
 

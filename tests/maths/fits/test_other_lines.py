@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy.optimize import linprog
 
-from slopewise.analysis.trial import SumOfSquares, Trial
+from slopewise.analysis.fits.own_line import SumOfSquares, Trial
 from slopewise.maths.fits.other_lines import extreme_lines, least_absolute_line, pairwise_line
 from support import configured, outcome, pairs, result, table
 

@@ -7,11 +7,12 @@ from hypothesis import strategies as st
 from uncertainties import ufloat, umath
 
 from slopewise.errors import Problem
+from slopewise.maths.formulas.evaluation import evaluate
 from slopewise.maths.formulas.formula import Mistake, parse, renamed, written
 from slopewise.maths.formulas.meaning import Meaning
 from slopewise.maths.formulas.parameter_units import interpret_model
-from slopewise.maths.formulas.propagation import Source, Uncertain, combine, evaluate
 from slopewise.maths.formulas.tree import call, constant_value, labelled, nodes
+from slopewise.maths.uncertainty.uncertain import Source, Uncertain, combine
 from slopewise.maths.units.unit import Unit
 
 VALUES = {"x": 3.0, "θ": 0.5, "fall time": 4.0, "u(L)": 2.0, "T²": 7.0, "T": 5.0, "[S]": 8.0}

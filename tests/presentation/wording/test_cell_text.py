@@ -1,6 +1,6 @@
 import pytest
 
-from slopewise.document.column import Digits
+from slopewise.document.model.column import Digits
 from slopewise.presentation.wording.cell_text import cell_text
 from support import change_column, configured, document, variable, with_column
 

@@ -1,5 +1,5 @@
 from slopewise.analysis.analysis import analyse
-from slopewise.document.document import Conventions
+from slopewise.document.model.document import Conventions
 from slopewise.presentation.wording.column_preview import column_preview
 from slopewise.structs import replace
 from support import configured

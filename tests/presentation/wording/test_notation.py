@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from slopewise.document.document import Conventions
+from slopewise.document.model.document import Conventions
 from slopewise.presentation.wording.notation import (
     as_html,
     characters,

@@ -4,8 +4,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from slopewise.document.document import Document
-from slopewise.document.models import PROPORTIONAL
+from slopewise.document.model.document import Document
+from slopewise.document.model.models import PROPORTIONAL
 from support import FIVE, change_series, document, pairs, result
 
 

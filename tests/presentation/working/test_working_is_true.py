@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from slopewise.document.document import Conventions
+from slopewise.document.model.document import Conventions
 from slopewise.presentation.working.markup import parse
 from slopewise.presentation.working.page import Step
 from slopewise.presentation.working.pages import pages

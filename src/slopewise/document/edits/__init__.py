@@ -2,6 +2,6 @@
 
 from collections.abc import Callable
 
-from slopewise.document.document import Document
+from slopewise.document.model.document import Document
 
 Edit = Callable[[Document], Document]

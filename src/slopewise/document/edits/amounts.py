@@ -1,8 +1,8 @@
 """Amounts that were typed in a column's unit, kept true when readings in another take its place."""
 
 from slopewise.document.cells import numbers
-from slopewise.document.document import Document
-from slopewise.document.series import XRange
+from slopewise.document.model.document import Document
+from slopewise.document.model.series import XRange
 from slopewise.structs import replace
 
 

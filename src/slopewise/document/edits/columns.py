@@ -2,20 +2,20 @@
 
 from collections.abc import Collection, Mapping
 
-from slopewise.document import references
 from slopewise.document.cells.cells import Cells
 from slopewise.document.cells.elapsed import without_hours
 from slopewise.document.cells.headings import split_heading
 from slopewise.document.cells.measured import Measured
 from slopewise.document.cells.times import DateOrder, two_fields_in
-from slopewise.document.checks import check_room
-from slopewise.document.column import Column, Digits, Formula, Heading, Supplied
-from slopewise.document.document import Document
 from slopewise.document.edits.rows import remove_rows, trimmed
 from slopewise.document.edits.series import choose_columns
-from slopewise.document.naming import checked_name, free_name
-from slopewise.document.rows import Rows
-from slopewise.document.series import Series
+from slopewise.document.model.checks import check_room
+from slopewise.document.model.column import Column, Digits, Formula, Heading, Supplied
+from slopewise.document.model.document import Document
+from slopewise.document.model.rows import Rows
+from slopewise.document.model.series import Series
+from slopewise.document.names import references
+from slopewise.document.names.naming import checked_name, free_name
 from slopewise.errors import Problem
 from slopewise.maths.formulas.formula import functions_in
 from slopewise.maths.formulas.functions import FROM_A_FIT

@@ -2,10 +2,10 @@
 
 from collections.abc import Collection, Iterable
 
-from slopewise.document.constants import PHYSICAL, parse_constant
-from slopewise.document.document import Constant, Conventions, Document
-from slopewise.document.naming import checked_name
-from slopewise.document.references import after_removal, shared_names
+from slopewise.document.model.constants import PHYSICAL, parse_constant
+from slopewise.document.model.document import Constant, Conventions, Document
+from slopewise.document.names.naming import checked_name
+from slopewise.document.names.references import after_removal, shared_names
 from slopewise.errors import Problem
 from slopewise.maths.formulas.formula import mentions_as_values
 from slopewise.structs import replace

@@ -6,19 +6,20 @@ from itertools import count, takewhile
 
 import numpy as np
 
-from slopewise.document import models, references
 from slopewise.document.cells.cells import Cells
 from slopewise.document.cells.headings import names_a_counter
-from slopewise.document.column import Column, Supplied
-from slopewise.document.derived import is_alike_within, source_groups
-from slopewise.document.document import Derivation, Document, Table
 from slopewise.document.edits.columns import insert_column, set_unit
 from slopewise.document.edits.following import fitted_names, followed
 from slopewise.document.edits.rows import put_cells
 from slopewise.document.edits.series import add_series
-from slopewise.document.graph import Graph
-from slopewise.document.naming import free_name
-from slopewise.document.series import Series
+from slopewise.document.model import models
+from slopewise.document.model.column import Column, Supplied
+from slopewise.document.model.derived import is_alike_within, source_groups
+from slopewise.document.model.document import Derivation, Document, Table
+from slopewise.document.model.graph import Graph
+from slopewise.document.model.series import Series
+from slopewise.document.names import references
+from slopewise.document.names.naming import free_name
 from slopewise.errors import Problem
 from slopewise.maths.formulas.formula import mentions_summed_up
 from slopewise.maths.units.unit import is_surely_a_unit

@@ -3,10 +3,10 @@
 from collections.abc import Mapping
 
 from slopewise.document.cells.headings import split_heading
-from slopewise.document.checks import check_lettering
-from slopewise.document.document import Document, ReportSpec
-from slopewise.document.graph import Lettering, Note, Rewordings
-from slopewise.document.look import Look
+from slopewise.document.model.checks import check_lettering
+from slopewise.document.model.document import Document, ReportSpec
+from slopewise.document.model.graph import Lettering, Note, Rewordings
+from slopewise.document.model.look import Look
 from slopewise.errors import Problem
 from slopewise.maths.units.unit import Unit, is_surely_a_unit
 from slopewise.structs import replace

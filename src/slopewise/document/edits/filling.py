@@ -5,21 +5,21 @@ from collections.abc import Sequence
 import numpy as np
 from msgspec import Struct
 
-from slopewise.document import references
 from slopewise.document.cells import times
 from slopewise.document.cells.cells import Cells
 from slopewise.document.cells.elapsed import Elapsed
 from slopewise.document.cells.measured import Measured
-from slopewise.document.checks import check_room
-from slopewise.document.column import Column
-from slopewise.document.document import Document, Table
 from slopewise.document.edits.amounts import spelled_with
 from slopewise.document.edits.following import followed
 from slopewise.document.edits.own_values import with_own_values
 from slopewise.document.edits.starters import emptied
-from slopewise.document.matching import Chosen, Match, matches, unit_in_name
-from slopewise.document.naming import free_name
-from slopewise.document.unknowns import DILUTION, check_dilutions
+from slopewise.document.model.checks import check_room
+from slopewise.document.model.column import Column
+from slopewise.document.model.document import Document, Table
+from slopewise.document.names import references
+from slopewise.document.names.naming import free_name
+from slopewise.document.suggest.matching import Chosen, Match, matches, unit_in_name
+from slopewise.document.suggest.unknowns import DILUTION, check_dilutions
 from slopewise.errors import Problem
 from slopewise.maths.arrays import Indexes
 from slopewise.maths.formulas.formula import mentions, renamed

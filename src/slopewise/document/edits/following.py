@@ -2,15 +2,16 @@
 
 import numpy as np
 
-from slopewise.document import models, references
 from slopewise.document.cells.cells import Cells
 from slopewise.document.cells.measured import Measured
-from slopewise.document.column import Column, Supplied
-from slopewise.document.derived import carried_rows, source_groups
-from slopewise.document.document import Document, Table
 from slopewise.document.edits.rows import rearranged
-from slopewise.document.naming import free_name
-from slopewise.document.series import Series
+from slopewise.document.model import models
+from slopewise.document.model.column import Column, Supplied
+from slopewise.document.model.derived import carried_rows, source_groups
+from slopewise.document.model.document import Document, Table
+from slopewise.document.model.series import Series
+from slopewise.document.names import references
+from slopewise.document.names.naming import free_name
 from slopewise.errors import Problem
 from slopewise.structs import replace
 

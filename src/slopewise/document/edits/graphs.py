@@ -1,12 +1,7 @@
 """Edits to graphs: their series, their tabs, and how they are shown."""
 
 from collections.abc import Sequence
-from typing import Literal
 
-from slopewise.document import references
-from slopewise.document.checks import check_counts, check_limits
-from slopewise.document.defaults import first_axes
-from slopewise.document.document import Document
 from slopewise.document.edits.columns import insert_column
 from slopewise.document.edits.merging import copy_series
 from slopewise.document.edits.series import (
@@ -16,17 +11,20 @@ from slopewise.document.edits.series import (
     choose_table,
     with_runs_of,
 )
-from slopewise.document.graph import Graph, Layer, Limits
-from slopewise.document.models import NoModel
-from slopewise.document.naming import checked_name, copy_name, free_name, numbered_name
-from slopewise.document.runs import other_runs_columns
-from slopewise.document.series import Series
-from slopewise.document.unknowns import found_columns
+from slopewise.document.model.checks import check_counts, check_limits
+from slopewise.document.model.document import Document
+from slopewise.document.model.graph import Graph, Layer, Limits
+from slopewise.document.model.models import NoModel
+from slopewise.document.model.series import Series
+from slopewise.document.names import references
+from slopewise.document.names.naming import checked_name, copy_name, free_name, numbered_name
+from slopewise.document.suggest.defaults import first_axes
+from slopewise.document.suggest.ready_made import Placing
+from slopewise.document.suggest.runs import other_runs_columns
+from slopewise.document.suggest.unknowns import found_columns
 from slopewise.errors import Problem
 from slopewise.maths.formulas.formula import mentions
 from slopewise.structs import replace
-
-Placing = Literal["auto", "x", "y", "new graph", "curve", "nowhere"]
 
 
 def plot_column(document: Document, series_id: int, column_id: int, place: Placing) -> Document:

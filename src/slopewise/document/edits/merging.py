@@ -3,14 +3,14 @@
 from collections.abc import Mapping, Sequence
 from itertools import count
 
-from slopewise.document import references
-from slopewise.document.checks import check_counts
-from slopewise.document.column import Formula, Supplied
-from slopewise.document.document import Document, Issued, Table
 from slopewise.document.edits.series import add_series, bare_copy, choose_table
-from slopewise.document.models import Custom
-from slopewise.document.naming import free_name
-from slopewise.document.series import Series, XRange
+from slopewise.document.model.checks import check_counts
+from slopewise.document.model.column import Formula, Supplied
+from slopewise.document.model.document import Document, Issued, Table
+from slopewise.document.model.models import Custom
+from slopewise.document.model.series import Series, XRange
+from slopewise.document.names import references
+from slopewise.document.names.naming import free_name
 from slopewise.structs import replace
 
 

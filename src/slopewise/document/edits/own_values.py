@@ -5,10 +5,10 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from slopewise.document import references
-from slopewise.document.document import Document, Table
-from slopewise.document.series import ReadOff, Series
-from slopewise.document.starters import tables_of_fits
+from slopewise.document.model.document import Document, Table
+from slopewise.document.model.series import ReadOff, Series
+from slopewise.document.names import references
+from slopewise.document.suggest.starters import tables_of_fits
 from slopewise.structs import replace
 
 

@@ -5,23 +5,24 @@ from collections.abc import Collection, Mapping, Sequence
 import numpy as np
 from msgspec import Struct
 
-from slopewise.document import models, references
 from slopewise.document.cells.cells import Cells
 from slopewise.document.cells.headings import split_heading
 from slopewise.document.cells.measured import Measured
-from slopewise.document.checks import check_room
-from slopewise.document.defaults import with_lone_column
-from slopewise.document.document import Document, Table
 from slopewise.document.edits.amounts import with_unit_spelled_out
 from slopewise.document.edits.columns import insert_column, name_columns, set_unit
 from slopewise.document.edits.merging import with_new_ids
 from slopewise.document.edits.placing import Block, Chosen, is_unnamed, places
 from slopewise.document.edits.rows import check_takes_cells, put_cells
 from slopewise.document.edits.series import choose_columns
-from slopewise.document.naming import namesake
-from slopewise.document.rows import Rows
-from slopewise.document.series import Run
-from slopewise.document.starters import is_starter
+from slopewise.document.model import models
+from slopewise.document.model.checks import check_room
+from slopewise.document.model.document import Document, Table
+from slopewise.document.model.rows import Rows
+from slopewise.document.model.series import Run
+from slopewise.document.names import references
+from slopewise.document.names.naming import namesake
+from slopewise.document.suggest.defaults import with_lone_column
+from slopewise.document.suggest.starters import is_starter
 from slopewise.errors import Problem
 from slopewise.maths.units.unit import Unit
 from slopewise.structs import replace

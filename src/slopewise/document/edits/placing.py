@@ -8,9 +8,9 @@ from msgspec import Struct
 from slopewise.document.cells.cells import Cells
 from slopewise.document.cells.headings import split_heading
 from slopewise.document.cells.measured import Measured
-from slopewise.document.column import Column
-from slopewise.document.document import Document, Table
-from slopewise.document.naming import namesake
+from slopewise.document.model.column import Column
+from slopewise.document.model.document import Document, Table
+from slopewise.document.names.naming import namesake
 
 Chosen = Mapping[int, int | None]
 """For pasted columns that were asked about, by their index: a position, or None for a new one."""

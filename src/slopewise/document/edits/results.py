@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 
-from slopewise.document import references
-from slopewise.document.document import Document
-from slopewise.document.naming import checked_name
-from slopewise.document.series import ReadOff, Result
+from slopewise.document.model.document import Document
+from slopewise.document.model.series import ReadOff, Result
+from slopewise.document.names import references
+from slopewise.document.names.naming import checked_name
 from slopewise.errors import Problem
 from slopewise.maths.formulas.formula import mentions
 from slopewise.structs import replace

@@ -6,11 +6,11 @@ import numpy as np
 
 from slopewise.document.cells.cells import Cells
 from slopewise.document.cells.measured import Measured
-from slopewise.document.checks import check_room
-from slopewise.document.column import Column
-from slopewise.document.defaults import with_second_column
-from slopewise.document.document import Document, Table
-from slopewise.document.rows import Rows
+from slopewise.document.model.checks import check_room
+from slopewise.document.model.column import Column
+from slopewise.document.model.document import Document, Table
+from slopewise.document.model.rows import Rows
+from slopewise.document.suggest.defaults import with_second_column
 from slopewise.errors import Problem
 from slopewise.maths.arrays import Floats, Indexes
 from slopewise.structs import replace

@@ -2,12 +2,13 @@
 
 from collections.abc import Sequence
 
-from slopewise.document import models, references
-from slopewise.document.defaults import first_axes
-from slopewise.document.document import MOST_RUNS, Document
 from slopewise.document.edits.series import choose_columns
-from slopewise.document.rows import Rows
-from slopewise.document.series import Run, Series
+from slopewise.document.model import models
+from slopewise.document.model.document import MOST_RUNS, Document
+from slopewise.document.model.rows import Rows
+from slopewise.document.model.series import Run, Series
+from slopewise.document.names import references
+from slopewise.document.suggest.defaults import first_axes
 from slopewise.errors import Problem
 from slopewise.structs import replace
 

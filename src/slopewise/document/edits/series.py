@@ -2,17 +2,18 @@
 
 from typing import Literal
 
-from slopewise.document import models, references
-from slopewise.document.checks import check_counts
-from slopewise.document.column import Formula
-from slopewise.document.defaults import first_axes, with_lone_column
-from slopewise.document.document import Document
 from slopewise.document.edits.amounts import range_in
-from slopewise.document.graph import NO_LIMITS
-from slopewise.document.models import Custom, Model, Named, Nonlinear, Origin
-from slopewise.document.naming import checked_name
-from slopewise.document.rows import Rows
-from slopewise.document.series import Comparison, Series, XRange
+from slopewise.document.model import models
+from slopewise.document.model.checks import check_counts
+from slopewise.document.model.column import Formula
+from slopewise.document.model.document import Document
+from slopewise.document.model.graph import NO_LIMITS
+from slopewise.document.model.models import Custom, Model, Named, Nonlinear, Origin
+from slopewise.document.model.rows import Rows
+from slopewise.document.model.series import Comparison, Series, XRange
+from slopewise.document.names import references
+from slopewise.document.names.naming import checked_name
+from slopewise.document.suggest.defaults import first_axes, with_lone_column
 from slopewise.errors import Problem
 from slopewise.maths.formulas.formula import functions_in, renamed_within
 from slopewise.structs import replace

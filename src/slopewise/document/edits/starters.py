@@ -3,11 +3,11 @@
 from slopewise.document.cells.cells import Cells
 from slopewise.document.cells.measured import Measured
 from slopewise.document.cells.times import is_notation
-from slopewise.document.checks import check_instructions
-from slopewise.document.document import Document, ReportSpec
 from slopewise.document.edits.following import followed
-from slopewise.document.rows import Rows
-from slopewise.document.starters import tables_of_fits
+from slopewise.document.model.checks import check_instructions
+from slopewise.document.model.document import Document, ReportSpec
+from slopewise.document.model.rows import Rows
+from slopewise.document.suggest.starters import tables_of_fits
 from slopewise.structs import replace
 
 

@@ -1,11 +1,11 @@
 """Edits to whole tables."""
 
-from slopewise.document import references
-from slopewise.document.checks import check_counts
-from slopewise.document.document import Document
 from slopewise.document.edits.graphs import add_graph
 from slopewise.document.edits.merging import add_project, copy_series, pointed_at, with_new_ids
-from slopewise.document.naming import checked_name, copy_name, free_name, numbered_name
+from slopewise.document.model.checks import check_counts
+from slopewise.document.model.document import Document
+from slopewise.document.names import references
+from slopewise.document.names.naming import checked_name, copy_name, free_name, numbered_name
 from slopewise.errors import Problem
 from slopewise.structs import replace
 

@@ -1,11 +1,11 @@
 """Unknowns: rows of a calibration's table that have a y and no x."""
 
-from slopewise.document import models
-from slopewise.document.column import Column
-from slopewise.document.document import Document
 from slopewise.document.edits.columns import add_calculated, insert_column
-from slopewise.document.naming import free_name
-from slopewise.document.unknowns import DILUTION, found_columns, is_a_share, name_column
+from slopewise.document.model import models
+from slopewise.document.model.column import Column
+from slopewise.document.model.document import Document
+from slopewise.document.names.naming import free_name
+from slopewise.document.suggest.unknowns import DILUTION, found_columns, is_a_share, name_column
 from slopewise.errors import Problem
 from slopewise.maths.formulas.formula import spell
 

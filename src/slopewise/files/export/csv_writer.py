@@ -12,7 +12,7 @@ from msgspec import Struct
 from slopewise.document.cells import numbers
 from slopewise.document.cells.cells import Cells
 from slopewise.document.cells.headings import join_heading
-from slopewise.document.column import Column, Heading
+from slopewise.document.model.column import Column, Heading
 from slopewise.files.reading.grid import Progress, quiet
 
 _CHUNK = 20_000

@@ -10,7 +10,7 @@ from matplotlib.backend_bases import RendererBase
 from matplotlib.backends.backend_agg import RendererAgg
 from PIL import Image
 
-from slopewise.document.graph import FigureSpec
+from slopewise.document.model.graph import FigureSpec
 from slopewise.errors import Problem
 from slopewise.files import disk
 from slopewise.files.export.fonts import drawing

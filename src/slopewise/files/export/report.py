@@ -5,7 +5,7 @@ from datetime import date
 from pathlib import Path
 
 from slopewise.analysis.analysis import Analysis, GraphAnalysis
-from slopewise.document.document import ReportSpec
+from slopewise.document.model.document import ReportSpec
 from slopewise.errors import Problem
 from slopewise.files import disk
 from slopewise.files.export.figure import render

@@ -6,9 +6,9 @@ from collections.abc import Iterator
 import msgspec
 
 from slopewise.document.cells.cells import Cells
-from slopewise.document.checks import check_document, check_size
-from slopewise.document.document import Document
 from slopewise.document.edits.following import followed
+from slopewise.document.model.checks import check_document, check_size
+from slopewise.document.model.document import Document
 from slopewise.errors import Problem
 from slopewise.files.project import version1, version2
 from slopewise.files.project.loading import loaded

@@ -2,14 +2,14 @@
 
 import numpy as np
 
-from slopewise.document import models
 from slopewise.document.cells import numbers, times
 from slopewise.document.cells.cells import Cells
 from slopewise.document.cells.elapsed import Elapsed
 from slopewise.document.cells.in_unit import InUnit
 from slopewise.document.cells.measured import Measured
-from slopewise.document.column import Column, Digits, Formula, Supplied
-from slopewise.document.document import (
+from slopewise.document.model import models
+from slopewise.document.model.column import Column, Digits, Formula, Supplied
+from slopewise.document.model.document import (
     Constant,
     Conventions,
     Derivation,
@@ -18,10 +18,10 @@ from slopewise.document.document import (
     ReportSpec,
     Table,
 )
-from slopewise.document.graph import AxisSpec, FigureSpec, Graph, Lettering, Note
-from slopewise.document.look import Look
-from slopewise.document.rows import Rows
-from slopewise.document.series import ReadOff, Result, Run, Series, XRange
+from slopewise.document.model.graph import AxisSpec, FigureSpec, Graph, Lettering, Note
+from slopewise.document.model.look import Look
+from slopewise.document.model.rows import Rows
+from slopewise.document.model.series import ReadOff, Result, Run, Series, XRange
 from slopewise.errors import Problem
 from slopewise.files.project import version2 as stored
 from slopewise.files.reading.grid import CHUNK

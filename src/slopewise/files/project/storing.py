@@ -4,15 +4,15 @@ from collections.abc import Callable
 
 import numpy as np
 
-from slopewise.document import models
 from slopewise.document.cells.cells import Cells
 from slopewise.document.cells.in_unit import InUnit
 from slopewise.document.cells.measured import Measured
-from slopewise.document.column import Column, Digits, Supplied
-from slopewise.document.document import Conventions, Document, ReportSpec, Table
-from slopewise.document.graph import Graph, Lettering
-from slopewise.document.look import Look
-from slopewise.document.series import Series, XRange
+from slopewise.document.model import models
+from slopewise.document.model.column import Column, Digits, Supplied
+from slopewise.document.model.document import Conventions, Document, ReportSpec, Table
+from slopewise.document.model.graph import Graph, Lettering
+from slopewise.document.model.look import Look
+from slopewise.document.model.series import Series, XRange
 from slopewise.files.project import version1
 from slopewise.files.project import version2 as stored
 

@@ -6,7 +6,7 @@ from itertools import count
 
 from msgspec.structs import asdict
 
-from slopewise.document.constants import PHYSICAL
+from slopewise.document.model.constants import PHYSICAL
 from slopewise.files.project import version1, version2
 from slopewise.maths.formulas.formula import mentions
 from slopewise.structs import replace

@@ -10,7 +10,7 @@ from itertools import islice
 import numpy as np
 
 from slopewise.document.cells.cells import Cells
-from slopewise.document.checks import MOST_COLUMNS, MOST_ROWS, check_size
+from slopewise.document.model.checks import MOST_COLUMNS, MOST_ROWS, check_size
 from slopewise.errors import Problem
 from slopewise.files.reading.aligned import split_aligned
 from slopewise.files.reading.grid import AROUND_THE_TABLE, Chunk, Progress, count_values

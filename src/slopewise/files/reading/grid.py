@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from slopewise.document.cells import numbers, times
 from slopewise.document.cells.cells import Cells
-from slopewise.document.checks import check_size
+from slopewise.document.model.checks import check_size
 from slopewise.maths.units.unit import is_surely_a_unit
 
 CHUNK = 4000

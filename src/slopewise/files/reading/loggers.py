@@ -10,8 +10,8 @@ from xml.etree.ElementTree import Element, ParseError
 from msgspec import Struct
 
 from slopewise.document.cells.headings import join_heading
-from slopewise.document.checks import check_size
-from slopewise.document.naming import free_name
+from slopewise.document.model.checks import check_size
+from slopewise.document.names.naming import free_name
 from slopewise.errors import Problem
 from slopewise.files.reading.grid import CHUNK, Chunk, Grid, Progress
 

@@ -4,11 +4,12 @@ from collections.abc import Sequence
 
 from msgspec import Struct
 
-from slopewise.document.cells import entry, times
+from slopewise.document.cells import times
 from slopewise.document.cells.elapsed import Elapsed
 from slopewise.document.cells.headings import split_uncertainty
-from slopewise.document.document import Document
-from slopewise.document.pairing import Pair
+from slopewise.document.model.document import Document
+from slopewise.document.suggest import entry
+from slopewise.document.suggest.pairing import Pair
 from slopewise.files import disk
 from slopewise.files.export.csv_writer import Dialect
 from slopewise.files.reading.area import Box

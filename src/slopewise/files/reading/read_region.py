@@ -6,15 +6,16 @@ from collections import Counter
 import numpy as np
 from msgspec import Struct
 
-from slopewise.document.cells import entry, numbers, times
+from slopewise.document.cells import numbers, times
 from slopewise.document.cells.cells import Cells
 from slopewise.document.cells.headings import split_heading, split_uncertainty
 from slopewise.document.cells.measured import Measured
-from slopewise.document.checks import check_size
-from slopewise.document.column import Column, Heading
-from slopewise.document.defaults import first_document
-from slopewise.document.naming import free_name
-from slopewise.document.pairing import find_pairs
+from slopewise.document.model.checks import check_size
+from slopewise.document.model.column import Column, Heading
+from slopewise.document.names.naming import free_name
+from slopewise.document.suggest import entry
+from slopewise.document.suggest.defaults import first_document
+from slopewise.document.suggest.pairing import find_pairs
 from slopewise.errors import Problem
 from slopewise.files.reading import mending
 from slopewise.files.reading.find_header import Header

@@ -7,7 +7,7 @@ from pathlib import Path
 from slopewise.document.edits.graphs import rename_graph
 from slopewise.document.edits.merging import add_project
 from slopewise.document.edits.tables import rename_table
-from slopewise.document.pairing import find_pairs
+from slopewise.document.suggest.pairing import find_pairs
 from slopewise.errors import Problem
 from slopewise.files import disk
 from slopewise.files.export.csv_writer import Dialect

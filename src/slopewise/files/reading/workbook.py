@@ -11,7 +11,7 @@ from io import BytesIO
 from itertools import islice
 
 from slopewise.document.cells.times import clock_text
-from slopewise.document.checks import check_size
+from slopewise.document.model.checks import check_size
 from slopewise.errors import Problem
 from slopewise.files.reading import cell_formats
 from slopewise.files.reading.area import column_number

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from slopewise.analysis.plain import with_fitted_values
+from slopewise.analysis.plain_values import with_fitted_values
 from slopewise.files import disk
 from slopewise.files.export.csv_writer import encode_csv
 from slopewise.files.export.formats import REPORT_FORMATS

@@ -18,8 +18,8 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from slopewise.document.checks import FIGURE_SIZES, LONGEST_LABEL
-from slopewise.document.graph import FigureSpec, Graph
+from slopewise.document.model.checks import FIGURE_SIZES, LONGEST_LABEL
+from slopewise.document.model.graph import FigureSpec, Graph
 from slopewise.files.export.formats import FORMATS
 from slopewise.files.reading.grid import Progress
 from slopewise.gui.plot.plot_view import PlotView

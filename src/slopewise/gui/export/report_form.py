@@ -5,9 +5,9 @@ from datetime import date
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QListWidget, QListWidgetItem, QPlainTextEdit
 
-from slopewise.analysis.fitted import Solved
-from slopewise.document.document import Document, ReportSpec
+from slopewise.analysis.fits.points import Solved
 from slopewise.document.edits.figure import set_report
+from slopewise.document.model.document import Document, ReportSpec
 from slopewise.files.export.formats import REPORT_FORMATS
 from slopewise.gui.state.workspace import Workspace
 from slopewise.gui.widgets.form import Form

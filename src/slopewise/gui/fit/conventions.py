@@ -5,8 +5,8 @@ from functools import partial
 import msgspec
 from PySide6.QtCore import QSettings
 
-from slopewise.document.document import Conventions
 from slopewise.document.edits.constants import set_conventions
+from slopewise.document.model.document import Conventions
 from slopewise.gui.state.command_ids import Id
 from slopewise.gui.state.commands import Command
 from slopewise.gui.state.workspace import Workspace

@@ -4,18 +4,18 @@ from collections.abc import Callable
 from functools import partial
 
 from slopewise.analysis.analysis import analyse
-from slopewise.analysis.shared_axes import placements
-from slopewise.document import models
-from slopewise.document.column import Column
-from slopewise.document.document import Document
+from slopewise.analysis.fits.shared_axes import placements
 from slopewise.document.edits import series as edits
 from slopewise.document.edits.columns import promote_first_row
 from slopewise.document.edits.constants import set_conventions
 from slopewise.document.edits.graphs import add_next_series, set_limits
 from slopewise.document.edits.rows import fill_down
 from slopewise.document.edits.unknowns import add_unknowns
-from slopewise.document.graph import NO_LIMITS, Limits
-from slopewise.document.series import Comparison, ReadOff, Result
+from slopewise.document.model import models
+from slopewise.document.model.column import Column
+from slopewise.document.model.document import Document
+from slopewise.document.model.graph import NO_LIMITS, Limits
+from slopewise.document.model.series import Comparison, ReadOff, Result
 from slopewise.errors import Problem
 from slopewise.gui.fit.range_commands import RangeCommands
 from slopewise.gui.fit.run_commands import RunCommands

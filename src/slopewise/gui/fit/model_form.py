@@ -6,13 +6,13 @@ import numpy as np
 from PySide6.QtCore import QSignalBlocker, Qt, QTimer
 from PySide6.QtWidgets import QCheckBox, QHBoxLayout, QLabel, QLineEdit, QListWidget, QWidget
 
-from slopewise.analysis.solvers import MOST_PARAMETERS, CurveSolver
-from slopewise.document import models
+from slopewise.analysis.fits.solvers import MOST_PARAMETERS, CurveSolver
 from slopewise.document.cells import numbers
-from slopewise.document.document import Document
 from slopewise.document.edits.series import choose_model
-from slopewise.document.models import Start
-from slopewise.document.series import Series
+from slopewise.document.model import models
+from slopewise.document.model.document import Document
+from slopewise.document.model.models import Start
+from slopewise.document.model.series import Series
 from slopewise.errors import Problem
 from slopewise.gui.plot.canvas import Canvas
 from slopewise.gui.state.model import FitModel

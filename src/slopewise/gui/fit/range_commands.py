@@ -7,12 +7,12 @@ import numpy as np
 from PySide6.QtCore import QPoint
 from PySide6.QtWidgets import QMenu
 
-from slopewise.analysis.positions import range_of, rounded_range, wanted_rows
-from slopewise.document.document import Document
+from slopewise.analysis.columns.positions import range_of, rounded_range, wanted_rows
 from slopewise.document.edits.results import put_result
 from slopewise.document.edits.series import fit_range, fit_second_range, toggle_rows
-from slopewise.document.ready_made import PLACE_WORDS, Place, place_on
-from slopewise.document.series import XRange
+from slopewise.document.model.document import Document
+from slopewise.document.model.series import XRange
+from slopewise.document.suggest.ready_made import PLACE_WORDS, Place, place_on
 from slopewise.gui.state.command_ids import Id
 from slopewise.gui.state.commands import Command
 from slopewise.gui.state.workspace import Workspace

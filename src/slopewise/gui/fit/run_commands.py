@@ -5,12 +5,17 @@ from functools import partial
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QListWidget, QListWidgetItem
 
-from slopewise.document.column import Column
-from slopewise.document.document import Document
 from slopewise.document.edits.deriving import add_table_of_fits, add_table_of_means
 from slopewise.document.edits.runs import avoiding_column, fit_runs, split_series
-from slopewise.document.runs import evident_beside, label_columns, runs_in_tables, runs_side_by_side
-from slopewise.document.series import Run
+from slopewise.document.model.column import Column
+from slopewise.document.model.document import Document
+from slopewise.document.model.series import Run
+from slopewise.document.suggest.runs import (
+    evident_beside,
+    label_columns,
+    runs_in_tables,
+    runs_side_by_side,
+)
 from slopewise.errors import Problem
 from slopewise.gui.state.command_ids import Id
 from slopewise.gui.state.commands import Command

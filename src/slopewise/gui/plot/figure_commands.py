@@ -5,8 +5,6 @@ from typing import get_args
 
 from PySide6.QtWidgets import QComboBox, QLineEdit
 
-from slopewise.document.checks import LONGEST_LABEL
-from slopewise.document.document import Document
 from slopewise.document.edits import Edit
 from slopewise.document.edits.figure import (
     checked_label,
@@ -16,8 +14,10 @@ from slopewise.document.edits.figure import (
     set_look,
 )
 from slopewise.document.edits.series import rename_series
-from slopewise.document.graph import Grid, LegendPlace, Note, Stated
-from slopewise.document.look import Colour, Dash, Look, Shape
+from slopewise.document.model.checks import LONGEST_LABEL
+from slopewise.document.model.document import Document
+from slopewise.document.model.graph import Grid, LegendPlace, Note, Stated
+from slopewise.document.model.look import Colour, Dash, Look, Shape
 from slopewise.gui.plot.plot_view import PlotView
 from slopewise.gui.state.command_ids import Id
 from slopewise.gui.state.commands import Command

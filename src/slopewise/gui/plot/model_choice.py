@@ -5,7 +5,7 @@ from functools import partial
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QComboBox, QMenu
 
-from slopewise.document import models
+from slopewise.document.model import models
 from slopewise.gui.widgets.widgets import named
 
 _USUAL = [

@@ -4,9 +4,9 @@ from functools import partial
 
 from PySide6.QtWidgets import QComboBox, QLabel, QVBoxLayout, QWidget
 
-from slopewise.document import models
 from slopewise.document.edits.series import choose_columns, choose_table, swap_axes
-from slopewise.document.runs import other_runs_columns, shared_names_of
+from slopewise.document.model import models
+from slopewise.document.suggest.runs import other_runs_columns, shared_names_of
 from slopewise.gui.plot.model_choice import ModelChoice
 from slopewise.gui.plot.plot_view import PlotView
 from slopewise.gui.state.command_ids import Id

@@ -9,11 +9,11 @@ from PySide6.QtCore import QEvent, QPoint, QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QMouseEvent, QNativeGestureEvent, QWheelEvent
 from PySide6.QtWidgets import QToolTip
 
-from slopewise.analysis.fitted import Fitted
-from slopewise.analysis.shared_axes import Placement
-from slopewise.document.document import Document
-from slopewise.document.graph import Graph, Limits
-from slopewise.document.rows import Rows
+from slopewise.analysis.fits.points import Fitted
+from slopewise.analysis.fits.shared_axes import Placement
+from slopewise.document.model.document import Document
+from slopewise.document.model.graph import Graph, Limits
+from slopewise.document.model.rows import Rows
 from slopewise.gui.plot.canvas import Canvas
 from slopewise.gui.state.model import FitModel
 from slopewise.gui.state.selection import Selection

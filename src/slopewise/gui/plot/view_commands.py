@@ -3,9 +3,9 @@
 from collections.abc import Callable
 from functools import partial
 
-from slopewise.document.document import Document
 from slopewise.document.edits.graphs import set_limits, toggle_layer
-from slopewise.document.graph import Graph, Layer
+from slopewise.document.model.document import Document
+from slopewise.document.model.graph import Graph, Layer
 from slopewise.gui.plot.plot_view import PlotView
 from slopewise.gui.state.command_ids import Id
 from slopewise.gui.state.commands import Command

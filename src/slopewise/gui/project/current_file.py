@@ -8,9 +8,9 @@ from pathlib import Path
 
 from PySide6.QtCore import QObject, Signal
 
-from slopewise.document.document import Conventions, Document
 from slopewise.document.edits import Edit
-from slopewise.document.starters import has_begun, is_starter
+from slopewise.document.model.document import Conventions, Document
+from slopewise.document.suggest.starters import has_begun, is_starter
 from slopewise.errors import Problem
 from slopewise.files import disk
 from slopewise.files.export.csv_writer import Dialect

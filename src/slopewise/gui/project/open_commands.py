@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from functools import partial, reduce
 from pathlib import Path
 
-from slopewise.document.document import Document
 from slopewise.document.edits.merging import add_as_series, add_project
-from slopewise.document.starters import is_starter
+from slopewise.document.model.document import Document
+from slopewise.document.suggest.starters import is_starter
 from slopewise.errors import Problem
 from slopewise.files import disk
 from slopewise.files.reading.opened import Opened, ReadOptions

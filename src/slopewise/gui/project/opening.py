@@ -8,8 +8,8 @@ from msgspec import Struct
 from PySide6.QtCore import QCollator, QLocale
 from PySide6.QtWidgets import QWidget
 
-from slopewise.document.cells import entry
-from slopewise.document.document import Conventions, Document
+from slopewise.document.model.document import Conventions, Document
+from slopewise.document.suggest import entry
 from slopewise.errors import Problem, Question
 from slopewise.files.reading.grid import Progress
 from slopewise.files.reading.opened import Opened, ReadOptions

@@ -9,8 +9,8 @@ from pathlib import Path
 from msgspec import Struct
 from PySide6.QtCore import QLockFile, QObject, QTimer, Signal
 
-from slopewise.document.document import Document
 from slopewise.document.edits import Edit
+from slopewise.document.model.document import Document
 from slopewise.errors import Problem
 from slopewise.files import disk
 from slopewise.files.saving import PROJECT_SUFFIX, save_project

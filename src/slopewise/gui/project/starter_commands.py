@@ -5,12 +5,12 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QPlainTextEdit
 
-from slopewise.document.document import Document, Table
 from slopewise.document.edits.filling import fill
 from slopewise.document.edits.own_values import given_values
 from slopewise.document.edits.starters import emptied, set_instructions, without_readings
-from slopewise.document.matching import Unmatched
-from slopewise.document.starters import names_wanted, waiting_tables
+from slopewise.document.model.document import Document, Table
+from slopewise.document.suggest.matching import Unmatched
+from slopewise.document.suggest.starters import names_wanted, waiting_tables
 from slopewise.errors import Problem
 from slopewise.files.reading.opened import Opened, ReadOptions
 from slopewise.files.saving import save_project

@@ -8,15 +8,15 @@ from PySide6.QtWidgets import QWidget
 
 from slopewise.analysis.analysis import analyse
 from slopewise.analysis.outcome import Outcome
-from slopewise.document import references
 from slopewise.document.cells.headings import split_bracketed_unit
 from slopewise.document.cells.numbers import typed_reading
-from slopewise.document.document import Document
 from slopewise.document.edits import results
 from slopewise.document.edits.constants import add_physical
-from slopewise.document.models import STRAIGHT
-from slopewise.document.ready_made import results_for
-from slopewise.document.series import ReadOff, Result, Series
+from slopewise.document.model.document import Document
+from slopewise.document.model.models import STRAIGHT
+from slopewise.document.model.series import ReadOff, Result, Series
+from slopewise.document.names import references
+from slopewise.document.suggest.ready_made import results_for
 from slopewise.errors import Problem, Unfinished
 from slopewise.gui.state.model import FitModel
 from slopewise.gui.state.workspace import Workspace

@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QFrame, QTextBrowser
 
 from slopewise.analysis.analysis import GraphAnalysis
 from slopewise.analysis.questions import Choice, OpenQuestion
-from slopewise.document.starters import is_starter, still_empty, waiting_tables
+from slopewise.document.suggest.starters import is_starter, still_empty, waiting_tables
 from slopewise.files.resources import example_name, examples
 from slopewise.gui.results.result_page import ResultPage, is_folded
 from slopewise.gui.state.model import FitModel

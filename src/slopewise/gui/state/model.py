@@ -7,12 +7,12 @@ from concurrent.futures import Future, ThreadPoolExecutor, wait
 from PySide6.QtCore import QObject, Qt, Signal
 from PySide6.QtGui import QUndoCommand, QUndoStack
 
+from slopewise.analysis.all_tables import Tables, table_variables
 from slopewise.analysis.analysis import Analysis, analyse, is_slow
 from slopewise.analysis.questions import OpenQuestion, open_questions
-from slopewise.analysis.tables import Tables, table_variables
-from slopewise.document.document import Document
 from slopewise.document.edits import Edit
 from slopewise.document.edits.following import followed
+from slopewise.document.model.document import Document
 from slopewise.errors import Problem
 from slopewise.gui.state.command_ids import Id
 from slopewise.gui.state.commands import Command, StandardKey

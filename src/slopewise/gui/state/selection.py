@@ -3,13 +3,13 @@
 from PySide6.QtCore import QObject, Signal
 
 from slopewise.analysis.analysis import GraphAnalysis
+from slopewise.analysis.columns.whole_table import Variables
+from slopewise.analysis.fits.own_line import SumOfSquares, Trial
 from slopewise.analysis.outcome import Outcome
-from slopewise.analysis.trial import SumOfSquares, Trial
-from slopewise.analysis.variables import Variables
-from slopewise.document.document import Document, Table
-from slopewise.document.graph import Graph
-from slopewise.document.rows import Rows
-from slopewise.document.series import Series
+from slopewise.document.model.document import Document, Table
+from slopewise.document.model.graph import Graph
+from slopewise.document.model.rows import Rows
+from slopewise.document.model.series import Series
 from slopewise.gui.state.model import FitModel
 
 

@@ -5,15 +5,15 @@ from functools import partial
 import numpy as np
 from PySide6.QtWidgets import QApplication
 
-from slopewise.analysis.plain import as_values
+from slopewise.analysis.plain_values import as_values
 from slopewise.document.cells.headings import join_heading
-from slopewise.document.column import Heading
 from slopewise.document.edits import pasting, placing
 from slopewise.document.edits.placing import Block
 from slopewise.document.edits.rows import clear_cells
-from slopewise.document.pairing import find_pairs
-from slopewise.document.rows import Rows
-from slopewise.document.starters import is_starter
+from slopewise.document.model.column import Heading
+from slopewise.document.model.rows import Rows
+from slopewise.document.suggest.pairing import find_pairs
+from slopewise.document.suggest.starters import is_starter
 from slopewise.errors import Problem, Question
 from slopewise.files.export.csv_writer import heading
 from slopewise.files.reading.clipboard import block_text, read_block

@@ -5,15 +5,15 @@ from functools import partial
 
 from PySide6.QtWidgets import QComboBox, QPlainTextEdit, QWidget
 
-from slopewise.document import references
 from slopewise.document.cells.headings import split_bracketed_unit, split_heading
-from slopewise.document.column import Column, Digits, Formula
-from slopewise.document.constants import PHYSICAL, parse_constant
-from slopewise.document.document import Document
 from slopewise.document.edits import columns
 from slopewise.document.edits.constants import add_physical, set_constants
-from slopewise.document.edits.graphs import Placing, plot_column
-from slopewise.document.ready_made import columns_for
+from slopewise.document.edits.graphs import plot_column
+from slopewise.document.model.column import Column, Digits, Formula
+from slopewise.document.model.constants import PHYSICAL, parse_constant
+from slopewise.document.model.document import Document
+from slopewise.document.names import references
+from slopewise.document.suggest.ready_made import Placing, columns_for
 from slopewise.errors import Unfinished
 from slopewise.gui.state.workspace import Workspace
 from slopewise.gui.widgets.form import Form

@@ -4,9 +4,9 @@ from collections.abc import Callable
 from functools import partial
 
 from slopewise.document.cells.headings import split_heading
-from slopewise.document.column import Column
-from slopewise.document.document import Document
 from slopewise.document.edits import columns
+from slopewise.document.model.column import Column
+from slopewise.document.model.document import Document
 from slopewise.gui.state.workspace import Workspace
 from slopewise.gui.table.headers import Band, HeadingEditor
 from slopewise.gui.table.table_view import TableView

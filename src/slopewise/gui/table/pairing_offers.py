@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from functools import partial
 
-from slopewise.document.pairing import Pair, pair_up
+from slopewise.document.suggest.pairing import Pair, pair_up
 from slopewise.gui.state.model import FitModel
 from slopewise.gui.widgets.notice_bar import Offers
 

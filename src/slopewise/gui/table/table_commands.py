@@ -2,9 +2,9 @@
 
 from functools import partial
 
-from slopewise.document.column import Column
 from slopewise.document.edits import columns, rows
-from slopewise.document.references import in_row_order
+from slopewise.document.model.column import Column
+from slopewise.document.names.references import in_row_order
 from slopewise.gui.state.command_ids import Id
 from slopewise.gui.state.commands import Command, StandardKey
 from slopewise.gui.state.workspace import Workspace

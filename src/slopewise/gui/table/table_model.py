@@ -6,14 +6,14 @@ from typing import Any, NamedTuple
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt, Signal
 from PySide6.QtGui import QColor, QFont
 
+from slopewise.analysis.columns.variable import Variable
 from slopewise.analysis.from_fits import are_same
-from slopewise.analysis.variable import Variable
 from slopewise.document.cells.times import is_notation
-from slopewise.document.column import Supplied
-from slopewise.document.document import Table
-from slopewise.document.rows import Rows
-from slopewise.document.series import Series
-from slopewise.document.starters import is_starter
+from slopewise.document.model.column import Supplied
+from slopewise.document.model.document import Table
+from slopewise.document.model.rows import Rows
+from slopewise.document.model.series import Series
+from slopewise.document.suggest.starters import is_starter
 from slopewise.gui.state.model import FitModel
 from slopewise.gui.state.selection import Selection
 from slopewise.gui.widgets.widgets import tip

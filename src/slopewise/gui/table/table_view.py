@@ -32,8 +32,8 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from slopewise.document.rows import Rows
-from slopewise.document.starters import still_empty
+from slopewise.document.model.rows import Rows
+from slopewise.document.suggest.starters import still_empty
 from slopewise.gui.state.model import FitModel
 from slopewise.gui.state.selection import Selection
 from slopewise.gui.table.headers import Band, Corner, Headings, RowNumbers

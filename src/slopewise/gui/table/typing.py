@@ -5,11 +5,12 @@ from functools import partial
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
-from slopewise.document.cells import entry, numbers, times
+from slopewise.document.cells import numbers, times
 from slopewise.document.cells.cells import Cells
-from slopewise.document.document import Document
 from slopewise.document.edits.columns import set_date_order
 from slopewise.document.edits.rows import put_cells
+from slopewise.document.model.document import Document
+from slopewise.document.suggest import entry
 from slopewise.errors import Problem, Question
 from slopewise.gui.state.workspace import Workspace
 from slopewise.gui.table.table_view import TableView

@@ -21,9 +21,9 @@ from PySide6.QtWidgets import (
 )
 
 from slopewise.document.cells.numbers import typed_number
-from slopewise.document.document import Document
 from slopewise.document.edits import Edit
 from slopewise.document.edits.following import followed
+from slopewise.document.model.document import Document
 from slopewise.errors import Problem, Unfinished
 from slopewise.gui.state.model import FitModel
 from slopewise.gui.widgets.style import muted

@@ -7,7 +7,7 @@ from PySide6.QtCore import QEvent, QStringListModel, Qt
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QComboBox, QCompleter, QLineEdit
 
-from slopewise.document.constants import PHYSICAL
+from slopewise.document.model.constants import PHYSICAL
 from slopewise.gui.widgets.widgets import combo
 from slopewise.maths.formulas.formula import spell
 from slopewise.maths.formulas.functions import ROW

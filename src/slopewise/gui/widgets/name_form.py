@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from slopewise.document.document import Document
+from slopewise.document.model.document import Document
 from slopewise.gui.state.workspace import Workspace
 from slopewise.gui.widgets.form import Form
 

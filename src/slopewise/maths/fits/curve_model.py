@@ -7,8 +7,9 @@ import numpy as np
 from msgspec import Struct
 
 from slopewise.maths.arrays import Floats
-from slopewise.maths.formulas.propagation import Source, Uncertain, evaluate
+from slopewise.maths.formulas.evaluation import evaluate
 from slopewise.maths.formulas.tree import Call, Tree, names_in
+from slopewise.maths.uncertainty.uncertain import Source, Uncertain
 from slopewise.structs import replace
 
 ParameterValues = Sequence[Any] | Floats

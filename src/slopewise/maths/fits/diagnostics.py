@@ -6,8 +6,8 @@ from typing import NamedTuple
 import numpy as np
 
 from slopewise.maths.arrays import Floats
-from slopewise.maths.fits.distributions import t_tails
 from slopewise.maths.fits.fit import Fit
+from slopewise.maths.statistics.distributions import t_tails
 
 LEVEL = 0.01
 _LEVERAGE = 0.95

@@ -7,12 +7,12 @@ from msgspec import Struct
 
 from slopewise.errors import Problem
 from slopewise.maths.arrays import Floats, Indexes, Mask, floats
-from slopewise.maths.formulas import places, running, summaries
 from slopewise.maths.formulas.formula import written
-from slopewise.maths.formulas.mixed import Mixed
-from slopewise.maths.formulas.propagation import Makeup, Source, Uncertain
-from slopewise.maths.formulas.summaries import Summary
 from slopewise.maths.formulas.tree import Call, Tree, calls
+from slopewise.maths.statistics import places, running, summaries
+from slopewise.maths.statistics.summaries import Summary
+from slopewise.maths.uncertainty.row_covariance import Mixed
+from slopewise.maths.uncertainty.uncertain import Makeup, Source, Uncertain
 
 _RUNNING: dict[str, Callable[..., Uncertain]] = {
     "derivative": running.derivative,

@@ -16,8 +16,8 @@ from slopewise.maths.formulas.bare_numbers import (
 )
 from slopewise.maths.formulas.doubt import Cause, Doubt, Option, Sense
 from slopewise.maths.formulas.meaning import Certainty, Meaning
-from slopewise.maths.formulas.propagation import Source, Uncertain
 from slopewise.maths.formulas.tree import Tree, call, labelled, substituted
+from slopewise.maths.uncertainty.uncertain import Source, Uncertain
 from slopewise.maths.units.equivalents import simplest, usual_units_of, with_kinds_cancelled
 from slopewise.maths.units.table import WORTH
 from slopewise.maths.units.unit import ANY_POWER, Unit

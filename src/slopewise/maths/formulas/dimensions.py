@@ -24,7 +24,6 @@ from slopewise.maths.formulas.doubt import Cause, Doubt, Option, Sense, inside
 from slopewise.maths.formulas.functions import FROM_A_FIT
 from slopewise.maths.formulas.logarithms import unit_inside, unit_of_power, with_logarithm
 from slopewise.maths.formulas.meaning import Certainty, Meaning, operated
-from slopewise.maths.formulas.propagation import Uncertain
 from slopewise.maths.formulas.row_meanings import meaning_beyond_the_row
 from slopewise.maths.formulas.sums import meaning_of_sum
 from slopewise.maths.formulas.tree import (
@@ -36,6 +35,7 @@ from slopewise.maths.formulas.tree import (
     labelled,
     names_in,
 )
+from slopewise.maths.uncertainty.uncertain import Uncertain
 from slopewise.maths.units.unit import Unit, unit_like
 from slopewise.structs import replace
 

@@ -8,13 +8,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from slopewise.errors import Problem
-from slopewise.maths.formulas.functions import (
-    BEYOND_THE_ROW,
-    COMPARISONS,
-    FROM_A_FIT,
-    FUNCTIONS,
-    SUMMARIES,
-)
+from slopewise.maths.formulas.functions import BEYOND_THE_ROW, COMPARISONS, FROM_A_FIT, SUMMARIES
 from slopewise.maths.formulas.tree import (
     Call,
     Tree,
@@ -24,6 +18,7 @@ from slopewise.maths.formulas.tree import (
     labelled,
     names_in,
 )
+from slopewise.maths.uncertainty.operations import FUNCTIONS
 from slopewise.maths.units.spelling import RAISED, plain_spelling
 
 LONGEST, DEEPEST = 400, 30

@@ -12,8 +12,9 @@ import numpy as np
 from msgspec import Struct
 
 from slopewise.maths.arrays import Floats
-from slopewise.maths.formulas.propagation import Uncertain, evaluate
+from slopewise.maths.formulas.evaluation import evaluate
 from slopewise.maths.formulas.tree import Call, Tree, call, constant_value, nodes
+from slopewise.maths.uncertainty.uncertain import Uncertain
 
 _DIRECTIONS = 720
 

@@ -6,8 +6,8 @@ from fractions import Fraction
 from slopewise.maths.formulas.bare_numbers import apparent_conversion, doubtful
 from slopewise.maths.formulas.conversion import MISSING
 from slopewise.maths.formulas.meaning import Certainty, Meaning
-from slopewise.maths.formulas.propagation import Source
 from slopewise.maths.formulas.tree import call
+from slopewise.maths.uncertainty.uncertain import Source
 from slopewise.maths.units.unit import Unit
 from slopewise.structs import replace
 

@@ -7,8 +7,8 @@ from enum import IntEnum
 import numpy as np
 from msgspec import Struct
 
-from slopewise.maths.formulas.propagation import Source, Uncertain, apply
 from slopewise.maths.formulas.tree import Call, Tree, call
+from slopewise.maths.uncertainty.uncertain import Source, Uncertain, apply
 from slopewise.maths.units.unit import Unit
 from slopewise.structs import replace
 

@@ -5,7 +5,8 @@ from collections.abc import Iterator, Mapping
 import numpy as np
 from msgspec import Struct
 
-from slopewise.maths.formulas.functions import OPERATIONS, SUMMARIES
+from slopewise.maths.formulas.functions import SUMMARIES
+from slopewise.maths.uncertainty.operations import OPERATIONS
 from slopewise.structs import replace
 
 

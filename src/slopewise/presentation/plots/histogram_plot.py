@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from slopewise.analysis.distribution import Distribution
-from slopewise.document.graph import Graph
+from slopewise.analysis.fits.histogram import Distribution
+from slopewise.document.model.graph import Graph
 from slopewise.maths.arrays import floats
 from slopewise.presentation.plots.series_plot import Drawn, SeriesPlot
 from slopewise.presentation.scene.axes import extent_of, make_axis

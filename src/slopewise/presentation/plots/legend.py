@@ -5,9 +5,9 @@ from collections.abc import Iterator, Sequence
 from typing import get_args
 
 from slopewise.analysis.analysis import GraphAnalysis
-from slopewise.analysis.fitted import Solved
-from slopewise.document import models
-from slopewise.document.graph import Graph, Stated
+from slopewise.analysis.fits.points import Solved
+from slopewise.document.model import models
+from slopewise.document.model.graph import Graph, Stated
 from slopewise.presentation.plots.series_plot import Drawn, SeriesPlot
 from slopewise.presentation.scene.axes import relabelled
 from slopewise.presentation.scene.scene import Key, Sample, Scene, Style

@@ -3,12 +3,12 @@
 import numpy as np
 
 from slopewise.analysis.analysis import GraphAnalysis
-from slopewise.analysis.fitted import Plotted
-from slopewise.analysis.shared_axes import Placement, placements, unit_change
-from slopewise.analysis.trial import SumOfSquares, Trial
-from slopewise.analysis.variable import Variable
-from slopewise.document import models
-from slopewise.document.graph import NO_LIMITS, AxisSpec, Graph, Limits
+from slopewise.analysis.columns.variable import Variable
+from slopewise.analysis.fits.own_line import SumOfSquares, Trial
+from slopewise.analysis.fits.points import Plotted
+from slopewise.analysis.fits.shared_axes import Placement, placements, unit_change
+from slopewise.document.model import models
+from slopewise.document.model.graph import NO_LIMITS, AxisSpec, Graph, Limits
 from slopewise.maths.arrays import Floats, floats
 from slopewise.presentation.plots import trial_plot
 from slopewise.presentation.plots.histogram_plot import histogram_panel

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from slopewise.analysis.fitted import Fitted, Solved
-from slopewise.analysis.shared_axes import UnitChange
-from slopewise.document.rows import Rows
+from slopewise.analysis.fits.points import Fitted, Solved
+from slopewise.analysis.fits.shared_axes import UnitChange
+from slopewise.document.model.rows import Rows
 from slopewise.maths.arrays import Floats, picked
 from slopewise.presentation.scene import scene
 from slopewise.presentation.scene.scene import Markers, Panel, Scene, Style

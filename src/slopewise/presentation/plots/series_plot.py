@@ -7,16 +7,16 @@ from typing import NamedTuple
 import numpy as np
 
 from slopewise.analysis.analysis import GraphAnalysis
-from slopewise.analysis.fitted import Fitted, Solved
-from slopewise.analysis.marks import Marks
-from slopewise.analysis.results import Answer, reader_of
-from slopewise.analysis.shared_axes import Placement, UnitChange
-from slopewise.document import models
-from slopewise.document.graph import NO_LIMITS, Limits
+from slopewise.analysis.fits.points import Fitted, Solved
+from slopewise.analysis.fits.shared_axes import Placement, UnitChange
+from slopewise.analysis.values.marks_on_graph import Marks
+from slopewise.analysis.values.results import Answer, reader_of
+from slopewise.document.model import models
+from slopewise.document.model.graph import NO_LIMITS, Limits
 from slopewise.errors import Problem
 from slopewise.maths.arrays import Floats, Indexes, Mask, floats, picked
 from slopewise.maths.fits.fit import Fit
-from slopewise.maths.formulas.propagation import Uncertain
+from slopewise.maths.uncertainty.uncertain import Uncertain
 from slopewise.presentation.plots.styles import LOOKS_IN_A_CROWD, styles
 from slopewise.presentation.scene import scene
 from slopewise.presentation.scene.axes import Axis, extent_of

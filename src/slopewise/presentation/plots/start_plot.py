@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from slopewise.analysis.positions import wanted_rows
-from slopewise.analysis.solvers import CurveSolver
-from slopewise.analysis.variables import Variables
-from slopewise.document.series import Series
+from slopewise.analysis.columns.positions import wanted_rows
+from slopewise.analysis.columns.whole_table import Variables
+from slopewise.analysis.fits.solvers import CurveSolver
+from slopewise.document.model.series import Series
 from slopewise.maths.arrays import Floats
 from slopewise.presentation.scene import scene
 from slopewise.presentation.scene.axes import extent_of, make_axis

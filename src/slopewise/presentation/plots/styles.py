@@ -1,6 +1,6 @@
 """The marker and line of a series. No two of twelve are alike, even without their colours."""
 
-from slopewise.document.look import Look
+from slopewise.document.model.look import Look
 from slopewise.presentation.scene import scene
 from slopewise.presentation.scene.scene import Style
 

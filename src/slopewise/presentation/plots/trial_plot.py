@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from slopewise.analysis.fitted import Solved
-from slopewise.analysis.trial import SumOfSquares, Trial
+from slopewise.analysis.fits.own_line import SumOfSquares, Trial
+from slopewise.analysis.fits.points import Solved
 from slopewise.maths.arrays import floats
 from slopewise.presentation.plots.series_plot import GUIDE, RESIDUAL, Drawn
 from slopewise.presentation.scene import scene

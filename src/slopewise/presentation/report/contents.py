@@ -7,8 +7,8 @@ from itertools import count, groupby
 from msgspec import Struct
 
 from slopewise.analysis.analysis import Analysis, GraphAnalysis
-from slopewise.document.document import ReportSpec
-from slopewise.document.graph import FigureSpec
+from slopewise.document.model.document import ReportSpec
+from slopewise.document.model.graph import FigureSpec
 from slopewise.presentation.plots.plot import build_scene
 from slopewise.presentation.report.blocks import Block, Paragraph, Picture, Table, formula
 from slopewise.presentation.scene.scene import Scene

@@ -9,8 +9,8 @@ import numpy as np
 from msgspec import Struct
 
 from slopewise.document.cells.headings import split_heading
-from slopewise.document.document import Conventions
-from slopewise.document.graph import Limits
+from slopewise.document.model.document import Conventions
+from slopewise.document.model.graph import Limits
 from slopewise.maths.arrays import Floats, floats
 from slopewise.maths.units.spelling import superscript, with_raised_digits
 from slopewise.maths.units.unit import Unit, is_surely_a_unit

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 from msgspec import Struct
 
-from slopewise.document.graph import Grid
+from slopewise.document.model.graph import Grid
 from slopewise.maths.arrays import floats
 from slopewise.presentation.scene import scene
 from slopewise.presentation.scene.axes import Axis

@@ -6,7 +6,7 @@ from functools import lru_cache
 import numpy as np
 from msgspec import Struct
 
-from slopewise.document.graph import LegendPlace
+from slopewise.document.model.graph import LegendPlace
 from slopewise.presentation.scene.frame import EDGE, Frame, PanelAxes, frame
 from slopewise.presentation.scene.legend_box import (
     CORNERS,

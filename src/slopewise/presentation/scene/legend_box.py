@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 from msgspec import Struct
 
-from slopewise.document.graph import LegendPlace
+from slopewise.document.model.graph import LegendPlace
 from slopewise.maths.arrays import Floats, floats
 from slopewise.presentation.scene import scene
 from slopewise.presentation.scene.lettering import LEADING, Label, Pen, Rect, Role

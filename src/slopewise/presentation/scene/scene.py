@@ -6,9 +6,9 @@ from typing import Literal, NamedTuple
 import numpy as np
 from msgspec import Struct
 
-from slopewise.analysis.shared_axes import Placement
-from slopewise.document.graph import Grid, LegendPlace, Note
-from slopewise.document.look import Colour, Dash, Shape
+from slopewise.analysis.fits.shared_axes import Placement
+from slopewise.document.model.graph import Grid, LegendPlace, Note
+from slopewise.document.model.look import Colour, Dash, Shape
 from slopewise.maths.arrays import Floats
 from slopewise.presentation.scene.axes import Axis
 from slopewise.presentation.wording.notation import Spans

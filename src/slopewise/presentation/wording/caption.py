@@ -3,13 +3,13 @@
 from collections.abc import Iterator, Sequence
 
 from slopewise.analysis.analysis import GraphAnalysis
-from slopewise.analysis.fitted import Plotted, Solved, Unsolved
+from slopewise.analysis.columns.variable import Variable
+from slopewise.analysis.fits.points import Plotted, Solved, Unsolved
+from slopewise.analysis.fits.shared_axes import placements
 from slopewise.analysis.outcome import Outcome
-from slopewise.analysis.results import Answer
-from slopewise.analysis.shared_axes import placements
-from slopewise.analysis.variable import Variable
-from slopewise.document import models
-from slopewise.document.graph import Graph
+from slopewise.analysis.values.results import Answer
+from slopewise.document.model import models
+from slopewise.document.model.graph import Graph
 from slopewise.presentation.wording.comparisons import LINE_NAMES, extreme_lines
 from slopewise.presentation.wording.equations import equation, line_equation
 from slopewise.presentation.wording.notation import localised

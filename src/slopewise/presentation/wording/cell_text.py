@@ -7,10 +7,10 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from slopewise.analysis.variable import Variable
+from slopewise.analysis.columns.variable import Variable
 from slopewise.document.cells.cells import Cells
-from slopewise.document.column import Digits
-from slopewise.document.document import Conventions, Rule
+from slopewise.document.model.column import Digits
+from slopewise.document.model.document import Conventions, Rule
 from slopewise.maths.arrays import Floats, round_off
 from slopewise.presentation.wording.notation import localised
 from slopewise.presentation.wording.rounding import as_decimal, in_a_column, last_place, measured

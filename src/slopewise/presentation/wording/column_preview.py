@@ -3,7 +3,7 @@
 import numpy as np
 
 from slopewise.analysis.analysis import Analysis
-from slopewise.document.document import Document
+from slopewise.document.model.document import Document
 from slopewise.maths.formulas.doubt import Doubt
 from slopewise.presentation.wording.cell_text import cell_text
 from slopewise.presentation.wording.questions import question_text, unknown_unit

@@ -5,13 +5,13 @@ from collections.abc import Iterator
 import numpy as np
 
 from slopewise.analysis.analysis import GraphAnalysis
-from slopewise.analysis.lines import NoExtremes, half_spread
+from slopewise.analysis.fits.other_lines import NoExtremes, half_spread
 from slopewise.analysis.outcome import Outcome
-from slopewise.analysis.quantities import Quantity
-from slopewise.document.document import Conventions, Rule
+from slopewise.analysis.quantities.quantity import Quantity
+from slopewise.document.model.document import Conventions, Rule
 from slopewise.maths.arrays import floats
-from slopewise.maths.fits.distributions import t_tails
-from slopewise.maths.formulas.propagation import combine
+from slopewise.maths.statistics.distributions import t_tails
+from slopewise.maths.uncertainty.uncertain import combine
 from slopewise.presentation.wording.equations import line_equation
 from slopewise.presentation.wording.notes import listed
 from slopewise.presentation.wording.quantities import fit_name, quantity_text

@@ -6,12 +6,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from slopewise.analysis.fitted import Fitted
-from slopewise.analysis.variable import Variable
-from slopewise.analysis.variables import Variables
+from slopewise.analysis.columns.variable import Variable
+from slopewise.analysis.columns.whole_table import Variables
+from slopewise.analysis.fits.points import Fitted
 from slopewise.document.cells import numbers
-from slopewise.document.document import Conventions, Document, Table
-from slopewise.document.unknowns import found_columns
+from slopewise.document.model.document import Conventions, Document, Table
+from slopewise.document.suggest.unknowns import found_columns
 from slopewise.maths.formulas.dimensions import LOGARITHMS
 from slopewise.maths.formulas.logarithms import unit_inside
 from slopewise.maths.formulas.tree import Call

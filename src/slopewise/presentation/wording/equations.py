@@ -8,11 +8,11 @@ from weakref import WeakKeyDictionary
 import numpy as np
 from msgspec import Struct
 
-from slopewise.analysis.fitted import Fitted
+from slopewise.analysis.fits.points import Fitted
+from slopewise.analysis.fits.solvers import CurveSolver
 from slopewise.analysis.outcome import Outcome
-from slopewise.analysis.quantities import Quantity
-from slopewise.analysis.solvers import CurveSolver
-from slopewise.document.document import Rule
+from slopewise.analysis.quantities.quantity import Quantity
+from slopewise.document.model.document import Rule
 from slopewise.maths.arrays import Floats, floats
 from slopewise.maths.fits.other_lines import Straight
 from slopewise.maths.formulas.formula import spell, written

@@ -9,7 +9,7 @@ from collections.abc import Collection, Iterable, Iterator
 from functools import lru_cache
 from typing import Literal, NamedTuple
 
-from slopewise.document.document import Conventions, Document
+from slopewise.document.model.document import Conventions, Document
 from slopewise.maths.units.spelling import GREEK, RAISED
 from slopewise.maths.units.unit import is_surely_a_unit
 

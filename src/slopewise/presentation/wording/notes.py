@@ -3,10 +3,10 @@
 import math
 from collections.abc import Iterator
 
-from slopewise.analysis.fitted import Fitted, Plotted, Solved, Unsolved
+from slopewise.analysis.fits.points import Fitted, Plotted, Solved, Unsolved
+from slopewise.analysis.fits.solvers import CurveSolver
 from slopewise.analysis.outcome import Outcome
-from slopewise.analysis.solvers import CurveSolver
-from slopewise.document import models
+from slopewise.document.model import models
 from slopewise.errors import Problem
 from slopewise.maths.fits.diagnostics import LEVEL
 from slopewise.maths.fits.fit import Obstacle, is_worse_than_the_mean

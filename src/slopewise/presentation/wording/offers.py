@@ -3,16 +3,16 @@
 from collections.abc import Iterator
 
 from slopewise.analysis.analysis import GraphAnalysis
-from slopewise.analysis.distribution import are_counts
-from slopewise.analysis.fitted import Fitted
+from slopewise.analysis.fits.histogram import are_counts
+from slopewise.analysis.fits.points import Fitted
 from slopewise.analysis.outcome import Outcome
-from slopewise.document import models
-from slopewise.document.document import Document
 from slopewise.document.edits.following import fitted_names
-from slopewise.document.graph import NO_LIMITS
-from slopewise.document.runs import evident_runs, label_columns
-from slopewise.document.series import Series
-from slopewise.document.unknowns import found_columns
+from slopewise.document.model import models
+from slopewise.document.model.document import Document
+from slopewise.document.model.graph import NO_LIMITS
+from slopewise.document.model.series import Series
+from slopewise.document.suggest.runs import evident_runs, label_columns
+from slopewise.document.suggest.unknowns import found_columns
 from slopewise.presentation.wording.text_line import Deed, Offer
 
 

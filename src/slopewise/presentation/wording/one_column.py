@@ -5,12 +5,12 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from slopewise.analysis.distribution import Distribution, sample_sd
-from slopewise.analysis.fitted import Solved
-from slopewise.document.document import Rule
+from slopewise.analysis.fits.histogram import Distribution, sample_sd
+from slopewise.analysis.fits.points import Solved
+from slopewise.document.model.document import Rule
 from slopewise.maths.arrays import Floats, round_off
 from slopewise.maths.fits.diagnostics import LEVEL
-from slopewise.maths.fits.histograms import FEWEST_TO_TEST
+from slopewise.maths.statistics.histograms import FEWEST_TO_TEST
 from slopewise.presentation.wording.rounding import number, p_text, resolved, rounded_to, with_unit
 from slopewise.presentation.wording.text_line import Deed, Offer, TextLine
 

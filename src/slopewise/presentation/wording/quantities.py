@@ -3,14 +3,14 @@
 import math
 
 from slopewise.analysis.analysis import GraphAnalysis
-from slopewise.analysis.fitted import Fitted
-from slopewise.analysis.quantities import Quantity
-from slopewise.analysis.results import Agreement
-from slopewise.document import models
+from slopewise.analysis.fits.points import Fitted
+from slopewise.analysis.quantities.quantity import Quantity
+from slopewise.analysis.values.results import Agreement
 from slopewise.document.cells import numbers
-from slopewise.document.constants import PHYSICAL
-from slopewise.document.document import Constant, Document, Rule
-from slopewise.document.series import Series
+from slopewise.document.model import models
+from slopewise.document.model.constants import PHYSICAL
+from slopewise.document.model.document import Constant, Document, Rule
+from slopewise.document.model.series import Series
 from slopewise.maths.formulas.intervals import Interval
 from slopewise.presentation.wording.rounding import measured, number, rounded_to, with_unit
 from slopewise.structs import replace

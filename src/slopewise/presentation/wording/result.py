@@ -6,15 +6,15 @@ from collections.abc import Iterator
 import numpy as np
 
 from slopewise.analysis.analysis import GraphAnalysis
-from slopewise.analysis.fitted import Fitted, Plotted, Solved, Unsolved
+from slopewise.analysis.fits.points import Fitted, Plotted, Solved, Unsolved
 from slopewise.analysis.outcome import Outcome
-from slopewise.analysis.quantities import Quantity
-from slopewise.analysis.readings import X_INTERCEPT, ReadValue
-from slopewise.analysis.results import Agreement, Answer
-from slopewise.document import models
-from slopewise.document.defaults import lone_column
-from slopewise.document.document import Conventions, Rule
-from slopewise.document.series import ReadOff
+from slopewise.analysis.quantities.quantity import Quantity
+from slopewise.analysis.values.read_offs import X_INTERCEPT, ReadValue
+from slopewise.analysis.values.results import Agreement, Answer
+from slopewise.document.model import models
+from slopewise.document.model.document import Conventions, Rule
+from slopewise.document.model.series import ReadOff
+from slopewise.document.suggest.defaults import lone_column
 from slopewise.errors import Problem
 from slopewise.maths.fits.fit import Fit
 from slopewise.maths.formulas.tree import names_in

@@ -4,7 +4,7 @@ import math
 from decimal import ROUND_HALF_UP, Context, Decimal
 from functools import lru_cache
 
-from slopewise.document.document import Rule
+from slopewise.document.model.document import Rule
 from slopewise.maths.units.spelling import superscript, with_raised_digits
 from slopewise.maths.units.unit import in_one_style
 

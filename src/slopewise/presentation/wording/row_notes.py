@@ -4,11 +4,11 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from slopewise.analysis.fitted import Fitted, Plotted, Solved
-from slopewise.analysis.part import Part
-from slopewise.analysis.variable import Variable
+from slopewise.analysis.columns.run_rows import Part
+from slopewise.analysis.columns.variable import Variable
+from slopewise.analysis.fits.points import Fitted, Plotted, Solved
 from slopewise.document.cells.numbers import is_missing
-from slopewise.document.rows import Rows
+from slopewise.document.model.rows import Rows
 from slopewise.maths.arrays import Mask
 from slopewise.maths.formulas.formula import functions_in
 from slopewise.maths.formulas.functions import SUMMARIES

@@ -3,16 +3,16 @@
 from collections.abc import Iterator, Sequence
 
 from slopewise.analysis.analysis import GraphAnalysis
-from slopewise.analysis.distribution import sample_sd
-from slopewise.analysis.fitted import Solved, Unsolved
+from slopewise.analysis.columns.run_rows import Part
+from slopewise.analysis.fits.histogram import sample_sd
+from slopewise.analysis.fits.points import Solved, Unsolved
 from slopewise.analysis.outcome import Outcome
-from slopewise.analysis.part import Part
-from slopewise.analysis.quantities import Quantity
-from slopewise.analysis.results import Answer
-from slopewise.document import models
-from slopewise.document.document import Conventions
-from slopewise.document.rows import Rows
-from slopewise.document.series import Series
+from slopewise.analysis.quantities.quantity import Quantity
+from slopewise.analysis.values.results import Answer
+from slopewise.document.model import models
+from slopewise.document.model.document import Conventions
+from slopewise.document.model.rows import Rows
+from slopewise.document.model.series import Series
 from slopewise.errors import Problem
 from slopewise.presentation.scene.axes import axis_label
 from slopewise.presentation.wording.data_table import heading_text

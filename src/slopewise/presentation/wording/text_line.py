@@ -7,10 +7,10 @@ from typing import Literal, NamedTuple
 
 from msgspec import Struct
 
-from slopewise.document.column import Column
-from slopewise.document.document import Conventions
-from slopewise.document.models import Histogram
-from slopewise.document.series import ReadOff, Result
+from slopewise.document.model.column import Column
+from slopewise.document.model.document import Conventions
+from slopewise.document.model.models import Histogram
+from slopewise.document.model.series import ReadOff, Result
 from slopewise.presentation.wording.notation import localised
 
 

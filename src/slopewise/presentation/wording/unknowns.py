@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
-from slopewise.analysis.fitted import Fitted
-from slopewise.analysis.unknowns import MOST_LISTED, Unknowns
-from slopewise.document.document import Conventions
+from slopewise.analysis.fits.points import Fitted
+from slopewise.analysis.values.unknowns import MOST_LISTED, Unknowns
+from slopewise.document.model.document import Conventions
 from slopewise.presentation.wording.data_table import heading_text
 from slopewise.presentation.wording.notes import listed
 from slopewise.presentation.wording.quantities import bare_text

@@ -7,16 +7,17 @@ from itertools import combinations, product
 
 import numpy as np
 
-from slopewise.analysis.fitted import Solved
-from slopewise.analysis.lines import half_spread
+from slopewise.analysis.fits.other_lines import half_spread
+from slopewise.analysis.fits.points import Solved
 from slopewise.analysis.outcome import Outcome
-from slopewise.analysis.quantities import Derived, standardised
-from slopewise.analysis.results import Answer
-from slopewise.document import models
-from slopewise.document.document import Conventions
+from slopewise.analysis.quantities.quantity import Derived, standardised
+from slopewise.analysis.values.results import Answer
+from slopewise.document.model import models
+from slopewise.document.model.document import Conventions
 from slopewise.maths.fits.other_lines import Straight
-from slopewise.maths.formulas.propagation import Source, Uncertain, evaluate
+from slopewise.maths.formulas.evaluation import evaluate
 from slopewise.maths.formulas.tree import Call, names_in
+from slopewise.maths.uncertainty.uncertain import Source, Uncertain
 from slopewise.presentation.wording.quantities import quantity_text
 from slopewise.presentation.wording.rounding import as_factor, measured, number, with_unit
 from slopewise.presentation.working.markup import frac, literal, root, symbol

@@ -6,7 +6,7 @@ from functools import partial
 import numpy as np
 
 from slopewise.analysis.outcome import Outcome
-from slopewise.document.document import Rule
+from slopewise.document.model.document import Rule
 from slopewise.presentation.wording.equations import equation
 from slopewise.presentation.wording.notes import listed
 from slopewise.presentation.wording.quantities import quantity_text

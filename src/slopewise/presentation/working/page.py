@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from slopewise.document.document import Conventions
+from slopewise.document.model.document import Conventions
 from slopewise.presentation.wording.notation import localised, of_prose
 from slopewise.presentation.working.markup import as_latex, as_plain, latex_spans, latex_text
 

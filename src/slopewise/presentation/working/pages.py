@@ -5,12 +5,12 @@ from decimal import localcontext
 from functools import partial
 
 from slopewise.analysis.analysis import GraphAnalysis
-from slopewise.analysis.fitted import Plotted, Solved, Unsolved
+from slopewise.analysis.columns.whole_table import Variables
+from slopewise.analysis.fits.points import Plotted, Solved, Unsolved
 from slopewise.analysis.outcome import Outcome
-from slopewise.analysis.results import Answer
-from slopewise.analysis.variables import Variables
-from slopewise.document import models
-from slopewise.document.document import Rule
+from slopewise.analysis.values.results import Answer
+from slopewise.document.model import models
+from slopewise.document.model.document import Rule
 from slopewise.presentation.wording.notes import plotted_text, why_no_fit
 from slopewise.presentation.wording.quantities import series_name
 from slopewise.presentation.wording.rounding import number

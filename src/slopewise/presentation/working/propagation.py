@@ -5,10 +5,10 @@ from functools import partial
 
 import numpy as np
 
-from slopewise.analysis.variable import Variable
-from slopewise.analysis.variables import Variables
+from slopewise.analysis.columns.variable import Variable
+from slopewise.analysis.columns.whole_table import Variables
 from slopewise.maths.arrays import floats, round_off
-from slopewise.maths.formulas.propagation import Source, Uncertain, evaluate, mean_name
+from slopewise.maths.formulas.evaluation import evaluate, mean_name
 from slopewise.maths.formulas.tree import (
     Call,
     Tree,
@@ -18,6 +18,7 @@ from slopewise.maths.formulas.tree import (
     nodes,
     substituted,
 )
+from slopewise.maths.uncertainty.uncertain import Source, Uncertain
 from slopewise.presentation.wording.rounding import as_factor, measured, number, with_unit
 from slopewise.presentation.working.markup import frac, literal, root, symbol
 from slopewise.presentation.working.page import Page, Step, step

@@ -7,12 +7,12 @@ from typing import NamedTuple
 import numpy as np
 
 from slopewise.analysis.analysis import GraphAnalysis
-from slopewise.analysis.fitted import Solved
+from slopewise.analysis.fits.points import Solved
 from slopewise.analysis.outcome import Outcome
-from slopewise.analysis.quantities import Quantity, standardised
-from slopewise.document.document import Conventions
+from slopewise.analysis.quantities.quantity import Quantity, standardised
+from slopewise.document.model.document import Conventions
 from slopewise.maths.arrays import floats
-from slopewise.maths.formulas.propagation import Source, Uncertain
+from slopewise.maths.uncertainty.uncertain import Source, Uncertain
 from slopewise.presentation.wording.quantities import quantity_text
 from slopewise.presentation.wording.rounding import as_factor, number
 from slopewise.presentation.working.markup import frac, literal, root, symbol

@@ -5,7 +5,7 @@ from decimal import Decimal, getcontext
 
 import numpy as np
 
-from slopewise.analysis.fitted import Solved
+from slopewise.analysis.fits.points import Solved
 from slopewise.maths.fits.fit import Fit
 from slopewise.maths.fits.linear import EXACT_ROWS, decimals
 from slopewise.presentation.wording.rounding import as_factor, number

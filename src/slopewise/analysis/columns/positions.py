@@ -1,0 +1,76 @@
+"""Places along a column that the student types: a value to read off at, or a range's end."""
+
+import numpy as np
+
+from slopewise.analysis.columns.units import as_unit_of
+from slopewise.analysis.columns.variable import Variable
+from slopewise.analysis.columns.whole_table import Variables
+from slopewise.document.cells import numbers, times
+from slopewise.document.cells.cells import Cells
+from slopewise.document.cells.elapsed import Elapsed
+from slopewise.document.model.checks import check_limits
+from slopewise.document.model.series import Series, XRange
+from slopewise.errors import Problem
+from slopewise.maths.arrays import Mask
+from slopewise.structs import replace
+
+
+def value_on(variable: Variable, text: str) -> tuple[float, float | None]:
+    """A typed value and its uncertainty, in the column's unit or on its clock."""
+    number, spread, suffix = numbers.typed_reading(text)
+    if times.is_time(suffix) and not np.isnan(elapsed := _elapsed(variable, text)):
+        return elapsed, None
+    unit = variable.meaning.unit
+    typed = as_unit_of(variable.meaning, suffix)
+    factor, offset = typed.factor_to(unit), typed.offset_to(unit)
+    unlabelled = suffix and not variable.meaning.label
+    if factor is None or unlabelled or (offset and variable.meaning.is_reading is None):
+        raise Problem(f"{text} is not in the unit of {variable.name}.")
+    value = float(number) * factor + (offset if variable.meaning.is_reading else 0)
+    return value, None if spread is None else float(spread) * factor
+
+
+def wanted_rows(series: Series, variables: Variables) -> Mask:
+    """Those that the student has not left out, singly or by a range."""
+    wanted = ~series.excluded.mask(variables.table.row_count)
+    if x_range := series.x_range:
+        x = variables[x_range.column]
+        start, end = (
+            value_on(x, text)[0] if text else None for text in (x_range.low, x_range.high)
+        )
+        check_limits((start, end))
+        if start is not None:
+            wanted &= x.numbers >= start
+        if end is not None:
+            wanted &= x.numbers <= end
+    return wanted
+
+
+def range_of(x: Variable, low: float, high: float) -> XRange:
+    """A range that was dragged out, as it might have been typed: on a clock, by its readings."""
+    inside = np.flatnonzero((x.numbers >= low) & (x.numbers <= high))
+    clock = x.column.measured.clock
+    in_one_day = clock and clock.start and np.nanmax(x.numbers) * clock.unit_size < times.DAY
+    if in_one_day and np.ptp(x.numbers[inside]) > 0:
+        first, last = (inside[pick(x.numbers[inside])] for pick in (np.argmin, np.argmax))
+        return XRange(x.column.id, x.column.cells.text_at(first), x.column.cells.text_at(last))
+    return rounded_range(x, low, high)
+
+
+def rounded_range(x: Variable, low: float, high: float) -> XRange:
+    step = 10 ** np.floor(np.log10(high - low) - 2)
+    ends = np.floor(low / step) * step, np.ceil(high / step) * step
+    return XRange(x.column.id, f"{ends[0]:.15g}", f"{ends[1]:.15g}")
+
+
+def _elapsed(variable: Variable, text: str) -> float:
+    """A time on the column's scale, or NaN. A time of day is taken on the day nearest the data."""
+    measured, cell = variable.column.measured, Cells.read([text])
+    scale = measured.scale
+    if not isinstance(scale, Elapsed) or np.isnan(variable.numbers).all():
+        return np.nan
+    if not scale.dated and not scale.two_fields:  # beside 12:00:05, 12:30 is half past
+        scale = replace(scale, two_fields="h:min" if scale.start else "min:s")
+    if scale.is_clock and scale.start:
+        cell = scale.near(cell, float(np.nanmean(variable.numbers)))
+    return float(scale.read(cell).numbers[0])

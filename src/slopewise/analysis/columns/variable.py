@@ -1,0 +1,140 @@
+"""One column as numbers, with its unit and its uncertainties."""
+
+from collections.abc import Mapping
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from msgspec import Struct
+
+from slopewise.analysis.columns.units import measured_meaning
+from slopewise.analysis.from_fits import NO_FITS, FromFits
+from slopewise.analysis.quantities.quantity import Scatters
+from slopewise.document.model.column import Column, Supplied
+from slopewise.errors import Problem
+from slopewise.maths.arrays import Floats, Indexes, Mask, Numbers, floats
+from slopewise.maths.fits.linear import decimals
+from slopewise.maths.formulas.meaning import Meaning
+from slopewise.maths.formulas.tree import calls
+from slopewise.maths.uncertainty.uncertain import Source, Uncertain, combine
+
+
+class Variable(Struct, frozen=True, eq=False, dict=True, weakref=True):
+    column: Column
+    unit: str
+    """As the student wrote it, or else as the formula gives it."""
+    meaning: Meaning
+    numbers: Floats
+    inputs: tuple[Column, ...]
+    """The measured columns that it comes from."""
+    constants: frozenset[str] = frozenset()
+    """The names of those that it comes from."""
+    parts: Mapping[Source, Floats] = {}
+    calculation: Meaning | None = None
+    """A calculated column's formula, if it can be worked out."""
+    problem: Problem | None = None
+    """Why its formula, or else its uncertainty, cannot be worked out."""
+    is_broken: bool = False
+    """Whether that leaves it with no values."""
+    linear: bool = False
+    repeats: int = 1
+    """How many readings each of its values is the mean of."""
+    exact_parts: Mapping[Source, Any] | None = None
+    """For other formulas to use, where `parts` hide which rows' errors move together."""
+    uses_neighbours: bool = False
+    """Whether it is a derivative or the like, or comes from one."""
+    fits: FromFits = NO_FITS
+    scatters: Scatters = {}
+    """Of the fits that it comes from, however indirectly."""
+    extrapolated: Mask | None = None
+    """The rows in which it reads off a fit beyond that fit's data."""
+    shown_name: str = ""
+
+    @property
+    def name(self) -> str:
+        return self.shown_name or self.column.name
+
+    @property
+    def number(self) -> Uncertain:
+        return Uncertain(self.numbers, self.parts if self.exact_parts is None else self.exact_parts)
+
+    @property
+    def exact(self) -> Numbers:
+        return decimals(self.numbers) if self.column.is_calculated else self.column.exact
+
+    @cached_property
+    def known(self) -> Mask:
+        return ~np.isnan(self.numbers)
+
+    @cached_property
+    def filled(self) -> Mask:
+        filled = self.known
+        for column in self.inputs:
+            filled = filled | column.cells.filled
+        return filled
+
+    @cached_property
+    def undefined(self) -> Mask:
+        """Rows that have every reading, but lie outside the formula's domain."""
+        undefined = np.isnan(self.numbers) & (self.calculation is not None)
+        if self.calculation and (self.uses_neighbours or calls(self.calculation.tree, "where")):
+            undefined[:] = False  # its gaps are meant
+        for column in self.inputs:
+            undefined &= ~np.isnan(column.values.numbers)
+        return undefined
+
+    @property
+    def own_parts(self) -> dict[Source, Floats]:
+        """Without the constants, whose uncertainty is common to all rows."""
+        return {source: part for source, part in self.parts.items() if source.kind != "constant"}
+
+    @property
+    def counted(self) -> bool:
+        """Whether some of its uncertainty is the √N of counts."""
+        return any(source.kind == "counts" for source in self.parts)
+
+    @property
+    def is_share(self) -> bool:
+        """Whether some of its uncertainty grows with the reading, as 3% does."""
+        return any(source.kind == "share" for source in self.parts)
+
+    @cached_property
+    def shown_spreads(self) -> Floats | None:
+        """For its cells. What comes from a fit is a number to hand in, so constants count."""
+        is_supplied = isinstance(self.column.content, Supplied) and self.column.content.name
+        if not (self.scatters or is_supplied) or not self.parts:
+            return self.bars
+        return floats(combine(self.parts.values(), linear=self.linear))
+
+    def take(self, rows: Indexes, column: Column) -> "Variable":
+        """These rows, as that column of another table. A row of −1 is empty."""
+
+        def taken(values: Floats) -> Floats:
+            return np.append(values, np.nan)[rows]
+
+        return Variable(
+            column=column,
+            unit=self.unit,
+            meaning=self.meaning.named(column.name),
+            numbers=taken(self.numbers),
+            inputs=() if column.is_calculated else (column,),
+            constants=self.constants,
+            parts={source: taken(part) for source, part in self.parts.items()},
+            problem=self.problem,
+            is_broken=self.is_broken,
+            linear=self.linear,
+            repeats=self.repeats,
+        )
+
+    @cached_property
+    def bars(self) -> Floats | None:
+        """Each row's uncertainty, NaN where it is missing."""
+        return (
+            floats(combine(self.own_parts.values(), linear=self.linear)) if self.own_parts else None
+        )
+
+
+def broken(column: Column, count: int, problem: Problem) -> Variable:
+    meaning = measured_meaning(column.name, column.unit, 1.0)
+    numbers = np.full(count, np.nan)
+    return Variable(column, column.unit, meaning, numbers, (), problem=problem, is_broken=True)

@@ -1,0 +1,231 @@
+"""A series' points, with the fit that was made of them or the reason why there is none."""
+
+import math
+from collections.abc import Callable
+from functools import cached_property, partial
+
+import numpy as np
+from msgspec import Struct
+
+from slopewise.analysis.columns.run_rows import Part
+from slopewise.analysis.columns.units import fitted_meanings
+from slopewise.analysis.columns.variable import Variable
+from slopewise.analysis.columns.whole_table import Variables
+from slopewise.analysis.fits.solvers import Solver
+from slopewise.analysis.fits.weighting import Weighting
+from slopewise.analysis.quantities.fitted_curve import NUDGE, CurveReader, Nudged
+from slopewise.analysis.quantities.quantity import fit_parts
+from slopewise.analysis.quantities.scatter import Scatter
+from slopewise.document.model import models
+from slopewise.document.model.rows import Rows
+from slopewise.document.model.series import Series
+from slopewise.errors import Problem
+from slopewise.maths.arrays import Floats, Indexes, floats, picked, stacked
+from slopewise.maths.fits.fit import Fit, NoFit
+from slopewise.maths.formulas.meaning import Meaning
+from slopewise.maths.statistics.distributions import coverage
+from slopewise.maths.uncertainty.uncertain import Uncertain
+from slopewise.structs import replace
+
+_MOST_UNKNOWNS = 400
+_ROUNDING = 1e-10
+"""An effect this small beside y itself is that of the arithmetic."""
+
+
+class Points(Struct, frozen=True, eq=False, dict=True):
+    series: Series
+    """For a run, with its own range and exclusions."""
+    variables: Variables
+    xs: list[Variable]
+    y_variable: Variable
+    ranged: Variable | None
+    """The column of which only a range is fitted."""
+    rows: Indexes
+    """The rows that were fitted."""
+    left_out: Indexes
+    """Rows with numbers that the student left out, singly or by a range."""
+    unreadable: Rows
+    """Rows that hold something, but not a number for both x and y."""
+    weighting: Weighting
+
+    @property
+    def id(self) -> int:
+        """Of its series."""
+        return self.series.id
+
+    @property
+    def part(self) -> Part:
+        return self.variables.part
+
+    @property
+    def key(self) -> str:
+        """It tells this fit from every other, and names its sources of uncertainty."""
+        return f"{self.id} {self.part.key}"
+
+    @property
+    def table_rows(self) -> Indexes:
+        """Where the rows that were fitted stand in their table."""
+        return self.part.in_table(self.rows)
+
+    @property
+    def is_straight(self) -> bool:
+        return self.series.model in models.STRAIGHT
+
+    @property
+    def is_level(self) -> bool:
+        """Whether only the mean of y is sought."""
+        return isinstance(self.series.model, models.Level)
+
+    @property
+    def against_row(self) -> bool:
+        """Repeats have no x, so they are plotted against their rows' numbers."""
+        return self.xs[0].column.id not in self.series.x
+
+    @property
+    def is_in_no_order(self) -> bool:
+        """Repeats that have been sorted, or binned, no longer tell how they drifted."""
+        if isinstance(self.series.model, models.Histogram):
+            return True
+        steps = np.diff(self.y) if self.against_row else np.array([-1, 1])
+        return bool((steps >= 0).all() or (steps <= 0).all())
+
+    @property
+    def has_mean_point(self) -> bool:
+        """Whether the mean point says something about this model, and so is drawn."""
+        return self.is_straight or self.series.model == models.PLANE
+
+    @property
+    def against_fitted(self) -> bool:
+        """With several predictors, the plot shows y against its fitted value."""
+        return len(self.xs) > 1 or self.series.model == models.PLANE
+
+    @property
+    def plotted_x(self) -> Variable:
+        """The variable whose unit the x axis has."""
+        return self.y_variable if self.against_fitted else self.xs[0]
+
+    @cached_property
+    def unknowns(self) -> Indexes:
+        """Rows with a y and an empty x, as the samples beside a calibration have."""
+        rows = np.flatnonzero(~self.xs[0].filled & self.y_variable.known)
+        return (
+            rows[:0] if len(rows) > _MOST_UNKNOWNS or self.against_fitted or self.is_level else rows
+        )
+
+    @property
+    def on_the_axes(self) -> list[Variable]:
+        """y, and x if it is plotted."""
+        return [self.y_variable] if self.against_fitted else [self.y_variable, self.xs[0]]
+
+    @cached_property
+    def predictors(self) -> Floats:
+        return stacked([picked(x.numbers, self.rows) for x in self.xs])
+
+    @cached_property
+    def x(self) -> Floats:
+        return self.across(self.rows)
+
+    @cached_property
+    def y(self) -> Floats:
+        return picked(self.y_variable.numbers, self.rows)
+
+    def across(self, rows: Indexes) -> Floats:
+        """Where these rows lie along the plot's x axis."""
+        if self.against_fitted:
+            return np.full(len(rows), np.nan)
+        return picked(self.xs[0].numbers, rows)
+
+
+class Plotted(Points, frozen=True):
+    """No fit is wanted."""
+
+
+class Unsolved(Points, frozen=True):
+    reason: NoFit | Problem
+    free: tuple[str, ...] = ()
+    """The parameters that were to be fitted, which `reason` may count among."""
+
+
+class Solved(Points, frozen=True):
+    fit: Fit
+    solver: Solver
+    scatter: Scatter
+    nudged: Nudged
+
+    @cached_property
+    def reader(self) -> CurveReader:
+        x, y = self.xs[0], self.y_variable
+        return CurveReader(self.key, self.rows, x, y, self.scatter, self.nudged, self.is_straight)
+
+    @cached_property
+    def parameters(self) -> dict[str, Uncertain]:
+        """Each with the fit's sources, and with how far each uncertain constant moves it."""
+        found = {name: Uncertain(np.float64(value)) for name, value in self.solver.fixed.items()}
+        for i, name in enumerate(self.solver.free):
+            found[name] = self._measure(partial(_parameter, i), self.fit.factor[i])
+        if self.series.model.text == "normal" and (sigma := self.residual_sd):
+            return found | {"sigma": sigma}
+        return {name: found[name] for name in self.solver.meanings}
+
+    def curve_at(self, at: Floats) -> Uncertain:
+        """The fitted y at one point, of shape (predictors, 1)."""
+        return self._measure(lambda fit: float(fit.curve(at)[0]), self.fit.curve_factor(at)[0])
+
+    @property
+    def residual_sd(self) -> Uncertain | None:
+        fit = self.fit
+        if fit.residual_sd is None:
+            return None
+        own = fit.residual_sd / (fit.scale or 1) / math.sqrt(2 * fit.dof)
+        factor = np.append(np.zeros_like(fit.values), own)
+        return self._measure(lambda one: one.residual_sd or 0.0, factor)
+
+    def band(self, at: Floats) -> Floats | None:
+        """Half the height of the 95% confidence band, at x of shape (predictors, m)."""
+        if not self.scatter.scale:
+            return None
+        parts = self.scatter.quoted(self.fit.curve_factor(at))
+        return floats(np.hypot.reduce(np.abs(parts), axis=1) * coverage(self.scatter.parameter_dof))
+
+    def _measure(self, of: Callable[[Fit], float], factor: Floats) -> Uncertain:
+        """Something that follows from the fit, and whose row of the covariance factor is given."""
+        parts = fit_parts(self.key, factor)
+        for source, pair in self.nudged.items():
+            effect = (of(pair[0]) - of(pair[1])) / (2 * NUDGE) if pair else math.nan
+            if not abs(effect) <= _ROUNDING * math.hypot(*factor) * self._weighted_height:
+                parts[source] = effect
+        return Uncertain(np.float64(of(self.fit)), parts)
+
+    @cached_property
+    def _weighted_height(self) -> float:
+        weights = self.fit.weights
+        return float(np.linalg.norm(self.y if weights is None else self.y * np.sqrt(weights)))
+
+    @cached_property
+    def meanings(self) -> dict[str, Meaning]:
+        """What each parameter means in a result's formula."""
+        axes = [x.meaning for x in self.xs], self.y_variable.meaning
+        with np.errstate(all="ignore"):
+            units, free = self.solver.meanings, self.solver.free
+            found = fitted_meanings(units, free, self.fit, self.predictors, axes)
+        return found | {"sigma": self.scatter_meaning} if self.is_level else found
+
+    @property
+    def scatter_meaning(self) -> Meaning:
+        y = self.y_variable.meaning.named("s").with_parts({})
+        return replace(y, angle="").as_temperature(difference=True)
+
+    def unit_of(self, parameter: str) -> str:
+        return self.solver.meanings["mean" if self.is_level else parameter].label
+
+    def across(self, rows: Indexes) -> Floats:
+        if not self.against_fitted:
+            return super().across(rows)
+        return self.fit.curve(np.array([x.numbers[rows] for x in self.xs]))
+
+
+Fitted = Solved | Unsolved | Plotted
+
+
+def _parameter(i: int, fit: Fit) -> float:
+    return float(fit.values[i])

@@ -1,0 +1,148 @@
+"""A series' model made ready to fit: its parameters' names and units, and a way to solve it."""
+
+from collections.abc import Callable
+from copy import copy
+
+from slopewise.analysis.columns.variable import Variable
+from slopewise.analysis.columns.whole_table import Variables
+from slopewise.analysis.shared import Shared
+from slopewise.document.model import models
+from slopewise.document.model.series import Series
+from slopewise.errors import Problem
+from slopewise.maths.arrays import Floats, Numbers, floats, round_off
+from slopewise.maths.fits.curve_fit import CurveFitter
+from slopewise.maths.fits.curve_model import CurveModel, never
+from slopewise.maths.fits.curves import CURVES
+from slopewise.maths.fits.far_exponentials import is_far, origin_is_immaterial, written_about
+from slopewise.maths.fits.fit import Fit, NoFit
+from slopewise.maths.fits.linear import fit_linear
+from slopewise.maths.formulas import formula
+from slopewise.maths.formulas.doubt import Cause, Doubt, Option, Sense
+from slopewise.maths.formulas.meaning import Meaning
+from slopewise.maths.formulas.parameter_units import interpret_model
+from slopewise.maths.formulas.tree import Tree, calls, names_in, substituted
+from slopewise.maths.units.equivalents import simplest
+from slopewise.structs import replace
+
+MOST_PARAMETERS = 12
+
+
+class LinearSolver:
+    def __init__(self, model: models.Linear, xs: list[Variable], y: Variable) -> None:
+        self.terms = model.terms
+        self._typed = not any(variable.column.is_calculated for variable in (*xs, y))
+        self.fixed: dict[str, float] = {}
+        self.meanings: dict[str, Meaning] = {}
+        """By parameter, in the order of the fit's vector."""
+        names = models.parameter_names(model, [x.name for x in xs])
+        for name, (j, power) in zip(names, self.terms.powers(len(xs)), strict=False):
+            unit, certainty = y.meaning.unit, y.meaning.certainty
+            if power:
+                unit = simplest(unit / xs[j].meaning.unit ** power, keep_ratio=True)
+                certainty = max(certainty, xs[j].meaning.certainty)
+            self.meanings[name] = Meaning(name, name, unit, certainty)
+        self.free = tuple(self.meanings)
+        self.nonlinear: tuple[str, ...] = ()
+
+    def __call__(self, x: Numbers, y: Numbers, weights: Floats | None) -> Fit | NoFit:
+        return fit_linear(x, y, self.terms, weights, typed=self._typed)
+
+
+class CurveSolver:
+    def __init__(
+        self, series: Series, variables: Variables, stopped: Callable[[], bool] = never
+    ) -> None:
+        xs, y = [variables[i] for i in series.x], variables[series.y]
+        chosen = series.model
+        assert isinstance(chosen, models.Nonlinear)
+        named = CURVES[chosen.text] if isinstance(chosen, models.Named) else None
+        self.formula, self.wanted_origin = chosen.formula, chosen.origin
+        predictors = {"x": 0} if len(xs) == 1 else {}
+        constants: dict[str, float] = {}
+        if isinstance(chosen, models.Custom):
+            predictors |= {x.name: row for row, x in enumerate(xs)}
+            constants = {
+                name: float(constant.value)
+                for name, constant in variables.constants.items()
+                if name not in chosen.fitted_names and name not in predictors
+            }
+        self._written = formula.parse(self.formula, [*constants, *predictors], free=True)
+        names = names_in(self._written)
+        if not predictors.keys() & set(names):
+            listed = " or ".join(map(formula.spell, predictors))
+            raise Problem(f"A model is a formula in {listed}, or one of: {models.NAMES}.")
+        _ask_about_constants(variables.shared, set(names) & constants.keys(), self._written)
+        parameters = [name for name in names if name not in constants and name not in predictors]
+        self.given = {start.name: start.value for start in chosen.starts if not start.fixed}
+        self.fixed = {start.name: start.value for start in chosen.starts if start.fixed}
+        self.free = tuple(name for name in parameters if name not in self.fixed)
+        for name in sorted({*self.given, *self.fixed} - set(parameters)):
+            raise Problem(f"The model has no parameter {name}. It has: {', '.join(parameters)}.")
+        if not 1 <= len(self.free) <= MOST_PARAMETERS:
+            raise Problem(f"A model needs from 1 to {MOST_PARAMETERS} parameters to fit.")
+        meanings = {name: variables.meanings[name] for name in constants}
+        meanings |= {name: xs[row].meaning.named(name) for name, row in predictors.items()}
+        in_kelvin = {
+            name: variables.scope.kelvin[xs[row].name]
+            for name, row in predictors.items()
+            if xs[row].name in variables.scope.kelvin
+        }
+        # A unit can be raised to an exponent that is held, as to any other number.
+        held: dict[Tree, Tree] = {
+            power: power.with_argument(1, self.fixed[exponent])
+            for power in calls(self._written, "^")
+            if isinstance(exponent := power.arguments[1], str) and exponent in self.fixed
+        }
+        tree, self.meanings = interpret_model(
+            substituted(self._written, held), meanings, parameters, y.meaning, in_kelvin
+        )
+        model = CurveModel(tree, predictors, self.free, constants | self.fixed, stopped)
+        self._fitter = CurveFitter(model, self.given, named)
+        self.nonlinear = tuple(n for i, n in enumerate(self.free) if i not in model.linear())
+        self.origin: float | None = None
+        """The x about which its exponentials are written, if that is not 0."""
+
+    @property
+    def model(self) -> CurveModel:
+        return self._fitter.model
+
+    def __call__(self, x: Numbers, y: Numbers, weights: Floats | None) -> Fit | NoFit:
+        return self._fitter(floats(x), floats(y), weights)
+
+    def start(self, x: Floats, y: Floats) -> Floats | None:
+        return self._fitter.start(x, y, None, self.given)
+
+    def about_start_of(self, x: Floats) -> "CurveSolver | None":
+        """The same curve written about the start of x, if it is an exponential far from 0."""
+        if len(x) > 1 or not x.size or not is_far(x.min(), x.max()):
+            return None
+        if not origin_is_immaterial(self.model, self.given):
+            return None
+        origin, predictors = round_off(float(x.min())), self.model.predictors
+        other = self._with(self.model.part(written_about(self.model.tree, predictors, origin)))
+        other.formula = formula.written(written_about(self._written, predictors, origin))
+        other.origin = origin
+        return other
+
+    def shifted(self, constant: str, step: float) -> "CurveSolver":
+        """The same, with one constant moved a little."""
+        fixed = dict(self.model.fixed)
+        if constant in fixed and constant not in self.fixed:
+            fixed[constant] += step
+        return self._with(replace(self.model, fixed=fixed))
+
+    def _with(self, model: CurveModel) -> "CurveSolver":
+        other = copy(self)
+        other._fitter = copy(self._fitter)
+        other._fitter.model = model
+        return other
+
+
+def _ask_about_constants(shared: Shared, used: set[str], tree: Tree) -> None:
+    for constant in shared.constants:
+        if not constant.picked and constant.name in used:
+            options = [Option(Sense.PARAMETER, tree), Option(Sense.CONSTANT, tree)]
+            raise Doubt(Cause.CONSTANT, constant.name, options)
+
+
+Solver = LinearSolver | CurveSolver

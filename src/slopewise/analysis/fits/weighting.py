@@ -1,0 +1,59 @@
+"""Whether the error bars become weights. docs/methods.md gives the reasons."""
+
+from typing import Literal, NamedTuple
+
+import numpy as np
+
+from slopewise.analysis.columns.variable import Variable
+from slopewise.document.model import models
+from slopewise.document.model.rows import Rows
+from slopewise.document.model.series import Series
+from slopewise.maths.arrays import Mask
+from slopewise.maths.fits.fit import Method
+
+
+class Weighting(NamedTuple):
+    method: Method
+    reason: Literal[
+        "",
+        "off",
+        "x alone",
+        "missing",
+        "few repeats",
+        "bounds",
+        "several x",
+        "tied",
+        "shared",
+        "deviations",
+    ] = ""
+    """Why bars that are drawn were not used."""
+    rows: Rows = Rows()
+    """The rows that lack a bar: in y for "missing", else in x."""
+
+
+def choose_weighting(series: Series, xs: list[Variable], y: Variable, used: Mask) -> Weighting:
+    if isinstance(series.model, models.Histogram | models.NoModel):
+        return Weighting("ordinary")
+    xs = [] if isinstance(series.model, models.Mean) else xs
+    x_bars = [x.bars for x in xs if x.bars is not None and (x.bars[used] > 0).any()]
+    if y.bars is None:
+        return Weighting("ordinary", "x alone" if x_bars else "")
+    kinds = {source.kind for variable in (*xs, y) for source in variable.own_parts}
+    if series.weighting == "off":
+        return Weighting("ordinary", "off")
+    if series.weighting == "auto" and (y.linear or "bound" in kinds):
+        return Weighting("ordinary", "bounds")
+    if series.weighting == "auto" and "few repeats" in kinds:
+        return Weighting("ordinary", "few repeats")
+    if series.weighting == "auto" and "shared" in kinds:
+        return Weighting("ordinary", "shared")
+    if series.weighting == "auto" and "deviation" in kinds:
+        return Weighting("ordinary", "deviations")
+    usable = (y.bars > 1e-150) | (y.counted & (y.bars == 0))
+    if missing := Rows.where(used & ~(usable & (y.bars < 1e150))):
+        return Weighting("ordinary", "missing", missing)
+    if not x_bars or len(xs) > 1 or series.model == models.PLANE:
+        return Weighting("weighted", "several x" if x_bars else "")
+    if len(y.own_parts) == 1 and y.own_parts.keys() == xs[0].own_parts.keys():
+        return Weighting("ordinary", "tied")
+    return Weighting("both", "", Rows.where(used & np.isnan(x_bars[0])))

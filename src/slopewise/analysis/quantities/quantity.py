@@ -1,0 +1,217 @@
+"""Numbers that come out of a fit, with their uncertainties combined."""
+
+import math
+from collections.abc import Mapping
+from itertools import combinations
+from typing import Any, NamedTuple
+
+import numpy as np
+from msgspec import Struct
+
+from slopewise.analysis.quantities.scatter import Scatter
+from slopewise.maths.arrays import Floats
+from slopewise.maths.formulas.across import size_of
+from slopewise.maths.formulas.evaluation import evaluate
+from slopewise.maths.formulas.intervals import Interval, range_over_ellipsoid
+from slopewise.maths.formulas.meaning import Meaning
+from slopewise.maths.formulas.tree import Call, Tree, names_in
+from slopewise.maths.statistics.distributions import coverage
+from slopewise.maths.uncertainty.uncertain import Source, Uncertain, combine
+from slopewise.structs import replace
+
+Scatters = Mapping[str, Scatter]
+"""By the key of their fit."""
+_LOPSIDED, _MISLEADING = 0.1, 0.5
+"""How far the real interval's ends may be from value ± k·u, as shares of k·u."""
+
+
+class Quantity(Struct, frozen=True):
+    name: str
+    value: float
+    uncertainty: float | None
+    """The textbook figure for the method, with the constants' share. None if unknown."""
+    unit: str
+    quoted_uncertainty: float | None = None
+    """The one to hand in. It is wider if the scatter or its drift calls for that."""
+    dof: float = math.inf
+    real_interval: Interval | None = None
+    """The 95% interval, where it is not simply the value ± k·u."""
+    shares: Mapping[str, float] = {}
+    """What each uncertain constant contributes, and under "" all the rest."""
+    overlapping: bool = False
+    """Whether it has no uncertainty because it combines fits that share readings."""
+
+    @property
+    def half_width_95(self) -> float | None:
+        return self.quoted_uncertainty and self.quoted_uncertainty * coverage(self.dof)
+
+    @property
+    def interval(self) -> Interval | None:
+        if (half := self.half_width_95) is None:
+            return None
+        return self.real_interval or Interval(self.value - half, self.value + half)
+
+    @property
+    def is_widened(self) -> bool:
+        return (self.quoted_uncertainty or 0) > (self.uncertainty or 0) * (1 + 1e-9)
+
+    @property
+    def plus_minus_misleads(self) -> bool:
+        return self.real_interval is not None and self._misses(self.real_interval) > _MISLEADING
+
+    def within(self, interval: Interval, half_width: float | None = None) -> "Quantity":
+        """With this as its real interval, unless it is much the same as the value ± k·u."""
+        if self._misses(interval, half_width) > _LOPSIDED:
+            return replace(self, real_interval=interval)
+        return self
+
+    def _misses(self, interval: Interval, half_width: float | None = None) -> float:
+        half = half_width or self.half_width_95 or math.inf
+        sides = interval.high - self.value, self.value - interval.low
+        return max(abs(side / half - 1) for side in sides)
+
+
+class Derived(Struct, frozen=True, eq=False):
+    """A formula in `inputs`, each of which is linear in its sources of uncertainty."""
+
+    tree: Tree
+    inputs: Mapping[str, Uncertain]
+
+    @staticmethod
+    def linear(name: str, number: Uncertain) -> "Derived":
+        return Derived(name, {name: number})
+
+    @property
+    def number(self) -> Uncertain:
+        return evaluate(self.tree, self.inputs)
+
+
+class Usable(Struct, frozen=True, eq=False):
+    """Something that a formula can take from a fit."""
+
+    derived: Derived
+    meaning: Meaning
+
+
+class _Share(NamedTuple):
+    textbook: float
+    quoted: float
+    dof: float
+
+
+def fit_source(key: str, number: int) -> Source:
+    return Source(key, "fit", number)
+
+
+def fit_parts(key: str, factor: Floats, first: int = 0) -> dict[Source, float]:
+    """A row of a fit's covariance factor as sources, still to be scaled by `quantity`."""
+    return {fit_source(key, first + j): part for j, part in enumerate(factor.tolist())}
+
+
+def quantity(
+    name: str, number: Uncertain, unit: str, scatters: Scatters, *, linear: bool = False
+) -> Quantity:
+    """A fit's own sources always combine in quadrature, which is what its covariance means."""
+    unknown = Quantity(name, float(number.value), None, unit)
+    used = fits_in(number, scatters)
+    if any(scatter.scale is None for scatter in used.values()):
+        return unknown
+    if any(a.shares_readings_with(b) for a, b in combinations(used.values(), 2)):
+        return replace(unknown, overlapping=True)
+    others = _independent(number, linear)
+    shares = [_Share(part, part, source.dof) for source, part in others.items()]
+    shares += [_share(own_parts(number.parts, index), scatter) for index, scatter in used.items()]
+    textbook = float(combine((share.textbook for share in shares), linear=linear))
+    quoted = float(combine((share.quoted for share in shares), linear=linear))
+    if not math.isfinite(quoted + textbook):
+        return unknown
+    constants: dict[str, float] = {}
+    for source, part in others.items():
+        if source.kind == "constant":
+            constants[source.name] = math.hypot(constants.get(source.name, 0), part)
+    constants = {name: part for name, part in constants.items() if part > 1e-4 * quoted}
+    if len(constants) > 1 or (constants and len(shares) > 1):
+        rest = [part for s, part in others.items() if s.kind != "constant"]
+        rest += [share.quoted for share in shares[len(others) :]]
+        constants = {"": float(combine(rest, linear=linear))} | constants
+    dof = _effective_dof(shares)
+    return Quantity(name, unknown.value, textbook, unit, quoted, dof, shares=constants)
+
+
+def _independent(number: Uncertain, linear: bool) -> dict[Source, float]:
+    """The sizes of its parts, but for the fits'. Those that come from the same readings are one."""
+    sizes = {s: abs(float(part)) for s, part in number.parts.items() if s.kind != "fit"}
+    for readings in dict.fromkeys(source.makeup.readings for source in sizes if source.makeup):
+        weights: dict[Source, Floats] = {}
+        pooled = [s for s in sizes if s.makeup and s.makeup.readings == readings]
+        for source in pooled:
+            assert source.makeup is not None
+            for reading, weight in source.makeup.weights.items():
+                weights[reading] = weights.get(reading, 0) + number.parts[source] * weight
+        dof = _effective_dof([_Share(0, sizes.pop(source), source.dof) for source in pooled])
+        whole = Source(" and ".join(s.name for s in pooled), "constant", len(sizes), dof=dof)
+        sizes[whole] = size_of(list(weights.values()), linear=linear)
+    return sizes
+
+
+def derived_quantity(
+    name: str, derived: Derived, unit: str, scatters: Scatters, *, linear: bool = False
+) -> Quantity:
+    """With its real interval, if the formula bends enough for that to differ."""
+    number = derived.number
+    found = quantity(name, number, unit, scatters, linear=linear)
+    if not found.quoted_uncertainty or not isinstance(derived.tree, Call):
+        return found
+    inputs = {name: derived.inputs[name] for name in names_in(derived.tree)}
+    rows = [standardised(one, scatters) for one in inputs.values()]
+    sources = list(dict.fromkeys(source for row in rows for source in row))
+    k = coverage(found.dof)
+    axes = k * np.array([[row.get(source, 0.0) for source in sources] for row in rows])
+    half_width = k * float(combine(standardised(number, scatters).values()))
+    if not np.isfinite(axes).all() or half_width < 1e-10 * abs(found.value):
+        return found
+    values = {name: float(one.value) for name, one in inputs.items()}
+    with np.errstate(all="ignore"):
+        return found.within(range_over_ellipsoid(derived.tree, values, axes), half_width)
+
+
+def own_parts(parts: Mapping[Source, Any], key: str) -> dict[int, Any]:
+    """Those of one fit, by number."""
+    return {s.number: part for s, part in parts.items() if s.kind == "fit" and s.name == key}
+
+
+def quoted_parts(own: Mapping[int, Any], scatter: Scatter) -> dict[int, Any]:
+    """Those beyond the parameters are a new reading's, or the scatter's own."""
+    count = len(scatter.fit.values)
+    rows = np.stack(np.broadcast_arrays(*(own.get(j, 0.0) for j in range(count))), axis=-1)
+    others = {j: part * (scatter.scale or 0) for j, part in own.items() if j >= count}
+    return dict(enumerate(scatter.quoted(rows).T)) | others
+
+
+def fits_in(number: Uncertain, scatters: Scatters) -> dict[str, Scatter]:
+    """Those that move it."""
+    return {
+        s.name: scatters[s.name] for s, part in number.parts.items() if s.kind == "fit" and part
+    }
+
+
+def _share(own: dict[int, float], scatter: Scatter) -> _Share:
+    textbook = math.hypot(*own.values()) * (scatter.fit.scale or 0)
+    return _Share(textbook, math.hypot(*quoted_parts(own, scatter).values()), scatter.parameter_dof)
+
+
+def standardised(number: Uncertain, scatters: Scatters) -> dict[Source, float]:
+    """Its parts, with those of the fits scaled as they are quoted."""
+    parts = {s: float(part) for s, part in number.parts.items() if s.kind != "fit"}
+    for key, scatter in fits_in(number, scatters).items():
+        quoted = quoted_parts(own_parts(number.parts, key), scatter)
+        unknown = math.nan if scatter.scale is None else 1.0
+        parts |= {fit_source(key, j): float(part) * unknown for j, part in quoted.items()}
+    return parts
+
+
+def _effective_dof(shares: list[_Share]) -> float:
+    """By the formula of Welch and Satterthwaite."""
+    total = math.hypot(*(share.quoted for share in shares))
+    inverse = sum((share.quoted / total) ** 4 / share.dof for share in shares if share.quoted)
+    return 1 / inverse if inverse > 1e-12 else math.inf

@@ -1,0 +1,66 @@
+"""Which uncertainty of a fit is the one to quote: the textbook's, or a wider one."""
+
+import math
+
+import numpy as np
+from msgspec import Struct
+
+from slopewise.maths.arrays import Floats, Indexes, floats
+from slopewise.maths.fits.diagnostics import LEVEL
+from slopewise.maths.fits.fit import Fit
+from slopewise.maths.statistics.distributions import chi_squared_tail
+from slopewise.maths.statistics.drift import Drift, find_drift
+
+
+class Scatter(Struct, frozen=True, eq=False):
+    fit: Fit
+    chance: float | None
+    """Of a χ² this large, if the error bars are right. None if there is no χ²."""
+    drift: Drift | None
+    noisy_columns: frozenset[int]
+    rows: Indexes
+    """With `noisy_columns`, the readings whose errors make this scatter."""
+
+    @staticmethod
+    def of(fit: Fit, x: Floats, along: Floats, noisy: frozenset[int], rows: Indexes) -> "Scatter":
+        """`x` holds the predictors, and `along` the plotted x."""
+        has_chi_squared = fit.chi_squared is not None and fit.dof > 0
+        chance = chi_squared_tail(fit.minimised, fit.dof) if has_chi_squared else None
+        plain = Scatter(fit, chance, None, noisy, rows)
+        if not fit.minimised:
+            return plain
+        root = 1.0 if fit.weights is None else np.sqrt(fit.weights)
+        residuals = fit.residuals if fit.weights is None else root * fit.residuals
+
+        def basis() -> Floats:
+            return floats((root * fit.curve_factor(x).T).T)
+
+        drift = find_drift(residuals, along, len(fit.values), basis, plain.scale or 0)
+        return Scatter(fit, chance, drift, noisy, rows)
+
+    @property
+    def bars_too_small(self) -> bool:
+        return self.chance is not None and self.chance < LEVEL
+
+    @property
+    def scale(self) -> float | None:
+        """Like the fit's own, but from the scatter if the error bars cannot be believed."""
+        return self.fit.scatter_scale if self.bars_too_small else self.fit.scale
+
+    @property
+    def dof(self) -> float:
+        """Infinite if the error bars are the source."""
+        from_scatter = self.bars_too_small or self.fit.method == "ordinary"
+        return self.fit.dof if from_scatter else math.inf
+
+    @property
+    def parameter_dof(self) -> float:
+        return self.drift.dof if self.drift else self.dof
+
+    def quoted(self, factor: Floats) -> Floats:
+        """Rows of the fit's covariance factor, scaled to give the uncertainty to quote."""
+        return factor @ self.drift.spread if self.drift else factor * (self.scale or 0)
+
+    def shares_readings_with(self, other: "Scatter") -> bool:
+        shared = self.noisy_columns & other.noisy_columns
+        return bool(shared) and bool(np.isin(self.rows, other.rows).any())

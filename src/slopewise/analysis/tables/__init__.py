@@ -1,0 +1,1 @@
+"""The columns that come from elsewhere: from runs, from fits, or from repeats."""

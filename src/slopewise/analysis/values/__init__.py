@@ -1,0 +1,1 @@
+"""The named numbers of a project: constants, results, read-offs and unknowns."""

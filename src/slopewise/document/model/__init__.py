@@ -1,0 +1,1 @@
+"""The frozen values that make up a document, and what must hold of them."""

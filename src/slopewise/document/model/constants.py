@@ -1,0 +1,31 @@
+"""Constants: the student's own, and the physical ones that are known by name."""
+
+from slopewise.document.cells import numbers
+from slopewise.document.model.document import Constant
+from slopewise.errors import Problem
+
+PHYSICAL = {
+    "g": ("standard acceleration of gravity", "9.80665 m/s²"),
+    "c": ("speed of light in vacuum", "299792458 m/s"),
+    "e": ("elementary charge", "1.602176634e-19 C"),
+    "h": ("Planck constant", "6.62607015e-34 J s"),
+    "k": ("Boltzmann constant", "1.380649e-23 J/K"),
+    "R": ("molar gas constant", "8.31446261815 J/(mol K)"),
+    "N_A": ("Avogadro constant", "6.02214076e+23 mol⁻¹"),
+}
+"""All are exact by definition."""
+
+
+def parse_constant(line: str) -> Constant:
+    """`d = 0.32 ± 0.01 mm`, or just the name of a physical constant."""
+    name, equals, text = (" ".join(part.split()) for part in line.partition("="))
+    if not equals and name in PHYSICAL:
+        text = PHYSICAL[name][1]
+    if not name or not text:
+        raise Problem(f"Write a constant as d = 0.32 ± 0.01 mm, unlike “{line.strip()}”.")
+    constant_reading(constant := Constant(name, text))
+    return constant
+
+
+def constant_reading(constant: Constant) -> numbers.Reading:
+    return numbers.typed_reading(constant.text)

@@ -1,0 +1,1 @@
+"""What each name in a formula stands for, and so what depends on what."""

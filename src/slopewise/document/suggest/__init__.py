@@ -1,0 +1,1 @@
+"""What the student probably wants, judged from the names and cells of a table."""

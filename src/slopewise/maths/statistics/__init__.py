@@ -1,0 +1,1 @@
+"""Distributions, means, and the other values that are taken from many readings."""

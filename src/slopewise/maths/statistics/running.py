@@ -1,0 +1,53 @@
+"""Differences, derivatives and integrals down a column. Only `diff` takes arrays with gaps."""
+
+import numpy as np
+
+from slopewise.errors import Problem
+from slopewise.maths.arrays import Floats
+from slopewise.maths.uncertainty.uncertain import Uncertain
+
+
+def diff(y: Uncertain) -> Uncertain:
+    """Each row minus the one before."""
+    rows = np.arange(len(y.value))
+    return (y - y.take(np.maximum(rows - 1, 0))) * np.where(rows > 0, 1, np.nan)
+
+
+def check_one_sweep(x: Floats) -> None:
+    """x may turn round, as in a loop. Where it jumps back and starts again, a new run begins."""
+    steps = np.diff(x) * np.sign(np.median(np.diff(x))) if len(x) > 2 else x[:0]
+    jumps = np.flatnonzero(steps[:-1] < -np.ptp(x) / 2)
+    if len(jumps) and 3 * (steps < 0).sum() < len(steps):
+        raise Problem(
+            f"x starts again after {x[jumps[0]]:.6g}, so these rows hold several runs. "
+            "Split the table by run, or average the repeats."
+        )
+
+
+def derivative(y: Uncertain, x: Uncertain) -> Uncertain:
+    """The slope of the parabola through each row and its two nearest neighbours."""
+    count = len(y.value)
+    first = np.clip(np.arange(count) - 1, 0, max(0, count - 3))
+    (y0, y1, y2), (x0, x1, x2) = (
+        [one.take(np.minimum(first + step, count - 1)) for step in range(3)] for one in (y, x)
+    )
+    before = (y1 - y0) / (x1 - x0)
+    if count < 3:
+        return before
+    bend = ((y2 - y1) / (x2 - x1) - before) / (x2 - x0)
+    return before + bend * ((x - x0) + (x - x1))
+
+
+def trapezoids(y: Uncertain, x: Uncertain) -> Uncertain:
+    """The area between each row and the one before."""
+    before = np.maximum(np.arange(len(y.value)) - 1, 0)
+    return (y + y.take(before)) * (x - x.take(before)) / 2
+
+
+def integral(y: Uncertain, x: Uncertain) -> Uncertain:
+    pieces = trapezoids(y, x)
+    parts = {
+        source: np.cumsum(part) if source.is_common else part.running_sum()
+        for source, part in pieces.parts.items()
+    }
+    return Uncertain(np.cumsum(pieces.value), parts)

@@ -1,0 +1,1 @@
+"""Numbers that carry the effect of each source of uncertainty through arithmetic."""
