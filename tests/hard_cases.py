@@ -3,12 +3,14 @@
 import numpy as np
 from scipy.signal import lfilter
 
-from simulations import LINE, build
+from simulations import LINE, build, read_at
 from slopewise.document.cells.cells import Cells
+from slopewise.document.edits.constants import set_constants
 from slopewise.document.edits.rows import put_cells
-from slopewise.document.model.document import Constant
+from slopewise.document.edits.values import put_result
 from slopewise.document.model.models import PROPORTIONAL
-from slopewise.document.model.series import ReadOff, Result, XRange
+from slopewise.document.model.series import XRange
+from slopewise.document.model.values import Constant, Result
 from slopewise.structs import replace
 from support import analysed
 
@@ -28,9 +30,9 @@ def reading(doc):
     return found[0].found
 
 
-def constant(random, series):
-    doc = build(replace(series, x=(9,)), formula="d*x", x=X, y=random.normal(1 + 2 * X, 0.02))
-    return replace(doc, constants=(Constant("d", f"{random.normal(1, 0.03)} ± 0.03"),))
+def constant(random):
+    doc = build(replace(LINE, x=(9,)), formula="d*x", x=X, y=random.normal(1 + 2 * X, 0.02))
+    return set_constants(doc, [Constant("d", f"{random.normal(1, 0.03)} ± 0.03")])
 
 
 def drifting(count, correlation, white=0.0):
@@ -56,20 +58,20 @@ def percentage(random):
 
 
 def inverse_intercept(random):
-    series = replace(LINE, results=(Result("r", "1/intercept"),))
-    return answer(build(series, x=X, y=random.normal(0.4 + 2 * X, 0.3))), 2.5
+    doc = build(LINE, x=X, y=random.normal(0.4 + 2 * X, 0.3))
+    return answer(put_result(doc, LINE.id, Result("r", "1/intercept"))), 2.5
 
 
 def flat_line(random):
-    series = replace(LINE, readings=(ReadOff("y", f"{random.normal(1.9, 0.3):.6f}"),))
-    return reading(build(series, x=X, y=random.normal(1 + 0.06 * X, 0.3))), 15
+    unknown = f"{random.normal(1.9, 0.3):.6f}"
+    return reading(read_at(build(LINE, x=X, y=random.normal(1 + 0.06 * X, 0.3)), unknown)), 15
 
 
 def averaged_standards(random):
     a, b, c = random.normal(1 + 2 * X, 0.3, (3, 8))
     unknown = ";".join(f"{value:.6f}" for value in random.normal(9, 0.3, 3))
-    series = replace(LINE, y=9, readings=(ReadOff("y", unknown),))
-    return reading(build(series, formula="mean(a, b, c)", x=X, a=a, b=b, c=c)), 4
+    doc = build(replace(LINE, y=9), formula="mean(a, b, c)", x=X, a=a, b=b, c=c)
+    return reading(read_at(doc, unknown)), 4
 
 
 def equal_repeats(random):
@@ -88,13 +90,13 @@ def shared_readings(random):
     )
     doc = build(LINE, x=X, y=random.normal(1 + 2 * X, 0.3))
     mean = Result("m", "(slope_1 + slope_2)/2")
-    return answer(replace(doc, series=(replace(ranges[0], results=(mean,)), ranges[1]))), 2
+    return answer(put_result(replace(doc, series=ranges), LINE.id, mean)), 2
 
 
 CASES = {
-    "a constant, in the slope": lambda random: (slope(constant(random, LINE)), 2),
+    "a constant, in the slope": lambda random: (slope(constant(random)), 2),
     "a constant, in a read-off": lambda random: (
-        reading(constant(random, replace(LINE, readings=(ReadOff("y", "17±0"),)))),
+        reading(read_at(constant(random), "17±0")),
         8,
     ),
     "bars too small": lambda random: (

@@ -8,11 +8,14 @@ from scipy.optimize import least_squares
 
 from slopewise.document.cells.cells import Cells
 from slopewise.document.cells.measured import Measured
+from slopewise.document.edits.values import add_read_offs
 from slopewise.document.model.column import Column, Formula
-from slopewise.document.model.document import Document, Table
+from slopewise.document.model.document import Document
 from slopewise.document.model.graph import Graph
 from slopewise.document.model.models import from_text
-from slopewise.document.model.series import ReadOff, Series
+from slopewise.document.model.series import Series
+from slopewise.document.model.table import Table
+from slopewise.document.model.values import ReadOff
 from slopewise.maths.fits.fit import Fit
 from slopewise.presentation.wording.result import result_lines
 from slopewise.structs import replace
@@ -22,6 +25,10 @@ X = np.linspace(1, 10, 8)
 
 
 LINE = Series(12, number=1, table=10, graph=11, x=(0,), y=1)
+
+
+def read_at(doc, y):
+    return add_read_offs(doc, LINE.id, [ReadOff("y", y)])
 
 
 def build(series, rules=None, formula="", **columns):
@@ -51,7 +58,7 @@ def experiment(kind, random):
     unknown = ";".join(map(str, random.normal(9, 0.3, 2)))
     rules = {"ordinary": {}, "weighted": {"y": "0.3"}, "both": {"y": "0.3", "x": "0.1"}}[kind]
     x, y = random.normal(X, 0.1 * ("x" in rules)), random.normal(truth, 0.3)
-    return build(replace(line, readings=(ReadOff("y", unknown),)), rules, x=x, y=y)
+    return read_at(build(line, rules, x=x, y=y), unknown)
 
 
 KINDS = "ordinary", "weighted", "both", "counts", "three repeats"

@@ -7,8 +7,7 @@ from fractions import Fraction
 
 import numpy as np
 
-from slopewise.analysis.all_tables import table_variables
-from slopewise.analysis.analysis import analyse
+from slopewise.analysis.analysis import analyse, table_variables
 from slopewise.cli.edits import apply_options
 from slopewise.cli.options import parse_arguments
 from slopewise.cli.output import fit_json

@@ -189,7 +189,7 @@ def test_inside_a_summary_a_name_is_the_column_and_outside_it_the_parameter():
         "t,A\n0,8\n1,4\n2,2\n3,1\n", "--model", "exponential", "--result", "r = sum(A)/A"
     )
     doc = rename_column(doc, 1, "absorbance", "")
-    assert doc.series[0].results[0].formula == "sum(absorbance)/A"
+    assert doc.results[0].formula == "sum(absorbance)/A"
     assert outcome(doc).answers[0].quantity.value == pytest.approx(15 / 8)
 
 
@@ -197,9 +197,7 @@ def test_a_column_that_a_result_sums_up_cannot_be_removed():
     doc = configured(ASSAY, "--x", "c", "--y", "A", "--result", 'b = mean(A where sample = "A")')
     with pytest.raises(Problem, match="sample cannot be removed, because the result b"):
         remove_columns(doc, [0])
-    assert (
-        rename_column(doc, 2, "B", "").series[0].results[0].formula == 'mean(B where sample = "A")'
-    )
+    assert rename_column(doc, 2, "B", "").results[0].formula == 'mean(B where sample = "A")'
 
 
 def test_units_are_not_guessed_inside_these_functions():

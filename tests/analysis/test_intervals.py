@@ -8,9 +8,9 @@ from scipy import stats
 
 from slopewise.analysis.analysis import analyse
 from slopewise.document.edits.graphs import duplicate_graph
-from slopewise.document.edits.results import put_result
+from slopewise.document.edits.values import put_result
 from slopewise.document.model.document import Conventions
-from slopewise.document.model.series import Result
+from slopewise.document.model.values import Result
 from slopewise.structs import replace
 from support import analysed, configured, outcome, pairs
 

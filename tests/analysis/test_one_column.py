@@ -48,7 +48,9 @@ def test_counts_against_poisson(cli, write):
     )
     assert found["histogram"]["counts"] == np.bincount(COUNTS)[COUNTS.min() :].tolist()
     assert "are consistent with a Poisson" in " ".join(found["notes"])
-    assert "not all whole numbers" in result(configured(table(T=REPEATS), "--model", "poisson"))
+    assert "is for counts, which are whole numbers" in result(
+        configured(table(T=REPEATS), "--model", "poisson")
+    )
 
 
 @given(st.lists(st.integers(-300, 300), min_size=1, max_size=40), st.sampled_from([1, 2, 5, 25]))

@@ -2,17 +2,16 @@
 
 import pytest
 
-from slopewise.analysis.all_tables import table_variables
-from slopewise.analysis.analysis import analyse, is_slow
+from slopewise.analysis.analysis import analyse
 from slopewise.document.cells.cells import Cells
 from slopewise.document.edits.constants import set_constants
 from slopewise.document.edits.graphs import add_graph
 from slopewise.document.edits.merging import add_project
-from slopewise.document.edits.results import put_result
 from slopewise.document.edits.rows import put_cells
+from slopewise.document.edits.values import put_result
 from slopewise.document.model.constants import parse_constant
 from slopewise.document.model.document import Conventions
-from slopewise.document.model.series import Result
+from slopewise.document.model.values import Result
 from slopewise.structs import replace
 from support import FIVE, configured, document
 
@@ -73,7 +72,7 @@ def test_a_curve_on_another_graph_does_not_make_an_edit_slow():
     before = analyse(doc)
     for table, slow in zip(doc.tables, (False, True), strict=True):
         changed = put_cells(doc, 0, {table.columns[1].id: Cells.read(["1.5"])})
-        assert is_slow(changed, table_variables(changed, before.tables), before) == slow
+        assert analyse(changed, before, effort="quick").is_complete != slow
 
 
 def test_a_new_constant_refits_only_what_names_it():
@@ -84,4 +83,4 @@ def test_a_new_constant_refits_only_what_names_it():
     kept = [after.outcome(s.id).solved.fit is before.outcome(s.id).solved.fit for s in doc.series]
     assert kept == [True, False]
     assert figures(after) == figures(analyse(changed))
-    assert is_slow(changed, table_variables(changed, before.tables), before)
+    assert not analyse(changed, before, effort="quick").is_complete

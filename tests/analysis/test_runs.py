@@ -9,15 +9,16 @@ from scipy.stats import linregress, sem
 
 from slopewise.analysis.analysis import analyse
 from slopewise.document.cells.cells import Cells
-from slopewise.document.edits import columns, graphs, merging, results, rows
+from slopewise.document.edits import columns, graphs, merging, rows
 from slopewise.document.edits import series as series_edits
 from slopewise.document.edits.deriving import add_table_of_fits, add_table_of_means
-from slopewise.document.edits.following import followed
 from slopewise.document.edits.runs import fit_runs
 from slopewise.document.edits.unknowns import add_unknowns
+from slopewise.document.edits.values import put_result
 from slopewise.document.model.models import Polynomial
 from slopewise.document.model.rows import Rows
-from slopewise.document.model.series import Result, XRange
+from slopewise.document.model.series import XRange
+from slopewise.document.model.values import Result
 from slopewise.document.suggest.runs import runs_in_tables, runs_side_by_side
 from slopewise.errors import Problem
 from support import FIVE, analysed, configured, document, outcome, result, table, variable
@@ -42,7 +43,7 @@ def with_fits(doc):
 
 def typed(doc, name, row, *texts):
     column = next(column for column in doc.columns if column.name == name)
-    return followed(rows.put_cells(doc, row, {column.id: Cells.read(texts)}))
+    return rows.put_cells(doc, row, {column.id: Cells.read(texts)})
 
 
 def slopes(doc):
@@ -118,7 +119,9 @@ def test_a_result_can_name_another_run():
 
 def test_a_run_can_have_a_range_of_its_own():
     doc = split("--x-range", "1:")
-    doc = series_edits.fit_range(doc, doc.series[0].id, XRange(2, "", "2"), "C")
+    doc = series_edits.fit_range(
+        doc, doc.series[0].id, XRange(2, "", "2"), doc.tables[0].runs[2].id
+    )
     assert [one.fitted.x.tolist() for one in analysed(doc).series] == [[1, 2, 3, 4, 5]] * 2 + [
         [0, 1, 2]
     ]
@@ -147,7 +150,7 @@ def test_an_edit_refits_only_its_own_run():
 def test_runs_side_by_side_each_with_its_own_time(head, labels, names):
     doc = configured(head + "\n0,0,0,0\n1,1,2,6\n2,2,4,12\n3,3,,\n", "--runs")
     fits = [one.fitted for one in analysed(doc).series]
-    assert ([one.part.label for one in fits], slopes(doc)) == (labels, [1, 3])
+    assert ([one.run.label for one in fits], slopes(doc)) == (labels, [1, 3])
     assert (fits[1].xs[0].name, fits[1].y_variable.name) == names
 
 
@@ -175,7 +178,7 @@ def test_fifty_files_become_the_runs_of_one_graph():
 def test_rows_that_are_left_out_of_a_run_move_with_their_readings():
     doc = document("t,y1,y2\n3,3,6\n1,1,9\n2,2,4\n")
     doc = fit_runs(doc, doc.series[0].id, runs_side_by_side(doc, doc.series[0]))
-    doc = series_edits.toggle_rows(doc, doc.series[0].id, Rows(((1, 2),)), "y2")
+    doc = series_edits.toggle_rows(doc, doc.series[0].id, Rows(((1, 2),)), doc.tables[1].runs[1].id)
     doc = rows.sort_rows(doc, 0, np.array([3.0, 1, 2]), descending=False)
     assert [one.fitted.y.tolist() for one in analysed(doc).series] == [[1, 2, 3], [4, 6]]
 
@@ -200,9 +203,9 @@ def test_what_is_typed_beside_a_fit_stays_with_its_run():
     doc = typed(
         columns.insert_column(doc, doc.tables[1].id, name="note"), "note", 0, "20", "10", "40"
     )
-    doc = followed(rows.sort_rows(doc, 1, MASS.astype(float), descending=False))
+    doc = rows.sort_rows(doc, 1, MASS.astype(float), descending=False)
     doc = typed(doc, "run", 18, "D", "D")
-    doc = followed(rows.remove_rows(doc, doc.tables[0].id, Rows(((0, 6),))))
+    doc = rows.remove_rows(doc, doc.tables[0].id, Rows(((0, 6),)))
     assert variable(doc, "note").numbers == pytest.approx([20, 10, 40, np.nan], nan_ok=True)
     expected = [LINES[0].slope, np.nan, LINES[2].slope, np.nan]
     assert variable(doc, "slope").numbers == pytest.approx(expected, nan_ok=True)
@@ -210,8 +213,8 @@ def test_what_is_typed_beside_a_fit_stays_with_its_run():
 
 def test_its_columns_follow_the_model_and_the_results():
     doc = with_fits(split("--result", "v = slope"))
-    doc = results.put_result(doc, doc.series[0].id, Result("w", "c1"), "v")
-    doc = followed(series_edits.choose_model(doc, doc.series[0].id, Polynomial(2)))
+    doc = put_result(doc, doc.series[0].id, Result("w", "c1"), "v")
+    doc = series_edits.choose_model(doc, doc.series[0].id, Polynomial(2))
     assert doc.tables[1].names == ["run", "m", "v", "c0", "c1", "c2"]
     assert variable(doc, "v").numbers == pytest.approx(variable(doc, "c1").numbers)
     with pytest.raises(Problem, match="The table Fits comes from that"):

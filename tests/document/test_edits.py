@@ -17,22 +17,22 @@ from slopewise.document.edits import (
     graphs,
     merging,
     pasting,
-    results,
     rows,
     runs,
     tables,
 )
 from slopewise.document.edits import series as series_edits
 from slopewise.document.edits.filling import fill
-from slopewise.document.edits.following import followed
-from slopewise.document.edits.placing import Block
 from slopewise.document.edits.starters import without_readings
 from slopewise.document.edits.unknowns import add_unknowns
+from slopewise.document.edits.values import add_read_offs, change_read_off, put_result, remove_value
 from slopewise.document.model import models
 from slopewise.document.model.checks import check_document
 from slopewise.document.model.constants import parse_constant
 from slopewise.document.model.rows import Rows
-from slopewise.document.model.series import ReadOff, Result, XRange
+from slopewise.document.model.series import XRange
+from slopewise.document.model.values import ReadOff, Result
+from slopewise.document.suggest.placing import Block
 from slopewise.document.suggest.runs import runs_in_tables, runs_side_by_side
 from slopewise.document.suggest.starters import waiting_tables
 from slopewise.errors import Problem
@@ -78,7 +78,7 @@ def rates():
     options = "--column=net=A - mean(A where t = 0)", "--column=miss=net - y_at(t)"
     doc = configured(table(S=run, t=t, A=signal), *options, "--x=t", "--y=net", "--by=S")
     series_id = doc.series[0].id
-    doc = results.put_result(doc, series_id, Result("v", "slope + sd(miss)"))
+    doc = put_result(doc, series_id, Result("v", "slope + sd(miss)"))
     return deriving.add_table_of_means(deriving.add_table_of_fits(doc, series_id), series_id)
 
 
@@ -91,9 +91,9 @@ def beside():
 
 def following_a_fit(doc):
     """The keys of all that comes from any fit or any run, in the tables that have such things."""
-    tables = [t for t in doc.tables if t.derivation or t.split_by is not None]
+    tables = [t for t in doc.tables if t.is_derived or t.split]
     tables += [t for t in doc.tables if any(column.fit_used for column in t.columns)]
-    series = [one for one in doc.series if one.has_runs or doc.table(one.table) in tables]
+    series = [one for one in doc.series if one.by_run or doc.table(one.table) in tables]
     keys = [(kind, one.id) for one in series for kind in ("fit", "reading", "results")]
     return keys + [("column", c.id) for t in tables for c in t.columns if not c.is_entered]
 
@@ -107,11 +107,11 @@ def numbers(analysis):
                 variable.numbers[~np.isnan(variable.numbers)]
             )
     for outcome in (one for each in analysis.runs.values() for one in each):
-        series_id, run = outcome.fitted.id, outcome.fitted.part.key
+        series_id, run = outcome.fitted.id, outcome.fitted.run.id
         found["fit", series_id, run] = [
             n for p in outcome.parameters for n in (p.value, p.uncertainty or 0)
         ]
-        for asked, read in zip(outcome.fitted.series.readings, outcome.readings, strict=False):
+        for asked, read in zip(outcome.read_offs, outcome.readings, strict=False):
             found["reading", series_id, run, asked.number] = (
                 [] if isinstance(read, Problem) else [r.found.value for r in read]
             )
@@ -145,7 +145,7 @@ class Edits(RuleBasedStateMachine):
     def apply(self, edit, *arguments, free=(), **keywords):
         """Only numbers whose keys start with one of `free` may differ afterwards."""
         try:
-            after = followed(edit(self.doc, *arguments, **keywords))
+            after = edit(self.doc, *arguments, **keywords)
         except Problem:
             return
         free = [*free, *following_a_fit(self.doc), *following_a_fit(after)] if free else ()
@@ -161,7 +161,7 @@ class Edits(RuleBasedStateMachine):
         shared = [
             one
             for one in self.doc.series
-            if any(re.search("_|cold|two|a", r.formula) for r in one.results)
+            if any(re.search("_|cold|two|a", r.formula) for r in self.doc.results_of(one.id))
         ]
         return keys + [("results", one.id) for one in shared if series]
 
@@ -270,10 +270,10 @@ class Edits(RuleBasedStateMachine):
             (graphs.rename_graph, series.graph, name),
             (graphs.toggle_layer, series.graph, "line"),
             (graphs.set_limits, series.graph, (0, 5), (None, 9)),
-            *((results.change_reading, series.id, replace(r, name=name)) for r in series.readings),
+            *((change_read_off, replace(r, name=name)) for r in doc.read_offs),
             *(
-                (results.put_result, series.id, replace(r, name=name), r.name)
-                for r in series.results
+                (put_result, series.id, replace(r, name=name), r.name)
+                for r in doc.results_of(series.id)
             ),
         ]
         self.apply(*pick(edits, m))
@@ -293,7 +293,7 @@ class Edits(RuleBasedStateMachine):
             (deriving.add_table_of_fits, series.id),
             (deriving.add_table_of_means, series.id),
             (add_unknowns, series.id),
-            (results.add_readings, series.id, [ReadOff("x", "3")]),
+            (add_read_offs, series.id, [ReadOff("x", "3")]),
             (series_edits.fit_second_range, series.id, XRange(series.x[0], "", "30")),
             (constants.set_constants, [*self.doc.constants, parse_constant("spare = 3")]),
         ]
@@ -308,7 +308,7 @@ class Edits(RuleBasedStateMachine):
             (graphs.remove_graph, series.graph),
             (tables.remove_table, series.table),
             (constants.set_constants, self.doc.constants[1:]),
-            *((results.remove_reading, series.id, r.number) for r in series.readings),
+            *((remove_value, r.id) for r in self.doc.read_offs_of(series.id)),
         ]
         self.apply(*pick(edits, m))
 
@@ -338,8 +338,8 @@ class Edits(RuleBasedStateMachine):
             (series_edits.put_rows_back, series.id),
             (series_edits.set_weighting, series.id, "off"),
             (series_edits.fit_range, series.id, XRange(series.x[0], "1", "")),
-            (results.put_result, series.id, Result("twice", "2[1]*slope")),
-            *((results.remove_result, series.id, r.name) for r in series.results),
+            (put_result, series.id, Result("twice", "2[1]*slope")),
+            *((remove_value, r.id) for r in self.doc.results_of(series.id)),
         ]
         self.apply(*pick(edits, m), free=self.following([series]))
 
@@ -366,5 +366,5 @@ def test_a_table_of_fits_stays_a_table_when_its_fits_go():
     doc = configured(table(S=[1, 1, 2, 2], t=[0, 1, 0, 1], A=[0, 1, 0, 2]), "--x=t", "--by=S")
     doc = deriving.add_table_of_fits(doc, doc.series[0].id)
     doc = series_edits.choose_table(doc, doc.series[1].id, doc.tables[0].id)
-    doc = followed(series_edits.choose_model(doc, doc.series[0].id, models.NoModel()))
+    doc = series_edits.choose_model(doc, doc.series[0].id, models.NoModel())
     assert decode_project(project_bytes(doc)) == doc

@@ -2,13 +2,14 @@ import pytest
 import scipy.constants
 
 from slopewise.analysis.analysis import analyse
-from slopewise.document.edits import graphs, merging, results
+from slopewise.document.edits import graphs, merging
 from slopewise.document.edits.columns import add_calculated, remove_columns, rename_column
 from slopewise.document.edits.constants import set_constants
 from slopewise.document.edits.series import choose_model, remove_series, rename_series, swap_axes
+from slopewise.document.edits.values import change_read_off, put_result, remove_value
 from slopewise.document.model.constants import PHYSICAL, constant_reading, parse_constant
 from slopewise.document.model.models import Polynomial
-from slopewise.document.model.series import Result
+from slopewise.document.model.values import Result
 from slopewise.errors import Problem
 from slopewise.files.project.codec import decode_project
 from slopewise.structs import replace
@@ -22,7 +23,7 @@ def three(*options):
 
 
 def asking(doc, formula):
-    return results.put_result(doc, doc.series[0].id, Result("r", formula))
+    return put_result(doc, doc.series[0].id, Result("r", formula))
 
 
 def answer(doc):
@@ -47,17 +48,17 @@ def test_a_number_goes_on_meaning_its_series_and_what_is_used_cannot_go():
 def test_a_read_off_keeps_its_number_and_can_be_named():
     doc = configured(FIVE, "--at-x=1", "--at-x=2", "--at-x=3", "--result=r=reading_2")
     series_id = doc.series[0].id
-    doc = results.remove_reading(doc, series_id, 1)
+    doc = remove_value(doc, doc.read_offs[0].id)
     assert answer(doc) == 9
-    doc = results.change_reading(doc, series_id, replace(doc.series[0].readings[0], name="blank"))
-    doc = results.put_result(doc, series_id, Result("r", "blank"), "r")
-    doc = results.change_reading(doc, series_id, replace(doc.series[0].readings[0], name="water"))
-    assert (doc.series[0].results[0].formula, answer(doc)) == ("water", 9)
+    doc = change_read_off(doc, replace(doc.read_offs[0], name="blank"))
+    doc = put_result(doc, series_id, Result("r", "blank"), "r")
+    doc = change_read_off(doc, replace(doc.read_offs[0], name="water"))
+    assert (doc.results[0].formula, answer(doc)) == ("water", 9)
     assert "water = 9.00 ± 0.97 at x = 2" in result(doc)
     with pytest.raises(Problem, match="water cannot be removed"):
-        results.remove_reading(doc, series_id, 2)
+        remove_value(doc, doc.read_offs[0].id)
     with pytest.raises(Problem, match="slope is already taken"):
-        results.change_reading(doc, series_id, replace(doc.series[0].readings[1], name="slope"))
+        change_read_off(doc, replace(doc.read_offs[1], name="slope"))
 
 
 def test_results_follow_a_series_through_its_names():
@@ -65,7 +66,7 @@ def test_results_follow_a_series_through_its_names():
     doc = asking(rename_series(three(), second, "cold"), "slope_cold/slope")
     for name, formula in (("ice water", "slope_ice water"), ("", "slope_2")):
         doc = rename_series(doc, second, name)
-        assert formula in doc.series[0].results[0].formula
+        assert formula in doc.results[0].formula
         assert answer(doc) == pytest.approx(1.98 / 0.98)
 
 

@@ -14,6 +14,7 @@ from slopewise.document.edits.tables import add_table, duplicate_table, rename_t
 from slopewise.document.edits.unknowns import add_unknowns
 from slopewise.document.model.checks import check_document
 from slopewise.document.model.document import Document
+from slopewise.document.model.left_out import leaves_rows_out
 from slopewise.document.suggest.matching import OWN, Unmatched
 from slopewise.document.suggest.starters import is_starter, waiting_tables
 from slopewise.errors import Problem
@@ -51,10 +52,10 @@ def g(doc):
 def test_every_example_is_a_starter_that_its_own_readings_fill(path):
     lab = decode_project(path.read_bytes())
     starter = decode_project(project_bytes(without_readings(lab)))
-    assert not any(table.row_count for table in starter.tables if not table.derivation)
+    assert not any(table.row_count for table in starter.tables if not table.is_derived)
     before, after = analyse(lab), analyse(filled(lab, starter).document)
     first = lab.series[0]
-    if not (first.excluded or any(run.excluded for run in first.runs)):
+    if not leaves_rows_out(first):
         for old, new in zip(before.runs[first.id], after.runs[first.id], strict=True):
             assert quantities(new) == quantities(old)
 
@@ -185,11 +186,11 @@ def test_a_students_project_brings_its_constants_and_read_offs():
 def test_the_settings_of_runs_are_the_students_or_else_the_starters():
     (path,) = (path for path in PROJECTS if "coffee" in path.stem)
     lab = decode_project(path.read_bytes())
-    (mass,) = lab.tables[1].measured
+    (mass,) = lab.tables[2].measured
     own = lab.with_column(replace(mass, content=mass.measured.take(np.arange(6)[::-1])))
     starter = without_readings(lab)
     assert filled(own, starter).document.column(mass.id) == own.column(mass.id)
-    found = filled(replace(own, tables=own.tables[:1], series=own.series[:1]), starter)
+    found = filled(replace(own, tables=own.tables[:1], series=(), values=()), starter)
     assert found.document.column(mass.id) == mass
     assert "The starter gives each run's m." in found.notes
 

@@ -12,9 +12,9 @@ from slopewise.document.cells.cells import Cells
 from slopewise.document.cells.measured import Measured
 from slopewise.document.edits.columns import name_columns, rename_column
 from slopewise.document.edits.pasting import paste
-from slopewise.document.edits.placing import Block
 from slopewise.document.model.document import Document
 from slopewise.document.model.models import PROPORTIONAL
+from slopewise.document.suggest.placing import Block
 from slopewise.errors import Problem
 from slopewise.files import disk
 from slopewise.files.export.csv_writer import Dialect, encode_csv

@@ -189,9 +189,10 @@ def test_a_plane_is_plotted_against_its_fitted_values(lab):
 
 
 def test_a_slow_fit_greys_the_plot_and_an_outdated_one_is_dropped(lab, qtbot, monkeypatch):
-    def slow(*arguments):
-        release.wait(30)
-        return analyse(*arguments)
+    def slow(*arguments, effort="all"):
+        if effort == "all":
+            release.wait(30)
+        return analyse(*arguments, effort=effort)
 
     lab.open(FIVE)
     lab.choose(lab.window.pane.model_choice, "Power law")

@@ -62,7 +62,7 @@ def test_falling_coffee_filters(lab):
             lab.pixel(t[-1] - 0.7, 1),
             SHIFT,
         )
-        lab.pick(f"Fit only this range of {run.fitted.part.label}")
+        lab.pick(f"Fit only this range of {run.fitted.run.label}")
         rows = lab.window.selection.outcome.fitted.rows
         assert 15 <= len(rows) <= 19
         assert t[rows[-1]] == t[-1]

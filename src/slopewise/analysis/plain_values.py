@@ -53,20 +53,18 @@ def plain_columns(variables: Variables) -> list[Column]:
 
 
 def with_fitted_values(analysis: GraphAnalysis, table_id: int) -> list[Column]:
-    if (
-        len({outcome.fitted.part.table for outcome in analysis.series if outcome.fitted.part.key})
-        > 1
-    ):
+    """A table's plain columns, and after them each fit's values and residuals."""
+    if len({outcome.fitted.run.table for outcome in analysis.series if outcome.fitted.run.id}) > 1:
         return _runs_one_below_another(analysis)
     variables = analysis.tables[table_id]
     columns = plain_columns(variables)
     found: dict[object, tuple[Variable, Floats, Floats]] = {}
     for fitted in (outcome.fitted for outcome in analysis.series):
-        if isinstance(fitted, Solved) and fitted.part.table == table_id:
+        if isinstance(fitted, Solved) and fitted.run.table == table_id:
             y = fitted.y_variable
-            own = fitted.part.columns.get(y.column.id)
+            own = fitted.run.columns.get(y.column.id)
             named = y if own is None else variables[own]
-            key = fitted.key if fitted.part.columns else fitted.id  # groups share their columns
+            key = fitted.key if fitted.run.columns else fitted.id  # groups share their columns
             if key not in found:
                 empty = np.full(variables.table.row_count, np.nan)
                 found[key] = named, empty, empty.copy()
@@ -82,10 +80,10 @@ def with_fitted_values(analysis: GraphAnalysis, table_id: int) -> list[Column]:
 
 def _runs_one_below_another(analysis: GraphAnalysis) -> list[Column]:
     """For runs in several tables: just the points that were fitted."""
-    runs = [one.fitted for one in analysis.series if one.fitted.part.key]
+    runs = [one.fitted for one in analysis.series if one.fitted.run.id]
     residuals = [r.fit.residuals if isinstance(r, Solved) else r.y * np.nan for r in runs]
     x, y = runs[0].plotted_x, runs[0].y_variable
-    labels = Cells.read([run.part.label for run in runs for _ in run.rows])
+    labels = Cells.read([run.run.label for run in runs for _ in run.rows])
     found = {
         x.name: (x.unit, [run.x for run in runs]),
         y.name: (y.unit, [run.y for run in runs]),

@@ -7,13 +7,14 @@ import numpy as np
 from msgspec import Struct
 
 from slopewise.analysis.analysis import Analysis, GraphAnalysis, analyse
+from slopewise.analysis.columns.variable import Variable
 from slopewise.analysis.quantities.quantity import Quantity
 from slopewise.analysis.values.results import Answer
 from slopewise.document.edits.columns import set_formula, set_uncertainty, set_unit
 from slopewise.document.edits.constants import pick_constant
-from slopewise.document.edits.results import put_result
 from slopewise.document.edits.series import choose_model, set_origin
-from slopewise.document.model.column import Column, Supplied
+from slopewise.document.edits.values import put_result
+from slopewise.document.model.column import Column
 from slopewise.document.model.document import Document
 from slopewise.document.model.models import Custom, Nonlinear
 from slopewise.errors import Problem
@@ -33,7 +34,7 @@ class WhatIf(Struct, frozen=True):
     stopped: Callable[[], bool]
 
     def analysed(self, document: Document) -> Analysis:
-        return analyse(document, None, self.now, self.stopped)
+        return analyse(document, self.now, self.stopped)
 
 
 class ColumnFormula(Struct, frozen=True):
@@ -95,10 +96,10 @@ class SeriesResult(Struct, frozen=True):
     at: int
 
     def name(self, document: Document) -> str:
-        return document.find_series(self.id).results[self.at].name
+        return document.results_of(self.id)[self.at].name
 
     def rewritten(self, document: Document, text: str) -> Document:
-        result = document.find_series(self.id).results[self.at]
+        result = document.results_of(self.id)[self.at]
         return put_result(document, self.id, replace(result, formula=text), result.name)
 
     def work_out(self, document: Document, what_if: WhatIf) -> Worked:
@@ -174,9 +175,7 @@ def _distinct(choices: list[Choice]) -> list[Choice]:
 def _doubts(analysis: Analysis) -> Iterator[tuple[Subject, Doubt]]:
     for table_id, variables in analysis.tables.items():
         for variable in variables:
-            if isinstance(variable.problem, Doubt) and not isinstance(
-                variable.column.content, Supplied
-            ):
+            if isinstance(variable.problem, Doubt) and _is_its_own(variable):
                 in_formula = variable.is_broken
                 kind = ColumnFormula if in_formula else ColumnUncertainty
                 yield kind(table_id, variable.column.id), variable.problem
@@ -246,3 +245,9 @@ def _first_row(values: Floats, unit: str) -> list[Quantity]:
     sizes = np.abs(values[:1000])
     rows = [*np.flatnonzero(sizes > 0)[:1], *np.flatnonzero(sizes == 0)[:1]]
     return [Quantity(f"row {row + 1}", float(values[row]), None, unit) for row in rows[:1]]
+
+
+def _is_its_own(variable: Variable) -> bool:
+    """Whether its problem is with its own formula or rule, and not with those of its source."""
+    column = variable.column
+    return not column.supplied or (bool(column.uncertainty) and not variable.is_broken)

@@ -8,13 +8,13 @@ from slopewise.analysis.analysis import Analysis, GraphAnalysis
 from slopewise.analysis.fits.points import Unsolved
 from slopewise.analysis.outcome import Outcome
 from slopewise.analysis.quantities.quantity import Quantity
-from slopewise.analysis.values.results import Agreement, Answer
+from slopewise.analysis.values.agreement import Agreement
+from slopewise.analysis.values.results import Answer
 from slopewise.cli.edits import chosen_graph
 from slopewise.document.cells.headings import join_heading
-from slopewise.document.edits.following import fitted_names
 from slopewise.document.model import models
 from slopewise.document.model.document import Document
-from slopewise.document.names import references
+from slopewise.document.names.namespace import fitted_names
 from slopewise.document.suggest.starters import waiting_tables
 from slopewise.errors import Problem
 from slopewise.files import disk
@@ -42,7 +42,7 @@ class ClassTable:
         found: list[str] = []
         for graph in self._graphs(analysis):
             found += map(str, graph.problems())
-            for fitted in (one.fitted for one in graph.series if not one.fitted.part.key):
+            for fitted in (one.fitted for one in graph.series if not one.fitted.run.id):
                 if isinstance(fitted, Unsolved):
                     found.append(f"{graph.graph.name}: {why_no_fit(fitted)}")
         return list(dict.fromkeys(found))
@@ -53,10 +53,10 @@ class ClassTable:
         """Runs get a row each, unless the project draws conclusions from them."""
         graphs = self._graphs(analysis)
         every = [(graph, outcome) for graph in graphs for outcome in graph.series]
-        alone = [(g, one) for g, one in every if not one.fitted.part.key and _has_figures(one)]
+        alone = [(g, one) for g, one in every if not one.fitted.run.id and _has_figures(one)]
         by_run: dict[str, Fits] = {} if every else {"": []}
         for graph, outcome in alone or every:
-            by_run.setdefault(outcome.fitted.part.label, []).append((graph, outcome))
+            by_run.setdefault(outcome.fitted.run.label, []).append((graph, outcome))
         for run, fits in by_run.items():
             row = {"file": disk.shown(file)} | ({"run": run} if run else {}) | _figures(fits)
             remarks = dict.fromkeys([*notes, *_remarks(fits)])
@@ -78,14 +78,14 @@ class ClassTable:
 
 def _has_figures(outcome: Outcome) -> bool:
     series = outcome.fitted.series
-    return bool(series.results) or not isinstance(series.model, models.NoModel)
+    return bool(outcome.results) or not isinstance(series.model, models.NoModel)
 
 
 def _remarks(fits: Fits) -> Iterator[str]:
     for graph, outcome in fits:
         lines = () if outcome.why_unsolved else fit_lines(graph, outcome, details=False)
         yield from (line.text for line in lines if line.kind == "look" or line.advice)
-        rows = row_notes(outcome.fitted, unknowns_listed=outcome.fitted.id in graph.unknowns)
+        rows = row_notes(outcome, unknowns_listed=outcome.fitted.id in graph.unknowns)
         yield from (line.text for line in rows)
 
 
@@ -94,7 +94,7 @@ def _figures(fits: Fits) -> Row:
     names = Counter(name for graph, one in fits for name in _names(graph.document, one))
     row = {}
     for graph, outcome in fits:
-        suffix = references.suffixes(outcome.fitted.series)[-1]
+        suffix = outcome.fitted.series.suffixes[-1]
         row["points" + suffix if len(fits) > 1 else "points"] = str(len(outcome.fitted.rows))
         for name, quantity, agreement in _quantities(graph, outcome):
             name += suffix if names[name] > 1 else ""
@@ -117,10 +117,10 @@ def _quantities(
     yield from ((answer.quantity.name, answer.quantity, answer.agreement) for answer in answers)
     hidden = {answer.quantity.name for answer in answers}
     yield from ((one.name, one, None) for one in outcome.parameters if one.name not in hidden)
-    for asked, found in zip(outcome.fitted.series.readings, outcome.readings, strict=False):
+    for asked, found in zip(outcome.read_offs, outcome.readings, strict=False):
         if not isinstance(found, Problem) and len(found) == 1:
-            yield references.reading_names(asked)[-1], found[0].found, None
-    unknowns = None if outcome.fitted.part.key else graph.unknowns.get(outcome.fitted.id)
+            yield asked.names[-1], found[0].found, None
+    unknowns = None if outcome.fitted.run.id else graph.unknowns.get(outcome.fitted.id)
     samples = unknowns.samples if unknowns else []
     for sample in samples:
         where = sample.name.lower()  # so that River and river share a column

@@ -11,7 +11,7 @@ from slopewise.cli.output import fit_json, plain_table
 from slopewise.cli.paths import is_for_a_class, output_for
 from slopewise.cli.reading import OTHER_TABLES
 from slopewise.document.edits.deriving import add_table_of_fits
-from slopewise.document.model.column import Supplied
+from slopewise.document.model.column import FitValue
 from slopewise.document.model.document import Document
 from slopewise.document.suggest.entry import require_date_order
 from slopewise.errors import Problem
@@ -51,7 +51,7 @@ def fit(
     hidden = [
         line.text
         for one in analysis.series
-        for line in row_notes(one.fitted, unknowns_listed=one.fitted.id in analysis.unknowns)
+        for line in row_notes(one, unknowns_listed=one.fitted.id in analysis.unknowns)
     ]
     return whole, [fit_json(analysis, one, notes, file) for one in fits], pages + hidden + said
 
@@ -77,7 +77,7 @@ def _check(whole: Analysis, analysis: GraphAnalysis) -> None:
         raise problem
     for runs in analysis.by_series.values():
         if all(one.why_unsolved for one in runs) and isinstance(fitted := runs[0].fitted, Unsolved):
-            raise Problem(" ".join([why_no_fit(fitted), as_text(row_notes(fitted))]))
+            raise Problem(" ".join([why_no_fit(fitted), as_text(row_notes(runs[0]))]))
 
 
 def write_files(whole: Analysis, file: str, options: argparse.Namespace, files: list[str]) -> None:
@@ -105,8 +105,6 @@ def write_files(whole: Analysis, file: str, options: argparse.Namespace, files: 
 
 def _write_fits(path: Path, analysis: Analysis, series_id: int) -> None:
     document = add_table_of_fits(analysis.document, series_id)
-    variables = list(analysis.tables_for(document)[document.tables[-1].id])
-    fitted = [
-        v for v in variables if isinstance(v.column.content, Supplied) and v.column.content.name
-    ]
+    variables = list(analyse(document, analysis).tables[document.tables[-1].id])
+    fitted = [v for v in variables if isinstance(v.column.content, FitValue)]
     disk.write(path, (text.encode() for text in plain_table([variables[0], *fitted])))

@@ -13,7 +13,8 @@ from slopewise.analysis.fits.histogram import sample_sd
 from slopewise.analysis.fits.points import Fitted, Solved
 from slopewise.analysis.outcome import Outcome
 from slopewise.analysis.quantities.quantity import Quantity
-from slopewise.analysis.values.results import Agreement, Answer
+from slopewise.analysis.values.agreement import Agreement
+from slopewise.analysis.values.results import Answer
 from slopewise.document.cells.headings import join_heading
 from slopewise.document.cells.numbers import is_missing, parse
 from slopewise.document.model.column import Column
@@ -108,13 +109,13 @@ def fit_json(
         },
         "notes": list(dict.fromkeys([*read_notes, *sentences(said)])),
     }
-    if fitted.part.key:
+    if fitted.run.id:
         answer["group"] = _group(analysis, fitted)
     if unknowns := analysis.unknowns.get(fitted.id):
         own = [
             one
             for one in unknowns.samples
-            if fitted.part.rows is None or one.rows[0] in fitted.part.rows
+            if fitted.run.rows is None or one.rows[0] in fitted.run.rows
         ]
         answer["unknowns"] = [
             {
@@ -153,10 +154,10 @@ def _agreement(agreement: Agreement | None) -> dict[str, Any]:
 
 def _group(analysis: GraphAnalysis, fitted: Fitted) -> str | float:
     """A setting is a number, and a label is text."""
-    whole, rows = analysis.tables[fitted.series.table], fitted.part.rows
-    if rows is None or whole.table.split_by is None:
-        return fitted.part.label
-    value = float(whole[whole.table.split_by].numbers[rows[0]])
+    whole, rows = analysis.tables[fitted.series.table], fitted.run.rows
+    if rows is None or not whole.table.split:
+        return fitted.run.label
+    value = float(whole[whole.table.split.columns[0]].numbers[rows[0]])
     if math.isnan(value):
-        return fitted.part.label
+        return fitted.run.label
     return int(value) if value.is_integer() else value

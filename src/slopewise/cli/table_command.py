@@ -4,14 +4,14 @@ import argparse
 from collections.abc import Iterator
 from pathlib import Path
 
-from slopewise.analysis.all_tables import table_variables
-from slopewise.analysis.analysis import analyse
+from slopewise.analysis.analysis import analyse, table_variables
 from slopewise.analysis.questions import open_questions
 from slopewise.cli.edits import apply_options, chosen_table
 from slopewise.cli.fit_command import other_graphs, refuse
 from slopewise.cli.output import plain_table
 from slopewise.cli.paths import output_for
 from slopewise.cli.reading import read_options
+from slopewise.document.model.derived import entered_table_behind
 from slopewise.document.model.document import Document
 from slopewise.document.suggest.entry import require_date_order
 from slopewise.errors import Problem
@@ -31,8 +31,10 @@ def table(
     """What to print, and the notes that belong beside it."""
     document = apply_options(document, options)
     chosen = chosen_table(document, options)
+    if chosen.column_sets and not any(column.formula for column in chosen.columns):
+        chosen = entered_table_behind(document, chosen)  # which is the table as it was read
     require_date_order(chosen.columns)
-    needs_fits = chosen.derivation or any(column.fit_used is not None for column in chosen.columns)
+    needs_fits = chosen.is_derived or any(column.fit_used is not None for column in chosen.columns)
     variables = (analyse(document).tables if needs_fits else table_variables(document))[chosen.id]
     if any(variable.problem for variable in variables):
         questions = open_questions(analyse(document), never, as_formulas=True)

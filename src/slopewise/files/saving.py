@@ -5,7 +5,7 @@ from pathlib import Path
 
 import numpy as np
 
-from slopewise.analysis.all_tables import table_variables
+from slopewise.analysis.analysis import table_variables
 from slopewise.analysis.columns.whole_table import Variables
 from slopewise.analysis.plain_values import plain_columns
 from slopewise.document.model import models
@@ -58,9 +58,9 @@ def lost_in_csv(
         ),
         "the choice of weighting": any(one.weighting != "auto" for one in series),
         "the points left out": any(one.excluded or one.x_range for one in series),
-        "the results": any(one.results for one in series),
-        "the values read off": any(one.readings for one in series),
-        "the runs": any(one.has_runs for one in series),
+        "the results": document.results,
+        "the values read off": document.read_offs,
+        "the runs": any(one.by_run for one in series),
         "the other lines": any(one.compare for one in series),
         "the other series": len(series) > len(document.graphs),
         "the name of the series": any(one.name for one in series),

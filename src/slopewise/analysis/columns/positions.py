@@ -4,12 +4,11 @@ import numpy as np
 
 from slopewise.analysis.columns.units import as_unit_of
 from slopewise.analysis.columns.variable import Variable
-from slopewise.analysis.columns.whole_table import Variables
 from slopewise.document.cells import numbers, times
 from slopewise.document.cells.cells import Cells
 from slopewise.document.cells.elapsed import Elapsed
 from slopewise.document.model.checks import check_limits
-from slopewise.document.model.series import Series, XRange
+from slopewise.document.model.series import XRange
 from slopewise.errors import Problem
 from slopewise.maths.arrays import Mask
 from slopewise.structs import replace
@@ -30,20 +29,16 @@ def value_on(variable: Variable, text: str) -> tuple[float, float | None]:
     return value, None if spread is None else float(spread) * factor
 
 
-def wanted_rows(series: Series, variables: Variables) -> Mask:
-    """Those that the student has not left out, singly or by a range."""
-    wanted = ~series.excluded.mask(variables.table.row_count)
-    if x_range := series.x_range:
-        x = variables[x_range.column]
-        start, end = (
-            value_on(x, text)[0] if text else None for text in (x_range.low, x_range.high)
-        )
-        check_limits((start, end))
-        if start is not None:
-            wanted &= x.numbers >= start
-        if end is not None:
-            wanted &= x.numbers <= end
-    return wanted
+def rows_in_range(x_range: XRange, x: Variable) -> Mask:
+    """Whether each row of a column lies in a range. Raises a Problem if an end cannot be read."""
+    start, end = (value_on(x, text)[0] if text else None for text in (x_range.low, x_range.high))
+    check_limits((start, end))
+    inside = np.ones(len(x.numbers), bool)
+    if start is not None:
+        inside &= x.numbers >= start
+    if end is not None:
+        inside &= x.numbers <= end
+    return inside
 
 
 def range_of(x: Variable, low: float, high: float) -> XRange:

@@ -1,46 +1,63 @@
-"""Which of the student's readings a set of variables holds: a whole table, or one run."""
+"""Which of the student's readings are being worked on: a whole table's, or one run's."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 
 import numpy as np
-from msgspec import Struct
 
 from slopewise.document.model.rows import Rows
+from slopewise.document.model.runs import NO_RUN, ColumnSet
 from slopewise.maths.arrays import Indexes, Mask
+from slopewise.structs import OwnEquality, replace
 
 
-class Part(Struct, frozen=True, eq=False):
+class RunRows(OwnEquality, frozen=True):
+    """The rows of one run, or of a whole table, and where the student sees them."""
+
     table: int
-    """The one in which the student sees them."""
-    key: str = ""
-    """Of the run. It is empty for a whole table."""
+    """The id of the table that shows them."""
+    count: int
+    id: int = NO_RUN
     label: str = ""
     rows: Indexes | None = None
     """Where they stand in that table, if they are not all of it."""
     columns: Mapping[int, int] = {}
-    """For a column of the series, the one that holds this run's readings."""
-    names: Mapping[int, str] = {}
-    """What such a column is called where it stands for all the runs."""
+    """For each column of a table of runs, the id of the one that holds this run's readings."""
+    column_sets: tuple[ColumnSet, ...] = ()
+    """For a whole table of runs, the runs that make it."""
 
-    def is_like(self, other: "Part") -> bool:
-        def described(part: Part) -> object:
-            return part.table, part.key, part.label, part.columns, part.names
-
-        if self.rows is None or other.rows is None:
-            return self.rows is other.rows and described(self) == described(other)
-        return np.array_equal(self.rows, other.rows) and described(self) == described(other)
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, RunRows):
+            return False
+        if self.rows is other.rows or self.rows is None or other.rows is None:
+            same_rows = self.rows is other.rows
+        else:
+            same_rows = np.array_equal(self.rows, other.rows)
+        return same_rows and replace(self, rows=None).has_fields_of(replace(other, rows=None))
 
     def in_table(self, rows: Indexes) -> Indexes:
+        """Where some of its own rows stand in the table that shows them."""
         return rows if self.rows is None else self.rows[rows]
 
     def table_rows(self, mask: Mask) -> Rows:
-        """Some of its own rows, as they are numbered in the table."""
+        """The rows that a mask picks among its own, as they are numbered in the table."""
         if self.rows is None or not mask.any():
             return Rows.where(mask)
         return Rows.where(np.bincount(self.rows[mask]) > 0)
 
     def own_rows(self, rows: Rows) -> Rows:
-        """The reverse."""
+        """Those of these rows of the table that are its own, as they are numbered among those."""
         if self.rows is None or not rows:
             return rows
         return Rows.where(rows.mask(int(self.rows[-1]) + 1)[self.rows])
+
+    def cells(self, column_ids: Collection[int], rows: Indexes) -> dict[int, Indexes]:
+        """The typed cells behind some of its columns and rows: by each column's id, their rows."""
+        if not self.column_sets:
+            return {self.columns.get(i, i): self.in_table(rows) for i in column_ids}
+        found: dict[int, Indexes] = {}
+        start = 0
+        for run in self.column_sets:
+            own = rows[(rows >= start) & (rows < start + run.row_count)] - start
+            found |= {source: own for shared, source in run.columns if shared in column_ids}
+            start += run.row_count
+        return found

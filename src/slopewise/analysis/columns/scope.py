@@ -1,13 +1,17 @@
-"""What a table's formulas can use, and working them out."""
+"""What the names in one formula stand for, and working that formula out."""
+
+from collections.abc import Mapping
 
 import numpy as np
 from msgspec import Struct
 
-from slopewise.analysis.columns.run_rows import Part
+from slopewise.analysis.columns.run_rows import RunRows
 from slopewise.analysis.columns.variable import Variable
-from slopewise.analysis.from_fits import NO_FITS, FromFits
-from slopewise.analysis.shared import Shared
-from slopewise.document.model.document import Table
+from slopewise.analysis.quantities.fitted_curve import FittedCurve
+from slopewise.analysis.quantities.named_number import NamedNumber
+from slopewise.analysis.quantities.scatter import Scatter
+from slopewise.document.model.document import Conventions
+from slopewise.document.model.rows import Rows
 from slopewise.errors import Problem
 from slopewise.maths.arrays import Floats, Mask, floats
 from slopewise.maths.formulas.across import AcrossRows
@@ -15,127 +19,131 @@ from slopewise.maths.formulas.dimensions import Interpreter
 from slopewise.maths.formulas.evaluation import evaluate, repeats_in
 from slopewise.maths.formulas.functions import FROM_A_FIT, ROW
 from slopewise.maths.formulas.meaning import Meaning
-from slopewise.maths.formulas.tree import Call, Tree, calls, is_row_by_row, names_by_row, names_in
+from slopewise.maths.formulas.tree import Call, Tree, calls, names_by_row, names_in
 from slopewise.maths.uncertainty.uncertain import Source, Uncertain, combine
 
 
-class WholeTable(Struct, frozen=True, eq=False):
-    """For a group. A summary that picks rows by their label, as of a blank, looks at all groups."""
+class Scope(Struct, frozen=True):
+    """All that goes into one formula. Two scopes are equal if they hold the very same things."""
 
-    scope: "Scope"
-    label_column: str
+    run: RunRows
+    conventions: Conventions
+    columns: Mapping[str, Variable] = {}
+    numbers: Mapping[str, NamedNumber | None] = {}
+    """A number that cannot be worked out is None. Here, a column hides a number of its name."""
+    curve: FittedCurve | None = None
+    """The fit that x_at and y_at use."""
+    left_out: Rows | None = None
+    """For a result, the rows that its summaries pass over. For a column, it is None."""
+    all_runs: "Scope | None" = None
+    """The whole table, for a summary that picks rows by their run's label, as of a blank."""
+    label_name: str = ""
+    """The name of the column of those labels."""
 
     @property
-    def every_row(self) -> Mask:
-        return self.scope.per_row(1) > 0
+    def kept(self) -> Mask:
+        """Whether each row counts in a summary."""
+        return ~(self.left_out or Rows()).mask(self.run.count)
 
-    def is_meant_by(self, node: Call) -> bool:
-        conditions = (where.arguments[1] for where in calls(node, "where"))
-        return node.is_summary and any(self.label_column in names_in(one) for one in conditions)
+    @property
+    def known_numbers(self) -> dict[str, NamedNumber]:
+        """The numbers, by name. Raises a Problem if any cannot be worked out."""
+        found = {}
+        for name, number in self.numbers.items():
+            if number is None:
+                raise Problem(f"It uses {name}, which has no value.")
+            found[name] = number
+        return found
 
+    @property
+    def scatters(self) -> dict[str, Scatter]:
+        """Those of all the fits that its columns and numbers come from, by their keys."""
+        found = {self.curve.key: self.curve.scatter} if self.curve else {}
+        for used in (*self.columns.values(), *self.numbers.values()):
+            found.update(used.scatters if used else {})
+        return found | (self.all_runs.scatters if self.all_runs else {})
 
-class Scope:
-    """It grows as the table's columns are worked out."""
-
-    def __init__(
-        self, table: Table, shared: Shared, part: Part, whole: "WholeTable | None" = None
-    ) -> None:
-        self._shared, self._count, self._whole = shared, table.row_count, whole
-        self._readings = part.table, part.key
-        self.names = list(dict.fromkeys([*table.names, *shared.values, ROW]))
-        self.kelvin = {c.name: c.celsius == "kelvin" for c in table.columns if c.celsius}
-        self.columns: dict[str, Variable] = {}
-        self.meanings = dict(shared.meanings)
-        if ROW not in table.names:
-            self.meanings.setdefault(ROW, Meaning(ROW, ROW))
-
-    def add(self, variable: Variable) -> None:
-        self.columns[variable.name] = variable
-        self.meanings[variable.name] = variable.meaning
-
-    def interpreter(self, fits: FromFits = NO_FITS) -> Interpreter:
-        meanings = {name: usable.meaning for name, usable in fits.names.items()} | self.meanings
-        return Interpreter(meanings, self.kelvin, fit_axes=fits.axes)
+    def interpreter(self) -> Interpreter:
+        """What finds the unit of a formula in these names."""
+        meanings = {ROW: Meaning(ROW, ROW)}
+        meanings |= {name: one.meaning.named(name) for name, one in self.known_numbers.items()}
+        meanings |= {name: one.meaning.named(name) for name, one in self.columns.items()}
+        answered = {name: one.column.celsius for name, one in self.columns.items()}
+        in_kelvin = {name: answer == "kelvin" for name, answer in answered.items() if answer}
+        return Interpreter(meanings, in_kelvin, fit_axes=self.curve.axes if self.curve else None)
 
     def per_row(self, values: Floats | float) -> Floats:
-        return np.broadcast_to(floats(values), self._count)
+        """One value for each row, even if all are the same."""
+        return np.broadcast_to(floats(values), self.run.count)
 
     def repeats(self, tree: Tree) -> int:
-        """How many readings each of its values is the mean of."""
+        """How many readings each value of a formula is the mean of."""
         used = (self.columns[name] for name in names_by_row(tree) if name in self.columns)
         return max([repeats_in(tree), *(variable.repeats for variable in used)])
 
-    def evaluate(self, tree: Tree, fits: FromFits = NO_FITS, kept: Mask | None = None) -> Uncertain:
-        """For a result, `kept` says which rows have not been left out."""
-        conventions = self._shared.conventions
-
-        def part(node: Tree) -> Uncertain:
-            return self.evaluate(node, fits, kept)
-
-        def beyond_the_row(node: Call) -> Uncertain:
-            if node.function in FROM_A_FIT:
-                return self.read_off(node, part(node.arguments[0]), fits)
-            if self._whole and self._whole.is_meant_by(node):
-                return self._whole.scope.evaluate(
-                    node, fits, kept if kept is None else self._whole.every_row
-                )
-            rows = np.ones(self._count, bool) if kept is None else kept
-            linear, in_a_result = conventions.propagation == "linear", kept is not None
-            return AcrossRows(part, self._has_text, rows, self._readings, linear, in_a_result)(node)
-
+    def evaluate(self, tree: Tree) -> Uncertain:
+        """The value of a formula whose units have been converted: one number, or one a row."""
         return evaluate(
             tree,
-            {name: self._number(name, fits) for name in names_in(tree)},
-            half_range=conventions.repeats == "half range",
-            resolution=lambda repeat: self._resolution(repeat, fits),
-            beyond_the_row=beyond_the_row,
+            {name: self._number(name) for name in names_in(tree)},
+            half_range=self.conventions.repeats == "half range",
+            resolution=self.resolution,
+            beyond_the_row=self._beyond_the_row,
         )
 
-    def read_off(self, node: Call, given: Uncertain, fits: FromFits) -> Uncertain:
-        assert fits.reader is not None
+    def read_off(self, node: Call, given: Uncertain) -> Uncertain:
+        """The value of x_at or y_at for its argument."""
+        assert self.curve is not None
         if node.function == "y_at":
-            return fits.reader.y_at(given)
+            return self.curve.y_at(given)
         if np.ndim(given.value):
-            given = fits.reader.as_readings(given, self.repeats(node))
-        return fits.reader.x_at(given)
+            given = self.curve.as_readings(given, self.repeats(node))
+        return self.curve.x_at(given)
 
-    def along(self, name: str, x: str, grid: Floats) -> Floats:
-        """A column at other values of x. Raises a Problem if it needs more of a row than x."""
-        variable = self.columns.get(name)
-        if name == x:
-            return grid
-        if not variable or not variable.calculation:
-            raise Problem(f"{name} is known only in the table's rows.")
-        fits = variable.fits
-
-        def evaluated(tree: Tree) -> Uncertain:
-            names = {n: Uncertain(self._number(n, fits).value) for n in names_in(tree)}
-            moving = (n for n in names_by_row(tree) if n in self.columns or n == ROW)
-            names |= {n: Uncertain(self.along(n, x, grid)) for n in moving}
-            return evaluate(tree, names, beyond_the_row=beyond_the_row)
+    def at(self, tree: Tree, column_id: int, values: Uncertain) -> Uncertain:
+        """A formula for other values of one column. Raises a Problem if it needs more of a row."""
 
         def beyond_the_row(node: Call) -> Uncertain:
             if node.function in FROM_A_FIT:
-                return self.read_off(node, evaluated(node.arguments[0]), fits)
+                return self.read_off(node, self.at(node.arguments[0], column_id, values))
             if not node.is_summary:
+                raise Problem(f"{node.function} is known only in the table's rows.")
+            return self.evaluate(node)
+
+        names = {name: self._number(name) for name in names_in(tree)}
+        for name in names_by_row(tree):
+            if name in self.columns:
+                names[name] = self.columns[name].at(column_id, values)
+            elif name not in self.numbers:
                 raise Problem(f"{name} is known only in the table's rows.")
-            return self.evaluate(node, fits)
+        return evaluate(tree, names, beyond_the_row=beyond_the_row)
 
-        return floats(np.broadcast_to(evaluated(variable.calculation.tree).value, len(grid)))
+    def _beyond_the_row(self, node: Call) -> Uncertain:
+        if node.function in FROM_A_FIT:
+            return self.read_off(node, self.evaluate(node.arguments[0]))
+        if self.all_runs and looks_at_all_runs(node, self.label_name):
+            return self.all_runs.evaluate(node)
+        across = AcrossRows(
+            self.evaluate,
+            self._has_text,
+            self.kept,
+            readings=(self.run.table, self.run.id),
+            linear=self.conventions.propagation == "linear",
+            means_are_of_repeats=self.left_out is not None,
+        )
+        return across(node)
 
-    def _number(self, name: str, fits: FromFits) -> Uncertain:
-        if name in self.columns and self.columns[name].is_broken:
-            raise Problem(f"It uses {name}. {self.columns[name].problem}")
+    def _number(self, name: str) -> Uncertain:
         if name in self.columns:
+            if self.columns[name].is_broken:
+                raise Problem(f"It uses {name}. {self.columns[name].problem}")
             return self.columns[name].number
-        if name in self._shared.values:
-            return self._shared.values[name]
-        if name == ROW:
-            return Uncertain(np.arange(1.0, self._count + 1))
-        return fits.names[name].derived.number
+        if name in self.numbers:
+            return self.known_numbers[name].expression.number
+        return Uncertain(np.arange(1.0, self.run.count + 1))
 
     def _has_text(self, name: str, text: str) -> Mask:
-        """Whatever its letter case."""
+        """Which cells of a column hold this text, whatever its letter case."""
         if name not in self.columns:
             raise Problem(f"{name} is not a column, so it holds no text.")
         variable = self.columns[name]
@@ -143,18 +151,21 @@ class Scope:
             return ~variable.filled & (not text)
         return np.asarray(np.strings.lower(variable.column.cells.text) == text.strip().lower())
 
-    def _resolution(self, tree: Tree, fits: FromFits) -> Floats:
-        """How far the last decimal place of its readings moves this."""
-        names = {name: Uncertain(self._number(name, fits).value) for name in names_in(tree)}
-        for variable in (self.columns[name] for name in names if name in self.columns):
-            own = variable.calculation
-            step: Floats | float = variable.column.resolution
-            if own and set(names_in(own.tree)) <= self.meanings.keys() and is_row_by_row(own.tree):
-                step = self._resolution(own.tree, fits)
-            parts = {Source(variable.name, "reading"): step}
-            names[variable.name] = Uncertain(variable.numbers, parts)
+    def resolution(self, tree: Tree) -> Floats:
+        """How far the last decimal place of its readings moves a formula."""
+        names = {name: Uncertain(self._number(name).value) for name in names_in(tree)}
+        for name in names.keys() & self.columns.keys():
+            variable = self.columns[name]
+            parts = {Source(name, "reading"): variable.resolution()}
+            names[name] = Uncertain(variable.numbers, parts)
 
         def exact(node: Call) -> Uncertain:
-            return Uncertain(self.evaluate(node, fits).value)
+            return Uncertain(self.evaluate(node).value)
 
         return floats(combine(evaluate(tree, names, beyond_the_row=exact).parts.values()))
+
+
+def looks_at_all_runs(node: Call, label_name: str) -> bool:
+    """Whether this is a summary that picks its rows by the column of the runs' labels."""
+    conditions = (where.arguments[1] for where in calls(node, "where"))
+    return node.is_summary and any(label_name in names_in(one) for one in conditions)

@@ -1,8 +1,10 @@
 """A column's uncertainties: from its formula, from its cells, or from its rule."""
 
+from collections.abc import Mapping
 from typing import Any, Literal
 
 import numpy as np
+from msgspec import Struct
 
 from slopewise.analysis.columns.scope import Scope
 from slopewise.analysis.columns.units import as_unit_of
@@ -10,42 +12,62 @@ from slopewise.analysis.columns.variable import Variable
 from slopewise.analysis.quantities.quantity import own_parts, quoted_parts
 from slopewise.document.cells import numbers
 from slopewise.document.model.rows import Rows
-from slopewise.document.model.uncertainty_rules import amounts_in, is_counts
+from slopewise.document.model.uncertainty_rules import amounts_in
 from slopewise.errors import Problem
-from slopewise.maths.arrays import Floats
-from slopewise.maths.formulas import formula
+from slopewise.maths.arrays import Floats, floats
 from slopewise.maths.formulas.conversion import in_unit
-from slopewise.maths.formulas.tree import call, names_by_row
+from slopewise.maths.formulas.tree import Tree, call, names_by_row
 from slopewise.maths.uncertainty.row_covariance import Mixed
 from slopewise.maths.uncertainty.uncertain import Source, combine
 from slopewise.structs import replace
 
 
-def with_uncertainty(variable: Variable, scope: Scope) -> Variable:
-    column, calculation = variable.column, variable.calculation
-    spreads = scope.per_row(np.nan) if column.is_calculated else column.values.spreads
-    given, problem = ~np.isnan(spreads), variable.problem
-    parts: dict[Source, Any] = dict(variable.parts)
+class UncertaintyRule(Struct, frozen=True):
+    """What is typed as a column's ±, with all that it needs."""
+
+    text: str
+    scope: Scope
+    tree: Tree | Problem | None = None
+    """Its parsed formula. An amount or √N has none."""
+    own_name: str = ""
+    """What that formula calls the column itself."""
+
+
+def with_rule(variable: Variable, rule: UncertaintyRule) -> Variable:
+    """The variable with the uncertainties of a rule in place of its own, where a cell has none."""
+    if variable.is_broken:
+        return variable
+    column, problem = variable.column, None
+    spreads = rule.scope.per_row(np.nan) if column.is_calculated else column.values.spreads
+    given = ~np.isnan(spreads)
+    parts = {s: part for s, part in variable.number.parts.items() if s.kind == "constant"}
     try:
-        if calculation:
-            parts = dict(scope.evaluate(calculation.tree, variable.fits).parts)
-        if column.uncertainty and not problem:
-            parts = {s: part for s, part in parts.items() if s.kind == "constant"}
-            with np.errstate(invalid="ignore"):
-                rule, kind = _rule(variable, scope)
-                negative = Rows.where((variable.numbers if kind == "counts" else rule) < 0)
-            if negative:
-                what = "A count" if kind == "counts" else "An uncertainty"
-                problem = Problem(f"{what} cannot be negative, as in {negative.in_words()}.")
-            rule = np.where((rule >= 0) & (rule < 1e150), rule, np.nan)
-            source = Source(column.name, "reading" if given.any() else kind)
-            parts[source] = np.where(given, spreads, rule)
-        elif given.any():
-            parts[Source(column.name, "reading")] = spreads
+        sizes, kind = _sizes_by(rule, variable)
+        if negative := Rows.where((variable.numbers if kind == "counts" else sizes) < 0):
+            what = "A count" if kind == "counts" else "An uncertainty"
+            problem = Problem(f"{what} cannot be negative, as in {negative.in_words()}.")
+        sizes = np.where((sizes >= 0) & (sizes < 1e150), sizes, np.nan)
+        source = Source(column.name, "reading" if given.any() else kind)
+        parts[source] = np.where(given, spreads, sizes)
     except Problem as error:
         problem = error.to_keep()
-    exact = {s: p if isinstance(p, Mixed) else scope.per_row(p) for s, p in parts.items()}
-    return replace(variable, parts=_sizes(exact, variable), exact_parts=exact, problem=problem)
+
+    def remake(name: str, readings: Floats) -> Variable:
+        if name == variable.name:
+            return with_rule(replace(variable, numbers=readings), rule)
+        return with_rule(variable.as_if(name, readings), rule)
+
+    return with_parts(replace(variable, problem=problem, remake=remake), parts)
+
+
+def with_parts(variable: Variable, parts: Mapping[Source, Any]) -> Variable:
+    """The variable with these effects of its sources of uncertainty, each spread over its rows."""
+    count = len(variable.numbers)
+    exact = {
+        source: part if isinstance(part, Mixed) else np.broadcast_to(floats(part), count)
+        for source, part in parts.items()
+    }
+    return replace(variable, parts=_sizes(exact, variable), exact_parts=exact)
 
 
 def _sizes(parts: dict[Source, Any], variable: Variable) -> dict[Source, Floats]:
@@ -65,24 +87,28 @@ def _sizes(parts: dict[Source, Any], variable: Variable) -> dict[Source, Floats]
     return sizes
 
 
-def _rule(variable: Variable, scope: Scope) -> tuple[Floats, Literal["reading", "counts", "share"]]:
-    """The uncertainties that a column's rule gives, and whether they follow the reading."""
-    text, names = variable.column.uncertainty.strip().lstrip("±"), scope.names
-    if is_counts(text) and (text == "√N" or "N" not in names):
-        return np.sqrt(variable.numbers), "counts"
-    if amounts := amounts_in(text):
-        total = scope.per_row(sum(_amount(variable, amount) for amount in amounts))
+def _sizes_by(
+    rule: UncertaintyRule, variable: Variable
+) -> tuple[Floats, Literal["reading", "counts", "share"]]:
+    """The uncertainty that a rule gives each row, and whether that follows the reading."""
+    tree, unit = rule.tree, variable.meaning.unit
+    if isinstance(tree, Problem):
+        raise tree
+    if tree is None:
+        if not (amounts := amounts_in(rule.text)):
+            return np.sqrt(variable.numbers), "counts"
+        total = rule.scope.per_row(sum(_amount(variable, amount) for amount in amounts))
         return total, "share" if any(a.suffix == "%" for a in amounts) else "reading"
-    tree, unit = formula.parse(text, names), variable.meaning.unit
-    rule = scope.interpreter().meaning(tree).as_temperature(difference=True)
-    if rule.unit and unit and rule.unit.factor_to(unit):
-        rule = in_unit(rule, unit)
-    elif rule.unit and unit and isinstance(tree, str):
-        raise Problem(f"An uncertainty in {rule.unit} does not suit {variable.name}.")
-    values = scope.per_row(scope.evaluate(rule.tree).value)
-    if tree == call("sqrt", variable.name):
+    scope = replace(rule.scope, columns={**rule.scope.columns, rule.own_name: variable})
+    sizes = scope.interpreter().meaning(tree).as_temperature(difference=True)
+    if sizes.unit and unit and sizes.unit.factor_to(unit):
+        sizes = in_unit(sizes, unit)
+    elif sizes.unit and unit and isinstance(tree, str):
+        raise Problem(f"An uncertainty in {sizes.unit} does not suit {variable.name}.")
+    values = scope.per_row(scope.evaluate(sizes.tree).value)
+    if tree == call("sqrt", rule.own_name):
         return values, "counts"
-    return values, "share" if variable.name in names_by_row(tree) else "reading"
+    return values, "share" if rule.own_name in names_by_row(tree) else "reading"
 
 
 def _amount(variable: Variable, amount: numbers.Reading) -> Floats | float:

@@ -1,6 +1,6 @@
 """One column as numbers, with its unit and its uncertainties."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from functools import cached_property
 from typing import Any
 
@@ -8,9 +8,8 @@ import numpy as np
 from msgspec import Struct
 
 from slopewise.analysis.columns.units import measured_meaning
-from slopewise.analysis.from_fits import NO_FITS, FromFits
 from slopewise.analysis.quantities.quantity import Scatters
-from slopewise.document.model.column import Column, Supplied
+from slopewise.document.model.column import Column, FitValue
 from slopewise.errors import Problem
 from slopewise.maths.arrays import Floats, Indexes, Mask, Numbers, floats
 from slopewise.maths.fits.linear import decimals
@@ -20,6 +19,8 @@ from slopewise.maths.uncertainty.uncertain import Source, Uncertain, combine
 
 
 class Variable(Struct, frozen=True, eq=False, dict=True, weakref=True):
+    """A column's numbers in the rows of one run, or of its whole table. A gap is NaN."""
+
     column: Column
     unit: str
     """As the student wrote it, or else as the formula gives it."""
@@ -43,16 +44,45 @@ class Variable(Struct, frozen=True, eq=False, dict=True, weakref=True):
     """For other formulas to use, where `parts` hide which rows' errors move together."""
     uses_neighbours: bool = False
     """Whether it is a derivative or the like, or comes from one."""
-    fits: FromFits = NO_FITS
     scatters: Scatters = {}
     """Of the fits that it comes from, however indirectly."""
     extrapolated: Mask | None = None
     """The rows in which it reads off a fit beyond that fit's data."""
-    shown_name: str = ""
+    uses: tuple["Variable", ...] = ()
+    """The columns that it is worked out from directly."""
+    formula_resolution: Callable[[], Floats] | None = None
+    """Works out how far the last decimal place of its readings moves its formula."""
+    remake: Callable[[str, Floats], "Variable"] | None = None
+    """Works it out again, as if the column with this name held these readings."""
+    formula_at: Callable[[int, Uncertain], Uncertain] | None = None
+    """Works out its formula for other values of the column with this id."""
 
     @property
     def name(self) -> str:
-        return self.shown_name or self.column.name
+        return self.column.name
+
+    def as_if(self, name: str, readings: Floats) -> "Variable":
+        """The column as it would be if the one with this name held other readings."""
+        return self.remake(name, readings) if self.remake else self
+
+    def at(self, column_id: int, values: Uncertain) -> Uncertain:
+        """Its values where another column has these. Raises a Problem if it needs more of a row."""
+        if self.column.id == column_id:
+            return values
+        if not self.formula_at:
+            raise Problem(f"{self.name} is known only in the table's rows.")
+        return self.formula_at(column_id, values)
+
+    def resolution(self) -> Floats | float:
+        """The last decimal place of its readings, or how far that moves its formula."""
+        return self.formula_resolution() if self.formula_resolution else self.column.resolution
+
+    def origin_of(self, source: Source) -> "Variable | None":
+        """The column, among itself and all that it uses, whose ± is this source."""
+        for used in self.uses:
+            if found := used.origin_of(source):
+                return found
+        return self if self.name == source.name and source in self.parts else None
 
     @property
     def number(self) -> Uncertain:
@@ -101,8 +131,7 @@ class Variable(Struct, frozen=True, eq=False, dict=True, weakref=True):
     @cached_property
     def shown_spreads(self) -> Floats | None:
         """For its cells. What comes from a fit is a number to hand in, so constants count."""
-        is_supplied = isinstance(self.column.content, Supplied) and self.column.content.name
-        if not (self.scatters or is_supplied) or not self.parts:
+        if not (self.scatters or isinstance(self.column.content, FitValue)) or not self.parts:
             return self.bars
         return floats(combine(self.parts.values(), linear=self.linear))
 

@@ -1,6 +1,6 @@
 """Two fits compared: whether their parameters differ, and where two lines cross."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from itertools import groupby, pairwise
 from typing import Literal
 
@@ -8,7 +8,8 @@ from msgspec import Struct
 
 from slopewise.analysis.fits.points import Fitted, Solved
 from slopewise.analysis.fits.shared_axes import axis_changes
-from slopewise.analysis.quantities.quantity import Derived, Quantity, derived_quantity, quantity
+from slopewise.analysis.quantities.named_number import Expression, NamedNumber
+from slopewise.analysis.quantities.quantity import Quantity, expression_quantity, quantity
 from slopewise.document.cells.numbers import LARGEST
 from slopewise.maths.arrays import floats
 from slopewise.maths.formulas.tree import call
@@ -24,7 +25,9 @@ class TwoFits(Struct, frozen=True, eq=False):
     """The second slope minus the first."""
     crossing: tuple[Quantity, Quantity] | None = None
     differences: Sequence[Quantity] = ()
-    """Of two runs of another model: each parameter of the second, minus that of the first."""
+    """For two runs of another model, each parameter of the second minus that of the first."""
+    named_numbers: Mapping[str, NamedNumber] = {}
+    """The crossing and the difference of the slopes, for formulas to use."""
 
 
 def compare_fits(fits: Sequence[Fitted], every: bool) -> list[TwoFits]:
@@ -35,11 +38,11 @@ def compare_fits(fits: Sequence[Fitted], every: bool) -> list[TwoFits]:
     for _, group in groupby((one for one in solved if not one.is_straight), lambda one: one.id):
         runs = list(group)
         pairs += pairwise(runs) if every or len(runs) == 2 else []
-    return [_compare(first, second) for first, second in pairs]
+    return [compare_two(first, second) for first, second in pairs]
 
 
-def _compare(first: Solved, second: Solved) -> TwoFits:
-    """In the units of the first."""
+def compare_two(first: Solved, second: Solved) -> TwoFits:
+    """Two fits held against each other, in the units of the first."""
     pair, (across, up) = TwoFits(first, second), axis_changes(second, first)
     if not across or not up:
         return replace(pair, obstacle="units")
@@ -57,18 +60,25 @@ def _compare(first: Solved, second: Solved) -> TwoFits:
     slope, other = first.parameters["slope"], second.parameters["slope"]
     gap = apply("-", [apply("*", [other, Uncertain(up.factor / across.factor)]), slope])
     pair = replace(pair, difference=quantity("difference", gap, first.unit_of("slope"), scatters))
+    numbers = {
+        "slope_difference": NamedNumber(
+            Expression.linear("slope_difference", gap), first.meanings["slope"], scatters
+        )
+    }
     middle = first.fit.mean_point[0]
     height = first.curve_at(floats([[middle]]))
     other = second.curve_at(floats([[across.undone(middle)]]))
     other = apply("+", [apply("*", [other, Uncertain(up.factor)]), Uncertain(up.offset)])
     inputs = {"slope": slope, "gap": gap, "height": height, "lead": apply("-", [height, other])}
     run = call("/", "lead", "gap")
-    x = Derived(call("+", middle, run), inputs)
-    y = Derived(call("+", "height", call("*", "slope", run)), inputs)
+    x = Expression(call("+", middle, run), inputs)
+    y = Expression(call("+", "height", call("*", "slope", run)), inputs)
     if not abs(x.number.value) < LARGEST:
-        return pair
+        return replace(pair, named_numbers=numbers)
+    numbers["crossing_x"] = NamedNumber(x, first.xs[0].meaning, scatters)
+    numbers["crossing_y"] = NamedNumber(y, first.y_variable.meaning, scatters)
     found_x, found_y = (
-        derived_quantity(variable.name, derived, variable.meaning.label, scatters)
+        expression_quantity(variable.name, derived, variable.meaning.label, scatters)
         for variable, derived in ((first.xs[0], x), (first.y_variable, y))
     )
-    return replace(pair, crossing=(found_x, found_y))
+    return replace(pair, crossing=(found_x, found_y), named_numbers=numbers)

@@ -1,19 +1,20 @@
 """One series: which rows are used, how they are weighted, and the fit."""
 
-from collections.abc import Callable
-from typing import Any
+from collections.abc import Callable, Mapping
+from typing import Any, assert_never
 
 import numpy as np
+from msgspec import Struct
 
-from slopewise.analysis.columns.positions import wanted_rows
-from slopewise.analysis.columns.run_rows import Part
+from slopewise.analysis.columns.positions import rows_in_range
+from slopewise.analysis.columns.run_rows import RunRows
 from slopewise.analysis.columns.variable import Variable
-from slopewise.analysis.columns.whole_table import Variables
 from slopewise.analysis.fits.histogram import are_counts
 from slopewise.analysis.fits.points import Fitted, Plotted, Points, Solved, Unsolved
 from slopewise.analysis.fits.solvers import CurveSolver, LinearSolver, Solver
 from slopewise.analysis.fits.weighted_solving import FitJob
 from slopewise.analysis.fits.weighting import choose_weighting
+from slopewise.analysis.quantities.named_number import NamedNumber
 from slopewise.analysis.quantities.scatter import Scatter
 from slopewise.document.model import models
 from slopewise.document.model.column import Column, Formula
@@ -21,35 +22,55 @@ from slopewise.document.model.rows import Rows
 from slopewise.document.model.series import Series
 from slopewise.errors import Problem
 from slopewise.maths.arrays import Mask, rows_of
-from slopewise.maths.fits.curve_model import Stopped
+from slopewise.maths.fits.curve_model import Stopped, never
 from slopewise.maths.fits.fit import Fit, NoFit
 from slopewise.maths.formulas.functions import ROW
 from slopewise.maths.formulas.meaning import Meaning
-from slopewise.structs import replace
 
 
-def refused(series: Series, variables: Variables, problem: Problem) -> Unsolved:
-    return unsolved(_points(series, variables, np.ones(variables.table.row_count, bool)), problem)
+class FitInputs(Struct, frozen=True):
+    """All that goes into the fit of a series, or of one of its runs."""
+
+    series: Series
+    """With only what bears on the fit, and with this run's own range and rows left out."""
+    run: RunRows
+    columns: Mapping[int, Variable]
+    """Those that the series reads, by id."""
+    constants: Mapping[str, NamedNumber]
+    """Those that its model names."""
+    obstacle: str = ""
+    """Why it cannot be fitted, if that is known beforehand."""
 
 
-def fit_series(series: Series, variables: Variables, stopped: Callable[[], bool]) -> Fitted:
+def fit_series(inputs: FitInputs, stopped: Callable[[], bool] = never) -> Fitted:
+    """The points with their fit, or with the reason why there is none."""
+    series = inputs.series
+    if inputs.obstacle:
+        return refused(inputs, Problem(inputs.obstacle))
+    wanted = ~series.excluded.mask(inputs.run.count)
+    if series.x_range:
+        ranged = inputs.columns[series.x_range.column]
+        try:
+            wanted &= rows_in_range(series.x_range, ranged)
+        except Problem as problem:
+            return refused(inputs, Problem(f"The range of {ranged.name}: {problem}"))
+    points = _points(inputs, wanted)
     try:
-        points = _points(series, variables, wanted_rows(series, variables))
-    except Problem as problem:
-        ranged = variables[series.x_range.column if series.x_range else series.x[0]]
-        return refused(series, variables, Problem(f"The range of {ranged.name}: {problem}"))
-    try:
-        with np.errstate(all="ignore"):
-            return _fitted(points, variables, stopped)
+        return _fitted(points, inputs, stopped)
     except Problem as problem:
         return unsolved(points, problem.to_keep())
     except Stopped:
         return unsolved(points, NoFit("stopped"))
 
 
-def _points(series: Series, variables: Variables, wanted: Mask) -> Points:
-    xs, y = [variables[i] for i in series.x], variables[series.y]
-    *xs, y = (_as_shown(variable, variables.part) for variable in (*xs, y))
+def refused(inputs: FitInputs, problem: Problem) -> Unsolved:
+    """All the points, with a reason why they are not fitted."""
+    return unsolved(_points(inputs, np.ones(inputs.run.count, bool)), problem)
+
+
+def _points(inputs: FitInputs, wanted: Mask) -> Points:
+    series = inputs.series
+    xs, y = [inputs.columns[i] for i in series.x], inputs.columns[series.y]
     if isinstance(series.model, models.Level):
         lacks_an_x = (np.isnan(xs[0].numbers) & ~np.isnan(y.numbers)).any()
         if lacks_an_x or isinstance(series.model, models.Histogram):
@@ -61,23 +82,15 @@ def _points(series: Series, variables: Variables, wanted: Mask) -> Points:
     used = readable & wanted
     return Points(
         series=series,
-        variables=variables,
+        run=inputs.run,
         xs=xs,
         y_variable=y,
-        ranged=_as_shown(variables[series.x_range.column], variables.part)
-        if series.x_range
-        else None,
+        ranged=inputs.columns[series.x_range.column] if series.x_range else None,
         rows=rows_of(used),
         left_out=np.flatnonzero(readable & ~wanted),
         unreadable=Rows.where(filled & ~readable),
         weighting=choose_weighting(series, xs, y, used),
     )
-
-
-def _as_shown(variable: Variable, part: Part) -> Variable:
-    """Under the name that suits every run."""
-    name = part.names.get(variable.column.id, variable.name)
-    return variable if name == variable.name else replace(variable, shown_name=name)
 
 
 def _row_numbers(y: Variable) -> Variable:
@@ -93,26 +106,27 @@ def _fields(points: Points) -> dict[str, Any]:
     return {name: getattr(points, name) for name in Points.__struct_fields__}
 
 
-def _fitted(points: Points, variables: Variables, stopped: Callable[[], bool]) -> Fitted:
-    series, xs, y = points.series, points.xs, points.y_variable
+def _fitted(points: Points, inputs: FitInputs, stopped: Callable[[], bool]) -> Fitted:
+    model, xs, y = points.series.model, points.xs, points.y_variable
     for variable in (*xs, y):
         if variable.is_broken:
             raise Problem(f"{variable.name} cannot be calculated. {variable.problem}")
-    swapped = {*points.part.columns, *points.part.columns.values()}
-    if swapped and not swapped.intersection(column.id for column in y.inputs):
-        raise Problem(f"The other runs have no column like {y.name}.")
-    if isinstance(series.model, models.NoModel):
-        return Plotted(**_fields(points))
-    if series.model.text == "poisson" and len(points.y) and not are_counts(points.y):
+    if model.text == "poisson" and len(points.y) and not are_counts(points.y):
         raise Problem(
-            f"A Poisson curve is for counts, and {y.name} is not all whole numbers from 0 up."
+            f"A Poisson curve is for counts, which are whole numbers from 0 up and not all 0. "
+            f"{y.name} is not like that."
         )
     solver: Solver
-    if isinstance(series.model, models.Linear):
-        solver = LinearSolver(series.model, xs, y)
-    else:
-        solver = CurveSolver(series, variables, stopped)
-    job = FitJob(points, variables)
+    match model:
+        case models.NoModel():
+            return Plotted(**_fields(points))
+        case models.Polynomial() | models.Plane() | models.Mean() | models.Histogram():
+            solver = LinearSolver(model, xs, y)
+        case models.Named() | models.Custom():
+            solver = CurveSolver(model, xs, y, inputs.constants, stopped)
+        case _:
+            assert_never(model)
+    job = FitJob(points, inputs.constants)
     solver, fit = job.fit_about_best_origin(solver)
     if isinstance(fit, NoFit):
         return Unsolved(**_fields(points), reason=fit, free=solver.free)
@@ -120,8 +134,7 @@ def _fitted(points: Points, variables: Variables, stopped: Callable[[], bool]) -
     along = fit.curve(x) if points.against_fitted else x[0]
     if points.is_in_no_order:
         along = np.zeros_like(along)
-    noisy = frozenset(points.part.columns.get(i, i) for i in _noisy_columns(xs, y, fit))
-    scatter = Scatter.of(fit, x, along, noisy, points.table_rows)
+    scatter = Scatter.of(fit, x, along, points.run.cells(_noisy_columns(xs, y, fit), points.rows))
     nudged = job.nudged(solver)
     return Solved(**_fields(points), fit=fit, solver=solver, scatter=scatter, nudged=nudged)
 

@@ -7,18 +7,19 @@ from functools import cached_property, partial
 import numpy as np
 from msgspec import Struct
 
-from slopewise.analysis.columns.run_rows import Part
+from slopewise.analysis.columns.run_rows import RunRows
 from slopewise.analysis.columns.units import fitted_meanings
 from slopewise.analysis.columns.variable import Variable
-from slopewise.analysis.columns.whole_table import Variables
 from slopewise.analysis.fits.solvers import Solver
 from slopewise.analysis.fits.weighting import Weighting
-from slopewise.analysis.quantities.fitted_curve import NUDGE, CurveReader, Nudged
+from slopewise.analysis.quantities.fitted_curve import NUDGE, FittedCurve, Nudged
+from slopewise.analysis.quantities.named_number import Expression, NamedNumber
 from slopewise.analysis.quantities.quantity import fit_parts
 from slopewise.analysis.quantities.scatter import Scatter
 from slopewise.document.model import models
 from slopewise.document.model.rows import Rows
 from slopewise.document.model.series import Series
+from slopewise.document.names.targets import SCATTER
 from slopewise.errors import Problem
 from slopewise.maths.arrays import Floats, Indexes, floats, picked, stacked
 from slopewise.maths.fits.fit import Fit, NoFit
@@ -33,9 +34,11 @@ _ROUNDING = 1e-10
 
 
 class Points(Struct, frozen=True, eq=False, dict=True):
+    """The rows of a series, or of one of its runs, that can be plotted."""
+
     series: Series
-    """For a run, with its own range and exclusions."""
-    variables: Variables
+    """For a run, this is the series with that run's own range and rows left out."""
+    run: RunRows
     xs: list[Variable]
     y_variable: Variable
     ranged: Variable | None
@@ -54,18 +57,14 @@ class Points(Struct, frozen=True, eq=False, dict=True):
         return self.series.id
 
     @property
-    def part(self) -> Part:
-        return self.variables.part
-
-    @property
     def key(self) -> str:
         """It tells this fit from every other, and names its sources of uncertainty."""
-        return f"{self.id} {self.part.key}"
+        return f"{self.id} {self.run.id}"
 
     @property
     def table_rows(self) -> Indexes:
         """Where the rows that were fitted stand in their table."""
-        return self.part.in_table(self.rows)
+        return self.run.in_table(self.rows)
 
     @property
     def is_straight(self) -> bool:
@@ -153,9 +152,39 @@ class Solved(Points, frozen=True):
     nudged: Nudged
 
     @cached_property
-    def reader(self) -> CurveReader:
+    def reader(self) -> FittedCurve:
+        """The fit for reading values off. Use it only if `has_curve`."""
         x, y = self.xs[0], self.y_variable
-        return CurveReader(self.key, self.rows, x, y, self.scatter, self.nudged, self.is_straight)
+        return FittedCurve(
+            key=self.key,
+            x=self.x,
+            y=self.y,
+            y_bars=None if y.bars is None else picked(y.bars, self.rows),
+            axes=(x.meaning, y.meaning),
+            repeats=y.repeats,
+            y_column=y.column.id,
+            rows=self.rows,
+            scatter=self.scatter,
+            nudged=self.nudged,
+            is_straight=self.is_straight,
+        )
+
+    @property
+    def has_curve(self) -> bool:
+        """Whether it is a line or a curve against one x."""
+        return not (self.against_fitted or self.is_level)
+
+    @cached_property
+    def named_numbers(self) -> dict[str, NamedNumber]:
+        """Its parameters, and the scatter about it, for formulas to use."""
+        numbers = {name: (one, self.meanings[name]) for name, one in self.parameters.items()}
+        if scatter := self.residual_sd:
+            numbers.setdefault(SCATTER, (scatter, self.scatter_meaning))
+        scatters = {self.key: self.scatter}
+        return {
+            name: NamedNumber(Expression.linear(name, number), meaning, scatters, self.key)
+            for name, (number, meaning) in numbers.items()
+        }
 
     @cached_property
     def parameters(self) -> dict[str, Uncertain]:
@@ -229,3 +258,8 @@ Fitted = Solved | Unsolved | Plotted
 
 def _parameter(i: int, fit: Fit) -> float:
     return float(fit.values[i])
+
+
+def reader_of(fitted: Fitted | None) -> FittedCurve | None:
+    """The curve that values can be read off, if the fit has one."""
+    return fitted.reader if isinstance(fitted, Solved) and fitted.has_curve else None

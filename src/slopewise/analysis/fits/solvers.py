@@ -1,11 +1,11 @@
 """A series' model made ready to fit: its parameters' names and units, and a way to solve it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping, Sequence
 from copy import copy
 
 from slopewise.analysis.columns.variable import Variable
 from slopewise.analysis.columns.whole_table import Variables
-from slopewise.analysis.shared import Shared
+from slopewise.analysis.quantities.named_number import NamedNumber
 from slopewise.document.model import models
 from slopewise.document.model.series import Series
 from slopewise.errors import Problem
@@ -49,29 +49,35 @@ class LinearSolver:
 
 
 class CurveSolver:
+    """Fits a named curve or a typed formula. Making one may raise a Problem or a Doubt."""
+
     def __init__(
-        self, series: Series, variables: Variables, stopped: Callable[[], bool] = never
+        self,
+        chosen: models.Nonlinear,
+        xs: Sequence[Variable],
+        y: Variable,
+        in_reach: Mapping[str, NamedNumber],
+        stopped: Callable[[], bool] = never,
     ) -> None:
-        xs, y = [variables[i] for i in series.x], variables[series.y]
-        chosen = series.model
-        assert isinstance(chosen, models.Nonlinear)
+        """`in_reach` are the constants that a typed formula may name."""
         named = CURVES[chosen.text] if isinstance(chosen, models.Named) else None
         self.formula, self.wanted_origin = chosen.formula, chosen.origin
         predictors = {"x": 0} if len(xs) == 1 else {}
         constants: dict[str, float] = {}
         if isinstance(chosen, models.Custom):
-            predictors |= {x.name: row for row, x in enumerate(xs)}
+            own = chosen.fitted_names
+            predictors |= {x.name: row for row, x in enumerate(xs) if x.name not in own}
             constants = {
-                name: float(constant.value)
-                for name, constant in variables.constants.items()
-                if name not in chosen.fitted_names and name not in predictors
+                name: float(constant.expression.number.value)
+                for name, constant in in_reach.items()
+                if name not in own and name not in predictors
             }
         self._written = formula.parse(self.formula, [*constants, *predictors], free=True)
         names = names_in(self._written)
         if not predictors.keys() & set(names):
             listed = " or ".join(map(formula.spell, predictors))
             raise Problem(f"A model is a formula in {listed}, or one of: {models.NAMES}.")
-        _ask_about_constants(variables.shared, set(names) & constants.keys(), self._written)
+        _ask_about_constants({n: in_reach[n] for n in names if n in constants}, self._written)
         parameters = [name for name in names if name not in constants and name not in predictors]
         self.given = {start.name: start.value for start in chosen.starts if not start.fixed}
         self.fixed = {start.name: start.value for start in chosen.starts if start.fixed}
@@ -80,12 +86,12 @@ class CurveSolver:
             raise Problem(f"The model has no parameter {name}. It has: {', '.join(parameters)}.")
         if not 1 <= len(self.free) <= MOST_PARAMETERS:
             raise Problem(f"A model needs from 1 to {MOST_PARAMETERS} parameters to fit.")
-        meanings = {name: variables.meanings[name] for name in constants}
+        meanings = {name: in_reach[name].meaning.named(name) for name in constants}
         meanings |= {name: xs[row].meaning.named(name) for name, row in predictors.items()}
         in_kelvin = {
-            name: variables.scope.kelvin[xs[row].name]
+            name: xs[row].column.celsius == "kelvin"
             for name, row in predictors.items()
-            if xs[row].name in variables.scope.kelvin
+            if xs[row].column.celsius
         }
         # A unit can be raised to an exponent that is held, as to any other number.
         held: dict[Tree, Tree] = {
@@ -138,11 +144,18 @@ class CurveSolver:
         return other
 
 
-def _ask_about_constants(shared: Shared, used: set[str], tree: Tree) -> None:
-    for constant in shared.constants:
-        if not constant.picked and constant.name in used:
+def curve_solver(series: Series, variables: Variables) -> CurveSolver:
+    """The solver for a series whose model is a curve, in the units of a whole table."""
+    assert isinstance(series.model, models.Nonlinear)
+    xs = [variables[column_id] for column_id in series.x]
+    return CurveSolver(series.model, xs, variables[series.y], variables.constants)
+
+
+def _ask_about_constants(used: Mapping[str, NamedNumber], tree: Tree) -> None:
+    for name, number in used.items():
+        if number.constant and not number.constant.picked:
             options = [Option(Sense.PARAMETER, tree), Option(Sense.CONSTANT, tree)]
-            raise Doubt(Cause.CONSTANT, constant.name, options)
+            raise Doubt(Cause.CONSTANT, name, options)
 
 
 Solver = LinearSolver | CurveSolver

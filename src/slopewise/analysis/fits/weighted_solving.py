@@ -1,18 +1,19 @@
 """Solving one series: with its weights, which may depend on the fit itself."""
 
+from collections.abc import Mapping
+
 import numpy as np
 
 from slopewise.analysis.columns.variable import Variable
-from slopewise.analysis.columns.whole_table import Variables
 from slopewise.analysis.fits.points import Points
 from slopewise.analysis.fits.solvers import CurveSolver, LinearSolver, Solver
 from slopewise.analysis.quantities.fitted_curve import NUDGE, Nudged
+from slopewise.analysis.quantities.named_number import NamedNumber
 from slopewise.document.model import models
 from slopewise.maths.arrays import Floats, Numbers, floats
 from slopewise.maths.fits import errors_in_both
 from slopewise.maths.fits.fit import Fit, NoFit
 from slopewise.maths.fits.linear import EXACT_ROWS
-from slopewise.maths.formulas.tree import names_in
 from slopewise.maths.uncertainty.uncertain import Source, combine
 
 _FEWEST_COUNTS = 0.05
@@ -22,8 +23,10 @@ _WIDEST_WEIGHTS = 1e80
 
 
 class FitJob:
-    def __init__(self, points: Points, variables: Variables) -> None:
-        self._series, self._variables = points.series, variables
+    """Fits one set of points with a solver. `constants` are those that its model names."""
+
+    def __init__(self, points: Points, constants: Mapping[str, NamedNumber]) -> None:
+        self._series, self._constants = points.series, constants
         self._method, self._xs, self._y = points.weighting.method, points.xs, points.y_variable
         self._points, self._used = points, points.rows
         self._y_parts = self._parts(self._y)
@@ -43,7 +46,7 @@ class FitJob:
 
     def fit(self, solver: Solver) -> Fit | NoFit:
         x, y = self._points.predictors, self._points.y
-        if isinstance(solver, LinearSolver) and self._variables.table.row_count <= EXACT_ROWS:
+        if isinstance(solver, LinearSolver) and self._points.run.count <= EXACT_ROWS:
             x, y = np.array([one.exact[self._used] for one in self._xs]), self._y.exact[self._used]
         following = [source for source in self._y_parts if source.kind in ("counts", "share")]
         if self._method == "ordinary" or not following:
@@ -55,22 +58,22 @@ class FitJob:
 
     def nudged(self, solver: Solver) -> Nudged:
         """The fit again, with each uncertain constant that it depends on a little up and down."""
-        sources = (source for variable in (*self._xs, self._y) for source in variable.parts)
-        spreads = {source: 0.0 for source in sources if source.kind == "constant"}
-        for name in names_in(solver.model.tree) if isinstance(solver, CurveSolver) else []:
-            if name in self._variables.constants:
-                spreads |= self._variables.constants[name].parts
+        sources = [source for variable in (*self._xs, self._y) for source in variable.parts]
+        for constant in self._constants.values():
+            sources += constant.expression.number.parts
         found = {}
-        for source, spread in spreads.items():
-            up, down = (self._nudged(solver, source, spread, s * NUDGE) for s in (1, -1))
+        for source in dict.fromkeys(source for source in sources if source.kind == "constant"):
+            up, down = (self._nudged(solver, source, sign * NUDGE) for sign in (1, -1))
             found[source] = (up, down) if isinstance(up, Fit) and isinstance(down, Fit) else None
         return found
 
-    def _nudged(self, solver: Solver, source: Source, spread: float, step: float) -> Fit | NoFit:
+    def _nudged(self, solver: Solver, source: Source, step: float) -> Fit | NoFit:
         variables = (*self._xs, self._y)
         columns = [(v.numbers + step * v.parts.get(source, 0))[self._used] for v in variables]
-        if isinstance(solver, CurveSolver):
-            solver = solver.shifted(source.name, step * spread)
+        for name, constant in self._constants.items():
+            spread = constant.expression.number.parts.get(source)
+            if spread and isinstance(solver, CurveSolver):
+                solver = solver.shifted(name, step * spread)
         return self._solve(solver, np.array(columns[:-1]), columns[-1])
 
     def _parts(self, variable: Variable) -> dict[Source, Floats]:
@@ -100,14 +103,14 @@ class FitJob:
 
     def _fit_expected(self, solver: Solver, x: Numbers, y: Numbers, source: Source) -> Fit | NoFit:
         """For √N or 3%: weight by the readings that the fit expects. Those seen favour low ones."""
-        reading = next(v for v in self._variables if v.name == source.name)
+        if not (reading := self._y.origin_of(source)):
+            return self._solve(solver, x, y)
         observed, is_count = reading.numbers[self._used], source.kind == "counts"
         values = np.maximum(reading.numbers, 1) if is_count else reading.numbers.copy()
         fit: Fit | NoFit = NoFit("not converged")
         variance = None
         for _ in range(60):
-            expected = self._variables.with_values(source.name, values)
-            y_expected, before = expected[self._series.y], values[self._used]
+            y_expected, before = self._y.as_if(source.name, values), values[self._used]
             parts = self._parts(y_expected)
             if source not in parts or not self._variance(parts).all():
                 break  # the rule gives no uncertainty to what the fit expects
@@ -117,7 +120,8 @@ class FitJob:
             fit = self._solve(solver, x, y)
             if isinstance(fit, NoFit):
                 break
-            per_unit = self._y_parts[source] / self._parts(expected[reading.column.id])[source]
+            own = self._parts(reading.as_if(source.name, values))[source]
+            per_unit = self._y_parts[source] / own
             miss = floats(y) - fit.residuals - y_expected.numbers[self._used]
             after = before + np.nan_to_num(miss / per_unit, posinf=0, neginf=0)
             if is_count:

@@ -7,12 +7,12 @@ from functools import cached_property
 import numpy as np
 from msgspec import Struct
 
-from slopewise.analysis.columns.variable import Variable
 from slopewise.analysis.quantities.quantity import fit_source
 from slopewise.analysis.quantities.scatter import Scatter
 from slopewise.maths.arrays import Floats, Indexes, Mask, floats
 from slopewise.maths.fits.crossings import inverse
 from slopewise.maths.fits.fit import Fit
+from slopewise.maths.formulas.meaning import Meaning
 from slopewise.maths.statistics.summaries import own_uncertainty
 from slopewise.maths.uncertainty.uncertain import Source, Uncertain
 
@@ -22,13 +22,21 @@ Nudged = Mapping[Source, tuple[Fit, Fit] | None]
 """The fit with each uncertain constant a little higher and lower, if it can be made."""
 
 
-class CurveReader(Struct, frozen=True, eq=False, dict=True):
-    """Of a fit with one x."""
+class FittedCurve(Struct, frozen=True, eq=False, dict=True):
+    """A fit against one x, for reading values off it."""
 
     key: str
+    x: Floats
+    """The x of each point that was fitted."""
+    y: Floats
+    y_bars: Floats | None
+    axes: tuple[Meaning, Meaning]
+    """The units of x and of y."""
+    repeats: int
+    """How many readings each point's y is the mean of."""
+    y_column: int
     rows: Indexes
-    x: Variable
-    y: Variable
+    """The rows of that column that were fitted."""
     scatter: Scatter
     nudged: Nudged
     is_straight: bool
@@ -53,7 +61,7 @@ class CurveReader(Struct, frozen=True, eq=False, dict=True):
         fit, scale = self.scatter.fit, self.scatter.scale
         scale = math.nan if scale is None else scale
         if fit.method == "ordinary":
-            sizes = np.full(len(y.value), math.sqrt(max(1, self.y.repeats / repeats)))
+            sizes = np.full(len(y.value), math.sqrt(max(1, self.repeats / repeats)))
         else:
             own = own_uncertainty(y)
             sizes = np.where(own > 0, own, self.nearest_bars(y.value))
@@ -62,13 +70,13 @@ class CurveReader(Struct, frozen=True, eq=False, dict=True):
         return Uncertain(y.value, parts | {source: sizes * scale})
 
     def nearest_bars(self, y: Floats) -> Floats:
-        """Interpolated between the standards either side. For a weighted fit."""
-        fit, rows = self.scatter.fit, self.rows
-        assert self.y.bars is not None
+        """For a weighted fit, the uncertainty at each y, from those of the points either side."""
+        fit = self.scatter.fit
+        assert self.y_bars is not None
         assert fit.weights is not None
-        order = np.argsort(self.y.numbers[rows])
-        sizes = fit.weights**-0.5 if fit.method == "weighted" else self.y.bars[rows]
-        return np.interp(y, self.y.numbers[rows][order], sizes[order])
+        order = np.argsort(self.y)
+        sizes = fit.weights**-0.5 if fit.method == "weighted" else self.y_bars
+        return np.interp(y, self.y[order], sizes[order])
 
     def is_beyond_the_data(self, x: Floats) -> Mask:
         low, high = self._range
@@ -76,8 +84,7 @@ class CurveReader(Struct, frozen=True, eq=False, dict=True):
 
     @cached_property
     def _range(self) -> tuple[float, float]:
-        x = self.x.numbers[self.rows]
-        return float(x.min()), float(x.max())
+        return float(self.x.min()), float(self.x.max())
 
     def _slope(self, x: Floats) -> Floats:
         fit, (low, high) = self.scatter.fit, self._range

@@ -8,13 +8,12 @@ from typing import Any, NamedTuple
 import numpy as np
 from msgspec import Struct
 
+from slopewise.analysis.quantities.named_number import Expression
 from slopewise.analysis.quantities.scatter import Scatter
 from slopewise.maths.arrays import Floats
 from slopewise.maths.formulas.across import size_of
-from slopewise.maths.formulas.evaluation import evaluate
 from slopewise.maths.formulas.intervals import Interval, range_over_ellipsoid
-from slopewise.maths.formulas.meaning import Meaning
-from slopewise.maths.formulas.tree import Call, Tree, names_in
+from slopewise.maths.formulas.tree import Call, names_in
 from slopewise.maths.statistics.distributions import coverage
 from slopewise.maths.uncertainty.uncertain import Source, Uncertain, combine
 from slopewise.structs import replace
@@ -69,28 +68,6 @@ class Quantity(Struct, frozen=True):
         half = half_width or self.half_width_95 or math.inf
         sides = interval.high - self.value, self.value - interval.low
         return max(abs(side / half - 1) for side in sides)
-
-
-class Derived(Struct, frozen=True, eq=False):
-    """A formula in `inputs`, each of which is linear in its sources of uncertainty."""
-
-    tree: Tree
-    inputs: Mapping[str, Uncertain]
-
-    @staticmethod
-    def linear(name: str, number: Uncertain) -> "Derived":
-        return Derived(name, {name: number})
-
-    @property
-    def number(self) -> Uncertain:
-        return evaluate(self.tree, self.inputs)
-
-
-class Usable(Struct, frozen=True, eq=False):
-    """Something that a formula can take from a fit."""
-
-    derived: Derived
-    meaning: Meaning
 
 
 class _Share(NamedTuple):
@@ -154,15 +131,15 @@ def _independent(number: Uncertain, linear: bool) -> dict[Source, float]:
     return sizes
 
 
-def derived_quantity(
-    name: str, derived: Derived, unit: str, scatters: Scatters, *, linear: bool = False
+def expression_quantity(
+    name: str, expression: Expression, unit: str, scatters: Scatters, *, linear: bool = False
 ) -> Quantity:
     """With its real interval, if the formula bends enough for that to differ."""
-    number = derived.number
+    number = expression.number
     found = quantity(name, number, unit, scatters, linear=linear)
-    if not found.quoted_uncertainty or not isinstance(derived.tree, Call):
+    if not found.quoted_uncertainty or not isinstance(expression.tree, Call):
         return found
-    inputs = {name: derived.inputs[name] for name in names_in(derived.tree)}
+    inputs = {name: expression.inputs[name] for name in names_in(expression.tree)}
     rows = [standardised(one, scatters) for one in inputs.values()]
     sources = list(dict.fromkeys(source for row in rows for source in row))
     k = coverage(found.dof)
@@ -172,7 +149,7 @@ def derived_quantity(
         return found
     values = {name: float(one.value) for name, one in inputs.items()}
     with np.errstate(all="ignore"):
-        return found.within(range_over_ellipsoid(derived.tree, values, axes), half_width)
+        return found.within(range_over_ellipsoid(expression.tree, values, axes), half_width)
 
 
 def own_parts(parts: Mapping[Source, Any], key: str) -> dict[int, Any]:

@@ -1,6 +1,7 @@
 """Which uncertainty of a fit is the one to quote: the textbook's, or a wider one."""
 
 import math
+from collections.abc import Mapping
 
 import numpy as np
 from msgspec import Struct
@@ -17,16 +18,15 @@ class Scatter(Struct, frozen=True, eq=False):
     chance: float | None
     """Of a χ² this large, if the error bars are right. None if there is no χ²."""
     drift: Drift | None
-    noisy_columns: frozenset[int]
-    rows: Indexes
-    """With `noisy_columns`, the readings whose errors make this scatter."""
+    cells: Mapping[int, Indexes]
+    """The readings whose errors make this scatter: by the id of each column, their rows."""
 
     @staticmethod
-    def of(fit: Fit, x: Floats, along: Floats, noisy: frozenset[int], rows: Indexes) -> "Scatter":
+    def of(fit: Fit, x: Floats, along: Floats, cells: Mapping[int, Indexes]) -> "Scatter":
         """`x` holds the predictors, and `along` the plotted x."""
         has_chi_squared = fit.chi_squared is not None and fit.dof > 0
         chance = chi_squared_tail(fit.minimised, fit.dof) if has_chi_squared else None
-        plain = Scatter(fit, chance, None, noisy, rows)
+        plain = Scatter(fit, chance, None, cells)
         if not fit.minimised:
             return plain
         root = 1.0 if fit.weights is None else np.sqrt(fit.weights)
@@ -36,7 +36,7 @@ class Scatter(Struct, frozen=True, eq=False):
             return floats((root * fit.curve_factor(x).T).T)
 
         drift = find_drift(residuals, along, len(fit.values), basis, plain.scale or 0)
-        return Scatter(fit, chance, drift, noisy, rows)
+        return Scatter(fit, chance, drift, cells)
 
     @property
     def bars_too_small(self) -> bool:
@@ -62,5 +62,6 @@ class Scatter(Struct, frozen=True, eq=False):
         return factor @ self.drift.spread if self.drift else factor * (self.scale or 0)
 
     def shares_readings_with(self, other: "Scatter") -> bool:
-        shared = self.noisy_columns & other.noisy_columns
-        return bool(shared) and bool(np.isin(self.rows, other.rows).any())
+        """Whether some reading is in both fits, so that they are not independent."""
+        shared = self.cells.keys() & other.cells.keys()
+        return any(np.isin(self.cells[column], other.cells[column]).any() for column in shared)

@@ -1,158 +1,134 @@
-"""A table that is split by a column. Each group is worked out as a table of its own."""
+"""Taking a table apart into its runs, and putting their columns together again."""
 
 import math
-from collections.abc import Callable, Mapping
+from collections.abc import Sequence
+from itertools import accumulate
 
 import numpy as np
-from msgspec import Struct
 
-from slopewise.analysis.columns.run_rows import Part
-from slopewise.analysis.columns.scope import WholeTable
+from slopewise.analysis.columns.run_rows import RunRows
 from slopewise.analysis.columns.variable import Variable, broken
-from slopewise.analysis.columns.whole_table import Given, Variables
-from slopewise.analysis.from_fits import FromFits, are_same
-from slopewise.analysis.shared import Shared
-from slopewise.document.model.column import Column, Supplied
-from slopewise.document.model.document import MOST_RUNS, Table
-from slopewise.document.names import references
+from slopewise.analysis.quantities.scatter import Scatter
+from slopewise.document.cells.cells import Cells
+from slopewise.document.cells.measured import Measured
+from slopewise.document.model.column import Column, Copied
+from slopewise.document.model.derived import with_cells
+from slopewise.document.model.document import Document
+from slopewise.document.model.runs import MOST_RUNS
+from slopewise.document.model.table import Table
 from slopewise.errors import Problem
 from slopewise.maths.arrays import Floats, Indexes
-from slopewise.maths.formulas.formula import functions_in, mentions, mentions_summed_up
-from slopewise.maths.formulas.functions import ROW, RUNNING
 from slopewise.maths.uncertainty.uncertain import Source
 from slopewise.structs import replace
 
 
-class SplitTable(Struct, frozen=True, eq=False):
-    whole: Variables
-    """As the student sees it, with each group's values in its rows."""
-    ungrouped: Variables
-    """Only the columns that are the same with or without groups."""
-    groups: Mapping[str, Variables]
+def rows_of_runs(document: Document, table: Table) -> list[RunRows]:
+    """The rows of each of a table's runs. There are none if it has no runs."""
+    if not table.split:
+        return [
+            RunRows(run.table, run.row_count, run.id, run.label, columns=run.sources)
+            for run in table.column_sets
+        ]
+    labels, found = with_cells(document, table.split.columns[0]), []
+    for group in table.split.groups:
+        if group.is_present:
+            rows = labels.measured.groups.rows[group.key]
+            found.append(RunRows(table.id, len(rows), group.id, _label(labels, rows[0]), rows))
+    return found
 
 
-def split_table(
-    table: Table,
-    shared: Shared,
-    given: Given,
-    fits_for: Callable[[str], Mapping[int, FromFits]],
-    earlier: SplitTable | None,
-    *,
-    looks_at_all_groups: bool,
-) -> SplitTable:
-    """`fits_for` gives what the columns take from fits, in the group with a key."""
-    by = next(column for column in table.columns if column.id == table.split_by)
-    rows_by_key = by.measured.groups.rows if len(by.measured.groups.keys) <= MOST_RUNS else {}
-    varying, old = _vary_by_group(table, shared), earlier and earlier.ungrouped
-    same_source = bool(old and old.table is table and are_same(old.given.basis, given.basis))
-    lacking = Problem("That is worked out within each group, so it has no value across them.")
-    supplied = {**given.supplied, **{c.id: broken(c, table.row_count, lacking) for c in varying}}
-    own = (
-        old.given
-        if old and same_source and old.shared == shared
-        else Given(supplied, basis=given.basis)
-    )
-    ungrouped = Variables.reusing(old or None, table, shared, Part(table.id), own)
-    whole = WholeTable(ungrouped.scope, by.name) if looks_at_all_groups else None
-    groups = {}
-    for key, rows in rows_by_key.items():
-        was = earlier.groups.get(key) if earlier else None
-        if was and same_source:
-            part, sliced, taken = was.part, was.table, was.given.supplied
-        else:
-            part = Part(table.id, key, _label(by, int(rows[0])), rows)
-            untouched = (
-                _untouched(table, old.table) if old and was and part.is_like(was.part) else set()
-            )
-            sliced = _sliced(table, rows, was.table if was else None, untouched)
-            taken = {
-                c.id: given.supplied[c.id].take(rows, c)
-                for c in sliced.columns
-                if c.id in given.supplied
-            }
-        groups[key] = Variables.reusing(
-            was, sliced, shared, part, Given(taken, fits_for(key), whole)
-        )
-    if earlier and ungrouped is old and are_same([*groups.values()], [*earlier.groups.values()]):
-        return earlier
-    if not varying:
-        return SplitTable(ungrouped, ungrouped, groups)
-    stitched = {column.id: _stitched(column, table, groups) for column in varying}
-    together = Given({**given.supplied, **stitched}, basis=given.basis)
-    return SplitTable(
-        Variables(table, shared, Part(table.id), together, ungrouped), ungrouped, groups
+def in_run(column: Column, run: RunRows) -> Column:
+    """A typed column with only the cells of a run that is told apart by its label."""
+    assert run.rows is not None
+    return replace(column, content=column.measured.take(run.rows))
+
+
+def supplied_in_run(variable: Variable, run: RunRows) -> Variable:
+    """A column that comes from another table, with only the rows of one run."""
+    assert run.rows is not None
+    column = variable.column
+    if isinstance(column.content, Copied):
+        cells = replace(column.content, pieces=(column.measured.take(run.rows),))
+        column = replace(column, content=cells)
+    return variable.take(run.rows, column)
+
+
+def with_readings_of(shared: Column, source: Column | None, count: int, unit: str) -> Column:
+    """A column of a table of runs, with one run's typed cells. Times then count in `unit`."""
+    if not source:
+        return replace(shared, content=Measured.of(Cells.blank(count), unit))
+    content = source.measured.counting_in(unit) if source.values.unit != unit else source.measured
+    return replace(
+        shared,
+        unit=source.unit,
+        content=content,
+        uncertainty=source.uncertainty or shared.uncertainty,
+        celsius=shared.celsius or source.celsius,
     )
 
 
-def _vary_by_group(table: Table, shared: Shared) -> list[Column]:
-    """The calculated columns that use other rows or a fit, however indirectly."""
-    numbered = {ROW} - {*table.names, *shared.values}
-    direct = {
-        column.id
-        for column in table.columns
-        if column.fit_used is not None
-        or mentions(column.formula, numbered)
-        or mentions_summed_up(column.formula, table.names)
-        or functions_in(column.formula) & RUNNING.keys()
-    }
-    calculated = (column for column in table.columns if direct and column.formula)
-    return [c for c in calculated if direct & references.columns_needed(table, [c.id])]
+def stitched(
+    column: Column, pieces: Sequence[tuple[RunRows, Variable]], inputs: Sequence[Column], count: int
+) -> Variable:
+    """A whole column of `count` rows, from each run's piece. A piece with no values leaves a gap.
 
-
-def _label(column: Column, row: int) -> str:
-    text = column.cells.text_at(row)
-    if np.isnan(column.values.numbers[row]):
-        return text
-    unit = "" if column.cells.codes[row] else column.values.unit
-    return f"{column.name} = {text} {unit}".strip()
-
-
-def _untouched(table: Table, old: Table) -> set[int]:
-    return {column.id for column in table.columns if any(column is was for was in old.columns)}
-
-
-def _sliced(table: Table, rows: Indexes, old: Table | None, untouched: set[int]) -> Table:
-    """What is as it was in `old` is the same object, so that its fit is not made again."""
-    before = {column.id: column for column in old.columns} if old else {}
-    columns = []
-    for column in table.columns:
-        if column.id in untouched:
-            columns.append(before[column.id])
-            continue
-        if not column.is_calculated:
-            cells, content = column.measured.take(rows), column.content
-            column = replace(
-                column,
-                content=replace(content, copy=cells) if isinstance(content, Supplied) else cells,
-            )
-        columns.append(before[column.id] if before.get(column.id) == column else column)
-    if derivation := table.derivation:
-        derivation = replace(derivation, keys=tuple(derivation.keys[row] for row in rows))
-    new = replace(table, columns=tuple(columns), split_by=None, derivation=derivation)
-    return old if old and are_same(old.columns, columns) and old.derivation == derivation else new
-
-
-def _stitched(column: Column, table: Table, groups: Mapping[str, Variables]) -> Variable:
-    """A group in which it cannot be calculated is left empty."""
-    count = table.row_count
-    pieces = [(one.part.rows, one[column.id]) for one in groups.values()]
-    sound = [(rows, variable) for rows, variable in pieces if not variable.is_broken]
+    `inputs` are the whole columns with cells that it comes from.
+    """
+    sound = [variable for _, variable in pieces if not variable.is_broken]
     if not sound:
         problem = next((variable.problem for _, variable in pieces), None)
         return broken(column, count, problem or Problem(f"It needs 1 to {MOST_RUNS} groups."))
     numbers, beyond = np.full(count, np.nan), np.zeros(count, bool)
+    places = _places([run for run, _ in pieces])
     parts: dict[Source, Floats] = {}
-    for rows, variable in sound:
+    scatters: dict[str, Scatter] = {}
+    for rows, (_, variable) in zip(places, pieces, strict=True):
         numbers[rows] = variable.numbers
+        scatters.update(variable.scatters)
         if variable.extrapolated is not None:
             beyond[rows] = variable.extrapolated
         for source, part in variable.parts.items():
             alike = source._replace(makeup=None, dof=math.inf, of_fit="")
             if alike not in parts:
                 parts[alike] = np.zeros(count)
-            parts[alike][rows] = part
-    first = sound[0][1]
-    inputs = tuple(c for c in table.columns if any(c.id == own.id for own in first.inputs))
+            parts[alike][rows] += part
+
+    def remake(name: str, readings: Floats) -> Variable:
+        again = [
+            (r, v.as_if(name, readings[at])) for (r, v), at in zip(pieces, places, strict=True)
+        ]
+        return stitched(column, again, inputs, count)
+
     return replace(
-        first, numbers=numbers, inputs=inputs, parts=parts, exact_parts=None, extrapolated=beyond
+        sound[0],
+        column=column,
+        numbers=numbers,
+        inputs=tuple(inputs),
+        parts=parts,
+        problem=next((variable.problem for variable in sound if variable.problem), None),
+        exact_parts=None,
+        scatters=scatters,
+        extrapolated=beyond,
+        uses=(),
+        formula_resolution=None,
+        remake=remake,
+        formula_at=None,
     )
+
+
+def _places(runs: Sequence[RunRows]) -> list[slice | Indexes]:
+    """Where the rows of each run stand in the whole table."""
+    ends = accumulate(run.count for run in runs)
+    return [
+        slice(end - run.count, end) if run.rows is None else run.rows
+        for run, end in zip(runs, ends, strict=True)
+    ]
+
+
+def _label(column: Column, row: int) -> str:
+    """A word stands by itself, and a number with its column's name and unit: m = 20 g."""
+    text = column.cells.text_at(row)
+    if np.isnan(column.values.numbers[row]):
+        return text
+    unit = "" if column.cells.codes[row] else column.values.unit
+    return f"{column.name} = {text} {unit}".strip()

@@ -3,22 +3,25 @@
 import numpy as np
 
 from slopewise.analysis.columns.variable import Variable, broken
-from slopewise.analysis.columns.whole_table import Variables
-from slopewise.document.model.column import Column, Supplied
+from slopewise.document.model.column import Column, Statistic
+from slopewise.document.model.derived import RowSets
+from slopewise.document.model.document import Conventions
+from slopewise.document.model.rows import Rows
 from slopewise.errors import Problem
-from slopewise.maths.arrays import Floats, Indexes, floats
+from slopewise.maths.arrays import Floats, floats
 from slopewise.maths.formulas.meaning import Meaning
 from slopewise.maths.uncertainty.uncertain import ENOUGH_REPEATS, Source
 
 
 def of_repeats(
-    column: Column, variable: Variable, sets: Indexes, size: int, source: Variables
+    column: Column, variable: Variable, row_sets: RowSets, left_out: Rows, conventions: Conventions
 ) -> Variable:
-    """`sets` says for each row of `variable` which of `size` sets it is in, or is −1."""
-    assert isinstance(column.content, Supplied)
+    """The column that sums up `variable` for each set, less the rows that are left out."""
+    assert isinstance(column.content, Statistic)
+    kind, sets, size = column.content.kind, row_sets.codes, row_sets.count
     if variable.is_broken:
         return broken(column, size, Problem(f"{variable.name} cannot be calculated."))
-    kind, rows = column.content.kind, np.flatnonzero(sets >= 0)
+    rows = np.flatnonzero((sets >= 0) & variable.known & ~left_out.mask(len(sets)))
     sets, values = sets[rows], variable.numbers[rows]
     counts = np.bincount(sets, minlength=size)
     if kind == "count":
@@ -40,7 +43,7 @@ def of_repeats(
         )
         if kind == "mean and sd":
             own, spreads = Source(column.name, "deviation"), sd
-        elif source.conventions.repeats == "half range":
+        elif conventions.repeats == "half range":
             own = Source(column.name, "bound")
             spreads = np.where(counts > 1, (highest - lowest) / 2, np.nan)
         else:

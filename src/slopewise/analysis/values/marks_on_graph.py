@@ -3,11 +3,12 @@
 import numpy as np
 from msgspec import Struct
 
+from slopewise.analysis.columns.scope import Scope
 from slopewise.analysis.fits.points import Points
-from slopewise.analysis.values.result_formulas import ResultScope
 from slopewise.maths.arrays import Floats
 from slopewise.maths.formulas.functions import PLACES
 from slopewise.maths.formulas.tree import Call, Tree, calls
+from slopewise.structs import replace
 
 
 class Marks(Struct, frozen=True, eq=False):
@@ -17,15 +18,14 @@ class Marks(Struct, frozen=True, eq=False):
     """Their outlines."""
 
 
-def find_marks(tree: Tree, points: Points, scope: ResultScope) -> Marks:
+def find_marks(tree: Tree, points: Points, scope: Scope) -> Marks:
     """Only those that are in the plotted columns."""
     marks, x, y = Marks(), points.xs[0], points.y_variable
-    x_name, y_name = x.column.name, y.column.name
+    x_name, y_name = x.name, y.name
+    scope = replace(scope, columns={**scope.columns, x_name: x, y_name: y})
     for node in calls(tree, *PLACES) if not points.against_fitted else ():
         columns = [_without_condition(argument) for argument in node.arguments]
-        values = [
-            scope.table.per_row(scope.evaluate(argument).value) for argument in node.arguments
-        ]
+        values = [scope.per_row(scope.evaluate(argument).value) for argument in node.arguments]
         rows = np.flatnonzero(scope.kept & np.isfinite(np.sum(values, axis=0) + x.numbers))
         if not len(rows):
             continue
@@ -49,7 +49,7 @@ def _without_condition(tree: Tree) -> Tree:
     return tree.arguments[0] if isinstance(tree, Call) and tree.function == "where" else tree
 
 
-def _met_at(meets: Call, name: str, scope: ResultScope) -> float:
+def _met_at(meets: Call, name: str, scope: Scope) -> float:
     last = meets.arguments[-1]
     has_condition = isinstance(last, Call) and last.function == "where"
     wanted = last.with_argument(0, name) if isinstance(last, Call) and has_condition else name

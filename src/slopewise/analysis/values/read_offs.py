@@ -6,16 +6,16 @@ import numpy as np
 from msgspec import Struct
 
 from slopewise.analysis.columns.positions import value_on
-from slopewise.analysis.fits.points import Solved
+from slopewise.analysis.fits.points import Fitted, Solved
+from slopewise.analysis.quantities.named_number import Expression, NamedNumber
 from slopewise.analysis.quantities.quantity import (
-    Derived,
     Quantity,
-    derived_quantity,
+    expression_quantity,
     fit_parts,
     quantity,
 )
 from slopewise.document.cells import numbers
-from slopewise.document.model.series import ReadOff
+from slopewise.document.model.values import ReadOff
 from slopewise.errors import Problem
 from slopewise.maths.arrays import Floats, Mask, floats
 from slopewise.maths.fits.crossings import crossings, within_band
@@ -35,9 +35,8 @@ class ReadValue(Struct, frozen=True):
     y: float
     found: Quantity
     """Whichever of the two was read off."""
-    meaning: Meaning
-    derived: Derived
-    """The same with its sources, for use in a result's formula."""
+    number: NamedNumber
+    """The same, for formulas to use."""
     extrapolated: bool
     repeats: int = 1
     borrowed: bool = False
@@ -48,8 +47,10 @@ class ReadValue(Struct, frozen=True):
     """Whether it is the mean of fewer readings than each standard is, and so less sure."""
 
 
-def read_off(fitted: Solved, asked: ReadOff) -> list[ReadValue] | Problem:
+def read_off(fitted: Fitted, asked: ReadOff) -> list[ReadValue] | Problem:
     """A curve may reach one y several times."""
+    if not isinstance(fitted, Solved):
+        return Problem("There is no fit.")
     own = Source("read-off", "reading", 1000 * asked.number, of_fit=fitted.key)
     if fitted.is_level:
         return Problem("A mean is the same at every x.")
@@ -91,8 +92,7 @@ def _y_at(fitted: Solved, asked: ReadOff, own: Source) -> ReadValue:
             variable.meaning.label,
             {fitted.key: fitted.scatter},
         ),
-        meaning=variable.meaning,
-        derived=Derived.linear(str(own), number),
+        number=_named(Expression.linear(str(own), number), variable.meaning, fitted),
         extrapolated=_outside(fitted, at),
     )
 
@@ -118,13 +118,12 @@ def _x_at(fitted: Solved, asked: ReadOff, source: Source) -> list[ReadValue]:
     expected = max(spreads, default=size * math.sqrt(repeats) * (fit.scale or math.inf))
     readings = []
     for x in _crossings(fitted, y):
-        derived, found = _located(fitted, x, Uncertain(np.float64(y), own), str(source))
+        expression, found = _located(fitted, x, Uncertain(np.float64(y), own), str(source))
         reading = ReadValue(
             x=(x,),
             y=y,
             found=replace(found, name=asked.name or found.name),
-            meaning=fitted.xs[0].meaning,
-            derived=derived,
+            number=_named(expression, fitted.xs[0].meaning, fitted),
             extrapolated=_outside(fitted, floats([[x]])),
             repeats=count,
             borrowed=bool(own) and not spreads and fit.method != "ordinary",
@@ -135,7 +134,7 @@ def _x_at(fitted: Solved, asked: ReadOff, source: Source) -> list[ReadValue]:
     return readings
 
 
-def _located(fitted: Solved, x: float, y: Uncertain, key: str) -> tuple[Derived, Quantity]:
+def _located(fitted: Solved, x: float, y: Uncertain, key: str) -> tuple[Expression, Quantity]:
     """The x at which the curve has the height y, with the interval in which it could have."""
     fit, variable, scatters = fitted.fit, fitted.xs[0], {fitted.key: fitted.scatter}
     name, unit = variable.name, variable.meaning.label
@@ -152,10 +151,10 @@ def _located(fitted: Solved, x: float, y: Uncertain, key: str) -> tuple[Derived,
         f"{key} rise": _without_constants(rise),
         f"{key} slope": _without_constants(slope),
     }
-    derived = Derived(call("+", f"{key} x", call("/", f"{key} rise", f"{key} slope")), inputs)
-    found = derived_quantity(name, derived, unit, scatters)
+    expression = Expression(call("+", f"{key} x", call("/", f"{key} rise", f"{key} slope")), inputs)
+    found = expression_quantity(name, expression, unit, scatters)
     if fitted.is_straight or not found.half_width_95:
-        return derived, found
+        return expression, found
     k = coverage(found.dof)
 
     def spread(at: Floats) -> Floats:
@@ -167,7 +166,7 @@ def _located(fitted: Solved, x: float, y: Uncertain, key: str) -> tuple[Derived,
     def holds(at: Floats) -> Mask:
         return np.abs(fit.curve(at[None]) - float(y.value)) <= k * np.sqrt(spread(at) ** 2 + others)
 
-    return derived, found.within(within_band(holds, x, found.half_width_95))
+    return expression, found.within(within_band(holds, x, found.half_width_95))
 
 
 def _without_constants(number: Uncertain) -> Uncertain:
@@ -198,3 +197,7 @@ def _outside(fitted: Solved, at: Floats) -> bool:
     low, high = fitted.predictors.min(axis=1), fitted.predictors.max(axis=1)
     slack = 1e-9 * (high - low)
     return bool(((at[:, 0] < low - slack) | (at[:, 0] > high + slack)).any())
+
+
+def _named(expression: Expression, meaning: Meaning, fitted: Solved) -> NamedNumber:
+    return NamedNumber(expression, meaning, {fitted.key: fitted.scatter}, fitted.key)

@@ -1,15 +1,13 @@
 """The unknowns beside a calibration, as its columns give them."""
 
-from collections.abc import Sequence
-
 import numpy as np
 from msgspec import Struct
 
 from slopewise.analysis.columns.variable import Variable
 from slopewise.analysis.columns.whole_table import Variables
-from slopewise.analysis.outcome import Outcome
 from slopewise.analysis.quantities.quantity import Quantity
 from slopewise.document.model.document import Document
+from slopewise.document.model.left_out import rows_left_out
 from slopewise.document.model.series import Series
 from slopewise.document.suggest.unknowns import DILUTION, found_columns, name_column
 from slopewise.maths.arrays import Indexes
@@ -37,21 +35,21 @@ class Unknowns(Struct, frozen=True, eq=False):
     """Of rows. Only the first few hundred are listed."""
 
 
-def unknowns_of(
-    document: Document, series: Series, variables: Variables, runs: Sequence[Outcome]
-) -> Unknowns | None:
+def unknowns_of(document: Document, series: Series, variables: Variables) -> Unknowns | None:
     """None if no column reads x off this series."""
     columns = [variables[column.id] for column in found_columns(document, series)]
-    if not columns or not any(outcome.parameters for outcome in runs):
+    if not columns:
         return None
     x, y = variables[series.x[0]], variables[series.y]
-    kept = ~series.excluded.mask(len(y.numbers))
+    kept = ~rows_left_out(document, series).mask(len(y.numbers))
     rows = np.flatnonzero(kept & np.isnan(x.numbers) & ~x.undefined & ~np.isnan(y.numbers))
-    named = name_column(variables.table, series) or next(iter(x.inputs), None)
+    named = name_column(variables.table, [v.column for v in variables], series) or next(
+        iter(x.inputs), None
+    )
     readings = {column.id for column in y.inputs}
     settings = [c for v in columns for c in v.inputs if c.id not in readings]
-    if variables.table.split_by is not None:
-        settings.append(variables[variables.table.split_by].column)
+    if labels := variables.table.label_column:
+        settings.append(variables[labels.id].column)
     samples: dict[tuple[str, object], list[int]] = {}
     for row in rows[:MOST_LISTED].tolist():
         name = named.cells.text_at(row).strip("?-") if named else ""

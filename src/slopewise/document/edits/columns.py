@@ -1,32 +1,44 @@
 """Edits to a table's columns."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 
 from slopewise.document.cells.cells import Cells
 from slopewise.document.cells.elapsed import without_hours
 from slopewise.document.cells.headings import split_heading
 from slopewise.document.cells.measured import Measured
 from slopewise.document.cells.times import DateOrder, two_fields_in
-from slopewise.document.edits.rows import remove_rows, trimmed
+from slopewise.document.edits.rows import remove_rows
 from slopewise.document.edits.series import choose_columns
+from slopewise.document.model.amounts import spelled_with
 from slopewise.document.model.checks import check_room
-from slopewise.document.model.column import Column, Digits, Formula, Heading, Supplied
+from slopewise.document.model.column import Column, Digits, Formula, Heading
 from slopewise.document.model.document import Document
 from slopewise.document.model.rows import Rows
+from slopewise.document.model.runs import ColumnSet
 from slopewise.document.model.series import Series
-from slopewise.document.names import references
+from slopewise.document.model.table import RunsOf, Table
+from slopewise.document.model.uncertainty_rules import uncertainty_formula
+from slopewise.document.names.namespace import ProjectNames
 from slopewise.document.names.naming import checked_name, free_name
+from slopewise.document.names.needs import columns_behind
+from slopewise.document.names.targets import SCATTER
+from slopewise.document.upkeep.after_edit import document_edit
+from slopewise.document.upkeep.gathering import with_shared_column
+from slopewise.document.upkeep.moving_rows import trimmed
 from slopewise.errors import Problem
-from slopewise.maths.formulas.formula import functions_in
+from slopewise.maths.formulas.formula import functions_in, mentions, renamed
 from slopewise.maths.formulas.functions import FROM_A_FIT
 from slopewise.structs import replace
 
 
+@document_edit
 def insert_column(
     document: Document, table_id: int, position: int | None = None, name: str = ""
 ) -> Document:
-    """An empty one, by default at the end. Its id is the document's `next_id`."""
+    """Add an empty column, by default at the end. Its id is the document's `next_id`."""
     table = document.table(table_id)
+    if table.column_sets:
+        raise Problem(f"{table.name} follows from the readings. Add the column beside those.")
     columns = list(table.columns)
     check_room(document, table_id, table.row_count, len(columns) + 1)
     name = free_name(name or f"Column {len(columns) + 1}", document.names(table_id))
@@ -35,6 +47,7 @@ def insert_column(
     return document.with_table(replace(table, columns=tuple(columns)))
 
 
+@document_edit
 def add_calculated(
     document: Document,
     table_id: int,
@@ -43,38 +56,97 @@ def add_calculated(
     unit: str = "",
     series_id: int | None = None,
 ) -> Document:
-    """At the end. Its id is the document's `next_id`."""
-    column_id, name = document.next_id, checked_name(name, document.names(table_id))
-    document = insert_column(document, table_id, name=name)
-    document = document.with_column(Column(column_id, name, _tidied(unit), Formula(formula)))
-    return set_formula(document, column_id, formula, series_id)
+    """Add a calculated column at the end of a table. Its id is the document's `next_id`."""
+    table = document.table(table_id)
+    check_room(document, table_id, table.row_count, len(table.columns) + 1)
+    name = checked_name(name, document.names(table_id))
+    name = free_name(name or f"Column {len(table.columns) + 1}", document.names(table_id))
+    column = Column(document.next_id, name, _tidied(unit), Formula(formula))
+    document = document.with_table(replace(table, columns=(*table.columns, column)))
+    return set_formula(document, column.id, formula, series_id)
 
 
+@document_edit
 def set_formula(
     document: Document, column_id: int, formula: str, series_id: int | None = None
 ) -> Document:
-    """If it uses a fit, that is this series', or else the one that it used before."""
+    """Give a column a formula, in which `slope` and `x_at` are those of the series with this id.
+
+    With no series, they are those of the one that the column used before.
+    """
+    document = _with_columns_shared(document, document.table_of(column_id), formula)
     column, table = document.column(column_id), document.table_of(column_id)
     series_id = column.fit_used if series_id is None else series_id
-    if series_id is not None:
-        used = references.fit_names_used(document, table.id, Formula(formula, series_id))
-        series_id = series_id if used or functions_in(formula) & FROM_A_FIT.keys() else None
+    if series_id is not None and not functions_in(formula) & FROM_A_FIT.keys():
+        names = ProjectNames(document)
+        used = names.for_table(table, series_id).uses(formula)
+        own = {SCATTER, *names.own_numbers(document.find_series(series_id))}
+        needs_it = used != names.for_table(table).uses(formula)
+        if not needs_it and not own.difference(document.names(table.id)) & dict(used).keys():
+            series_id = None
     return document.with_column(replace(column, content=Formula(formula, series_id)))
 
 
+def _with_columns_shared(document: Document, table: Table, formula: str) -> Document:
+    """A formula for runs can name any column that the table of each run has."""
+    for run in table.column_sets[:1]:
+        own = document.table(run.table).names
+        for name in sorted(mentions(formula, [*table.names, *own]).intersection(own)):
+            document = with_shared_column(document, table.id, name)
+    return document
+
+
+@document_edit
 def set_uncertainty(document: Document, column_id: int, rule: str) -> Document:
-    return document.with_column(replace(document.column(column_id), uncertainty=rule))
+    """Give a column an amount, a percentage, √N or a formula as its uncertainty.
+
+    In a table of runs it replaces each run's own. Under one run's column, it also serves the
+    other runs for as long as none of them has its own.
+    """
+    column, table = document.column(column_id), document.table_of(column_id)
+    for run in table.column_sets:
+        if column_id in run.sources:
+            own = document.column(run.sources[column_id])
+            if own.uncertainty:
+                is_formula = uncertainty_formula(replace(column, uncertainty=rule))
+                document = document.with_column(
+                    replace(own, uncertainty="" if is_formula else rule)
+                )
+    for runs in document.tables_of_runs_in(table.id):
+        document = _with_rule_shared(document, runs, column, rule)
+    document = _with_columns_shared(document, table, rule)
+    return document.with_column(replace(column, uncertainty=rule))
 
 
+def _with_rule_shared(document: Document, runs: Table, column: Column, rule: str) -> Document:
+    for shared in runs.columns:
+        sources = {run.sources.get(shared.id) for run in runs.column_sets}
+        others = (document.column(own) for own in sources if own is not None and own != column.id)
+        if column.id not in sources or any(other.uncertainty for other in others):
+            continue
+        own_run = next(run for run in runs.column_sets if run.sources.get(shared.id) == column.id)
+        names = {document.column(b).name: document.column(a).name for a, b in own_run.columns}
+        table = document.table(own_run.table)
+        formula = uncertainty_formula(replace(column, uncertainty=rule))
+        if mentions(formula, table.names) <= names.keys():
+            text = renamed(rule, table.names, names) if formula else rule
+            units = {document.column(own).values.unit for own in sources if own is not None}
+            text = spelled_with(text, column.counted_in) if len(units) > 1 else text
+            document = document.with_column(replace(shared, uncertainty=text))
+    return document
+
+
+@document_edit
 def set_digits(document: Document, column_id: int, digits: Digits | None) -> Document:
     return document.with_column(replace(document.column(column_id), digits=digits))
 
 
+@document_edit
 def set_unit(document: Document, column_id: int, unit: str) -> Document:
     column, unit = document.column(column_id), _tidied(unit)
     if unit == column.unit:
         return document
-    if isinstance(column.content, Supplied):
+    if column.supplied:
         raise Problem(
             f"{column.name} has the unit of its source. To convert it, calculate a column."
         )
@@ -83,8 +155,9 @@ def set_unit(document: Document, column_id: int, unit: str) -> Document:
     return document.with_column(relabelled)
 
 
+@document_edit
 def type_unit(document: Document, column_id: int, unit: str) -> Document:
-    """Coming from the student, min:s also says that 1:30:40 has no hours."""
+    """Set a unit that the student has typed. From them, min:s says that 1:30:40 has no hours."""
     document = set_unit(document, column_id, unit)
     column = document.column(column_id)
     if two_fields_in(column.unit) != "min:s" or not (cells := without_hours(column.cells)):
@@ -93,12 +166,14 @@ def type_unit(document: Document, column_id: int, unit: str) -> Document:
     return document.with_column(replace(column, content=content))
 
 
+@document_edit
 def set_date_order(document: Document, column_id: int, order: DateOrder) -> Document:
     column = document.column(column_id)
     content = Measured.of(column.cells, column.unit, order).counting_in(column.values.unit)
     return document.with_column(replace(column, content=content))
 
 
+@document_edit
 def rename_column(document: Document, column_id: int, name: str, unit: str) -> Document:
     own, table = document.column(column_id).name, document.table_of(column_id)
     name = checked_name(name, set(document.names(table.id)) - {own})
@@ -109,22 +184,28 @@ def rename_column(document: Document, column_id: int, name: str, unit: str) -> D
     return name_columns(document, table.id, {column_id: (name, unit)})
 
 
+@document_edit
 def name_columns(
     document: Document, table_id: int, names: Mapping[int, tuple[str, str]]
 ) -> Document:
-    """Give these columns these names and units, numbering any that repeat."""
+    """Give these columns, by id, a name and a unit each. Any names that repeat are numbered."""
     named = {column_id: new for column_id, new in names.items() if new[0]}
+    for column_id, (_, unit) in named.items():
+        document = set_unit(document, column_id, unit)
     taken = set(document.names(table_id)) - {document.column(i).name for i in named}
     renames = {}
-    for column_id, (name, unit) in named.items():
-        document = set_unit(document, column_id, unit)
-        column = document.column(column_id)
-        renames[column.name] = free_name(name, taken)
-        taken.add(renames[column.name])
-        document = document.with_column(replace(column, heading=Heading.NOT_FROM_A_FILE))
-    return references.rename_columns(document, table_id, renames)
+    for column_id, (name, _) in named.items():
+        column, name = document.column(column_id), free_name(name, taken)
+        renames[column.name] = name
+        taken.add(name)
+        document = document.with_column(replace(column, name=name, heading=Heading.NOT_FROM_A_FILE))
+    for graph in map(document.graph, {series.graph for series in document.series_from(table_id)}):
+        labels = tuple((renames.get(name, name), own) for name, own in graph.lettering.labels)
+        document = document.with_graph(graph.lettered(replace(graph.lettering, labels=labels)))
+    return document
 
 
+@document_edit
 def promote_first_row(document: Document, table_id: int) -> Document:
     """Take the headings from what was typed into row 1, as one would in a spreadsheet."""
     table = document.table(table_id)
@@ -136,6 +217,7 @@ def promote_first_row(document: Document, table_id: int) -> Document:
     return remove_rows(name_columns(document, table_id, names), table_id, Rows(((0, 1),)))
 
 
+@document_edit
 def move_column(document: Document, column_id: int, position: int) -> Document:
     table = document.table_of(column_id)
     columns = [column for column in table.columns if column.id != column_id]
@@ -143,63 +225,71 @@ def move_column(document: Document, column_id: int, position: int) -> Document:
     return document.with_table(replace(table, columns=tuple(columns)))
 
 
+@document_edit
 def remove_columns(document: Document, column_ids: Collection[int]) -> Document:
-    """A series goes with its x or y. The very last one instead takes a column that is left."""
-    before, table = document, document.table_of(next(iter(column_ids)))
+    """Remove columns of one table. A run or a series goes with its x or y.
+
+    The very last series instead takes a column that is left.
+    """
+    table = document.table_of(next(iter(column_ids)))
     columns = tuple(column for column in table.columns if column.id not in column_ids)
     if len(columns) < 2:
         raise Problem("A table needs two columns. To empty one, select it and press Delete.")
-    if table.split_by is not None and table.split_by in column_ids:
-        name = document.column(table.split_by).name
-        raise Problem(f"{name} cannot be removed, because the table is split by it.")
-    for series in document.series_reading(table.id):
-        document = document.with_series(_without_runs_in(document, series, column_ids))
+    if (labels := table.label_column) and labels.id in column_ids:
+        raise Problem(f"{labels.name} cannot be removed, because the table is split by it.")
+    for runs in document.tables_of_runs_in(table.id):
+        document = document.with_table(_without_runs_in(document, runs, column_ids))
     for series in document.series_from(table.id):
         _check_range_stays(document, series, column_ids)
         unplottable = series.y in column_ids or set(series.x) <= set(column_ids)
         if unplottable and len(document.series) > 1:
-            document = _without_series(document, series)
+            document = replace(
+                document, series=tuple(s for s in document.series if s is not series)
+            )
+        elif unplottable and document.values_of(series.id):
+            raise Problem(
+                "That column is plotted, and results come from its fit. Plot another first."
+            )
         else:
-            if unplottable:
-                _check_no_result_is_redirected(document, series)
             document = _without_columns(document, series, [column.id for column in columns])
-    document = document.with_table(replace(table, columns=columns))
-    return trimmed(references.after_removal(before, document), table.id)
+    table = replace(document.table(table.id), columns=columns)
+    if table.column_sets:
+        table = replace(table, origin=RunsOf(_without_pairs(table.column_sets, column_ids)))
+    return trimmed(document.with_table(table), table.id)
 
 
-def _without_runs_in(document: Document, series: Series, going: Collection[int]) -> Series:
-    needed, runs = references.columns_behind(document, series), []
-    for run in series.runs:
-        if not any(own in going and column in needed for column, own in run.columns):
-            pairs = (pair for pair in run.columns if not set(pair).intersection(going))
-            runs.append(replace(run, columns=tuple(pairs)))
-    return replace(series, runs=tuple(runs))
+def _without_runs_in(document: Document, runs: Table, going: Collection[int]) -> Table:
+    """The table of runs, less those that cannot be fitted without the columns that are going."""
+    needed = set().union(*(columns_behind(document, one) for one in document.series_from(runs.id)))
+    kept = [
+        run
+        for run in runs.column_sets
+        if not any(own in going and shared in needed for shared, own in run.columns)
+    ]
+    if not kept:
+        raise Problem(f"That would leave no runs. Remove the table {runs.name} first.")
+    return replace(runs, origin=RunsOf(_without_pairs(kept, going)))
 
 
-def _without_series(document: Document, series: Series) -> Document:
-    others = tuple(other for other in document.series if other.id != series.id)
-    graphs = tuple(g for g in document.graphs if any(other.graph == g.id for other in others))
-    return replace(document, series=others, graphs=graphs)
-
-
-def _check_no_result_is_redirected(document: Document, series: Series) -> None:
-    if series.results or series.readings:
-        raise Problem("That column is plotted, and results come from its fit. Plot another first.")
-
-
-def _check_range_stays(document: Document, series: Series, going: Collection[int]) -> None:
-    for ranged in set(series.columns).intersection(going) - {*series.x, series.y}:
-        name = document.column(ranged).name
-        raise Problem(f"{name} cannot be removed, because a fit uses only a range of it.")
+def _without_pairs(runs: Sequence[ColumnSet], going: Collection[int]) -> tuple[ColumnSet, ...]:
+    return tuple(
+        replace(run, columns=tuple(pair for pair in run.columns if set(pair).isdisjoint(going)))
+        for run in runs
+    )
 
 
 def _without_columns(document: Document, series: Series, left: list[int]) -> Document:
     spare = (column_id for column_id in left if column_id not in (*series.x, series.y))
     x = tuple(column_id for column_id in series.x if column_id in left) or (next(spare),)
     y = series.y if series.y in left else next(spare, x[-1])
-    if not set(series.columns[len(series.x) + 1 :]) <= set(left):
-        document = document.with_series(replace(series, x_range=None, own_ranges=()))
-    return choose_columns(document, series.id, tuple(i for i in x if i != y), y)
+    series = series.with_ranges(lambda x_range: x_range if x_range.column in left else None)
+    return choose_columns(document.with_series(series), series.id, tuple(i for i in x if i != y), y)
+
+
+def _check_range_stays(document: Document, series: Series, going: Collection[int]) -> None:
+    for ranged in set(series.columns).intersection(going) - {*series.x, series.y}:
+        name = document.column(ranged).name
+        raise Problem(f"{name} cannot be removed, because a fit uses only a range of it.")
 
 
 def _tidied(text: str) -> str:

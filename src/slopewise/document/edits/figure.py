@@ -7,11 +7,13 @@ from slopewise.document.model.checks import check_lettering
 from slopewise.document.model.document import Document, ReportSpec
 from slopewise.document.model.graph import Lettering, Note, Rewordings
 from slopewise.document.model.look import Look
+from slopewise.document.upkeep.after_edit import document_edit
 from slopewise.errors import Problem
 from slopewise.maths.units.unit import Unit, is_surely_a_unit
 from slopewise.structs import replace
 
 
+@document_edit
 def set_lettering(document: Document, graph_id: int, lettering: Lettering) -> Document:
     return document.with_graph(document.graph(graph_id).lettered(check_lettering(lettering)))
 
@@ -30,6 +32,7 @@ def checked_label(label: str, unit: str) -> str:
     return label
 
 
+@document_edit
 def put_note(document: Document, graph_id: int, index: int, note: Note) -> Document:
     """In place of the one with this index, or after the last. One with no text is removed."""
     lettering = document.graph(graph_id).lettering
@@ -38,9 +41,11 @@ def put_note(document: Document, graph_id: int, index: int, note: Note) -> Docum
     return set_lettering(document, graph_id, replace(lettering, notes=notes))
 
 
+@document_edit
 def set_report(document: Document, report: ReportSpec) -> Document:
     return replace(document, report=report)
 
 
+@document_edit
 def set_look(document: Document, series_id: int, look: Look) -> Document:
     return document.with_series(replace(document.find_series(series_id), look=look))

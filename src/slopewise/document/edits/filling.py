@@ -9,17 +9,18 @@ from slopewise.document.cells import times
 from slopewise.document.cells.cells import Cells
 from slopewise.document.cells.elapsed import Elapsed
 from slopewise.document.cells.measured import Measured
-from slopewise.document.edits.amounts import spelled_with
-from slopewise.document.edits.following import followed
-from slopewise.document.edits.own_values import with_own_values
-from slopewise.document.edits.starters import emptied
+from slopewise.document.model.amounts import spelled_with
 from slopewise.document.model.checks import check_room
 from slopewise.document.model.column import Column
-from slopewise.document.model.document import Document, Table
-from slopewise.document.names import references
+from slopewise.document.model.document import Document
+from slopewise.document.model.left_out import leaves_rows_out, with_all_rows_fitted
+from slopewise.document.model.table import Table
+from slopewise.document.model.uncertainty_rules import uncertainty_formula
 from slopewise.document.names.naming import free_name
 from slopewise.document.suggest.matching import Chosen, Match, matches, unit_in_name
 from slopewise.document.suggest.unknowns import DILUTION, check_dilutions
+from slopewise.document.upkeep.after_edit import kept_up
+from slopewise.document.upkeep.own_values import with_own_values
 from slopewise.errors import Problem
 from slopewise.maths.arrays import Indexes
 from slopewise.maths.formulas.formula import mentions, renamed
@@ -44,11 +45,11 @@ def fill(starter: Document, tables: Sequence[Table], source: Document, chosen: C
             notes.append(f"{match.source.name} went into {match.table.name}.")
         notes += filling.notes
     used = {match.source.id for match in found}
-    unused = (one for one in source.tables if one.id not in used and not one.derivation)
+    unused = (one for one in source.tables if one.id not in used and not one.is_derived)
     notes += (f"The table {one.name} was not used." for one in unused if one.row_count)
-    if any(series.excluded or any(run.excluded for run in series.runs) for series in source.series):
+    if any(map(leaves_rows_out, source.series)):
         notes.append("The rows that were left out there are fitted here.")
-    document, about_values = with_own_values(followed(document), source)
+    document, about_values = with_own_values(kept_up(starter, document), source)
     return Filled(document, [*notes, *about_values])
 
 
@@ -77,7 +78,7 @@ class _Filling:
         for column in filled.values():
             if DILUTION.search(column.name):
                 check_dilutions(table, column)
-        return emptied(self._document, table.id).with_table(table)
+        return with_all_rows_fitted(self._document, table.id).with_table(table)
 
     def _remark_on(self, others: list[Column], columns: list[Column]) -> None:
         if self._without_units:
@@ -157,7 +158,7 @@ class _Filling:
 
     def _rule_of(self, column: Column) -> str:
         """Its uncertainty, so that it means the same in the starter."""
-        if not references.uncertainty_formula(column):
+        if not uncertainty_formula(column):
             return spelled_with(column.uncertainty, column.counted_in)
         if mentions(column.uncertainty, self._source.names) <= self._names.keys():
             return renamed(column.uncertainty, self._source.names, self._names)

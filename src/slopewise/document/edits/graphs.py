@@ -3,32 +3,26 @@
 from collections.abc import Sequence
 
 from slopewise.document.edits.columns import insert_column
-from slopewise.document.edits.merging import copy_series
-from slopewise.document.edits.series import (
-    add_series,
-    bare_copy,
-    choose_columns,
-    choose_table,
-    with_runs_of,
-)
-from slopewise.document.model.checks import check_counts, check_limits
+from slopewise.document.edits.series import add_series, bare_copy, choose_columns, choose_table
+from slopewise.document.model.checks import check_limits
 from slopewise.document.model.document import Document
 from slopewise.document.model.graph import Graph, Layer, Limits
 from slopewise.document.model.models import NoModel
 from slopewise.document.model.series import Series
-from slopewise.document.names import references
 from slopewise.document.names.naming import checked_name, copy_name, free_name, numbered_name
-from slopewise.document.suggest.defaults import first_axes
+from slopewise.document.suggest.defaults import likeliest_axes
 from slopewise.document.suggest.ready_made import Placing
-from slopewise.document.suggest.runs import other_runs_columns
 from slopewise.document.suggest.unknowns import found_columns
+from slopewise.document.upkeep.after_edit import document_edit
+from slopewise.document.upkeep.copying import with_copies
 from slopewise.errors import Problem
 from slopewise.maths.formulas.formula import mentions
 from slopewise.structs import replace
 
 
+@document_edit
 def plot_column(document: Document, series_id: int, column_id: int, place: Placing) -> Document:
-    """In this series or, with "auto", in place of the column that its formula uses."""
+    """Plot a column. With "auto", it takes the place of the x or y that its formula uses."""
     series, table = document.find_series(series_id), document.table_of(column_id)
     if place == "new graph":
         document = add_graph(document, table.id, document.column(column_id).name)
@@ -53,21 +47,26 @@ def plot_column(document: Document, series_id: int, column_id: int, place: Placi
     return document
 
 
+@document_edit
 def add_next_series(document: Document, series_id: int) -> Document:
-    """Like this one, for the next column that is not on its graph, or else the next table."""
+    """Add a series like this one, for the next column not on its graph, or the next table."""
     like = document.find_series(series_id)
     on_graph, table = document.series_on(like.graph), document.table(like.table)
     spare = _unplotted(document, like.table, on_graph)
-    others = [t.id for t in document.tables if all(t.id != one.table for one in on_graph)]
+    read = {table_id for one in on_graph for table_id in document.tables_read_by(one)}
+    others = [other.id for other in document.tables if other.id not in read]
     if not spare and others:
         return choose_table(add_series(document, bare_copy(like)), document.next_id, others[0])
+    if not spare and table.column_sets:
+        return add_series(document, bare_copy(like))
     if not spare:
         spare, document = [document.next_id], insert_column(document, table.id)
     return add_series(document, replace(bare_copy(like), y=spare[0]))
 
 
+@document_edit
 def add_graph(document: Document, table_id: int, name: str = "") -> Document:
-    """Of the table's next column that no graph shows yet, against the x that is in use."""
+    """Add a graph of a table's next column that no graph shows, against the x that is in use."""
     names = [graph.name for graph in document.graphs]
     graph = Graph(document.next_id, free_name(name or numbered_name("Graph", names), names))
     plotted = document.series_from(table_id)
@@ -75,20 +74,21 @@ def add_graph(document: Document, table_id: int, name: str = "") -> Document:
         x = plotted[-1].x[0]
         y = next(iter(_unplotted(document, table_id, plotted)), plotted[-1].y)
     else:
-        x, y = (column.id for column in first_axes(document.table(table_id).columns))
+        x, y = likeliest_axes(document, table_id)
     document = replace(document, graphs=(*document.graphs, graph))
-    series = Series(0, 0, table=table_id, graph=graph.id, x=(x,), y=y)
-    return add_series(document, with_runs_of(series, plotted[0]) if plotted else series)
+    by_run = plotted[0].by_run if plotted else bool(document.table(table_id).column_sets)
+    return add_series(document, Series(0, 0, table_id, graph.id, (x,), y, by_run=by_run))
 
 
+@document_edit
 def duplicate_graph(document: Document, graph_id: int) -> Document:
-    graph = document.graph(graph_id)
-    name = copy_name(graph.name, [other.name for other in document.graphs])
-    copy = replace(graph, id=document.next_id, name=name)
-    series = [replace(one, graph=copy.id) for one in document.series_on(graph_id)]
-    return check_counts(copy_series(replace(document, graphs=(*document.graphs, copy)), series))
+    """Add a copy of a graph, with copies of its series and their values."""
+    name = copy_name(document.graph(graph_id).name, [graph.name for graph in document.graphs])
+    copied = with_copies(document, document.series_on(graph_id))
+    return copied.with_graph(replace(copied.graphs[-1], name=name))
 
 
+@document_edit
 def rename_graph(document: Document, graph_id: int, name: str) -> Document:
     name = checked_name(name, [graph.name for graph in document.graphs if graph.id != graph_id])
     if not name:
@@ -96,22 +96,20 @@ def rename_graph(document: Document, graph_id: int, name: str) -> Document:
     return document.with_graph(replace(document.graph(graph_id), name=name))
 
 
+@document_edit
 def remove_graph(document: Document, graph_id: int) -> Document:
     if len(document.graphs) < 2:
         raise Problem("A project needs one graph.")
-    after = replace(
-        document,
-        graphs=tuple(graph for graph in document.graphs if graph.id != graph_id),
-        series=tuple(series for series in document.series if series.graph != graph_id),
-    )
-    return references.after_removal(document, after)
+    return replace(document, series=tuple(one for one in document.series if one.graph != graph_id))
 
 
+@document_edit
 def toggle_layer(document: Document, graph_id: int, layer: Layer) -> Document:
     graph = document.graph(graph_id)
     return document.with_graph(replace(graph, hidden=graph.hidden ^ {layer}))
 
 
+@document_edit
 def set_limits(document: Document, graph_id: int, x: Limits, y: Limits) -> Document:
     graph = document.graph(graph_id)
     return document.with_graph(graph.with_limits(check_limits(x), check_limits(y)))
@@ -122,7 +120,12 @@ def _unplotted(document: Document, table_id: int, series: Sequence[Series]) -> l
     columns = document.table(table_id).columns
     plotted = {column_id for one in series for column_id in (*one.x, one.y)}
     bars = {column.uncertainty.strip('"') for column in columns}
-    plotted.update(column_id for one in series for column_id in other_runs_columns(one))
-    if (split_by := document.table(table_id).split_by) is not None:
-        plotted.add(split_by)
+    if labels := document.table(table_id).label_column:
+        plotted.add(labels.id)
     return [column.id for column in columns if column.id not in plotted and column.name not in bars]
+
+
+@document_edit
+def set_graph(document: Document, graph: Graph) -> Document:
+    """Show a graph in this way: with these axes, grid, band and size of image."""
+    return document.with_graph(graph)

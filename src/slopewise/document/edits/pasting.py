@@ -1,6 +1,6 @@
 """Pasting a block of cells, which may have headings, into a table."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 from msgspec import Struct
@@ -8,21 +8,24 @@ from msgspec import Struct
 from slopewise.document.cells.cells import Cells
 from slopewise.document.cells.headings import split_heading
 from slopewise.document.cells.measured import Measured
-from slopewise.document.edits.amounts import with_unit_spelled_out
 from slopewise.document.edits.columns import insert_column, name_columns, set_unit
-from slopewise.document.edits.merging import with_new_ids
-from slopewise.document.edits.placing import Block, Chosen, is_unnamed, places
-from slopewise.document.edits.rows import check_takes_cells, put_cells
-from slopewise.document.edits.series import choose_columns
+from slopewise.document.edits.rows import put_cells
 from slopewise.document.model import models
+from slopewise.document.model.amounts import with_unit_spelled_out
 from slopewise.document.model.checks import check_room
-from slopewise.document.model.document import Document, Table
+from slopewise.document.model.document import Document
+from slopewise.document.model.graph import NO_LIMITS
+from slopewise.document.model.left_out import left_out_in, with_left_out
 from slopewise.document.model.rows import Rows
-from slopewise.document.model.series import Run
-from slopewise.document.names import references
+from slopewise.document.model.table import Table
 from slopewise.document.names.naming import namesake
+from slopewise.document.names.needs import readings_of_y
 from slopewise.document.suggest.defaults import with_lone_column
+from slopewise.document.suggest.placing import Block, Chosen, is_unnamed, places
 from slopewise.document.suggest.starters import is_starter
+from slopewise.document.upkeep.after_edit import document_edit, kept_up
+from slopewise.document.upkeep.moving_rows import check_takes_cells, with_cells_written
+from slopewise.document.upkeep.renumbering import renumbered, with_ids_from
 from slopewise.errors import Problem
 from slopewise.maths.units.unit import Unit
 from slopewise.structs import replace
@@ -78,7 +81,8 @@ def paste(
         document = _replace_columns(_with_headings(document, table_id, headings), table_id, written)
     said = {column.values.note for column in table.columns} | {""}
     notes += [c.assumed for c in map(document.column, written) if c.values.note not in said]
-    return Pasted(document if table.row_count else with_lone_column(document, table_id), notes)
+    document = document if table.row_count else with_lone_column(document, table_id)
+    return Pasted(kept_up(before, document), notes)
 
 
 def takes_any_table(document: Document, table_id: int, other: Table) -> bool:
@@ -87,9 +91,9 @@ def takes_any_table(document: Document, table_id: int, other: Table) -> bool:
     set_up = any(column.formula or column.uncertainty for column in table.columns)
     readers = document.series_reading(table_id)
     set_up |= not is_unnamed(table) and is_starter(document)
-    sources = {other.derivation.series for other in document.tables if other.derivation}
-    set_up |= bool(table.derivation) or table.split_by is not None
-    set_up |= any(one.has_runs or one.id in sources for one in readers)
+    sources = {one.source_series for one in document.tables}
+    set_up |= table.is_derived or table.split is not None
+    set_up |= any(one.by_run or one.table != table_id or one.id in sources for one in readers)
     in_common = {name.casefold() for name in table.names} & {
         name.casefold() for name in other.names
     }
@@ -100,37 +104,27 @@ def takes_any_table(document: Document, table_id: int, other: Table) -> bool:
     )
 
 
+@document_edit
 def fill_table(document: Document, table_id: int, other: Document) -> Document:
-    """With the columns of `other`, whose ids follow `next_id`. Models and results stay."""
-    other = with_new_ids(other, document.next_id)
-    columns, first = other.tables[0].columns, other.series[0]
-    check_room(document, table_id, other.tables[0].row_count, len(columns))
-    table = document.table(table_id)
-    series_ids = [one.id for one in document.series_from(table_id)]
-    for column in table.columns:
+    """Give an empty table the columns of `other`. Its models, results and read-offs stay.
+
+    The x and y of `other` take the ids of the old x and y, so that all that used those uses them.
+    """
+    other = with_ids_from(other, document.next_id)
+    check_room(document, table_id, other.tables[0].row_count, len(other.tables[0].columns))
+    for series in document.series_from(table_id)[:1]:
+        other = renumbered(other, {other.series[0].x[0]: series.x[0], other.series[0].y: series.y})
+    first, columns = other.series[0], other.tables[0].columns
+    for column in document.table(table_id).columns:
         document = with_unit_spelled_out(document, column.id)
-    for series_id in series_ids:
-        series = document.find_series(series_id)
-        own = {document.column(series.x[0]).id: (other.column(first.x[0]).name, "")}
-        if isinstance(series.model, models.Custom):  # so that its formula says x
-            document = name_columns(document, table_id, own)
-        x_range = None  # unless it was of x, since its column is going
-        if series.x_range and series.x_range.column == series.x[0]:
-            x_range = replace(series.x_range, column=first.x[0])
-        document = document.with_series(replace(document.find_series(series_id), x_range=x_range))
-    document = document.with_table(
-        replace(table, columns=document.table(table_id).columns + columns)
-    )
-    for series_id in series_ids:
-        document = choose_columns(document, series_id, first.x, first.y)
-    document = document.with_table(replace(table, columns=columns))
     for series in document.series_from(table_id):
-        if models.Mean(unasked=True) in (series.model, first.model) and not series.results:
-            plain = series.model in (models.LINE, models.Mean(unasked=True))
-            document = document.with_series(
-                replace(series, model=first.model if plain else series.model)
-            )
-    return document
+        series = series.with_ranges(lambda one: one if one.column in first.columns else None)
+        is_plain = series.model in (models.LINE, models.Mean(unasked=True))
+        if is_plain and not document.results_of(series.id):
+            series = replace(series, model=first.model)
+        graph = document.graph(series.graph).with_limits(NO_LIMITS, NO_LIMITS)
+        document = document.with_series(replace(series, x=first.x)).with_graph(graph)
+    return document.with_table(replace(document.table(table_id), columns=columns))
 
 
 def _check_units(document: Document, headings: dict[int, tuple[str, str]]) -> None:
@@ -164,24 +158,12 @@ def _replace_columns(
     for column in map(before.column, written):
         emptied = column.measured.take(np.full(count, -1))
         document = document.with_column(replace(column, content=emptied))
-    document = put_cells(document, 0, written)
+    document = with_cells_written(document, 0, written)
     count = min(count, document.table(table_id).row_count)
-    for series in document.series_from(table_id):
-        excluded = series.excluded.mask(count)
-        for column_id in references.columns_behind(document, series) & written.keys():
-            old, new = (one.column(column_id).cells.text[:count] for one in (before, document))
-            excluded &= old == new
-        document = document.with_series(replace(series, excluded=Rows.where(excluded)))
-    for series in document.series_reading(table_id):
-        runs = (_still_left_out(run, before, document, written) for run in series.runs)
-        document = document.with_series(replace(series, runs=tuple(runs)))
+    for left_out in left_out_in(document, table_id):
+        series, excluded = document.find_series(left_out.series), left_out.rows.mask(count)
+        for column in readings_of_y(document, series, left_out.run):
+            if column.id in written:
+                excluded &= before.column(column.id).cells.text[:count] == column.cells.text[:count]
+        document = with_left_out(document, replace(left_out, rows=Rows.where(excluded)))
     return document
-
-
-def _still_left_out(run: Run, before: Document, after: Document, written: Collection[int]) -> Run:
-    count = after.table(run.table).row_count
-    excluded = run.excluded.mask(count)
-    for column_id in set(run.own_columns).intersection(written):
-        old, new = (one.column(column_id).cells.text[:count] for one in (before, after))
-        excluded[: len(old)] &= old == new[: len(old)]
-    return replace(run, excluded=Rows.where(excluded))

@@ -3,33 +3,53 @@
 from slopewise.document.edits.columns import add_calculated, insert_column
 from slopewise.document.model import models
 from slopewise.document.model.column import Column
+from slopewise.document.model.derived import with_cells
 from slopewise.document.model.document import Document
+from slopewise.document.model.table import Table
 from slopewise.document.names.naming import free_name
 from slopewise.document.suggest.unknowns import DILUTION, found_columns, is_a_share, name_column
+from slopewise.document.upkeep.after_edit import document_edit
+from slopewise.document.upkeep.gathering import with_shared_column
 from slopewise.errors import Problem
 from slopewise.maths.formulas.formula import spell
 
 
+@document_edit
 def add_unknowns(document: Document, series_id: int) -> Document:
-    """Columns for their x, and for that times their dilution. Names and dilutions get one too."""
+    """Add columns for the x of a calibration's unknowns, and for that times their dilution.
+
+    Their names and dilutions get a column each too, if they have none.
+    """
     series = document.find_series(series_id)
     if len(series.x) > 1 or isinstance(series.model, models.Level | models.NoModel):
         raise Problem("Unknowns need a fit against one x.")
     table = document.table(series.table)
-    x = document.column(series.x[0])
-    y = document.column(series.y)
+    x, y = document.column(series.x[0]), document.column(series.y)
     if found_columns(document, series):
         raise Problem(f"To add an unknown, give a row its {y.name} and leave its {x.name} empty.")
-    if not name_column(table, series) and not table.derivation:
-        document = insert_column(document, table.id, 0, "sample")
-    dilution = next((c for c in table.columns if DILUTION.search(c.name) and c is not x), None)
+    columns = [with_cells(document, column.id) for column in table.columns]
+    if not name_column(table, columns, series) and table.source_series is None:
+        document = _with_typed_column(document, table, "sample", 0)
+    dilution = next((c for c in columns if DILUTION.search(c.name) and c.id != x.id), None)
     if not dilution:
-        document = insert_column(document, table.id, name="dilution")
+        document = _with_typed_column(document, table, "dilution")
         dilution = document.table(table.id).columns[-1]
     found = free_name(f"{x.name} found", document.names(table.id))
     document = add_calculated(document, table.id, found, f"x_at({spell(y.name)})", "", series_id)
     final = free_name(f"{x.name} undiluted", document.names(table.id))
     return add_calculated(document, table.id, final, spell(found) + _undiluted(dilution))
+
+
+def _with_typed_column(
+    document: Document, table: Table, name: str, position: int | None = None
+) -> Document:
+    """For a table of runs, the column is typed in the table of each run."""
+    if not table.column_sets:
+        return insert_column(document, table.id, position, name)
+    for table_id in dict.fromkeys(run.table for run in table.column_sets):
+        if name not in document.table(table_id).names:
+            document = insert_column(document, table_id, position, name)
+    return with_shared_column(document, table.id, name)
 
 
 def _undiluted(dilution: Column) -> str:

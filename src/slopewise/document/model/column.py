@@ -15,6 +15,7 @@ from slopewise.document.cells.numbers import parse, thousands_in, why_not_a_numb
 from slopewise.document.cells.times import is_notation
 from slopewise.document.cells.values import Values
 from slopewise.maths.arrays import Numbers
+from slopewise.maths.units.unit import Unit
 from slopewise.structs import OwnEquality, replace
 
 
@@ -27,21 +28,72 @@ class Heading(Enum):
 
 
 class Formula(Struct, frozen=True):
+    """The column is calculated from others."""
+
     text: str
     series: int | None = None
-    """If it uses any fit: the one that `slope` and `x_at` mean."""
+    """The series whose fit `slope` and `x_at` mean, if the formula uses one."""
 
 
-class Supplied(Struct, frozen=True):
-    """What a derived table takes from its source, for each run or group."""
+class RunLabel(Struct, frozen=True):
+    """In a table of runs or of fits, the column holds the label of each row's run."""
 
-    kind: Literal["label", "carried", "fit", "mean", "mean and sd", "sd", "count"]
-    column: int | None = None
-    """The one that is carried or averaged."""
-    name: str = ""
-    """Of the fit's parameter or result."""
-    copy: Measured | None = None
-    """The cells of a label or a carried column, which `following` keeps up to date."""
+
+class Gathered(Struct, frozen=True):
+    """In a table of runs, the column holds one column of each run. The runs say which."""
+
+    is_calculated: bool = False
+    """Whether any of those columns is calculated, so that there are no cells to show."""
+
+
+class Carried(Struct, frozen=True):
+    """The column holds the one value that a column of the source has in each run or set."""
+
+    column: int
+
+
+class FitValue(Struct, frozen=True):
+    """In a table of fits, the column holds a parameter or a result of each run."""
+
+    name: str
+
+
+class Statistic(Struct, frozen=True):
+    """In a table of means, the column sums up a column of the source for each set of repeats."""
+
+    kind: Literal["mean", "mean and sd", "sd", "count"]
+    column: int
+
+
+Supplied = RunLabel | Gathered | Carried | FitValue | Statistic
+"""The contents of a column that its table's origin supplies."""
+
+
+class Copied(Struct, frozen=True, dict=True):
+    """A supplied column, once its cells have been looked up. No document holds one."""
+
+    source: Supplied
+    pieces: tuple[Measured, ...]
+    """The cells, in pieces that are joined only if they are needed."""
+    unit: str = ""
+
+    @cached_property
+    def measured(self) -> Measured:
+        """All the cells: as they were typed, unless the pieces differ in their unit or clock."""
+        first = self.pieces[0]
+        if len(self.pieces) == 1:
+            return first
+        if all(piece.scale == first.scale for piece in self.pieces):
+            return Measured(Cells.join([piece.cells for piece in self.pieces]), first.scale)
+        return Measured.of(Cells.join(list(map(self._in_its_unit, self.pieces))), self.unit)
+
+    def _in_its_unit(self, piece: Measured) -> Cells:
+        own, wanted = Unit.parse(piece.values.unit), Unit.parse(self.unit)
+        factor = own.factor_to(wanted) if own and wanted else 1.0
+        if piece.cells.is_plain and factor == 1 and not own.offset_to(wanted):
+            return piece.cells
+        converted = piece.values.numbers * (factor or np.nan) + own.offset_to(wanted)
+        return Cells.of_numbers(converted)
 
 
 class Digits(Struct, frozen=True):
@@ -53,7 +105,7 @@ class Column(OwnEquality, frozen=True, dict=True):
     id: int
     name: str
     unit: str
-    content: Measured | Formula | Supplied
+    content: Measured | Formula | Supplied | Copied
     heading: str | Heading = Heading.NOT_FROM_A_FILE
     """As its file spelled it, until it is renamed. It does not count in a comparison."""
     uncertainty: str = ""
@@ -74,6 +126,7 @@ class Column(OwnEquality, frozen=True, dict=True):
 
     @property
     def fit_used(self) -> int | None:
+        """The id of the series whose fit its formula uses as its own, if there is one."""
         return self.content.series if isinstance(self.content, Formula) else None
 
     @property
@@ -82,18 +135,32 @@ class Column(OwnEquality, frozen=True, dict=True):
         return isinstance(self.content, Measured)
 
     @property
+    def supplied(self) -> Supplied | None:
+        """What its table's origin puts into it, if it is neither typed nor a formula."""
+        if isinstance(self.content, Copied):
+            return self.content.source
+        return self.content if isinstance(self.content, Supplied) else None
+
+    @property
+    def source_column(self) -> int | None:
+        """The id of the column that it carries over or sums up, if it does."""
+        supplied = self.supplied
+        return supplied.column if isinstance(supplied, Carried | Statistic) else None
+
+    @property
     def is_calculated(self) -> bool:
-        if isinstance(self.content, Supplied):
-            return self.content.copy is None
-        return isinstance(self.content, Formula)
+        """Whether it has numbers that are worked out, and so has no cells."""
+        if isinstance(self.content, Gathered):
+            return self.content.is_calculated
+        return isinstance(self.content, Formula | FitValue | Statistic)
 
     @cached_property
     def measured(self) -> Measured:
-        """A calculated column has no cells at all."""
+        """Its cells with their meaning. For those of a supplied column, see `with_cells`."""
         if isinstance(self.content, Measured):
             return self.content
-        if isinstance(self.content, Supplied) and self.content.copy is not None:
-            return self.content.copy
+        if isinstance(self.content, Copied):
+            return self.content.measured
         return Measured.of(Cells.blank(0), self.unit)
 
     @property

@@ -1,7 +1,8 @@
 """Constants: the student's own, and the physical ones that are known by name."""
 
 from slopewise.document.cells import numbers
-from slopewise.document.model.document import Constant
+from slopewise.document.model.document import Document
+from slopewise.document.model.values import Constant
 from slopewise.errors import Problem
 
 PHYSICAL = {
@@ -29,3 +30,14 @@ def parse_constant(line: str) -> Constant:
 
 def constant_reading(constant: Constant) -> numbers.Reading:
     return numbers.typed_reading(constant.text)
+
+
+def own_constant(document: Document, constant_id: int, table_id: int) -> int:
+    """The id of the constant that stands for this one in a run that is typed in this table.
+
+    It is another only if the table came from a project that gave that name another value.
+    """
+    for name, own in document.table(table_id).own_constants:
+        if any((name, constant_id) in table.own_constants for table in document.tables):
+            return own
+    return constant_id

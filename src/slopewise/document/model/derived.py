@@ -1,40 +1,136 @@
-"""Which rows of its source make each row of a derived table."""
+"""Looking up what a derived table takes from its source: its rows, and any cells."""
 
 from collections.abc import Sequence
 from functools import reduce
 
 import numpy as np
 
+from slopewise.document.cells.cells import Cells
 from slopewise.document.cells.groups import Groups
-from slopewise.document.model.column import Column
-from slopewise.document.model.document import Derivation, Document
-from slopewise.maths.arrays import Indexes, Mask
+from slopewise.document.cells.measured import Measured
+from slopewise.document.model.column import Carried, Column, Copied, Gathered, RunLabel
+from slopewise.document.model.document import Document
+from slopewise.document.model.runs import ColumnSet, Grouping
+from slopewise.document.model.table import FitsOf, MeansOf, Table
+from slopewise.maths.arrays import Indexes
+from slopewise.structs import OwnEquality, replace
 
 
-def source_groups(document: Document, derivation: Derivation) -> Groups | None:
-    """The rows of the source that each row is made of, unless it is made of whole columns."""
-    series = document.find_series(derivation.series)
-    by = derivation.repeats_by
-    if not by and series.split and (split_by := document.table(series.table).split_by) is not None:
-        by = (split_by,)
-    every = [document.column(column_id).measured.groups for column_id in by]
-    return reduce(Groups.within, every) if every else None
+class RowSets(OwnEquality, frozen=True):
+    """Which rows of its source make each row of a table of fits or of means."""
+
+    codes: Indexes
+    """For each row of the source, the row that it goes into, or −1 for none."""
+    count: int
+    """How many rows the derived table has."""
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, RowSets) or self.count != other.count:
+            return False
+        return np.array_equal(self.codes, other.codes)
+
+    def single_rows(self, column: Column) -> Indexes:
+        """For each set, a row that holds its one value of a column, or −1 if it has not just one.
+
+        Empty cells do not count.
+        """
+        rows = np.flatnonzero((self.codes >= 0) & column.cells.filled)[::-1]
+        sets, values = self.codes[rows], column.measured.groups.codes[rows]
+        first, lowest, highest = np.full((3, self.count), -1)
+        first[sets] = rows
+        lowest[sets] = values
+        np.minimum.at(lowest, sets, values)
+        np.maximum.at(highest, sets, values)
+        return np.where(lowest == highest, first, -1)
 
 
-def is_alike_within(column: Column, groups: Groups) -> Mask:
-    """For each group, whether its rows hold one value of this column. Empty cells don't count."""
-    own, known = column.measured.groups.codes, (groups.codes >= 0) & column.cells.filled
-    lowest, highest = np.full(len(groups.keys), len(own)), np.full(len(groups.keys), -1)
-    np.minimum.at(lowest, groups.codes[known], own[known])
-    np.maximum.at(highest, groups.codes[known], own[known])
-    return np.asarray(lowest == highest)
+def source_of(document: Document, table: Table) -> Table:
+    """The table whose rows are fitted or averaged to make this one."""
+    assert table.source_series is not None
+    return document.table(document.find_series(table.source_series).table)
 
 
-def carried_rows(column: Column, groups: Groups, keys: Sequence[str]) -> Indexes:
-    """The row that gives each of these groups its one value, or −1 if it has not just one."""
-    rows = np.flatnonzero((groups.codes >= 0) & column.cells.filled)[::-1]
-    first = np.full(len(groups.keys), -1)
-    first[groups.codes[rows]] = rows
-    found = np.where(is_alike_within(column, groups), first, -1)
-    by_key = dict(zip(groups.keys, found.tolist(), strict=True))
-    return np.array([by_key.get(key, -1) for key in keys], np.intp)
+def grouping_of(document: Document, table: Table) -> Grouping | None:
+    """The groups of its source that the rows of a derived table stand for, if they are groups."""
+    if isinstance(table.origin, MeansOf):
+        return table.origin.sets
+    return source_of(document, table).split
+
+
+def groups_in(columns: Sequence[Column]) -> Groups:
+    """The rows that are alike in all of these columns, whose cells have been looked up."""
+    return reduce(Groups.within, [column.measured.groups for column in columns])
+
+
+def sets_of_groups(rows: Sequence[int], grouping: Grouping, columns: Sequence[Column]) -> RowSets:
+    """The sets for a table whose rows are these groups, which have their labels in `columns`."""
+    places = {row_id: place for place, row_id in enumerate(rows)}
+    by_key = {group.key: places.get(group.id, -1) for group in grouping.groups}
+    groups = groups_in(columns)
+    codes = np.array([*(by_key.get(key, -1) for key in groups.keys), -1])
+    return RowSets(codes[groups.codes], len(rows))
+
+
+def sets_of_runs(rows: Sequence[int], runs: Sequence[ColumnSet]) -> RowSets:
+    """The sets for a table whose rows are these runs of a table of runs."""
+    codes = [rows.index(run.id) if run.id in rows else -1 for run in runs]
+    return RowSets(np.repeat(np.array(codes, np.intp), [run.row_count for run in runs]), len(rows))
+
+
+def row_sets(document: Document, table: Table) -> RowSets:
+    """Which rows of its source make each row of a table of fits or of means."""
+    assert isinstance(table.origin, FitsOf | MeansOf)
+    source = source_of(document, table)
+    if grouping := grouping_of(document, table):
+        columns = [with_cells(document, column_id) for column_id in grouping.columns]
+        return sets_of_groups(table.origin.rows, grouping, columns)
+    if source.column_sets:
+        return sets_of_runs(table.origin.rows, source.column_sets)
+    return RowSets(np.full(source.row_count, -1), table.row_count)
+
+
+def label_pieces(document: Document, table: Table) -> list[tuple[str, int]]:
+    """Down the labels of a table of runs or of fits: each label, and how many rows hold it."""
+    if isinstance(table.origin, FitsOf):
+        labels = dict(table.origin.labels)
+        return [(labels.get(run_id, ""), 1) for run_id in table.origin.rows]
+    return [(run.label, document.table(run.table).row_count) for run in table.column_sets]
+
+
+def with_labels(column: Column, pieces: Sequence[tuple[str, int]]) -> Column:
+    """The column with these labels as its cells, each in so many rows."""
+    labels = Measured.of(Cells.read([label for label, _ in pieces]))
+    rows = np.repeat(np.arange(len(pieces)), np.array([count for _, count in pieces], np.intp))
+    return replace(column, content=Copied(RunLabel(), (labels.take(rows),)))
+
+
+def with_cells(document: Document, column_id: int) -> Column:
+    """A column with its cells, which a supplied one takes from other tables."""
+    column, table = document.column(column_id), document.table_of(column_id)
+    match column.content:
+        case RunLabel():
+            return with_labels(column, label_pieces(document, table))
+        case Carried(column=source_id):
+            source = with_cells(document, source_id)
+            rows = row_sets(document, table).single_rows(source)
+            return replace(column, content=Copied(column.content, (source.measured.take(rows),)))
+        case Gathered(is_calculated=False):
+            pieces = [_piece(document, run, column_id) for run in table.column_sets]
+            unit = next((piece.values.unit for piece in pieces if piece.values.unit), "")
+            return replace(column, content=Copied(column.content, tuple(pieces), unit))
+        case _:
+            return column
+
+
+def _piece(document: Document, run: ColumnSet, column_id: int) -> Measured:
+    if column_id in run.sources:
+        return document.column(run.sources[column_id]).measured
+    return Measured.of(Cells.blank(document.table(run.table).row_count))
+
+
+def entered_table_behind(document: Document, table: Table) -> Table:
+    """The table in which the readings of a derived table are typed, or the first of them."""
+    while table.is_derived:
+        runs = table.column_sets
+        table = document.table(runs[0].table) if runs else source_of(document, table)
+    return table

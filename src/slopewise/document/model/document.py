@@ -9,55 +9,14 @@ from slopewise.document.cells.cells import Cells
 from slopewise.document.cells.measured import Measured
 from slopewise.document.model.column import Column
 from slopewise.document.model.graph import Graph
+from slopewise.document.model.runs import NO_RUN, Run
 from slopewise.document.model.series import Series
+from slopewise.document.model.table import FitsOf, MeansOf, Table
+from slopewise.document.model.values import Constant, ReadOff, Result, Value
 from slopewise.structs import OwnEquality, replace
 
-MOST_RUNS = 200
 Rule = Literal["two", "one", "one or two"]
 """How many figures an uncertainty is rounded to."""
-
-
-class Derivation(Struct, frozen=True):
-    """Of a derived table. It has a row for each of a series' fits, or for each set of repeats."""
-
-    series: int
-    repeats_by: tuple[int, ...] = ()
-    """The columns in which repeats are alike. With none, the rows are fits."""
-    keys: tuple[str, ...] = ()
-    """Of the run or group in each row."""
-
-
-class Table(Struct, frozen=True):
-    """At least two columns with different names. Those that have cells are of one length."""
-
-    id: int
-    name: str
-    columns: tuple[Column, ...]
-    split_by: int | None = None
-    """The column whose labels divide it into groups, within which its formulas work."""
-    derivation: Derivation | None = None
-
-    @property
-    def measured(self) -> list[Column]:
-        return [column for column in self.columns if column.is_entered]
-
-    @property
-    def row_count(self) -> int:
-        if self.derivation:
-            return len(self.derivation.keys)
-        return next((len(column.cells) for column in self.columns if column.is_entered), 0)
-
-    @property
-    def names(self) -> list[str]:
-        return [column.name for column in self.columns]
-
-
-class Constant(Struct, frozen=True):
-    name: str
-    text: str
-    """Value, uncertainty and unit as typed: 0.32 ± 0.01 mm."""
-    picked: bool = True
-    """False for a physical constant that a form added because a formula used its name."""
 
 
 class Conventions(Struct, frozen=True):
@@ -94,14 +53,14 @@ class Issued(Struct, frozen=True):
     reading: int = 0
 
 
-Member = TypeVar("Member", Table, Column, Series, Graph)
+Member = TypeVar("Member", Table, Column, Series, Graph, Value)
 _EMPTY = Measured.of(Cells.blank(0))
 
 
 class Document(OwnEquality, frozen=True):
-    """At least one table and one graph, and a series on each graph.
+    """A project. It has at least one table and one graph, and a series on each graph.
 
-    Every table, column, series and graph has an id that nothing else has, or has had.
+    Every table, column, run, series, graph and value has an id that nothing else has or had.
     """
 
     tables: tuple[Table, ...] = (
@@ -109,12 +68,12 @@ class Document(OwnEquality, frozen=True):
     )
     series: tuple[Series, ...] = (Series(4, number=1, table=2, graph=3, x=(0,), y=1),)
     graphs: tuple[Graph, ...] = (Graph(3, "Graph 1"),)
-    constants: tuple[Constant, ...] = ()
+    values: tuple[Value, ...] = ()
     conventions: Conventions = Conventions()
     note: str = ""
     """A sentence or two on where the data come from."""
     instructions: str = ""
-    """A teacher's, for the window only."""
+    """What a teacher has written for students. It is shown in the window, and in no report."""
     report: ReportSpec = ReportSpec()
     retired: Issued = Issued()
     """What had been issued when something was last removed. It does not count in a comparison."""
@@ -129,19 +88,38 @@ class Document(OwnEquality, frozen=True):
         return (column for table in self.tables for column in table.columns)
 
     @property
+    def constants(self) -> list[Constant]:
+        return [value for value in self.values if isinstance(value, Constant)]
+
+    @property
+    def results(self) -> list[Result]:
+        return [value for value in self.values if isinstance(value, Result)]
+
+    @property
+    def read_offs(self) -> list[ReadOff]:
+        return [value for value in self.values if isinstance(value, ReadOff)]
+
+    @property
     def ids(self) -> list[int]:
-        parts: list[Table | Column | Series | Graph]
-        parts = [*self.tables, *self.columns, *self.series, *self.graphs]
-        return [part.id for part in parts]
+        parts: list[Table | Column | Series | Graph | Value | Run]
+        parts = [*self.tables, *self.columns, *self.series, *self.graphs, *self.values]
+        for table in self.tables:
+            parts += table.split.groups if table.split else table.column_sets
+            if isinstance(table.origin, MeansOf):
+                parts += table.origin.sets.groups
+        ids = [part.id for part in parts]
+        # A row of a table of fits may outlive its run, whose id is then still not free.
+        rows = {i for t in self.tables if isinstance(t.origin, FitsOf) for i in t.origin.rows}
+        return [*ids, *sorted(rows.difference(ids, [NO_RUN]))] if rows else ids
 
     @property
     def next_id(self) -> int:
-        """This and all above it are free."""
+        """The lowest id that is free, as are all above it."""
         return self.issued.id + 1
 
     @property
     def issued(self) -> Issued:
-        readings = (reading.number for series in self.series for reading in series.readings)
+        readings = (read_off.number for read_off in self.read_offs)
         return Issued(
             id=max([self.retired.id, *self.ids]),
             series=max([self.retired.series, *(series.number for series in self.series)]),
@@ -170,24 +148,46 @@ class Document(OwnEquality, frozen=True):
         return [series for series in self.series if series.table == table_id]
 
     def series_reading(self, table_id: int) -> list[Series]:
-        """Those from this table, and those that have a run in it."""
-        return [series for series in self.series if table_id in series.tables]
+        """The series that plot this table, and those that have a run in it."""
+        gathering = [table.id for table in self.tables_of_runs_in(table_id)]
+        return [series for series in self.series if series.table in (table_id, *gathering)]
 
-    def run_labels(self, series: Series) -> dict[str, str]:
-        """By key. It is empty if the series has just one fit."""
-        if series.split and (split_by := self.table(series.table).split_by) is not None:
-            measured = self.column(split_by).measured
-            if len(measured.groups.keys) <= MOST_RUNS:
-                labels = measured.cells.text[measured.groups.first_rows].tolist()
-                return dict(zip(measured.groups.keys, labels, strict=True))
-        return {run.label: run.label for run in series.runs}
+    def tables_of_runs_in(self, table_id: int) -> list[Table]:
+        """The tables of runs that take readings from this table."""
+        return [t for t in self.tables if any(run.table == table_id for run in t.column_sets)]
+
+    def tables_read_by(self, series: Series) -> list[int]:
+        """The ids of a series' own table, and then of those in which its runs are typed."""
+        sources = (run.table for run in self.table(series.table).column_sets)
+        return list(dict.fromkeys([series.table, *sources]))
+
+    def value(self, value_id: int) -> Value:
+        return next(value for value in self.values if value.id == value_id)
+
+    def results_of(self, series_id: int) -> list[Result]:
+        return [result for result in self.results if result.series == series_id]
+
+    def read_offs_of(self, series_id: int) -> list[ReadOff]:
+        return [read_off for read_off in self.read_offs if read_off.series == series_id]
+
+    def values_of(self, series_id: int) -> list[Result | ReadOff]:
+        """The results of a series, and then its read-offs."""
+        return [*self.results_of(series_id), *self.read_offs_of(series_id)]
+
+    def runs_of(self, series: Series) -> tuple[Run, ...]:
+        """The runs that a series fits one by one. There are none if it has just one fit."""
+        return self.table(series.table).runs if series.by_run else ()
+
+    def run_labels(self, series: Series) -> dict[int, str]:
+        """The label of each run that a series fits, by the run's id."""
+        return {run.id: run.label for run in self.runs_of(series)}
 
     def names(self, table_id: int) -> list[str]:
-        """What the formulas in this table can use."""
+        """The names that a new column of this table cannot have."""
         return self.table(table_id).names + [constant.name for constant in self.constants]
 
     def with_table(self, table: Table) -> "Document":
-        """In place of the one with the same id, like the three that follow."""
+        """The document with this table in place of the one that has its id."""
         return replace(self, tables=_swapped(self.tables, table))
 
     def with_column(self, column: Column) -> "Document":
@@ -199,6 +199,9 @@ class Document(OwnEquality, frozen=True):
 
     def with_graph(self, graph: Graph) -> "Document":
         return replace(self, graphs=_swapped(self.graphs, graph))
+
+    def with_value(self, value: Value) -> "Document":
+        return replace(self, values=_swapped(self.values, value))
 
 
 def _swapped(parts: tuple[Member, ...], new: Member) -> tuple[Member, ...]:

@@ -1,6 +1,8 @@
 """What a series can be fitted with."""
 
-from typing import Literal
+from collections.abc import Sequence
+from functools import lru_cache
+from typing import Literal, assert_never
 
 from msgspec import Struct
 
@@ -105,7 +107,7 @@ class Custom(Struct, frozen=True):
     starts: tuple[Start, ...] = ()
     origin: Origin = "auto"
     fitted_names: frozenset[str] = frozenset()
-    """Names that are its parameters, though a constant has them too."""
+    """The names that are its parameters, though a constant or an x has them too."""
 
     title = "Curve"
 
@@ -135,22 +137,36 @@ def takes_several_x(model: Model) -> bool:
     return isinstance(model, Plane | Custom)
 
 
-def parameter_names(model: Model, x_names: list[str]) -> list[str]:
-    """In the order of the fit. Those of a formula include any constants that it uses."""
-    if isinstance(model, NoModel):
-        return []
-    if isinstance(model, Level):
-        return ["mean", "sigma"] if model.text == "normal" else ["mean"]
-    if isinstance(model, Plane):
-        return ["intercept", *(f"slope_{name}" for name in x_names)]
-    if isinstance(model, Polynomial):
-        powers = [power for _, power in model.terms.powers(1)]
-        if model.degree > 1:
-            return [f"c{power}" for power in powers]
-        return ["slope" if power else "intercept" for power in powers]
-    predictors = ["x", *x_names] if isinstance(model, Custom) else ["x"]
+def parameter_names(model: Model, x_names: Sequence[str]) -> list[str]:
+    """The names of a model's parameters, in the order of its fit.
+
+    Those of a typed formula include any constants that it uses.
+    """
+    match model:
+        case NoModel():
+            return []
+        case Mean() | Histogram():
+            return ["mean", "sigma"] if model.text == "normal" else ["mean"]
+        case Plane():
+            return ["intercept", *(f"slope_{name}" for name in x_names)]
+        case Polynomial():
+            powers = [power for _, power in model.terms.powers(1)]
+            if model.degree > 1:
+                return [f"c{power}" for power in powers]
+            return ["slope" if power else "intercept" for power in powers]
+        case Named():
+            return list(_other_names(model.formula, ("x",)))
+        case Custom():
+            predictors = (name for name in x_names if name not in model.fitted_names)
+            return list(_other_names(model.formula, ("x", *predictors)))
+        case _:
+            assert_never(model)
+
+
+@lru_cache(maxsize=256)
+def _other_names(text: str, predictors: tuple[str, ...]) -> tuple[str, ...]:
     try:
-        names = names_in(formula.parse(model.formula, predictors, free=True))
+        names = names_in(formula.parse(text, predictors, free=True))
     except Problem:
-        return []
-    return [name for name in names if name not in predictors]
+        return ()
+    return tuple(name for name in names if name not in predictors)

@@ -13,54 +13,27 @@ from slopewise.structs import replace
 Comparison = Literal["pairwise", "absolute", "extremes"]
 
 
-class Result(Struct, frozen=True):
-    name: str
-    formula: str
-    unit: str = ""
-    accepted: str = ""
-
-
-class ReadOff(Struct, frozen=True):
-    """y at a given x, or x at a given y. Repeats, or several predictors, are separated by ;"""
-
-    given: Literal["x", "y"]
-    text: str
-    averaged: bool = False
-    """Whether this y is a mean of as many repeats as each standard is."""
-    number: int = 0
-    """The 2 of reading_2. It is given when the read-off joins a document, and never changes."""
-    name: str = ""
-
-
 class XRange(Struct, frozen=True):
-    """It stays with its column, so that it picks the same rows whatever is plotted."""
+    """The stretch of a column that is fitted. It picks the same rows whatever is plotted."""
 
     column: int
     low: str
-    """As typed, or empty for no limit."""
+    """The lower end as typed, or empty for no limit. A bare number is in the column's unit."""
     high: str
 
 
-class Run(Struct, frozen=True):
-    """Other readings in the place of a series' own, so that its formulas serve for them too."""
+class RunSettings(Struct, frozen=True):
+    """What a series does differently for one run."""
 
-    label: str
-    table: int
-    columns: tuple[tuple[int, int], ...]
-    """Pairs of a column of the series' table, and the one that stands for it in this run."""
+    run: int
+    x_range: XRange | None = None
+    """The run's own range, in place of the series' one."""
     excluded: Rows = Rows()
-
-    @property
-    def is_the_series_own(self) -> bool:
-        return all(column == own for column, own in self.columns)
-
-    @property
-    def own_columns(self) -> list[int]:
-        return [own for _, own in self.columns]
+    """For a run in columns of its own, the rows of its table that are left out."""
 
 
 class Series(Struct, frozen=True):
-    """Its table, graph and columns are given by id."""
+    """One column plotted against others, with a model. Tables, graphs and columns are ids."""
 
     id: int
     number: int
@@ -73,48 +46,51 @@ class Series(Struct, frozen=True):
     name: str = ""
     weighting: Literal["auto", "on", "off"] = "auto"
     excluded: Rows = Rows()
+    """The rows of its table that are left out. Use `left_out.py`, which knows of runs too."""
     x_range: XRange | None = None
-    results: tuple[Result, ...] = ()
-    readings: tuple[ReadOff, ...] = ()
     compare: frozenset[Comparison] = frozenset()
-    split: bool = False
-    """Whether it has a fit for each group of its table."""
-    runs: tuple[Run, ...] = ()
-    """Or else one for each of these."""
-    own_ranges: tuple[tuple[str, XRange], ...] = ()
-    """For the runs or groups with these keys, in place of `x_range`."""
+    by_run: bool = False
+    """Whether it has a fit for each run of its table, and not one for all the rows."""
+    run_settings: tuple[RunSettings, ...] = ()
     look: Look = Look()
 
     @property
-    def has_runs(self) -> bool:
-        return self.split or bool(self.runs)
-
-    @property
-    def tables(self) -> set[int]:
-        return {self.table, *(run.table for run in self.runs)}
-
-    def range_of(self, key: str) -> XRange | None:
-        found = dict(self.own_ranges).get(key, self.x_range)
-        return found if found and (found.low or found.high) else None
-
-    def run(self, key: str) -> Run | None:
-        return next((run for run in self.runs if run.label == key), None)
-
-    def with_exclusions(self, table_id: int, change: Callable[[Rows], Rows]) -> "Series":
-        """Wherever it leaves out rows of this table."""
-        runs = (
-            replace(run, excluded=change(run.excluded))
-            if run.table == table_id and run.excluded
-            else run
-            for run in self.runs
-        )
-        is_own = self.table == table_id and self.excluded
-        return replace(
-            self, runs=tuple(runs), excluded=change(self.excluded) if is_own else self.excluded
-        )
+    def own_ranges(self) -> dict[int, XRange]:
+        """The ranges that single runs have, by the run's id."""
+        return {one.run: one.x_range for one in self.run_settings if one.x_range}
 
     @property
     def columns(self) -> tuple[int, ...]:
-        """All that its fit reads."""
-        ranges = (self.x_range, *(x_range for _, x_range in self.own_ranges))
+        """The ids of all the columns that its fits read: x, y, and those with a range."""
+        ranges = (self.x_range, *self.own_ranges.values())
         return (*self.x, self.y, *dict.fromkeys(one.column for one in ranges if one))
+
+    @property
+    def suffixes(self) -> list[str]:
+        """What a formula can put after a name to mean this series' one: _2, and then _cold."""
+        numbered = f"_{self.number}"
+        return [numbered, f"_{self.name}"] if self.name else [numbered]
+
+    def range_of(self, run_id: int) -> XRange | None:
+        """The range that this run is fitted over, or None if there is no limit."""
+        found = self.settings_of(run_id).x_range or self.x_range
+        return found if found and (found.low or found.high) else None
+
+    def settings_of(self, run_id: int) -> RunSettings:
+        return next((one for one in self.run_settings if one.run == run_id), RunSettings(run_id))
+
+    def with_settings(self, settings: RunSettings) -> "Series":
+        """The series with these settings in place of the old ones for the same run."""
+        kept = [one for one in self.run_settings if one.run != settings.run]
+        if settings != RunSettings(settings.run):
+            kept.append(settings)
+        return replace(self, run_settings=tuple(sorted(kept, key=lambda one: one.run)))
+
+    def with_ranges(self, change: Callable[[XRange], XRange | None]) -> "Series":
+        """The series with `change` applied to its own range and to those of its runs."""
+        series = replace(self, x_range=change(self.x_range) if self.x_range else None)
+        for run_id, x_range in self.own_ranges.items():
+            series = series.with_settings(
+                replace(self.settings_of(run_id), x_range=change(x_range))
+            )
+        return series

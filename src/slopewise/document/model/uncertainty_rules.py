@@ -1,8 +1,10 @@
 """The kinds of text that can give a column its uncertainty, other than a formula."""
 
 import re
+from collections.abc import Collection
 
 from slopewise.document.cells import numbers
+from slopewise.document.model.column import Column
 
 
 def amounts_in(uncertainty: str) -> list[numbers.Reading]:
@@ -17,3 +19,13 @@ def amounts_in(uncertainty: str) -> list[numbers.Reading]:
 
 def is_counts(uncertainty: str) -> bool:
     return uncertainty.replace(" ", "").lower() in ("√n", "√(n)", "sqrt(n)", "sqrt", "√")
+
+
+def uncertainty_formula(column: Column, names: Collection[str] = ()) -> str:
+    """A column's uncertainty if that is a formula, and nothing if it is an amount or √N.
+
+    `names` are those of its table. If N is among them, sqrt(N) is a formula in that column.
+    """
+    text = column.uncertainty
+    is_of_itself = is_counts(text) and (text == "√N" or "N" not in names)
+    return "" if is_of_itself or amounts_in(text) else text

@@ -11,9 +11,11 @@ from slopewise.document.cells.elapsed import UNSETTLED_DATE, Elapsed
 from slopewise.document.cells.measured import Measured
 from slopewise.document.model import models
 from slopewise.document.model.column import Column, Heading
-from slopewise.document.model.document import Document, Table
+from slopewise.document.model.derived import with_cells
+from slopewise.document.model.document import Document
 from slopewise.document.model.graph import Graph
 from slopewise.document.model.series import Series
+from slopewise.document.model.table import Table
 from slopewise.document.names.naming import free_name
 from slopewise.document.suggest.pairing import find_pairs, pair_up
 from slopewise.maths.units.unit import Unit, is_surely_a_unit
@@ -41,9 +43,11 @@ def first_document(columns: Sequence[Column], time: Column | None = None) -> Doc
 
 def lone_column(document: Document, series: Series) -> Column | None:
     """The only one in its table that holds readings. Any others are empty, or hold labels."""
-    if series.model != models.LINE or series.results or series.readings or series.runs:
+    if series.model != models.LINE or document.values_of(series.id):
         return None
     columns = document.table(series.table).columns
+    if document.table(series.table).is_derived:
+        return None
     bars = {column.uncertainty.strip('"') for column in columns}
     filled = [c for c in columns if c.name not in bars and not _is_blank_or_labels(c)]
     if len(filled) != 1 or filled[0].id not in (*series.x, series.y):
@@ -65,7 +69,7 @@ def with_second_column(document: Document, table_id: int) -> Document:
     """Undo that, now that there is something to plot them against."""
     order = [column.id for column in document.table(table_id).columns]
     for series in document.series_from(table_id):
-        unused = series.model == models.Mean(unasked=True) and not series.results
+        unused = series.model == models.Mean(unasked=True) and not document.results_of(series.id)
         if unused and not _is_blank_or_labels(document.column(series.x[0])):
             x, y = sorted((series.x[0], series.y), key=order.index)
             document = document.with_series(replace(series, x=(x,), y=y, model=models.LINE))
@@ -197,3 +201,9 @@ def _is_counter(column: Column) -> bool:
         is_measured or headings.names_a_count(column.name) or column.heading is Heading.NO_HEADER
     )
     return not is_measured and len(steps) > 2 and numbers[0] in (0, 1) and bool((steps == 1).all())
+
+
+def likeliest_axes(document: Document, table_id: int) -> tuple[int, int]:
+    """The ids of the x and y that a new series of this table should have."""
+    x, y = first_axes([with_cells(document, c.id) for c in document.table(table_id).columns])
+    return x.id, y.id

@@ -8,7 +8,8 @@ from msgspec import Struct
 
 from slopewise.document.cells.headings import join_heading
 from slopewise.document.model.column import Column
-from slopewise.document.model.document import Document, Table
+from slopewise.document.model.document import Document
+from slopewise.document.model.table import Table
 from slopewise.document.names.naming import namesake
 from slopewise.document.suggest.starters import needed_columns, still_empty
 from slopewise.errors import Problem
@@ -45,7 +46,7 @@ def matches(
     starter: Document, tables: Sequence[Table], source: Document, chosen: Chosen
 ) -> list[Match]:
     """For those of these tables whose columns the file has. Raises an Unmatched."""
-    sources = [table for table in source.tables if not table.derivation]
+    sources = [table for table in source.tables if not table.is_derived]
     alike: dict[tuple[str, ...], list[Table]] = {}
     for table in tables:
         alike.setdefault(tuple(c.name for c in _to_find(starter, table)), []).append(table)

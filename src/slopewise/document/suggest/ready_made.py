@@ -6,8 +6,10 @@ from typing import Literal
 from msgspec import Struct
 
 from slopewise.document.model import models
+from slopewise.document.model.derived import with_cells
 from slopewise.document.model.document import Document
-from slopewise.document.model.series import Result, Series, XRange
+from slopewise.document.model.series import Series, XRange
+from slopewise.document.model.values import Result
 from slopewise.document.names.naming import free_name
 from slopewise.maths.formulas.formula import spell
 
@@ -80,7 +82,7 @@ def place_on(
     x, y = spell(across.name), spell(up.name)
     condition = f" where {within.low} ≤ {x} ≤ {within.high}" if within else ""
     name = "area" if place in (Place.AREA, Place.PEAK_AREA) else f"{place.value} {across.name}"
-    name = free_name(name, [result.name for result in series.results])
+    name = free_name(name, [result.name for result in document.results_of(series.id)])
     return Result(name, f"{place.value}({y}, {x}{condition})")
 
 
@@ -105,7 +107,8 @@ def columns_for(document: Document, series: Series) -> dict[str, Recipe]:
 
 def _offset(document: Document, series: Series) -> str:
     """0.2%, as a strain."""
-    unit = document.column(series.x[0]).unit
+    x = with_cells(document, series.x[0])
+    unit = x.unit or x.values.unit
     if unit == "%":
         return "0.2[%]"
     return "0.002[1]" if unit else "0.002"
@@ -113,7 +116,7 @@ def _offset(document: Document, series: Series) -> str:
 
 def _blank_rows(document: Document, series: Series) -> str:
     """Those that are called so, or else those at x = 0."""
-    for column in document.table(series.table).measured:
+    for column in (with_cells(document, c.id) for c in document.table(series.table).columns):
         for text in column.cells.texts(0, 1000):
             if text.lower() in _BLANK:
                 return f'{spell(column.name)} = "{text}"'

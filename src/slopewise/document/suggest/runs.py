@@ -6,12 +6,19 @@ from functools import lru_cache
 from itertools import takewhile
 
 import numpy as np
+from msgspec import Struct
 
 from slopewise.document.model.column import Column
-from slopewise.document.model.document import MOST_RUNS, Document, Table
-from slopewise.document.model.series import Run, Series
-from slopewise.document.names import references
+from slopewise.document.model.derived import with_cells
+from slopewise.document.model.document import Document
+from slopewise.document.model.runs import MOST_RUNS, ColumnSet
+from slopewise.document.model.series import Series
+from slopewise.document.model.table import Table
+from slopewise.document.names.namespace import fitted_names
 from slopewise.document.names.naming import free_name, namesake
+from slopewise.document.names.needs import columns_behind, columns_needed, readings_of_y
+from slopewise.maths.formulas.formula import functions_in, mentions
+from slopewise.maths.formulas.functions import FROM_A_FIT
 from slopewise.maths.units.unit import is_surely_a_unit
 
 _NUMBERING = re.compile(r"[\d.,#_\s]+")
@@ -21,9 +28,69 @@ _DANGLING = re.compile(r" (at|for|with|of|in|bei|à)$")
 _JOINTS = " :_-,"
 
 
-def runs_side_by_side(document: Document, series: Series) -> list[Run]:
-    """One for each column like y."""
+class FoundRun(Struct, frozen=True):
+    """Readings like those that a series plots, which could be fitted as one of its runs."""
+
+    label: str
+    table: int
+    columns: tuple[tuple[int, int], ...]
+    """Pairs of a column that the series reads now, and this run's one in its place."""
+    y: int
+    """The id of its own column that y comes from."""
+
+
+class _Readings(Struct, frozen=True):
+    """The typed columns that a series reads: in its own table, or in that of its first run."""
+
+    table: Table
+    behind: set[int]
+    in_y: list[Column]
+
+
+def _readings_of(document: Document, series: Series) -> _Readings:
     table = document.table(series.table)
+    behind = columns_behind(document, series)
+    in_y = columns_needed(table, [series.y]) - columns_needed(table, series.x)
+    for run in table.column_sets[:1]:
+        table, own = document.table(run.table), run.sources
+        behind = columns_needed(table, [own[i] for i in behind if i in own])
+        in_y = columns_needed(table, [own[i] for i in in_y if i in own])
+    return _Readings(table, behind, [column for column in table.measured if column.id in in_y])
+
+
+def fitted_as(document: Document, series: Series, found: FoundRun) -> ColumnSet | None:
+    """The run of a series that has these readings already, if there is one."""
+    for run in document.table(series.table).column_sets:
+        if any(column.id == found.y for column in readings_of_y(document, series, run.id)):
+            return run
+    return None
+
+
+def table_for_formula(document: Document, table_id: int, series: Series, text: str) -> int:
+    """The id of the table for a new formula that is typed while another is in view.
+
+    A formula in the names that a series' runs share, such as 1/v, is for their table. One that
+    names the columns of single runs, such as x2 - x1, stays in the table in view.
+    """
+    runs, in_view = document.table(series.table), document.table(table_id)
+    if not any(run.table == table_id for run in runs.column_sets):
+        return table_id
+    same_in_all = set.intersection(*(set(run.columns) for run in runs.column_sets))
+    alike = {shared for shared, _ in same_in_all}
+    by_run = {column.name for column in runs.columns if column.id not in alike}
+    used = mentions(text, [*runs.names, *in_view.names])
+    if used - set(in_view.names):
+        return runs.id
+    if used - set(runs.names):
+        return table_id
+    of_the_fit = mentions(text, [*used, *fitted_names(document, series)]) - used
+    uses_the_fit = of_the_fit or functions_in(text) & FROM_A_FIT.keys()
+    return runs.id if used & by_run or uses_the_fit else table_id
+
+
+def runs_side_by_side(document: Document, series: Series) -> list[FoundRun]:
+    """A run for each column that is like the one that y comes from."""
+    table = _readings_of(document, series).table
     lead, ys = _like_y(document, series, evident=False)
     if not lead:
         return []
@@ -33,17 +100,20 @@ def runs_side_by_side(document: Document, series: Series) -> list[Run]:
             twins[column.id] = found
     labels = _labels([y.name for y in ys])
     return [
-        Run(label, table.id, tuple((column_id, own[i].id) for column_id, own in twins.items()))
+        FoundRun(label, table.id, tuple((old, own[i].id) for old, own in twins.items()), ys[i].id)
         for i, label in enumerate(labels)
         if ys[i].cells.filled.any() or not table.row_count
     ]
 
 
-def runs_in_tables(document: Document, series: Series) -> list[Run]:
-    """One for each table that has the columns that it needs, under the same names."""
-    own, runs = document.table(series.table), []
-    needed = references.columns_behind(document, series) & {column.id for column in own.measured}
-    for table in (table for table in document.tables if not table.derivation):
+def runs_in_tables(document: Document, series: Series) -> list[FoundRun]:
+    """A run for each table that has the columns that a series needs, under the same names."""
+    readings, runs = _readings_of(document, series), []
+    own = readings.table
+    needed = readings.behind & {column.id for column in own.measured}
+    if own.is_derived or not readings.in_y:
+        return []
+    for table in (table for table in document.tables if not table.is_derived):
         pairs = {
             column.id: table.columns[place].id
             for column in own.measured
@@ -51,11 +121,13 @@ def runs_in_tables(document: Document, series: Series) -> list[Run]:
             and table.columns[place].is_entered
         }
         if needed <= pairs.keys() and (table.row_count or not own.row_count):
-            runs.append(Run(table.name, table.id, tuple(pairs.items())))
-    return runs if len(runs) > 1 and not own.derivation else []
+            y = pairs[readings.in_y[0].id]
+            runs.append(FoundRun(table.name, table.id, tuple(pairs.items()), y))
+    return runs if len(runs) > 1 else []
 
 
 def evident_runs(document: Document, series: Series) -> int:
+    """How many runs there plainly are, side by side or else in several tables."""
     if not document.table(series.table).row_count:
         return 0
     return evident_beside(document, series) or len(runs_in_tables(document, series))
@@ -67,12 +139,14 @@ def evident_beside(document: Document, series: Series) -> int:
 
 
 def label_columns(document: Document, series: Series, rows_each: float = 1.5) -> list[Column]:
-    """Those that could tell runs apart. Any that hold words come first."""
+    """The columns that could tell a series' runs apart. Any that hold words come first."""
+    table = document.table(series.table)
+    if table.column_sets:
+        return []
     found = [
         column
-        for column in document.table(series.table).columns
-        if column.id != series.y
-        and column.measured.rows_per_value >= rows_each
+        for column in (with_cells(document, one.id) for one in table.columns if one.id != series.y)
+        if column.measured.rows_per_value >= rows_each
         and 2 <= len(column.measured.groups.keys) <= MOST_RUNS
     ]
     return sorted(found, key=lambda column: not np.isnan(column.values.numbers).all())
@@ -82,12 +156,11 @@ def _like_y(
     document: Document, series: Series, *, evident: bool
 ) -> tuple[Column | None, list[Column]]:
     """The readings that y comes from, and their like in every run."""
-    table = document.table(series.table)
-    behind = references.columns_behind(document, series)
-    in_y = references.columns_needed(table, [series.y]) - references.columns_needed(table, series.x)
-    lead = next((column for column in table.measured if column.id in in_y), None)
-    if not lead or table.derivation:
+    readings = _readings_of(document, series)
+    table, behind = readings.table, readings.behind
+    if not readings.in_y or table.is_derived:
         return None, []
+    lead = readings.in_y[0]
     ys = _namesakes(table, lead)
     on_a_plate = sum(bool(_WELL.fullmatch(column.name)) for column in table.measured) >= 12
     if on_a_plate and _WELL.fullmatch(lead.name):
@@ -98,32 +171,23 @@ def _like_y(
     return (lead, ys) if usable else (None, [])
 
 
-def other_runs_columns(series: Series) -> set[int]:
-    """Those that stand for the series' own."""
-    return {own for run in series.runs for column, own in run.columns if own != column}
-
-
-def shared_names_of(document: Document, series: Series) -> dict[int, str]:
-    """For each of its columns that every run has one of. It is empty if they share no words."""
-    names = {column.id: column.name for column in document.columns} if series.runs else {}
-    twins: dict[int, list[str]] = {}
-    for column, own in (pair for run in series.runs for pair in run.columns):
-        twins.setdefault(column, []).append(names[own])
-    return {c: _DANGLING.sub("", shared_name(tuple(each))) for c, each in twins.items()}
+def shared_name(names: tuple[str, ...]) -> str:
+    """What these columns measure: "Position" for "Run 1: Position" and "Run 2: Position"."""
+    return _DANGLING.sub("", _shared_words(names))
 
 
 @lru_cache(maxsize=32)
-def shared_name(names: tuple[str, ...]) -> str:
-    """What these columns measure: "Position" for "Run 1: Position" and "Run 2: Position"."""
+def _shared_words(names: tuple[str, ...]) -> str:
     if len(set(names)) == 1:
         return names[0]
     everywhere = set.intersection(*(set(_words(name)) for name in names))
     words = (w for w in _words(names[0]) if w in everywhere and not _RUN_WORDS.fullmatch(w))
     alike = takewhile(lambda letters: len(set(letters)) == 1, zip(*names, strict=False))
     start = re.sub(r"[\d.,#]+$", "", "".join(letters[0] for letters in alike))
-    return " ".join(words).strip(_JOINTS) or (
-        start.strip(_JOINTS) if _is_stem(start, names) else ""
-    )
+    shared = " ".join(words).strip(_JOINTS)
+    if not shared and _is_stem(start, names):
+        shared = start.strip(_JOINTS)
+    return shared
 
 
 def _is_stem(start: str, names: Sequence[str]) -> bool:
@@ -143,7 +207,7 @@ def _words(name: str) -> list[str]:
 
 
 def _labels(names: list[str]) -> list[str]:
-    common = set(shared_name(tuple(names)).split())
+    common = set(_shared_words(tuple(names)).split())
     labels: list[str] = []
     for number, name in enumerate(names, 1):
         own = " ".join(word for word in _words(name) if word.strip(_JOINTS) not in common)

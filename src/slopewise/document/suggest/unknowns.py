@@ -1,13 +1,15 @@
 """The columns that serve a calibration's unknowns."""
 
 import re
+from collections.abc import Sequence
 
 import numpy as np
 
-from slopewise.document.model.column import Column
-from slopewise.document.model.document import Document, Table
+from slopewise.document.model.column import Column, RunLabel
+from slopewise.document.model.document import Document
 from slopewise.document.model.series import Series
-from slopewise.document.names import references
+from slopewise.document.model.table import Table
+from slopewise.document.names.needs import columns_needed
 from slopewise.errors import Problem
 from slopewise.maths.formulas.formula import functions_in, spell
 
@@ -15,19 +17,19 @@ DILUTION = re.compile(r"(?i)dilu|verdünn|^d\.?f\.?$")
 
 
 def found_columns(document: Document, series: Series) -> list[Column]:
-    """Those that read x off its fit, and those that follow from them."""
+    """The columns that read x off a series' fit, and those that follow from them."""
     table = document.table(series.table)
     direct = {
         c.id for c in table.columns if c.fit_used == series.id and "x_at" in functions_in(c.formula)
     }
-    return [
-        c for c in table.columns if direct and direct & references.columns_needed(table, [c.id])
-    ]
+    return [c for c in table.columns if direct and direct & columns_needed(table, [c.id])]
 
 
-def name_column(table: Table, series: Series) -> Column | None:
-    """The first that is meant for text."""
-    for column in (c for c in table.columns if not c.is_calculated and c.id != series.y):
+def name_column(table: Table, columns: Sequence[Column], series: Series) -> Column | None:
+    """Among a table's columns, with their cells, the first that is meant for samples' names."""
+    for column in (c for c in columns if not c.is_calculated and c.id != series.y):
+        if table.column_sets and column.supplied == RunLabel():
+            continue
         filled = column.cells.filled
         words = filled & np.isnan(column.cells.numbers)
         named = re.search(r"(?i)sample|name|tube|well|^id$|probe", column.name)

@@ -6,14 +6,15 @@ from collections.abc import Iterator
 import msgspec
 
 from slopewise.document.cells.cells import Cells
-from slopewise.document.edits.following import followed
 from slopewise.document.model.checks import check_document, check_size
 from slopewise.document.model.document import Document
+from slopewise.document.upkeep.after_edit import in_step
 from slopewise.errors import Problem
-from slopewise.files.project import version1, version2
+from slopewise.files.project import version1, version2, version3
+from slopewise.files.project.from_version1 import to_version2
+from slopewise.files.project.from_version2 import from_version2
 from slopewise.files.project.loading import loaded
 from slopewise.files.project.storing import stored_project
-from slopewise.files.project.upgrade import to_version2
 
 _PIECE = 20_000
 
@@ -44,8 +45,9 @@ def encode_project(document: Document) -> Iterator[bytes]:
 
 
 def decode_project(data: bytes) -> Document:
+    """The document in a project file of any version. Raises a Problem if it cannot be opened."""
     try:
-        project = _latest(data.removeprefix(b"\xef\xbb\xbf"))
+        project = _decoded(data.removeprefix(b"\xef\xbb\xbf"))
     except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
         raise Problem(f"This is not a Slopewise project, or it is damaged: {error}.") from None
     cells = 0
@@ -54,18 +56,21 @@ def decode_project(data: bytes) -> Document:
         check_size(rows, len(table.columns), cells)
         cells += rows * len(table.columns)
     try:
+        if isinstance(project, version2.Project):
+            return from_version2(project)
         document = loaded(project)
         check_document(document)
-        document = followed(document)
+        return in_step(document)
     except Problem as problem:
         raise Problem(f"This project is damaged. {problem}") from None
-    return document
 
 
-def _latest(data: bytes) -> version2.Project:
+def _decoded(data: bytes) -> version2.Project | version3.Project:
     version = msgspec.json.decode(data, type=_Version).slopewise
-    if version > 2:
+    if version > 3:
         raise Problem("This project is from a newer Slopewise. Update Slopewise to open it.")
     if version == 1:
         return to_version2(msgspec.json.decode(data, type=version1.Project))
-    return msgspec.json.decode(data, type=version2.Project)
+    if version == 2:
+        return msgspec.json.decode(data, type=version2.Project)
+    return msgspec.json.decode(data, type=version3.Project)

@@ -1,5 +1,7 @@
 """From the structs of the latest format to a document, field by field."""
 
+from typing import assert_never
+
 import numpy as np
 
 from slopewise.document.cells import numbers, times
@@ -8,22 +10,28 @@ from slopewise.document.cells.elapsed import Elapsed
 from slopewise.document.cells.in_unit import InUnit
 from slopewise.document.cells.measured import Measured
 from slopewise.document.model import models
-from slopewise.document.model.column import Column, Digits, Formula, Supplied
-from slopewise.document.model.document import (
-    Constant,
-    Conventions,
-    Derivation,
-    Document,
-    Issued,
-    ReportSpec,
-    Table,
+from slopewise.document.model.column import (
+    Carried,
+    Column,
+    Digits,
+    FitValue,
+    Formula,
+    Gathered,
+    RunLabel,
+    Statistic,
+    Supplied,
 )
+from slopewise.document.model.document import Conventions, Document, Issued, ReportSpec
 from slopewise.document.model.graph import AxisSpec, FigureSpec, Graph, Lettering, Note
 from slopewise.document.model.look import Look
 from slopewise.document.model.rows import Rows
-from slopewise.document.model.series import ReadOff, Result, Run, Series, XRange
+from slopewise.document.model.runs import ColumnSet, Group, Grouping
+from slopewise.document.model.series import RunSettings, Series, XRange
+from slopewise.document.model.table import Entered, FitsOf, MeansOf, RunsOf, Table, TableOrigin
+from slopewise.document.model.values import Constant, ReadOff, Result, Value
 from slopewise.errors import Problem
-from slopewise.files.project import version2 as stored
+from slopewise.files.project import version2
+from slopewise.files.project import version3 as stored
 from slopewise.files.reading.grid import CHUNK
 from slopewise.structs import replace
 
@@ -33,7 +41,7 @@ def loaded(project: stored.Project) -> Document:
         tables=tuple(map(_table, project.tables)),
         series=tuple(map(_series, project.series)),
         graphs=tuple(map(_graph, project.graphs)),
-        constants=tuple(Constant(c.name, c.text, c.picked) for c in project.constants),
+        values=tuple(map(_value, project.values)),
         conventions=_conventions(project.conventions),
         note=project.note,
         instructions=project.instructions,
@@ -43,10 +51,57 @@ def loaded(project: stored.Project) -> Document:
 
 
 def _table(table: stored.Table) -> Table:
-    source = table.derivation
-    derivation = Derivation(source.series, source.repeats_by, source.keys) if source else None
-    columns = tuple(map(_column, table.columns))
-    return Table(table.id, table.name, columns, table.split_by, derivation)
+    return Table(
+        id=table.id,
+        name=table.name,
+        columns=tuple(map(_column, table.columns)),
+        origin=_origin(table.origin),
+        split=_grouping(table.split) if table.split else None,
+        own_constants=table.own_constants,
+    )
+
+
+def _origin(origin: stored.RunsOf | stored.FitsOf | stored.MeansOf | None) -> TableOrigin:
+    match origin:
+        case None:
+            return Entered()
+        case stored.RunsOf():
+            return RunsOf(tuple(ColumnSet(r.id, r.label, r.table, r.columns) for r in origin.runs))
+        case stored.FitsOf():
+            rows = tuple(run_id for run_id, _ in origin.rows)
+            return FitsOf(origin.series, rows, tuple(sorted(origin.rows)))
+        case stored.MeansOf():
+            return MeansOf(origin.series, _grouping(origin.sets), origin.rows)
+        case _:
+            assert_never(origin)
+
+
+def _grouping(grouping: stored.Grouping) -> Grouping:
+    groups = (Group(group.id, group.key, group.label) for group in grouping.groups)
+    return Grouping(grouping.columns, tuple(groups))
+
+
+def _value(value: stored.Value) -> Value:
+    match value:
+        case stored.Constant():
+            return Constant(value.name, value.text, value.picked, value.id)
+        case stored.Result():
+            return Result(
+                value.name, value.formula, value.unit, value.accepted, value.series, value.id
+            )
+        case stored.ReadOff():
+            return ReadOff(
+                given=value.given,
+                text=value.text,
+                averaged=value.averaged,
+                number=value.number,
+                name=value.name,
+                columns=value.columns,
+                series=value.series,
+                id=value.id,
+            )
+        case _:
+            assert_never(value)
 
 
 def _column(column: stored.Column) -> Column:
@@ -62,17 +117,30 @@ def _column(column: stored.Column) -> Column:
 
 
 def _content(column: stored.Column) -> Measured | Formula | Supplied:
-    if supplied := column.supplied:
-        copy = Measured.of(Cells.blank(0)) if supplied.kind in ("label", "carried") else None
-        return Supplied(supplied.kind, supplied.column, supplied.name, copy)
+    if column.supplied:
+        return _supplied(column.supplied)
     return Formula(column.formula, column.fit_used) if column.formula else _measured(column)
+
+
+def _supplied(supplied: stored.Supplied) -> Supplied:
+    if supplied.kind == "label":
+        return RunLabel()
+    if supplied.kind == "gathered":
+        return Gathered()
+    if supplied.kind == "fit":
+        return FitValue(supplied.name)
+    if supplied.column is None:
+        raise Problem("A column comes from nowhere.")
+    if supplied.kind == "carried":
+        return Carried(supplied.column)
+    return Statistic(supplied.kind, supplied.column)
 
 
 def _measured(column: stored.Column) -> Measured:
     cells, scale = _cells(column), column.scale
-    if isinstance(scale, stored.Unsettled):
+    if isinstance(scale, version2.Unsettled):
         return Measured.of(cells, column.unit, scale.date_order)
-    if isinstance(scale, stored.Numbers):
+    if isinstance(scale, version2.Numbers):
         in_unit = InUnit(scale.unit, scale.takes_bare_numbers, scale.k_is_thousand, scale.own_units)
         return Measured(cells, in_unit)
     start = times.parse_time(scale.start)
@@ -123,35 +191,39 @@ def _series(series: stored.Series) -> Series:
         weighting=series.weighting,
         excluded=Rows(series.excluded),
         x_range=_range(series.x_range) if series.x_range else None,
-        results=tuple(Result(r.name, r.formula, r.unit, r.accepted) for r in series.results),
-        readings=tuple(
-            ReadOff(r.given, r.text, r.averaged, r.number, r.name) for r in series.readings
-        ),
         compare=series.compare,
-        split=series.split,
-        runs=tuple(Run(r.label, r.table, r.columns, Rows(r.excluded)) for r in series.runs),
-        own_ranges=tuple((key, _range(x_range)) for key, x_range in series.own_ranges),
+        by_run=series.by_run,
+        run_settings=tuple(
+            RunSettings(one.run, _range(one.x_range) if one.x_range else None, Rows(one.excluded))
+            for one in series.run_settings
+        ),
         look=_look(series.look),
     )
 
 
-def _range(x_range: stored.XRange) -> XRange:
+def _range(x_range: version2.XRange) -> XRange:
     return XRange(x_range.column, x_range.low, x_range.high)
 
 
-def _model(model: stored.Model) -> models.Model:
+def _model(model: version2.Model) -> models.Model:
     kind = models.from_text(model.text)
     starts = tuple(models.Start(start.name, start.value, start.fixed) for start in model.starts)
-    if isinstance(kind, models.Named):
-        return models.Named(model.text, starts, model.origin)
-    if isinstance(kind, models.Custom):
-        return models.Custom(model.text, starts, model.origin, model.fitted_names)
-    if isinstance(kind, models.Histogram):
-        return models.Histogram(kind.text, model.bin_width, model.bin_edge)
-    return models.Mean(model.unasked) if isinstance(kind, models.Mean) else kind
+    match kind:
+        case models.Polynomial() | models.Plane() | models.NoModel():
+            return kind
+        case models.Mean():
+            return models.Mean(model.unasked)
+        case models.Histogram():
+            return models.Histogram(kind.text, model.bin_width, model.bin_edge)
+        case models.Named():
+            return models.Named(model.text, starts, model.origin)
+        case models.Custom():
+            return models.Custom(model.text, starts, model.origin, model.fitted_names)
+        case _:
+            assert_never(kind)
 
 
-def _graph(graph: stored.Graph) -> Graph:
+def _graph(graph: version2.Graph) -> Graph:
     figure = graph.figure
     return Graph(
         id=graph.id,
@@ -168,7 +240,7 @@ def _graph(graph: stored.Graph) -> Graph:
     )
 
 
-def _lettering(lettering: stored.Lettering) -> Lettering:
+def _lettering(lettering: version2.Lettering) -> Lettering:
     return Lettering(
         title=lettering.title,
         labels=lettering.labels,
@@ -179,15 +251,15 @@ def _lettering(lettering: stored.Lettering) -> Lettering:
     )
 
 
-def _look(look: stored.Look) -> Look:
+def _look(look: version2.Look) -> Look:
     return Look(look.marker, look.colour, look.line, look.size, look.on_the_right)
 
 
-def _digits(digits: stored.Digits | None) -> Digits | None:
+def _digits(digits: version2.Digits | None) -> Digits | None:
     return Digits(digits.count, digits.kind) if digits else None
 
 
-def _report(report: stored.Report) -> ReportSpec:
+def _report(report: version2.Report) -> ReportSpec:
     return ReportSpec(
         title=report.title,
         names=report.names,
@@ -199,7 +271,7 @@ def _report(report: stored.Report) -> ReportSpec:
     )
 
 
-def _conventions(conventions: stored.Conventions) -> Conventions:
+def _conventions(conventions: version2.Conventions) -> Conventions:
     return Conventions(
         rounding=conventions.rounding,
         propagation=conventions.propagation,

@@ -1,8 +1,8 @@
 """Blocks of cells as the text that spreadsheets copy and paste."""
 
-from slopewise.document.edits.placing import Block
-from slopewise.document.model.document import Table
+from slopewise.document.model.table import Table
 from slopewise.document.suggest import entry
+from slopewise.document.suggest.placing import Block
 from slopewise.files.export.csv_writer import as_text, lines, spelled
 from slopewise.files.reading import delimited
 from slopewise.files.reading.grid import Grid, Kind, Progress, quiet

@@ -77,7 +77,7 @@ class CopyCommands:
             )
         table = data_table(
             analysis.document,
-            analysis.tables[self._space.selection.outcome.fitted.part.table],
+            analysis.tables[self._space.selection.outcome.fitted.run.table],
             [outcome.fitted for outcome in analysis.series],
         )
         text = _for_a_spreadsheet([table.head, *table.rows, *([note] for note in table.notes)])

@@ -61,7 +61,7 @@ class HandIn:
 
     def _fitted_values(self) -> None:
         if analysis := self._space.current_analysis():
-            table_id = self._space.selection.outcome.fitted.part.table
+            table_id = self._space.selection.outcome.fitted.run.table
 
             def save(path: Path, progress: Progress) -> None:
                 dialect = system_dialect()

@@ -18,6 +18,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from slopewise.document.edits.graphs import set_graph
 from slopewise.document.model.checks import FIGURE_SIZES, LONGEST_LABEL
 from slopewise.document.model.graph import FigureSpec, Graph
 from slopewise.files.export.formats import FORMATS
@@ -81,7 +82,7 @@ class ImageCommands:
         graph, kind = dialog.graph(), dialog.format.currentData()
         unzoomed = self._space.selection.graph
         kept = graph.with_limits(unzoomed.x.limits, unzoomed.y.limits)
-        self._space.model.apply("Figure settings", lambda document: document.with_graph(kept))
+        self._space.model.apply("Figure settings", lambda document: set_graph(document, kept))
         self._settings.setValue("export/format", kind)
         kinds, stem = {kind: FORMATS[kind]} | FORMATS, self._files.graph_stem
         if self._space.current_analysis():

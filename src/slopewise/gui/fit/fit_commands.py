@@ -15,7 +15,8 @@ from slopewise.document.model import models
 from slopewise.document.model.column import Column
 from slopewise.document.model.document import Document
 from slopewise.document.model.graph import NO_LIMITS, Limits
-from slopewise.document.model.series import Comparison, ReadOff, Result
+from slopewise.document.model.series import Comparison
+from slopewise.document.model.values import ReadOff, Result
 from slopewise.errors import Problem
 from slopewise.gui.fit.range_commands import RangeCommands
 from slopewise.gui.fit.run_commands import RunCommands
@@ -115,7 +116,7 @@ class FitCommands:
             case Deed.LONE_COLUMN:
                 self._apply("Choose model", edits.show_lone_column)
             case Deed.PUT_ROWS_BACK:
-                self._apply("Put rows back", partial(edits.put_rows_back, key=offer.run))
+                self._apply("Put rows back", partial(edits.put_rows_back, run_id=offer.run))
             case Deed.TOGGLE_WEIGHTS:
                 self._toggle_weights()
             case Deed.DRAW_EXTREMES:

@@ -6,7 +6,7 @@ import numpy as np
 from PySide6.QtCore import QSignalBlocker, Qt, QTimer
 from PySide6.QtWidgets import QCheckBox, QHBoxLayout, QLabel, QLineEdit, QListWidget, QWidget
 
-from slopewise.analysis.fits.solvers import MOST_PARAMETERS, CurveSolver
+from slopewise.analysis.fits.solvers import MOST_PARAMETERS, curve_solver
 from slopewise.document.cells import numbers
 from slopewise.document.edits.series import choose_model
 from slopewise.document.model import models
@@ -121,7 +121,7 @@ class ModelForm(Form):
 
     def _starts(self, series: Series) -> tuple[Start, ...]:
         with suppress(Doubt):  # it is asked about once the form has closed
-            names = list(CurveSolver(series, self._model.tables[series.table]).meanings)
+            names = list(curve_solver(series, self._model.tables[series.table]).meanings)
             if names != self._names:
                 self._show_parameters(names)
         starts = []
@@ -138,7 +138,7 @@ class ModelForm(Form):
             return ""
         self._timer.start()
         try:
-            solver = CurveSolver(series, self._model.tables[series.table])
+            solver = curve_solver(series, self._model.tables[series.table])
         except Doubt as doubt:
             return f"{question_text(doubt, 'the model')} You will be asked next."
         return f"y = {solver.formula}\nThe dashed curve is where the fit starts."

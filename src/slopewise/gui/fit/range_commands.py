@@ -7,18 +7,21 @@ import numpy as np
 from PySide6.QtCore import QPoint
 from PySide6.QtWidgets import QMenu
 
-from slopewise.analysis.columns.positions import range_of, rounded_range, wanted_rows
-from slopewise.document.edits.results import put_result
+from slopewise.analysis.columns.positions import range_of, rounded_range, rows_in_range
+from slopewise.analysis.columns.variable import Variable
 from slopewise.document.edits.series import fit_range, fit_second_range, toggle_rows
+from slopewise.document.edits.values import put_result
 from slopewise.document.model.document import Document
+from slopewise.document.model.left_out import rows_left_out
+from slopewise.document.model.runs import NO_RUN
 from slopewise.document.model.series import XRange
 from slopewise.document.suggest.ready_made import PLACE_WORDS, Place, place_on
 from slopewise.gui.state.command_ids import Id
 from slopewise.gui.state.commands import Command
+from slopewise.gui.state.selection import Selection
 from slopewise.gui.state.workspace import Workspace
 from slopewise.gui.widgets.form import Form
 from slopewise.gui.widgets.widgets import caption
-from slopewise.structs import replace
 
 _PLACES = {
     Id.STEEPEST: Place.STEEPEST,
@@ -41,7 +44,10 @@ class RangeCommands:
                 "&Leave out or put back rows",
                 self._toggle_rows,
                 ("Ctrl+K",),
-                enabled=lambda: selection.outcome.fitted.part.table == selection.table.id,
+                enabled=lambda: (
+                    selection.table.id
+                    in (selection.outcome.fitted.run.table, selection.series.table)
+                ),
             ),
             Command(Id.RANGE, "Fit only a &range of x…", self.edit_range),
             Command(
@@ -64,16 +70,16 @@ class RangeCommands:
         hint = "Leave an end empty for no limit. You can also hold Shift and drag across the plot."
         title = "Fit a second range" if second else "Fit only a range"
         form = Form(self._window, self._model, title, hint)
-        name = caption(fitted.part.names.get(old.column) or variables[old.column].name)
+        name = caption(variables[old.column].name)
         low = form.text(f"{name} from", "" if second else old.low)
         high = form.text(f"{name} to", "" if second else old.high)
-        own = fitted.part.key if fitted.part.key in dict(series.own_ranges) else ""
-        which = form.choice("&For", {"": "All the runs"} | labels, own)
+        own = fitted.run.id if fitted.run.id in series.own_ranges else NO_RUN
+        which = form.choice("&For", {NO_RUN: "All the runs"} | labels, own)
         form.rows.setRowVisible(which, bool(labels) and not second)
 
         def edit(document: Document) -> Document:
             x_range = XRange(old.column, low.text().strip(), high.text().strip())
-            wanted_rows(replace(series, x_range=x_range), variables)  # refuses a bad end
+            rows_in_range(x_range, _ranged(self._selection, old.column))  # refuses a bad end
             if second:
                 return fit_second_range(document, series.id, x_range)
             return fit_range(document, series.id, x_range, which.currentData())
@@ -83,11 +89,11 @@ class RangeCommands:
     def offer_range(self, low: float, high: float, position: QPoint) -> None:
         """What to do with a range that was dragged out on the plot."""
         fitted = self._selection.outcome.fitted
-        across, part = fitted.across(np.arange(len(fitted.y_variable.numbers))), fitted.part
+        across, part = fitted.across(np.arange(len(fitted.y_variable.numbers))), fitted.run
         rows = part.table_rows((across >= low) & (across <= high))
         if not rows:
             return
-        self._selection.select_series(fitted.id, part.key)
+        self._selection.select_series(fitted.id, part.id)
         self._selection.select(rows)
         menu = QMenu(self._window)
         menu.aboutToHide.connect(menu.deleteLater)
@@ -97,19 +103,19 @@ class RangeCommands:
             menu.addAction(words, partial(self._model.apply, step, edit))
 
         leave_out = "&Leave out, or put back, these points"
-        of_the_run = f" of {caption(part.label)}" if part.key else ""
-        offer(leave_out + of_the_run, "Leave rows out", toggle_rows, rows=rows, key=part.key)
+        of_the_run = f" of {caption(part.label)}" if part.id else ""
+        offer(leave_out + of_the_run, "Leave rows out", toggle_rows, rows=rows, run_id=part.id)
         if not (fitted.against_fitted or fitted.against_row):
             x_range = range_of(fitted.xs[0], low, high)
-            if part.key:
+            if part.id:
                 offer(
                     f"Fit only &this range{of_the_run}",
                     "Range of x",
                     fit_range,
                     x_range=x_range,
-                    key=part.key,
+                    run_id=part.id,
                 )
-            of_all = " of every run" if part.key else ""
+            of_all = " of every run" if part.id else ""
             offer(f"&Fit only this range{of_all}", "Range of x", fit_range, x_range=x_range)
             if self._selection.series.x_range:
                 offer(
@@ -134,7 +140,17 @@ class RangeCommands:
     def _toggle_rows(self) -> None:
         series, rows = self._selection.series, self._selection.rows
         count = self._selection.table.row_count
-        key = self._selection.outcome.fitted.part.key
-        out = (series.run(key) or series).excluded.mask(count)[rows.mask(count)].all()
-        edit = partial(toggle_rows, series_id=series.id, rows=rows, key=key)
+        is_in_own_table = self._selection.table.id == series.table
+        run_id = NO_RUN if is_in_own_table else self._selection.outcome.fitted.run.id
+        out = (
+            rows_left_out(self._model.document, series, run_id).mask(count)[rows.mask(count)].all()
+        )
+        edit = partial(toggle_rows, series_id=series.id, rows=rows, run_id=run_id)
         self._model.apply("Put rows back" if out else "Leave rows out", edit)
+
+
+def _ranged(selection: Selection, column_id: int) -> Variable:
+    """The column as the chosen run has it, since a time of day is read on that run's clock."""
+    fitted = selection.outcome.fitted
+    own = [one for one in (fitted.ranged, *fitted.xs) if one and one.column.id == column_id]
+    return own[0] if own else selection.shown.tables[fitted.series.table][column_id]

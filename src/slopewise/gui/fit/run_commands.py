@@ -6,17 +6,18 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QListWidget, QListWidgetItem
 
 from slopewise.document.edits.deriving import add_table_of_fits, add_table_of_means
-from slopewise.document.edits.runs import avoiding_column, fit_runs, split_series
+from slopewise.document.edits.graphs import set_graph
+from slopewise.document.edits.runs import avoiding_column, fit_runs, fit_together, split_series
 from slopewise.document.model.column import Column
 from slopewise.document.model.document import Document
-from slopewise.document.model.series import Run
 from slopewise.document.suggest.runs import (
+    FoundRun,
     evident_beside,
+    fitted_as,
     label_columns,
     runs_in_tables,
     runs_side_by_side,
 )
-from slopewise.errors import Problem
 from slopewise.gui.state.command_ids import Id
 from slopewise.gui.state.commands import Command
 from slopewise.gui.state.workspace import Workspace
@@ -40,7 +41,7 @@ class RunCommands:
                 Id.TABLE_OF_FITS,
                 "Plot the f&its",
                 self.plot_the_fits,
-                enabled=lambda: selection.series.has_runs,
+                enabled=lambda: selection.series.by_run,
             ),
             Command(
                 Id.COMPARE_ALL,
@@ -85,7 +86,7 @@ class RunCommands:
 
     def _toggle_comparing(self) -> None:
         graph = replace(self._selection.graph, compares_all=not self._selection.graph.compares_all)
-        self._model.apply("Compare the fits", lambda document: document.with_graph(graph))
+        self._model.apply("Compare the fits", lambda document: set_graph(document, graph))
 
     def _choose_runs(self) -> None:
         series, ways = self._selection.series, self._ways()
@@ -102,11 +103,8 @@ class RunCommands:
             form.rows.setRowVisible(ticks, isinstance(found, list) and bool(found))
             for run in found if isinstance(found, list) else ():
                 item = QListWidgetItem(run.label)
-                dropped = (
-                    series.runs
-                    and not series.run(run.label)
-                    and way.currentData() == self._present(ways)
-                )
+                is_fitted = fitted_as(self._model.document, series, run) is not None
+                dropped = not is_fitted and way.currentData() == self._present(ways)
                 item.setCheckState(Qt.CheckState.Unchecked if dropped else Qt.CheckState.Checked)
                 ticks.addItem(item)
             form.changed()
@@ -121,9 +119,11 @@ class RunCommands:
                 for run, state in zip(found, states, strict=False)
                 if state == Qt.CheckState.Checked
             ]
-            if found and not ticked:
-                raise Problem("Tick the runs to fit.")
-            return fit_runs(document, series.id, ticked)
+            return (
+                fit_runs(document, series.id, ticked)
+                if found
+                else fit_together(document, series.id)
+            )
 
         def preview(document: Document) -> str:
             count = len(document.run_labels(document.find_series(series.id)))
@@ -133,12 +133,12 @@ class RunCommands:
         list_runs()
         form.edit("Fit many runs", edit, preview)
 
-    def _ways(self) -> dict[str, list[Run] | Column]:
+    def _ways(self) -> dict[str, list[FoundRun] | Column]:
         """The likeliest first."""
         document, series = self._model.document, self._selection.series
         beside = runs_side_by_side(document, series)
         in_tables = runs_in_tables(document, series)
-        ways: dict[str, list[Run] | Column] = {}
+        ways: dict[str, list[FoundRun] | Column] = {}
         if evident_beside(document, series):
             ways[_BESIDE] = beside
         if in_tables:
@@ -149,19 +149,23 @@ class RunCommands:
         }
         if beside:
             ways[_BESIDE] = beside
-        columns = document.table(series.table).columns
+        table = document.table(series.table)
+        columns = table.columns
+        if table.column_sets:  # which can be told apart only as they were gathered
+            columns = () if ways or not table.label_column else (table.label_column,)
         for column in sorted(columns, key=lambda one: one.id in series.x):
             if not column.is_calculated and column.id != series.y and len(ways) < 30:
                 ways[f"told apart by {column.name}"] = column
         return ways | {"all one: fit them together": []}
 
-    def _present(self, ways: dict[str, list[Run] | Column]) -> str:
-        series = self._selection.series
-        split_by = self._model.document.table(series.table).split_by
-        for words, way in ways.items():
+    def _present(self, ways: dict[str, list[FoundRun] | Column]) -> str:
+        """The words for the way in which the series' runs are told apart now, if it has any."""
+        document, series = self._model.document, self._selection.series
+        labels = document.table(series.table).label_column
+        for words, way in ways.items() if series.by_run else ():
             if isinstance(way, Column):
-                if series.split and way.id == split_by:
+                if labels and way.id == labels.id:
                     return words
-            elif any(series.run(run.label) for run in way):
+            elif sum(fitted_as(document, series, run) is not None for run in way) > 1:
                 return words
         return ""

@@ -13,6 +13,7 @@ from slopewise.document.edits.figure import (
     set_lettering,
     set_look,
 )
+from slopewise.document.edits.graphs import set_graph
 from slopewise.document.edits.series import rename_series
 from slopewise.document.model.checks import LONGEST_LABEL
 from slopewise.document.model.document import Document
@@ -95,7 +96,7 @@ class FigureCommands:
                 legend=place.currentData(),
                 stated=old.stated if ticked == usual else ticked,
             )
-            document = document.with_graph(replace(graph, grid=grid.currentData()))
+            document = set_graph(document, replace(graph, grid=grid.currentData()))
             return style_series(set_lettering(document, graph.id, lettering))
 
         self._run(form, "Edit figure", edit)

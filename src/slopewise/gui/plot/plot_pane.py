@@ -6,7 +6,6 @@ from PySide6.QtWidgets import QComboBox, QLabel, QVBoxLayout, QWidget
 
 from slopewise.document.edits.series import choose_columns, choose_table, swap_axes
 from slopewise.document.model import models
-from slopewise.document.suggest.runs import other_runs_columns, shared_names_of
 from slopewise.gui.plot.model_choice import ModelChoice
 from slopewise.gui.plot.plot_view import PlotView
 from slopewise.gui.state.command_ids import Id
@@ -81,13 +80,7 @@ class PlotPane(QWidget):
 
     def _follow(self) -> None:
         document, series = self._model.document, self._selection.series
-        names = shared_names_of(document, series)
-        others = other_runs_columns(series) - {*series.x, series.y}
-        columns = [
-            (c.id, names.get(c.id) or c.name)
-            for c in document.table(series.table).columns
-            if c.id not in others
-        ]
+        columns = [(column.id, column.name) for column in document.table(series.table).columns]
         self.x_choice.offer(columns, series.x[0])
         self.y_choice.offer(columns, series.y)
         self.model_choice.show_model(series.model)
@@ -99,7 +92,7 @@ class PlotPane(QWidget):
             [(s.id, s.name or f"Series {s.number}") for s in on_graph], series.id
         )
         self.table_choice.offer([(table.id, table.name) for table in document.tables], series.table)
-        self.table_choice.setVisible(len(document.tables) > 1 and not series.has_runs)
+        self.table_choice.setVisible(len(document.tables) > 1 and not series.by_run)
 
     def _show_zoom(self) -> None:
         self.fit_button.setVisible(self.plot.zoom is not None)

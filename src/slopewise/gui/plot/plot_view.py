@@ -213,7 +213,7 @@ class PlotView(Canvas):
         """With `keep`, a selection that holds the point stays as it is."""
         if found := self.point_at(position):
             fitted = self._select_fit(found[0])
-            row = int(fitted.part.in_table(spot_rows(fitted))[found[1]])
+            row = int(fitted.run.in_table(spot_rows(fitted))[found[1]])
             if not (keep and row in self._selection.rows):
                 kept = self._selection.rows if add else Rows()
                 mask = kept.mask(self._selection.table.row_count)
@@ -222,7 +222,7 @@ class PlotView(Canvas):
 
     def _select_fit(self, index: int) -> Fitted:
         fitted = self._selection.shown.series[index].fitted
-        self._selection.select_series(fitted.id, fitted.part.key)
+        self._selection.select_series(fitted.id, fitted.run.id)
         return fitted
 
     def _carry(self, position: QPointF) -> None:

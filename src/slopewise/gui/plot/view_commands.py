@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
-from slopewise.document.edits.graphs import set_limits, toggle_layer
+from slopewise.document.edits.graphs import set_graph, set_limits, toggle_layer
 from slopewise.document.model.document import Document
 from slopewise.document.model.graph import Graph, Layer
 from slopewise.gui.plot.plot_view import PlotView
@@ -96,7 +96,7 @@ class ViewCommands:
 
         def toggle() -> None:
             graph = turned(self._selection.graph, not is_on())
-            self._model.apply(text.replace("&", ""), lambda document: document.with_graph(graph))
+            self._model.apply(text.replace("&", ""), lambda document: set_graph(document, graph))
 
         return Command(command_id, text, toggle, checked=is_on)
 

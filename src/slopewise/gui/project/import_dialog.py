@@ -23,7 +23,7 @@ from PySide6.QtWidgets import (
 
 from slopewise.document.cells.headings import join_heading
 from slopewise.document.model.checks import MOST_ROWS
-from slopewise.document.model.document import Table
+from slopewise.document.model.table import Table
 from slopewise.errors import Problem
 from slopewise.files import disk
 from slopewise.files.reading.area import Box

@@ -6,11 +6,13 @@ from pathlib import Path
 from PySide6.QtWidgets import QPlainTextEdit
 
 from slopewise.document.edits.filling import fill
-from slopewise.document.edits.own_values import given_values
-from slopewise.document.edits.starters import emptied, set_instructions, without_readings
-from slopewise.document.model.document import Document, Table
+from slopewise.document.edits.starters import empty_table, set_instructions, without_readings
+from slopewise.document.model.derived import entered_table_behind
+from slopewise.document.model.document import Document
+from slopewise.document.model.table import Table
 from slopewise.document.suggest.matching import Unmatched
 from slopewise.document.suggest.starters import names_wanted, waiting_tables
+from slopewise.document.upkeep.own_values import given_values
 from slopewise.errors import Problem
 from slopewise.files.reading.opened import Opened, ReadOptions
 from slopewise.files.saving import save_project
@@ -90,11 +92,10 @@ class StarterCommands:
 
     def _waiting(self) -> tuple[Document, list[Table]]:
         """The table in view first. If none waits, new readings take the place of its old ones."""
-        document, table = self._model.document, self._selection.table
-        while table.derivation:
-            table = document.table(document.find_series(table.derivation.series).table)
+        document = self._model.document
+        table = entered_table_behind(document, self._selection.table)
         if not waiting_tables(document):
-            document = emptied(document, table.id)
+            document = empty_table(document, table.id)
         return document, sorted(waiting_tables(document), key=lambda one: one.id != table.id)
 
     def _choose_files(self) -> None:

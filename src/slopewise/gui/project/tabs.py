@@ -69,7 +69,7 @@ class Tabs(QObject):
             Command(
                 Id.ADD_GRAPH,
                 "&Add a graph",
-                partial(on_table, "Add graph", graphs.add_graph),
+                self._add_graph,
                 ("Ctrl+G",),
             ),
             Command(Id.RENAME_GRAPH, "Re&name graph…", self._rename_graph),
@@ -95,6 +95,13 @@ class Tabs(QObject):
 
     def _on_table(self, step: str, edit: EditById) -> None:
         self._model.apply(step, lambda document: edit(document, self._selection.table.id))
+
+    def _add_graph(self) -> None:
+        """While the readings of a series' runs are in view, the graph is of those runs."""
+        series, table_id = self._selection.series, self._selection.table.id
+        if table_id in self._model.document.tables_read_by(series):
+            table_id = series.table
+        self._model.apply("Add graph", partial(graphs.add_graph, table_id=table_id))
 
     def _on_graph(self, step: str, edit: EditById) -> None:
         self._model.apply(step, lambda document: edit(document, self._selection.graph.id))

@@ -10,12 +10,14 @@ from slopewise.analysis.analysis import analyse
 from slopewise.analysis.outcome import Outcome
 from slopewise.document.cells.headings import split_bracketed_unit
 from slopewise.document.cells.numbers import typed_reading
-from slopewise.document.edits import results
 from slopewise.document.edits.constants import add_physical
+from slopewise.document.edits.values import add_read_offs, change_read_off, put_result, remove_value
 from slopewise.document.model.document import Document
 from slopewise.document.model.models import STRAIGHT
-from slopewise.document.model.series import ReadOff, Result, Series
-from slopewise.document.names import references
+from slopewise.document.model.series import Series
+from slopewise.document.model.values import ReadOff, Result
+from slopewise.document.names.namespace import Namespace, ProjectNames, parameters_of
+from slopewise.document.names.targets import SCATTER
 from slopewise.document.suggest.ready_made import results_for
 from slopewise.errors import Problem, Unfinished
 from slopewise.gui.state.model import FitModel
@@ -39,14 +41,15 @@ _WAITING = "It will be worked out once there is a fit."
 def edit_result(space: Workspace, old: Result | None, constants: Callable[[QWidget], None]) -> None:
     """Change this result of the chosen series, or add one."""
     model, series = space.model, space.selection.series
-    at = series.results.index(old) if old else len(series.results)
-    old = old or Result("", "")
+    others = model.document.results_of(series.id)
+    at = others.index(old) if old else len(others)
+    old = old or Result("", "", series=series.id)
 
-    def names() -> list[str]:
-        return [*_usable(model, series), *(result.name for result in series.results[:at])]
+    def namespace(document: Document) -> Namespace:
+        return ProjectNames(document).for_result(old)
 
     def completions() -> list[str]:
-        return list(dict.fromkeys([*names(), *model.document.table(series.table).names]))
+        return namespace(model.document).offered
 
     straight = series.model in STRAIGHT
     hint = "For example: g = 4*pi^2/slope" if straight else "Write a name, = and a formula."
@@ -67,22 +70,21 @@ def edit_result(space: Workspace, old: Result | None, constants: Callable[[QWidg
         if name.count("(") > name.count(")"):  # that = belongs to a condition
             name, equals = text.text().strip(), ""
         if not name and not body:
-            raise Unfinished(f"You can use: {_explained(document, names())}.")
+            raise Unfinished(f"You can use: {_explained(document, namespace(document))}.")
         name, body = (name or body, body) if equals else (name, name)
         name, own_unit = split_bracketed_unit(name) if equals else (name, "")
         new = Result(name, body, own_unit or unit.text().strip(), accepted.text().strip())
         columns = mentions_summed_up(body, document.table(series.table).names)
-        document = add_physical(document, body, [*names(), *columns])
-        return results.put_result(document, series.id, new, old.name)
+        document = add_physical(document, body, [*namespace(document).numbers, *columns])
+        return put_result(document, series.id, new, old.name)
 
     def preview(document: Document) -> str:
         if (outcome := _outcome(model, document, series)) is None:
-            known = list(dict.fromkeys([*completions(), *document.names(series.table)]))
-            formula.parse(document.find_series(series.id).results[at].formula, known)
+            formula.parse(document.results_of(series.id)[at].formula, namespace(document).names)
             return _WAITING + describe_physical(document, model.document)
         answer = outcome.answers[at]
         if isinstance(answer, Doubt):
-            name = document.find_series(series.id).results[at].name
+            name = document.results_of(series.id)[at].name
             return f"{question_text(answer, name)} You will be asked next."
         if isinstance(answer, Problem):
             raise answer
@@ -90,7 +92,7 @@ def edit_result(space: Workspace, old: Result | None, constants: Callable[[QWidg
         return as_text(lines) + describe_physical(document, model.document)
 
     if old.name:
-        remove = partial(results.remove_result, series_id=series.id, name=old.name)
+        remove = partial(remove_value, value_id=old.id)
         form.removable("Remove result", remove)
     form.edit("Calculate a result", edit, preview)
 
@@ -98,11 +100,8 @@ def edit_result(space: Workspace, old: Result | None, constants: Callable[[QWidg
 def edit_reading(space: Workspace, old: ReadOff | None) -> None:
     """Change this read-off of the chosen series, or add one."""
     model, series, fitted = space.model, space.selection.series, space.selection.outcome.fitted
-    usual = (
-        series.readings[-1]
-        if series.readings
-        else ReadOff("x" if fitted.against_fitted else "y", "")
-    )
+    earlier = model.document.read_offs_of(series.id)
+    usual = earlier[-1] if earlier else ReadOff("x" if fitted.against_fitted else "y", "")
     shown = old or ReadOff(usual.given, "")
     hint = (
         "Fill in the one that you know. Repeats of one sample: 0.712; 0.716.\nSeveral samples: "
@@ -110,6 +109,8 @@ def edit_reading(space: Workspace, old: ReadOff | None) -> None:
     )
     form = Form(space.window, model, "Read off", hint)
     labels = {"y": fitted.y_variable.name, "x": "; ".join(x.name for x in fitted.xs)}
+    if old:  # whose value may be of a column that is no longer plotted
+        labels[old.given] = "; ".join(model.document.column(i).name for i in old.columns)
     fields = {
         axis: form.text(caption(label), shown.text if shown.given == axis else "", f"known {axis}")
         for axis, label in labels.items()
@@ -126,20 +127,22 @@ def edit_reading(space: Workspace, old: ReadOff | None) -> None:
         first, *others = [ReadOff("x" if x else "y", text) for text in re.split(r",\s+", x or y)]
         first = replace(first, name=name.text())
         if not old:
-            return results.add_readings(document, series.id, [first, *others])
-        first = replace(first, number=old.number, averaged=old.averaged and first.text == old.text)
-        document = results.change_reading(document, series.id, first)
-        return results.add_readings(document, series.id, others)
+            return add_read_offs(document, series.id, [first, *others])
+        columns = old.columns if first.given == old.given else ()
+        changed = replace(old, given=first.given, text=first.text, name=first.name, columns=columns)
+        changed = replace(changed, averaged=old.averaged and first.text == old.text)
+        others = [replace(other, columns=columns) for other in others]
+        return add_read_offs(change_read_off(document, changed), series.id, others)
 
     def preview(document: Document) -> str:
         lines, outcome = [], _outcome(model, document, series)
         if outcome is None:
-            for asked in document.find_series(series.id).readings:
+            for asked in document.read_offs_of(series.id):
                 for text in filter(str.strip, asked.text.split(";")):
                     typed_reading(text)
             return _WAITING
-        for asked, found in zip(outcome.fitted.series.readings, outcome.readings, strict=True):
-            if asked in series.readings and asked != old:
+        for asked, found in zip(outcome.read_offs, outcome.readings, strict=True):
+            if asked in earlier and asked != old:
                 continue
             if isinstance(found, Problem):
                 raise found
@@ -149,37 +152,26 @@ def edit_reading(space: Workspace, old: ReadOff | None) -> None:
         return as_text(lines)
 
     if old:
-        remove = partial(results.remove_reading, series_id=series.id, number=old.number)
+        remove = partial(remove_value, value_id=old.id)
         form.removable("Remove reading", remove)
     form.edit("Read off", edit, preview)
 
 
-def _usable(model: FitModel, series: Series) -> list[str]:
-    """Less slope_1, while there is no other series to tell it from."""
-    names = list(model.analysis.result_names(series.id))
-    if not model.analysis.outcome(series.id).parameters:
-        own = references.own_names(model.document, series)
-        names = list(dict.fromkeys([*own, "s", *references.result_vocabulary(model.document)]))
-    if len(model.document.series) > 1 or series.has_runs:
-        return names
-    parameters = references.parameters(model.document, series)
-    suffixed = {name + end for name in parameters for end in references.suffixes(series)}
-    return [name for name in names if name not in suffixed]
-
-
-def _explained(document: Document, names: list[str]) -> str:
-    meanings = {"s": "the residual s.d."}
-    for reading in (reading for series in document.series for reading in series.readings):
-        meanings[references.reading_names(reading)[0]] = f"at {reading.given} = {reading.text}"
+def _explained(document: Document, namespace: Namespace) -> str:
+    """The numbers that a result can use, with a few words on any whose name does not say it."""
+    meanings = {SCATTER: "the residual s.d."}
+    for read_off in document.read_offs:
+        meanings[read_off.names[0]] = f"at {read_off.given} = {read_off.text}"
     for series in document.series:
         where = f"{document.column(series.y).name} on {document.graph(series.graph).name}"
-        for first in references.parameters(document, series)[:1] if not series.has_runs else ():
-            meanings[first + references.suffixes(series)[0]] = where
+        for first in list(parameters_of(document, series))[:1]:
+            meanings[first + series.suffixes[0]] = where
+    names = [name for name in namespace.offered if name in namespace.numbers]
     listed = [f"{spell(n)} ({meanings[n]})" if n in meanings else spell(n) for n in names]
     return ", ".join(listed[:_MOST_LISTED]) + (" and more" if listed[_MOST_LISTED:] else "")
 
 
 def _outcome(model: FitModel, document: Document, series: Series) -> Outcome | None:
     """None while there is no fit."""
-    runs = analyse(document, earlier=model.analysis).runs[series.id]
+    runs = analyse(document, earlier=model.latest).runs[series.id]
     return next((one for one in runs if not one.why_unsolved), None)

@@ -89,7 +89,9 @@ class ResultView(QTextBrowser):
             self.setHtml(f"<p>Fitting… {self._link('Stop', self._model.stop_fitting)}</p>")
             return
         analysis = self._selection.shown
-        plotted = {table for series in self._model.document.series for table in series.tables}
+        plotted = {
+            t for s in self._model.document.series for t in self._model.document.tables_read_by(s)
+        }
         questions = [
             question
             for question in self._model.questions
@@ -127,13 +129,13 @@ class ResultView(QTextBrowser):
                 self._offer(series_id, offer) for offer in standing_offers(analysis, series_id)
             ]
             leading = (
-                [] if runs[0].fitted.part.key else to_quote(runs[0], analysis.document.conventions)
+                [] if runs[0].fitted.run.id else to_quote(runs[0], analysis.document.conventions)
             )
 
             leading = localised_lines(leading, analysis.document.conventions)
             parts.append(page.series(lines, leading, after, offers))
             folded = [line for line in lines if is_folded(line)]
-            if folded or (runs[0].parameters and not runs[0].fitted.part.key):
+            if folded or (runs[0].parameters and not runs[0].fitted.run.id):
                 words = f"{'▾' if self.is_unfolded else '▸'} Method and statistics"
                 parts.append(page.paragraph(self._link(words, self._fold)))
                 parts.append(page.lines(folded, after) if self.is_unfolded else "")
@@ -170,7 +172,11 @@ class ResultView(QTextBrowser):
         for series in document.series_on(analysis.graph.id):
             offers = [self._offer(series.id, one) for one in standing_offers(analysis, series.id)]
             after = partial(self._after_line, series.id)
-            parts.append(page.series(list(questions_asked(series)), [], after, offers))
+            parts.append(
+                page.series(
+                    list(questions_asked(analysis.by_series[series.id][0])), [], after, offers
+                )
+            )
         return "".join(parts)
 
     def _page(self, analysis: GraphAnalysis) -> ResultPage:

@@ -1,17 +1,16 @@
 """The fitting model: the one place where the document changes."""
 
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 
 from PySide6.QtCore import QObject, Qt, Signal
 from PySide6.QtGui import QUndoCommand, QUndoStack
 
-from slopewise.analysis.all_tables import Tables, table_variables
-from slopewise.analysis.analysis import Analysis, analyse, is_slow
+from slopewise.analysis.analysis import Analysis, analyse
+from slopewise.analysis.columns.whole_table import Variables
 from slopewise.analysis.questions import OpenQuestion, open_questions
 from slopewise.document.edits import Edit
-from slopewise.document.edits.following import followed
 from slopewise.document.model.document import Document
 from slopewise.errors import Problem
 from slopewise.gui.state.command_ids import Id
@@ -41,19 +40,24 @@ class FitModel(QObject):
         self.document = document or Document()
         self.analysis = analyse(self.document)
         self.questions: list[OpenQuestion] = []
-        self.tables = self.analysis.tables
-        """Always of the current document. While a fit is pending, they use the earlier one."""
+        self.latest = self.analysis
+        """That of the current document. While fits are pending, it is not complete."""
         self.pending: Future[tuple[Analysis, list[OpenQuestion]]] | None = None
         self._stop, self._worker = threading.Event(), ThreadPoolExecutor(1)
         self._finished.connect(self.collect, Qt.ConnectionType.QueuedConnection)
         self.stack = QUndoStack(self)
         self.stack.setUndoLimit(MOST_STEPS)
 
+    @property
+    def tables(self) -> Mapping[int, Variables]:
+        """The columns of the current document. While a fit is pending, they use the earlier one."""
+        return self.latest.tables
+
     def apply(self, label: str, edit: Edit) -> bool:
         """Make the edit one undo step. If it raises a Problem, say so and change nothing."""
         before = self.document
         try:
-            after = followed(edit(before))
+            after = edit(before)
         except Problem as problem:
             self.refused.emit(str(problem))
             return False
@@ -90,19 +94,16 @@ class FitModel(QObject):
         self.replaced.emit()
 
     def show(self, document: Document) -> None:
-        # Analysed first, so that a fault there leaves table and result as they were, together.
-        tables = table_variables(document, self.tables, self.analysis.runs)
-        job = None
-        stop = threading.Event()
-        if is_slow(document, tables, self.analysis):
-            job = self._worker.submit(_work_out, document, tables, self.analysis, stop.is_set)
+        """Make this the current document. Its slow fits are made on the worker."""
+        latest, job, stop = analyse(document, self.latest, effort="quick"), None, threading.Event()
+        if latest.is_complete:
+            self.analysis, self.questions = latest, open_questions(latest, never)
         else:
-            self.analysis, self.questions = _work_out(document, tables, self.analysis, never)
-            tables = self.analysis.tables
+            job = self._worker.submit(_work_out, document, latest, stop.is_set)
         self.stop_fitting()
         if self.pending:
             self.pending.cancel()
-        self.document, self.tables, self.pending, self._stop = document, tables, job, stop
+        self.document, self.latest, self.pending, self._stop = document, latest, job, stop
         self.documentChanged.emit()
         if job and wait([job], _BLINK).done:
             self.collect()
@@ -115,7 +116,7 @@ class FitModel(QObject):
         """Take the analysis of the current document, if it is ready. Outdated ones are dropped."""
         if self.pending and self.pending.done():
             self.analysis, self.questions = self.pending.result()
-            self.pending, self.tables = None, self.analysis.tables
+            self.pending, self.latest = None, self.analysis
             self.fitChanged.emit()
 
     def stop_fitting(self) -> None:
@@ -152,9 +153,9 @@ def _in_a_menu(step: str) -> str:
 
 
 def _work_out(
-    document: Document, tables: Tables, earlier: Analysis, stopped: Callable[[], bool]
+    document: Document, earlier: Analysis, stopped: Callable[[], bool]
 ) -> tuple[Analysis, list[OpenQuestion]]:
-    analysis = analyse(document, tables, earlier, stopped)
+    analysis = analyse(document, earlier, stopped)
     return analysis, open_questions(analysis, stopped)
 
 

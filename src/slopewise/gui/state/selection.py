@@ -6,10 +6,12 @@ from slopewise.analysis.analysis import GraphAnalysis
 from slopewise.analysis.columns.whole_table import Variables
 from slopewise.analysis.fits.own_line import SumOfSquares, Trial
 from slopewise.analysis.outcome import Outcome
-from slopewise.document.model.document import Document, Table
+from slopewise.document.model.document import Document
 from slopewise.document.model.graph import Graph
 from slopewise.document.model.rows import Rows
+from slopewise.document.model.runs import NO_RUN, ColumnSet
 from slopewise.document.model.series import Series
+from slopewise.document.model.table import Table
 from slopewise.gui.state.model import FitModel
 
 
@@ -29,8 +31,8 @@ class Selection(QObject):
         self._model, self._document = model, model.document
         self.series = model.document.series[0]
         self.table = model.document.table(self.series.table)
-        self.run = ""
-        """The key of the chosen run, if the series has several."""
+        self.run = NO_RUN
+        """The id of the chosen run, if the series has several."""
         self.rows = Rows()
         """In `table`."""
         self.trial: Trial | None = None
@@ -52,7 +54,7 @@ class Selection(QObject):
     @property
     def series_rows(self) -> Rows:
         """The selected rows, unless the table in view is one that no graph shows."""
-        return self.rows if self.outcome.fitted.part.table == self.table.id else Rows()
+        return self.rows if self.outcome.fitted.run.table == self.table.id else Rows()
 
     @property
     def shown(self) -> GraphAnalysis:
@@ -65,7 +67,7 @@ class Selection(QObject):
         """The place of the chosen series in `shown`."""
         fits = [outcome.fitted for outcome in self.shown.series]
         own = [index for index, fitted in enumerate(fits) if fitted.id == self.series.id]
-        return next((index for index in own if fits[index].part.key == self.run), [*own, 0][0])
+        return next((index for index in own if fits[index].run.id == self.run), [*own, 0][0])
 
     @property
     def outcome(self) -> Outcome:
@@ -83,26 +85,29 @@ class Selection(QObject):
     def select(self, rows: Rows) -> None:
         if rows != self.rows:
             self.rows = rows
-            self._choose_run(self._group_of(rows))
+            self._choose_run(self._run_of(rows))
             self.changed.emit()
 
     def point_at(self, column_id: int) -> None:
         """A column that only one run has chooses that run."""
-        owners = [run.label for run in self.series.runs if column_id in run.own_columns]
-        self._choose_run(owners[0] if len(owners) == 1 else "")
+        owners = [run.id for run in self._column_sets if column_id in run.sources.values()]
+        self._choose_run(owners[0] if len(owners) == 1 else NO_RUN)
 
-    def select_series(self, series_id: int, key: str = "") -> None:
-        """With the key of a run, that run too."""
+    def select_series(self, series_id: int, run_id: int = NO_RUN) -> None:
+        """Choose a series and, with its id, one of its runs. The table of its readings is shown."""
         series = self._document.find_series(series_id)
-        key = key or (self.run if series_id == self.series.id else "")
-        self._go_to(series, self._document.table((series.run(key) or series).table))
-        self._choose_run(key)
+        run_id = run_id or (self.run if series_id == self.series.id else NO_RUN)
+        self._go_to(series, self._table_of_readings(series, run_id))
+        self._choose_run(run_id)
 
     def select_graph(self, graph_id: int) -> None:
         if graph_id != self.series.graph:
             on_graph = self._document.series_on(graph_id)
             self.select_series(
-                next((s for s in on_graph if self.table.id in s.tables), on_graph[0]).id
+                next(
+                    (s for s in on_graph if self.table.id in self._document.tables_read_by(s)),
+                    on_graph[0],
+                ).id
             )
 
     def select_table(self, table_id: int) -> None:
@@ -111,26 +116,42 @@ class Selection(QObject):
         in_view = [series for series in plotted if series.graph == self.series.graph]
         chosen = [self.series] if self.series in plotted else [*in_view, *plotted, self.series]
         self._go_to(chosen[0], self._document.table(table_id))
-        if (run := self.series.run(self.run)) is None or run.table != table_id:
-            self._choose_run(next((r.label for r in self.series.runs if r.table == table_id), ""))
+        runs = [run.id for run in self._column_sets if run.table == table_id]
+        if runs and self.run not in runs:
+            self._choose_run(runs[0])
 
     def try_line(self, trial: Trial | None) -> None:
         if trial != self.trial and (trial is None or abs(trial.slope) + abs(trial.height) < 1e120):
             self.trial, self._tried = trial, self.series
             self.trialChanged.emit()
 
-    def _group_of(self, rows: Rows) -> str:
-        """The key of the first one's, if the series is split."""
-        split_by = self.table.split_by if self.series.table == self.table.id else None
-        if not (rows and self.series.split) or split_by is None:
-            return ""
-        groups = self._document.column(split_by).measured.groups
-        codes = groups.codes[rows.ranges[0][0] :][:1]
-        return groups.keys[codes[0]] if len(codes) and codes[0] >= 0 else ""
+    @property
+    def _column_sets(self) -> tuple[ColumnSet, ...]:
+        return self._document.table(self.series.table).column_sets if self.series.by_run else ()
 
-    def _choose_run(self, key: str) -> None:
-        if key and key != self.run:
-            self.run = key
+    def _table_of_readings(self, series: Series, run_id: int) -> Table:
+        """For a run in columns of its own, the table in which it is typed."""
+        table = self._document.table(series.table)
+        if not (table.column_sets and series.by_run):
+            return table
+        in_view = (run for run in table.column_sets if run.table == self.table.id)
+        run = table.column_set(run_id) or next(in_view, table.column_sets[0])
+        return self._document.table(run.table)
+
+    def _run_of(self, rows: Rows) -> int:
+        """The id of the run that the first of these rows is in, if the table in view has runs."""
+        if not (rows and self.series.by_run) or self.series.table != self.table.id:
+            return NO_RUN
+        row = rows.ranges[0][0]
+        for run in (outcome.fitted.run for outcome in self.shown.by_series.get(self.series.id, ())):
+            start = self.table.first_row_of(run.id)
+            if start <= row < start + run.count if run.rows is None else row in run.rows:
+                return run.id
+        return NO_RUN
+
+    def _choose_run(self, run_id: int) -> None:
+        if run_id and run_id != self.run:
+            self.run = run_id
             self.try_line(None)
             self.seriesChanged.emit()
 
@@ -155,11 +176,12 @@ class Selection(QObject):
         series = _series_to_show(before, now, self.series)
         moved = (series.id, series.table) != (self.series.id, self.series.table)
         changed = [table for table in now.tables if not any(table is old for old in before.tables)]
-        if now.series != before.series or not all(table.derivation for table in changed):
-            changed = [table for table in changed if not table.derivation]  # which only followed
+        is_asked_anew = (now.series, now.values) != (before.series, before.values)
+        if is_asked_anew or not all(table.is_derived for table in changed):
+            changed = [table for table in changed if not table.is_derived]  # which only followed
         kept = next((table for table in now.tables if table.id == self.table.id), None)
         if moved or not kept:
-            self._go_to(series, now.table(series.table))
+            self._go_to(series, self._table_of_readings(series, self.run))
             return
         self.series, self.table = series, kept
         if changed and not any(table is kept for table in changed):
@@ -188,7 +210,9 @@ def _series_to_show(before: Document, now: Document, chosen: Series) -> Series:
     changed = [
         series
         for series in now.series
-        if series not in before.series or now.graph(series.graph) not in before.graphs
+        if series not in before.series
+        or now.graph(series.graph) not in before.graphs
+        or now.values_of(series.id) != before.values_of(series.id)
     ]
     in_view = any(series.graph == kept.graph for series in changed)
     return changed[0] if changed and not in_view and now.tables is before.tables else kept

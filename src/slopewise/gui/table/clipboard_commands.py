@@ -7,12 +7,13 @@ from PySide6.QtWidgets import QApplication
 
 from slopewise.analysis.plain_values import as_values
 from slopewise.document.cells.headings import join_heading
-from slopewise.document.edits import pasting, placing
-from slopewise.document.edits.placing import Block
+from slopewise.document.edits import pasting
 from slopewise.document.edits.rows import clear_cells
 from slopewise.document.model.column import Heading
 from slopewise.document.model.rows import Rows
+from slopewise.document.suggest import placing
 from slopewise.document.suggest.pairing import find_pairs
+from slopewise.document.suggest.placing import Block
 from slopewise.document.suggest.starters import is_starter
 from slopewise.errors import Problem, Question
 from slopewise.files.export.csv_writer import heading

@@ -12,8 +12,9 @@ from slopewise.document.edits.graphs import plot_column
 from slopewise.document.model.column import Column, Digits, Formula
 from slopewise.document.model.constants import PHYSICAL, parse_constant
 from slopewise.document.model.document import Document
-from slopewise.document.names import references
+from slopewise.document.names.namespace import ProjectNames
 from slopewise.document.suggest.ready_made import Placing, columns_for
+from slopewise.document.suggest.runs import table_for_formula
 from slopewise.errors import Unfinished
 from slopewise.gui.state.workspace import Workspace
 from slopewise.gui.widgets.form import Form
@@ -67,7 +68,7 @@ class ColumnForms:
             both = split if split[1] and not unit.isModified() else (name.text(), unit.text())
             return columns.rename_column(document, column.id, *both)
 
-        form.edit("Edit column", edit, partial(column_preview, column.id, self._model.analysis))
+        form.edit("Edit column", edit, partial(column_preview, column.id, self._model.latest))
 
     def calculate(self, column: Column | None = None, placing: Placing = "auto") -> bool:
         """Change this calculated column, or add one."""
@@ -76,19 +77,24 @@ class ColumnForms:
         hint = "For example (t/10)^2, ln(k), 1/T, sin(theta), or mean(t1, t2, t3) for repeats."
         if placing == "curve":
             hint = "Write the curve in terms of the column that is plotted as x. It is not fitted."
+        if not column and model.document.table(series.table).column_sets:
+            hint += f" {model.document.column(series.y).name} stands for each run's own."
         form = Form(self._window, model, "Calculated column", hint)
+        is_of_the_series = not column and table.id in model.document.tables_read_by(series)
         fit_id = series.id if old.fit_used is None else old.fit_used
 
         def names() -> list[str]:
-            of_the_fit = references.parameters(model.document, model.document.find_series(fit_id))
-            return list(dict.fromkeys([*model.document.names(table.id), *of_the_fit]))
+            project = ProjectNames(model.document)
+            in_reach = [table.id, series.table] if is_of_the_series else [table.id]
+            each = (project.for_table(model.document.table(i), fit_id).offered for i in in_reach)
+            return list(dict.fromkeys(name for offered in each for name in offered))
 
         name = form.text("&Name", old.name, "such as T^2")
         text = form.add("&Formula", FormulaField(old.formula, "", names))
         unit = form.text("&Unit", old.unit, "follows from the formula")
         spread = form.text("Un&certainty", old.uncertainty, "follows from the formula")
         place = form.choice("&Plot it", _PLACES, "nowhere" if column else placing)
-        if series.table == table.id and not column:
+        if is_of_the_series:
             recipes = columns_for(model.document, series)
             ready = form.choice(
                 "&Or pick", {"": "A ready-made column…"} | {w: w for w in recipes}, ""
@@ -109,8 +115,7 @@ class ColumnForms:
             called, _, written = (part.strip() for part in name.text().partition("="))
             written = text.text().strip().lstrip("= ") or written
             if not written:
-                listed = ", ".join(map(formula.spell, document.names(table.id)[:20]))
-                raise Unfinished(f"The columns are: {listed}.")
+                raise Unfinished(f"You can use: {', '.join(map(formula.spell, names()[:20]))}.")
             called, own_unit = split_bracketed_unit(called)
             called = with_raised_digits(called or written)
             own_unit = own_unit or unit.text()
@@ -118,21 +123,25 @@ class ColumnForms:
                 document = columns.set_formula(document, old.id, written, fit_id)
                 document = columns.rename_column(document, old.id, called, own_unit)
             else:
+                table_id = table_for_formula(document, table.id, series, written)
                 document = columns.add_calculated(
-                    document, table.id, called, written, own_unit, fit_id
+                    document, table_id, called, written, own_unit, fit_id
                 )
             document = columns.set_uncertainty(document, old.id, spread.text().strip())
             document = columns.set_digits(document, old.id, digits())
-            used = references.fit_names_used(document, table.id, Formula(written, fit_id))
-            document = add_physical(document, written, [*document.names(table.id), *used])
+            known = ProjectNames(document).for_table(document.table_of(old.id), fit_id).names
+            document = add_physical(document, written, known)
             return plot_column(document, series.id, old.id, place.currentData())
 
         def preview(document: Document) -> str:
-            return column_preview(old.id, model.analysis, document) + describe_physical(
+            return column_preview(old.id, model.latest, document) + describe_physical(
                 document, model.document
             )
 
-        return form.edit("Calculated column", edit, preview)
+        is_done = form.edit("Calculated column", edit, preview)
+        if is_done:
+            self._selection.select_table(model.document.table_of(old.id).id)
+        return is_done
 
     def constants(self, parent: QWidget | None = None) -> None:
         hint = (

@@ -4,7 +4,7 @@ from functools import partial
 
 from slopewise.document.edits import columns, rows
 from slopewise.document.model.column import Column
-from slopewise.document.names.references import in_row_order
+from slopewise.document.names.needs import in_row_order
 from slopewise.gui.state.command_ids import Id
 from slopewise.gui.state.commands import Command, StandardKey
 from slopewise.gui.state.workspace import Workspace

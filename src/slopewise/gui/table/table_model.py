@@ -1,18 +1,21 @@
 """The document as Qt's table model, with empty rows below it."""
 
 import math
+from collections import Counter
 from typing import Any, NamedTuple
 
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt, Signal
 from PySide6.QtGui import QColor, QFont
 
 from slopewise.analysis.columns.variable import Variable
-from slopewise.analysis.from_fits import are_same
 from slopewise.document.cells.times import is_notation
-from slopewise.document.model.column import Supplied
-from slopewise.document.model.document import Table
+from slopewise.document.model.column import FitValue, Statistic
+from slopewise.document.model.document import Document
+from slopewise.document.model.left_out import rows_left_out
 from slopewise.document.model.rows import Rows
 from slopewise.document.model.series import Series
+from slopewise.document.model.table import Table
+from slopewise.document.names.needs import columns_behind
 from slopewise.document.suggest.starters import is_starter
 from slopewise.gui.state.model import FitModel
 from slopewise.gui.state.selection import Selection
@@ -31,7 +34,7 @@ _ANSWERED = {int(role) for role in (_DISPLAY, _EDIT, _TIP, _BACKGROUND, _DESCRIP
 _RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 _FIXED = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable
 _EDITABLE = _FIXED | Qt.ItemFlag.ItemIsEditable
-_SUPPLIED = {"fit": "from the fits", "mean": "mean", "mean and sd": "mean ± s.d."}
+_STATISTICS = {"mean": "mean", "mean and sd": "mean ± s.d."}
 _MARKED, _CALCULATED = QColor(213, 94, 0, 70), QColor(128, 128, 128, 28)
 
 
@@ -151,8 +154,10 @@ class TableModel(QAbstractTableModel):
         column, rule = variable.column, variable.column.uncertainty.lstrip("± ")
         if column.formula:
             rule = f"= {column.formula}"
-        elif isinstance(column.content, Supplied) and column.content.kind in _SUPPLIED:
-            rule = _SUPPLIED[column.content.kind]
+        elif isinstance(column.content, FitValue):
+            rule = "from the fits"
+        elif isinstance(column.content, Statistic) and column.content.kind in _STATISTICS:
+            rule = _STATISTICS[column.content.kind]
         elif rule:
             rule = f"± {rule}"
         name = shown_name(variable, brackets=self._model.document.conventions.labels == "brackets")
@@ -163,13 +168,13 @@ class TableModel(QAbstractTableModel):
 
     @property
     def _rows_wanted(self) -> int:
-        if self._selection.table.derivation:
+        if self._selection.table.is_derived:
             return max(1, self._count)
         return max(self._count + 1, self._least_rows)
 
     def _follow_fits(self) -> None:
         """Columns that use a fit change once it is made."""
-        if not are_same(self._variables, list(self._selection.variables)):
+        if self._variables != list(self._selection.variables):
             self._follow()
 
     def _follow(self) -> None:
@@ -184,7 +189,14 @@ class TableModel(QAbstractTableModel):
         plotted = (variables[i] for one in document.series_from(table.id) for i in one.columns)
         found = (variable for variable in self._variables if variable.scatters)
         self._needed = {column.id for variable in (*plotted, *found) for column in variable.inputs}
-        self._count, self._left_out = table.row_count, _left_out(table, series)
+        for runs in document.tables_of_runs_in(table.id):
+            shared = set().union(
+                *(columns_behind(document, s) for s in document.series_from(runs.id))
+            )
+            self._needed.update(
+                own for run in runs.column_sets for i, own in run.columns if i in shared
+            )
+        self._count, self._left_out = table.row_count, _left_out(document, table, series)
         columns = len(table.columns)
         was_headings, self._headings = self._headings, list(map(self._heading, self._variables))
         self._resize(self._rows_wanted, columns)  # to which the view may answer with another size
@@ -222,11 +234,18 @@ class TableModel(QAbstractTableModel):
             self.endRemoveRows()
 
 
-def _left_out(table: Table, series: Series) -> list[Rows]:
-    """For each column. A run's rows are struck out in its own columns only."""
-    if not series.runs:
-        return [series.excluded if series.table == table.id else Rows()] * len(table.columns)
-    by_column = {own: run.excluded for run in series.runs for own in run.own_columns}
+def _left_out(document: Document, table: Table, series: Series) -> list[Rows]:
+    """The rows to strike out in each column. A run's are struck out in its own columns only."""
+    if series.table == table.id:
+        return [rows_left_out(document, series)] * len(table.columns)
+    runs = [run for run in document.table(series.table).column_sets if run.table == table.id]
+    uses = Counter(own for run in runs for own in run.sources.values())
+    by_column = {
+        own: rows_left_out(document, series, run.id)
+        for run in runs
+        for own in run.sources.values()
+        if uses[own] == 1
+    }
     return [by_column.get(column.id, Rows()) for column in table.columns]
 
 

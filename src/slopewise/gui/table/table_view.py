@@ -316,7 +316,7 @@ class TableView(QTableView):
             chosen.select(self.cells.index(start, 0), self.cells.index(stop - 1, last))
         position, fitted = max(0, self.currentIndex().column()), self._selection.outcome.fitted
         ids = [column.id for column in self._selection.table.columns]
-        if (own := fitted.part.columns.get(fitted.series.y, -1)) in ids:
+        if (own := fitted.run.columns.get(fitted.series.y, -1)) in ids:
             position = ids.index(own)
         first = self.cells.index(rows.ranges[0][0], position)
         self.selectionModel().setCurrentIndex(first, QItemSelectionModel.SelectionFlag.NoUpdate)

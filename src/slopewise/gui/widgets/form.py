@@ -22,7 +22,6 @@ from PySide6.QtWidgets import (
 
 from slopewise.document.cells.numbers import typed_number
 from slopewise.document.edits import Edit
-from slopewise.document.edits.following import followed
 from slopewise.document.model.document import Document
 from slopewise.errors import Problem, Unfinished
 from slopewise.gui.state.model import FitModel
@@ -145,7 +144,7 @@ class Form(QDialog):
 
         def check(*, at_first: bool = False) -> None:
             try:
-                edited = followed(edit(self._model.document))
+                edited = edit(self._model.document)
                 message, fine = html.escape(localised(preview(edited), edited.conventions)), True
             except Unfinished as hint:
                 text = html.escape(str(hint))

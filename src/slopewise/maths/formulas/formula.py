@@ -50,6 +50,14 @@ class Mistake(Problem):
         self.formula, self.start, self.stop = formula, start, stop
 
 
+class UnknownName(Mistake):
+    """A formula uses a name that nothing has."""
+
+    @property
+    def name(self) -> str:
+        return unspelled(self.formula[self.start : self.stop])
+
+
 class _Token(NamedTuple):
     kind: str
     text: str
@@ -92,6 +100,12 @@ def mentions_summed_up(text: str, names: Collection[str]) -> set[str]:
     return {t.text for t in _tokens(text, names) if t.summed_up and t.kind == "name"} & set(names)
 
 
+def name_uses(text: str, names: Collection[str]) -> set[tuple[str, bool]]:
+    """Each of `names` that the text uses, with whether it stands inside a summary such as max."""
+    tokens = (token for token in _tokens(text, names) if token.kind == "name")
+    return {(token.text, token.summed_up) for token in tokens if token.text in names}
+
+
 def functions_in(text: str) -> set[str]:
     return {token.text for token in _tokens(text, ()) if token.kind == "function"}
 
@@ -99,6 +113,11 @@ def functions_in(text: str) -> set[str]:
 def spell(name: str) -> str:
     """A name as it is written in a formula: in quotes if it could be mistaken for arithmetic."""
     return name if _BARE.fullmatch(name) else '"' + name.replace('"', '""') + '"'
+
+
+def unspelled(text: str) -> str:
+    """The name that `spell` wrote as this text."""
+    return text[1:-1].replace('""', '"') if text.startswith('"') else text
 
 
 def written(tree: Tree, needs: int = 0) -> str:
@@ -363,7 +382,8 @@ class _Parser:
         if self._free:
             return name
         known = ", ".join(map(spell, list(self._names)[:12]))
-        raise self.mistake(f"Nothing is called {name}. You can use: {known}.", token)
+        message = f"Nothing is called {name}. You can use: {known}."
+        raise UnknownName(message, self._text, token.start, token.stop)
 
     def _arguments(self, opener: _Token, depth: int, most: int) -> list[Tree]:
         arguments = [self.whole(depth + 1)]

@@ -3,7 +3,7 @@
 import numpy as np
 
 from slopewise.analysis.fits.points import Fitted, Solved
-from slopewise.analysis.fits.shared_axes import UnitChange
+from slopewise.analysis.quantities.unit_change import UnitChange
 from slopewise.document.model.rows import Rows
 from slopewise.maths.arrays import Floats, picked
 from slopewise.presentation.scene import scene
@@ -36,7 +36,7 @@ def spot_rows(fitted: Fitted) -> np.ndarray:
 
 def highlights(picture: Scene, fitted: Fitted, rows: Rows) -> list[Panel]:
     """For each panel, a ring around the point of each selected row."""
-    selected = fitted.part.own_rows(rows).mask(len(fitted.y_variable.numbers))
+    selected = fitted.run.own_rows(rows).mask(len(fitted.y_variable.numbers))
     chosen = np.flatnonzero(np.append(picked(selected, fitted.rows), selected[fitted.left_out]))
     if len(chosen) > 1 and len(chosen) == len(spot_rows(fitted)):  # a whole column marks nothing
         chosen = chosen[:0]
@@ -52,8 +52,8 @@ def highlights(picture: Scene, fitted: Fitted, rows: Rows) -> list[Panel]:
 def describe_point(fitted: Fitted, index: int, *, residual: bool = True) -> list[str]:
     """`index` counts as `spots` does."""
     row = int(spot_rows(fitted)[index])
-    shown = f"Row {fitted.part.in_table(np.array([row]))[0] + 1}"
-    lines = [fitted.part.label] if fitted.part.key else []
+    shown = f"Row {fitted.run.in_table(np.array([row]))[0] + 1}"
+    lines = [fitted.run.label] if fitted.run.id else []
     lines.append(shown if index < len(fitted.rows) else f"{shown}, left out")
     for variable in (*fitted.xs, fitted.y_variable):
         value = number(variable.numbers[row], 6 if variable.column.is_calculated else 15)

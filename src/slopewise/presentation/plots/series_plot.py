@@ -7,10 +7,11 @@ from typing import NamedTuple
 import numpy as np
 
 from slopewise.analysis.analysis import GraphAnalysis
-from slopewise.analysis.fits.points import Fitted, Solved
-from slopewise.analysis.fits.shared_axes import Placement, UnitChange
+from slopewise.analysis.fits.points import Fitted, Solved, reader_of
+from slopewise.analysis.fits.shared_axes import Placement
+from slopewise.analysis.quantities.unit_change import UnitChange
 from slopewise.analysis.values.marks_on_graph import Marks
-from slopewise.analysis.values.results import Answer, reader_of
+from slopewise.analysis.values.results import Answer
 from slopewise.document.model import models
 from slopewise.document.model.graph import NO_LIMITS, Limits
 from slopewise.errors import Problem
@@ -68,7 +69,7 @@ class SeriesPlot:
         for i, other in enumerate(o.fitted for o in analysis.series if len(analysis.by_series) > 1):
             # Two ranges of the same columns draw each point once.
             same = other.series.x == fitted.series.x and other.series.y == fitted.series.y
-            if same and i != index and other.part.key == fitted.part.key:
+            if same and i != index and other.run.id == fitted.run.id:
                 drawn = np.append(other.rows, other.left_out) if i < index else other.rows
                 self.left_out = np.setdiff1d(self.left_out, drawn, assume_unique=True)
         self.in_a_crowd = len(analysis.by_series[fitted.id]) > MOST_NAMED_RUNS
@@ -148,7 +149,7 @@ class SeriesPlot:
             return counted(len(self._analysis.by_series[self.fitted.id]), "run")
         if _is_a_curve(self.fitted):
             return series_name(self._analysis, self.fitted)
-        unnamed = self.alone and not (self.fitted.series.name or self.fitted.part.key)
+        unnamed = self.alone and not (self.fitted.series.name or self.fitted.run.id)
         return "measurements" if unnamed else fit_name(self._analysis, self.fitted)
 
     def unseen(self, x_axis: Axis, y_axis: Axis) -> int:
@@ -163,7 +164,7 @@ class SeriesPlot:
     @property
     def unknowns_not_drawn(self) -> int:
         unknowns = self._analysis.unknowns.get(self.fitted.id)
-        is_read_off = unknowns and self.fit and not self.fitted.part.key
+        is_read_off = unknowns and self.fit and not self.fitted.run.id
         return len(unknowns.samples) - len(self._unknowns) if unknowns and is_read_off else 0
 
     def _points(self) -> Iterator[Drawn]:
@@ -234,8 +235,8 @@ class SeriesPlot:
         fitted, style = self.fitted, self.line
         x = self.placement.across.undone(x_axis.at(_ALONG))
         try:
-            names = fitted.y_variable.column.name, fitted.xs[0].column.name
-            return Curve(x, fitted.variables.scope.along(*names, x), style)
+            heights = fitted.y_variable.at(fitted.xs[0].column.id, Uncertain(x)).value
+            return Curve(x, floats(np.broadcast_to(heights, len(x))), style)
         except Problem:
             order = np.argsort(fitted.x)
             return Curve(*thinned(fitted.x[order], fitted.y[order]), style)
@@ -275,7 +276,7 @@ class SeriesPlot:
     def _unknowns(self) -> list[tuple[float, float]]:
         """Those that lie near enough to the standards to be shown with them."""
         unknowns = self._analysis.unknowns.get(self.fitted.id)
-        if not unknowns or not reader_of(self.fitted) or self.fitted.part.key:
+        if not unknowns or not reader_of(self.fitted) or self.fitted.run.id:
             return []
         low, high = extent_of(self.fitted.x)
         heights = floats([sample.y for sample in unknowns.samples])

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from slopewise.analysis.columns.positions import wanted_rows
+from slopewise.analysis.columns.positions import rows_in_range
 from slopewise.analysis.columns.whole_table import Variables
-from slopewise.analysis.fits.solvers import CurveSolver
+from slopewise.analysis.fits.solvers import curve_solver
 from slopewise.document.model.series import Series
 from slopewise.maths.arrays import Floats
 from slopewise.presentation.scene import scene
@@ -25,7 +25,7 @@ def points_alone(variables: Variables, series: Series) -> Panel:
 def starting_curve(variables: Variables, series: Series) -> Panel:
     """With several x, the starting model is joined point to point along the first."""
     panel = points_alone(variables, series)
-    solver, (x, y) = CurveSolver(series, variables), _data(variables, series)
+    solver, (x, y) = curve_solver(series, variables), _data(variables, series)
     solver = solver.about_start_of(x) or solver
     if len(y) < len(solver.free) or (start := solver.start(x, y)) is None:
         return panel
@@ -36,5 +36,8 @@ def starting_curve(variables: Variables, series: Series) -> Panel:
 
 def _data(variables: Variables, series: Series) -> tuple[Floats, Floats]:
     data = np.array([variables[i].numbers for i in (*series.x, series.y)])
-    data = data[:, ~np.isnan(data).any(axis=0) & wanted_rows(series, variables)]
+    wanted = ~np.isnan(data).any(axis=0) & ~series.excluded.mask(data.shape[1])
+    if series.x_range:
+        wanted &= rows_in_range(series.x_range, variables[series.x_range.column])
+    data = data[:, wanted]
     return data[:-1], data[-1]

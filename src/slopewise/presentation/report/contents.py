@@ -7,6 +7,7 @@ from itertools import count, groupby
 from msgspec import Struct
 
 from slopewise.analysis.analysis import Analysis, GraphAnalysis
+from slopewise.document.model import table as tables
 from slopewise.document.model.document import ReportSpec
 from slopewise.document.model.graph import FigureSpec
 from slopewise.presentation.plots.plot import build_scene
@@ -81,10 +82,12 @@ class _Writer:
     def _data(self) -> Iterator[Block]:
         document = self._analysis.document
         fits = [outcome.fitted for graph in self._graphs for outcome in graph.series]
-        tables = [t for t in document.tables if t.id not in self._spec.omitted and t.row_count]
-        if tables:
+        listed_tables = [
+            t for t in document.tables if t.id not in self._spec.omitted and _adds_something(t)
+        ]
+        if listed_tables:
             yield Paragraph(plain("Data"), "heading")
-        for table in tables:
+        for table in listed_tables:
             listed = data_table(document, self._analysis.tables[table.id], fits)
             name = "Readings" if re.fullmatch(r"Table \d+", table.name) else table.name
             yield from self._table(name, listed.head, listed.rows)
@@ -96,9 +99,7 @@ class _Writer:
             yield Paragraph(of_name(graph.graph.name), "subheading")
         said = caption(graph, graph.graph)
         yield Picture(index, self._prose(f"Figure {index + 1}. {said}"))
-        results = (
-            one for series in graph.document.series_on(graph.graph.id) for one in series.results
-        )
+        results = (one for outcome in graph.series for one in outcome.results)
         if formulas := dict.fromkeys(f"{one.name} = {one.formula}." for one in results):
             yield Paragraph(
                 self._prose(localised(" ".join(formulas), graph.document.conventions)), "note"
@@ -177,3 +178,9 @@ def _side_by_side(head: Sequence[str], rows: Sequence[Sequence[str]]) -> list[li
             parts.append([0])
         parts[-1].append(at)
     return parts
+
+
+def _adds_something(table: tables.Table) -> bool:
+    """A table of runs repeats the readings, so it is listed only for its calculated columns."""
+    has_formulas = any(column.formula for column in table.columns)
+    return bool(table.row_count) and (has_formulas or not table.column_sets)

@@ -61,7 +61,7 @@ def _series(analysis: GraphAnalysis, runs: Sequence[Outcome]) -> Iterator[str]:
     what = f"{fitted.y_variable.name} against {listed([x.name for x in fitted.xs])}"
     if fitted.against_row:
         what = fitted.y_variable.name
-    if fitted.part.key:
+    if fitted.run.id:
         series = analysis.document.find_series(fitted.id)
         yield f"{what}, for {runs_headline(analysis, series)}."
         yield from (
@@ -91,7 +91,7 @@ def _series(analysis: GraphAnalysis, runs: Sequence[Outcome]) -> Iterator[str]:
     said = [as_text([line]) for line in given or extremes]
     if said := said or [f"{q.name} = {quantity_text(q, rule)}" for q in outcome.parameters]:
         yield f"It gives {listed(said)}."
-    read = zip(fitted.series.readings, outcome.readings, strict=False)
+    read = zip(outcome.read_offs, outcome.readings, strict=False)
     for asked, found in ((asked, found) for asked, found in read if isinstance(found, list)):
         yield from (f"{as_text([reading_line(fitted, asked, one, rule)])}." for one in found)
     if isinstance(fitted, Solved):
@@ -100,7 +100,7 @@ def _series(analysis: GraphAnalysis, runs: Sequence[Outcome]) -> Iterator[str]:
         yield from (line.text for line in distribution_lines(outcome.solved, outcome.distribution))
     if not isinstance(fitted.series.model, models.Histogram):
         yield from _bars(outcome)
-    notes = row_notes(fitted, unknowns_listed=fitted.id in analysis.unknowns)
+    notes = row_notes(outcome, unknowns_listed=fitted.id in analysis.unknowns)
     yield from (line.text for line in for_a_report(notes))
     if len(fitted.left_out) and len(analysis.series) == 1:
         yield "Points left out are drawn hollow."

@@ -97,7 +97,7 @@ def pair_lines(analysis: GraphAnalysis) -> list[TextLine]:
     lines, rule = [], analysis.document.conventions.rounding
     for pair in analysis.pairs:
         names = [fit_name(analysis, fitted) for fitted in (pair.first, pair.second)]
-        plain = len(analysis.series) == 2 and not pair.first.part.key
+        plain = len(analysis.series) == 2 and not pair.first.run.id
         lines.append(TextLine("heading", "The two lines" if plain else " and ".join(names)))
         if pair.obstacle:
             lines.append(TextLine("note", _NOT_COMPARED[pair.obstacle]))

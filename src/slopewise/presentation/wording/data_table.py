@@ -10,7 +10,8 @@ from slopewise.analysis.columns.variable import Variable
 from slopewise.analysis.columns.whole_table import Variables
 from slopewise.analysis.fits.points import Fitted
 from slopewise.document.cells import numbers
-from slopewise.document.model.document import Conventions, Document, Table
+from slopewise.document.model.document import Conventions, Document
+from slopewise.document.model.table import Table
 from slopewise.document.suggest.unknowns import found_columns
 from slopewise.maths.formulas.dimensions import LOGARITHMS
 from slopewise.maths.formulas.logarithms import unit_inside
@@ -49,17 +50,19 @@ def shown_name(variable: Variable, *, brackets: bool) -> str:
 def data_table(document: Document, variables: Variables, fits: Sequence[Fitted]) -> DataTable:
     """A long or wide one is cut down to what those of the `fits` that come from it use."""
     table, conventions = variables.table, document.conventions
-    fits = [fitted for fitted in fits if fitted.part.table == table.id]
+    fits = [fitted for fitted in fits if table.id in (fitted.run.table, fitted.series.table)]
     shown, notes = _columns_listed(list(variables), table, fits), []
     if len(shown) < len(table.columns):
         notes.append("Only the columns that are plotted, or calculated from, are listed.")
     used, excluded = np.zeros((2, table.row_count), bool)
     for fitted in fits:
-        used[fitted.table_rows] = True
-        own = fitted.series.excluded.mask(len(fitted.y_variable.numbers))
-        excluded |= fitted.part.table_rows(own).mask(table.row_count)
+        places = fitted.run.in_table(np.arange(fitted.run.count)) + table.first_row_of(
+            fitted.run.id
+        )
+        used[places[fitted.rows]] = True
+        excluded[places[fitted.series.excluded.mask(fitted.run.count)]] = True
         if found_columns(document, fitted.series):
-            used[fitted.part.in_table(fitted.unknowns)] = True
+            used[places[fitted.unknowns]] = True
     rows = np.arange(table.row_count)
     if table.row_count > _MOST_LISTED_WHOLE and used.any() and not (used | excluded).all():
         rows = np.flatnonzero(used | excluded)
@@ -96,10 +99,10 @@ def _columns_listed(variables: list[Variable], table: Table, fits: list[Fitted])
     plotted = [variable for fitted in fits for variable in (*fitted.xs, fitted.y_variable)]
     plotted += [variable for variable in variables if variable.scatters]
     used = {column.id for variable in plotted for column in (variable.column, *variable.inputs)}
-    used |= {fitted.part.columns.get(column_id, column_id) for fitted in fits for column_id in used}
+    used |= {fitted.run.columns.get(column_id, column_id) for fitted in fits for column_id in used}
     labels = (v for v in variables if np.isnan(v.numbers[:MOST_ROWS]).all() and v.filled.any())
     used |= {variable.column.id for variable in labels}
-    return [v for v in variables if v.column.id in used or v.column.id == table.split_by]
+    return [v for v in variables if v.column.id in used or v.column == table.label_column]
 
 
 def _cell(variable: Variable, row: int, conventions: Conventions) -> str:

@@ -70,7 +70,7 @@ def of_prose(text: str, names: frozenset[str] = frozenset()) -> Spans:
 def names_of(document: Document) -> frozenset[str]:
     """The words that its quantities are named with."""
     named = [column.name for column in document.columns] + [c.name for c in document.constants]
-    named += [result.name for series in document.series for result in series.results]
+    named += [result.name for result in document.results]
     return frozenset(re.findall(rf"[^\W{RAISED}]+", " ".join(named)))
 
 

@@ -176,7 +176,7 @@ def worse_than_the_mean(fitted: Solved) -> Iterator[TextLine]:
 
 def _unused_bars(fitted: Fitted) -> Iterator[TextLine]:
     _, reason, rows = fitted.weighting
-    rows = fitted.part.table_rows(rows.mask(len(fitted.y_variable.numbers)))
+    rows = fitted.run.table_rows(rows.mask(len(fitted.y_variable.numbers)))
     x, y = fitted.xs[0].name, fitted.y_variable.name
     drawn = "The error bars are drawn but not used as weights"
     averaged = any(s.repeats for v in (*fitted.xs, fitted.y_variable) for s in v.parts)

@@ -6,11 +6,13 @@ from slopewise.analysis.analysis import GraphAnalysis
 from slopewise.analysis.fits.histogram import are_counts
 from slopewise.analysis.fits.points import Fitted
 from slopewise.analysis.outcome import Outcome
-from slopewise.document.edits.following import fitted_names
 from slopewise.document.model import models
+from slopewise.document.model.derived import with_cells
 from slopewise.document.model.document import Document
 from slopewise.document.model.graph import NO_LIMITS
 from slopewise.document.model.series import Series
+from slopewise.document.model.table import FitsOf, MeansOf
+from slopewise.document.names.namespace import fitted_names
 from slopewise.document.suggest.runs import evident_runs, label_columns
 from slopewise.document.suggest.unknowns import found_columns
 from slopewise.presentation.wording.text_line import Deed, Offer
@@ -29,25 +31,21 @@ def standing_offers(analysis: GraphAnalysis, series_id: int) -> list[Offer]:
 
 
 def _for_runs(document: Document, series: Series) -> Iterator[Offer]:
-    followers = [
-        t.derivation for t in document.tables if t.derivation and t.derivation.series == series.id
-    ]
-    if (
-        series.has_runs
-        and all(one.repeats_by for one in followers)
-        and fitted_names(document, series)
-    ):
+    table = document.table(series.table)
+    followers = {type(one.origin) for one in document.tables if one.source_series == series.id}
+    if series.by_run and FitsOf not in followers and fitted_names(document, series):
         yield Offer("Plot the fits", Deed.TABLE_OF_FITS)
-    if not series.split and (count := evident_runs(document, series)) > len(series.runs):
+    is_split = bool(table.split) and series.by_run
+    if not is_split and (count := evident_runs(document, series)) > len(table.column_sets):
         yield Offer(f"Fit all {count} runs", Deed.RUNS)
-    if series.runs or found_columns(document, series):
+    if table.column_sets or found_columns(document, series):
         return
-    is_level, x = isinstance(series.model, models.Level), document.column(series.x[0])
-    labels = [] if series.split else label_columns(document, series, rows_each=3)
-    for column in [column for column in labels if is_level or column is not x][:2]:
+    is_level, x = isinstance(series.model, models.Level), with_cells(document, series.x[0])
+    labels = [] if is_split else label_columns(document, series, rows_each=3)
+    for column in [column for column in labels if is_level or column.id != x.id][:2]:
         yield Offer(f"Split by {column.name}", Deed.SPLIT, column)
     per_run = x.measured.rows_per_value / max(1, len(document.run_labels(series)))
-    if per_run >= 2 and not is_level and not any(one.repeats_by for one in followers):
+    if per_run >= 2 and not is_level and MeansOf not in followers:
         yield Offer("Average the repeats", Deed.TABLE_OF_MEANS)
 
 
@@ -63,7 +61,7 @@ def _for_the_view(analysis: GraphAnalysis, series: Series) -> Iterator[Offer]:
 
 def _for_the_fit(outcome: Outcome) -> list[Offer]:
     offers, fitted, model = [], outcome.fitted, outcome.fitted.series.model
-    if not outcome.why_unsolved or fitted.series.results or not fitted.variables.table.row_count:
+    if not outcome.why_unsolved or outcome.results or not fitted.run.count:
         offers.append(Offer("+ Calculate", Deed.RESULT))
     if outcome.parameters and not fitted.is_level:
         offers.append(Offer("+ Read off", Deed.READ_OFF))

@@ -5,12 +5,13 @@ import math
 from slopewise.analysis.analysis import GraphAnalysis
 from slopewise.analysis.fits.points import Fitted
 from slopewise.analysis.quantities.quantity import Quantity
-from slopewise.analysis.values.results import Agreement
+from slopewise.analysis.values.agreement import Agreement
 from slopewise.document.cells import numbers
 from slopewise.document.model import models
 from slopewise.document.model.constants import PHYSICAL
-from slopewise.document.model.document import Constant, Document, Rule
+from slopewise.document.model.document import Document, Rule
 from slopewise.document.model.series import Series
+from slopewise.document.model.values import Constant
 from slopewise.maths.formulas.intervals import Interval
 from slopewise.presentation.wording.rounding import measured, number, rounded_to, with_unit
 from slopewise.structs import replace
@@ -67,10 +68,10 @@ def digits_without_spread(value: float) -> int:
 
 def fit_name(analysis: GraphAnalysis, fitted: Fitted) -> str:
     """That of its run, if it is one of several."""
-    if fitted.part.key and len(analysis.by_series) == 1:
-        return fitted.part.label
+    if fitted.run.id and len(analysis.by_series) == 1:
+        return fitted.run.label
     name = series_name(analysis, fitted)
-    return f"{name}, {fitted.part.label}" if fitted.part.key else name
+    return f"{name}, {fitted.run.label}" if fitted.run.id else name
 
 
 def series_name(analysis: GraphAnalysis, fitted: Fitted) -> str:

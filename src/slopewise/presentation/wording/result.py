@@ -9,11 +9,12 @@ from slopewise.analysis.analysis import GraphAnalysis
 from slopewise.analysis.fits.points import Fitted, Plotted, Solved, Unsolved
 from slopewise.analysis.outcome import Outcome
 from slopewise.analysis.quantities.quantity import Quantity
+from slopewise.analysis.values.agreement import Agreement
 from slopewise.analysis.values.read_offs import X_INTERCEPT, ReadValue
-from slopewise.analysis.values.results import Agreement, Answer
+from slopewise.analysis.values.results import Answer
 from slopewise.document.model import models
 from slopewise.document.model.document import Conventions, Rule
-from slopewise.document.model.series import ReadOff
+from slopewise.document.model.values import ReadOff
 from slopewise.document.suggest.defaults import lone_column
 from slopewise.errors import Problem
 from slopewise.maths.fits.fit import Fit
@@ -66,7 +67,7 @@ def series_lines(
     series, first = analysis.document.find_series(series_id), analysis.by_series[series_id][0]
     lines = list(
         runs_lines(analysis, series)
-        if first.fitted.part.key
+        if first.fitted.run.id
         else fit_lines(analysis, first, details=details)
     )
     if len(analysis.by_series) > 1 or series.name:
@@ -98,7 +99,7 @@ def full_precision(analysis: GraphAnalysis) -> list[list[str]]:
 
 
 def _named(quantity: Quantity, outcome: Outcome) -> str:
-    return ", ".join(filter(None, [quantity.name, outcome.fitted.part.label]))
+    return ", ".join(filter(None, [quantity.name, outcome.fitted.run.label]))
 
 
 def quoted(answer: Answer, rule: Rule) -> TextLine:
@@ -114,8 +115,8 @@ def to_quote(outcome: Outcome, conventions: Conventions) -> list[TextLine]:
         return [quoted(answer, rule)]
     if not isinstance(fitted, Solved):
         return []
-    if len(fitted.series.readings) == len(readings(outcome)) == 1:
-        return [reading_line(fitted, fitted.series.readings[0], readings(outcome)[0], rule)]
+    if len(outcome.read_offs) == len(readings(outcome)) == 1:
+        return [reading_line(fitted, outcome.read_offs[0], readings(outcome)[0], rule)]
     names = fitted.solver.nonlinear or ("slope", "mean")
     found = [one for one in outcome.parameters if one.name in names][:3]
     widest = [line for line in extreme_lines(outcome, conventions) if line.label == "slope"]
@@ -188,13 +189,13 @@ def fit_lines(
         if lone := lone_column(analysis.document, fitted.series):
             offer = Offer(f"Mean and histogram of {lone.name}", Deed.LONE_COLUMN)
         yield advice("note", why_no_fit(fitted))._replace(offer=offer)
-        yield from row_notes(fitted)
-        yield from questions_asked(fitted.series)
+        yield from row_notes(outcome)
+        yield from questions_asked(outcome)
         return
     if isinstance(fitted, Plotted):
         yield from _asked(outcome, rule)
         yield TextLine("method", plotted_text(fitted))
-        yield from row_notes(fitted)
+        yield from row_notes(outcome)
         return
     yield from worse_than_the_mean(fitted)
     written = equation(outcome, rule)
@@ -213,7 +214,7 @@ def fit_lines(
     if outcome.distribution:
         yield from distribution_lines(fitted, outcome.distribution)
     yield from fit_notes(outcome)
-    yield from row_notes(fitted, unknowns_listed=bool(unknowns))
+    yield from row_notes(outcome, unknowns_listed=bool(unknowns))
     yield from comparison_lines(outcome)
     yield from _log_notes(analysis, fitted)
     if written.with_numbers != written.headline:
@@ -224,15 +225,14 @@ def fit_lines(
 
 
 def _asked(outcome: Outcome, rule: Rule) -> Iterator[TextLine]:
-    series = outcome.fitted.series
-    for result, answer in zip(series.results, outcome.answers, strict=False):
+    for result, answer in zip(outcome.results, outcome.answers, strict=False):
         if isinstance(answer, Problem):
             first = TextLine("look", f"{result.name} cannot be calculated.").advising(str(answer))
             rest = []
         else:
             first, *rest = answer_lines(answer, rule)
         yield from (first._replace(offer=Offer("Edit", Deed.RESULT, result)), *rest)
-    for asked, found in zip(series.readings, outcome.readings, strict=True):
+    for asked, found in zip(outcome.read_offs, outcome.readings, strict=True):
         if isinstance(found, Problem):
             lines = [
                 TextLine("look", f"Nothing can be read off at {asked.text}.").advising(str(found))

@@ -4,9 +4,10 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from slopewise.analysis.columns.run_rows import Part
+from slopewise.analysis.columns.run_rows import RunRows
 from slopewise.analysis.columns.variable import Variable
-from slopewise.analysis.fits.points import Fitted, Plotted, Solved
+from slopewise.analysis.fits.points import Plotted, Solved
+from slopewise.analysis.outcome import Outcome
 from slopewise.document.cells.numbers import is_missing
 from slopewise.document.model.rows import Rows
 from slopewise.maths.arrays import Mask
@@ -19,9 +20,10 @@ from slopewise.presentation.wording.rounding import counted
 from slopewise.presentation.wording.text_line import Deed, Offer, TextLine, advice
 
 
-def row_notes(fitted: Fitted, *, unknowns_listed: bool = False) -> Iterator[TextLine]:
+def row_notes(outcome: Outcome, *, unknowns_listed: bool = False) -> Iterator[TextLine]:
     """Which rows are not in the fit, and what was assumed of the columns."""
-    numbered = fitted.part.table_rows
+    fitted = outcome.fitted
+    numbered = fitted.run.table_rows
     variables = [fitted.y_variable] if fitted.against_row else [*fitted.xs, fitted.y_variable]
     count = len(fitted.y_variable.numbers)
     if fitted.series.excluded:
@@ -35,7 +37,7 @@ def row_notes(fitted: Fitted, *, unknowns_listed: bool = False) -> Iterator[Text
         used = "Used" if isinstance(fitted, Plotted) else "Fitted"
         text = f"{used} only for {range_text(fitted)}."
         yield TextLine("note", text, offer=Offer("Change", Deed.RANGE))
-        results = [] if isinstance(fitted, Plotted) else fitted.series.results
+        results = [] if isinstance(fitted, Plotted) else outcome.results
         if summing := [r.name for r in results if functions_in(r.formula) & SUMMARIES.keys()]:
             yield TextLine("note", f"That range does not limit the rows for {listed(summing)}.")
     wanting = fitted.unreadable.mask(count)
@@ -65,13 +67,13 @@ def row_notes(fitted: Fitted, *, unknowns_listed: bool = False) -> Iterator[Text
         titled = 0 in rows and all(
             c.is_entered and c.cells.text_at(0)[:1].isalpha() for c in inputs
         )
-        titled &= bool(inputs) and not fitted.part.key
+        titled &= bool(inputs) and not fitted.run.id
         offer = Offer("Use row 1 as headings", Deed.PROMOTE_FIRST_ROW) if titled else None
-        example = _example(variables, wanting, fitted.part).strip()
+        example = _example(variables, wanting, fitted.run).strip()
         yield TextLine("note", text, offer=offer).advising(example)
     for variable in variables:
         if variable.calculation and (
-            example := _example([variable], ~np.isnan(variable.numbers), fitted.part)
+            example := _example([variable], ~np.isnan(variable.numbers), fitted.run)
         ):
             yield TextLine("look", f"A repeat is missing from {variable.name}.").advising(
                 example.strip()
@@ -84,7 +86,7 @@ def row_notes(fitted: Fitted, *, unknowns_listed: bool = False) -> Iterator[Text
             yield TextLine("note", variable.column.assumed, advice=variable.column.values.advice)
 
 
-def _example(variables: list[Variable], rows: Mask, part: Part) -> str:
+def _example(variables: list[Variable], rows: Mask, part: RunRows) -> str:
     for column in (column for variable in variables for column in variable.inputs):
         unread = np.flatnonzero(rows & column.cells.filled & np.isnan(column.values.numbers))
         for row, shown in zip(unread[:1], part.in_table(unread[:1]), strict=True):

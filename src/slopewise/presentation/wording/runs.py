@@ -3,14 +3,14 @@
 from collections.abc import Iterator, Sequence
 
 from slopewise.analysis.analysis import GraphAnalysis
-from slopewise.analysis.columns.run_rows import Part
+from slopewise.analysis.columns.run_rows import RunRows
 from slopewise.analysis.fits.histogram import sample_sd
 from slopewise.analysis.fits.points import Solved, Unsolved
 from slopewise.analysis.outcome import Outcome
 from slopewise.analysis.quantities.quantity import Quantity
 from slopewise.analysis.values.results import Answer
 from slopewise.document.model import models
-from slopewise.document.model.document import Conventions
+from slopewise.document.model.document import Conventions, Document
 from slopewise.document.model.rows import Rows
 from slopewise.document.model.series import Series
 from slopewise.errors import Problem
@@ -42,55 +42,55 @@ def runs_lines(analysis: GraphAnalysis, series: Series) -> Iterator[TextLine]:
     runs, document = analysis.by_series[series.id], analysis.document
     yield TextLine("equation", runs_headline(analysis, series))
     labels = document.run_labels(series)
-    split_by = document.table(series.table).split_by
+    variables = analysis.tables[series.table]
     heading = "run"
-    if series.split and split_by is not None:
-        heading = heading_text(analysis.tables[series.table][split_by], document.conventions)
-    columns = [(heading, [labels[one.fitted.part.key] for one in runs])]
+    if split := variables.table.split:
+        heading = heading_text(variables[split.columns[0]], document.conventions)
+    columns = [(heading, [labels[one.fitted.run.id] for one in runs])]
     columns += [
-        _quantities(found, document.conventions)
-        for found in _every_quantity(series, runs)
-        if any(found)
+        _quantities(found, document.conventions) for found in _every_quantity(runs) if any(found)
     ]
     columns += _statistics(series, runs)
     yield table_line(heading for heading, _ in columns)
     yield from map(table_line, zip(*(cells for _, cells in columns), strict=True))
-    yield from questions_asked(series)
+    yield from questions_asked(runs[0])
     if unknowns := analysis.unknowns.get(series.id):
         yield from unknown_lines(unknowns, runs[0].fitted, document.conventions)
     yield from _unlabelled(analysis, series)
+    yield from _own_constants(document, series)
     yield from run_remarks(analysis, series)
 
 
-def questions_asked(series: Series) -> Iterator[TextLine]:
-    """Its results and read-offs, with no answers."""
-    for result in series.results:
+def questions_asked(outcome: Outcome) -> Iterator[TextLine]:
+    """The results and read-offs of a series, each with a link to edit it but with no answer."""
+    for result in outcome.results:
         offer = Offer("Edit", Deed.RESULT, result)
         yield TextLine("method", f"{result.name} = {result.formula}", offer=offer)
-    for asked in series.readings:
+    for asked in outcome.read_offs:
         text = f"Read off at {asked.given} = {asked.text}."
         yield TextLine("method", text, offer=Offer("Edit", Deed.READ_OFF, asked))
 
 
 def runs_headline(analysis: GraphAnalysis, series: Series) -> str:
     runs = analysis.by_series[series.id]
-    count, model = counted(len(runs), "group" if series.split else "run"), series.model
+    noun = "group" if analysis.document.table(series.table).split else "run"
+    count, model = counted(len(runs), noun), series.model
     solved = next((one for one in runs if one.parameters), None)
     if solved and isinstance(model, models.Nonlinear):
         return f"{count}: {equation(solved, analysis.document.conventions.rounding).headline}"
     return f"{count}: {model.title.lower()}"
 
 
-def _every_quantity(series: Series, runs: Sequence[Outcome]) -> Iterator[list[Quantity | None]]:
+def _every_quantity(runs: Sequence[Outcome]) -> Iterator[list[Quantity | None]]:
     """For each result, parameter and read-off, its value in each run."""
-    for at in range(len(series.results)):
+    for at in range(len(runs[0].results)):
         found = (one.answers[at] if one.answers else None for one in runs)
         yield [answer.quantity if isinstance(answer, Answer) else None for answer in found]
-    renamed = {result.formula for result in series.results if not result.unit}  # as by v = slope
+    renamed = {result.formula for result in runs[0].results if not result.unit}  # as by v = slope
     for name in dict.fromkeys(q.name for one in runs for q in one.parameters):
         if name not in renamed:
             yield [next((q for q in one.parameters if q.name == name), None) for one in runs]
-    for at in range(len(series.readings)):
+    for at in range(len(runs[0].read_offs)):
         read = (one.readings[at] if one.readings else None for one in runs)
         yield [v[0].found if isinstance(v, list) and len(v) == 1 else None for v in read]
 
@@ -119,25 +119,38 @@ def _statistics(series: Series, runs: Sequence[Outcome]) -> Iterator[TableColumn
 
 def _unlabelled(analysis: GraphAnalysis, series: Series) -> Iterator[TextLine]:
     variables = analysis.tables[series.table]
-    if series.split and (split_by := variables.table.split_by) is not None:
-        labels = variables[split_by].column
+    if split := variables.table.split:
+        labels = variables[split.columns[0]].column
         if rows := Rows.where(~labels.cells.filled & variables[series.y].filled):
             text = f"{counted(len(rows), 'row')} left out, having no {labels.name}"
             offer = Offer(f"Give each the {labels.name} above it", Deed.FILL_DOWN, labels)
             yield TextLine("look", f"{text}: {rows.in_words()}.", offer=offer)
 
 
+def _own_constants(document: Document, series: Series) -> Iterator[TextLine]:
+    """Where runs come from projects that gave one name to different constants, say each run's."""
+    runs = document.table(series.table).column_sets
+    for name in dict.fromkeys(
+        n for run in runs for n, _ in document.table(run.table).own_constants
+    ):
+        own = {run.label: dict(document.table(run.table).own_constants).get(name) for run in runs}
+        texts = {constant.id: constant.text for constant in document.constants}
+        each = [f"{texts[one]} in {label}" for label, one in own.items() if one is not None]
+        if len(set(own.values()) - {None}) > 1:
+            yield TextLine("note", f"Each run has its own {name}: {listed(each[:12])}.")
+
+
 def run_remarks(analysis: GraphAnalysis, series: Series) -> Iterator[TextLine]:
     """What holds for every run is said once. The rest is said with the runs that it holds for."""
     runs = analysis.by_series[series.id]
-    said: dict[tuple[str, str], tuple[TextLine, list[Part]]] = {}
+    said: dict[tuple[str, str], tuple[TextLine, list[RunRows]]] = {}
     for outcome in runs:
         for line in _about_one(outcome, series, series.id in analysis.unknowns):
-            said.setdefault((line.kind, line.text), (line, []))[1].append(outcome.fitted.part)
+            said.setdefault((line.kind, line.text), (line, []))[1].append(outcome.fitted.run)
     particular = []
     if series.own_ranges:
         ranged = (one.fitted for one in runs if one.fitted.series.x_range)
-        each = "; ".join(f"{fitted.part.label}, {range_text(fitted)}" for fitted in ranged)
+        each = "; ".join(f"{fitted.run.label}, {range_text(fitted)}" for fitted in ranged)
         yield TextLine(
             "note", f"Fitted over these ranges: {each}.", offer=Offer("Change", Deed.RANGE)
         )
@@ -147,9 +160,7 @@ def run_remarks(analysis: GraphAnalysis, series: Series) -> Iterator[TextLine]:
         else:
             names = [part.label for part in parts]
             names = names if len(names) <= 6 else [*names[:5], f"{len(names) - 5} more"]
-            offer = (
-                replace(line.offer, run=parts[0].key) if line.offer and len(parts) == 1 else None
-            )
+            offer = replace(line.offer, run=parts[0].id) if line.offer and len(parts) == 1 else None
             particular.append(line._replace(text=f"{listed(names)}: {line.text}", offer=offer))
     looks = [line for line in particular if line.kind == "look"]
     yield from (line for line in particular if line not in looks[_MOST_REMARKS:])
@@ -161,7 +172,7 @@ def _about_one(outcome: Outcome, series: Series, unknowns_listed: bool) -> Itera
     fitted = outcome.fitted
     if isinstance(fitted, Unsolved):
         yield TextLine("note", "There is no fit.").advising(why_no_fit(fitted))
-    for result, answer in zip(series.results, outcome.answers, strict=False):
+    for result, answer in zip(outcome.results, outcome.answers, strict=False):
         if isinstance(answer, Problem):
             yield TextLine("note", f"{result.name} cannot be calculated.").advising(str(answer))
         elif answer.agreement:
@@ -174,6 +185,6 @@ def _about_one(outcome: Outcome, series: Series, unknowns_listed: bool) -> Itera
     if isinstance(fitted, Solved):
         yield from worse_than_the_mean(fitted)
         yield from fit_notes(outcome, briefly=True)
-    for line in row_notes(fitted, unknowns_listed=unknowns_listed):
+    for line in row_notes(outcome, unknowns_listed=unknowns_listed):
         if not (series.own_ranges and line.offer and line.offer.deed is Deed.RANGE):
             yield line

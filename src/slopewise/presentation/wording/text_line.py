@@ -10,7 +10,8 @@ from msgspec import Struct
 from slopewise.document.model.column import Column
 from slopewise.document.model.document import Conventions
 from slopewise.document.model.models import Histogram
-from slopewise.document.model.series import ReadOff, Result
+from slopewise.document.model.runs import NO_RUN
+from slopewise.document.model.values import ReadOff, Result
 from slopewise.presentation.wording.notation import localised
 
 
@@ -45,8 +46,8 @@ class Offer(Struct, frozen=True):
     deed: Deed
     about: Result | ReadOff | Histogram | Column | None = None
     """The one to edit. With none, one is added."""
-    run: str = ""
-    """The key of the run that it is for."""
+    run: int = NO_RUN
+    """The id of the run that it is for."""
 
 
 class TextLine(NamedTuple):

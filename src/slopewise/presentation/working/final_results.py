@@ -10,7 +10,8 @@ import numpy as np
 from slopewise.analysis.fits.other_lines import half_spread
 from slopewise.analysis.fits.points import Solved
 from slopewise.analysis.outcome import Outcome
-from slopewise.analysis.quantities.quantity import Derived, standardised
+from slopewise.analysis.quantities.named_number import Expression, NamedNumber
+from slopewise.analysis.quantities.quantity import standardised
 from slopewise.analysis.values.results import Answer
 from slopewise.document.model import models
 from slopewise.document.model.document import Conventions
@@ -33,14 +34,13 @@ def result_title(answer: Answer) -> str:
 
 
 def result_page(outcome: Outcome, answer: Answer, conventions: Conventions) -> Page:
-    assert answer.usable is not None
-    derived = answer.usable.derived
+    expression = answer.number.expression
     found = answer.quantity
     name = symbol(answer.quantity.name)
-    values = {one: float(derived.inputs[one].value) for one in names_in(derived.tree)}
-    digits = digits_needed(derived.tree, values, found.value)
-    symbols, numbers = (as_markup(derived.tree, given, digits) for given in ({}, values))
-    worked = f"{numbers} = " if isinstance(derived.tree, Call) else ""
+    values = {one: float(expression.inputs[one].value) for one in names_in(expression.tree)}
+    digits = digits_needed(expression.tree, values, found.value)
+    symbols, numbers = (as_markup(expression.tree, given, digits) for given in ({}, values))
+    worked = f"{numbers} = " if isinstance(expression.tree, Call) else ""
     steps = [
         step(
             "Put the unrounded values into its formula, with any change of unit.",
@@ -48,8 +48,8 @@ def result_page(outcome: Outcome, answer: Answer, conventions: Conventions) -> P
             f"{name} = {worked}{number(found.value, 6)}",
         )
     ]
-    if found.quoted_uncertainty and isinstance(derived.tree, Call):
-        steps += _uncertainty(name, derived, outcome, found.quoted_uncertainty, conventions)
+    if found.quoted_uncertainty and isinstance(expression.tree, Call):
+        steps += _uncertainty(name, answer.number, found.quoted_uncertainty, conventions)
     said = literal(quantity_text(found, conventions.rounding))
     steps.append(step("Round the uncertainty, then the value.", f"{name} = {said}"))
     if answer.by_extremes:
@@ -58,13 +58,15 @@ def result_page(outcome: Outcome, answer: Answer, conventions: Conventions) -> P
 
 
 def _uncertainty(
-    name: str, derived: Derived, outcome: Outcome, quoted: float, conventions: Conventions
+    name: str, result: NamedNumber, quoted: float, conventions: Conventions
 ) -> Iterator[Step]:
+    expression = result.expression
     parts = {
-        one: standardised(derived.inputs[one], outcome.scatters) for one in names_in(derived.tree)
+        one: standardised(expression.inputs[one], result.scatters)
+        for one in names_in(expression.tree)
     }
     parts = {one: own for one, own in parts.items() if any(own.values())}
-    slopes = _slopes(derived)
+    slopes = _slopes(expression)
     effects = {}
     for one, own in parts.items():
         spread, slope = math.hypot(*own.values()), frac(f"∂{name}", f"∂{symbol(one)}")
@@ -100,22 +102,21 @@ def _uncertainty(
         yield step(why, f"u({name}) = {number(quoted, 6)}")
 
 
-def _slopes(derived: Derived) -> dict[str, float]:
+def _slopes(expression: Expression) -> dict[str, float]:
     """Of the formula, against each of its inputs."""
-    sources = {name: Source(name, "constant") for name in names_in(derived.tree)}
+    sources = {name: Source(name, "constant") for name in names_in(expression.tree)}
     unit = {
-        name: Uncertain(derived.inputs[name].value, {own: 1.0}) for name, own in sources.items()
+        name: Uncertain(expression.inputs[name].value, {own: 1.0}) for name, own in sources.items()
     }
-    parts = evaluate(derived.tree, unit).parts
+    parts = evaluate(expression.tree, unit).parts
     return {name: float(parts.get(own, 0)) for name, own in sources.items()}
 
 
 def _by_extremes(
     outcome: Outcome, answer: Answer, values: Mapping[str, float], conventions: Conventions
 ) -> Iterator[Step]:
-    assert answer.usable is not None
     assert answer.by_extremes is not None
-    tree = answer.usable.derived.tree
+    tree = answer.number.expression.tree
     found = answer.quantity
     name = symbol(answer.quantity.name)
     ends = []

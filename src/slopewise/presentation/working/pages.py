@@ -50,10 +50,10 @@ Pages = dict[str, Callable[[], Page]]
 def pages(analysis: GraphAnalysis, index: int, row: int = 0) -> Pages:
     """Of one series. Propagation is shown for `row`."""
     outcome = analysis.series[index]
-    variables = analysis.tables[outcome.fitted.part.table]
-    found = (
-        routes(analysis, outcome) | conclusions(analysis, outcome) | propagations(variables, row)
-    )
+    run, found = outcome.fitted.run, routes(analysis, outcome) | conclusions(analysis, outcome)
+    for table_id in (run.table, outcome.fitted.series.table):
+        variables = analysis.tables[table_id]
+        found |= propagations(variables, row + variables.table.first_row_of(run.id))
     return {title: partial(_made, make, analysis) for title, make in found.items()}
 
 
@@ -147,8 +147,8 @@ def _opening(fitted: Solved) -> list[Step]:
     )
     line = "y = mx + b" if fitted.series.model == models.LINE else "y = mx"
     named = "" if (x, y) == ("x", "y") else f"Here x is {x}, and y is {y}. "
-    if fitted.part.key:
-        named = f"This is for {fitted.part.label}. {named}"
+    if fitted.run.id:
+        named = f"This is for {fitted.run.label}. {named}"
     steps = [step(f"{named}The line is:", line)]
     if fit.method == "weighted" and is_plain(fit):
         steps.append(step("All the error bars are the same size, so the weights cancel."))

@@ -61,7 +61,7 @@ def propagation(variables: Variables, variable: Variable, row: int) -> Page:
     total = variable.bars[row]
     by_name = {other.name: other for other in variables}
     values = {n: v.numbers[row] for n, v in by_name.items()}
-    values |= {n: constant.value for n, constant in variables.constants.items()}
+    values |= {n: constant.expression.number.value for n, constant in variables.constants.items()}
     tree = variable.calculation.tree
     digits = digits_needed(tree, values, value)
     symbols, numbers = (as_markup(tree, given, digits) for given in ({}, values))

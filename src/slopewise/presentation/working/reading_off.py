@@ -35,10 +35,10 @@ def sample_reading(analysis: GraphAnalysis, outcome: Outcome) -> SampleReading |
     fitted = outcome.fitted
     if not isinstance(fitted, Solved) or len(fitted.xs) > 1 or fitted.is_level:
         return None
-    for asked, found in zip(fitted.series.readings, outcome.readings, strict=True):
+    for asked, found in zip(outcome.read_offs, outcome.readings, strict=True):
         if isinstance(found, list) and found:
             return SampleReading(found[0].x[0], found[0].y, asked.given == "y", found[0].found)
-    unknowns = None if fitted.part.key else analysis.unknowns.get(fitted.id)
+    unknowns = None if fitted.run.id else analysis.unknowns.get(fitted.id)
     for sample in unknowns.samples if unknowns else ():
         x = float(fitted.reader.x_at(Uncertain(floats([sample.y]))).value[0])
         if (first := sample.values[0]) and math.isclose(first.value, x, rel_tol=1e-6):
@@ -89,6 +89,6 @@ def _from_the_fit(outcome: Outcome, reading: SampleReading) -> float:
     """From the covariance of its parameters."""
     reader = outcome.solved.reader
     height = reader.y_at(Uncertain(np.float64(reading.x), {_ALONG: 1.0}))
-    parts = standardised(height, outcome.scatters)
+    parts = standardised(height, {reader.key: reader.scatter})
     steepness = parts.pop(_ALONG)
     return math.hypot(*parts.values()) / (abs(steepness) if reading.finds_x else 1)

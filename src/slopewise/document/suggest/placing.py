@@ -9,7 +9,8 @@ from slopewise.document.cells.cells import Cells
 from slopewise.document.cells.headings import split_heading
 from slopewise.document.cells.measured import Measured
 from slopewise.document.model.column import Column
-from slopewise.document.model.document import Document, Table
+from slopewise.document.model.document import Document
+from slopewise.document.model.table import Table
 from slopewise.document.names.naming import namesake
 
 Chosen = Mapping[int, int | None]

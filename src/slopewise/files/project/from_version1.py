@@ -1,4 +1,4 @@
-"""From each version of the format to the next."""
+"""From version 1 of the format to version 2."""
 
 import re
 from collections.abc import Iterator

@@ -1,0 +1,187 @@
+"""The steps that fit a series and work out its values, once for each of its runs."""
+
+from collections.abc import Callable, Hashable, Sequence
+from functools import partial
+from typing import Any, Literal, assert_never
+
+from slopewise.analysis.columns.run_rows import RunRows
+from slopewise.analysis.fits.fit_series import FitInputs, fit_series
+from slopewise.analysis.fits.points import Plotted, Unsolved
+from slopewise.analysis.outcome import Outcome, outcome_of
+from slopewise.analysis.values.constants import constant_number
+from slopewise.analysis.values.read_offs import ReadValue, read_off
+from slopewise.analysis.values.results import Answer, answer
+from slopewise.analysis.work_so_far import WorkSoFar
+from slopewise.document.model import models
+from slopewise.document.model.left_out import rows_left_out
+from slopewise.document.model.look import Look
+from slopewise.document.model.rows import Rows
+from slopewise.document.model.runs import MOST_RUNS, NO_RUN
+from slopewise.document.model.series import Series
+from slopewise.document.model.values import Constant, ReadOff, Result, Value
+from slopewise.document.names.formulas import FormulaPlace
+from slopewise.document.names.targets import FitId, ValueTarget
+from slopewise.errors import Problem
+from slopewise.maths.fits.fit import NoFit
+from slopewise.structs import replace
+
+Effort = Literal["all", "quick", "columns"]
+"""Which fits to make: all of them, only those that will not be felt, or none."""
+_MOST_QUICK_RUNS, _MOST_QUICK_ROWS = 12, 300
+
+
+class FitSteps:
+    """Files fits and values in `so_far`, and gathers each series' outcomes."""
+
+    def __init__(self, so_far: WorkSoFar, effort: Effort, stopped: Callable[[], bool]) -> None:
+        self._so_far, self._effort, self._stopped = so_far, effort, stopped
+        self._document, self._cache = so_far.document, so_far.cache
+        self._outcomes: dict[FitId, Outcome] = {}
+        self._found: dict[tuple[int, int], Any] = {}
+        """What each result and read-off has come to, by its id and that of the run."""
+        self.put_off: set[int] = set()
+        """The ids of the series that have a fit still to be made."""
+
+    def fit(self, series: Series) -> None:
+        for run in self._runs_of(series):
+            fit_id, own = FitId(series.id, run.id), self._for_run(series, run)
+            inputs, key = self._inputs(series, own, run), ("fit", fit_id)
+            if self._is_for_later(series, inputs) and not self._cache.knows(key, inputs):
+                self.put_off.add(series.id)
+                self._cache.put_off(("outcome", fit_id))
+                if earlier := self._cache.put_off(key):
+                    self._so_far.fits[fit_id] = earlier
+                continue
+            fitted = self._cache.run(key, partial(fit_series, stopped=self._stopped), inputs)
+            if isinstance(fitted, Unsolved) and fitted.reason == NoFit("stopped"):
+                self._cache.forget(key)
+            self._so_far.fits[fit_id] = fitted
+            self._outcomes[fit_id] = self._cache.run(
+                ("outcome", fit_id), outcome_of, fitted, own, self._document.conventions
+            )
+
+    def value(self, value: Value) -> None:
+        if isinstance(value, Constant):
+            number = self._cache.run(("value", value.id), constant_number, value)
+            self._so_far.numbers[value.id, NO_RUN] = number
+            return
+        series = self._document.find_series(value.series)
+        for run in self._runs_of(series):
+            key, outcome = ("value", value.id, run.id), self._outcomes.get(FitId(series.id, run.id))
+            if not outcome:
+                found = self._cache.put_off(key)
+            elif outcome.why_unsolved:
+                continue
+            elif isinstance(value, Result):
+                found = self._answer(key, value, series, outcome)
+            else:
+                fitted = self._so_far.fits[FitId(series.id, run.id)]
+                found = self._cache.run(key, read_off, fitted, value)
+            self._found[value.id, run.id] = found
+            if isinstance(found, list) and len(found) == 1:
+                found = found[0]
+            if isinstance(found, Answer | ReadValue):
+                self._so_far.numbers[value.id, run.id] = found.number
+
+    def outcomes(self, series: Series) -> list[Outcome]:
+        """The outcome of each of a series' runs that has been fitted, with its values."""
+        results, read_offs = (
+            self._document.results_of(series.id),
+            self._document.read_offs_of(series.id),
+        )
+        found = []
+        for run in self._runs_of(series):
+            fit_id = FitId(series.id, run.id)
+            if not (outcome := self._outcomes.get(fit_id)):
+                continue
+            values = {} if outcome.why_unsolved else self._found
+            answers = [values[one.id, run.id] for one in results if values]
+            readings = [values[one.id, run.id] for one in read_offs if values]
+            found.append(
+                self._cache.run(
+                    ("values", fit_id), _with_values, outcome, results, answers, read_offs, readings
+                )
+            )
+        return found
+
+    def _runs_of(self, series: Series) -> list[RunRows]:
+        runs = self._so_far.runs[series.table] if series.by_run else []
+        return runs or [self._so_far.whole(self._document.table(series.table))]
+
+    def _for_run(self, series: Series, run: RunRows) -> Series:
+        """The series as if this run were all that it had."""
+        excluded = run.own_rows(rows_left_out(self._document, series, run.id))
+        x_range = series.range_of(run.id)
+        return replace(series, excluded=excluded, x_range=x_range, by_run=False, run_settings=())
+
+    def _inputs(self, series: Series, own: Series, run: RunRows) -> FitInputs:
+        constants = {}
+        if isinstance(own.model, models.Custom):
+            for name, target in self._so_far.plan.names.for_model(own).uses(own.model.text):
+                if isinstance(target, ValueTarget) and (number := self._so_far.number(target, run)):
+                    constants[name] = number
+        obstacle = ""
+        if series.by_run and not run.id and run.count:
+            obstacle = f"To be split, a table needs from 1 to {MOST_RUNS} different labels."
+        needed = replace(own, number=0, graph=0, name="", compare=frozenset(), look=Look())
+        columns = {i: self._so_far.variable(i, run.id) for i in own.columns}
+        return FitInputs(needed, run, columns, constants, obstacle)
+
+    def _is_for_later(self, series: Series, inputs: FitInputs) -> bool:
+        if self._effort != "quick":
+            return self._effort == "columns"
+        if series.by_run and len(self._so_far.runs[series.table]) > _MOST_QUICK_RUNS:
+            return True
+        is_long = self._document.table(series.table).row_count > _MOST_QUICK_ROWS
+        uncertain = any(inputs.columns[i].parts for i in (*series.x, series.y))
+        match series.model:
+            case models.NoModel():
+                return False
+            case models.Named() | models.Custom():
+                return True
+            case models.Polynomial(degree=1) | models.Mean() | models.Histogram():
+                return is_long and (uncertain or bool(series.compare))
+            case models.Polynomial() | models.Plane():
+                return is_long or uncertain
+            case _:
+                assert_never(series.model)
+
+    def _answer(
+        self, key: Hashable, result: Result, series: Series, outcome: Outcome
+    ) -> Answer | Problem:
+        run, table = outcome.fitted.run, self._document.table(series.table)
+        fitted = self._so_far.fits[FitId(series.id, run.id)]
+        bound = self._so_far.plan.formulas[FormulaPlace("result", result.id)]
+        left_out = fitted.series.excluded
+        if isinstance(fitted, Plotted) and len(fitted.left_out):  # its range is for nothing else
+            mask = left_out.mask(run.count)
+            mask[fitted.left_out] = True
+            left_out = Rows.where(mask)
+        scope = replace(self._so_far.scope(bound, table, run), left_out=left_out)
+        if scope.all_runs:
+            in_all = rows_left_out(self._document, series)
+            scope = replace(scope, all_runs=replace(scope.all_runs, left_out=in_all))
+        for constant in self._document.constants:
+            if constant.name == result.accepted:
+                number = self._so_far.number(ValueTarget(constant.id), run)
+                typed = number.constant if number else None
+                result = replace(result, accepted=(typed or constant).text)
+        extremes = [
+            outcome.lines[one] for one in ("steepest", "shallowest") if one in outcome.lines
+        ]
+        found: Answer | Problem = self._cache.run(
+            key, answer, result, bound.tree, scope, fitted, extremes
+        )
+        return found
+
+
+def _with_values(
+    outcome: Outcome,
+    results: Sequence[Result],
+    answers: Sequence[Answer | Problem],
+    read_offs: Sequence[ReadOff],
+    readings: Sequence[list[ReadValue] | Problem],
+) -> Outcome:
+    return replace(
+        outcome, results=results, answers=answers, read_offs=read_offs, readings=readings
+    )

@@ -1,0 +1,58 @@
+"""Whether a result agrees with its accepted value."""
+
+import math
+
+from msgspec import Struct
+
+from slopewise.analysis.columns.units import as_unit_of
+from slopewise.analysis.quantities.quantity import Quantity
+from slopewise.document.cells import numbers
+from slopewise.document.model.constants import PHYSICAL, parse_constant
+from slopewise.errors import Problem
+from slopewise.maths.formulas.meaning import Certainty, Meaning
+from slopewise.maths.statistics.distributions import coverage
+
+
+class Agreement(Struct, frozen=True):
+    accepted: float
+    """In the result's unit."""
+    percent: float | None
+    distance: float | None
+    """In standard uncertainties; None if there are none to count in."""
+    agrees: bool
+    is_vague: bool = False
+    """Whether it agrees only because it is too uncertain to disagree with anything."""
+
+
+def agreement(result: Quantity, meaning: Meaning, text: str) -> Agreement:
+    """A result held against a typed value, or a physical constant by its name.
+
+    They agree if the difference lies within the result's 95% interval, widened by any ± that the
+    accepted value has.
+    """
+    if text in PHYSICAL:
+        text = parse_constant(text).text
+    value, spread, unit = numbers.typed_reading(text)
+    own = as_unit_of(meaning, unit)
+    factor, offset = own.factor_to(meaning.unit), own.offset_to(meaning.unit)
+    if unit and not meaning.label and meaning.certainty > Certainty.KNOWN:
+        if own.size != 1 or not meaning.unit.is_coherent:
+            raise Problem(f"Give it a unit, so that it can be compared with a value in {unit}.")
+        factor, offset = 1.0, 0.0
+    if factor is None or (offset and meaning.is_reading is None):
+        has = f"is in {result.unit}" if result.unit else "has no unit"
+        raise Problem(f"The result {has}, so it cannot be compared with {unit}.")
+    accepted = float(value) * factor + (offset if meaning.is_reading else 0)
+    difference = result.value - accepted
+    percent = 100 * difference / abs(accepted) if accepted else None
+    interval = result.interval
+    if not result.quoted_uncertainty or not interval:
+        return Agreement(accepted, percent, None, False)
+    its_own = float(spread or 0) * factor
+    distance = abs(difference) / math.hypot(result.quoted_uncertainty, its_own)
+    side = result.value - interval.low if difference > 0 else interval.high - result.value
+    agrees = abs(difference) <= math.hypot(side, coverage(result.dof) * its_own)
+    if interval.gap:
+        agrees = accepted in interval
+    is_vague = not interval.is_bounded or 0 < abs(accepted) < (result.half_width_95 or 0)
+    return Agreement(accepted, percent, distance, agrees, agrees and is_vague)

@@ -1,0 +1,1 @@
+"""What is done after every edit, so that nothing else changes its meaning or falls behind."""

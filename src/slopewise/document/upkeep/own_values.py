@@ -1,0 +1,98 @@
+"""What a student measures outside the tables: constants, read-offs, and the runs' settings."""
+
+import re
+from collections.abc import Iterator
+
+import numpy as np
+
+from slopewise.document.cells.cells import Cells
+from slopewise.document.cells.measured import Measured
+from slopewise.document.model.derived import label_pieces
+from slopewise.document.model.document import Document
+from slopewise.document.model.table import Table
+from slopewise.document.model.values import ReadOff
+from slopewise.document.suggest.starters import tables_of_fits
+from slopewise.structs import replace
+
+
+def with_own_values(starter: Document, source: Document) -> tuple[Document, list[str]]:
+    """The starter with the values that a student's project has, and notes on whose each is."""
+    notes = []
+    theirs = {constant.name: constant.text for constant in source.constants}
+    for constant in starter.constants:
+        if (text := theirs.get(constant.name, constant.text)) != constant.text:
+            notes.append(f"{constant.name} is the file's {text}, not {constant.text}.")
+        elif constant.name not in theirs and re.search(r"±|\+/?-", text):  # and so was measured
+            notes.append(f"The starter gives {constant.name} = {text}.")
+    document = starter
+    for constant in starter.constants:
+        text = theirs.get(constant.name, constant.text)
+        document = document.with_value(replace(constant, text=text))
+    for asked in starter.read_offs:
+        if own := _own_read_off(starter, source, asked):
+            document = document.with_value(own)
+        else:
+            notes.append(f"The starter gives {_in_words(starter, asked)}.")
+    if _ranges(source) - _ranges(starter):
+        notes.append("The range that was fitted there is not the one that is fitted here.")
+    for table in tables_of_fits(starter):
+        twins = (one for one in tables_of_fits(source) if one.name == table.name)
+        document, said = _with_settings(document, table, source, next(twins, None))
+        notes += said
+    return document, notes
+
+
+def given_values(starter: Document) -> Iterator[str]:
+    """In words, each constant, read-off, range and setting that a starter holds."""
+    yield from (f"{one.name} = {one.text}" for one in starter.constants)
+    yield from (_in_words(starter, asked) for asked in starter.read_offs)
+    if _ranges(starter):
+        yield "the fitted range"
+    for table in tables_of_fits(starter):
+        yield from (f"each run's {c.name}" for c in table.measured if c.cells.filled.any())
+
+
+def _ranges(document: Document) -> set[tuple[str, str]]:
+    every = [one.x_range for one in document.series if one.x_range]
+    every += (own for one in document.series for own in one.own_ranges.values())
+    return {(one.low, one.high) for one in every}
+
+
+def _in_words(document: Document, asked: ReadOff) -> str:
+    return f"{document.column(asked.columns[0]).name} = {asked.text} for {asked.names[-1]}"
+
+
+def _own_read_off(starter: Document, source: Document, asked: ReadOff) -> ReadOff | None:
+    """The starter's read-off with the student's value, in the column that they gave it in."""
+    series = starter.find_series(asked.series)
+    ids = {column.name: column.id for column in starter.table(series.table).columns}
+    for own in source.read_offs:
+        is_its_series = source.find_series(own.series).number == series.number
+        if is_its_series and (own.given, own.number) == (asked.given, asked.number):
+            names = [source.column(column_id).name for column_id in own.columns]
+            columns = tuple(ids[name] for name in names) if ids.keys() >= set(names) else None
+            return replace(asked, text=own.text, columns=columns or asked.columns)
+    return None
+
+
+def _labels(document: Document, table: Table) -> list[str]:
+    """The label of each row of a table of fits, the same for 0.5 and 0.50 or for a and " a"."""
+    labels = Measured.of(Cells.read([label for label, _ in label_pieces(document, table)])).groups
+    return [labels.keys[code] if code >= 0 else "" for code in labels.codes.tolist()]
+
+
+def _with_settings(
+    document: Document, table: Table, project: Document, source: Table | None
+) -> tuple[Document, list[str]]:
+    """What is typed beside the fits in `source`, a table of `project`, goes by the runs' labels."""
+    keys = _labels(project, source) if source else []
+    rows = np.array([keys.index(k) if k in keys else -1 for k in _labels(document, table)], np.intp)
+    theirs = {c.name: c for c in source.measured if c.cells.filled.any()} if source else {}
+    notes = []
+    for column in table.measured:
+        if twin := theirs.get(column.name):
+            content = twin.measured.take(rows)
+            document = document.with_column(replace(column, unit=twin.unit, content=content))
+        elif column.cells.filled.any():
+            notes.append(f"The starter gives each run's {column.name}.")
+    return document, notes

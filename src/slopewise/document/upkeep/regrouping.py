@@ -1,0 +1,101 @@
+"""Following runs and sets of repeats through an edit, so that each keeps its id.
+
+A group is known by its label. But when only labels are edited, it is known by its rows: so a run
+keeps its range and its setting when b is corrected to B, at once or one cell at a time.
+"""
+
+from collections.abc import Callable, Collection, Iterator, Sequence
+
+import numpy as np
+
+from slopewise.document.cells.groups import Groups
+from slopewise.document.model.rows import Rows
+from slopewise.document.model.runs import Group, Grouping
+from slopewise.structs import replace
+
+
+def regrouped(
+    grouping: Grouping,
+    now: Groups,
+    labels: Sequence[str],
+    *,
+    earlier: Groups | None,
+    in_use: Callable[[], Collection[int]],
+    new_ids: Iterator[int],
+) -> Grouping:
+    """`grouping`, with a group for each of the keys and `labels` that the rows hold `now`.
+
+    `earlier` has the rows' keys before the edit, if that changed no more than one column. A
+    group that has no rows left is kept if its id is among those `in_use`.
+    """
+    old = list(grouping.groups)
+    if earlier is None:
+        old = [_settled(group) for group in old]
+    found = {group.key: group for group in old if group.key in now.rows}
+    if earlier is not None and earlier is not now:
+        old = [_with_last_rows(group, earlier, now) for group in old]
+        found = _by_their_rows(old, earlier, now, in_use)
+    groups = []
+    for key, label in zip(now.keys, labels, strict=True):
+        group = found.get(key)
+        if not group:
+            group = Group(next(new_ids), key, label, split_from=_parent(key, old, earlier, now))
+        elif (group.key, group.label, group.is_present) != (key, label, True):
+            group = Group(group.id, key, label)
+        groups.append(group)
+    present = {group.id for group in groups}
+    if absent := [g for g in old if g.id not in present and g.key not in now.rows]:
+        wanted = in_use()
+        groups += [replace(group, is_present=False) for group in absent if group.id in wanted]
+    return replace(grouping, groups=tuple(groups))
+
+
+def _settled(group: Group) -> Group:
+    """After any other edit, a change of label is no longer under way."""
+    if group.last_rows or group.split_from:
+        return replace(group, last_rows=Rows(), split_from=0)
+    return group
+
+
+def _with_last_rows(group: Group, earlier: Groups, now: Groups) -> Group:
+    if group.key in earlier.rows and group.key not in now.rows:
+        return replace(group, last_rows=Rows.where(earlier.codes == earlier.keys.index(group.key)))
+    return group
+
+
+def _by_their_rows(
+    old: Sequence[Group], earlier: Groups, now: Groups, in_use: Callable[[], Collection[int]]
+) -> dict[str, Group]:
+    """The old group that each key stands for now, if there is one."""
+    found: dict[str, Group] = {}
+    for group in old:  # all its rows, and no others, have one label
+        rows = earlier.rows.get(group.key)
+        key = None if rows is None else _key_at(now, int(rows[0]))
+        if rows is not None and key and np.array_equal(rows, now.rows[key]):
+            found[key] = group
+    placed = {group.id for group in found.values()}
+    for group in old:  # its label is still there
+        if group.id not in placed and group.key in now.rows:
+            found.setdefault(group.key, group)
+    for group in old:  # its last rows have a label that is new, or that came from it
+        if group.id in placed or group.key in now.rows or not group.last_rows:
+            continue
+        rows = np.flatnonzero(group.last_rows.mask(len(now.codes)) & (now.codes >= 0))
+        if len(rows) and (key := _key_at(now, int(rows[0]))):
+            heir = found.get(key)
+            if not heir or (heir.split_from == group.id and heir.id not in in_use()):
+                found[key] = group
+    return found
+
+
+def _parent(key: str, old: Sequence[Group], earlier: Groups | None, now: Groups) -> int:
+    """The id of the group that the first row with this new key was in, or 0."""
+    if earlier is None:
+        return 0
+    was = _key_at(earlier, int(now.rows[key][0]))
+    return next((group.id for group in old if group.key == was), 0)
+
+
+def _key_at(groups: Groups, row: int) -> str:
+    """The key of a row's group, or nothing if it has no label."""
+    return groups.keys[groups.codes[row]] if groups.codes[row] >= 0 else ""
