@@ -8,11 +8,16 @@ from slopewise.maths.fits.curve_model import CurveModel, as_columns
 from slopewise.structs import replace
 
 _BLOCK_CELLS = 60_000
-"""Candidates times points at one go, which keeps the arrays in the processor's cache."""
+"""The most candidates times points to take at once, so that the arrays stay in the cache."""
 
 
 class Trials(Struct, frozen=True, eq=False):
-    """A model against some points. Candidates have the shape (candidates, parameters)."""
+    """A model and the points against which candidate sets of its parameters are tried.
+
+    `x` has the shape (predictors, n), and `y` has n values. The methods take candidates in the
+    shape (candidates, parameters). The cost of a candidate is its weighted sum of squared
+    residuals, Σw·r².
+    """
 
     model: CurveModel
     x: Floats
@@ -20,10 +25,13 @@ class Trials(Struct, frozen=True, eq=False):
     root: Floats
     """The square root of each point's weight."""
     linear: list[int]
-    """The parameters that are solved for, and not searched."""
+    """The indexes of the parameters that the model is linear in, which need no search."""
 
     def sample(self, count: int) -> "Trials":
-        """Of about so many points, with the highest and the lowest."""
+        """Return these trials with about `count` of the points, chosen at seeded random.
+
+        The points with the highest and the lowest y are always among them.
+        """
         if len(self.y) <= count:
             return self
         some = np.random.default_rng(0).choice(len(self.y), count, replace=False)
@@ -31,13 +39,23 @@ class Trials(Struct, frozen=True, eq=False):
         return replace(self, x=self.x[:, rows], y=self.y[rows], root=self.root[rows])
 
     def solve_linear(self, candidates: Floats) -> Floats:
-        """Fill in the linear parameters of each candidate, and return its Σw·r²."""
+        """Fill in each candidate's best linear parameters, in place, and return the costs.
+
+        Solving for these inside the search for the others is known as separable least squares. A
+        candidate for which the model is undefined at some point has an infinite cost.
+        """
         blocks = np.array_split(candidates, 1 + len(candidates) * len(self.y) // _BLOCK_CELLS)
         with np.errstate(all="ignore"):
             return np.concatenate([self._solve_block(block) for block in blocks])
 
     def improve(self, candidates: Floats, costs: Floats, steps: int) -> None:
-        """Move each downhill in place, by the method of Levenberg and Marquardt."""
+        """Move each candidate downhill by up to `steps` steps, updating both arrays in place.
+
+        This is the Levenberg–Marquardt method. A step δ solves (JᵀWJ + λ·diag(JᵀWJ))·δ = JᵀW·r,
+        where J holds the model's derivatives, W the weights and r the residuals. The damping λ
+        falls after a step that lowers the cost, and otherwise rises. It finds only a nearby
+        minimum, which need not be the lowest.
+        """
         damping, every = np.full(len(candidates), 1e-2), range(candidates.shape[1])
         for _ in range(steps):
             with np.errstate(all="ignore"):
@@ -65,7 +83,7 @@ class Trials(Struct, frozen=True, eq=False):
     def _least_squares(
         self, terms: list[Floats], left: Floats, damping: Floats
     ) -> tuple[Floats, Floats]:
-        """For each candidate, the coefficients of `terms` that best give `left`, and the rest."""
+        """For each candidate, fit a sum of `terms` to `left`. Return coefficients and residuals."""
         basis = np.stack(terms, axis=1) * self.root
         lengths = np.sqrt((basis * basis).sum(axis=2, keepdims=True))
         usable = np.isfinite(lengths).all(axis=(1, 2)) & np.isfinite(left).all(axis=1)

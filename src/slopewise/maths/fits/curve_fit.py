@@ -1,4 +1,4 @@
-"""A curve's fit from no more than its formula: search, descend, and choose among equals."""
+"""Fitting a curve from its formula alone: find a start, descend, and choose among equal fits."""
 
 from collections.abc import Mapping
 
@@ -15,7 +15,11 @@ from slopewise.maths.fits.undefined import why_undefined
 
 
 class CurveFitter:
-    """The first call finds a start. Later ones, with other weights, go on from the last answer."""
+    """A function that fits one model to x of shape (predictors, n), y and optional weights.
+
+    The first call searches for starting values, beginning with any that are `given`. Later calls,
+    as with other weights, go on from the last answer.
+    """
 
     def __init__(
         self, model: CurveModel, given: Mapping[str, float], named: NamedCurve | None
@@ -40,6 +44,10 @@ class CurveFitter:
     def start(
         self, x: Floats, y: Floats, weights: Floats | None, given: Mapping[str, float]
     ) -> Floats | None:
+        """Return a starting value for each parameter: the `given` ones, and the rest by search.
+
+        The result is None if the model is undefined wherever it was tried.
+        """
         if len(given) == len(self.model.parameters):
             return floats([given[name] for name in self.model.parameters])
         with np.errstate(all="ignore"):

@@ -13,29 +13,34 @@ from slopewise.maths.uncertainty.uncertain import Source, Uncertain
 from slopewise.structs import replace
 
 ParameterValues = Sequence[Any] | Floats
-"""One for each parameter: a number, or a column of shape (candidates, 1)."""
+"""A value for each parameter, which is a number or a column of shape (candidates, 1)."""
 
 
 class Stopped(Exception):
-    """The answer is no longer wanted."""
+    """Raised to abandon a fit whose answer is no longer wanted."""
 
 
 def never() -> bool:
+    """Return False. This is the `stopped` function of a fit that cannot be cancelled."""
     return False
 
 
 class CurveModel(Struct, frozen=True, eq=False):
+    """A parsed formula whose names are sorted into predictors, parameters and fixed values."""
+
     tree: Tree
     predictors: Mapping[str, int]
-    """Which row of x each name stands for."""
+    """The row of x that each predictor's name stands for."""
     parameters: tuple[str, ...]
     fixed: Mapping[str, float] = {}
     stopped: Callable[[], bool] = never
 
     def at(self, x: Floats, values: ParameterValues, vary: Sequence[int] = ()) -> list[Floats]:
-        """The model, and then its derivative by each parameter in `vary`.
+        """Return the model's y at x, and then its derivative by each parameter index in `vary`.
 
-        At x = 0, where (x/c)^b and sin(x)/x trip the arithmetic, any limit that exists is used.
+        `x` has the shape (predictors, n). Each array returned has the shape (n,), or (candidates,
+        n) if `values` are columns. At x = 0, where (x/c)^b and sin(x)/x trip the arithmetic, any
+        limit that exists is used.
         """
         found = self._evaluate(x, values, vary)
         zeros = np.flatnonzero(x[0] == 0)
@@ -57,16 +62,21 @@ class CurveModel(Struct, frozen=True, eq=False):
         return found
 
     def jacobian(self, x: Floats, values: Floats) -> Floats:
+        """Return the model's derivatives by its parameters, in the shape (n, parameters)."""
         return np.stack(self.at(x, values, range(len(values)))[1:], axis=1)
 
     def part(self, tree: Tree) -> "CurveModel":
+        """Return a model of another formula, such as a part of this one, with the same names."""
         return replace(self, tree=tree)
 
     def uses_x(self, tree: Tree) -> bool:
         return any(name in self.predictors for name in names_in(tree))
 
     def linear(self, skip: Collection[str] = ()) -> list[int]:
-        """Parameters in which the model is linear all at once."""
+        """Return the indexes of parameters in which the model is linear all at once.
+
+        For a*b*x + c, these are a and c. Parameters named in `skip` are passed over.
+        """
         chosen: list[str] = []
         for name in self.parameters:
             if name not in skip and degree(self.tree, [*chosen, name]) <= 1:
@@ -74,6 +84,7 @@ class CurveModel(Struct, frozen=True, eq=False):
         return [self.parameters.index(name) for name in chosen]
 
     def check_wanted(self) -> None:
+        """Raise `Stopped` if the fit has been cancelled."""
         if self.stopped():
             raise Stopped
 
@@ -88,12 +99,12 @@ class CurveModel(Struct, frozen=True, eq=False):
 
 
 def as_columns(candidates: Floats) -> list[Floats]:
-    """Candidates of shape (candidates, parameters), as `CurveModel.at` takes them."""
+    """Split an array of shape (candidates, parameters) into the columns for `CurveModel.at`."""
     return list(candidates.T[:, :, None])
 
 
 def degree(tree: Tree, names: Collection[str]) -> int:
-    """0 if the tree is free of these names, 1 if it is linear in them, and more if neither."""
+    """Return 0 if the tree is free of these names, 1 if it is linear in them, and else more."""
     if not isinstance(tree, Call):
         return int(tree in names)
     degrees = [degree(argument, names) for argument in tree.arguments]

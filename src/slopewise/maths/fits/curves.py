@@ -10,15 +10,17 @@ from slopewise.maths.arrays import Floats
 from slopewise.maths.fits.waves import strong_cycles
 
 StartGrid = dict[str, Floats]
-"""Every combination of these is tried."""
+"""The starting values to try for each parameter, by name. Every combination is tried."""
 
 
 class NamedCurve(NamedTuple):
+    """A ready-made model, whose `grid` suggests starting values from the data's x and y."""
+
     title: str
     formula: str
     grid: Callable[[Floats, Floats], StartGrid]
     signed: tuple[str, ...] = ()
-    """Parameters that keep the sign of their grid, though the other would fit as well."""
+    """These parameters keep the sign of their grid, though the other would fit as well."""
 
 
 def _rates(x: Floats, y: Floats) -> StartGrid:
@@ -45,7 +47,7 @@ def _steps(x: Floats, y: Floats) -> StartGrid:
 
 
 def _doses(x: Floats, y: Floats) -> StartGrid:
-    """Hill has the sign of the trend, so that Top is the upper level."""
+    """Return the dose–response grid. Hill has the trend's sign, so Top is the upper level."""
     doses = x[x > 0] if (x > 0).any() else np.ones(1)
     rising = y[x > np.median(x)].sum() >= y.mean() * (x > np.median(x)).sum()
     slopes = np.array([0.4, 0.7, 1, 1.5, 2.5, 4, 8]) * (1 if rising else -1)

@@ -14,6 +14,8 @@ _LEVERAGE = 0.95
 
 
 class Findings(NamedTuple):
+    """What the residuals of a fit show. `outlier` and `decisive` are indexes among its points."""
+
     curved: bool = False
     outlier: int | None = None
     decisive: int | None = None
@@ -21,7 +23,19 @@ class Findings(NamedTuple):
 
 
 def examine(fit: Fit, x: Floats, along: Floats, resolution: float) -> Findings:
-    """`along` is the plotted x. Scatter below the `resolution` of the readings is no evidence."""
+    """Test a fit's residuals for a curve, an outlier and a point that alone decides the fit.
+
+    `x` has the shape (predictors, n), and `along` is the plotted x. Scatter below the `resolution`
+    of the readings, in the unit of y, is no evidence.
+
+    A curve is found by a t test of one more power of x, and an outlier by the largest externally
+    studentised residual, with Bonferroni's correction. Both use
+    t² = drop/((total − drop)/(dof − 1)), where drop is what the extra term, or leaving out the
+    point, takes off the total Σw·r². A point is decisive if its leverage is above 0.95.
+
+    The tests assume independent, normal errors, and two outliers can hide each other. With fewer
+    than two degrees of freedom, nothing is found.
+    """
     if fit.dof < 2 or not fit.minimised:
         return Findings()
     root = np.ones(fit.n) if fit.weights is None else np.sqrt(fit.weights)
@@ -32,7 +46,7 @@ def examine(fit: Fit, x: Floats, along: Floats, resolution: float) -> Findings:
     floor = float(np.sort(root)[fit.n // 2] * resolution) ** 2 / 12
 
     def chance(drop: float) -> float:
-        """That one more parameter would take this much off the sum of squares by luck."""
+        """Return the chance that one more parameter takes `drop` off the sum of squares by luck."""
         left = max((total - drop) / (fit.dof - 1), floor, 1e-12 * total)
         return t_tails(math.sqrt(drop / left), fit.dof - 1)
 

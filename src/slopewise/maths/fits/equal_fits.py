@@ -17,9 +17,11 @@ _POINTS, _MOST_FLIPS = 60, 3
 def physical_values(
     model: CurveModel, x: Floats, values: Floats, given: Mapping[str, float]
 ) -> Floats:
-    """Positive wherever the sign is immaterial or a phase can absorb it, with phases nearest 0.
+    """Return the most natural parameter values that give the same curve as `values` at `x`.
 
-    A parameter for which a start is `given` keeps that sign, or stays near it if it is a phase.
+    They are positive wherever the sign is immaterial or a phase can absorb it, and phases are
+    nearest 0. A parameter for which a start is `given` keeps that sign, or stays near it if it is a
+    phase.
     """
     waves, linear = find_waves(model), model.linear()
     aims = np.array([given.get(name, 0.0) for name in model.parameters])
@@ -59,7 +61,10 @@ def _with_signs_flipped(values: Floats, which: list[int]) -> Iterator[Floats]:
 
 
 def _with_roles_swapped(values: Floats, which: list[int]) -> Iterator[Floats]:
-    """As the two rates of A*(exp(-a*x) - exp(-b*x)) can be, for the other sign of A."""
+    """Yield `values` with each pair among `which` exchanged.
+
+    The two rates of A*(exp(-a*x) - exp(-b*x)) can be exchanged, for the other sign of A.
+    """
     for one, other in combinations(which, 2):
         swapped = values.copy()
         swapped[[one, other]] = values[[other, one]]
@@ -69,7 +74,7 @@ def _with_roles_swapped(values: Floats, which: list[int]) -> Iterator[Floats]:
 def _with_phases_turned(
     candidates: Floats, waves: list[Wave], x: Floats, aims: Floats
 ) -> Iterator[Floats]:
-    """Each phase by whole quarter turns, to the five places nearest its aim."""
+    """Yield the candidates with a phase moved by quarter turns to five places near its aim."""
     for wave in waves:
         for i in wave.phases:
             quarter = math.pi / 2 / wave.angle.at(x, as_columns(candidates), [i])[1][:, 0]

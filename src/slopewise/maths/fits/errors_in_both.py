@@ -17,27 +17,39 @@ from slopewise.maths.fits.linear import decimals
 from slopewise.structs import replace
 
 Solve = Callable[[Numbers, Numbers, Floats | None], Fit | NoFit]
-"""Takes x of shape (predictors, n), y and weights."""
+"""A least-squares fitter, which takes x of shape (predictors, n), y and optional weights."""
 _ANGLES = 90
 
 
 class Errors(Struct, frozen=True, eq=False):
+    """The variances of each point's x and y, and the covariance between the two."""
+
     x_variance: Floats
     y_variance: Floats
     covariance: Floats
 
     def weights(self, slope: Floats | float) -> Floats:
+        """Return each point's weight, 1/(var y + slope²·var x − 2·slope·cov).
+
+        The bracket is known as the effective variance.
+        """
         variance = self.y_variance + slope * (slope * self.x_variance - 2 * self.covariance)
         return 1 / np.clip(variance, 1e-14 * self.y_variance, 1e300)
 
     def shifts(self, slope: Floats | float, residuals: Floats) -> Floats:
+        """Return how far each point must move in x to lie at its likeliest place on the line."""
         return self.weights(slope) * residuals * (slope * self.x_variance - self.covariance)
 
 
 def fit_line(
     solve: Solve, x: Numbers, y: Numbers, errors: Errors, *, intercept: bool
 ) -> Fit | NoFit:
-    """χ² can have several minima, so scan the line's angle before closing in on the lowest."""
+    """Fit a straight line to points with errors in x and y, which gives York's solution.
+
+    It minimises χ² = Σw·(y − intercept − slope·x)², where the weights w depend on the slope. χ² can
+    have several minima, so the line's angle is scanned before bisection closes in on the lowest.
+    `x` has the shape (1, n). There is no fit if the best line is vertical.
+    """
     start = solve(x, y, 1 / errors.y_variance)
     if isinstance(start, NoFit) or not start.minimised:
         slope = 0.0 if isinstance(start, NoFit) else float(start.values[-1])
@@ -58,17 +70,26 @@ def fit_line(
     best = min(angles, key=chi_squared)
     low, high = best - step, best + step
     for _ in range(56):
-        slope = aspect * math.tan(middle := (low + high) / 2)
+        middle = (low + high) / 2
+        slope = aspect * math.tan(middle)
         weights, left = residuals(slope)
         shifts = errors.shifts(slope, left)
-        low, high = (middle, high) if (weights * left) @ (across + shifts) > 0 else (low, middle)
+        if (weights * left) @ (across + shifts) > 0:  # χ² still falls as the slope rises
+            low = middle
+        else:
+            high = middle
     if abs(slope) > 1e12 * aspect:
         return NoFit("few x")
     return _finish_moved(solve, x, y, shifts, slope * shifts, weights, intercept)
 
 
 def fit_curve(solve: Solve, x: Numbers, y: Numbers, errors: Errors) -> Fit | NoFit:
-    """If moving the points does not settle, they stay put and only the weights are iterated."""
+    """Fit a curve to points with errors in x and y, by orthogonal distance regression.
+
+    `x` has the shape (1, n). The points are moved towards the curve and fitted again, until the
+    parameters settle. That can fail where the curve bends sharply within an x error bar. The points
+    then stay put and only the weights are iterated, which is the effective variance method.
+    """
     across, up = floats(x[0]), floats(y)
     span, start = float(np.ptp(across)), solve(x, y, 1 / errors.y_variance)
     for moving in (1, 0):
@@ -94,9 +115,8 @@ def fit_curve(solve: Solve, x: Numbers, y: Numbers, errors: Errors) -> Fit | NoF
 def _finish_moved(
     solve: Solve, x: Numbers, y: Numbers, dx: Floats, dy: Floats, weights: Floats, centred: bool
 ) -> Fit | NoFit:
-    moved_x, moved_y = (
-        v + (decimals(d) if v.dtype == object else d) for v, d in ((x, dx), (y, dy))
-    )
+    moved_x = x + (decimals(dx) if x.dtype == object else dx)
+    moved_y = y + (decimals(dy) if y.dtype == object else dy)
     fit = solve(moved_x, moved_y, weights)
     if isinstance(fit, Fit):
         residuals = floats(y) - fit.curve(floats(x))

@@ -13,29 +13,39 @@ from slopewise.maths.formulas.tree import Call, Tree, call, calls, substituted
 from slopewise.structs import replace
 
 FAR = 5
-"""How many times their own range the data must lie from 0."""
+"""Data count as far from 0 if they lie more than this many times their own range from it."""
 
 
 def is_far(low: float, high: float) -> bool:
+    """Whether x values from `low` to `high` lie more than `FAR` times their range from 0."""
     return high > low and min(abs(low), abs(high)) > FAR * (high - low)
 
 
 def written_about(tree: Tree, predictors: Collection[str], origin: float) -> Tree:
-    """With x − origin for x in each exponent that is in proportion to x."""
+    """Return the tree with x − origin for x in each exponent that is in proportion to x.
+
+    With an origin of 2015, A*exp(-k*x) becomes A*exp(-k*(x - 2015)).
+    """
     function = "-" if origin > 0 else "+"
     moved: dict[Tree, Tree] = {name: call(function, name, abs(origin)) for name in predictors}
     powers: list[Call] = calls(tree, "exp", "^")
-    new: dict[Tree, Tree] = {
-        power: replace(power, arguments=(*power.arguments[:-1], substituted(exponent, moved)))
-        for power in powers
-        if degree(exponent := power.arguments[-1], predictors) == 1
-        and not any(degree(total, predictors) for total in calls(exponent, "+", "-"))
-    }
+    new: dict[Tree, Tree] = {}
+    for power in powers:
+        exponent = power.arguments[-1]
+        if degree(exponent, predictors) != 1:
+            continue
+        has_x_in_a_sum = any(degree(total, predictors) for total in calls(exponent, "+", "-"))
+        if not has_x_in_a_sum:
+            arguments = (*power.arguments[:-1], substituted(exponent, moved))
+            new[power] = replace(power, arguments=arguments)
     return substituted(tree, new)
 
 
 def origin_is_immaterial(model: CurveModel, given: Collection[str]) -> bool:
-    """Whether it has exponentials, and amplitudes that are free to make up for another origin."""
+    """Whether the model has exponentials, with amplitudes that can make up for another origin.
+
+    A parameter for which a start is `given` does not count as free to do so.
+    """
     moved = written_about(model.tree, model.predictors, 0.3)
     if moved == model.tree:
         return False

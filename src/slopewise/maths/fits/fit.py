@@ -16,7 +16,11 @@ Obstacle = Literal[
 
 
 class NoFit(Struct, frozen=True):
-    """Why there is no answer. `which` counts the predictors or parameters at fault, from 0."""
+    """The reason why a fit has no answer.
+
+    `which` holds the indexes of the predictors at fault or, if the cause is "undetermined", those
+    of the parameters.
+    """
 
     cause: Literal[
         "few points",
@@ -30,7 +34,7 @@ class NoFit(Struct, frozen=True):
     ]
     which: tuple[int, ...] = ()
     obstacle: Obstacle | None = None
-    """What makes a model undefined, and `at` which x."""
+    """What makes the model undefined at the x in `at`, if that is known."""
     at: float = 0.0
 
 
@@ -45,36 +49,39 @@ class Fit(Struct, frozen=True, eq=False):
     values: Floats
     factor: Floats
     curve: Callable[[Floats], Floats]
-    """The fitted y at x of shape (predictors, m)."""
+    """A function from x of shape (predictors, m) to the m fitted values of y."""
     curve_factor: Callable[[Floats], Floats]
-    """Like `factor`, for the fitted y at x: shape (m, parameters)."""
+    """A function from x to the covariance factor of the fitted y, of shape (m, parameters)."""
     residuals: Floats
     weights: Floats | None
     rss: float
     """The plain sum of squared residuals, never weighted."""
     minimised: float
-    """Σw·r², which is `rss` for an ordinary fit and χ² otherwise."""
+    """The sum Σw·r² that was minimised, which is `rss` for an ordinary fit and χ² otherwise."""
     r_squared: float | None
     mean_point: tuple[float, ...]
     method: Method
     adjusted: tuple[Numbers, Numbers] | None = None
-    """With errors in x too: the points moved along the curve, of which this is the weighted fit."""
+    """For a fit with errors in x too, the moved x and y of which this is the weighted fit."""
 
     @property
     def n(self) -> int:
+        """The number of points that were fitted."""
         return len(self.residuals)
 
     @property
     def dof(self) -> int:
+        """The degrees of freedom, which are the number of points less that of the parameters."""
         return self.n - len(self.values)
 
     @property
     def exact(self) -> bool:
-        """There are more points than parameters, and all lie on the curve."""
+        """Whether there are more points than parameters, and all of them lie on the curve."""
         return self.dof > 0 and self.minimised == 0
 
     @property
     def residual_sd(self) -> float | None:
+        """The scatter √(rss/dof) in the unit of y, or None with no degrees of freedom."""
         return math.sqrt(self.rss / self.dof) if self.dof else None
 
     @property
@@ -83,38 +90,54 @@ class Fit(Struct, frozen=True, eq=False):
 
     @property
     def scatter_scale(self) -> float | None:
-        """What multiplies `factor` when the scatter is the source of the uncertainties."""
+        """The multiplier √(Σw·r²/dof) of `factor` for uncertainties from the scatter.
+
+        It is None with no degrees of freedom.
+        """
         return math.sqrt(self.minimised / self.dof) if self.dof else None
 
     @property
     def scale(self) -> float | None:
-        """What multiplies `factor`. None means that the uncertainties are unknown."""
+        """The multiplier of `factor`: `scatter_scale` for an ordinary fit, and otherwise 1.
+
+        None means that the uncertainties are unknown.
+        """
         return self.scatter_scale if self.method == "ordinary" else 1.0
 
     @property
     def uncertainties(self) -> Floats | None:
+        """The standard uncertainty of each parameter, or None if they are unknown."""
         return None if self.scale is None else np.hypot.reduce(self.factor, axis=1) * self.scale
 
     def slope_at(self, x: Floats, span: float) -> Floats:
-        """dy/dx of a curve in one predictor, whose data cover `span`."""
+        """Return dy/dx at each x, by a central difference, for a curve in one predictor.
+
+        `span` is the range of the data in x, which sets the size of the step.
+        """
         before, after = x - 1e-6 * span, x + 1e-6 * span
         return (self.curve(after[None]) - self.curve(before[None])) / (after - before)
 
 
 def weighted_mean(values: Floats, weights: Floats | None) -> float:
+    """Return Σw·v/Σw, or the plain mean without weights. Equal values give exactly that value."""
     return float(values[0] + np.average(values - values[0], weights=weights))
 
 
 def explained(
     y: Floats, weights: Floats | None, minimised: float, *, centred: bool
 ) -> float | None:
-    """R², or None if y does not vary."""
+    """Return the coefficient of determination, R² = 1 − minimised/Σw·(y − ȳ)².
+
+    Unless `centred`, ȳ is taken as 0, as for a line through the origin. The result is None if the
+    divisor is 0, and negative if the fit is worse than the constant ȳ.
+    """
     squares = (y - centred * weighted_mean(y, weights)) ** 2
     total = float(squares.sum() if weights is None else weights @ squares)
     return 1 - minimised / total if total else None
 
 
 def is_worse_than_the_mean(fit: Fit, y: Floats) -> bool:
+    """Whether a level line at the mean of y would lie closer to the points than the fit does."""
     if fit.method == "both":  # its χ² counts the distances in x too
         share = explained(y, None, fit.rss, centred=True)
     else:

@@ -14,10 +14,12 @@ _ARITHMETIC = ("+", "-", "*", "/", "neg", "abs", "sqrt", "radians")
 
 
 class Guesses:
+    """A source of random starting values, of sizes that suit the data and the formula."""
+
     def __init__(
         self, model: CurveModel, waves: list[Wave], x: Floats, y: Floats, cycles: Floats
     ) -> None:
-        """`cycles` are the strongest frequencies in the data, over the range of x."""
+        """`cycles` are the data's strongest frequencies, in cycles over the range of x."""
         self._model, self._waves, self._x = model, waves, x[:, :: 1 + x.shape[1] // 200]
         self._random = np.random.default_rng(0)
         self._rows = [row for row in self._x if np.ptp(row)] or [self._x[0]]
@@ -31,7 +33,11 @@ class Guesses:
         self._natural = [list(self._natural_sizes(i)) for i in range(len(model.parameters))]
 
     def draw(self, parameter: int, count: int) -> Floats:
-        """A parameter may be a position, a width, a rate, a frequency or a pure number."""
+        """Return `count` values to try for the parameter with this index.
+
+        They are a mixture, since it may be a position, a width, a rate, a frequency or a pure
+        number.
+        """
         random = self._random
         values = random.choice(self._usual, count)
         if natural := self._natural[parameter]:
@@ -45,7 +51,7 @@ class Guesses:
         return values
 
     def _is_position(self, parameter: int) -> bool:
-        """As x0 is in x - x0."""
+        """Whether the parameter is a place on the x axis, as x0 is in x - x0."""
         name = self._model.parameters[parameter]
         differences = (set(node.arguments) for node in calls(self._model.tree, "-"))
         return any(name in pair and pair & self._model.predictors.keys() for pair in differences)
@@ -54,7 +60,7 @@ class Guesses:
         return np.where(self._random.random(len(values)) < share, others, values)
 
     def _natural_sizes(self, parameter: int) -> Iterator[float]:
-        """Those that make an argument about 1, or a term about as large as its neighbour.
+        """Yield values that make an argument about 1, or a term about as large as its neighbour.
 
         This is what finds the R of exp(-x/(R*C)) when C is 1e-6.
         """
@@ -75,18 +81,20 @@ class Guesses:
                         yield from self._values_for(part, parameter, measure, np.full(1, target))
 
     def _rates(self, wave: Wave, parameter: int, count: int) -> Floats:
-        """Values that give the strongest frequencies in the data, or else a low one."""
+        """Draw values that give the wave one of the data's strongest frequencies, or a low one."""
         cycles = self._random.uniform(0.1, 1, count) ** 2 * 12
         if len(self._cycles):
-            rank = (
-                np.minimum(self._random.geometric(0.5 / len(self._waves), count), len(self._cycles))
-                - 1
-            )
+            drawn = self._random.geometric(0.5 / len(self._waves), count)  # 1 is the strongest
+            rank = np.minimum(drawn, len(self._cycles)) - 1
             cycles = self._mixed(cycles, self._cycles[rank], 0.6)
         return self._values_for(wave.angle.tree, parameter, 1, cycles * wave.period)
 
     def _values_for(self, part: Tree, parameter: int, measure: int, targets: Floats) -> Floats:
-        """Where one of the part's sizes would be `targets`, if it goes as a power of the value."""
+        """Return the parameter's values at which `part` has the sizes in `targets`.
+
+        `measure` is 0 for its typical size and 1 for its range. That is assumed to go as a power of
+        the parameter, and the result is empty if it hardly depends on it.
+        """
         one, two = (self._sizes_of(part, value, parameter)[measure] for value in (1.0, 2.0))
         if not (0 < one < math.inf and 0 < two < math.inf) or abs(math.log2(two / one)) < 0.2:
             return np.empty(0)
@@ -94,7 +102,7 @@ class Guesses:
         return values if np.isfinite(values).all() and values.all() else np.empty(0)
 
     def _sizes_of(self, part: Tree, value: float, parameter: int) -> list[float]:
-        """Its typical size and its range over the data, with the other parameters at 1."""
+        """Return the typical size and the range of `part`, with the other parameters at 1."""
         values = np.ones(len(self._model.parameters))
         values[parameter] = value
         found = self._model.part(part).at(self._x, values)[0]

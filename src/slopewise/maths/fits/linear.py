@@ -24,18 +24,18 @@ _EPS = float(np.finfo(float).eps)
 
 
 class Terms(Struct, frozen=True):
-    """The constant, if any, and then the powers 1 … degree of each predictor in turn."""
+    """The terms of a linear model: any constant, then the powers 1 … degree of each predictor."""
 
     degree: int = 1
     intercept: bool = True
 
     def powers(self, predictors: int) -> list[tuple[int, int]]:
-        """(predictor, power) for each parameter."""
+        """Return (predictor, power) for each parameter in order. The constant is (0, 0)."""
         rest = [(j, p) for j in range(predictors) for p in range(1, self.degree + 1)]
         return [(0, 0), *rest] if self.intercept else rest
 
     def basis(self, x: Numbers, centre: Numbers) -> Numbers:
-        """Each term at x − centre, in the shape (parameters, n)."""
+        """Return the value of each term at x − centre, in the shape (parameters, n)."""
         powers = self.powers(len(x))
         basis = np.empty((len(powers), x.shape[1]), x.dtype)
         for i, (j, power) in enumerate(powers):
@@ -49,7 +49,7 @@ class Terms(Struct, frozen=True):
 
 
 def decimals(values: Numbers) -> Numbers:
-    """Each float as the shortest decimal that gives it back."""
+    """Convert each float of an array to the shortest Decimal that gives it back."""
     if values.dtype == object:
         return values
     return np.fromiter(map(_decimal, values.ravel().tolist()), object).reshape(values.shape)
@@ -63,10 +63,14 @@ def _decimal(value: float) -> Decimal:
 def fit_linear(
     x: Numbers, y: Numbers, terms: Terms, weights: Floats | None = None, *, typed: bool = True
 ) -> Fit | NoFit:
-    """Minimise Σw·(y − model)², for x of shape (predictors, n).
+    """Fit a line, polynomial or plane by linear least squares, for x of shape (predictors, n).
 
-    Unless the numbers are `typed`, they carry the rounding of floating point, and residuals of
-    that size count as none.
+    It minimises Σw·(y − model)² by solving the normal equations XᵀWX·β = XᵀW·y, where X holds the
+    terms and W the weights. There is no fit with too few different x, or with predictors that
+    depend on each other. One outlier can pull the answer far.
+
+    Unless the numbers are `typed`, they carry the rounding of floating point, and residuals of that
+    size count as none.
     """
     if len(y) < len(terms.powers(len(x))):
         return NoFit("few points")
@@ -83,7 +87,7 @@ def _fit(x: Numbers, y: Numbers, terms: Terms, w: Floats | None, typed: bool) ->
     centre = decimals(rough) if exact else rough
 
     def centred() -> Iterator[tuple[slice, Numbers, Numbers, Numbers]]:
-        """A block at a time: its rows, the terms, the same weighted, and y."""
+        """Yield for each block its rows, the terms, the weighted terms, and the centred y."""
         for rows in blocks(len(y)):
             basis = terms.basis(x[:, rows], centre)
             yield rows, basis, _weigh(weights, rows, basis), y[rows] - centre[-1]
@@ -167,9 +171,10 @@ def _evaluate(terms: Terms, centre: Floats, coefficients: Floats, at: Floats) ->
 
 
 def _inverse_root(normal: Numbers, tolerance: Decimal) -> Numbers | list[int]:
-    """The R for which R·Rᵀ is the inverse of `normal`, or else the terms that depend on each other.
+    """Return R such that R·Rᵀ is the inverse of `normal`, or else the dependent terms' indexes.
 
-    Gram-Schmidt: column j of R is term j less its projections on the earlier terms.
+    This is the Gram–Schmidt process: column j of R is term j less its projections on the earlier
+    terms.
     """
     root = np.zeros_like(normal)
     for j in range(len(normal)):

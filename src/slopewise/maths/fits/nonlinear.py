@@ -13,10 +13,10 @@ from slopewise.maths.fits.fit import Fit, NoFit, explained, weighted_mean
 _EPS = float(np.finfo(float).eps)
 _WORST_CONDITION = 1e9
 _ENOUGH_POINTS = 2000
-"""To come near the minimum with, and to judge rounding by."""
+"""A sample of this many points is enough to come near the minimum, and to judge rounding."""
 _MOST_DAMPED_STEPS, _MOST_STEPS, _MOST_HALVINGS = 1000, 200, 12
 _ARRIVED = 1e-10
-"""The share of the residuals that a further step could explain."""
+"""The descent ends once a further step could explain no more than this share of the residuals."""
 
 
 class _Linearised(Struct, frozen=True, eq=False):
@@ -24,7 +24,7 @@ class _Linearised(Struct, frozen=True, eq=False):
 
     values: Floats
     triangle: Floats
-    """R of the derivatives, with the residuals as one more column."""
+    """The triangular factor R of the derivatives, with the residuals as one more column."""
 
     @staticmethod
     def at(points: Trials, values: Floats) -> "_Linearised":
@@ -48,6 +48,7 @@ class _Linearised(Struct, frozen=True, eq=False):
 
     @property
     def to_go(self) -> float:
+        """The part of `miss` that one more step could remove. It is 0 at a minimum."""
         return math.hypot(*self.triangle[:-1, -1])
 
     def step(self) -> Floats:
@@ -57,7 +58,7 @@ class _Linearised(Struct, frozen=True, eq=False):
 
 
 def _approached(points: Trials, start: Floats) -> _Linearised:
-    """Near the minimum that lies downhill from `start`, which may be far from it."""
+    """Come near the minimum that lies downhill from `start`, by damped steps on a sample."""
     some, candidates = points.sample(_ENOUGH_POINTS), start[None].copy()
     some.improve(candidates, some.solve_linear(candidates), _MOST_DAMPED_STEPS)
     here, there = _Linearised.at(points, start), _Linearised.at(points, candidates[0])
@@ -65,7 +66,7 @@ def _approached(points: Trials, start: Floats) -> _Linearised:
 
 
 def _refined(points: Trials, here: _Linearised) -> _Linearised:
-    """By the method of Gauss and Newton on all the points, for as long as that gets nearer."""
+    """Take Gauss–Newton steps on all the points, for as long as they get nearer the minimum."""
     for _ in range(_MOST_STEPS):
         if not here.to_go > _ARRIVED * here.miss:
             break
@@ -85,7 +86,15 @@ def _refined(points: Trials, here: _Linearised) -> _Linearised:
 def fit_from(
     model: CurveModel, x: Floats, y: Floats, weights: Floats | None, start: Floats
 ) -> Fit | NoFit:
-    """Descend, then check that this is a minimum and that it determines every parameter."""
+    """Fit a model by nonlinear least squares, going downhill from the parameters in `start`.
+
+    `x` has the shape (predictors, n). Σw·(y − model)² is minimised by Levenberg–Marquardt steps and
+    then Gauss–Newton ones, so the minimum is a local one. The covariance (JᵀWJ)⁻¹, where J holds
+    the derivatives, takes the model as linear near that minimum.
+
+    There is no fit if the descent stops short, or if the data leave a parameter undetermined, as
+    they do a and b in a*b*x.
+    """
     root = np.ones_like(y) if weights is None else np.sqrt(weights)
     points = Trials(model, x, y, root, linear=[])
     with np.errstate(all="ignore"):

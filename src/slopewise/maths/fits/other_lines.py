@@ -7,7 +7,7 @@ import numpy as np
 from slopewise.maths.arrays import Floats
 
 MOST_POINTS = 5000
-"""Pairs of points grow with the square of this."""
+"""The most points to find these lines for, since the work grows with the square of the number."""
 _BLOCK = 100
 
 
@@ -28,12 +28,19 @@ class Straight(NamedTuple):
 
 
 def pairwise_line(x: Floats, y: Floats) -> Straight:
-    """Through the mean point, with the average slope of all pairs of points whose x differ."""
+    """Return the line through the mean point with the average slope of all pairs of points.
+
+    The slope is the mean of (yⱼ − yᵢ)/(xⱼ − xᵢ) over the pairs whose x differ, and there must be
+    one. Unlike the Theil–Sen median of those slopes, it can be thrown far off by two points with
+    nearly the same x.
+    """
     order = np.argsort(x)
     x, y = x[order], y[order]
     total, pairs = 0.0, 0
     for start in range(0, len(x), _BLOCK):
-        run, rise = (v[start:] - v[start : start + _BLOCK, None] for v in (x, y))
+        rows = slice(start, start + _BLOCK)
+        run = x[start:] - x[rows, None]
+        rise = y[start:] - y[rows, None]
         ahead = run > 0
         total += float(np.divide(rise, run, out=rise, where=ahead).sum(where=ahead))
         pairs += int(np.count_nonzero(ahead))
@@ -41,7 +48,10 @@ def pairwise_line(x: Floats, y: Floats) -> Straight:
 
 
 def least_absolute_line(x: Floats, y: Floats) -> Straight:
-    """Minimises Σ|residual|.
+    """Return the line of least absolute deviations, which minimises Σ|y − line|.
+
+    It resists outliers in y, but not points far out in x, and it need not be unique. At least two x
+    must differ.
 
     Some best line passes through two points, and the best line through one given point has the
     weighted median of the slopes to the others. So turn the line about each point on it in turn.
@@ -65,9 +75,10 @@ def least_absolute_line(x: Floats, y: Floats) -> Straight:
 
 
 def extreme_lines(x: Floats, y: Floats, ux: Floats, uy: Floats) -> tuple[Straight, Straight] | None:
-    """The steepest and shallowest lines through every error box, or None if there are none.
+    """Return the steepest and the shallowest line through every error box, or None if none fits.
 
-    Slopes are infinite if the boxes overlap so much in x that nothing limits them.
+    A point's box is x ± ux by y ± uy. Slopes are infinite if the boxes overlap so much in x that
+    nothing limits them.
     """
     found: list[Straight] = []
     slack = 1e-13 * float(np.abs(y).max() + uy.max())

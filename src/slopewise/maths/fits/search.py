@@ -19,7 +19,10 @@ _POINTS = 300
 _DRAWS_EACH, _MOST_DRAWS = 800, 4000
 _MOST_ROUNDS = 8
 _POOR, _FAR_BETTER = 0.1, 0.25
-"""Shares of a sum of squares."""
+"""A start is poor if it leaves more than `_POOR` of the spread of y unexplained.
+
+A faster wave then replaces it if that leaves less than `_FAR_BETTER` times as much.
+"""
 
 
 def find_start(
@@ -30,7 +33,12 @@ def find_start(
     given: Mapping[str, float],
     grid: StartGrid | None,
 ) -> Floats | None:
-    """The best that was found, or None if the model is undefined wherever it was tried."""
+    """Return the best starting values found, one for each parameter of the model.
+
+    `x` has the shape (predictors, n). The search sets out from the values that are `given`, and
+    tries the other parameters on the `grid`, or at random if there is none. The result is None if
+    the model is undefined wherever it was tried.
+    """
     root = np.ones_like(y) if weights is None else np.sqrt(weights)
     trials = Trials(model, x, y, root, model.linear(skip=given)).sample(_POINTS)
     waves = find_waves(model)
@@ -49,12 +57,9 @@ def find_start(
         cycles = strong_cycles(x[0], y) if waves and np.ptp(x[0]) else np.empty(0)
         _at_random(search, Guesses(model, waves, x, y, cycles), first, searched, len(waves))
     spread = np.cov(trials.y, aweights=trials.root**2, ddof=0) * (trials.root @ trials.root)
-    if (
-        waves
-        and searched
-        and search.cost > _POOR * spread
-        and len(cycles := uneven_cycles(x[0], y))
-    ):
+    is_poor_wave = waves and searched and search.cost > _POOR * spread
+    cycles = uneven_cycles(x[0], y) if is_poor_wave else np.empty(0)
+    if len(cycles):
         # Uneven steps have no exact aliases, and can show a faster wave than their median could.
         faster = _Search(trials, Sampling(waves, x, given, closest=True))
         _at_random(faster, Guesses(model, waves, x, y, cycles), first, searched, len(waves))

@@ -18,7 +18,11 @@ _OBSTACLES: dict[str, Obstacle] = {
 
 
 def why_undefined(model: CurveModel, x: Floats) -> NoFit | None:
-    """None if parameters of some ordinary size and sign give it a value at every x."""
+    """Return the operation and the x at which the model has no value, such as ln(x) at 0.
+
+    The result is None if parameters of some ordinary size and sign give it a value at the lowest x,
+    the highest, and the one nearest 0.
+    """
     x = x[:, [x[0].argmin(), x[0].argmax(), np.abs(x[0]).argmin()]]
     ordinary = np.linspace(0.6, 0.9, len(model.parameters))
     far = 3.1 * np.abs(x).max() or 1.0

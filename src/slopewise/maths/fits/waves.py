@@ -14,17 +14,19 @@ _PAIRS, _MOST_CYCLES = 60, 2000
 
 
 class Wave(Struct, frozen=True, eq=False):
+    """The angle of a sine, cosine or tangent in a model, such as 2*pi*f*x + phi."""
+
     angle: CurveModel
     period: float
-    """Of the model in that angle: π for cos², and otherwise 2π."""
+    """The change of angle after which the model repeats: π as for cos², and otherwise 2π."""
     phases: list[int]
-    """The parameters that move the angle by the same amount at every x."""
+    """The indexes of the parameters that move the angle by the same amount at every x."""
     rates: list[int]
-    """The others in the angle."""
+    """The indexes of the angle's other parameters, such as a frequency."""
 
 
 def find_waves(model: CurveModel) -> list[Wave]:
-    """One for each angle that depends on x."""
+    """Return a wave for each different angle in the model that depends on x."""
     x = np.linspace(1.1, 1.9, 5) * np.ones((1 + max(model.predictors.values()), 1))
     values = np.linspace(0.6, 0.9, len(model.parameters))
     functions = calls(model.tree, "sin", "cos", "tan")
@@ -35,9 +37,8 @@ def find_waves(model: CurveModel) -> list[Wave]:
             for f in functions
             if f.arguments[0] == angle
         }
-        plain, shifted = (
-            model.part(t).at(x, values)[0] for t in (model.tree, substituted(model.tree, turned))
-        )
+        plain = model.at(x, values)[0]
+        shifted = model.part(substituted(model.tree, turned)).at(x, values)[0]
         period = math.pi if np.allclose(plain, shifted, rtol=1e-7, atol=0) else math.tau
         inside = [i for i, name in enumerate(model.parameters) if name in names_in(angle)]
         slopes = model.part(angle).at(x, values, inside)[1:]
@@ -52,12 +53,12 @@ def find_waves(model: CurveModel) -> list[Wave]:
 
 
 class Sampling:
-    """Tells the candidates that turn too fast for these x to follow, and so have an alias."""
+    """A test for candidates that turn too fast for the data's x to follow, and so have an alias."""
 
     def __init__(self, waves: list[Wave], x: Floats, given: Collection[str], closest: bool) -> None:
-        """A wave for whose rate a start is `given` may be as fast as the student says.
+        """Set the limit by the median step in x, or by the `closest` tenth of the steps.
 
-        The limit is set by the median step in x, or by the `closest` tenth of the steps.
+        A wave for whose rate a start is `given` may be as fast as the student says.
         """
         self._quantile = 0.1 if closest else 0.5
         self._waves = [
@@ -72,7 +73,7 @@ class Sampling:
             self._pairs = np.append(distinct[first], distinct[first + 1])
 
     def too_fast(self, candidates: Floats) -> Mask:
-        """At or above the Nyquist limit: half a period from one x to the next."""
+        """Mark each candidate that reaches the Nyquist limit, of half a period for a step in x."""
         found = np.zeros(len(candidates), bool)
         if self._pairs is None:
             return found
@@ -86,7 +87,11 @@ class Sampling:
 
 
 def strong_cycles(x: Floats, y: Floats) -> Floats:
-    """How many cycles over the range of x the five strongest peaks of the spectrum have."""
+    """Return up to five of the strongest frequencies in y, in cycles over the range of x.
+
+    They are the peaks of the Fourier spectrum, strongest first. y is interpolated to even steps for
+    that, which blurs a fast wave if the steps are very uneven.
+    """
     order = np.argsort(x)
     size = min(max(len(x), 16), 1 << 17)
     even = np.interp(np.linspace(x.min(), x.max(), size), x[order], y[order])
@@ -96,7 +101,11 @@ def strong_cycles(x: Floats, y: Floats) -> Floats:
 
 
 def uneven_cycles(x: Floats, y: Floats) -> Floats:
-    """The same for uneven steps, up to the limit that the closest of them set. Empty if even."""
+    """Return the eight strongest trial frequencies for uneven x, in cycles over its range.
+
+    This is the classical periodogram, the size of Σ(y − ȳ)·exp(−2πi·f·x), up to the limit that the
+    closest steps set. The result is empty if the steps are few or nearly even.
+    """
     steps = np.diff(np.unique(x))
     if len(steps) < 12 or np.quantile(steps, 0.1) > 0.7 * np.median(steps):
         return np.empty(0)
