@@ -1,4 +1,4 @@
-"""Array types shared by every layer."""
+"""The array types that every layer shares, and helpers that avoid copying long arrays."""
 
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
@@ -11,7 +11,7 @@ Floats = NDArray[np.float64]
 Mask = NDArray[np.bool_]
 Indexes = NDArray[np.intp]
 Numbers = NDArray[Any]
-"""Floats, or Decimals where the digits that were typed matter."""
+"""An array of floats, or of Decimals where the digits that were typed matter."""
 
 _BLOCK = 50_000
 
@@ -21,11 +21,12 @@ def floats(numbers: Any) -> Floats:
 
 
 def round_off(value: float) -> float:
-    """0.5 for 0.49999999999999994: without the dust that floating point leaves."""
+    """Round to 14 significant digits, so that 0.49999999999999994 becomes 0.5."""
     return float(f"{value:.14g}")
 
 
 def rows_of(mask: Mask) -> Indexes:
+    """Return the indexes at which `mask` is true. The array may be shared, so never change it."""
     return _every_row(len(mask)) if mask.all() else np.flatnonzero(mask)
 
 
@@ -35,15 +36,15 @@ def _every_row(count: int) -> Indexes:
 
 
 def picked(values: Numbers, rows: Indexes) -> Numbers:
-    """`rows` rise. If they are all the rows, nothing is copied."""
+    """Return `values[rows]` for strictly rising `rows`, without a copy if they are all the rows."""
     return values if len(rows) == len(values) else values[rows]
 
 
 def stacked(arrays: Sequence[Numbers]) -> Numbers:
-    """As the rows of one array. A single one is not copied."""
+    """Stack k arrays of length n into one of shape (k, n). A single array is not copied."""
     return arrays[0][None] if len(arrays) == 1 else np.array(arrays)
 
 
 def blocks(count: int) -> Iterator[slice]:
-    """Of so many rows. Arithmetic on one at a time stays in the processor's cache."""
+    """Cut `count` rows into slices that are short enough to stay in the processor's cache."""
     return (slice(start, min(count, start + _BLOCK)) for start in range(0, count, _BLOCK))

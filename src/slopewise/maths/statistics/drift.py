@@ -15,7 +15,7 @@ from slopewise.maths.arrays import Floats, Indexes
 
 FEWEST_POINTS = 20
 _ONE_PERCENT = 2.326
-"""Standard deviations that leave 1% in one tail."""
+"""This many standard deviations leave 1% in one tail of the normal distribution."""
 _CORRELATIONS, _BANDS = 24, 120
 _WALK_ODDS = 0.1
 _WHITE_SHARES = np.array([0, 0, 0.3, 1, 3, 10, 30, 100, 1000])
@@ -23,11 +23,14 @@ _WHITE_SHARES = np.array([0, 0, 0.3, 1, 3, 10, 30, 100, 1000])
 
 
 class Drift(Struct, frozen=True, eq=False):
+    """How far a fit's residuals move together, and the wider uncertainties that follow."""
+
     correlation: float
-    """Between neighbouring residuals."""
+    """The correlation between neighbouring residuals, which is 1 − d/2 for Durbin–Watson's d."""
     spread: Floats
-    """What multiplies the fit's `factor`, on the right, in place of its scale."""
+    """A square matrix such that `fit.factor @ spread` is the parameters' covariance factor."""
     dof: float
+    """The effective degrees of freedom of those uncertainties, by Satterthwaite's rule."""
 
 
 def find_drift(
@@ -37,11 +40,15 @@ def find_drift(
     basis: Callable[[], Floats],
     least_scale: float,
 ) -> Drift | None:
-    """The drift in a fit's residuals, or None unless a Durbin–Watson test at 1% finds it.
+    """Return the drift in a fit's residuals, or None unless a Durbin–Watson test at 1% finds it.
 
-    Each residual is multiplied by the root of its weight, and neighbours are those in `along`.
-    `basis` gives the fit's weighted, orthonormal basis, of shape (points, parameters). No
-    direction comes out surer than `least_scale` makes it.
+    The statistic is d = Σ(rᵢ − rᵢ₋₁)²/Σrᵢ², judged by a normal approximation, so the test needs
+    `FEWEST_POINTS` points and twice as many as parameters. It cannot tell drifting noise from a
+    model of the wrong shape.
+
+    Each residual comes multiplied by the root of its weight, and neighbours are those in `along`.
+    `basis` gives the fit's weighted, orthonormal basis, of shape (points, parameters). No direction
+    comes out surer than `least_scale` makes it.
     """
     count, minimised = len(residuals), float(residuals @ residuals)
     fit_dof = count - parameters
@@ -65,7 +72,7 @@ def find_drift(
 
 
 def _order(along: Floats, residuals: Floats) -> Indexes | slice:
-    """Rows with the same x are shuffled, in a way that their order in the table cannot change."""
+    """Return the order of rising x. Ties are shuffled, regardless of their order in the table."""
     if (along[1:] > along[:-1]).all():
         return slice(None)
     order = np.argsort(along, kind="stable")
@@ -77,7 +84,7 @@ def _order(along: Floats, residuals: Floats) -> Indexes | slice:
 
 
 def _averaged_covariance(basis: Floats, residuals: Floats) -> tuple[Floats, float]:
-    """Of the coefficients of the orthonormal `basis`, and its effective degrees of freedom."""
+    """Return the covariance of the coefficients of `basis`, and its degrees of freedom."""
     count, parameters = basis.shape
     frequencies, sizes, products = _bands(np.vstack([basis.T, residuals]))
     losses = np.geomspace(0.9, 1 / count, _CORRELATIONS)
@@ -110,7 +117,10 @@ def _averaged_covariance(basis: Floats, residuals: Floats) -> tuple[Floats, floa
 
 
 def _bands(rows: Floats) -> tuple[Floats, Floats, Floats]:
-    """Bands of frequency, narrow at the low end: their middles, sizes and summed products."""
+    """Return the middles, sizes and summed products of bands of the rows' cosine transforms.
+
+    The bands of frequency are narrow at the low end.
+    """
     count = rows.shape[1]
     mirrored = np.fft.rfft(np.hstack([rows, rows[:, ::-1]]))[:, :count]
     waves = (mirrored * np.exp(-0.5j * math.pi * np.arange(count) / count)).real

@@ -15,7 +15,12 @@ _FEWEST_EXPECTED = 5
 
 
 def bin_edges(values: Floats, width: float | None, edge: float | None, *, counts: bool) -> Floats:
-    """A value on an edge belongs to the bin above it. Whole `counts` lie mid-bin instead."""
+    """Return the edges of equal bins that cover the values, one more than there are bins.
+
+    The bins have this `width` and line up with `edge`, and either is chosen if it is None. A value
+    on an edge belongs to the bin above it. By default, the edges for whole `counts` lie at halves.
+    Raises a Problem if there would be too many bins.
+    """
     low, high = float(values.min()), float(values.max())
     if width is None:
         least = 1.0 if counts else _resolution(values)
@@ -29,14 +34,19 @@ def bin_edges(values: Floats, width: float | None, edge: float | None, *, counts
 
 
 def bin_counts(values: Floats, edges: Floats) -> Floats:
+    """Return how many values lie in each of the equal bins. The end bins take any beyond them."""
     places = np.floor((values - edges[0]) / (edges[1] - edges[0]) + 1e-9).astype(int)
     return floats(np.bincount(np.clip(places, 0, len(edges) - 2), minlength=len(edges) - 1))
 
 
 def normal_chance(values: Floats) -> float | None:
-    """Of values this far from normal, by Anderson and Darling's test with Stephens's formulas.
+    """Return the p-value of the Anderson–Darling test that the values are normally distributed.
 
+    The statistic is A² = −n − Σ(2i − 1)·[ln Φ(zᵢ) + ln(1 − Φ(zₙ₊₁₋ᵢ))]/n, for the sorted standard
+    scores z. Stephens's formulas turn it into a chance, allowing for the estimated mean and s.d.
     Readings that were rounded to the same number are first spread evenly over what rounds to it.
+
+    The test assumes independent values. The result is None if they are too few or all equal.
     """
     if len(values) < FEWEST_TO_TEST or not np.ptp(values):
         return None
@@ -59,13 +69,19 @@ def normal_chance(values: Floats) -> float | None:
 
 
 def poisson_shares(edges: Floats, mean: float) -> Floats:
-    """The chance of a count in each bin."""
+    """Return the chance that a Poisson count with this mean falls in each bin between `edges`."""
     highest = (math.ceil(edge - 1e-9) - 1 for edge in edges)
     return np.diff([chi_squared_tail(2 * mean, 2 * k + 2) if k >= 0 else 0.0 for k in highest])
 
 
 def poisson_chance(counts: Floats) -> float | None:
-    """By the worse of two tests: of the variance against the mean, and χ² of the frequencies."""
+    """Return the p-value of a test that the counts are Poisson, or None if they are too few.
+
+    It is the worse of two tests, with Bonferroni's correction. The two-sided dispersion test takes
+    Σ(k − mean)²/mean as χ² with n − 1 degrees of freedom. Pearson's test sums
+    (seen − expected)²/expected over bins that expect five or more, and is left out with fewer than
+    three such bins. The mean must be above 0.
+    """
     count, mean = len(counts), float(counts.mean())
     if count < FEWEST_TO_TEST:
         return None
@@ -80,7 +96,7 @@ def poisson_chance(counts: Floats) -> float | None:
 
 
 def _pooled_edges(mean: float, count: int) -> Floats:
-    """Of bins that cover every count, and in each of which a few are expected."""
+    """Return the edges of bins that cover every count, and that each expect at least five."""
     fine = np.unique(np.round(mean + math.sqrt(mean) * np.linspace(-4, 4, 41))) + 0.5
     below = count * np.cumsum(poisson_shares(np.append(-0.5, fine), mean))
     edges, so_far = [-0.5], 0.0
@@ -92,7 +108,7 @@ def _pooled_edges(mean: float, count: int) -> Floats:
 
 
 def _resolution(values: Floats) -> float:
-    """The smallest step between them."""
+    """Return the smallest step between different values, or 0 if they are all equal."""
     steps = np.diff(np.unique(values[:_MOST_TESTED]))
     return float(f"{steps.min():.6g}") if len(steps) else 0.0
 

@@ -15,35 +15,48 @@ from slopewise.maths.statistics.summaries import Summary, own_uncertainty
 from slopewise.maths.uncertainty.uncertain import Uncertain
 
 _CLEAR = 12
-"""How many times its noise a feature must stand out from its neighbours."""
+"""A feature must stand out from its neighbours by this many times its noise."""
 _FEWEST_BLOCKS, _FEWEST_FOR_NOISE = 8, 12
 
 
 class _Spot(NamedTuple):
     blocks: slice
-    """The three or four that decide the place."""
+    """The three or four blocks of rows that decide the place."""
     contrast: float
-    """How far it stands out from them, as a difference in y."""
+    """How far the place stands out from its neighbours, as a difference in y."""
     doubt: float
-    """The uncertainty that comes of having no readings between them."""
+    """The uncertainty in x that comes of having no readings between the blocks."""
 
 
 def steepest(y: Uncertain, x: Uncertain) -> Summary:
-    """The x at which the second derivative passes through 0, between neighbouring rows."""
+    """Return the x at which y is steepest, where its second derivative passes through 0.
+
+    This is the top of the parabola through the steepest slope between neighbouring rows and the
+    slopes either side. Raises a Problem with fewer than four different x, or if the place is at the
+    very end of the data.
+    """
     return _placed(y, x, _steepest_spot, lambda y, x: _top(*_slopes(y, x)), "steepest point")
 
 
 def peak(y: Uncertain, x: Uncertain) -> Summary:
-    """The x at the top of the parabola through the highest row and its neighbours."""
+    """Return the x at the top of the parabola through the highest row and its neighbours.
+
+    This is known as parabolic interpolation. Raises a Problem with fewer than four different x, or
+    if the highest row is at the very end of the data.
+    """
     return _placed(y, x, _highest_spot, _top, "peak")
 
 
 def trough(y: Uncertain, x: Uncertain) -> Summary:
+    """Return the x at the bottom of the parabola through the lowest row and its neighbours."""
     return _placed(y * -1, x, _highest_spot, _top, "trough")
 
 
 def meets(one: Uncertain, other: Uncertain, wanted: Uncertain) -> Summary:
-    """`wanted`, interpolated to where the other two are equal."""
+    """Return the value of `wanted`, interpolated linearly to where `one` equals `other`.
+
+    Raises a Problem if the two never cross, or cross more often than noise explains.
+    """
     gap = one - other
     noise, below = noise_of(gap.value), gap.value < 0
     before = np.flatnonzero(below[:-1] != below[1:])
@@ -52,7 +65,8 @@ def meets(one: Uncertain, other: Uncertain, wanted: Uncertain) -> Summary:
     if np.abs(gap.value[before[0] + 1 : before[-1] + 1]).max(initial=0) > 5 * noise:
         raise Problem("The two meet more than once. Say which rows to look at, with where.")
     row = before[[len(before) // 2]]
-    (g0, g1), (w0, w1) = ([of.take(row + step) for step in (0, 1)] for of in (gap, wanted))
+    g0, g1 = gap.take(row), gap.take(row + 1)
+    w0, w1 = wanted.take(row), wanted.take(row + 1)
     found = w0 + (w1 - w0) * g0 / (g0 - g1)
     spread = np.ptp(wanted.value[before]) / 2
     if not own_uncertainty(gap).any():
@@ -62,7 +76,11 @@ def meets(one: Uncertain, other: Uncertain, wanted: Uncertain) -> Summary:
 
 
 def noise_of(values: Floats) -> float:
-    """From the third differences, which a smooth curve hardly has. Few rows tell nothing."""
+    """Estimate the standard deviation of the noise in a series, or return 0 for too few values.
+
+    The estimate is the median size of the third differences, divided by 0.6745·√20. A smooth curve
+    hardly has any, but one that bends sharply from row to row is mistaken for noise.
+    """
     if len(values) < _FEWEST_FOR_NOISE:
         return 0.0
     sizes = np.abs(np.diff(values, 3)) / math.sqrt(20)
@@ -128,12 +146,12 @@ def _around(at: int) -> slice:
 
 
 def _slopes(y: Floats, x: Floats) -> tuple[Floats, Floats]:
-    """Between neighbours, with the x midway."""
+    """Return the slopes between neighbouring points, and the x midway between each pair."""
     return np.diff(y) / np.diff(x), (x[:-1] + x[1:]) / 2
 
 
 def _top(y: Floats, x: Floats) -> float:
-    """Where the parabola through three points turns."""
+    """Return the x at which the parabola through three points turns."""
     (left, right), (start, end) = _slopes(y, x)
     return float(start + (end - start) * left / (left - right))
 

@@ -7,9 +7,11 @@ import numpy as np
 
 
 class Operation(NamedTuple):
+    """A function that works on numbers or arrays, with its partial derivatives."""
+
     value: Callable[..., Any]
     partials: tuple[Callable[..., Any], ...] = ()
-    """One for each argument. Each takes the value, and then the arguments."""
+    """The derivative by each argument, as a function of the result and then the arguments."""
 
 
 def _unary(value: Callable[..., Any], derivative: Callable[[Any, Any], Any]) -> Operation:

@@ -18,18 +18,20 @@ _MOST_TERMS = 64
 
 
 class _Term(Struct, frozen=True, eq=False):
-    """Row i has scale[i] times the error of reading index[i].
+    """One term of the matrix, in which row i has scale[i] times the error of reading index[i].
 
     With `weights`, it has scale[i] times the weighted sum of all the errors before that one.
     """
 
     scale: Floats
     index: Indexes
-    """It never falls from one row to the next."""
+    """The reading that each row refers to. It never falls from one row to the next."""
     weights: Floats | None = None
 
 
 class Mixed(Struct, frozen=True, eq=False):
+    """The matrix of how far each of a source's `readings` moves each row, as a sum of terms."""
+
     terms: tuple[_Term, ...]
     readings: int
 
@@ -37,7 +39,7 @@ class Mixed(Struct, frozen=True, eq=False):
 
     @staticmethod
     def of(part: "Floats | Mixed") -> "Mixed":
-        """An array says how far each row's own reading moves it."""
+        """Convert a plain array, of how far each row's own reading moves it, to this form."""
         if isinstance(part, Mixed):
             return part
         return Mixed((_Term(part, np.arange(len(part))),), len(part))
@@ -52,12 +54,12 @@ class Mixed(Struct, frozen=True, eq=False):
     __radd__ = __add__
 
     def take(self, rows: Indexes) -> "Mixed":
-        """`rows` never fall from one to the next."""
+        """Return the effects on these `rows`, which must never fall from one to the next."""
         terms = (replace(t, scale=t.scale[rows], index=t.index[rows]) for t in self.terms)
         return replace(self, terms=tuple(terms))
 
     def running_sum(self) -> "Mixed":
-        """Of each row and all those before it."""
+        """Return the effects on the cumulative sum, of each row and all those before it."""
         terms = []
         for term in self.terms:
             so_far, ones = np.cumsum(term.scale), np.ones(len(term.scale))
@@ -71,7 +73,7 @@ class Mixed(Struct, frozen=True, eq=False):
         return self._merged(terms)
 
     def total(self) -> Floats:
-        """How far each reading moves the sum of all the rows."""
+        """Return how far each reading moves the sum of all the rows, as one number a reading."""
         total = np.zeros(self.readings)
         for term in self.terms:
             effect = self._by_reading(term)
@@ -82,7 +84,10 @@ class Mixed(Struct, frozen=True, eq=False):
         return total
 
     def size(self, *, linear: bool = False) -> Floats:
-        """The uncertainty of each row. As a linear sum, that of nested sums is an upper bound."""
+        """Return each row's uncertainty, adding the readings' effects in quadrature or linearly.
+
+        The `linear` sum is only an upper bound for nested running sums.
+        """
         if linear:
             return self._linear_size()
         variance: Any = 0.0
@@ -121,7 +126,7 @@ class Mixed(Struct, frozen=True, eq=False):
 
 
 def _overlap(one: _Term, other: _Term) -> Any:
-    """The covariance of the two in each row, but for their scales."""
+    """Return the covariance of two terms in each row, as if both their scales were 1."""
     if one.weights is None and other.weights is None:
         return one.index == other.index
     if one.weights is None:
