@@ -17,10 +17,10 @@ from slopewise.maths.units.unit import Unit
 from slopewise.structs import replace
 
 _ROUNDING = 0.006
-"""As far as 57.3, 133 and 1.6e-19 are from the factors that they stand for."""
+"""The relative tolerance within which 57.3, 133 and 1.6e-19 match the factors they stand for."""
 _MATHEMATICAL = (math.log(2), math.log(10), math.sqrt(2), 4 * math.pi**2)
 _FAMILIAR = (9.81, 981, 8.314, 0.0821, 1.987, 4.184, 22.41)
-"""Constants that have a unit, and are of an everyday size."""
+"""Well-known constants that have a unit and are of an everyday size, such as g and R."""
 _SCALED_BY: dict[str, tuple[int, ...]] = {
     **dict.fromkeys(["neg", "abs", "where", "diff", "first", "last", "min", "max"], (1,)),
     **dict.fromkeys(["sum", "sd"], (1,)),
@@ -32,22 +32,24 @@ _SCALED_BY: dict[str, tuple[int, ...]] = {
 
 
 class BareNumber(Struct, frozen=True):
+    """A number without a unit that multiplies or divides a formula, as the 100 of L/100 does."""
+
     tree: Tree
-    """As it was written, which may be 10^-3."""
+    """The number as it was written, which may be an expression such as 10^-3."""
     value: float
     power: Fraction
-    """The 10 of (t/10)^2 has the power −2."""
+    """The power with which it scales the formula. The 10 of (t/10)^2 has the power −2."""
     in_a_sum: bool
-    """Whether it scales only one term of several."""
+    """Whether the number scales only one term of a sum, as the 2 of a + 2*b does."""
 
     @property
     def effect(self) -> float:
-        """The logarithm of what it multiplies the formula by."""
+        """The natural logarithm of the factor by which this number multiplies the formula."""
         return math.log(self.value) * float(self.power)
 
     @property
     def is_pi(self) -> bool:
-        """Or 2π, written out."""
+        """Whether the number is π or 2π, exactly or written out as 3.14 or 6.28."""
         return self._is_about(math.pi) or self._is_about(math.tau)
 
     def _is_about(self, exact: float) -> bool:
@@ -55,7 +57,7 @@ class BareNumber(Struct, frozen=True):
 
     @property
     def is_simple(self) -> bool:
-        """π or its like, a whole number below 10, or a few halves or quarters."""
+        """Whether it is π or the like, a whole number below 10, or a few halves or quarters."""
         ratio = Fraction(self.value)
         known = self.is_pi or any(map(self._is_about, _MATHEMATICAL))
         return known or (ratio.numerator < 10 and ratio.denominator in (1, 2, 4))
@@ -66,17 +68,25 @@ class BareNumber(Struct, frozen=True):
 
     @property
     def may_have_a_unit(self) -> bool:
-        """As 9.81 and 6.63e-34 have, and as a factor that only tidies an axis has in effect."""
+        """Whether it looks like a physical constant, such as 9.81 or 6.63e-34.
+
+        Any number from 1000 up or from 0.001 down counts, since a factor that only tidies an axis
+        changes the unit too.
+        """
         familiar = any(math.isclose(self.value, known, rel_tol=_ROUNDING) for known in _FAMILIAR)
         return familiar or not 1e-3 < self.value < 1e3
 
 
 def is_bare(tree: Tree) -> bool:
+    """Whether the tree is made of plain numbers only, with no name, unit or value from a fit."""
     return not names_in(tree) and not calls(tree, "in", *FROM_A_FIT)
 
 
 def bare_numbers(tree: Tree) -> list[BareNumber]:
-    """Not exponents, not numbers that are added, and none inside a function."""
+    """Return the numbers that scale a formula, such as the 2 and the 100 of 2*L/100.
+
+    Exponents, numbers that are added, and numbers inside a function such as sin are left out.
+    """
     found: list[BareNumber] = []
 
     def note(number: BareNumber) -> Tree:
@@ -88,7 +98,10 @@ def bare_numbers(tree: Tree) -> list[BareNumber]:
 
 
 def doubtful(tree: Tree, factor: float | None = None) -> list[BareNumber]:
-    """Those that may be conversions. Simple ones count only if they make `factor`, as 5/9 can."""
+    """Return the numbers in a formula that may be conversions of units, as in L/100.
+
+    Simple numbers count only if together they make the conversion's `factor`, as 5/9 can.
+    """
     numbers = bare_numbers(tree)
     if turn := half_turn(numbers):
         numbers.remove(turn)
@@ -99,16 +112,19 @@ def doubtful(tree: Tree, factor: float | None = None) -> list[BareNumber]:
 
 
 def pi_power(numbers: Sequence[BareNumber]) -> Fraction:
+    """Return the net power of π among the numbers: 1 for 2*pi*f, and −1 for omega/(2*pi)."""
     return sum((number.power for number in numbers if number.is_pi), Fraction())
 
 
 def half_turn(numbers: Sequence[BareNumber]) -> BareNumber | None:
-    """The 180 of pi/180 or 180/pi, or the 360 of 2*pi/360."""
+    """Return the 180 of pi/180 or 180/pi, or the 360 of 2*pi/360, or None if there is none."""
     pi = pi_power(numbers)
     return next((n for n in numbers if n.value in (180, 360) and n.power * pi < 0), None)
 
 
 def with_units(tree: Tree, units: dict[BareNumber, Unit]) -> Tree:
+    """Return the tree with these numbers labelled by their units, as in L/100[cm/m]."""
+
     def label(number: BareNumber) -> Tree:
         return labelled(number.tree, units[number]) if number in units else number.tree
 
@@ -116,7 +132,10 @@ def with_units(tree: Tree, units: dict[BareNumber, Unit]) -> Tree:
 
 
 def apparent_conversion(tree: Tree, unit: Unit) -> tuple[list[BareNumber], Unit] | None:
-    """Numbers that look like a change from `unit`, and the unit that they would change it to."""
+    """Return the numbers that look like a conversion from `unit`, and the unit they lead to.
+
+    For L/100 in cm, these are the 100 and m. The result is None if no numbers look like one.
+    """
     every = [number for number in bare_numbers(tree) if not number.is_pi]
     suspects = doubtful(tree)
     groups = [suspects, *([number] for number in suspects)] if suspects else [every]
@@ -145,13 +164,14 @@ def _conversions(unit: Unit) -> list[tuple[Unit, float, bool]]:
 
 
 def makes(numbers: Sequence[BareNumber], factor: float) -> bool:
+    """Whether the numbers together multiply the formula by `factor`, to within 0.6%."""
     return abs(sum(number.effect for number in numbers) - math.log(factor)) < _ROUNDING
 
 
 def _rebuilt(
     tree: Tree, change: Callable[[BareNumber], Tree], power: Fraction, *, in_a_sum: bool
 ) -> Tree:
-    """The tree with each of its bare numbers changed."""
+    """Return the tree with each number that scales it replaced by what `change` returns."""
     if isinstance(tree, str):
         return tree
     if not isinstance(tree, Call) or (_is_one_number(tree) and is_bare(tree)):
@@ -174,14 +194,14 @@ def _is_one_number(tree: Call) -> bool:
 
 
 def _powers(tree: Call) -> list[Fraction]:
-    """The power to which each argument, from the first on, scales this."""
+    """Return the power with which each argument, from the first on, scales the operation."""
     if tree.function in ("^", "sqrt"):
         return [power] if (power := fixed_power(tree)) else []
     return [Fraction(sign) for sign in _SCALED_BY.get(tree.function, ())]
 
 
 def fixed_power(tree: Call) -> Fraction | None:
-    """The exponent of a power or a root, if it is a fraction that a unit could be raised to."""
+    """Return the exponent of a power or root as a simple fraction, or None if it is not one."""
     exponent = 0.5 if tree.function == "sqrt" else constant_value(tree.arguments[1])
     if exponent is None or abs(exponent) > 99:
         return None

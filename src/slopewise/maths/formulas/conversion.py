@@ -24,11 +24,15 @@ from slopewise.maths.units.unit import ANY_POWER, Unit
 from slopewise.structs import replace
 
 MISSING = Unit.of("?")
-"""Stands for a part of a unit that is not known, and may not be an SI one."""
+"""A placeholder for a part of a unit that is not known, and may not be an SI one."""
 
 
 def in_unit(part: Meaning, unit: Unit) -> Meaning:
-    """Converted, or labelled if no other reading is possible. Otherwise raises a Doubt."""
+    """Return a part of a formula in `unit`, with any conversion put into its tree.
+
+    It is only labelled with the unit if nothing else could be meant. Raises a Doubt if it could be
+    meant in several ways, or cannot be converted.
+    """
     if part.certainty is Certainty.FREE:
         return replace(part, unit=unit)
     factor = _factor(part, unit)
@@ -49,14 +53,18 @@ def in_unit(part: Meaning, unit: Unit) -> Meaning:
 
 
 def relabelled(part: Meaning, unit: Unit) -> Meaning:
-    """The same numbers, said to be in `unit`."""
+    """Return the part with its numbers unchanged, but declared to be in `unit`."""
     known = replace(part, unit=unit, certainty=Certainty.KNOWN, angle="", added=())
     was_difference = part.unit.zero is not None and part.is_reading is False
     return known.as_temperature(difference=was_difference)
 
 
 def in_own_unit(whole: Meaning) -> Meaning:
-    """A finished formula for which no unit is asked."""
+    """Return a whole formula in the simplest form of its own unit, for when none is asked for.
+
+    The unit is marked as unknown if a number such as 9.81 may hide some of it. Raises a Doubt if a
+    number looks like a conversion.
+    """
     numbers = doubtful(whole.written)
     with_a_unit = [number for number in numbers if number.may_have_a_unit]
     if len(numbers) == 1 or all(number.is_power_of_ten for number in with_a_unit):
@@ -65,7 +73,9 @@ def in_own_unit(whole: Meaning) -> Meaning:
     is_percentage = not unit and any(number.value == 100 for number in numbers)
     if not with_a_unit and not is_percentage:
         if len(unit.powers) > 2 and whole.certainty < Certainty.UNKNOWN:
-            whole = in_unit(replace(whole, unit=unit), unit := with_kinds_cancelled(unit))
+            uncancelled = replace(whole, unit=unit)
+            unit = with_kinds_cancelled(unit)
+            whole = in_unit(uncancelled, unit)
         return replace(whole, unit=simplest(unit))
     for number in with_a_unit:  # 1000/T may be in 10⁻³ K⁻¹
         if unit and number.is_power_of_ten:
@@ -74,7 +84,7 @@ def in_own_unit(whole: Meaning) -> Meaning:
 
 
 def check_for_conversion(part: Meaning, unit: Unit | None = None) -> None:
-    """Raise a Doubt if a number looks like a change from its unit, or from `unit`."""
+    """Raise a Doubt if a number in the part looks like a conversion from its unit, or `unit`."""
     part = part if unit is None else replace(part, unit=unit)
     if part.certainty is Certainty.UNKNOWN:
         return
@@ -83,7 +93,10 @@ def check_for_conversion(part: Meaning, unit: Unit | None = None) -> None:
 
 
 def _factor(part: Meaning, unit: Unit) -> float | None:
-    """A turn is 2π radians, or just one turn, and people disagree on when."""
+    """Return the factor that converts the part to `unit`, or None if it is of another kind.
+
+    A turn is 2π radians or just one turn, and people disagree on when, so that may raise a Doubt.
+    """
     ratio, turns = part.unit / unit, part.unit.turns_to(unit)
     cycles = ratio.dimensions.get("cycle", Fraction())
     in_hertz = "Hz" in str(ratio)
@@ -105,7 +118,10 @@ def _factor(part: Meaning, unit: Unit) -> float | None:
 
 
 def _of_another_kind(part: Meaning, unit: Unit) -> Meaning:
-    """What is missing may be the unit of a bare number, or of something that has no label."""
+    """Relabel a part whose dimensions differ from those of `unit` if that is safe, or raise Doubt.
+
+    What is missing may be the unit of a bare number, or of something that has no label.
+    """
     ratio, every = unit / part.unit, [n for n in bare_numbers(part.written) if not n.is_pi]
     suspects = doubtful(part.written) if part.unit else every
     fitted_power = any(symbol.endswith(ANY_POWER) for symbol, _ in part.unit.powers)
@@ -126,14 +142,19 @@ def _of_another_kind(part: Meaning, unit: Unit) -> Meaning:
             Cause.NUMBER_UNIT, numbers[0].tree, [*options, _as_typed(part, unit)], part.unit
         )
     whole = simplest(part.unit * missing) if missing and may_hide_a_unit else None
-    if whole := whole or _with_fitted_power_settled(part.unit, unit):
+    if not whole:
+        whole = _with_fitted_power_settled(part.unit, unit)
+    if whole:
         options.append(Option(Sense.IN_UNIT, labelled(part.written, whole), whole))
     cause = Cause.NO_UNIT if may_hide_a_unit else Cause.OTHER_KIND
     raise Doubt(cause, part.written, [*options, _as_typed(part, unit)], part.unit)
 
 
 def _with_fitted_power_settled(own: Unit, wanted: Unit) -> Unit | None:
-    """cm/s² for (cmⁿ)²/s², if n = 1/2 is what would make it an acceleration."""
+    """Return `own` with a value for its fitted power n that makes it convert to `wanted`, or None.
+
+    (cmⁿ)²/s² becomes cm/s² if an acceleration is wanted, with n = 1/2.
+    """
     for power in map(Fraction, ("1", "1/2", "2", "3", "1/3", "3/2", "4")):
         unit = Unit.product(
             Unit.of(s.removesuffix(ANY_POWER)) ** (p * power if s.endswith(ANY_POWER) else p)
@@ -145,7 +166,10 @@ def _with_fitted_power_settled(own: Unit, wanted: Unit) -> Unit | None:
 
 
 def _check_added(part: Meaning, wanted: Unit) -> None:
-    """The 5 of 5 - V may be in the mV of V, or in the volts that are wanted."""
+    """Raise a Doubt if an added number could be in either of two units.
+
+    The 5 of 5 - V may be in the mV of V, or in the volts that are wanted.
+    """
     for added in part.added:
         other = wanted if added.unit.factor_to(wanted) else _in_si(added.unit)
         if other and added.unit.factor_to(other) != 1:
@@ -157,7 +181,7 @@ def _check_added(part: Meaning, wanted: Unit) -> None:
 
 
 def _in_si(unit: Unit) -> Unit | None:
-    """The coherent unit of the same kind, if all of this one is known."""
+    """Return the coherent SI unit of the same kind, or None if a symbol is not known."""
     own = Unit(tuple(p for p in unit.powers if Unit.of(p[0]).is_coherent))
     rest = (unit / own).dimensions.items()
     bases = Unit.product(Unit.of(base) ** power for base, power in rest if base != "cycle")
@@ -214,7 +238,10 @@ def _converted(part: Meaning, unit: Unit, factor: float, offset: float) -> Meani
 
 
 def _with_turns_settled(whole: Meaning) -> Unit:
-    """2*pi*f is in rad/s, and 2*pi/omega in s. An angle times a length is a length."""
+    """Return the formula's unit with radians put in or taken out as its factors of π imply.
+
+    2*pi*f is in rad/s, and 2*pi/omega in s. An angle times a length is a length.
+    """
     unit, pi = whole.unit, pi_power(bare_numbers(whole.written))
     if pi and pi == unit.dimensions.get("cycle"):
         for old, new in (("Hz", "rad/s"), ("kHz", "rad/ms"), ("rpm", "rad/min"), ("rev", "rad")):

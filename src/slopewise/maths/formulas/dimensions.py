@@ -1,4 +1,4 @@
-"""The meaning of a formula, from those of its names: its unit, and the conversions it needs."""
+"""Working out a formula's unit, and the conversions it needs, from the units of its names."""
 
 import math
 from collections.abc import Collection, Mapping
@@ -46,7 +46,7 @@ _ELEMENTARY_CHARGE = 1.602e-19
 
 
 class Interpreter:
-    """Works out what formulas in these names mean. Any method may raise a Doubt."""
+    """Works out the units of formulas in the given names. Any method may raise a Doubt."""
 
     def __init__(
         self,
@@ -57,9 +57,11 @@ class Interpreter:
         fit_axes: tuple[Meaning, Meaning] | None = None,
         for_summaries: "Interpreter | None" = None,
     ) -> None:
-        """`in_kelvin` holds the answers so far about names in °C. `parameters` are a model's.
+        """Take the unit of each name, and what else is known about the formulas' setting.
 
-        Inside a summary such as max(…), names mean what they do to `for_summaries`.
+        `in_kelvin` holds the student's answers so far on whether a name in °C is meant in kelvin.
+        `parameters` names a model's parameters, and `fit_axes` are the x and y of the fit that x_at
+        and y_at use. Inside a summary such as max(…), names are looked up by `for_summaries`.
         """
         self._fit_axes, self._for_summaries = fit_axes, for_summaries
         self._names = names
@@ -69,19 +71,21 @@ class Interpreter:
         self._bases: list[Unit] = []
 
     def finished(self, tree: Tree, asked: str = "") -> Meaning:
-        """The whole of a formula, in the unit that is asked for or else in its own."""
+        """Interpret a whole formula, in the unit that is `asked` for or else in its own."""
         whole = self.meaning(tree)
         if not asked:
             return in_own_unit(whole)
         return self.converted(whole, unit_like(asked, whole.unit))
 
     def converted(self, part: Meaning, unit: Unit) -> Meaning:
+        """Convert a part to `unit`, first settling whether a °C or °F in it stands for kelvin."""
         scale = part.shifted_scale
         if scale and part.unit.zero is None and not unit.power_of(scale):
             part = self._absolute(part)
         return in_unit(part, unit)
 
     def meaning(self, tree: Tree) -> Meaning:
+        """Return the unit of a formula or a part of one, with the conversions inside it put in."""
         if isinstance(tree, str):
             return self._names[tree]
         if not isinstance(tree, Call):
@@ -135,7 +139,7 @@ class Interpreter:
         return replace(whole.with_parts({}), certainty=Certainty.KNOWN)
 
     def _in(self, node: Call, part: Meaning) -> Meaning:
-        """Converted if that is beyond doubt, and otherwise labelled as it stands."""
+        """Interpret (…)[unit], which converts if that is beyond doubt and otherwise only labels."""
         unit = Unit.parse(node.unit.removeprefix("Δ"))
         is_difference = node.unit.startswith("Δ")
         if is_difference:
@@ -204,7 +208,7 @@ class Interpreter:
         return unit_of_power(whole, base, exponent)
 
     def _like_other_bases(self, base: Meaning) -> Meaning:
-        """x^n and K^n can be added only if x and K are in one unit."""
+        """Convert a power's base to the unit of an earlier one, so that x^n + K^n can be added."""
         for unit in self._bases:
             if base.unit.factor_to(unit):
                 return in_unit(base, unit)
@@ -212,7 +216,10 @@ class Interpreter:
         return base
 
     def _absolute(self, part: Meaning) -> Meaning:
-        """For a use in which the zero of a temperature matters, such as 1/T."""
+        """Prepare a part for a use in which the zero of a temperature matters, such as 1/T.
+
+        Raises a Doubt unless the student has said whether each temperature is meant in kelvin.
+        """
         readings = self._readings(part.written)
         for reading in (r for r in readings if r not in self._in_kelvin):
             options = [
@@ -225,7 +232,7 @@ class Interpreter:
         return part.with_parts(part.parts_except("scale", "mark"))
 
     def _readings(self, tree: Tree) -> list[Tree]:
-        """The smallest parts that are readings in °C or °F, and that this is in proportion to."""
+        """Return the smallest parts that are temperatures in °C or °F and that scale the tree."""
         meaning = self.meaning(tree)
         if not meaning.shifted_scale:
             return []
@@ -235,7 +242,10 @@ class Interpreter:
         return within or ([tree] if meaning.unit == Unit.of(meaning.shifted_scale) else [])
 
     def _settled(self, tree: Tree, *, in_kelvin: bool) -> Tree:
-        """With each of those readings as it has been answered, or else as `in_kelvin` says."""
+        """Rewrite each temperature in °C or °F as kelvin (T + 273.15) or as typed (T - 0).
+
+        The student's answer for that name decides, or else `in_kelvin`.
+        """
         readings = self._readings(tree)
         if readings == [tree]:
             if not (self._in_kelvin.get(tree, in_kelvin) if isinstance(tree, str) else in_kelvin):
@@ -249,7 +259,7 @@ class Interpreter:
 
 
 def _cancels_its_scale(part: Meaning, other: Unit) -> bool:
-    """As in R*T, with R per kelvin and T in °C."""
+    """Whether a part in °C or °F meets a unit per another scale, as in R*T with R per kelvin."""
     scale = part.shifted_scale
     others = (Unit.of(symbol) for symbol, power in other.powers if power < 0 and symbol != scale)
     return bool(scale) and any(unit.zero is not None for unit in others)
@@ -260,17 +270,20 @@ def _has_turned(part: Meaning) -> bool:
 
 
 def _plain(part: Meaning) -> Meaning:
-    """As a pure number if its units cancel, as eV/J do. Otherwise as it stands."""
+    """Convert a part to a pure number if its units cancel, as eV/J do, and otherwise leave it."""
     return in_unit(part, Unit()) if part.unit and part.unit.is_dimensionless else part
 
 
 def _as_argument(part: Meaning) -> Meaning:
-    """Of exp or the like. In e*V/(k*300), what is left over may be the unit of the number."""
+    """Make a part a pure number where possible, as the argument of exp or the like must be.
+
+    In e*V/(k*300), the unit that is left over may be that of the number.
+    """
     return in_unit(part, Unit()) if part.unit and doubtful(part.written) else _plain(part)
 
 
 def _check_p_scale(part: Meaning) -> None:
-    """-log10(c) is a pH or the like, which is of c in mol/L."""
+    """Raise a Doubt for -log10(c) with c in mM or the like, since a pH is of c in mol/L."""
     tree, molar = part.written, Unit.of("M")
     if isinstance(tree, Call) and tree.function == "log10":
         unit = unit_inside(part, "log10")

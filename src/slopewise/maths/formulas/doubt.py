@@ -13,23 +13,30 @@ from slopewise.structs import replace
 
 
 class Cause(Enum):
-    """Why there is a doubt."""
+    """The reason why a formula could be meant in several ways."""
 
     NUMBER = auto()
     """A bare number may or may not be a conversion."""
     NUMBER_UNIT = auto()
     """A bare number may have any of several units."""
     NO_UNIT = auto()
+    """The unit of a part is not known."""
     OTHER_KIND = auto()
-    """Its unit cannot be turned into the one that is wanted."""
+    """The unit of a part cannot be turned into the one that is wanted."""
     TURNS = auto()
+    """A conversion, as from Hz to rad/s, may or may not need 2π."""
     READING = auto()
+    """A value may be a temperature or a difference of temperatures."""
     KELVIN = auto()
+    """A temperature in °C or °F may be meant in kelvin, as in 1/T."""
     ANGLE = auto()
+    """An angle with no unit may be in degrees or in radians."""
     LOGARITHM = auto()
+    """The c of -log10(c) may be meant in mol/L or in its own unit."""
     ONE = auto()
-    """The 1 of 1 − p, with p in %."""
+    """The 1 of 1 − p, with p in %, may be a whole or 1%."""
     EULER = auto()
+    """The e of e^2 may be the elementary charge or 2.718…."""
     CONSTANT = auto()
     """A model uses the name of a physical constant that the student did not pick."""
     ORIGIN = auto()
@@ -37,7 +44,7 @@ class Cause(Enum):
 
 
 class Sense(Enum):
-    """One way to take what is in doubt."""
+    """One way to understand the part of a formula that is in doubt."""
 
     PLAIN = auto()
     AS_TYPED = auto()
@@ -61,6 +68,8 @@ class Sense(Enum):
 
 
 class Option(Struct, frozen=True):
+    """One answer to a doubt, which the student can choose."""
+
     sense: Sense
     formula: Tree
     """The formula written so that it has this sense and no other."""
@@ -68,7 +77,7 @@ class Option(Struct, frozen=True):
 
 
 class Doubt(Problem):
-    """A formula has no value until one of the `options` is chosen."""
+    """Raised for a formula that has no value until one of the `options` is chosen."""
 
     def __init__(
         self, cause: Cause, about: Tree, options: Sequence[Option], unit: Unit = Unit()
@@ -80,7 +89,7 @@ class Doubt(Problem):
 
 @contextmanager
 def inside(parent: Call, position: int) -> Iterator[None]:
-    """A doubt about this argument becomes one about `parent`, whose options are whole formulas."""
+    """Rewrite the options of a Doubt raised about this argument as versions of `parent`."""
     try:
         yield
     except Doubt as doubt:

@@ -20,12 +20,12 @@ _DIRECTIONS = 720
 
 
 class Interval(Struct, frozen=True):
-    """An end that is infinite is unbounded."""
+    """A range of values from `low` to `high`, either of which may be infinite."""
 
     low: float
     high: float
     gap: tuple[float, float] | None = None
-    """Values that it leaves out, where it runs through infinity and comes back."""
+    """The ends of a stretch that is left out, where the range runs through infinity and back."""
 
     @property
     def is_bounded(self) -> bool:
@@ -37,7 +37,13 @@ class Interval(Struct, frozen=True):
 
 
 def range_over_ellipsoid(tree: Tree, values: Mapping[str, float], axes: Floats) -> Interval:
-    """`axes` has a row for each of `values`, and axes·z for |z| ≤ 1 is where they may lie."""
+    """Return the range of a formula while its inputs move over an ellipsoid about `values`.
+
+    The inputs are values + axes·z for every z of length up to 1, where `axes` has a row for each of
+    `values`. For a ratio over its confidence ellipsoid, this is Fieller's interval. It is unbounded
+    if a divisor can be 0. The ellipsoid is sampled, so with many inputs the range can come out too
+    narrow.
+    """
     axes = np.linalg.qr(axes.T).R.T  # the same ellipsoid, in the fewest dimensions
     moves = axes @ _in_unit_ball(axes.shape[1])
     names = {
@@ -52,11 +58,11 @@ def range_over_ellipsoid(tree: Tree, values: Mapping[str, float], axes: Floats) 
         near_side, far_side = (side & np.isfinite(found) for side in (nearness > 0, nearness < 0))
         if not (nearness <= 0).any():
             continue
-        ends = [
-            found[side][np.abs(nearness[side]).argmin()] - np.median(found[near_side])
-            for side in (near_side, far_side)
-            if side.any()
-        ]
+        ends = []  # their signs say which way the formula runs off on each side of the pole
+        for side in (near_side, far_side):
+            if side.any():
+                next_to_pole = found[side][np.abs(nearness[side]).argmin()]
+                ends.append(next_to_pole - np.median(found[near_side]))
         low = -math.inf if min(ends) < 0 else low
         high = math.inf if max(ends) > 0 else high
         if len(ends) == 2 and ends[0] * ends[1] < 0:
@@ -68,7 +74,7 @@ def range_over_ellipsoid(tree: Tree, values: Mapping[str, float], axes: Floats) 
 
 @cache
 def _in_unit_ball(dimensions: int) -> Floats:
-    """Seeded points of shape (dimensions, many): the centre, then shells out to the surface."""
+    """Return seeded points of shape (dimensions, many): the centre, then shells out to radius 1."""
     if dimensions == 1:
         return np.append(0, np.linspace(-1, 1, 200))[None]
     angles = np.linspace(0, math.tau, _DIRECTIONS, endpoint=False)
@@ -81,7 +87,7 @@ def _in_unit_ball(dimensions: int) -> Floats:
 
 
 def _poles(tree: Tree) -> Iterator[Tree]:
-    """The parts at whose zero the formula may be infinite."""
+    """Yield the parts of a formula at whose zero it may be infinite, such as its divisors."""
     for node in (node for node in nodes(tree) if isinstance(node, Call)):
         first, last = node.arguments[0], node.arguments[-1]
         if node.function == "/":
@@ -95,7 +101,7 @@ def _poles(tree: Tree) -> Iterator[Tree]:
 
 
 def _factors(tree: Tree) -> Iterator[Tree]:
-    """b^2 never changes sign, but is 0 where b does."""
+    """Yield the factors whose zeros make the tree 0: b for b^2, which itself never changes sign."""
     if isinstance(tree, Call) and tree.function == "*":
         for factor in tree.arguments:
             yield from _factors(factor)

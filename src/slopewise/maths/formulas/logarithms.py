@@ -13,10 +13,11 @@ from slopewise.structs import replace
 
 _BASES = {"ln": math.e, "log10": 10, "log2": 2}
 _ROUNDING = 3e-4
-"""As far as 2.303 is from ln 10."""
+"""The tolerance on a power, which is wide enough for 2.303 to count as ln 10."""
 
 
 def with_logarithm(whole: Meaning, function: str, argument: Meaning) -> Meaning:
+    """Return the logarithm `whole` with a record of the unit of its `argument`."""
     unit = argument.unit
     hidden = any(number.may_have_a_unit for number in doubtful(argument.written))
     # ln(V/1000) has one value whether or not the 1000 converts, so there is nothing to ask yet.
@@ -30,14 +31,20 @@ def with_logarithm(whole: Meaning, function: str, argument: Meaning) -> Meaning:
 
 
 def unit_of_power(whole: Meaning, base: float, exponent: Meaning) -> Meaning:
-    """`whole` is `base` to the `exponent`."""
+    """Give `whole`, which is base^exponent, the unit of any logarithm that it undoes.
+
+    With V in mV, exp(ln(V)) is in mV again.
+    """
     unit = _remembered(exponent, base) if base > 0 else Unit()
     certainty = max(whole.certainty, Certainty.UNKNOWN) if _is_missing(unit) else whole.certainty
     return replace(whole.with_parts({}), unit=unit, certainty=certainty)
 
 
 def with_units_cancelled(total: Meaning) -> Meaning:
-    """ln(a) - ln(b) is the logarithm of a plain number, whatever units a and b are each in."""
+    """Make a sum such as ln(a) - ln(b) the logarithm of a plain number, if the units cancel.
+
+    With a in V and b in mV, ln(1000) is added.
+    """
     parts = {s.name: float(part) for s, part in total.probe.parts.items() if s.kind == "logarithm"}
     if len(parts) < 2 or not all(0 < abs(part) < math.inf for part in parts.values()):
         return total
@@ -50,7 +57,7 @@ def with_units_cancelled(total: Meaning) -> Meaning:
 
 
 def unit_inside(logarithm: Meaning, function: str) -> Unit:
-    """That of what it was taken of, if that is known."""
+    """Return the unit of what a logarithm was taken of, or no unit if that is not known."""
     unit = _remembered(logarithm, _BASES[function])
     return Unit() if _is_missing(unit) else unit
 

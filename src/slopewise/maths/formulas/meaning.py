@@ -13,7 +13,7 @@ from slopewise.maths.units.unit import Unit
 from slopewise.structs import replace
 
 DIFFERENCE, UNSURE = Source("difference", "mark"), Source("unsure", "mark")
-"""Among a probe's parts: a difference of temperatures, and what may be one or a reading."""
+"""Marks for a probe: a difference of temperatures, and a value that may or may not be one."""
 _SHIFTED_SCALES = ("°C", "°F", "C")
 
 
@@ -22,11 +22,11 @@ class Certainty(IntEnum):
 
     KNOWN = 0
     UNLABELLED = 1
-    """It involves something with no unit, which may be a plain number."""
+    """The formula involves something with no unit, which may be a plain number."""
     UNKNOWN = 2
     """Some of the unit is surely missing, so none is shown."""
     FREE = 3
-    """It involves a model's parameter, which takes whatever unit fits."""
+    """The formula involves a model's parameter, which takes whatever unit fits."""
 
 
 class Added(Struct, frozen=True):
@@ -38,9 +38,11 @@ class Added(Struct, frozen=True):
 
 
 class Meaning(Struct, frozen=True, eq=False):
+    """A formula, or a part of one, with its unit and how surely that is known."""
+
     written: Tree
     tree: Tree
-    """What is evaluated: `written`, with the conversions put in and the units taken out."""
+    """The formula to evaluate: `written`, with the conversions put in and the units taken out."""
     unit: Unit = Unit()
     certainty: Certainty = Certainty.KNOWN
     probe: Uncertain = Uncertain(np.float64(1))
@@ -51,12 +53,15 @@ class Meaning(Struct, frozen=True, eq=False):
     that symbol shrinks, so it tells what a logarithm was taken of.
     """
     angle: str = ""
-    """The name of something with no unit that this would be an angle with."""
+    """The name of a value with no unit that would have to be an angle if this were used as one."""
     added: tuple[Added, ...] = ()
 
     @staticmethod
     def of(name: str, unit: Unit, value: float, *, difference: bool = False) -> "Meaning":
-        """A measured column or a constant."""
+        """Describe a measured column or a constant, given its unit and a typical `value`.
+
+        `difference` says that a value in a unit of temperature is a difference of two.
+        """
         meaning = Meaning(name, name, unit, probe=Uncertain(np.float64(value)))
         if not unit:
             return replace(meaning, certainty=Certainty.UNLABELLED, angle=name)
@@ -64,17 +69,18 @@ class Meaning(Struct, frozen=True, eq=False):
 
     @property
     def label(self) -> str:
+        """The unit as text, which is empty if the unit is not known."""
         return "" if self.certainty >= Certainty.UNKNOWN else str(self.unit)
 
     @property
     def shifted_scale(self) -> str:
-        """°C or °F, if this is in proportion to a reading on that scale."""
+        """The symbol of the scale if this is in proportion to a temperature in °C or °F, or ""."""
         moved = (s for s in _SHIFTED_SCALES if self.probe.parts.get(Source(s, "scale")))
         return next((symbol for symbol in moved if self.unit.power_of(symbol) > 0), "")
 
     @property
     def is_reading(self) -> bool | None:
-        """Of a temperature: True for a reading, False for a difference, None if not known."""
+        """True for a temperature on its scale, False for a difference of two, None if not known."""
         parts = self.probe.parts
         level = sum(part for s, part in parts.items() if s.kind == "scale") * self.unit.size
         if parts.get(UNSURE):
@@ -85,17 +91,19 @@ class Meaning(Struct, frozen=True, eq=False):
         return False if abs(level) < 1e-4 and (self.unit.zero or DIFFERENCE in parts) else None
 
     def named(self, name: str) -> "Meaning":
-        """As another formula sees it."""
+        """Return this as another formula sees it, which is as a single name with this unit."""
         return replace(self, written=name, tree=name, added=())
 
     def with_parts(self, parts: dict[Source, float]) -> "Meaning":
+        """Return a copy whose probe has these parts in place of its own."""
         return replace(self, probe=Uncertain(self.probe.value, parts))
 
     def parts_except(self, *kinds: str) -> dict[Source, float]:
+        """Return the parts of the probe, without those whose source is of one of these kinds."""
         return {s: part for s, part in self.probe.parts.items() if s.kind not in kinds}
 
     def as_temperature(self, *, difference: bool) -> "Meaning":
-        """Unchanged, unless its unit is one of temperature."""
+        """Mark this as a temperature or as a difference of two, if its unit is of temperature."""
         if self.unit.zero is None:
             return self
         source = DIFFERENCE if difference else Source(str(self.unit), "scale")
@@ -103,7 +111,7 @@ class Meaning(Struct, frozen=True, eq=False):
 
 
 def operated(function: str, parts: Sequence[Meaning], unit: Unit) -> Meaning:
-    """The meaning of one operation, once its arguments are in the right units."""
+    """Apply a function to parts that are already in the right units, giving a result in `unit`."""
     return Meaning(
         written=call(function, *(part.written for part in parts)),
         tree=call(function, *(part.tree for part in parts)),

@@ -16,7 +16,7 @@ from slopewise.maths.units.equivalents import simplest, with_kinds_cancelled
 from slopewise.maths.units.unit import Unit
 
 _UNSOLVED = "\0"
-"""Starts the symbol that stands for a unit yet to be found."""
+"""The first character of a symbol that stands for a unit yet to be found."""
 _PRIME = 9973
 """A fitted exponent stands in as a fraction with this denominator, which no real one has."""
 
@@ -28,7 +28,11 @@ def interpret_model(
     y: Meaning,
     in_kelvin: Mapping[str, bool],
 ) -> tuple[Tree, dict[str, Meaning]]:
-    """The model with its conversions, and what each parameter means. Raises a Doubt."""
+    """Return the model's tree with its conversions put in, and the unit of each parameter.
+
+    For a*x + b with x in s and y in m, a is in m/s and b in m. Raises a Doubt if the model could be
+    meant in several ways.
+    """
     free = {name: Meaning(name, name, certainty=Certainty.FREE) for name in parameters}
     first_look = Interpreter({**names, **free}, in_kelvin, parameters)
     whole = first_look.meaning(tree)
@@ -38,21 +42,21 @@ def interpret_model(
     certainty = max(meaning.certainty for meaning in used)
     units = _Equations(first_look, parameters).solve(whole.written, y)
     found = {
-        name: Meaning(name, name, unit, certainty) if (unit := units[name]) is not None else None
-        for name in parameters
+        name: Meaning(name, name, unit, certainty)
+        for name, unit in units.items()
+        if unit is not None
     }
-    solved = {name: found[name] or free[name] for name in parameters}
-    second_look = Interpreter({**names, **solved}, in_kelvin, parameters)
+    second_look = Interpreter({**names, **free, **found}, in_kelvin, parameters)
     whole = second_look.meaning(whole.written)
     if y.unit and y.certainty < Certainty.UNKNOWN:
         whole = second_look.converted(_as_y(whole, y), y.unit)
     rest = Unit() if all(meaning.unit.is_coherent for meaning in used) else MISSING
     unknown = {name: Meaning(name, name, rest, Certainty.UNKNOWN) for name in parameters}
-    return whole.tree, {name: found[name] or unknown[name] for name in parameters}
+    return whole.tree, unknown | found
 
 
 def _as_y(whole: Meaning, y: Meaning) -> Meaning:
-    """A model of a temperature is a reading if y is one."""
+    """Mark a model as a temperature, or as a difference of two, to match y."""
     return whole if y.is_reading is None else whole.as_temperature(difference=not y.is_reading)
 
 
@@ -60,13 +64,13 @@ class _Equations:
     def __init__(self, interpreter: Interpreter, parameters: Collection[str]) -> None:
         self._interpreter, self._parameters = interpreter, parameters
         self._firm: list[Unit] = []
-        """Each of these is a plain number."""
+        """Each of these units must cancel to a plain number."""
         self._weak: list[Unit] = []
-        """So is each of these, unless the firm ones have left nothing to choose."""
+        """Each of these units cancels too, unless the firm ones have left nothing to choose."""
         self._exponents: dict[Tree, Fraction] = {}
 
     def solve(self, tree: Tree, y: Meaning) -> dict[str, Unit | None]:
-        """None for a parameter whose unit the model does not settle."""
+        """Return each parameter's unit, or None for one whose unit the model does not settle."""
         terms = [self._unit(term) for term in _terms(tree) if not is_bare(term)]
         if y.unit:
             outermost = [term / y.unit for term in terms]
@@ -84,7 +88,7 @@ class _Equations:
         return {name: self._readable(name, unit, tree) for name, unit in units.items()}
 
     def _unit(self, tree: Tree) -> Unit:
-        """Its unit in terms of the parameters'. The equations that it implies are noted."""
+        """Return the tree's unit in terms of the parameters', and note the equations it implies."""
         if is_bare(tree):
             constant = any(number.may_have_a_unit for number in bare_numbers(tree))
             return Unit.of(f"{_UNSOLVED * 2}{len(self._firm)} {tree}") if constant else Unit()
@@ -136,7 +140,7 @@ class _Equations:
         return RADIAN * unit if _turns_radians(name, unit, tree) else unit
 
     def _with_fitted_power(self, unit: Unit) -> Unit:
-        """s/cmⁿ, for the A of A*x^n."""
+        """Write the fitted exponent's stand-in as ⁿ, giving s/cmⁿ for the A of A*x^n."""
         (stand_in,) = self._exponents.values()
         whole, raised = Unit(), Unit()
         for symbol, power in unit.powers:
@@ -153,7 +157,7 @@ def _terms(tree: Tree) -> list[Tree]:
 
 
 def _unsolved(unit: Unit) -> list[str]:
-    """The parameters first, and then the numbers that may have a unit."""
+    """Return the unsolved symbols in a unit: parameters first, then numbers that may have one."""
     return sorted(
         (s for s, _ in unit.powers if s[0] == _UNSOLVED), key=lambda s: s.count(_UNSOLVED)
     )

@@ -1,4 +1,4 @@
-"""The meaning of a function that reaches beyond its row, and of a condition."""
+"""The unit of a function that reaches beyond its row, and of a condition."""
 
 from slopewise.errors import Problem
 from slopewise.maths.formulas.bare_numbers import is_bare
@@ -13,7 +13,11 @@ from slopewise.structs import replace
 def meaning_beyond_the_row(
     node: Call, parts: list[Meaning], fit_axes: tuple[Meaning, Meaning] | None
 ) -> Meaning:
-    """`fit_axes` are the x and y of the fit that x_at and y_at use."""
+    """Return the unit of a call such as diff(y) or a < b, from its arguments' in `parts`.
+
+    `fit_axes` are the x and y of the fit that x_at and y_at use. Without them, those two raise a
+    Problem.
+    """
     function = node.function
     if function in FROM_A_FIT:
         if not fit_axes:
@@ -49,7 +53,7 @@ def _of_result(node: Call, parts: list[Meaning]) -> Meaning:
 
 
 def _like(node: Call, position: int, part: Meaning, other: Meaning) -> Meaning:
-    """In the unit of `other`. What has no unit is taken to be in it already."""
+    """Convert an argument to the unit of `other`. One with no unit is taken to be in it already."""
     if is_bare(part.written) or not part.unit or not other.unit:
         return part
     with inside(node, position):

@@ -1,4 +1,4 @@
-"""The meaning of a sum, a difference or a mean: its terms are brought to one unit."""
+"""The unit of a sum, a difference or a mean, whose terms are brought to one unit."""
 
 from collections.abc import Collection, Iterator
 
@@ -12,10 +12,15 @@ from slopewise.maths.units.unit import Unit
 from slopewise.structs import replace
 
 _SHIFTS = (("°C", 273, 273.2, "K"), ("°F", 459.6, 460, "°R"))
-"""A scale, the least and most that is written for its zero, and the scale that adding it gives."""
+"""Each entry is a scale, the least and most written for its zero, and its absolute scale."""
 
 
 def meaning_of_sum(node: Call, terms: list[Meaning], parameters: Collection[str]) -> Meaning:
+    """Bring the terms of a sum, difference or mean to one unit, and return the whole in it.
+
+    `parameters` names a model's parameters. Raises a Doubt if a term could be meant in several
+    ways.
+    """
     if shifted := _change_of_scale(node, terms):
         return shifted
     if any(term.written == 1 for term in terms):
@@ -38,7 +43,7 @@ def meaning_of_sum(node: Call, terms: list[Meaning], parameters: Collection[str]
 
 
 def _added_temperature(term: Meaning) -> Meaning:
-    """Two readings are seldom added, so one on another scale may be a difference."""
+    """Allow that an added temperature on another scale is a difference, as two are seldom added."""
     if not names_in(term.written):
         return term.as_temperature(difference=True)
     answered = isinstance(term.written, Call) and term.written.function == "in"
@@ -46,7 +51,7 @@ def _added_temperature(term: Meaning) -> Meaning:
 
 
 def _as_share(term: Meaning) -> Meaning:
-    """In 1 + T/273 and 1 + 0.004*T, the number has the unit that makes the term a plain one."""
+    """Take T/273 in 1 + T/273 as a plain number, since the 273 has the unit that makes it one."""
     if term.unit.is_dimensionless or not doubtful(term.written):
         return term
     certainty = max(term.certainty, Certainty.UNLABELLED)
@@ -54,7 +59,10 @@ def _as_share(term: Meaning) -> Meaning:
 
 
 def _added(whole: Meaning, terms: list[Meaning]) -> Iterator[Added]:
-    """Those that may be in another unit: any but a simple one, and the 5 of 5 - V at 500 mV."""
+    """Yield the added numbers that may be in another unit than the other terms.
+
+    These are any but a simple one, and the 5 of 5 - V where V is 500 mV.
+    """
     if not isinstance(whole.written, Call) or whole.unit.is_dimensionless or whole.unit.zero:
         return
     for position, term in enumerate(terms):
@@ -64,12 +72,12 @@ def _added(whole: Meaning, terms: list[Meaning]) -> Iterator[Added]:
 
 
 def _takes_any_unit(term: Meaning) -> bool:
-    """As the 2 of L + 2 does, and anything else that has no label."""
+    """Whether a term takes the unit of the others, as the 2 of L + 2 and unlabelled names do."""
     return is_bare(term.written) or (not term.unit and term.certainty > Certainty.KNOWN)
 
 
 def _common_unit(node: Call, terms: list[Meaning]) -> Unit:
-    """That of the first term whose unit is surest."""
+    """Choose the unit of a sum, which is usually that of the first term whose unit is surest."""
     candidates = [i for i, term in enumerate(terms) if not _takes_any_unit(term)]
     if not candidates:
         return Unit()
@@ -99,7 +107,7 @@ def _common_unit(node: Call, terms: list[Meaning]) -> Unit:
 
 
 def _change_of_scale(node: Call, terms: list[Meaning]) -> Meaning | None:
-    """T + 273.15 and T - 273.15, which the student has converted."""
+    """Return T + 273.15 or T - 273.15 on its new scale, or None for any other kind of sum."""
     numbers = [term for term in terms if is_bare(term.written)]
     others = [term for term in terms if not is_bare(term.written)]
     if node.function == "mean" or len(numbers) != 1:
@@ -121,7 +129,10 @@ def _change_of_scale(node: Call, terms: list[Meaning]) -> Meaning | None:
 def _as_temperature(
     whole: Meaning, node: Call, terms: list[Meaning], parameters: Collection[str]
 ) -> Meaning:
-    """T - 21 may be a difference or a corrected reading. So may T + b, with b to be fitted."""
+    """Mark a sum with temperatures in it as a difference, or as unsure, where that applies.
+
+    T - 21 may be a difference or a corrected temperature. So may T + b, with b to be fitted.
+    """
     readings = [t for t in terms if any(source.kind == "scale" for source in t.probe.parts)]
     if not readings or (whole.unit.zero is None and not whole.shifted_scale):
         return whole

@@ -11,21 +11,23 @@ from slopewise.structs import replace
 
 
 class Call(Struct, frozen=True):
+    """An operator or a function applied to its arguments, such as Call("+", ("x", 1.0))."""
+
     function: str
     arguments: tuple["Tree", ...]
     unit: str = ""
-    """What stands in square brackets, for the function "in": 9.81[m/s²]."""
+    """For the function "in", this is the text in square brackets, as in 9.81[m/s²]."""
     text: str = ""
-    """What a cell is compared with, for the function "text"."""
+    """For the function "text", this is the quoted text that a cell is compared with."""
 
     @property
     def is_summary(self) -> bool:
-        """mean(t) is, but mean(t1, t2) is that of the repeats in each row."""
+        """Whether it gives one value for all rows, as mean(t) does and mean(t1, t2) does not."""
         return SUMMARIES.get(self.function) == len(self.arguments)
 
     @property
     def is_arithmetic(self) -> bool:
-        """Whether it needs no more than its arguments' values in the same row."""
+        """Whether the operation needs no more than its arguments' values in the same row."""
         return self.function in OPERATIONS and not self.is_summary
 
     def with_argument(self, position: int, argument: "Tree") -> "Call":
@@ -34,7 +36,7 @@ class Call(Struct, frozen=True):
 
 
 Tree = float | str | Call
-"""A number, a name, or an operation."""
+"""A formula, which is a number, a name, or an operation on other formulas."""
 
 
 def call(function: str, *arguments: Tree) -> Call:
@@ -42,14 +44,16 @@ def call(function: str, *arguments: Tree) -> Call:
 
 
 def labelled(tree: Tree, unit: object) -> Call:
+    """Return the tree with a unit in square brackets after it. No unit is written as [1]."""
     return Call("in", (tree,), str(unit) or "1")
 
 
 def nodes(tree: Tree) -> Iterator[Tree]:
-    """Every part, each before the parts that it holds, from left to right."""
+    """Yield every part of the tree, each before the parts that it holds, from left to right."""
     stack = [tree]
     while stack:
-        yield (node := stack.pop())
+        node = stack.pop()
+        yield node
         if isinstance(node, Call):
             stack += reversed(node.arguments)
 
@@ -59,12 +63,12 @@ def calls(tree: Tree, *functions: str) -> list[Call]:
 
 
 def names_in(tree: Tree) -> list[str]:
-    """In order of first appearance."""
+    """Return each name in the tree once, in order of first appearance."""
     return list(dict.fromkeys(node for node in nodes(tree) if isinstance(node, str)))
 
 
 def names_by_row(tree: Tree) -> list[str]:
-    """Those that are not just summed up, and so make its value differ from row to row."""
+    """Return the names that make the value differ from row to row: y in y - mean(blank)."""
     if not isinstance(tree, Call):
         return [tree] if isinstance(tree, str) else []
     arguments = tree.arguments[:1] if tree.function == "where" else tree.arguments
@@ -72,10 +76,12 @@ def names_by_row(tree: Tree) -> list[str]:
 
 
 def is_row_by_row(tree: Tree) -> bool:
+    """Whether each row's value needs only that row, and neither other rows nor a fit."""
     return all(node.is_arithmetic for node in nodes(tree) if isinstance(node, Call))
 
 
 def substituted(tree: Tree, new: Mapping[Tree, Tree]) -> Tree:
+    """Return the tree with each part that is a key of `new` replaced by its value."""
     if tree in new:
         return new[tree]
     if not isinstance(tree, Call):
@@ -84,7 +90,7 @@ def substituted(tree: Tree, new: Mapping[Tree, Tree]) -> Tree:
 
 
 def constant_value(tree: Tree) -> float | None:
-    """The value of a tree that has no names in it."""
+    """Return the value of a tree that is arithmetic on numbers alone, and otherwise None."""
     if not isinstance(tree, Call):
         return None if isinstance(tree, str) else tree
     if not tree.is_arithmetic:

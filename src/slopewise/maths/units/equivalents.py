@@ -19,9 +19,10 @@ _MOST_SYMBOLS = 7
 
 @lru_cache(maxsize=256)
 def simplest(unit: Unit, *, keep_ratio: bool = False) -> Unit:
-    """J s for V C/Hz. It is worth exactly the same, so no number changes.
+    """Return the shortest unit that is worth exactly the same, such as J s for V C/Hz.
 
-    A ratio of two symbols says more as it stands, but V/mA is kΩ unless it is a slope's.
+    A ratio of two symbols says more as it stands, and is mostly kept. But V/mA becomes kΩ, unless
+    `keep_ratio` is set, as it is for a slope.
     """
     if unit == Unit.of("Hz") ** -1:
         return Unit.of("s")
@@ -43,13 +44,16 @@ def simplest(unit: Unit, *, keep_ratio: bool = False) -> Unit:
 
 
 def with_kinds_cancelled(unit: Unit) -> Unit:
-    """No unit for V/mV, and J for J m/nm, if as little as that is left. The number changes."""
+    """Cancel symbols of the same kind if at most one symbol is left: J m/nm becomes J.
+
+    V/mV becomes no unit, but a share such as mg/kg is kept. The new unit may differ in size, so
+    values must be converted to it.
+    """
     fraction = simplest(unit)
     kinds = {base for symbol, _ in fraction.powers for base in Unit.of(symbol).dimensions}
-    if len(fraction.powers) < 2 or (
-        len(fraction.powers) == 2 and kinds in ({"kg"}, {"m"}, {"mol"})
-    ):
-        return unit  # it is simple already, or is a share such as mg/kg
+    is_share = len(fraction.powers) == 2 and kinds in ({"kg"}, {"m"}, {"mol"})  # such as mg/kg
+    if len(fraction.powers) < 2 or is_share:
+        return unit
     for left in (Unit(), *(Unit.of(symbol) for symbol, power in unit.powers if power == 1)):
         if not (unit / left).dimensions.keys() - {"cycle"}:
             return left
@@ -57,12 +61,12 @@ def with_kinds_cancelled(unit: Unit) -> Unit:
 
 
 def usual_units_of(kind: Unit) -> list[Unit]:
-    """Those, other than SI's, in which a manual might give a number of this kind."""
+    """Return the units, such as g/mL, in which a lab manual might give a number of this kind."""
     return [unit for unit in map(Unit.parse, _IN_MANUALS) if unit.factor_to(kind)]
 
 
 def everyday_others(unit: Unit) -> Iterator[Unit]:
-    """Those that a student might convert to by hand, the likeliest first."""
+    """Yield the units that a student might convert `unit` to by hand, the likeliest first."""
     symbols = [symbol for symbol, _ in unit.powers[:_MOST_SYMBOLS] if symbol in WORTH]
     in_si = {s: next((u for u in _like(s) if u.is_coherent), Unit.of(s)) for s in symbols}
     yield _exchanged(unit, {s: in_si[s] for s in symbols if WORTH[s].size != 1})
@@ -103,7 +107,7 @@ def _candidates() -> list[Unit]:
 
 
 def _is_same(one: Unit, other: Unit) -> bool:
-    """Cycles may be dropped, as in s Hz, but not radians."""
+    """Whether two units are worth the same. `one` may drop cycles, as in s Hz, but not radians."""
     if not math.isclose(one.size, other.size, rel_tol=1e-12):
         return False
     return {base: n for base, n in one.dimensions.items() if base != "cycle"} == other.dimensions

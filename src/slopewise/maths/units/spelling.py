@@ -13,12 +13,12 @@ def superscript(number: int) -> str:
 
 
 def with_raised_digits(text: str) -> str:
-    """m/s^2 as m/s², which no keyboard has a key for."""
+    """Write whole powers with raised digits, which keyboards lack: m/s^2 becomes m/s²."""
     return re.sub(r"\^(-?\d{1,2})(?![\d./^])", lambda found: superscript(int(found[1])), text)
 
 
 def plain_spelling(text: str) -> str:
-    """One spelling for characters that have several: m² is m^2, and ㏈ is dB."""
+    """Use one spelling for characters that have several: m² becomes m^2, and ㏈ becomes dB."""
     text = re.sub(f"[{RAISED}]+", lambda run: "^" + run[0].translate(_LOWER), text)
     text = text.replace("º", "°").replace("˚", "°").replace("¡", "°")  # an old Mac's °, misread
     return unicodedata.normalize("NFKC", text).replace("−", "-").replace("–", "-")
@@ -33,4 +33,4 @@ def _greek() -> dict[str, str]:
 
 
 GREEK = _greek()
-"""By name: theta and Theta."""
+"""The Greek letters by name, with "theta" for θ and "Theta" for Θ."""

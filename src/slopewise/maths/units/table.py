@@ -65,14 +65,14 @@ _WORDS = {
     "cm": "cm", "kHz": "khz", "kPa": "kpa",
     "kJ": "kj", "keV": "kev", "GPa": "gpa", "μg": "mcg",
 }  # fmt: skip
-"""These may be in any letter case, and in the plural."""
+"""The words for each symbol, which may be in any letter case and in the plural."""
 _PREFIX_WORDS = {
     "pico": "p", "nano": "n", "micro": "μ", "milli": "m", "centi": "c", "kilo": "k", "mega": "M",
     "giga": "G",
 }  # fmt: skip
 _LOOSE_PREFIXES = {prefix: prefix for prefix in _PREFIXES} | {"u": "μ", "K": "k"}
 _NOT_PREFIXED = {"pH", "Ms", "Ts", "cs", "Mg", "ML", "Ml", "MM", "cM", "TM", "GM", "Tm", "Mm"}
-"""Each is far likelier to be something else than a pico-henry, a megasecond and so on."""
+"""These are far likelier to be something else than a pico-henry, a megasecond and so on."""
 _SLIPS = {
     "gm": "g",
     "l": "L",
@@ -88,7 +88,7 @@ _SLIPS = {
 ZEROS = {"K": 0.0, "°C": 273.15, "°F": 459.67 * 5 / 9, "°R": 0.0}
 """The zero of each scale of temperature, in kelvin."""
 LABELS = frozenset({"dB", "dBm", "a.u.", "a.u", "au"})
-"""Units that convert to no other."""
+"""These units are only labels, and convert to no other."""
 _EVERYDAY = (
     "m cm mm μm nm km Å in ft mi s ms μs ns min h day year kg g mg μg lb L mL μL mol mmol μmol "
     "nmol M mM μM nM A mA μA nA V mV μV kV Ω kΩ MΩ F μF nF pF H mH μH C mC μC nC T mT μT G N mN kN "
@@ -96,10 +96,12 @@ _EVERYDAY = (
     "rpm rad mrad ° °C K °F % ppm ppb"
 )
 EVERYDAY = _EVERYDAY.split()
-"""Those that a student might convert to by hand."""
+"""The symbols of the units that a student might convert to by hand."""
 
 
 class Worth(NamedTuple):
+    """A symbol's size in SI units, and the power of each base unit in it."""
+
     size: float
     dimensions: tuple[tuple[str, int], ...]
 
@@ -123,7 +125,7 @@ _SYMBOLS = {word: symbol for symbol, words in _WORDS.items() for word in words.s
 
 
 def usual_symbol(spelled: str) -> str | None:
-    """V for volts, kg for Kg and μs for usec. None if it is no unit in the table."""
+    """Return the standard symbol, such as V for volts or kg for Kg, or None for no known unit."""
     if spelled in WORTH:
         return spelled
     if spelled in _NOT_PREFIXED:

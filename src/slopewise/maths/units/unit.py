@@ -12,7 +12,7 @@ from slopewise.maths.units.spelling import plain_spelling, superscript
 from slopewise.maths.units.table import LABELS, WORTH, ZEROS, usual_symbol
 
 ANY_POWER = "ⁿ"
-"""Ends the symbol for a unit raised to a fitted power, as in the A of A*x^n."""
+"""The suffix of a symbol that is raised to a fitted power, as in the unit of A in A*x^n."""
 _ANGLES = ("rad", "cycle")
 _LARGEST_POWER = 999
 _TEN = "10"
@@ -49,18 +49,22 @@ _JOINED = re.compile(
 )
 """Two symbols that are often written with nothing between them, as in Js and J/kgK."""
 _ALSO_WORDS = {"in", "d", "u", "v", "G", "P", "mi", "ha", "St", "Abs", "OD", "lines", "turns"}
-"""In a heading or a cell, these do not show by themselves that they are units."""
+"""In a heading or a cell, these symbols may just as well be ordinary words or names."""
 
 
 class Unit(Struct, frozen=True, dict=True):
+    """A product of symbols, each to a power. `Unit()` is a plain number, and counts as false."""
+
     powers: tuple[tuple[str, Fraction], ...] = ()
 
     @staticmethod
     def of(symbol: str) -> "Unit":
+        """Return the unit of this one symbol, exactly as it is spelled."""
         return Unit(((symbol, Fraction(1)),))
 
     @staticmethod
     def ten_to(power: int) -> "Unit":
+        """Return a power of ten as a unit, such as the 10⁻³ of 10⁻³ K⁻¹."""
         return Unit.of(_TEN) ** power
 
     @staticmethod
@@ -70,7 +74,10 @@ class Unit(Struct, frozen=True, dict=True):
     @staticmethod
     @lru_cache(maxsize=512)
     def parse(text: str) -> "Unit":
-        """All that follows a slash divides, so J/mol K is J/(mol K)."""
+        """Read a unit from text. All that follows a slash divides, so J/mol K is J/(mol K).
+
+        Text that cannot be read becomes one unknown symbol.
+        """
         whole, rest = Unit.of(text.strip()), _tidied(text)
         if rest in ("", "1", "-"):
             return Unit()
@@ -125,20 +132,23 @@ class Unit(Struct, frozen=True, dict=True):
         below = [_factor(symbol, -power) for symbol, power in self.powers if power < 0]
         if not below or not (above or self.power_of("ms")):  # ms⁻¹ would read as m/s
             return " ".join(_factor(symbol, power) for symbol, power in self.powers)
-        return f"{above or 1}/{below[0] if len(below) == 1 else '(' + ' '.join(below) + ')'}"
+        divisor = below[0] if len(below) == 1 else f"({' '.join(below)})"
+        return f"{above or 1}/{divisor}"
 
     def power_of(self, symbol: str) -> Fraction:
         return dict(self.powers).get(symbol, Fraction())
 
     def replaced(self, old: str, new: "Unit") -> "Unit":
+        """Return this unit with `new` in place of the symbol `old`, to the same power."""
         return self * (new / Unit.of(old)) ** self.power_of(old)
 
     def to_any_power(self) -> "Unit":
+        """Return this unit raised to a fitted power, such as cmⁿ for cm."""
         return Unit(tuple((s + ANY_POWER, Fraction(1 if p > 0 else -1)) for s, p in self.powers))
 
     @cached_property
     def size(self) -> float:
-        """In coherent SI units. A symbol that is not known counts as 1."""
+        """The size in coherent SI units, such as 0.01 for cm. An unknown symbol counts as 1."""
         try:
             return math.prod(WORTH[s].size ** float(p) for s, p in self.powers if s in WORTH)
         except OverflowError:
@@ -146,7 +156,7 @@ class Unit(Struct, frozen=True, dict=True):
 
     @cached_property
     def dimensions(self) -> dict[str, Fraction]:
-        """Each symbol that is not known is a dimension of its own."""
+        """The power of each base unit in this one. An unknown symbol is a base of its own."""
         total: dict[str, Fraction] = {}
         for symbol, power in self.powers:
             for base, count in WORTH[symbol].dimensions if symbol in WORTH else [(symbol, 1)]:
@@ -155,6 +165,7 @@ class Unit(Struct, frozen=True, dict=True):
 
     @property
     def is_dimensionless(self) -> bool:
+        """Whether no dimension but angles is left, as for %, ° and mm/m."""
         return all(base in _ANGLES for base in self.dimensions)
 
     @property
@@ -165,19 +176,20 @@ class Unit(Struct, frozen=True, dict=True):
 
     @property
     def zero(self) -> float | None:
-        """For a scale of temperature, its zero in kelvin."""
+        """The zero of this scale of temperature in kelvin, or None for any other unit."""
         return ZEROS.get(str(self)) if len(self.powers) == 1 else None
 
     def turns_to(self, other: "Unit") -> Fraction:
-        """How many times over cycles must become radians, as from Hz to rad/s."""
+        """Return how many times cycles become radians on the way to `other`: 1 for Hz to rad/s."""
         ratio = (self / other).dimensions
         cycles = ratio.get("cycle", Fraction())
         return cycles if cycles == -ratio.get("rad", 0) else Fraction()
 
     def factor_to(self, other: "Unit") -> float | None:
-        """What turns a difference in this unit into one in `other`, or None if nothing does.
+        """Return the factor that turns a difference in this unit into one in `other`, or None.
 
-        Nothing turns Hz into rad/s, since people disagree on whether it takes 2π.
+        There is none between units of different kinds. Nor is there one from Hz to rad/s, since
+        people disagree on whether it takes 2π.
         """
         if self == other:
             return 1.0
@@ -188,7 +200,10 @@ class Unit(Struct, frozen=True, dict=True):
         return factor if 0 < factor < math.inf else None
 
     def offset_to(self, other: "Unit") -> float:
-        """What is then added, if the value is a reading of temperature and not a difference."""
+        """Return what to add to a temperature after `factor_to`, such as 273.15 from °C to K.
+
+        It does not apply to a difference of temperatures, and it is 0 for other units.
+        """
         if self.zero is None or other.zero is None:
             return 0.0
         return round((self.zero - other.zero) / other.size, 12)
@@ -196,7 +211,7 @@ class Unit(Struct, frozen=True, dict=True):
 
 @lru_cache(maxsize=512)
 def is_surely_a_unit(text: str) -> bool:
-    """Whether this is a unit, and not just some word."""
+    """Whether the text is a known unit, and not also an ordinary word such as "in"."""
     spelled = re.findall(_SYMBOL, _tidied(text))
     if text.strip() in _ALSO_WORDS or not Unit.parse(text).replaced(_TEN, Unit()):
         return False
@@ -205,12 +220,15 @@ def is_surely_a_unit(text: str) -> bool:
 
 
 def in_one_style(text: str) -> str:
-    """m/s² for ms^-2 and for meters per second squared."""
+    """Rewrite a unit in the standard style: ms^-2 and "meters per second squared" are m/s²."""
     return str(Unit.parse(text))
 
 
 def unit_like(text: str, like: Unit) -> Unit:
-    """C is °C, and ms^-1 is per millisecond, if only that is of the same kind as `like`."""
+    """Read a unit from text, preferring an interpretation that is of the same kind as `like`.
+
+    C is then °C beside a temperature, and ms^-1 is per millisecond beside a rate.
+    """
     unit = Unit.parse(text)
     readings = [unit, *(unit.replaced(letter, Unit.of("°" + letter)) for letter in "CF")]
     if re.match(r"ms\^?-", plain_spelling(text)):
@@ -226,7 +244,7 @@ def _tidied(text: str) -> str:
 
 
 def _spelled(symbol: str, power: Fraction) -> Unit:
-    """In kgm^-3, the power belongs to the m alone."""
+    """Return a symbol, or two joined ones, to a power. In kgm^-3, it belongs to the m alone."""
     if usual := usual_symbol(symbol):
         return Unit.of(usual) ** power
     joined = _JOINED.fullmatch(symbol)
