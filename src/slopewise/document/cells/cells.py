@@ -37,7 +37,11 @@ _SIMPLE = re.compile(r"-?[0-9]{1,20}(?:\.[0-9]{1,20})?")
 
 
 class Cells(OwnEquality, frozen=True, dict=True):
-    """`numbers` and `spreads` are NaN where a cell has none. `codes` index `suffixes`."""
+    """The cells of one column, as arrays with an entry for each row.
+
+    `numbers` and `spreads` (what followed a ±) are NaN where a cell has none. A cell's unit, or its
+    kind of time, is `suffixes[codes[row]]`.
+    """
 
     stored: Texts
     numbers: Floats
@@ -45,9 +49,9 @@ class Cells(OwnEquality, frozen=True, dict=True):
     codes: NDArray[np.int32]
     suffixes: tuple[str, ...] = ("",)
     hours_on: Hours | None = None
-    """What to add to each clock time because the clock has gone round before it."""
+    """The hours to add to each clock time, because the clock has gone round before it."""
     retyped: Mapping[int, str] = {}
-    """By row, in place of what is `stored`. To copy a million texts would slow every edit."""
+    """Edited texts by row, which override `stored`. Copying a million would slow every edit."""
 
     @staticmethod
     def blank(count: int) -> "Cells":
@@ -55,7 +59,7 @@ class Cells(OwnEquality, frozen=True, dict=True):
 
     @staticmethod
     def read(texts: Sequence[str], thousands: Thousands = "") -> "Cells":
-        """Parse texts that have no spaces around them."""
+        """Parse texts that have no spaces around them, one for each row."""
         if not thousands and (plain := Cells.if_plain(texts)) is not None:
             return plain
         if not thousands and len(texts) > _FEW and (alike := _if_in_one_unit(texts)) is not None:
@@ -64,9 +68,10 @@ class Cells(OwnEquality, frozen=True, dict=True):
         values, spreads = np.full((2, len(texts)), np.nan)
         codes, suffixes = np.zeros(len(texts), np.int32), {"": 0}
         is_many = len(texts) > _FEW and is_packed(stored)
-        for rows, seconds, places, kinds in _times_in_bulk(stored) if is_many else ():
-            own = np.array([suffixes.setdefault(kind, len(suffixes)) for kind in kinds])
-            values[rows], codes[rows] = seconds, own[places]
+        if is_many:
+            for rows, seconds, places, kinds in _times_in_bulk(stored):
+                own = np.array([suffixes.setdefault(kind, len(suffixes)) for kind in kinds])
+                values[rows], codes[rows] = seconds, own[places]
         rest = np.flatnonzero(np.isnan(values))
         read = [_read(texts[row], thousands) for row in rest.tolist()]
         values[rest] = [cell[0] for cell in read]
@@ -76,14 +81,14 @@ class Cells(OwnEquality, frozen=True, dict=True):
 
     @staticmethod
     def if_plain(texts: Sequence[str]) -> "Cells | None":
-        """None unless each text is empty, or a bare number as loggers write them by the million."""
+        """Parse quickly if each text is empty or a bare number, and otherwise return None."""
         if not _looks_plain("".join(texts[:1])):  # which saves joining a column of dates
             return None
         return Cells.if_plain_lines("\n".join(texts), len(texts))
 
     @staticmethod
     def if_plain_lines(lines: str, count: int) -> "Cells | None":
-        """Likewise, of so many texts with a line each."""
+        """Parse `count` lines quickly if each is empty or a bare number, or else return None."""
         if count and _looks_plain(lines[:_FEW]) and _looks_plain(lines):
             with suppress(ValueError):
                 values = _plain_numbers(lines, count)
@@ -92,12 +97,13 @@ class Cells(OwnEquality, frozen=True, dict=True):
 
     @staticmethod
     def of_numbers(values: Floats) -> "Cells":
-        """To 15 figures, which is all that a calculation in floats can vouch for."""
+        """Make cells of floats, to the 15 figures that floats can vouch for. NaN is left blank."""
         texts = ["" if value != value else f"{value:.15g}" for value in values.tolist()]
         return Cells.read(texts)
 
     @staticmethod
     def join(parts: Sequence["Cells"]) -> "Cells":
+        """Join runs of cells end to end into one column."""
         text = joined([part._current for part in parts])
         values = np.concatenate([part.numbers for part in parts])
         if all(part.is_plain for part in parts):
@@ -115,11 +121,12 @@ class Cells(OwnEquality, frozen=True, dict=True):
 
     @cached_property
     def text(self) -> Texts:
+        """The text of every cell, as an array of strings."""
         return unpacked(self._current)
 
     @cached_property
     def _current(self) -> Texts:
-        """`text`, but still packed if it can be."""
+        """The text of every cell with the edits applied, still packed if it can be."""
         if not self.retyped:
             return self.stored
         text = unpacked(self.stored) if is_packed(self.stored) else self.stored.copy()
@@ -127,7 +134,7 @@ class Cells(OwnEquality, frozen=True, dict=True):
         return text
 
     def texts(self, start: int, stop: int) -> list[str]:
-        """Some of `text`, at no cost for the rest."""
+        """Return the texts of the rows from `start` up to `stop`, without unpacking the rest."""
         texts: list[str] = unpacked(self.stored[start:stop]).tolist()
         for row in (row for row in self.retyped if start <= row < stop):
             texts[row - start] = self.retyped[row]
@@ -138,7 +145,7 @@ class Cells(OwnEquality, frozen=True, dict=True):
         return text.decode() if isinstance(text, bytes) else str(text)
 
     def rows_unlike(self, other: "Cells") -> Indexes:
-        """Those in which the text differs, between cells of one length."""
+        """Return the rows whose text differs from that in `other`, which is of the same length."""
         if self.stored is not other.stored:
             both_packed = is_packed(self._current) and is_packed(other._current)
             return np.flatnonzero(
@@ -171,10 +178,11 @@ class Cells(OwnEquality, frozen=True, dict=True):
 
     @property
     def added_hours(self) -> Hours:
+        """The hours to add to each row's clock time, which are all 0 if `hours_on` is None."""
         return _ZEROS[: len(self)] if self.hours_on is None else self.hours_on
 
     def count_suffixes(self) -> dict[int, int]:
-        """How many readings have each code that is in use."""
+        """Return how many numbers have each suffix, by its code, for the suffixes in use."""
         if self.is_plain:
             count = int((~np.isnan(self.numbers)).sum())
             return {0: count} if count else {}
@@ -182,6 +190,7 @@ class Cells(OwnEquality, frozen=True, dict=True):
         return {code: int(counts[code]) for code in np.flatnonzero(counts).tolist()}
 
     def put(self, start: int, new: "Cells") -> "Cells":
+        """Return a copy in which `new` overwrites the cells from row `start` on."""
         if len(new) == 1 and len(self) > _LONG and self.is_plain and new.is_plain:
             values = self.numbers.copy()
             values[start] = new.numbers[0]
@@ -189,23 +198,24 @@ class Cells(OwnEquality, frozen=True, dict=True):
         return Cells.join([self[:start], new, self[start + len(new) :]])
 
     def take(self, order: Indexes) -> "Cells":
-        """The cells in this order, with a blank one for each −1."""
+        """Return the cells of the rows in `order`, with a blank cell for each −1."""
         return (Cells.join([self, Cells.blank(1)]) if (order < 0).any() else self)[order]
 
     @cached_property
     def is_plain(self) -> bool:
-        """No cell has an uncertainty, a unit or a time."""
+        """Whether no cell has an uncertainty, a unit or a time."""
         return self.codes.strides == (0,) or (
             not self.codes.any() and bool(np.isnan(self.spreads).all())
         )
 
     @cached_property
     def filled(self) -> Mask:
+        """A mask of the cells that hold any text, whether or not it is a number."""
         filled = ~np.isnan(self.numbers)
         return filled if filled.all() else np.strings.str_len(self._current) > 0
 
     def exact(self, values: Floats) -> Numbers:
-        """`values` as Decimals, with all the typed digits where a float cannot hold them."""
+        """Return the rows' `values` as Decimals, with any typed digits that a float cannot hold."""
         exact = decimals(values)
         for row in np.flatnonzero(np.strings.str_len(self._current) > 15).tolist():
             reading = numbers.parse(self.text_at(row))
@@ -214,7 +224,7 @@ class Cells(OwnEquality, frozen=True, dict=True):
         return exact
 
     def marked(self, most: int = 500) -> Iterator[tuple[str, float]]:
-        """A fair sample of the numbers that have a point, and of those that have a comma."""
+        """Yield (text, number) for up to `most` numbers with a point, and as many with a comma."""
         rows = np.flatnonzero(~np.isnan(self.numbers))
         some = self[rows[:: 1 + len(rows) // (40 * most)]]
         for mark in ".,":
@@ -223,7 +233,7 @@ class Cells(OwnEquality, frozen=True, dict=True):
             yield from zip(some.text[found].tolist(), some.numbers[found].tolist(), strict=True)
 
     def grouped_rows(self) -> list[int]:
-        """The rows in which a number such as 12,000 or 12.000 was read as twelve thousand."""
+        """Return the rows in which a number such as 12,000 or 12.000 was read as 12 thousand."""
         rows = np.flatnonzero(np.abs(self.numbers) >= 1000)
         rows = rows[self.numbers[rows] == np.rint(self.numbers[rows])]
         text = self.text[rows]
@@ -232,7 +242,7 @@ class Cells(OwnEquality, frozen=True, dict=True):
         return [r for r in rows.tolist() if numbers.thousands_in(self.text[r], self.numbers[r])]
 
     def decimal_marks(self) -> set[str]:
-        """The decimal marks in use, counting how cells such as 12,000 have been read."""
+        """Return the decimal marks in use, counting how cells such as 12,000 have been read."""
         sample = list(self.marked())
         marks = numbers.decimal_marks(text for text, _ in sample)
         for text, number in sample:
@@ -246,7 +256,7 @@ def _looks_plain(lines: str) -> bool:
 
 
 def _plain_numbers(lines: str, count: int) -> Floats:
-    """Raises ValueError if any line needs the whole grammar."""
+    """Read a bare number from each line. Raises ValueError if any needs the whole grammar."""
     if "," in lines and re.search(r",(?!\d)", lines):
         raise ValueError(lines)
     lines = lines.replace(",", ".")
@@ -260,7 +270,7 @@ def _plain_numbers(lines: str, count: int) -> Floats:
 
 
 def _if_in_one_unit(texts: Sequence[str]) -> Cells | None:
-    """Plain numbers that all have the same ending, as a meter writes them."""
+    """Parse numbers that all end in the same unit, as a meter writes them, or return None."""
     ending, suffix = texts[0].lstrip(_PLAIN.decode()), _read(texts[0], "")[2]
     if not suffix or ending.lstrip(" ") != suffix or not all(t.endswith(ending) for t in texts):
         return None
@@ -272,7 +282,10 @@ def _if_in_one_unit(texts: Sequence[str]) -> Cells | None:
 
 
 def _times_in_bulk(texts: Texts) -> Iterator[tuple[Indexes, Floats, Indexes, list[str]]]:
-    """A logger's time stamps have a few shapes, and each is parsed once for all its rows."""
+    """Yield the rows of each shape of time stamp, with what `times.parse_alike` finds in them.
+
+    A logger's time stamps have few shapes, so each is parsed once for all its rows.
+    """
     data, longest = texts.tobytes(), texts.itemsize
     letters = np.frombuffer(data, np.uint8).reshape(len(texts), longest)
     shapes = np.frombuffer(data.translate(_DIGITS_AS_ZERO), f"V{longest}")

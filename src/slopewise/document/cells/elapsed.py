@@ -28,21 +28,23 @@ _IN_WORDS: dict[float, str] = {1: "seconds", 60: "minutes", HOUR: "hours", DAY: 
 
 
 class Elapsed(Struct, frozen=True):
+    """The rules by which a column of times or dates becomes the time since a start, in `unit`."""
+
     start: str = ""
-    """The time from which the others count, as it was written. Empty for 0:00."""
+    """The time from which the others count, as it was written. It is empty for 0:00."""
     dated: bool = False
     date_order: DateOrder = ""
-    """Empty while both orders give the same seconds, or the student has yet to say."""
+    """Day or month first. It is empty while that makes no difference, or has yet to be said."""
     two_fields: TwoFields = ""
     within_a_day: bool = False
     """Whether two fields were taken for h:min only because they looked like a clock's."""
     takes_bare_numbers: bool = False
-    """As seconds, since a stopwatch shows 34.1 until it reaches 1:00."""
+    """Whether a bare number counts as seconds, as a stopwatch shows 34.1 until it reaches 1:00."""
     unit: str = "s"
 
     @staticmethod
     def of(cells: Cells, unit: str, order: DateOrder) -> "tuple[Cells, Elapsed]":
-        """What these cells most likely mean, and the cells with any midnights allowed for."""
+        """Return the cells with any midnights allowed for, and the likeliest rules to read them."""
         cells = replace(cells, hours_on=None)
         kinds = [cells.suffixes[code] for code in cells.count_suffixes()]
         if dates := [kind for kind in kinds if _is_date(kind)]:
@@ -70,14 +72,15 @@ class Elapsed(Struct, frozen=True):
 
     @property
     def unit_size(self) -> float:
-        """In seconds."""
+        """The length in seconds of the unit that the times count in."""
         return Unit.parse(self.unit).size
 
     def counting_in(self, unit: str) -> "Elapsed":
-        """If that is a unit of time."""
+        """Return these rules counting in `unit`, or unchanged if that is no unit of time."""
         return replace(self, unit=unit) if is_unit_of_time(unit) else self
 
     def read(self, cells: Cells) -> Values:
+        """Return each cell's time since the start, in `unit`, with a note on how it was read."""
         counted = self._dated_seconds(cells) if self.dated else self._seconds(cells)
         numbers = counted.numbers
         numbers = np.round(numbers, 9 if np.fmax.reduce(numbers, initial=0) < 1e6 else 6)
@@ -91,7 +94,7 @@ class Elapsed(Struct, frozen=True):
         return Values(numbers, spreads, self.unit, counted.refused, note, advice)
 
     def following_on(self, cells: Cells, new: slice) -> Cells:
-        """With each `new` clock time on the day that follows from the time above it."""
+        """Put each clock time in the rows `new` on the day that follows from the time above."""
         on_the_dial = self._on_the_dial(cells)
         rows = np.flatnonzero(~np.isnan(on_the_dial))
         added = rows[(rows >= new.start) & (rows < new.stop)]
@@ -113,7 +116,10 @@ class Elapsed(Struct, frozen=True):
         return replace(cells, hours_on=hours_on if hours_on.any() else None)
 
     def near(self, cell: Cells, value: float, *, twelve_hour: bool = False) -> Cells:
-        """One clock time, on the turn of the clock that brings it nearest to this value."""
+        """Put one clock time on the day, or half day, that brings it nearest to `value`.
+
+        `value` is a time since the start, in `unit`.
+        """
         cell = replace(cell, hours_on=None)
         turn = 12 if twelve_hour and self._on_the_dial(cell)[0] < 13 * HOUR else 24
         seconds = (value - self.read(cell).numbers) * self.unit_size
@@ -121,7 +127,7 @@ class Elapsed(Struct, frozen=True):
         return replace(cell, hours_on=(turn * turns).astype(np.int32))
 
     def _on_the_dial(self, cells: Cells) -> Floats:
-        """Seconds since 0:00, and NaN for cells that are not this column's kind of time."""
+        """Return the seconds since 0:00, with NaN for cells that are not this kind of time."""
         factors = {times.CLOCK: 1.0}
         if self.two_fields == "h:min":
             factors[times.SHORT] = 60
@@ -168,7 +174,7 @@ class Elapsed(Struct, frozen=True):
         return Values(seconds, cells.spreads, "s", refused)
 
     def _read_as(self, seconds: Floats) -> str:
-        """In words, if there is another way."""
+        """Say how the times were read, such as "hours:minutes", or "" if there is no other way."""
         if self.two_fields:
             return "hours:minutes" if self.two_fields == "h:min" else "minutes:seconds"
         if self.dated or self.start:
@@ -181,7 +187,10 @@ class Elapsed(Struct, frozen=True):
 
 
 def without_hours(cells: Cells) -> Cells | None:
-    """0:45:00 and 1:30:40 as 0:45 and 1:30.40, if they could be a stopwatch's with hundredths."""
+    """Reread 0:45:00 and 1:30:40 as 0:45 and 1:30.40, a stopwatch's times with hundredths.
+
+    The result is None if the cells could not be such times.
+    """
     if times.CLOCK not in cells.suffixes or not _are_far_apart(cells.numbers):
         return None
     texts = cells.text.tolist()
@@ -191,7 +200,7 @@ def without_hours(cells: Cells) -> Cells | None:
 
 
 def _are_far_apart(seconds: Floats) -> bool:
-    """From within the first hour to beyond it, and never less than a minute from each other."""
+    """Whether the times run from the first hour to beyond it, at least a minute apart."""
     known = seconds[~np.isnan(seconds)]
     if not len(known) or not known.min() < HOUR <= known.max() < 100 * HOUR:
         return False
@@ -203,13 +212,13 @@ def is_unit_of_time(unit: str) -> bool:
 
 
 def _bare(cells: Cells) -> Mask:
-    """The numbers with neither a colon nor a unit, but for 0, which is the same in any."""
+    """Mark the numbers with neither a colon nor a unit, except 0, which is the same in any unit."""
     no_suffix = np.array([not suffix for suffix in cells.suffixes])[cells.codes]
     return np.asarray(no_suffix & (np.abs(cells.numbers) > 0))
 
 
 def _has_bare_seconds(cells: Cells, scale: Elapsed) -> bool:
-    """Not if they would do as well for minutes, in order and in size: 0:30, 1, 1:30, 2."""
+    """Whether there are bare numbers that must be seconds, unlike those of 0:30, 1, 1:30, 2."""
     bare, others = _bare(cells), scale.read(cells).numbers
     as_minutes = np.where(bare, 60 * cells.numbers, others)
     steps = np.diff(as_minutes[~np.isnan(as_minutes)])
@@ -228,11 +237,10 @@ def _of_dates(cells: Cells, dates: list[str], given: DateOrder) -> Elapsed:
     by_kind = dict(zip(dates, gaps[0].tolist(), strict=True))
     days_on = np.array([by_kind.get(suffix, np.nan) for suffix in cells.suffixes])
     seconds = DAY * days_on[cells.codes] + cells.numbers
-    first = (
-        np.argmax(cells.codes == cells.suffixes.index(dates[0]))
-        if np.isnan(seconds).all()
-        else np.argmax(seconds == np.fmin.reduce(seconds))
-    )
+    if np.isnan(seconds).all():
+        first = np.argmax(cells.codes == cells.suffixes.index(dates[0]))
+    else:
+        first = np.argmax(seconds == np.fmin.reduce(seconds))
     return Elapsed(cells.text_at(int(first)), dated=True, date_order=order)
 
 

@@ -50,7 +50,10 @@ _COUNT = re.compile(
 
 
 def split_heading(heading: str) -> tuple[str, str]:
-    """The name and unit in `t (s)`, `t [s]`, `t / s` or `t in s`. `u(L)` and `1/T` are names."""
+    """Split a heading such as `t (s)`, `t [s]`, `t / s` or `t in s` into its name and unit.
+
+    The unit is empty if there is none: `u(L)` and `1/T` are just names.
+    """
     text = " ".join(from_latex(heading).translate(str.maketrans("（）［］", "()[]")).split())
     text = re.sub(r"¡(?=[CFK]?(\W|$))", "°", text)  # as an older Mac writes it
     if len(text) > 200:
@@ -61,9 +64,9 @@ def split_heading(heading: str) -> tuple[str, str]:
         name, space, round_unit, square_unit, tail = found.groups()
         unit = (round_unit or square_unit or "").strip()
         known = is_surely_a_unit(unit)
-        if re.search(r"\d[-/.:]\d+[-/.:]\d", unit) or (
-            round_unit and _FUNCTION.search(name + space)
-        ):
+        is_date_or_time = re.search(r"\d[-/.:]\d+[-/.:]\d", unit)
+        is_argument = round_unit and _FUNCTION.search(name + space)  # as the V of ln(V) is
+        if is_date_or_time or is_argument:
             return text, ""
         if unit and (known or (not tail and (space or square_unit))):
             return name + (tail or ""), unit
@@ -82,19 +85,19 @@ def split_heading(heading: str) -> tuple[str, str]:
 
 
 def _is_scaled_by_its_like(top: str, bottom: str) -> bool:
-    """r/R and W/Wb are ratios, where t/s and p/Pa have units."""
+    """Whether top/bottom is a ratio such as r/R or W/Wb, and not a name and unit such as p/Pa."""
     same_letter = len(top) == 1 and bottom[:1].lower() == top.lower()
     return same_letter and f"{top}/{bottom}" not in _QUANTITY_AND_UNIT
 
 
 def split_bracketed_unit(name: str) -> tuple[str, str]:
-    """Of `k [N/m]`, as a formula is named. The unit need not be one that is known."""
+    """Split a formula's name such as `k [N/m]` into name and unit, whether known or not."""
     found = re.fullmatch(r"(.*[^/*\s]) +\[(.+)\]", name)
     return (found[1], found[2]) if found else (name, "")
 
 
 def from_latex(text: str) -> str:
-    """Δ for \\Delta, and the like."""
+    """Replace LaTeX's Greek letters and common signs by characters, such as \\Delta by Δ."""
     if "\\" not in text:
         return text
     text = re.sub(r"\^?\{?\\(circ|degree|textdegree)\b\}? ?", "°", text)
@@ -103,7 +106,10 @@ def from_latex(text: str) -> str:
 
 
 def split_uncertainty(heading: str) -> tuple[str, str]:
-    """A heading such as `L / cm ± 0.1 cm` or `L (± 0.1 cm)`, as `L / cm` and 0.1 cm."""
+    """Split a heading into the rest and the uncertainty that it states, or "" if it states none.
+
+    `L / cm ± 0.1 cm` gives `L / cm` and `0.1 cm`.
+    """
     heading = from_latex(heading)
     found = _PLUS_MINUS.search(heading)
     if not found or not found.start():
@@ -116,13 +122,13 @@ def split_uncertainty(heading: str) -> tuple[str, str]:
 
 
 def bare_unit(text: str) -> str:
-    """A unit without the brackets around it."""
+    """Return the text of a unit without any brackets around it."""
     found = re.fullmatch(r"\(([^()]*(?:\([^()]*\))?[^()]*)\)|\[([^\[\]]*)\]", text.strip())
     return (found[1] or found[2] or "").strip() if found else text.strip()
 
 
 def join_heading(name: str, unit: str) -> str:
-    """A header that `split_heading` takes apart again."""
+    """Join a name and a unit into a heading that `split_heading` takes apart again."""
     if not unit:
         return name
     round_form = f"{name} ({unit})"
@@ -130,30 +136,32 @@ def join_heading(name: str, unit: str) -> str:
 
 
 def uncertainty_subjects(name: str) -> list[str]:
-    """The names of which this one says it is the uncertainty: L for u(L), u_L and L_err."""
+    """Return the names that this one may be the uncertainty of: L for u(L), u_L and L_err."""
     return [found[1] for pattern in _UNCERTAINTY_OF if (found := pattern.fullmatch(name))]
 
 
 def difference_subject(name: str) -> str | None:
-    """L for dL and ΔL, which may be its uncertainty or a measurement of their own."""
+    """Return L for dL or ΔL, which may be its uncertainty or a measurement, and otherwise None."""
     found = re.fullmatch(r"(?:[dΔ∆δ]|[Dd]elta)[_ ]?(.+)", name)
     return found[1] if found else None
 
 
 def names_an_uncertainty(name: str) -> bool:
-    """A header such as "error" or "±", which does not say of what."""
+    """Whether the name is one such as "error" or "±", which does not say of what."""
     return re.fullmatch(rf"(?:±|\+/-|σ|{_WORDS})(?: \d+)?", name, re.IGNORECASE) is not None
 
 
 def names_a_counter(name: str) -> bool:
+    """Whether the name is one such as "trial" or "No.", of a column that numbers the rows."""
     # A lone n or N is as often an order of diffraction or a number of turns.
     return name.lower() != "n" and _COUNTER.fullmatch(name) is not None
 
 
 def names_an_id(name: str) -> bool:
+    """Whether the name is one such as "ID" or "subject", whose numbers are only labels."""
     return _ID.search(name) is not None
 
 
 def names_a_count(name: str) -> bool:
-    """A quantity that is measured in whole numbers from 0 or 1, and so does not just count rows."""
+    """Whether the name is one such as "order" or "day", whose 1, 2, 3 are real measurements."""
     return _COUNT.search(name) is not None

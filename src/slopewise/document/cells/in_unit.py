@@ -16,18 +16,20 @@ _SOME_BARE = "Some cells have a unit and some have none. Give the column a unit.
 
 
 class InUnit(Struct, frozen=True):
+    """The rules by which a column of numbers, some perhaps with units, is read in one unit."""
+
     unit: str = ""
-    """The column's own, or else the one that its cells brought."""
+    """The unit to read in, which is the column's own or else the one that its cells brought."""
     takes_bare_numbers: bool = True
-    """Beside 2 kHz in a column that names no unit, 900 could be in Hz or in kHz."""
+    """Whether a number with no unit is accepted. Beside 2 kHz, 900 could be in Hz or in kHz."""
     k_is_thousand: bool = False
-    """As in 4.7k."""
+    """Whether a k after a number means a thousand, as in 4.7k, and not kelvin."""
     own_units: frozenset[str] = frozenset()
-    """Words that count as units here because most cells have them."""
+    """Unknown words that count as units in this column, because most of its cells have them."""
 
     @staticmethod
     def of(cells: Cells, unit: str) -> "InUnit":
-        """What these cells most likely mean, in a column with this unit or none."""
+        """Choose the likeliest rules for these cells, in a column whose `unit` may be empty."""
         by_code = cells.count_suffixes()
         counts = {cells.suffixes[code]: count for code, count in by_code.items()}
         half = sum(counts.values()) / 2
@@ -46,6 +48,7 @@ class InUnit(Struct, frozen=True):
         return InUnit(str(Unit.parse(shortest)), harmless and bare > 0, k_is_thousand, own)
 
     def read(self, cells: Cells) -> Values:
+        """Return the cells' numbers converted to `unit`, with NaN for any that cannot be."""
         if cells.is_plain and self.takes_bare_numbers:
             return Values(cells.numbers, cells.spreads, self.unit)
         factors, refused = np.full(len(cells.suffixes), np.nan), {}
@@ -68,7 +71,7 @@ class InUnit(Struct, frozen=True):
         return Values(numbers, cells.spreads * factor, self.unit, refused, note)
 
     def _factor(self, suffix: str) -> float | str:
-        """From a cell with this suffix to the column's unit, or else why there is none."""
+        """Return the factor from this suffix to the column's unit, or the reason there is none."""
         if not suffix or (suffix == "k" and self.k_is_thousand):
             size = 1000.0 if suffix else 1.0
             return size if self.takes_bare_numbers else _SOME_BARE
@@ -93,7 +96,7 @@ def _scales(suffix: str) -> bool:
 
 
 def _stated_once(cells: Cells, suffix: str) -> bool:
-    """As in 1.2 cm, 2.5, 3.7: only the first reading has the unit, and the next is of its size."""
+    """Whether only the first reading has the unit and the next is of its size: 1.2 cm, 2.5."""
     rows = np.flatnonzero(~np.isnan(cells.numbers))
     with_unit = np.flatnonzero(cells.codes == cells.suffixes.index(suffix))
     if len(rows) < 2 or with_unit.tolist() != [rows[0]]:

@@ -17,6 +17,8 @@ from slopewise.structs import replace
 
 
 class Measured(Struct, frozen=True, dict=True):
+    """A column's cells, with the `scale` that turns them into numbers in one unit."""
+
     cells: Cells
     scale: InUnit | Elapsed
 
@@ -44,7 +46,7 @@ class Measured(Struct, frozen=True, dict=True):
 
     @cached_property
     def rows_per_value(self) -> float:
-        """How often a cell is repeated, judged from the first few thousand."""
+        """The average number of rows that hold the same text, judged from the first 4,000."""
         texts = [text for text in self.cells.texts(0, 4000) if text]
         return len(texts) / len(set(texts)) if texts else 0.0
 
@@ -54,17 +56,19 @@ class Measured(Struct, frozen=True, dict=True):
 
     @property
     def clock(self) -> Elapsed | None:
-        """The scale, if these are times of day."""
+        """The scale if the cells are times of day, and otherwise None."""
         return self.scale if isinstance(self.scale, Elapsed) and self.scale.is_clock else None
 
     def take(self, order: Indexes) -> "Measured":
+        """Return the rows in `order` on the same scale, with a blank cell for each −1."""
         return replace(self, cells=self.cells.take(order))
 
     def put(self, row: int, new: "Cells | Measured", unit: str) -> "Measured":
-        """Write cells from `row` on. They alter the meaning only if the rest keep their values.
+        """Return a copy with `new` written from `row` on, in a column that has this `unit`.
 
-        Cells that were copied from a table come with their meaning. Times count in the unit that
-        the column had, for which its formulas and results were written.
+        The new cells alter the scale only if the rest keep their values. Cells that were copied
+        from a table come with their scale. Times count in the unit that the column had, for which
+        its formulas and results were written.
         """
         cells = new if isinstance(new, Cells) else new.cells
         written = slice(row, row + len(cells))
@@ -90,26 +94,26 @@ class Measured(Struct, frozen=True, dict=True):
         return afresh if self._agrees_with(afresh, others) else kept
 
     def suits(self, unit: str) -> bool:
-        """Whether this meaning can be taken into a column with this unit."""
+        """Whether these cells can keep their scale when pasted into a column with this unit."""
         if isinstance(self.scale, Elapsed):
             return ":" not in unit or self.scale.two_fields in ("", unit)
         return not self.cells.is_plain and unit in ("", self.scale.unit)
 
     def counting_in(self, unit: str) -> "Measured":
-        """If these are times, and that is a unit of time."""
+        """Return times counted in `unit`. Nothing changes for other cells or other units."""
         if isinstance(self.scale, InUnit):
             return self
         return Measured(self.cells, self.scale.counting_in(unit))
 
     def _afresh(self, cells: Cells, unit: str) -> "Measured":
-        """Under a notation, plain numbers are in the unit that times would count in."""
+        """Settle the scale anew. Under min:s or the like, plain numbers are in the times' unit."""
         afresh, counted_in = Measured.of(cells, unit, self.date_order), self.values.unit
         if isinstance(afresh.scale, InUnit) and times.is_notation(unit):
             return Measured.of(cells, counted_in if is_unit_of_time(counted_in) else "s")
         return afresh.counting_in(counted_in)
 
     def _in_place_of_all(self, cells: Cells, unit: str) -> "Measured":
-        """A new run of stopwatch times is in min:s, if the last one was."""
+        """Settle the scale of cells that replace all the old ones. A stopwatch stays in min:s."""
         afresh = self._afresh(cells, unit)
         was_stopwatch = isinstance(self.scale, Elapsed) and self.scale.two_fields == "min:s"
         if was_stopwatch and afresh.clock and afresh.clock.within_a_day:
@@ -117,7 +121,10 @@ class Measured(Struct, frozen=True, dict=True):
         return afresh
 
     def in_unit(self, unit: str) -> "Measured":
-        """After the student gives the column this unit. Times are read anew only if it says how."""
+        """Return the cells as they read once the student gives the column this unit.
+
+        Times are read anew only if the unit says how they are written, as min:s does.
+        """
         afresh = self._afresh(self.cells, unit)
         if isinstance(self.scale, InUnit):
             return afresh.counting_in(unit)
@@ -128,7 +135,7 @@ class Measured(Struct, frozen=True, dict=True):
         return Measured(self.cells, scale.counting_in(unit))
 
     def _with_cells(self, written: slice, new: Cells) -> Cells:
-        """A corrected clock time stays on its day, and new ones follow on from the one above."""
+        """Write in cells. A corrected clock time keeps its day, and new ones follow on."""
         row, clock = written.start, self.clock
         new = replace(new, hours_on=None)
         if not clock:
@@ -149,6 +156,6 @@ class Measured(Struct, frozen=True, dict=True):
 
 
 def _in_order(numbers: Floats) -> bool:
-    """But for one step, at the most."""
+    """Whether the numbers only rise or only fall, but for one step at the most."""
     steps = np.diff(numbers[~np.isnan(numbers)])
     return bool(min((steps < 0).sum(), (steps > 0).sum()) <= 1)

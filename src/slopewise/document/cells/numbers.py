@@ -12,7 +12,7 @@ from slopewise.maths.units.spelling import plain_spelling
 from slopewise.maths.units.unit import is_surely_a_unit
 
 LARGEST = 1e100
-"""Beyond this, sums of squares would overflow."""
+"""The largest size of number that is accepted. Beyond it, sums of squares would overflow."""
 Thousands = Literal["", ",", "."]
 """The mark that separates thousands in a number such as 12,000, which could be read both ways."""
 
@@ -39,20 +39,25 @@ _MISSING = re.compile(
 
 
 class Reading(NamedTuple):
+    """The number in one cell, exactly as typed, with its uncertainty and its unit."""
+
     number: Decimal
     spread: Decimal | None = None
-    """What followed a ± sign."""
+    """The absolute uncertainty, if the cell gives one as in 1.2 ± 0.1 or 1.23(4)."""
     suffix: str = ""
-    """A unit, or for a time its kind (see `times`)."""
+    """The unit after the number or, for a time, its kind (see `times`)."""
 
 
 def is_missing(text: str) -> bool:
-    """Empty, or a mark that stands for no value."""
+    """Whether the text is empty, or a mark such as "n/a" or "-" that stands for no value."""
     return _MISSING.fullmatch(plain_spelling(text)) is not None
 
 
 def parse(text: str, thousands: Thousands = "") -> Reading | None:
-    """Read a cell. Either mark may be the decimal one; None means that it is not a number."""
+    """Read a cell's number, uncertainty and unit, or return None if it is not a number.
+
+    A point or a comma may be the decimal mark. `thousands` settles a number such as 12,000.
+    """
     if time := parse_time(text):
         return Reading(time[0], None, time[1])
     cell = _match(text)
@@ -83,14 +88,18 @@ def parse(text: str, thousands: Thousands = "") -> Reading | None:
 
 
 def typed_reading(text: str) -> Reading:
-    """A number from a field or an option, with any uncertainty and unit. Raises a Problem."""
+    """Read a number, with any uncertainty and unit, from a field or an option.
+
+    Raises a Problem if it is no number, or could be read in two ways as 1,234 can.
+    """
     reading = parse(text)
     words = text.split()[:20]
-    for cut in range(1, len(words)) if reading is None else ():
+    if reading is None:
         # A field takes any known unit, such as J/(mol K), where a cell would be too easily fooled.
-        start, unit = parse(" ".join(words[:cut])), " ".join(words[cut:])
-        if start and not start.suffix and is_surely_a_unit(unit):
-            reading = start._replace(suffix=unit)
+        for cut in range(1, len(words)):
+            start, unit = parse(" ".join(words[:cut])), " ".join(words[cut:])
+            if start and not start.suffix and is_surely_a_unit(unit):
+                reading = start._replace(suffix=unit)
     if reading is None:
         raise Problem(f"“{text.strip()[:80]}”: {why_not_a_number(text)}")
     if "," in two_way_marks(text):
@@ -99,6 +108,7 @@ def typed_reading(text: str) -> Reading:
 
 
 def typed_number(text: str) -> float:
+    """Read a number that has no unit or uncertainty, or raise a Problem."""
     reading = typed_reading(text)
     if reading.suffix or reading.spread is not None:
         raise Problem(f"“{text.strip()}” is not a plain number.")
@@ -106,6 +116,7 @@ def typed_number(text: str) -> float:
 
 
 def why_not_a_number(text: str) -> str:
+    """Return a sentence that tells the student why this text could not be read as a number."""
     if is_missing(text):
         return "No value here."
     cell = _match(text)
@@ -121,31 +132,45 @@ def why_not_a_number(text: str) -> str:
 
 
 def two_way_marks(text: str) -> set[str]:
-    """The marks in `text` that could be decimal marks or thousands separators."""
+    """Return the marks in `text` that could be decimal or separate thousands, as in 1,234."""
     return {found[1] for digits in _plain_digits(text) if (found := _TWO_WAYS.fullmatch(digits))}
 
 
 def decimal_marks(texts: Iterable[str]) -> set[str]:
-    """The marks that these cells prove to be decimal marks: 0,435 and 1.234.567 both prove ","."""
+    """Return the marks that these cells prove to be decimal: 0,435 and 1.234.567 both prove ","."""
     marks: set[str] = set()
     for text in texts:
         cell = _match(text)
-        for digits, power in _parts(cell) if cell else ():
-            if (power or not _TWO_WAYS.fullmatch(digits)) and _number(digits, ""):
-                grouped = _GROUPED.fullmatch(digits) if not _TWO_WAYS.fullmatch(digits) else None
-                marks |= {".", ","} - {grouped[1]} if grouped else set(digits) & {".", ","}
+        if not cell:
+            continue
+        for digits, power in _parts(cell):
+            two_ways = _TWO_WAYS.fullmatch(digits)
+            if (two_ways and not power) or not _number(digits, ""):
+                continue
+            grouped = None if two_ways else _GROUPED.fullmatch(digits)
+            if grouped:  # one mark separates its thousands, so the other is the decimal one
+                marks |= {".", ","} - {grouped[1]}
+            else:
+                marks |= set(digits) & {".", ","}
     return marks
 
 
 def settle_thousands(two_way: set[str], decimals: set[str]) -> Thousands | None:
-    """Follow the other cells. Where they say nothing a point is decimal, and a comma is None."""
+    """Return the mark that separates thousands, "" for neither, or None if it must be asked.
+
+    `two_way` holds the marks in numbers such as 1,234, and `decimals` those that other cells prove
+    to be decimal. Without such proof, a point is decimal and a comma is in doubt.
+    """
     if "," in two_way - decimals:
         return "," if decimals else None
     return "." if "." in two_way - decimals and decimals else ""
 
 
 def respell(text: str, number: float, decimal: str) -> str:
-    """`text` with `decimal` as its decimal mark, and no separator that looks like one."""
+    """Rewrite `text`, which was read as `number`, with `decimal` as its decimal mark.
+
+    A separator of thousands is dropped if it could be mistaken for a decimal mark.
+    """
     cell = _match(text)
     if not cell or parse_time(text):
         return text
@@ -162,7 +187,7 @@ def respell(text: str, number: float, decimal: str) -> str:
 
 
 def thousands_in(text: str, number: float) -> Thousands:
-    """The setting under which `text` was read as `number`."""
+    """Return the mark that was taken to separate thousands when `text` was read as `number`."""
     marks = two_way_marks(text)
     reading = parse(text) if marks else None
     if reading is None or float(reading.number) == number:
@@ -171,7 +196,7 @@ def thousands_in(text: str, number: float) -> Thousands:
 
 
 def _in_sixtieths(text: str) -> Reading | None:
-    """2 min 10 s in seconds, and 14°03' in degrees."""
+    """Read 2 min 10 s in seconds, or 14°03' in degrees. Return None for anything else."""
     for pattern, unit, per in ((_DURATION, "s", 1), (_ANGLE, "°", 3600)):
         found = pattern.fullmatch(text.strip()) if len(text) < 40 else None
         if found and sum(map(bool, found.groups()[1:])) > 1:
@@ -208,7 +233,7 @@ def _exponent(power: str | None) -> int:
 
 
 def _number(digits: str, thousands: str) -> str | None:
-    """The digits with a decimal point and no separators."""
+    """Return the digits with a decimal point and no separators, or None if they are malformed."""
     if digits.count(".") + digits.count(",") > 1:
         grouped = _GROUPED.fullmatch(digits)
         return digits.replace(grouped[1], "").replace(",", ".") if grouped else None

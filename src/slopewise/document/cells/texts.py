@@ -18,7 +18,10 @@ _SURROGATE = re.compile("[\ud800-\udfff]")
 
 
 def packed(texts: Sequence[str]) -> Texts:
-    """If they can be. Half of a surrogate pair, which no file could hold, is replaced."""
+    """Return the texts as one array, packed as bytes if they are all short and ASCII.
+
+    Half of a surrogate pair, which no file could hold, is replaced.
+    """
     lines = "\n".join(texts)
     if lines.isascii() and "\0" not in lines and lines.count("\n") == len(texts) - 1:
         return packed_lines(lines)
@@ -28,7 +31,10 @@ def packed(texts: Sequence[str]) -> Texts:
 
 
 def packed_lines(lines: str) -> Texts:
-    """Of ASCII with no NUL. Unless one is long, since all would then take its room."""
+    """Return the lines of an ASCII text with no NUL as one array, packed as bytes.
+
+    If any line is long they are left as strings, since all would take its room.
+    """
     if len(lines) <= _WIDEST:  # as a typed cell is
         return np.array(lines.split("\n"), "S")
     data = lines.encode() + b"\n" + bytes(_WIDEST)
@@ -51,6 +57,7 @@ def is_packed(texts: Texts) -> bool:
 
 
 def unpacked(texts: Texts) -> Texts:
+    """Return the texts as an array of strings, whether or not they were packed as bytes."""
     return texts.astype(_TEXT) if is_packed(texts) else texts
 
 
@@ -59,7 +66,10 @@ def blanks(count: int) -> Texts:
 
 
 def joined(parts: list[Texts]) -> Texts:
-    """A few that are not packed, as the rows that came with a header, do not unpack the rest."""
+    """Join arrays of texts end to end, keeping them packed where possible.
+
+    A few that are not packed, such as the rows that came with a header, do not unpack the rest.
+    """
     if 10 * sum(len(part) for part in parts if not is_packed(part)) < sum(map(len, parts)):
         parts = [part if is_packed(part) else packed(part.tolist()) for part in parts if len(part)]
     return np.concatenate(parts if all(map(is_packed, parts)) else list(map(unpacked, parts)))

@@ -19,7 +19,7 @@ from slopewise.maths.arrays import Floats, Indexes, floats
 CLOCK, SHORT, DATE = ":clock", ":short", ":date "
 HOUR, DAY = 3600, 86400
 TwoFields = Literal["", "h:min", "min:s"]
-"""What 12:30 means, or "" if there is nothing like it."""
+"""What a time such as 12:30 means in a column, or "" if there is none like it."""
 DateOrder = Literal["", "dmy", "mdy"]
 ORDERS: tuple[DateOrder, DateOrder] = "dmy", "mdy"
 _MONTHS = "jan feb mar apr may jun jul aug sep oct nov dec"
@@ -41,10 +41,15 @@ _NOTATION = re.compile(
 
 
 def is_time(suffix: str) -> bool:
+    """Whether a cell's suffix is a kind of time or date, and not a unit."""
     return suffix.startswith(":")
 
 
 def parse_time(text: str) -> tuple[Decimal, str] | None:
+    """Return a cell's seconds since 0:00 and its kind, or None if it is no time or date.
+
+    Two fields alone, as in 12:30, are counted as minutes and seconds here.
+    """
     time = _TIME.fullmatch(text.strip())
     if not time or not time[0]:
         return None
@@ -53,8 +58,12 @@ def parse_time(text: str) -> tuple[Decimal, str] | None:
 
 
 def parse_alike(texts: NDArray[np.uint8]) -> tuple[Floats, Indexes, list[str]] | None:
-    """Rows of ASCII codes that differ only in their digits: their seconds, and their kinds as
-    places in a list. The seconds are NaN for a row that is no time after all, as 12:75 is not."""
+    """Parse many times that differ only in their digits, or return None if they are no times.
+
+    `texts` holds ASCII codes, in the shape (rows, characters). The result is each row's seconds,
+    each row's index into a list of kinds, and that list. The seconds are NaN for a row that is no
+    time after all, such as 12:75.
+    """
     time = _TIME.fullmatch(texts[0].tobytes().decode().rstrip("\0"))
     if not time or not time[0]:
         return None
@@ -89,7 +98,7 @@ def _places(time: re.Match[str]) -> int:
 
 
 def _ticks(time: re.Match[str], number: Callable[[int, int], Any]) -> Any:
-    """In units of the last decimal place. `number` reads the digits between two positions."""
+    """Return the time in units of its last decimal place. `number` reads the digits of a span."""
     first, second, third, fraction = (
         number(*time.span(name)) for name in ("first", "second", "third", "fraction")
     )
@@ -106,12 +115,12 @@ def _ticks(time: re.Match[str], number: Callable[[int, int], Any]) -> Any:
 
 
 def day_numbers(kinds: Sequence[str], order: DateOrder) -> Floats:
-    """The day of each DATE kind, and NaN if there is no such day."""
+    """Return the ordinal day number of each DATE kind, with NaN where there is no such day."""
     return np.array([_day(kind[len(DATE) :], order) for kind in kinds], float)
 
 
 def possible_orders(kinds: Sequence[str]) -> list[DateOrder]:
-    """Those in which most of these dates exist."""
+    """Return the order or orders of day and month in which the most of these dates exist."""
     unreal = {order: np.isnan(day_numbers(kinds, order)).sum() for order in ORDERS}
     return [order for order in ORDERS if unreal[order] == min(unreal.values())]
 
@@ -136,14 +145,16 @@ def _day(text: str, order: str) -> int | None:
 
 
 def is_notation(unit: str) -> bool:
-    """Whether it says how times are written, as min:s does, and not what they count in."""
+    """Whether a unit says how times are written, as min:s does, and not what they count in."""
     return _NOTATION.fullmatch(unit) is not None
 
 
 def two_fields_in(unit: str) -> TwoFields:
-    """What this unit says of 12:30, if anything."""
+    """Return what a column's unit says that 12:30 means, or "" if it does not say."""
     said = re.fullmatch(r"[hm]\w*:\w+|h|hrs?|hours?", unit.lower())
-    return "" if not said else "h:min" if said[0].startswith("h") else "min:s"
+    if not said:
+        return ""
+    return "h:min" if said[0].startswith("h") else "min:s"
 
 
 def means_hours(seconds: Floats, unit: str) -> bool:
@@ -161,7 +172,7 @@ def means_hours(seconds: Floats, unit: str) -> bool:
 
 
 def _passes_one_o_clock(seconds: Floats) -> bool:
-    """Rising times on a 12-hour clock, with one drop from about noon to the early afternoon."""
+    """Whether the times rise but for one drop, as a 12-hour clock's do from 12:55 to 1:05."""
     drops = np.flatnonzero(np.diff(seconds) < 0)
     if len(drops) != 1 or not 3600 <= seconds.min() <= seconds.max() < 13 * 3600:
         return False
@@ -169,9 +180,10 @@ def _passes_one_o_clock(seconds: Floats) -> bool:
 
 
 def hours_gone_round(seconds: Floats) -> NDArray[np.int32]:
-    """24 for each midnight before a clock time, or 12 after one o'clock on a 12-hour clock.
+    """Return the hours to add to each clock time, which is given in seconds since 0:00.
 
-    The newest reading may come last or first. Times in no order are all on one day.
+    That is 24 for each midnight before it, or 12 after one o'clock on a 12-hour clock. The newest
+    reading may come last or first. Times in no order are all on one day.
     """
     none = np.zeros(len(seconds), np.int32)
     steps = np.diff(seconds, prepend=seconds[0])
@@ -190,7 +202,7 @@ def hours_gone_round(seconds: Floats) -> NDArray[np.int32]:
 
 
 def clock_text(seconds: float) -> str:
-    """h:mm:ss, with hours that go on past 24."""
+    """Write a number of seconds as hh:mm:ss, with hours that go on past 24."""
     time = timedelta(seconds=seconds)
     minutes, second = divmod(time.days * DAY + time.seconds, 60)
     fraction = f".{time.microseconds:06}".rstrip("0").rstrip(".")

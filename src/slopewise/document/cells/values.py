@@ -8,12 +8,14 @@ from slopewise.maths.arrays import Floats
 
 
 class Values(Struct, frozen=True, eq=False):
+    """Each row's number and typed uncertainty, both in `unit`, with NaN where there is none."""
+
     numbers: Floats
     spreads: Floats
     unit: str
     refused: Mapping[int, str] = {}
-    """Why the cells with this suffix code cannot be used."""
+    """The reason why cells cannot be used, by the code of their suffix."""
     note: str = ""
-    """What was assumed, to follow the column's name."""
+    """What was assumed, in words that follow the column's name: "has k read as thousands"."""
     advice: str = ""
-    """What to do if that is wrong."""
+    """A sentence on what to do if the assumption in `note` is wrong."""
