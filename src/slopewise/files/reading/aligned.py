@@ -12,7 +12,7 @@ _REMARK = re.compile(r"(?<=\d)[ \t]+(?:#|//|% (?=[A-Za-z]{2}))\s*[A-Za-z].*")
 
 
 def words(line: str) -> list[tuple[str, int, int]]:
-    """The words of a line and where they stand, keeping `1.2 ± 0.1 V` and `t / s` together."""
+    """Return (text, start, stop) for each word of a line. `1.2 ± 0.1 V` or `t / s` is one word."""
     line = line.expandtabs()
     tokens: list[tuple[str, int, int]] = []
     for found in _TOKEN.finditer(line):
@@ -35,7 +35,7 @@ def _belongs(before: str, word: str) -> bool:
 
 
 def split_aligned(lines: list[str]) -> list[list[str]]:
-    """Split at spaces. Where the columns line up, a gap is an empty cell and not a missing one."""
+    """Split lines into cells at spaces. Where the columns line up, a gap becomes an empty cell."""
     if not "".join(lines).encode(errors="replace").translate(None, b"0123456789+-.,eE \t"):
         rows = list(map(str.split, lines))
         if len(set(map(len, rows))) == 1:  # nothing but numbers, and none is missing
@@ -77,5 +77,8 @@ def split_aligned(lines: list[str]) -> list[list[str]]:
 
 
 def _is_placed(line: str, row: list[str], spans: list[tuple[int, int]]) -> bool:
-    """A row of readings is, and so are headings that leave the first column without one."""
+    """Whether a short row's words can be put in columns by where they stand in the line.
+
+    That holds for a row of readings, and for headings that leave the first column without one.
+    """
     return bool(count_values(row)) or (len(row) > 1 and words(line)[0][1] >= spans[0][1])

@@ -14,7 +14,7 @@ from slopewise.structs import replace
 
 
 class Box(Struct, frozen=True):
-    """Counted from 0, and without `bottom` and `right`."""
+    """A rectangle of cells, counted from 0, that stops just before `bottom` and `right`."""
 
     top: int
     bottom: int
@@ -23,6 +23,7 @@ class Box(Struct, frozen=True):
 
     @staticmethod
     def parse(text: str) -> "Box":
+        """Read a spreadsheet range such as B3:D20, or raise a Problem."""
         found = re.fullmatch(
             r"([A-Z]{1,3})(\d{1,8}) ?[:-] ?([A-Z]{1,3})(\d{1,8})", text.strip().upper()
         )
@@ -56,17 +57,18 @@ class Box(Struct, frozen=True):
 
 
 def column_letters(position: int) -> str:
+    """Return a spreadsheet's letters for a column counted from 0: A for 0, and AA for 26."""
     rest, last = divmod(position, 26)
     return (column_letters(rest - 1) if rest else "") + chr(ord("A") + last)
 
 
 def column_number(letters: str) -> int:
-    """1 for A."""
+    """Return the number of a spreadsheet's column, counted from 1: 1 for A, and 27 for AA."""
     return sum((ord(letter) - 64) * 26**power for power, letter in enumerate(reversed(letters)))
 
 
 class Area:
-    """Its rows and columns count from its own corner."""
+    """A view of a rectangle of a grid, whose rows and columns count from its own corner."""
 
     def __init__(self, grid: Grid, box: Box | None = None) -> None:
         height, width = grid.kinds.shape
@@ -87,7 +89,7 @@ class Area:
         )
 
     def kinds_in(self, rows: Indexes) -> NDArray[np.uint8]:
-        """Like `kinds[rows]`, but still stored by column, which sums several times faster."""
+        """Return `kinds[rows]`, but still stored by column, which sums several times faster."""
         return self.kinds.T.take(rows, axis=1).T
 
     def row(self, row: int) -> list[str]:

@@ -13,17 +13,19 @@ _UNSTORED = re.compile(rb'<c (?![^>]*t="str")[^>]*><f[^>]*(?:/>|>[^<]*</f>)(?:<v
 
 
 class CellFormats(Struct, frozen=True):
-    """The values are those of the cells that have such a format."""
+    """The values of a workbook's cells that are formatted as percentages or as times."""
 
     percentages: frozenset[float] = frozenset()
     minutes_and_seconds: frozenset[float] = frozenset()
+    """The values, in days, of the cells that are formatted as mm:ss."""
     hours_and_minutes: frozenset[float] = frozenset()
-    """Both in days."""
+    """The values, in days, of the cells that are formatted as h:mm."""
     unstored: int = 0
-    """How many formulas have no stored value."""
+    """The number of formulas that have no stored value."""
 
 
 def of_zip(archive: zipfile.ZipFile) -> CellFormats:
+    """Read the formats of an .xlsx or .ods workbook."""
     percentages = {
         float(value)
         for content in parts(archive, r"content\.xml")
@@ -42,6 +44,7 @@ def of_zip(archive: zipfile.ZipFile) -> CellFormats:
 
 
 def of_xls(data: bytes) -> CellFormats:
+    """Read the formats of an old .xls workbook."""
     import xlrd
 
     book = xlrd.open_workbook(file_contents=data, formatting_info=True, logfile=StringIO())
@@ -65,11 +68,12 @@ def of_xls(data: bytes) -> CellFormats:
 
 
 def parts(archive: zipfile.ZipFile, pattern: str) -> Iterator[bytes]:
+    """Yield the contents of each file in the archive whose whole name matches `pattern`."""
     return (archive.read(name) for name in archive.namelist() if re.fullmatch(pattern, name))
 
 
 def _codes(styles: bytes) -> list[str]:
-    """The number format of each style."""
+    """Return the number format of each style, such as "0.00%"."""
     codes = dict(_BUILT_IN)
     for tag in re.findall(r"<numFmt [^>]*>", styles.decode(errors="replace")):
         number = re.search(r'numFmtId="(\d{1,9})"', tag)
@@ -88,7 +92,7 @@ def _values(sheet: bytes, codes: list[str], wanted: Callable[[str], bool]) -> It
 
 
 def _is_percentage(code: str) -> bool:
-    """A % in quotes, or after a backslash, is only a letter."""
+    """Whether a number format shows percentages. A quoted or escaped % is only a letter."""
     return "%" in re.sub(r'"[^"]*"|\\.', "", code)
 
 

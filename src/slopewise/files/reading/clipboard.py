@@ -10,6 +10,7 @@ from slopewise.files.reading.separator import find_separator
 
 
 def block_text(block: Block, decimal: str) -> str:
+    """Write a block of cells as tab-separated lines, with `decimal` as the decimal mark."""
     rows = list(zip(*(spelled(cells, decimal) for cells in block.cells), strict=True))
     top = [tuple(map(as_text, block.headings))] if block.headings else []
     if len(block.columns) == 1:  # csv would write an empty cell as ""
@@ -20,7 +21,10 @@ def block_text(block: Block, decimal: str) -> str:
 def read_block(
     text: str, table: Table, decimal: entry.DecimalMark, progress: Progress = quiet
 ) -> Block:
-    """Cells as they stand, empty ones too, so that they line up with the rows they join."""
+    """Read pasted text as a block of cells for `table`, with headings if it has them.
+
+    Cells stay as they stand, empty ones too, so that they line up with the rows they join.
+    """
     text = delimited.tidy(text)
     one_cell = "\n" not in text.rstrip("\n") and ";" not in text
     separator = "\t" if "\t" in text or one_cell else find_separator(text, pasted=True)

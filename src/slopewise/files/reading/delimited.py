@@ -40,7 +40,7 @@ _EVERY_BYTE = bytes(range(256))
 
 
 def decode(data: bytes, encoding: str) -> tuple[str, str]:
-    """The text and the name of its encoding, which is detected unless it is given."""
+    """Return the text of some bytes and the name of its encoding, detected if none is given."""
     import chardet
 
     try:
@@ -59,7 +59,7 @@ def decode(data: bytes, encoding: str) -> tuple[str, str]:
 
 
 def tidy(text: str) -> str:
-    """One kind of line end, and none of the invisible characters that editors leave behind."""
+    """Give the text one kind of line end, and drop the invisible characters that editors leave."""
     text = _COLOUR_CODE.sub("", text) if "\x1b" in text else text
     text = text if text.isascii() or not _FULL_WIDTH.search(text) else text.translate(_NARROWED)
     for old, new in (
@@ -75,6 +75,7 @@ def tidy(text: str) -> str:
 
 
 def split(text: str, separator: str, progress: Progress) -> Iterator[Chunk]:
+    """Yield the cells of a text, some rows at a time. An empty `separator` means one column."""
     blocks, done, mark = _blocks(text, progress), 0, separator or "\0"
     if len(text) > MOST_ROWS:  # refuse now, and not after reading up to the limit
         lines = text.count("\n")
@@ -103,7 +104,7 @@ def split(text: str, separator: str, progress: Progress) -> Iterator[Chunk]:
 
 
 def _blocks(text: str, progress: Progress) -> Iterator[str]:
-    """Whole lines, each with its end."""
+    """Yield the text in blocks of whole lines, each line with its end."""
     start = 0
     while start < len(text):
         progress(start / len(text))
@@ -115,7 +116,7 @@ def _blocks(text: str, progress: Progress) -> Iterator[str]:
 
 
 def _rectangle(block: str, mark: str, count: int) -> Chunk | None:
-    """Lines with no quotes and the same number of cells split several times faster as one."""
+    """Split lines with no quotes and equal numbers of cells quickly, or else return None."""
     width = block.count(mark, 0, block.index("\n")) + 1
     others = _EVERY_BYTE.translate(None, f'{mark}"\n'.encode())
     if (
@@ -130,7 +131,7 @@ def _rectangle(block: str, mark: str, count: int) -> Chunk | None:
 
 
 def _check_quotes(rows: list[list[str]], separator: str, line: int) -> None:
-    """A cell may run over several lines, but not over rows of the table."""
+    """Raise a Problem if a quoted cell runs over rows of the table, and not just over lines."""
     for row in rows:
         inside = [text for cell in row for text in cell.split("\n")[1:]]
         if any(count_values(text.strip('"').split(separator or None)) >= 2 for text in inside):

@@ -49,13 +49,16 @@ class FileKind(Enum):
 
 
 def looks_like_project(data: bytes) -> bool:
-    """A logger may put a line of JSON above its table, but does not end with one."""
+    """Whether the bytes look like a project's JSON, and not a logger's table below some JSON."""
     start = re.match(rb'(?:\xef\xbb\xbf)?\s*\{\s*"(slopewise")?', data[:100])
     return bool(start and (start[1] or data[-100:].rstrip().endswith(b"}")))
 
 
 def recognised(data: bytes, suffix: str) -> tuple[FileKind, bytes]:
-    """With the bytes to read, which for a zipped logger's file are those inside it."""
+    """Return a file's kind and the bytes to read, which are unzipped for a logger's file.
+
+    Raises a Problem that says what to do instead if it is a kind that cannot be read.
+    """
     known = [words for start, words in _BY_START.items() if re.match(start, data[:_HEAD])]
     if data.startswith(OLE):
         return FileKind.WORKBOOK, data

@@ -22,13 +22,19 @@ _LOOK_BACK = 12
 
 
 class Header(Struct, frozen=True):
+    """The headings of a table, and the rows of the area that they were taken from."""
+
     headings: dict[int, str]
     """The heading of each of the table's columns, by its position in the area."""
     rows: tuple[int, ...]
 
 
 def find_header(area: Area, found: Found, row: int | None = None) -> Header:
-    """`row` says where the names are, counted from 0; −1 says that there are none."""
+    """Find which columns belong to the table whose rows were `found`, and their headings.
+
+    `row` says where the names are, counted from 0. It is −1 if there are none, and None to look for
+    them.
+    """
     kinds = area.kinds_in(found.rows)
     filled = np.asarray(kinds.any(axis=0))
     values, words = (kinds == Kind.VALUE).sum(axis=0), (kinds >= Kind.TEXT).sum(axis=0)
@@ -51,7 +57,9 @@ def find_header(area: Area, found: Found, row: int | None = None) -> Header:
         )
 
     present = [j for j, heading in enumerate(headings) if filled[j] or (named[j] and used == 1)]
-    groups = [[j for _, j in run] for _, run in groupby(enumerate(present), lambda e: e[1] - e[0])]
+    # Along a run of adjacent columns, a column less its place in the list stays the same.
+    runs = groupby(enumerate(present), lambda pair: pair[1] - pair[0])
+    groups = [[j for _, j in run] for _, run in runs]
     kept = [j for group in groups if is_table(group) for j in group]
     for j in kept[-1:]:  # constants that touch it: "turns, 200" at the end of the header
         is_listed = j not in core and kind_of(headings[j]) == Kind.VALUE
@@ -61,7 +69,7 @@ def find_header(area: Area, found: Found, row: int | None = None) -> Header:
 
 
 def _rows_above(area: Area, found: Found, core: list[int]) -> dict[int, list[str]]:
-    """The unbroken run of rows that could be a header, nearest the data first."""
+    """Return the unbroken run of rows that could be a header, nearest the data first."""
     first = int(found.rows[0])
     stack: dict[int, list[str]] = {}
     passed = 0
@@ -94,7 +102,7 @@ def _rows_above(area: Area, found: Found, core: list[int]) -> dict[int, list[str
 
 
 def _cells(area: Area, found: Found, row: int) -> list[str]:
-    """A row's cells without comment marks, over the columns that they describe."""
+    """Return a row's cells without comment marks, moved over the columns that they describe."""
     cells = [" ".join(cell.split()) for cell in area.row(row)]
     words = [cell for cell in cells if cell]
     columns = np.flatnonzero(area.kinds[found.rows[:200]].any(axis=0)).tolist()
@@ -117,7 +125,7 @@ def _cells(area: Area, found: Found, row: int) -> list[str]:
 
 
 def _is_a_sentence(cells: list[str]) -> bool:
-    """As a comment that says when and by what the file was written is."""
+    """Whether the cells read as prose, such as a comment on when the file was written."""
     text = " ".join(cells)
     return bool(re.search(r"\d[-./:]\d+[-./:]\d|[a-z]{3}\.$", text)) and len(text.split()) > 3
 
@@ -128,7 +136,7 @@ def _uncommented(cell: str) -> str:
 
 
 def _compose(stack: list[list[str]], core: list[int], width: int) -> tuple[list[str], int]:
-    """The headings, and how many rows of the stack went into them."""
+    """Return the headings, and how many rows of the stack went into them."""
     if not stack:
         return [""] * width, 0
     units = spreads = [""] * width
@@ -175,7 +183,7 @@ def _repeat(names: list[str], core: list[int]) -> bool:
 
 
 def _with_settings_joined(cells: list[str]) -> list[str]:
-    """`Temp (°C), 20` above a run becomes `Temp 20 °C`."""
+    """Join each name to the number after it, so that `Temp (°C), 20` becomes `Temp 20 °C`."""
     cells = list(cells)
     for at, (name, value) in enumerate(pairwise(tuple(cells))):
         if kind_of(name) == Kind.TEXT and kind_of(value) == Kind.VALUE:
@@ -214,7 +222,7 @@ def _with_row_above(names: list[str], above: list[str], core: list[int]) -> list
 
 
 def _under_merged_cells(names: list[str], above: list[str]) -> list[str]:
-    """Time (s), merged over Trial 1 and Trial 2, heads both."""
+    """Give each name the merged heading above it, as Time (s) heads Trial 1 and Trial 2."""
     group, headings = "", []
     are_trials = [name for name in names if kind_of(name) == Kind.VALUE][:2] == ["1", "2"]
     for upper, name in zip(above, names, strict=True):

@@ -20,37 +20,45 @@ from slopewise.files.reading.grid import Kind
 from slopewise.maths.arrays import Floats, Indexes, Mask
 
 _MOST_TYPED = 5000
-"""Rows. A longer table was not laid out by hand."""
+"""A table with more rows than this was not laid out by hand."""
 _SAMPLE = re.compile(r"(?i)(unk|unbekannt|inconnu|desconocid|blank|(sample|probe|muestra) ?\w?$)")
 
 
 class Found(Struct, frozen=True):
+    """The `rows` of an area that hold a table's measurements, and its `core` columns.
+
+    `comments` counts the commented-out lines that were dropped.
+    """
+
     core: Indexes
     rows: Indexes
     comments: int
     summaries: Indexes
-    """The rows that were dropped as such, like the next."""
+    """The rows that were dropped for holding a mean, a total or the like."""
     settings: Indexes
+    """The rows that were dropped for holding a setting, such as "tilt, 15"."""
     segments: Mapping[int, str]
-    """The lines such as "Segment 2:" that stand between its rows, by row."""
+    """The lines such as "Segment 2:" that stand between the table's rows, by row."""
 
 
 def find_rows(area: Area, first: int | None = None, last: int | None = None) -> Found:
-    """The likeliest block. With `first` or `last`, every row between them is taken."""
+    """Find the block of rows that is likeliest to be the table, or raise a Problem if none is.
+
+    `first` and `last` fix its ends instead. They count from 0, and both are included.
+    """
     lines = _lines_of(area, first, last)
     blocks = lines.blocks()
     if first is not None or last is not None:
         start = 0 if first is not None else lines.top(blocks[0][0])
-        return lines.found(
-            start, len(lines.rows) if last is not None else lines.bottom(blocks[0][1])
-        )
+        stop = len(lines.rows) if last is not None else lines.bottom(blocks[0][1])
+        return lines.found(start, stop)
     sizes = [int(lines.typical[start:stop].sum()) for start, stop in blocks]
     start, stop = blocks[int(np.argmax(sizes))]
     return lines.found(lines.top(start), lines.bottom(stop))
 
 
 def find_blocks(area: Area) -> list[Found]:
-    """Every block of rows like the commonest."""
+    """Find every block of rows that are like the area's commonest row, from top to bottom."""
     lines = _lines_of(area, None, None)
     return [lines.found(lines.top(start), lines.bottom(stop)) for start, stop in lines.blocks()]
 
@@ -100,7 +108,7 @@ def _core(values: Mask) -> Indexes:
 
 
 def _summaries(area: Area, core: Indexes, numeric: Mask) -> Mask:
-    """Rows labelled Mean, Total and the like, in the table itself and not in notes beside it."""
+    """Mark the rows labelled Mean, Total or the like, in the table and not in notes beside it."""
     kinds = area.kinds
     left = int(core[0])
     while left and kinds[numeric, left - 1].any():
@@ -120,7 +128,7 @@ def _summaries(area: Area, core: Indexes, numeric: Mask) -> Mask:
 
 
 def _unlabelled_means(area: Area, core: Indexes) -> Mask:
-    """A last row, set apart, that holds the mean of each column to the figures that it shows."""
+    """Mark a last row, set apart, that holds each column's mean to the figures that it shows."""
     means = np.zeros(area.height, bool)
     if area.height > _MOST_TYPED or len(core) < 2:
         return means
@@ -137,7 +145,7 @@ def _unlabelled_means(area: Area, core: Indexes) -> Mask:
 
 
 def _unlabelled_total(area: Area, core: Indexes) -> Mask:
-    """A last row with nothing in the first column, and the sum of each of its others."""
+    """Mark a last row that has nothing in the first column, and the sum of each of the others."""
     total = np.zeros(area.height, bool)
     if area.height > _MOST_TYPED or len(core) < 2:
         return total
@@ -151,7 +159,7 @@ def _unlabelled_total(area: Area, core: Indexes) -> Mask:
 
 
 def _settings(area: Area, core: Indexes, plain: Mask) -> Mask:
-    """Rows such as "tilt, 15, 0.26" between groups: labelled, set apart, and unlike the rest."""
+    """Mark rows such as "tilt, 15, 0.26", which are labelled, set apart and unlike the rest."""
     setting = np.zeros(area.height, bool)
     if not core[0] or area.height > _MOST_TYPED:
         return setting
@@ -162,10 +170,12 @@ def _settings(area: Area, core: Indexes, plain: Mask) -> Mask:
     usual = numeric & ~alone
     if usual.sum() < 4:
         return setting
-    for position in core if alone.any() else ():
-        values = area.numbers(position)
-        low, high = extent = np.fmin.reduce(values[usual]), np.fmax.reduce(values[usual])
-        setting |= alone & ((values < low - np.ptp(extent)) | (values > high + np.ptp(extent)))
+    if alone.any():
+        for position in core:
+            values = area.numbers(position)
+            low, high = np.fmin.reduce(values[usual]), np.fmax.reduce(values[usual])
+            span = high - low
+            setting |= alone & ((values < low - span) | (values > high + span))
     setting[np.flatnonzero(usual)[-1] :] = False  # which may be a last, far reading
     assigns = labelled & np.isin(
         np.strings.slice(area.column(core[0] - 1).text, -1, None), ["=", ":"]
@@ -174,8 +184,10 @@ def _settings(area: Area, core: Indexes, plain: Mask) -> Mask:
 
 
 def _numbered_headings(area: Area, core: Indexes, plain: Mask) -> Mask:
-    """A first row of 1, 2, 3 … with an empty corner, as above the wells of a plate, or of
-    settings under one merged heading."""
+    """Mark a first row of numbers that are really headings, with an empty corner before them.
+
+    They are 1, 2, 3 … as above the wells of a plate, or settings under one merged heading.
+    """
     heading = np.zeros(area.height, bool)
     top = np.flatnonzero(plain[:200] & ((area.kinds[:200, core] == Kind.VALUE).sum(axis=1) > 1))
     if len(top) < 3:
@@ -217,16 +229,16 @@ class _Lines:
         gaps = np.diff(empty, prepend=empty[:1])
         spacing = np.median(gaps[1:]) if len(gaps) > 3 and gaps[1:].all() else 0
         self.gaps = np.maximum(gaps - int(spacing), 0)
-        """Empty rows before each line, beyond those of a double-spaced file."""
+        """The number of empty rows before each line, beyond those of a double-spaced file."""
         for line in np.flatnonzero(self.wordy & (self.words == 1))[:_MOST_TYPED].tolist():
             self.wordy[line] = line < 3 or not self._is_a_sample(line)
         self._parameters = self._parameter_lines(kinds)
         self.wordy[self._parameters] = True
         self.repeated = np.zeros(len(rows), bool)
-        """Copies of the header, as printed at the top of each page."""
+        """A mask of the lines to drop, such as copies of the header at the top of each page."""
 
     def _parameter_lines(self, kinds: NDArray[np.uint8]) -> list[int]:
-        """Such as "R (ohm), 220", after which the first column starts again."""
+        """Return the lines such as "R (ohm), 220", after which the first column starts again."""
         labelled = np.flatnonzero((kinds[:, 0] == Kind.TEXT) & (self.values > 0))[:_MOST_TYPED]
         if not len(labelled):
             return []
@@ -309,7 +321,7 @@ class _Lines:
         return (continues and (long or not gap)) or (not gap and long and not restarts)
 
     def _are_unknowns(self, start: int, stop: int) -> bool:
-        """Named as the rows above are, with a reading but no x, after one empty row."""
+        """Whether these lines are named samples with a reading but no x, after one empty row."""
         kinds = self.area.kinds[self.rows[max(0, start - 3) : stop]]
         is_named = (kinds[:, : self.core[0]] == Kind.TEXT).all(axis=0).any()
         has_no_x = not kinds[start - stop :, self.core[0]].any()
@@ -334,7 +346,7 @@ class _Lines:
         return {texts[j] for j in self.core if self.area.kinds[row, j] >= Kind.TEXT}
 
     def top(self, start: int) -> int:
-        """Where the table starts: a first row with a slip in it counts if a header is above."""
+        """Return the table's first line. One with a slip in it counts if a header is above it."""
         first = start + int(self.typical[start:].argmax())
         header = start - 1
         if header >= 0 and self.words[header] == len(self.core) and not self.gaps[start]:
@@ -344,7 +356,7 @@ class _Lines:
         return first
 
     def bottom(self, stop: int) -> int:
-        """Where the table ends: "Operator, 7" beneath it is metadata, and "5, oops" is not."""
+        """Return the line after the table's last. "Operator, 7" is left out, but not "5, oops"."""
         usual = self.rows[:stop][self.typical[:stop]][-200:]
         own = (self.area.kinds[usual] == Kind.VALUE).any(axis=0)
         while not self.typical[stop - 1]:
@@ -361,7 +373,7 @@ class _Lines:
         return stop
 
     def _is_a_sample(self, line: int) -> bool:
-        """Whether it has a number, and its name to the left, as the rows above it have."""
+        """Whether the line has a number, and its name to the left, as the rows above it have."""
         if Kind.VALUE not in self.area.kinds[self.rows[line]]:
             return False
         left = self.area.kinds[self.rows[max(0, line - 3) : line + 1], : self.core[0]]

@@ -18,12 +18,12 @@ from slopewise.maths.units.unit import is_surely_a_unit
 
 CHUNK = 4000
 AROUND_THE_TABLE = 1000
-"""Lines that a file may have beyond the limit on its table's rows."""
+"""The number of lines that a file may have beyond the limit on its table's rows."""
 Progress = Callable[[float], None]
-"""Told the fraction done. It may raise, to cancel."""
+"""A function that is told the fraction done, from 0 to 1. It may raise, to cancel."""
 COMMENT_MARK = re.compile(r"(?:#+|//|%+|!|;(?= ))\s*")
 ESCAPED = re.compile(r"'+[-=+@]")
-"""Text that was written behind an apostrophe, so that no spreadsheet runs it."""
+"""Matches text that was written behind an apostrophe, so that no spreadsheet runs it."""
 _SUMMARY = re.compile(
     r"(?:<-+ ?|← ?)?(?:(?:grand|sample|arithmetic|weighted) )?"
     r"(?:means?|averages?|avg|ave|totals?|sums?|σ|∑|"
@@ -44,11 +44,14 @@ _OUT_OF_RANGE = re.compile(
     r"saturated|off[- ]scale|out of range|too (?:high|low)|not detected|no (?:data|reading|signal)",
     re.IGNORECASE,
 )
-"""What stands in for a reading that an instrument could not make."""
+"""Matches what stands in for a reading that an instrument could not make, such as "OL"."""
 
 
 class Kind(IntEnum):
-    """Every kind from TEXT on is text."""
+    """What a cell holds. Every kind from TEXT on is text.
+
+    SUMMARY is a label such as "mean", and EXTREME one such as "max" that only may be a summary's.
+    """
 
     EMPTY = 0
     MISSING = 1
@@ -60,7 +63,7 @@ class Kind(IntEnum):
 
 
 def quiet(fraction: float) -> None:
-    """The Progress that tells no one."""
+    """Ignore a report of progress, for when no one is watching."""
 
 
 @lru_cache(maxsize=4096)
@@ -70,6 +73,7 @@ def kind_of(text: str) -> Kind:
 
 
 def count_values(row: Iterable[str]) -> int:
+    """Return how many of a row's cells are numbers or times."""
     return sum(kind_of(cell) == Kind.VALUE for cell in row)
 
 
@@ -115,11 +119,11 @@ def _parsed(column: Sequence[str] | Cells) -> Cells:
 
 
 class Chunk(NamedTuple):
-    """Some rows, column by column."""
+    """Some consecutive rows of a file, stored column by column."""
 
     columns: Sequence[Sequence[str] | Cells]
     widths: NDArray[np.int32]
-    """How many cells each row had."""
+    """The number of cells that each row had."""
 
     @staticmethod
     def of_rows(rows: Sequence[Sequence[str]]) -> "Chunk":
@@ -129,7 +133,10 @@ class Chunk(NamedTuple):
 
 
 class Grid:
-    """Rows arrive in chunks, so that a large file never exists as Python strings."""
+    """All the cells of a sheet, with the kind of each in `kinds`, of shape (rows, columns).
+
+    Rows arrive in chunks, so that a large file never exists as Python strings.
+    """
 
     def __init__(self, chunks: Iterable[Chunk]) -> None:
         self._chunks: list[list[Cells]] = []
@@ -156,7 +163,7 @@ class Grid:
         return [chunk[j].text_at(own) if j < len(chunk) else "" for j in positions]
 
     def parts(self, position: int, top: int, bottom: int) -> list[Cells]:
-        """These rows of a column, in pieces."""
+        """Return a column's cells from row `top` up to `bottom`, in one piece for each chunk."""
         parts = []
         for index in range(bisect_right(self._starts, top) - 1, bisect_left(self._starts, bottom)):
             chunk, start = self._chunks[index], self._starts[index]

@@ -26,12 +26,12 @@ class _Channel(Struct, frozen=True):
 
 
 def is_from_a_logger(head: bytes) -> bool:
-    """`head` is the start of some XML."""
+    """Whether `head`, the start of some XML, is that of a Logger Pro or CASSY Lab file."""
     return re.search(rb"<(cassylab|Document>\s*<(File|DataSet))", head, re.IGNORECASE) is not None
 
 
 def read_logger(data: bytes, progress: Progress) -> tuple[Grid, tuple[str, ...]]:
-    """With a note on the columns that the file names, but does not hold."""
+    """Return a logger file's cells, and a note on any columns that it names but does not hold."""
     channels = list(_channels(BytesIO(data), len(data), progress))
     filled = [channel for channel in channels if any(channel.cells)]
     missing = dict.fromkeys(c.name for c in channels if all(c.name != f.name for f in filled))
@@ -60,7 +60,7 @@ def _rows(channels: list[_Channel]) -> Iterator[Chunk]:
 
 
 def _channels(file: IO[bytes], size: int, progress: Progress) -> Iterator[_Channel]:
-    """Each part is thrown away once it is read, so that the whole is never held as a tree."""
+    """Yield the file's columns, dropping the XML once it is read so that little is ever held."""
     from defusedxml import DefusedXmlException
     from defusedxml.ElementTree import iterparse
 
@@ -96,7 +96,7 @@ def _of_cassy(channel: Element, run: str, values: list[str]) -> _Channel:
 
 
 def _run_name(data_set: Element, number: int) -> str:
-    """Logger Pro calls the last one Latest."""
+    """Return a run's name, or "Run 3" or the like if it has none or is just called Latest."""
     name = " ".join((data_set.findtext("DataSetName") or "").split())
     return f"Run {number}" if name in ("", "Latest") else name
 
@@ -117,7 +117,7 @@ def _of_logger_pro(data_set: Element, run: str) -> Iterator[_Channel]:
 
 
 def _with_gaps(text: str) -> list[str]:
-    """Z3: stands for three empty cells."""
+    """Split a Logger Pro column into cells, where Z3: stands for three empty ones."""
     cells: list[str] = []
     for line in text.strip("\n").split("\n"):
         if gap := _GAP.match(line):

@@ -23,15 +23,20 @@ _STARTS = r"(?i)(x ?)?(start|origin)( time)?\W*(s\W*)?"
 
 
 class Shown(NamedTuple):
+    """A column's cells as the spreadsheet showed them, or as they were typed into it."""
+
     cells: Cells
     note: str = ""
-    """What was assumed."""
+    """A sentence on what was assumed, which is empty if nothing was."""
     two_fields: times.TwoFields = ""
     """What the spreadsheet took 1:30 for, where the heading does not say."""
 
 
 def as_shown(cells: Cells, heading: str, formats: CellFormats | None) -> Shown:
-    """A text file has no `formats`."""
+    """Undo what a spreadsheet did to a column's percentages and times, such as 10% to 0.1.
+
+    `formats` is None for a text file.
+    """
     if formats and "%" in heading:
         cells = _percentages(cells, formats)
     if _WITH_A_POINT.search(heading) and (mended := _with_colons(cells)):
@@ -60,7 +65,7 @@ def _as_the_heading_says(cells: Cells, mended: Cells) -> Shown:
 
 
 def _with_colons(cells: Cells) -> Cells | None:
-    """1.30 as 1:30. A spreadsheet makes 1.3 of it."""
+    """Reread 1.30, which a spreadsheet makes 1.3, as 1:30. Return None if any cell cannot be."""
     known = ~np.isnan(cells.numbers)
     minutes, seconds = np.divmod(np.round(100 * cells.numbers[known], 6), 100)
     if not (cells.is_plain and known.any()) or ((minutes < 0) | ~np.isin(seconds, range(60))).any():
@@ -72,15 +77,17 @@ def _with_colons(cells: Cells) -> Cells | None:
 
 
 def says_minutes_and_seconds(heading: str) -> bool:
+    """Whether a heading holds a format such as min:s or mm.ss."""
     return _IN_MINUTES_AND_SECONDS.search(heading) is not None
 
 
 def without_the_format(heading: str) -> str:
+    """Return a heading without its format such as (min:s)."""
     return re.sub(r"\(\)|\[\]", "", _IN_MINUTES_AND_SECONDS.sub("", heading)).strip(" /,")
 
 
 def _percentages(cells: Cells, formats: CellFormats) -> Cells:
-    """A cell that shows 10.2% arrives as 0.102, which is wrong under a heading in %."""
+    """Turn 0.102 back into 10.2 if the cell showed 10.2%, as a heading in % needs."""
     formatted, texts = {f"{value:.15g}" for value in formats.percentages}, cells.text.tolist()
     if not formatted or not set(cells.text[~np.isnan(cells.numbers)].tolist()) <= formatted:
         return cells
@@ -90,7 +97,7 @@ def _percentages(cells: Cells, formats: CellFormats) -> Cells:
 
 
 def _durations(cells: Cells) -> Cells:
-    """A time past 24 hours arrives as a date early in 1900."""
+    """Turn dates early in 1900 back into the times past 24 hours that they stand for."""
     dated = np.array([suffix.startswith(times.DATE) for suffix in cells.suffixes])[cells.codes]
     texts = cells.text.tolist()
     if not dated.any() or not all(
@@ -105,7 +112,11 @@ def _durations(cells: Cells) -> Cells:
 
 
 def _minutes_and_seconds(cells: Cells, formats: CellFormats | None) -> Cells | None:
-    """A spreadsheet takes a typed 1:30 for an hour and a half. In text, only 24:30:00 shows it."""
+    """Turn 1:30:00 back into the 1:30 that was typed, or return None if it was not so typed.
+
+    A spreadsheet takes 1:30 for an hour and a half. In a text file, only a time such as 24:30:00
+    among shorter ones shows that.
+    """
     texts = cells.text.tolist()
     long = [text for text in texts if text.count(":") == 2]
     if not long or not all(text.endswith(":00") for text in long):
@@ -125,7 +136,7 @@ def _shows(cells: Cells, formatted: frozenset[float]) -> bool:
 
 
 def with_dates(block: list[Cells]) -> list[Cells]:
-    """Clock times take their day from a column of dates just before them, if it changes."""
+    """Give clock times their day from a column of dates just before them, if the date changes."""
     block = list(block)
     for position, (days, clock) in enumerate(pairwise(block)):
         dates = [suffix for suffix in days.suffixes if suffix.startswith(times.DATE)]
@@ -137,21 +148,24 @@ def with_dates(block: list[Cells]) -> list[Cells]:
 
 
 def sampling(above: list[list[str]]) -> tuple[float, float] | None:
-    """The start and the increment of a time axis, from the lines above a table.
+    """Return a time axis's start and increment in seconds from the lines above a table, or None.
 
     Each value stands below its name, or else beside it.
     """
 
     def value(pattern: str) -> float | None:
         for row, cells in enumerate(above):
-            for at in (at for at, text in enumerate(cells) if re.fullmatch(pattern, text)):
-                near = [*(below[at] for below in above[row + 1 : row + 2]), *cells[at + 1 : at + 2]]
-                if len(list(filter(None, cells))) == 2:
-                    near.reverse()
-                readings = (numbers.parse(text) for text in near)
-                return next(
-                    (float(r.number) for r in readings if r and r.suffix in ("", "s")), None
-                )
+            for at, name in enumerate(cells):
+                if not re.fullmatch(pattern, name):
+                    continue
+                below = [line[at] for line in above[row + 1 : row + 2]]
+                beside = cells[at + 1 : at + 2]
+                is_pair = len(list(filter(None, cells))) == 2
+                near = beside + below if is_pair else below + beside
+                for reading in map(numbers.parse, near):
+                    if reading and reading.suffix in ("", "s"):
+                        return float(reading.number)
+                return None
         return None
 
     start, step = value(_STARTS), value(_STEPS)

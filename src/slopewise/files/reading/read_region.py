@@ -29,6 +29,8 @@ from slopewise.structs import replace
 
 
 class ReadRegion(Struct, frozen=True):
+    """One table as it was read, with what is needed to write it back in the same style."""
+
     opened: Opened
     decimal_mark: str
     is_whole: bool
@@ -36,6 +38,7 @@ class ReadRegion(Struct, frozen=True):
 
 
 def read_region(sheet: Sheet, region: Region, options: ReadOptions) -> ReadRegion:
+    """Turn one table on a sheet into a document, settling its decimal marks, units and times."""
     separator, headings = sheet.separator, list(region.header.headings.values())
     if separator == "," and not (options.separator or region.turned_from):
         _check_widths(region)
@@ -72,7 +75,7 @@ def read_region(sheet: Sheet, region: Region, options: ReadOptions) -> ReadRegio
 
 
 def _check_widths(region: Region) -> None:
-    """An unquoted 1,5 or 1,234.5 between commas shifts every cell after it."""
+    """Raise a Problem if an unquoted 1,5 or 1,234.5 seems to have shifted the cells after it."""
     area, found, header = region.area, region.found, region.header
     if not any(header.headings.values()):
         return
@@ -88,7 +91,8 @@ def _check_widths(region: Region) -> None:
     uniform = len(wide) == len(found.rows) and len({line.count(",") for line in sample}) == 1
     grouped = all(re.search(r"(^|,)-?[1-9]\d{0,2},\d{3}(\.\d+)?(,|$)", line) for line in sample)
     doubled = sample[0].count(",") + 1 == 2 * width or any(re.search(r",0\d", s) for s in sample)
-    if (doubled and whole_numbers) if uniform else (whole_numbers or grouped):
+    is_shifted = (doubled and whole_numbers) if uniform else (whole_numbers or grouped)
+    if is_shifted:
         line = area.box.top + wide[0] + 1
         raise Problem(
             f"Line {line} has more cells than the header, so commas may stand inside "
@@ -97,7 +101,7 @@ def _check_widths(region: Region) -> None:
 
 
 def _skipped(sheet: Sheet, region: Region) -> list[str]:
-    """All that is in no table."""
+    """Return a note that counts what the sheet holds outside its tables, if there is anything."""
     rest, box, found = sheet.grid.kinds != Kind.EMPTY, region.box, region.found
     for other in (other for other in sheet.regions if not other.box.overlaps(box)):
         rest[other.box.slices] = False
@@ -126,7 +130,7 @@ def _skipped(sheet: Sheet, region: Region) -> list[str]:
 
 
 def _with_segments(columns: list[Column], region: Region) -> list[Column]:
-    """The lines that stood between its parts become a column, by which it can be split."""
+    """Add a column of the lines that stood between the table's parts, so it can be split."""
     if not (segments := region.found.segments):
         return columns
     which = np.searchsorted(list(segments), region.found.rows) - 1
@@ -136,7 +140,10 @@ def _with_segments(columns: list[Column], region: Region) -> list[Column]:
 
 
 def _with_time_axis(columns: list[Column], region: Region) -> list[Column]:
-    """None, unless the lines above give a start and an increment, and no column is a time."""
+    """Return the columns and a new one of time, if the lines above give a start and an increment.
+
+    The list is empty if they do not, or if a column already serves as the time.
+    """
     first, grid = int(region.rows[0]), region.area.grid
     axis = mending.sampling([grid.row(row) for row in range(max(0, first - 40), first)])
     filled = [column for column in columns if column.cells.filled.any()]
@@ -182,7 +189,8 @@ def _columns(
         if mending.says_minutes_and_seconds(named) and ":" not in unit:
             name, unit = mending.without_the_format(named) or name, "min:s"
         unnamed = "xy"[index] if len(block) <= 2 and not header.rows else f"Column {index + 1}"
-        taken.add(name := free_name(name or unnamed, taken))
+        name = free_name(name or unnamed, taken)
+        taken.add(name)
         spelled = heading or (Heading.BLANK if header.rows else Heading.NO_HEADER)
         content = Measured.of(cells, two_fields[index] or unit, dates)
         columns.append(Column(index, name, unit, content, spelled, rule))

@@ -27,7 +27,7 @@ def open_file(path: Path, options: ReadOptions, progress: Progress = quiet) -> O
 
 
 def open_source(path: Path, options: ReadOptions, progress: Progress = quiet) -> DataFile:
-    """For listing its tables."""
+    """Open a data file so that its tables can be listed. Raises a Problem for a project."""
     if looks_like_project(data := disk.read(path)):
         raise Problem("This is a project, whose tables are all opened.")
     return DataFile.of_bytes(data, path.suffix, options, progress)
@@ -36,7 +36,10 @@ def open_source(path: Path, options: ReadOptions, progress: Progress = quiet) ->
 def read_bytes(
     data: bytes, options: ReadOptions, progress: Progress = quiet, name: str = "", suffix: str = ""
 ) -> Opened:
-    """A table and its graph are given `name`. Those of a project have their own."""
+    """Read a table or a project from a file's bytes.
+
+    A table and its graph are given `name`, while those of a project keep their own.
+    """
     if looks_like_project(data):
         from slopewise.files.project.codec import decode_project
 
@@ -52,7 +55,7 @@ def read_pasted(text: str, options: ReadOptions, progress: Progress = quiet) -> 
 
 
 def read_source(source: DataFile, options: ReadOptions, name: str = "") -> Opened:
-    """Several tables get a tab each."""
+    """Read the tables that the options choose from an open file, with a tab for each."""
     chosen = source.chosen(options)
     if len(chosen) == 1:
         sheet = chosen[0].sheet.name if options.each_with else ""  # a starter's tables go by it

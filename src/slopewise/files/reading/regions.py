@@ -35,22 +35,24 @@ class Region(Struct, frozen=True, eq=False, dict=True):
     found: Found
     header: Header
     members: tuple["Region", ...] = ()
-    """Those of which it was joined. Each has only its own rows."""
+    """The regions side by side that were joined into this one. Each has only its own rows."""
 
     turned_from: Box | None = None
-    """Where it stands on the sheet, if it was typed across the page. `area` is then a copy."""
+    """The table's place on the sheet if it was typed across the page. `area` is then a copy."""
 
     @staticmethod
     def across(area: Area) -> "Region | None":
-        """If it holds a few rows, each a name and then its readings."""
+        """Read an area of a few rows, each a name and then its readings, as a table of columns.
+
+        The result is None if the area is not laid out like that.
+        """
         if area.height > 40:
             return None
         values = (area.kinds == Kind.VALUE).sum(1)
         words = (area.kinds >= Kind.TEXT).sum(1)
         rows = np.flatnonzero(values)
-        if (gaps := np.flatnonzero(np.diff(rows) > 1)).size and values[
-            rows[gaps[0] + 1 :]
-        ].max() < 2:
+        gaps = np.flatnonzero(np.diff(rows) > 1)
+        if gaps.size and values[rows[gaps[0] + 1 :]].max() < 2:
             rows = rows[: gaps[0] + 1]  # less the results below it
         if len(rows) < 2 or (len(rows) > values[rows].min() and words.max() <= 2):
             return None
@@ -61,7 +63,8 @@ class Region(Struct, frozen=True, eq=False, dict=True):
             return None
         lines = [area.row(row)[left:right] for row in rows.tolist()]
         if words.max() > 2:  # it has headings, which name trials if the rows have the units
-            units = {unit for line in lines if is_surely_a_unit(unit := split_heading(line[0])[1])}
+            stated = (split_heading(line[0])[1] for line in lines)
+            units = {unit for unit in stated if is_surely_a_unit(unit)}
             rows = np.append(rows[0] - 1, rows)
             corner, *trials = area.row(max(0, rows[0]))[left:right]
             if len(units) < 2 or rows[0] < 0 or any(split_heading(t)[1] or not t for t in trials):
@@ -77,7 +80,7 @@ class Region(Struct, frozen=True, eq=False, dict=True):
 
     @cached_property
     def box(self) -> Box:
-        """On the sheet, with its heading."""
+        """The rectangle that the table takes up on the sheet, with its heading."""
         if self.turned_from:
             return self.turned_from
         corner = self.area.box
@@ -93,7 +96,7 @@ class Region(Struct, frozen=True, eq=False, dict=True):
 
     @property
     def rows(self) -> Indexes:
-        """On the sheet."""
+        """The rows of measurements, counted from the top of the grid and not of the area."""
         return self.found.rows + self.area.box.top
 
     @property
@@ -102,12 +105,13 @@ class Region(Struct, frozen=True, eq=False, dict=True):
 
     @cached_property
     def numeric_columns(self) -> int:
+        """The number of columns that hold at least two numbers in their first 500 rows."""
         sample = self.area.kinds_in(self.found.rows[:500])[:, list(self.header.headings)]
         return int(((sample == Kind.VALUE).sum(axis=0) > 1).sum())
 
     @property
     def is_a_table(self) -> bool:
-        """And not a note, a result or a list of constants."""
+        """Whether it is large enough for a table, and not a note or a list of constants."""
         count = len(self.found.rows)
         if self.numeric_columns > 1:
             return count >= (2 if self.is_headed else 3)
@@ -116,6 +120,7 @@ class Region(Struct, frozen=True, eq=False, dict=True):
         return count >= 5 and len(self.header.headings) == 1
 
     def cells(self, position: int) -> Cells:
+        """Return the table's cells in the column at this position in the area."""
         rows, on_sheet = self.found.rows, self.area.box.left + position
         cells = self.area.column(position)
         for member in self.members:
@@ -126,7 +131,7 @@ class Region(Struct, frozen=True, eq=False, dict=True):
 
 
 def find_regions(grid: Grid) -> list[Region]:
-    """In reading order. If nothing looks like a table, the best that there is."""
+    """Return a sheet's tables in reading order or, if nothing looks like one, the best there is."""
     pieces = list(islice(_pieces(Area(grid), 0), MOST_PIECES))
     pieces.sort(key=lambda piece: (piece.box.left, piece.box.top))
     tables = [region for region in _with_neighbours_joined(pieces) if region.is_a_table]
@@ -135,7 +140,11 @@ def find_regions(grid: Grid) -> list[Region]:
 
 
 def likeliest(regions: list[Region]) -> Region:
-    """The nearest the corner of those at least half as long as the longest, if possible headed."""
+    """Return the region that is likeliest to be the main table.
+
+    Among those at least half as long as the longest, it is the one nearest the top left corner,
+    with headings if possible.
+    """
     regions = [
         region for region in regions if region.numeric_columns > 1 and len(region.rows) > 2
     ] or regions
@@ -148,7 +157,8 @@ def _pieces(area: Area, depth: int) -> Iterator[Region]:
     values = area.kinds == Kind.VALUE
     if not values.any():
         return
-    parts = _strips(area, values) or _bands(area, values) if depth < _DEEPEST else []
+    can_go_deeper = depth < _DEEPEST
+    parts = (_strips(area, values) or _bands(area, values)) if can_go_deeper else []
     if not parts and (turned := Region.across(area)):
         yield turned
     elif not parts:
@@ -160,18 +170,19 @@ def _pieces(area: Area, depth: int) -> Iterator[Region]:
             int(block.rows[-1]) + 1 + len(block.summaries[block.summaries > block.rows[-1]])
             for block in blocks
         ]
-        if len(blocks) == 1 or depth >= _DEEPEST:
+        if len(blocks) == 1 or not can_go_deeper:
             region = Region.of(area, blocks[0])
             yield region
             parts = [area.rows(0, region.box.top - area.box.top), area.rows(ends[0], area.height)]
         else:
             parts = [area.rows(*rows) for rows in pairwise([0, *ends[:-1], area.height])]
-    for part in parts if depth < _DEEPEST else ():
-        yield from _pieces(part, depth + 1)
+    if can_go_deeper:
+        for part in parts:
+            yield from _pieces(part, depth + 1)
 
 
 def _strips(area: Area, values: Mask) -> list[Area]:
-    """Side by side. Only rows with numbers, and those just above them, can bridge a gap."""
+    """Cut an area at empty columns. Only rows with numbers, or just above them, bridge a gap."""
     bridging = np.asarray(values.any(axis=1))
     bridging[:-1] |= bridging[1:]
     used = np.array([column[bridging].any() for column in area.kinds.T])
@@ -182,7 +193,7 @@ def _strips(area: Area, values: Mask) -> list[Area]:
 
 
 def _bands(area: Area, values: Mask) -> list[Area]:
-    """One above another, where the numbers after an empty row stand in other columns."""
+    """Cut an area at the empty rows after which the numbers stand in other columns."""
     filled = np.asarray(area.kinds.any(axis=1))
     edges = np.flatnonzero(np.diff(filled, prepend=False, append=False))
     starts, stops = edges[::2], edges[1::2]
@@ -206,7 +217,7 @@ def _bands(area: Area, values: Mask) -> list[Area]:
 
 
 def _with_neighbours_joined(pieces: list[Region]) -> Iterator[Region]:
-    """`pieces` are in order from left to right."""
+    """Join the pieces that belong side by side. They must come in order from left to right."""
     groups: list[list[Region]] = []
     for piece in pieces:
         group = next((group for group in groups if _belongs_beside(group[-1], piece)), None)
@@ -218,7 +229,7 @@ def _with_neighbours_joined(pieces: list[Region]) -> Iterator[Region]:
 
 
 def _belongs_beside(left: Region, right: Region) -> bool:
-    """As the next run does, or the rest of a table that has an empty column in it."""
+    """Whether `right` is the next run, or the rest of a table that has an empty column in it."""
     gap = right.box.left - left.box.right
     same_start = left.rows[0] == right.rows[0] or (
         left.is_headed and right.is_headed and left.box.top == right.box.top
@@ -239,7 +250,7 @@ def _stems(region: Region) -> list[str]:
 
 
 def _joined(members: list[Region]) -> Region:
-    """A row of means under the first is one under the rest too, unless they are runs."""
+    """Join regions side by side. A row of means under one is dropped from all, except in runs."""
     first = members[0]
     area = Area(first.area.grid, reduce(or_, (member.area.box for member in members)))
     rows = reduce(np.union1d, (member.rows for member in members))

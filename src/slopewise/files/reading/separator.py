@@ -12,7 +12,7 @@ SEPARATOR_LINE = re.compile(r'"?sep=(.)"?[ ,;\t]*(?:\n|$)', re.IGNORECASE)
 
 
 def find_separator(text: str, *, pasted: bool = False) -> str:
-    """The separator that gives rows of numbers. "" means that there is only one column."""
+    """Return the separator that best gives rows of numbers, or "" if there is only one column."""
     if declared := SEPARATOR_LINE.match(text):
         return declared[1]
     lines = sample(text)
@@ -46,7 +46,7 @@ def find_separator(text: str, *, pasted: bool = False) -> str:
 
 
 def sample(text: str) -> list[str]:
-    """Whole lines from the start and from the middle, where metadata cannot outvote data."""
+    """Return up to 200 lines from the start and the middle, so metadata cannot outvote data."""
     lines = text[:_REACH].split("\n")
     if len(text) > _REACH:
         middle = text[len(text) // 2 :][: _REACH // 2].split("\n")[1:-1]
@@ -64,7 +64,7 @@ def _cells(line: str, mark: str) -> list[str]:
 
 
 def _is_one_column_with_commas(lines: list[str], pasted: bool) -> bool:
-    """1,5 on each line is one number if a spreadsheet copied it, or if some lines have just 2."""
+    """Whether lines such as 1,5 are one number each, as when pasted or when some are just 2."""
     lines = [line.strip() for line in lines]
     numeric = [bool(re.fullmatch(r"[-+−]?\d+(,\d+)?([eE][-+]?\d+)?", line)) for line in lines]
     if not any(numeric) or not all(numeric[1:]):
@@ -75,7 +75,7 @@ def _is_one_column_with_commas(lines: list[str], pasted: bool) -> bool:
 
 
 def _is_padded_with_tabs(rows: list[list[str]]) -> bool:
-    """Short numbers followed by an extra tab, to make the columns line up on screen."""
+    """Whether short numbers are followed by an extra tab, to line the columns up on screen."""
     gaps = {"" in row[: max(i for i, cell in enumerate(row) if cell)] for row in rows if any(row)}
     lines = ["\t".join(row).strip() for row in rows]
     starts = {tuple(start for _, start, _ in words(line)) for line in lines}

@@ -14,22 +14,25 @@ from slopewise.files.reading.regions import Region, find_regions
 
 
 class Sheet(Struct, frozen=True, eq=False, dict=True):
+    """The cells of one sheet, with what is known of how they were stored."""
+
     name: str
     grid: Grid
     separator: str | None = None
-    """None unless it comes from text."""
+    """The character between the cells of a text file, or None for any other kind of file."""
     formats: CellFormats | None = None
     notes: tuple[str, ...] = ()
 
     @cached_property
     def regions(self) -> list[Region]:
+        """The tables that were found on the sheet, in reading order."""
         try:
             return find_regions(self.grid)
         except Problem:
             return []
 
     def region_given(self, options: ReadOptions) -> Region:
-        """By a range of cells, or by its lines."""
+        """Return the table that the options mark out, by a range of cells or by line numbers."""
         if options.cells:
             area = Area(self.grid, options.cells)
             if not area.kinds.size:

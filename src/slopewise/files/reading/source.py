@@ -25,35 +25,45 @@ _SCRAP = 6
 
 
 class Listed(Struct, frozen=True, eq=False):
+    """One of a file's tables, with the sheet that it is on."""
+
     sheet: Sheet
     region: Region
 
     @property
     def place(self) -> str:
+        """The table's sheet and range as text, such as "Sheet1, B3:D20"."""
         return f"{self.sheet.name}, {self.region.box}" if self.sheet.name else str(self.region.box)
 
     def description(self, *, with_sheet: bool = True) -> str:
+        """Return a line for a list of tables, with this one's place, row count and headings."""
         headings = [heading for heading in self.region.header.headings.values() if heading]
         names = ", ".join(headings[:8]) + (" …" if headings[8:] else "")
         place = self.place if with_sheet else self.region.box
         return f"{place}, {counted(len(self.region.rows), 'row')}: {names or 'no headings'}"
 
     def has_column(self, name: str) -> bool:
+        """Whether a column has this heading or name, in any letter case."""
         headings = self.region.header.headings.values()
-        spellings = (
-            one for h in headings for one in (h, split_heading(split_uncertainty(h)[0])[0])
-        )
-        return name.strip().casefold() in map(str.casefold, spellings)
+        wanted = name.strip().casefold()
+        for heading in headings:
+            without_uncertainty = split_uncertainty(heading)[0]
+            own_name = split_heading(without_uncertainty)[0]
+            if wanted in (heading.casefold(), own_name.casefold()):
+                return True
+        return False
 
 
 class DataFile:
+    """An open file of data, whose sheets are parsed when they are first needed."""
+
     def __init__(self, options: ReadOptions, progress: Progress) -> None:
-        """With no sheets yet. Use `of_bytes` or `of_text`."""
+        """Start with no sheets. To open a file, use `of_bytes` or `of_text`."""
         self._options, self._progress = options, progress
         self._book: Workbook | None = None
         self._sheets: dict[str, Sheet] = {}
         self.dialect: Dialect | None = None
-        """Of a text file whose lines are the table's own."""
+        """How the file is written, if it is a text file that could be written back as it was."""
 
     @staticmethod
     def of_bytes(data: bytes, suffix: str, options: ReadOptions, progress: Progress) -> "DataFile":
@@ -78,10 +88,11 @@ class DataFile:
 
     @property
     def all_names(self) -> tuple[str, ...]:
+        """The names of the sheets. A file that is no workbook has one sheet, called ""."""
         return self._book.sheets if self._book else ("",)
 
     def _names(self, only: str) -> tuple[str, ...]:
-        """Of the sheets to look at, the visible ones first."""
+        """Return the names of the sheets to look at, the visible ones first."""
         return (self._book.named(only),) if self._book and only else self.all_names
 
     def sheet(self, name: str) -> Sheet:
@@ -98,12 +109,12 @@ class DataFile:
         return self._sheets[name]
 
     def tables(self, sheet: str = "") -> list[Listed]:
-        """Of that sheet or of all, in the order of their numbers."""
+        """Return the tables of the named sheet, or of all sheets, in the order of their numbers."""
         sheets = map(self.sheet, self._names(sheet))
         return [Listed(sheet, region) for sheet in sheets for region in sheet.regions]
 
     def chosen(self, options: ReadOptions) -> list[Listed]:
-        """The one or more that these options ask for."""
+        """Return the tables that the options ask for, or else the likeliest. Raises a Problem."""
         if options.tables:
             every = self.tables(options.sheet)
             for number in options.tables:
@@ -170,6 +181,6 @@ class DataFile:
 
 
 def _worth(table: Listed) -> float:
-    """Its rows, of which those of a lone column or a mere note count for little."""
+    """Score a table by its rows, which count for little in a lone column or a mere note."""
     region = table.region
     return len(region.rows) * (1 if region.is_a_table and region.numeric_columns > 1 else 0.3)

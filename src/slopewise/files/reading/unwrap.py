@@ -20,7 +20,10 @@ _ENCLOSED = re.compile(
 
 
 def unwrap(text: str) -> str:
-    """A plain table, or `text` itself if most of its lines are not wrapped."""
+    """Return the plain table inside wrapped lines, or `text` itself if most are not wrapped.
+
+    Wrappings include a serial monitor's time stamps, LaTeX, and labels as in `t: 5, V: 2.1`.
+    """
     lines = sample(text)
 
     def mostly(hits: int) -> bool:
@@ -29,7 +32,8 @@ def unwrap(text: str) -> str:
     if mostly(sum(bool(_STAMPED.match(line)) for line in lines)):
         inner = unwrap(_STAMPED.sub("", text))
         separator = find_separator(inner) or "\t"
-        stamps = [found[1] if (found := _STAMPED.match(line)) else "" for line in text.split("\n")]
+        matches = map(_STAMPED.match, text.split("\n"))
+        stamps = [found[1] if found else "" for found in matches]
         rows = inner.split("\n")
         stamps[:0] = [""] * (len(rows) - len(stamps))  # labels have become a header
         return "\n".join(
@@ -51,7 +55,7 @@ def unwrap(text: str) -> str:
 
 
 def _without_latex(line: str) -> str:
-    """A row of a tabular, with tabs between its cells."""
+    """Turn a row of a LaTeX tabular into plain cells with tabs between them."""
     line = _LATEX_RULES.sub("", line)
     line = re.sub(r"\\(?:SI|qty)\{([^{}]*)\}\{([^{}]*)\}", r"\1 \2", line)
     line = re.sub(r"\\(?:text\w*|math\w+|num|si|unit)\b|[${}]|\\[,;!]", "", from_latex(line))
@@ -59,17 +63,14 @@ def _without_latex(line: str) -> str:
 
 
 def _labelled(line: str) -> dict[str, str]:
-    """The values in a line such as `t: 500, V: 2.11`."""
+    """Return the values by label in a line such as `t: 500, V: 2.11`, or none for other lines."""
     found = list(_LABELLED.finditer(line.strip())) if len(line) < 500 else []
-    return (
-        {pair[1]: pair[2] for pair in found}
-        if sum(len(p[0]) for p in found) == len(line.strip())
-        else {}
-    )
+    is_whole_line = sum(len(pair[0]) for pair in found) == len(line.strip())
+    return {pair[1]: pair[2] for pair in found} if is_whole_line else {}
 
 
 def _with_label_column(text: str, lines: list[str]) -> str:
-    """A header one cell short, above rows that start with a quoted row number, lacks the first."""
+    """Add the heading "row" to a header that is one cell short, above quoted row numbers."""
     first = re.match(r'"1"([ ,;\t])[^"]', lines[1]) if len(lines) > 1 and text[0] == '"' else None
     if first and lines[0].count('"') // 2 == lines[1].count(first[1]):
         return f'"row"{first[1]}{text}'

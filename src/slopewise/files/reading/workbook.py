@@ -36,6 +36,8 @@ ZIP, OLE = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 
 
 class Workbook:
+    """An open workbook, whose `sheets` are named with the visible ones first."""
+
     def __init__(self, data: bytes) -> None:
         from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
@@ -57,12 +59,14 @@ class Workbook:
         self.hidden = {s.name for s in sheets if s.visible != SheetVisibleEnum.Visible}
 
     def named(self, name: str) -> str:
+        """Return the exact name of a sheet named in any letter case, or raise a Problem."""
         matches = [sheet for sheet in self.sheets if sheet.casefold() == name.casefold()]
         if not matches:
             raise Problem(f"There is no sheet called {name}. It has: {', '.join(self.sheets)}.")
         return matches[0]
 
     def rows(self, name: str, progress: Progress) -> Iterator[Chunk]:
+        """Yield the cells of the named sheet as text, some rows at a time."""
         with _readable():
             sheet = self._book.get_sheet_by_name(name, load_merged_cells=self._has_merges)
         if sheet.end is None:
@@ -80,7 +84,7 @@ class Workbook:
 
 
 def _fill_merged(rows: list[list[str]], merges: list[tuple[Place, Place]]) -> None:
-    """A setting merged down beside its repeats is each one's. A mean to their right is not."""
+    """Copy a setting that is merged down beside its repeats into each row, but not their mean."""
     filled: set[Place] = set()
     for (top, left), (bottom, right) in sorted(merges, key=lambda merge: merge[0][::-1]):
         if left != right or bottom >= len(rows) or left >= len(rows[top]):
@@ -110,12 +114,13 @@ def _readable() -> Iterator[None]:
 
 
 def check_unpacked(archive: zipfile.ZipFile) -> None:
+    """Raise a Problem if the archive would unpack to more than `MOST_UNPACKED` bytes."""
     if sum(part.file_size for part in archive.infolist()) > MOST_UNPACKED:
         raise Problem(f"This file unpacks to more than {MOST_UNPACKED // 10**6} MB.")
 
 
 def _check_extent(sheet: bytes) -> None:
-    """A sheet is loaded as a full rectangle, so one far cell could take all the memory."""
+    """Raise a Problem if a cell lies so far out that the sheet's rectangle would fill memory."""
     rows = width = 0
     for cell in re.finditer(rb' r="([A-Z]{1,3})(\d{1,9})"[^>/]*>', sheet):
         rows = max(rows, int(cell[2]))
