@@ -14,18 +14,21 @@ from slopewise.errors import Problem
 
 MOST_BYTES = 500_000_000
 _STALE_AFTER = 20
-"""Seconds without a write."""
+"""A draft counts as abandoned after this many seconds without a write."""
 Stamp = tuple[int, int]
+"""A file's time of last change in nanoseconds, and its size in bytes."""
 
 
 class NotSaved(Problem):
+    """Raised when a file cannot be written. `cause` is a phrase such as "the disk is full"."""
+
     def __init__(self, path: Path, cause: str) -> None:
         super().__init__(f"{shown(path.name)} was not saved: {cause}.")
         self.cause = cause
 
 
 def stamp(path: Path) -> Stamp | None:
-    """A value that changes when the file does; None if there is no file."""
+    """Return a value that changes when the file does, or None if there is no such file."""
     try:
         status = path.stat()
     except OSError:
@@ -34,6 +37,7 @@ def stamp(path: Path) -> Stamp | None:
 
 
 def read(path: Path) -> bytes:
+    """Return the whole of a file, or raise a Problem if it is unreadable or too large."""
     try:
         size = path.stat().st_size
         with path.open("rb") as file:
@@ -46,7 +50,7 @@ def read(path: Path) -> bytes:
 
 
 def write(path: Path, chunks: Iterable[bytes]) -> None:
-    """Replace the file with the whole of `chunks`, or else leave it as it was."""
+    """Replace the file with all of `chunks`, or else leave it as it was and raise NotSaved."""
     target = Path(os.path.realpath(path))
     # With a leading dot, the file would stay hidden on some drives after it is renamed.
     own = f"~slopewise-{zlib.crc32(os.fsencode(target.name)):08x}"
@@ -85,7 +89,7 @@ def _swap_in(draft: Path, target: Path) -> None:
 
 
 def clear_drafts(folder: Path, at_once: str | None = None) -> None:
-    """Delete those that a kill left: the stale ones, and those whose names start so."""
+    """Delete half-written files that are stale, or whose names start with `at_once`."""
     with suppress(OSError):
         for draft in folder.glob("~slopewise-????????????????.part"):
             is_stale = time.time() - draft.stat().st_mtime > _STALE_AFTER
@@ -94,7 +98,10 @@ def clear_drafts(folder: Path, at_once: str | None = None) -> None:
 
 
 def identity(path: Path) -> object:
-    """The same for two names if writing one would replace the other, which need not exist yet."""
+    """Return a value that is equal for two paths if writing one would replace the other.
+
+    The file need not exist yet.
+    """
     with suppress(OSError):
         status = path.stat()
         if status.st_ino:  # which some network drives do not give
@@ -103,11 +110,12 @@ def identity(path: Path) -> object:
 
 
 def cause_of(error: OSError) -> str:
+    """Return the cause of an error as a phrase in lower case, such as "the disk is full"."""
     causes = {errno.ENOSPC: "the disk is full", errno.ENOENT: "there is no such file or folder"}
     cause = causes.get(error.errno or 0, error.strerror or str(error))
     return cause[:1].lower() + cause[1:]
 
 
 def shown(name: str) -> str:
-    """A file's name as text that can be stored, even if its bytes are not UTF-8."""
+    """Return a file's name as text that can be stored, even if its bytes are not UTF-8."""
     return os.fsencode(name).decode(errors="replace") if not name.isprintable() else name

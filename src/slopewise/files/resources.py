@@ -9,10 +9,14 @@ RESOURCES, DOCS = _TOP / "resources", _TOP / "docs"
 
 
 def examples() -> dict[str, list[Path]]:
-    """By group. Folders and files start with a number, which orders them and is not shown."""
+    """Return the paths of the example files, by the name of their group.
+
+    Folders and files start with a number, which orders them and is not shown.
+    """
     folders = sorted(path for path in (RESOURCES / "examples").iterdir() if path.is_dir())
     return {folder.name.partition(" ")[2]: sorted(folder.glob("[!.]*")) for folder in folders}
 
 
 def example_name(path: Path) -> str:
+    """Return the name to show for an example, without its leading number and its suffix."""
     return path.stem.partition(" ")[2]

@@ -22,7 +22,7 @@ _HARMLESS = re.compile(r"[-+][\d.,]*(?:[eE][-+]?\d+)?")
 
 
 class Dialect(Struct, frozen=True):
-    """The default is what a spreadsheet with decimal points opens without being asked."""
+    """How a CSV file is written. The default suits a spreadsheet that uses decimal points."""
 
     separator: str = ","
     decimal: str = "."
@@ -32,6 +32,7 @@ class Dialect(Struct, frozen=True):
 
     @staticmethod
     def for_decimal(mark: str) -> "Dialect":
+        """Return the dialect of spreadsheets with this decimal mark: semicolons go with a comma."""
         return Dialect(";", ",") if mark == "," else Dialect()
 
 
@@ -41,7 +42,7 @@ def as_text(text: str) -> str:
 
 
 def spelled(cells: Cells, decimal: str) -> list[str]:
-    """The cells as typed, but with one decimal mark, and safe to open in a spreadsheet."""
+    """Return the cells as typed, but with one decimal mark, and safe to open in a spreadsheet."""
     texts: list[str] = cells.text.tolist()
     joined = "".join(texts)
     other, grouped = {".": ",", ",": "."}[decimal], set(cells.grouped_rows())
@@ -56,6 +57,7 @@ def spelled(cells: Cells, decimal: str) -> list[str]:
 
 
 def heading(column: Column) -> str:
+    """Return a column's heading as its file had it, or else made from its name and unit."""
     if column.heading is Heading.BLANK:
         return ""
     own = column.heading if isinstance(column.heading, str) else None
@@ -63,6 +65,7 @@ def heading(column: Column) -> str:
 
 
 def lines(rows: Sequence[Sequence[str]], separator: str, line_end: str = "\n") -> str:
+    """Join rows of cells into CSV text, with quotes where they are needed."""
     out = StringIO()
     csv.writer(out, delimiter=separator, lineterminator=line_end).writerows(rows)
     return out.getvalue()
@@ -71,6 +74,7 @@ def lines(rows: Sequence[Sequence[str]], separator: str, line_end: str = "\n") -
 def encode_csv(
     columns: Sequence[Column], dialect: Dialect, progress: Progress = quiet
 ) -> Iterator[bytes]:
+    """Yield the bytes of a CSV file of these columns, a block of rows at a time."""
     encoder = codecs.getincrementalencoder(_encoding(columns, dialect.encoding))()
     top = f"sep={dialect.separator}{dialect.line_end}" if dialect.declares_separator else ""
     if any(column.heading is not Heading.NO_HEADER for column in columns):
@@ -85,7 +89,7 @@ def encode_csv(
 
 
 def _encoding(columns: Sequence[Column], wanted: str) -> str:
-    """The file's own encoding if it can hold the text, else UTF-8 with the mark Excel needs."""
+    """Return `wanted` if it can hold the text, or else UTF-8 with the mark that Excel needs."""
     try:
         for column in columns:
             "".join([heading(column), *column.cells.text.tolist()]).encode(wanted)

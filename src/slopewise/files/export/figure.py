@@ -25,10 +25,11 @@ Size = tuple[float, float]
 Paint = Callable[[RendererBase], None]
 
 _TEXT = 12
-"""Pixels, which is 9 points."""
+"""The size of a figure's text in pixels, which is 9 points."""
 
 
 def save_figure(path: Path, scene: Scene, page: FigureSpec) -> None:
+    """Write a figure in the format that the path's suffix names, or raise a Problem."""
     kind = path.suffix.lower().lstrip(".")
     if kind not in FORMATS:
         raise Problem(f"A figure's name must end in .png, .svg or .pdf, unlike {path.name}.")
@@ -36,6 +37,7 @@ def save_figure(path: Path, scene: Scene, page: FigureSpec) -> None:
 
 
 def render(scene: Scene, page: FigureSpec, kind: str) -> bytes:
+    """Return the bytes of a figure's file, where `kind` is "png", "svg" or "pdf"."""
     out = BytesIO()
     with drawing(all_text(scene)) as measure:
         layout = on_paper(scene, page, measure)
@@ -46,11 +48,13 @@ def render(scene: Scene, page: FigureSpec, kind: str) -> bytes:
 
 
 def on_paper(scene: Scene, page: FigureSpec, measure: Measure) -> Layout:
+    """Lay a scene out at the page's size, in pixels of 1/96 inch. It grows taller if it must."""
     width, height = (side * PIXELS_A_MILLIMETRE for side in (page.width, page.height))
     return lay_out(scene, width, height, measure, _TEXT, grows=True)
 
 
 def all_text(scene: Scene) -> str:
+    """Return a scene's titles, labels, keys and notes as one string, for choosing fonts."""
     spans = [scene.title, *(key.text for key in (*scene.legend, *scene.marks))]
     spans += [text for text, _ in scene.notes]
     labels = [axis.label for panel in scene.panels for axis in (panel.x, panel.y)]
@@ -67,7 +71,8 @@ def _as_png(out: BytesIO, inches: Size, paint: Paint, dpi: int) -> None:
 def _as_svg(out: BytesIO, inches: Size, paint: Paint) -> None:
     from matplotlib.backends.backend_svg import RendererSVG
 
-    renderer = RendererSVG(72 * inches[0], 72 * inches[1], text := StringIO())
+    text = StringIO()
+    renderer = RendererSVG(72 * inches[0], 72 * inches[1], text)
     paint(renderer)
     renderer.finalize()
     out.write(text.getvalue().encode())

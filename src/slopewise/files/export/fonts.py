@@ -22,7 +22,10 @@ logging.getLogger("matplotlib").setLevel(logging.ERROR)
 
 @contextmanager
 def drawing(text: str) -> Iterator[Measure]:
-    """Within this, `text` is drawn as it is, and stays text in SVG and PDF."""
+    """Set matplotlib up with fonts for `text`, and yield a function that measures text in them.
+
+    Within the block, text is drawn as it is, and stays text in SVG and PDF.
+    """
     with _ONE_AT_A_TIME, matplotlib.rc_context(), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing")
         matplotlib.rcdefaults()
@@ -42,7 +45,7 @@ def drawing(text: str) -> Iterator[Measure]:
 
 
 def folders_for(text: str) -> list[Path]:
-    """Those of the fonts that a figure with this text would have."""
+    """Return the folders of the fonts that a figure with this text would use."""
     with _ONE_AT_A_TIME:
         families = {_BASE, *_fallbacks(frozenset(text))}
     fonts = font_manager.fontManager.ttflist
@@ -53,7 +56,7 @@ def folders_for(text: str) -> list[Path]:
 def _measurer(families: tuple[str, ...]) -> Measure:
     @lru_cache(maxsize=4096)
     def measure(text: str, italic: bool) -> float:
-        """Between bars, because the width of spaces at the ends would otherwise not count."""
+        """Return the width at size 1, measured between bars so that spaces at the ends count."""
         style: Literal["italic", "normal"] = "italic" if italic else "normal"
         font = font_manager.FontProperties(family=list(families), size=1, style=style)
         with_text, bare = (
@@ -67,7 +70,7 @@ def _measurer(families: tuple[str, ...]) -> Measure:
 
 @lru_cache(maxsize=16)
 def _fallbacks(characters: frozenset[str]) -> tuple[str, ...]:
-    """Installed families that hold the characters which the base font lacks."""
+    """Return installed font families that hold the characters which the base font lacks."""
     missing = {c for c in characters if c.isprintable()} - _held(_BASE, characters)
     installed = {f.name for f in font_manager.fontManager.ttflist if "Last Resort" not in f.name}
     families = []

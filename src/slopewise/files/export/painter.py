@@ -20,6 +20,8 @@ _POINT = 72 / PIXELS_AN_INCH
 
 
 class Painter:
+    """Paints a layout on a matplotlib renderer, in the colours for white paper."""
+
     def __init__(self, layout: Layout, renderer: RendererBase, measure: Measure) -> None:
         self._layout, self._renderer, self._measure = layout, renderer, measure
         self._scale = float(np.asarray(renderer.points_to_pixels(_POINT)))
@@ -61,8 +63,9 @@ class Painter:
         pen.restore()
 
     def _stripped(self, run: TextRun) -> TextRun:
-        """SVG viewers drop the spaces at the start of a text."""
-        spaces = run.text.removesuffix(text := run.text.lstrip(" "))
+        """Turn a run's leading spaces into a shift to the right, since SVG viewers drop them."""
+        text = run.text.lstrip(" ")
+        spaces = run.text.removesuffix(text)
         return run._replace(x=run.x + run.size * self._measure(spaces, run.italic), text=text)
 
     def _markers(self, item: Markers) -> None:
@@ -106,7 +109,7 @@ class Painter:
         y: Floats,
         fill: tuple[float, float, float, float] | None = None,
     ) -> None:
-        """It is broken at each NaN."""
+        """Draw a line through the points, broken at each NaN."""
         if len(x):
             self._renderer.draw_path(pen, Path(np.column_stack([x, y])), self._in_area, fill)
         pen.restore()

@@ -22,7 +22,7 @@ def save_report(
     spec: ReportSpec,
     progress: Progress = quiet,
 ) -> None:
-    """With no date of its own, it has today's."""
+    """Write a report on these graphs as a .pdf or .docx file, dated today unless `spec` says."""
     is_pdf = path.suffix.lower() == ".pdf"
     if not is_pdf and path.suffix.lower() != ".docx":
         raise Problem(f"A report's name must end in .pdf or .docx, unlike {path.name}.")

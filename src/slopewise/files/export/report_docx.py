@@ -18,7 +18,7 @@ from slopewise.presentation.wording.notation import Spans, characters, printable
 
 _STYLES = {"title": "Title", "heading": "Heading 1", "subheading": "Heading 2", "note": "Caption"}
 _WIDTH, _TALLEST = 160, 190
-"""Millimetres, of the text and of a figure."""
+"""The width of the text and the greatest height of a figure, in millimetres."""
 _BUILT = {
     "frac": ("m:f", "m:num", "m:den"),
     "sqrt": ("m:rad", "m:e"),
@@ -31,6 +31,7 @@ _BUILT = {
 
 
 def as_docx(report: Report, figures: Sequence[bytes]) -> bytes:
+    """Return the bytes of a report's Word file, given a PNG for each of its figures."""
     document = _blank(printable(report.title))
     for block in report.blocks:
         if isinstance(block, Paragraph):
@@ -43,7 +44,8 @@ def as_docx(report: Report, figures: Sequence[bytes]) -> bytes:
             _picture(document, figures[block.index], block.caption)
         else:
             _table(document, block)
-    document.save(out := BytesIO())
+    out = BytesIO()
+    document.save(out)
     return out.getvalue()
 
 
@@ -98,11 +100,10 @@ def _table(document: Any, block: Table) -> None:
         caption.paragraph_format.keep_with_next = True
     rows = [block.head, *block.rows]
     table = document.add_table(len(rows), len(block.head), "Table Grid")
-    lengths = [
-        4
-        + min(50, max(8 if isinstance(cell, Formula) else len(characters(cell)) for cell in column))
-        for column in zip(*rows, strict=True)
-    ]
+    lengths = []
+    for cells in zip(*rows, strict=True):
+        longest = max(8 if isinstance(cell, Formula) else len(characters(cell)) for cell in cells)
+        lengths.append(4 + min(50, longest))
     widths = [Mm(length * min(2, _WIDTH / sum(lengths))) for length in lengths]
     for column, width in zip(table.columns, widths, strict=True):
         column.width = width

@@ -17,6 +17,7 @@ from slopewise.presentation.wording.notation import printable
 
 
 def as_pdf(report: Report, figures: Sequence[bytes]) -> bytes:
+    """Return the bytes of a report's PDF, given an SVG for each of its figures."""
     import typst
 
     data = {"title": printable(report.title), "blocks": report.blocks}
