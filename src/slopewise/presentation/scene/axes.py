@@ -23,6 +23,12 @@ _FINEST = 1e-14
 
 
 class Axis(Struct, frozen=True):
+    """An axis from `low` to `high`, in the unit of the data.
+
+    Its label is made from `name`, `unit`, `offset` and `power`. A tick's text shows
+    (value − offset)/10^power.
+    """
+
     low: float
     high: float
     ticks: tuple[tuple[float, str], ...]
@@ -30,15 +36,14 @@ class Axis(Struct, frozen=True):
     label: str
     log: bool = False
     minor: tuple[float, ...] = ()
-    """The places of the finer grid."""
+    """The places of the finer grid's lines, from 0 to 1."""
     name: str = ""
-    """This and the rest make up the label."""
     unit: str = ""
     offset: Decimal = Decimal(0)
     power: int = 0
 
     def place(self, values: Floats, length: float = 1) -> Floats:
-        """From 0 at the low end to `length`. Renderers never see the data's own scale."""
+        """Convert values to places along the axis, from 0 at `low` to `length` at `high`."""
         if not self.log:
             return (values - self.low) / ((self.high - self.low) / length)
         # What is not positive lies far below the axis, so a bar that reaches it runs off the edge.
@@ -46,6 +51,7 @@ class Axis(Struct, frozen=True):
         return np.asarray(length * logs / (math.log(self.high) - math.log(self.low)))
 
     def at(self, places: Floats) -> Floats:
+        """Convert places along the axis, from 0 to 1, back to values."""
         if not self.log:
             return self.low + places * (self.high - self.low)
         logs = math.log(self.low) + places * (math.log(self.high) - math.log(self.low))
@@ -63,9 +69,10 @@ def make_axis(
     log: bool = False,
     brackets: bool = False,
 ) -> Axis:
-    """An axis that holds `extent` with a margin, unless `limits` say otherwise.
+    """Return an axis that holds `extent` with a margin, unless `limits` say otherwise.
 
-    It has at most `most` steps. A large offset or a far-off power of ten moves into the label.
+    It has about `most` steps at the most. A large offset or a far-off power of ten moves into the
+    label.
     """
     low, high = _log_limits(extent, limits) if log else _limits(extent, limits, most)
     bare = Axis(low, high, (), "", log)
@@ -97,6 +104,7 @@ def make_axis(
 def axis_label(
     name: str, unit: str, offset: Decimal = Decimal(0), power: int = 0, *, brackets: bool = False
 ) -> str:
+    """Write an axis's label, such as `t / 10³ s`, or `t (10³ s)` with `brackets`."""
     unit = with_raised_digits(unit)
     scale = " ".join(filter(None, [f"10{superscript(power)}" if power else "", unit]))
     if offset:
@@ -109,6 +117,10 @@ def axis_label(
 
 
 def extent_of(*arrays: Floats, positive: bool = False) -> tuple[float, float]:
+    """Return the lowest and highest value in the arrays, ignoring NaN, or a default if none.
+
+    With `positive`, as for a logarithmic axis, only values above 0 count.
+    """
     arrays = tuple(a[a > 0] if positive else a for a in arrays if a.size)
     low = min((float(np.fmin.reduce(a, initial=np.inf)) for a in arrays), default=math.inf)
     high = max((float(np.fmax.reduce(a, initial=-np.inf)) for a in arrays), default=-math.inf)
@@ -130,12 +142,8 @@ def _decades(low: float, high: float, most: int) -> tuple[list[Decimal], list[st
     span = math.log10(high) - math.log10(low)
     powers = range(math.floor(math.log10(low)), math.floor(math.log10(high)) + 1)
     every = math.ceil(span / most)
-    values = [
-        Decimal(k).scaleb(p)
-        for p in powers
-        if p % every == 0
-        for k in (1, 2, 5)[: 3 if span < 3 else 1]
-    ]
+    digits = (1, 2, 5) if span < 3 else (1,)
+    values = [Decimal(k).scaleb(p) for p in powers if p % every == 0 for k in digits]
     values = [value for value in values if low <= value <= high]
     if all(-4 <= value.adjusted() <= 5 for value in values):
         return values, [f"{value:f}" for value in values]
@@ -175,13 +183,17 @@ def _step(span: float, most: int) -> Decimal:
 
 @lru_cache(maxsize=16)
 def relabelled(axis: Axis, own: str, conventions: Conventions) -> Axis:
-    """With the student's `own` label, if any. Its unit and power of ten stay the true ones."""
+    """Return the axis with the student's `own` label, if any, and their decimal mark.
+
+    The label's unit and power of ten stay the true ones.
+    """
     name, unit = split_heading(own)
     brackets = own.endswith((")", "]")) if unit else conventions.labels == "brackets"
     is_stale = is_surely_a_unit(unit) and Unit.parse(unit).factor_to(Unit.parse(axis.unit)) != 1
     label = own
-    if not unit or (axis.unit and is_stale) or axis.offset or axis.power:
-        unit = axis.unit if not unit or (axis.unit and is_stale) else unit
+    needs_true_unit = not unit or (axis.unit and is_stale)
+    if needs_true_unit or axis.offset or axis.power:
+        unit = axis.unit if needs_true_unit else unit
         label = axis_label(name, unit, axis.offset, axis.power, brackets=brackets)
     ticks = tuple((at, localised(text, conventions)) for at, text in axis.ticks)
     return replace(axis, ticks=ticks, label=label if own else localised(axis.label, conventions))

@@ -21,10 +21,12 @@ from slopewise.structs import replace
 EDGE = 8
 _TICK, _GAP, _BETWEEN = 4, 3, 16
 _TITLE, _LABEL = 1.25, 1.08
-"""Sizes of text, against that of the ticks."""
+"""The sizes of the title and of the axes' labels, as multiples of that of the ticks."""
 
 
 class PanelAxes(NamedTuple):
+    """All that the frame needs to know of a panel. `height` is relative to the others'."""
+
     x: Axis
     y: Axis
     height: int
@@ -33,10 +35,12 @@ class PanelAxes(NamedTuple):
 
 
 class Frame(Struct, frozen=True, eq=False):
+    """A page's size in pixels, with the title, axes and grids that are drawn on it."""
+
     width: float
     height: float
     areas: tuple[Rect, ...]
-    """Of each panel."""
+    """The rectangle inside the axes of each panel."""
     parts: tuple[Layer | Label, ...]
 
 
@@ -51,20 +55,20 @@ def frame(
     pen: Pen,
     size: float,
 ) -> Frame:
-    """It leaves `beneath` free, and makes the page taller if the first panel needs that to be
-    `least` high."""
+    """Arrange the title and the panels' axes on a `page` of this width and height in pixels.
+
+    A height of `beneath` is left free at the foot. The page grows taller if the first panel needs
+    that to be `least` high. `size` is that of the ticks' text.
+    """
     width, height = page
     heading = pen.write(title, size * _TITLE, width - 2 * EDGE, centred=True)
     top = EDGE + (heading.box.height + size * 0.9 if title else size * 0.6)
     feet = [_foot(panel, pen, size, 0.8 * width) for panel in panels]
     shares = [0 if panel.is_right else panel.height for panel in panels]
-    is_last = [
-        not after or not after[0].is_right
-        for after in (panels[at + 1 :] for at in range(len(panels)))
-    ]
-    room = (
-        height - top - beneath - sum(foot for foot, last in zip(feet, is_last, strict=True) if last)
-    )
+    # A panel is the last in its place unless the next one lies on top of it.
+    is_last = [not following.is_right for following in panels[1:]] + [True]
+    all_feet = sum(foot for foot, last in zip(feet, is_last, strict=True) if last)
+    room = height - top - beneath - all_feet
     each = max(room / sum(shares), least / shares[0], 4)
     if least:
         height += each * sum(shares) - room
@@ -85,7 +89,9 @@ def frame(
     for panel, area, name in zip(panels, areas, names, strict=True):
         name = name.at(0, area.top + (area.height - name.box.height) / 2)
         name = name.at(width - EDGE - name.box.width if panel.is_right else EDGE, name.box.top)
-        parts += [*([] if panel.is_right else _grid(panel, area, grid)), _lines(panel, area), name]
+        if not panel.is_right:
+            parts += _grid(panel, area, grid)
+        parts += [_lines(panel, area), name]
         parts += _tick_labels(panel, area, pen, size)
         if panel.labels_x:
             name = _name(panel.x, pen, size, 0.8 * width)
@@ -140,7 +146,7 @@ def _grid(panel: PanelAxes, area: Rect, grid: Grid) -> Iterator[Layer]:
 
 
 def _lines(panel: PanelAxes, area: Rect) -> Layer:
-    """The axes and their ticks, in an area that is larger by a margin all round."""
+    """Return a panel's axes and their ticks, in an area that is larger by a margin all round."""
     margin, style = _TICK + 1.0, Style(scene.TEXT)
     side, outwards = (margin + area.width, 0) if panel.is_right else (margin, -_TICK)
     x = margin + floats([at for at, _ in panel.x.ticks]) * area.width
@@ -173,7 +179,7 @@ def _tick_labels(panel: PanelAxes, area: Rect, pen: Pen, size: float) -> list[La
 
 
 def _apart(labels: list[Label], gap: float) -> list[Label]:
-    """Every one, or every second or third, so that none touches the next."""
+    """Keep every label, or every second or third, so that none touches the next."""
     for step in range(1, len(labels)):
         boxes = [label.box._replace(width=label.box.width + gap) for label in labels[::step]]
         if not any(one.overlaps(other) for one, other in pairwise(boxes)):

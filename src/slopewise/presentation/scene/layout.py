@@ -28,15 +28,17 @@ from slopewise.structs import replace
 PIXELS_A_MILLIMETRE = 96 / 25.4
 LEAST_PLOT = 60 * PIXELS_A_MILLIMETRE
 _LEGEND, _KEY = 0.92, 0.85
-"""Sizes of text, against that of the axes."""
+"""The sizes of the legend's text and of the key's, as multiples of that of the ticks."""
 
 
 class Layout(Struct, frozen=True, eq=False):
+    """Everything in a figure, placed in pixels. `back` is painted first, and then `front`."""
+
     frame: Frame
     back: tuple[Layer | Label, ...]
     """The frame's parts and the key. Most edits leave this the very same object."""
     front: tuple[Layer | Label, ...]
-    """Each panel's items in the order of the panels, and then the rest."""
+    """Each panel's items in the order of the panels, and then the legend and the notes."""
     legend_place: LegendPlace
 
     @property
@@ -47,12 +49,14 @@ class Layout(Struct, frozen=True, eq=False):
 def lay_out(
     scene: Scene, width: float, height: float, measure: Measure, size: float, *, grows: bool
 ) -> Layout:
-    """If the plot would be squeezed, a figure that `grows` does. Any other shortens its texts."""
+    """Place a scene on a page of this width and height, with text of this `size`, all in pixels.
+
+    If the plot would be squeezed, a figure that `grows` gets taller. Any other shortens its texts.
+    """
     least = min(LEAST_PLOT, 0.5 * height) if grows else 0.35 * height
     for most_lines in (30, 3) if grows else (4, 2, 1):
-        layout = _Arranger(
-            scene, width, height, Pen(measure, most_lines), size, least * grows
-        ).layout()
+        pen = Pen(measure, most_lines)
+        layout = _Arranger(scene, width, height, pen, size, least * grows).layout()
         plot = layout.frame.areas[0]
         if plot.width >= 0.5 * width and (grows or plot.height >= least):
             break
@@ -68,7 +72,7 @@ class _Arranger(Struct, frozen=True):
     least: float
 
     def layout(self) -> Layout:
-        """A note with no room on the plot joins the key, and a legend with none goes below."""
+        """Place everything. A note with no room joins the key, and such a legend goes below."""
         scene, room = self.scene, self.width - 2 * EDGE
         marks, is_below = scene.marks, scene.legend_place == "below"
         on_plot = list(range(len(scene.notes)))
@@ -107,7 +111,7 @@ class _Arranger(Struct, frozen=True):
         )
 
     def _notes(self, indexes: list[int], plot: Rect) -> Iterator[Label]:
-        """Each at its place, or as near above or below it as the earlier ones allow."""
+        """Yield each note at its place, or as near above or below it as the earlier ones allow."""
         taken: list[Rect] = []
         for index in indexes:
             spans, note = self.scene.notes[index]
@@ -127,7 +131,7 @@ class _Arranger(Struct, frozen=True):
     def _inside(
         self, layers: Sequence[Layer], notes: Sequence[Label]
     ) -> tuple[LegendPlace, list[Layer | Label]]:
-        """In the corner that was chosen, or else in one that nothing passes through."""
+        """Place the legend in the chosen corner or a free one, or else return "below"."""
         wanted, plot = self.scene.legend_place, layers[0].area
         if not self.scene.legend:
             return wanted, []
@@ -147,7 +151,7 @@ def _with_key(whole: Frame, key: KeyBox) -> tuple[Layer | Label, ...]:
 
 
 def _centred(block: KeyBox, whole: Frame, room_below: float) -> Iterator[Layer | Label]:
-    """Under the first panel, at the foot of the page."""
+    """Yield a block's parts centred under the first panel, at the foot of the page."""
     plot, top = whole.areas[0], whole.height - PAD - room_below - block.height
     left = min(plot.left + (plot.width - block.width) / 2, whole.width - EDGE - block.width)
     if block.entries:

@@ -41,12 +41,15 @@ class Layer(NamedTuple):
 
 
 class KeyBox(Struct, frozen=True, eq=False):
+    """A legend or a key that has been arranged as a block, with its size in pixels."""
+
     width: float = 0
     height: float = 0
     entries: tuple[tuple[Key, Label, float], ...] = ()
-    """Each with its text, and the width of its sample, which stands to the left of that."""
+    """Each key with its placed text, and the width of the sample that stands left of the text."""
 
     def at(self, left: float, top: float, *, framed: bool = False) -> Iterator[Layer | Label]:
+        """Yield the block's samples and labels, with its top left corner at this place."""
         items: list[Placed] = []
         if framed:
             x, y = floats([0, 1, 1, 0, 0]), floats([0, 0, 1, 1, 0])
@@ -62,14 +65,18 @@ class KeyBox(Struct, frozen=True, eq=False):
 
 
 def in_columns(keys: Sequence[Key], pen: Pen, size: float, room: float, most: int = 1) -> KeyBox:
-    """In as many as fit, up to `most`. A result stays under its series."""
+    """Arrange keys in as many columns as fit the width `room`, up to `most`.
+
+    A result stays under its series.
+    """
     if not keys:
         return KeyBox()
     indent = 2.2 * size + PAD
     labels = [pen.write(key.text, size, room - indent - 2 * PAD) for key in keys]
     starts = [at for at, key in enumerate(keys) if key.samples or not at]
     for count in range(min(most, len(starts)), 0, -1):
-        cuts = [*starts[:: -(-len(starts) // count)], len(keys)]
+        per_column = (len(starts) + count - 1) // count  # rounded up
+        cuts = [*starts[::per_column], len(keys)]
         entries, left, height = [], float(PAD), 0.0
         for start, stop in pairwise(cuts):
             top = PAD - 1.0
@@ -87,6 +94,7 @@ def in_columns(keys: Sequence[Key], pen: Pen, size: float, room: float, most: in
 
 @lru_cache(maxsize=8)
 def in_rows(keys: tuple[Key, ...], pen: Pen, size: float, room: float) -> KeyBox:
+    """Arrange keys from left to right, starting a new row whenever the width `room` is full."""
     entries: list[tuple[Key, Label, float]] = []
     left = top = width = height = 0.0
     for key in keys:
@@ -103,7 +111,7 @@ def in_rows(keys: tuple[Key, ...], pen: Pen, size: float, room: float) -> KeyBox
 
 
 def in_corner(block: KeyBox, area: Rect, place: LegendPlace) -> Rect | None:
-    """None if it is too large."""
+    """Return the block's rectangle in this corner of the area, or None if it is too large."""
     spare = area.width - block.width - 2 * PAD, area.height - block.height - 2 * PAD
     if min(spare) < 0:
         return None
@@ -114,7 +122,10 @@ def in_corner(block: KeyBox, area: Rect, place: LegendPlace) -> Rect | None:
 
 
 def inked(area: Rect, items: Sequence[Placed]) -> Floats:
-    """Rows of left, right, top and bottom that between them cover the items."""
+    """Return rectangles that between them cover the items, in the page's pixels.
+
+    The shape is (4, rectangles), with rows for left, right, top and bottom.
+    """
     found = [np.zeros((4, 0))]
     for item in items:
         if isinstance(item, Bars):
@@ -131,6 +142,7 @@ def inked(area: Rect, items: Sequence[Placed]) -> Floats:
 
 
 def covers(box: Rect, ink: Floats) -> bool:
+    """Whether a box comes within `PAD` pixels of any of the rectangles that `inked` gave."""
     left, right, top, bottom = ink
     across = (right > box.left - PAD) & (left < box.right + PAD)
     return bool((across & (bottom > box.top - PAD) & (top < box.bottom + PAD)).any())

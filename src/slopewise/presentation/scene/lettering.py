@@ -42,7 +42,7 @@ class Rect(NamedTuple):
 
 
 class Role(Enum):
-    """Of a figure, as something that can be pointed at."""
+    """The part that a label plays in a figure, which tells what has been pointed at."""
 
     TITLE = auto()
     AXIS = auto()
@@ -52,23 +52,27 @@ class Role(Enum):
 
 
 class Label(Struct, frozen=True):
+    """A text that has been broken into lines, and the box that it takes up on the page."""
+
     runs: tuple[TextRun, ...]
-    """Their baselines, from the corner at which the text starts."""
+    """The pieces of text, each placed by its baseline from the corner at which the text starts."""
     box: Rect
     is_turned: bool = False
-    """Whether it reads upwards, from the lower left corner."""
+    """Whether the text reads upwards, from the lower left corner of its box."""
     ink: Ink = TEXT
     role: Role | None = None
     about: int | str = ""
-    """The name of the axis, or the index of the note."""
+    """The name of the axis, or the index of the note, that the label belongs to."""
 
     def at(self, left: float, top: float) -> "Label":
         return replace(self, box=self.box._replace(left=left, top=top))
 
     def turned(self) -> "Label":
+        """Return the label turned to read upwards, with its box at the origin."""
         return replace(self, box=Rect(0, 0, self.box.height, self.box.width), is_turned=True)
 
     def placed_runs(self) -> Iterator[TextRun]:
+        """Yield the runs with their places on the page, and not within the label."""
         for run in self.runs:
             if self.is_turned:
                 yield run._replace(x=self.box.left + run.y, y=self.box.bottom - run.x)
@@ -77,13 +81,16 @@ class Label(Struct, frozen=True):
 
 
 class Pen(Struct, frozen=True):
+    """Sets text as labels, using a font's `measure` of widths."""
+
     measure: Measure
     most_lines: int
-    """A text that needs more loses its middle."""
+    """The most lines that a label may have. A text that needs more loses its middle."""
 
     def write(
         self, spans: Spans, size: float, room: float = 1e9, *, centred: bool = False
     ) -> Label:
+        """Return the spans as a label at the origin, of this `size`, wrapped to fit `room`."""
         return _written(self, spans, size, room, centred)
 
 
@@ -113,7 +120,7 @@ def _written(pen: Pen, spans: Spans, size: float, room: float, centred: bool) ->
 
 
 def _wrapped(letters: list[Span], widths: list[float], room: float) -> list[list[Span]]:
-    """At spaces, though not beside ±, or else wherever a line is full."""
+    """Break letters into lines at spaces, though not beside ±, or else wherever a line is full."""
     text, lines, start = "".join(letter.text for letter in letters), [], 0
     breaks = {found.start() for found in re.finditer(r"(?<![±×/]) (?![±×])|\n", text)}
     while start < len(text):
@@ -128,10 +135,12 @@ def _wrapped(letters: list[Span], widths: list[float], room: float) -> list[list
 
 
 def _elided(lines: list[list[Span]], width: Callable[[Span], float], room: float) -> list[Span]:
-    """As one line that keeps the end, where a unit or a value stands."""
+    """Shorten lines to one with an ellipsis, keeping the end, where a unit or a value stands."""
     letters = [letter for line in lines for letter in [*line, Span(" ")]][:-1]
     head, tail = lines[0][:], [Span("…"), *letters[len(lines[0]) :][-_KEPT_AT_THE_END:]]
     excess = sum(map(width, head + tail)) - room
     while excess > 0 and (head or len(tail) > 1):
-        excess -= width(head.pop() if len(head) > len(tail) or len(tail) == 1 else tail.pop(1))
+        from_head = len(head) > len(tail) or len(tail) == 1
+        dropped = head.pop() if from_head else tail.pop(1)  # the ellipsis stays
+        excess -= width(dropped)
     return head + tail

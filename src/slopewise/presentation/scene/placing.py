@@ -27,7 +27,7 @@ _MOST_CAPPED = 200
 
 
 def place(panel: Panel, width: float, height: float) -> Iterator[Placed]:
-    """Each item, with x to the right and y upwards from the lower left corner."""
+    """Yield a panel's items in pixels, with x rightwards and y upwards from the lower left."""
 
     def right(values: Floats) -> Floats:
         return panel.x.place(values, width)
@@ -57,7 +57,10 @@ def _markers(item: Markers, panel: Panel, width: float, height: float) -> Marker
 
 
 def _one_to_a_cell(item: Markers, panel: Panel, width: float, height: float) -> NDArray[np.int32]:
-    """A ring of cells around the view takes all the points outside it."""
+    """Return one row for each small cell of the view that holds any markers.
+
+    A ring of cells around the view takes all the points outside it.
+    """
     columns, rows = int(width / _CELL) + 1, int(height / _CELL) + 1
     owners = np.full((columns + 2) * (rows + 2), -1, np.int32)
     for block in blocks(len(item.x)):
@@ -68,7 +71,7 @@ def _one_to_a_cell(item: Markers, panel: Panel, width: float, height: float) -> 
 
 
 def _cells(axis: Axis, values: Floats, count: int) -> NDArray[np.int32]:
-    """From 1 to `count` within the view."""
+    """Return each value's cell along an axis: 1 to `count` in view, and 0 or count + 1 outside."""
     places = axis.place(values, count)
     places += 1
     return np.asarray(places.astype(np.int32).clip(np.int32(0), np.int32(count + 1)))
@@ -103,7 +106,7 @@ def _bars(
 def _merged(
     at: Floats, low: Floats, high: Floats, width: float, length: float
 ) -> tuple[Floats, Floats, Floats]:
-    """The union of the bars in each column of pixels."""
+    """Merge the bars that overlap in each column of pixels, and return (at, low, high) for them."""
     rows = int(length) + 2 * _CAP + 2
     size = rows * (int(width) + 1)
     origins = at.astype(np.int32) * rows + _CAP
@@ -139,7 +142,7 @@ def _within(values: Floats, others: Floats, low: float, high: float) -> tuple[Fl
 
 
 def thinned(x: Floats, y: Floats) -> tuple[Floats, Floats]:
-    """Points to be joined, less those that are not the highest or lowest of their neighbours."""
+    """Thin a long line to its ends and the highest and lowest point of each block of rows."""
     size = len(x) // _CROWD
     if size < 4:
         return x, y

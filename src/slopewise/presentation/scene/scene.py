@@ -85,13 +85,13 @@ OUTLINES: dict[Shape, Floats] = {
 
 
 class Style(Struct, frozen=True):
-    """Sizes are in screen pixels, of which there are 96 to the inch on paper."""
+    """How an item is drawn. Sizes are in screen pixels, of which paper has 96 to the inch."""
 
     ink: Ink
     size: float = 1.0
     """A line's width, or a marker's diameter."""
     dash: tuple[float, ...] = ()
-    """Lengths on and off, in line widths."""
+    """The lengths of the dashes and of the gaps between them in turn, in line widths."""
     shape: Shape = "circle"
     hollow: bool = False
     opacity: float = 1.0
@@ -112,9 +112,9 @@ class Bars(Struct, frozen=True, eq=False):
     style: Style
     upright: bool = True
     caps: float = 0
-    """How far a cap reaches to each side."""
+    """How far a cap reaches to each side, in pixels."""
     squares: bool = False
-    """Draw the square on each upright bar. Only the renderer knows what looks square."""
+    """Whether to draw the square on each upright bar, which takes shape only in pixels."""
 
 
 class Boxes(Struct, frozen=True, eq=False):
@@ -140,18 +140,20 @@ Placed = Primitive | Boxes
 
 
 class Panel(Struct, frozen=True, eq=False):
+    """One pair of axes with the items drawn in it, whose coordinates are those of the data."""
+
     x: Axis
     y: Axis
     items: tuple[Primitive, ...]
-    """From back to front."""
+    """The items to draw, from back to front."""
     height: int = 7
-    """Relative to the other panels."""
+    """The panel's height, relative to those of the other panels."""
     role: Literal["main", "right", "residuals"] = "main"
     """A "right" panel lies on the one before it, with its y axis on the other side."""
 
 
 class Sample(Struct, frozen=True):
-    """What stands beside a key's text."""
+    """The small picture of a marker, line or area that stands beside a key's text."""
 
     kind: Literal["marker", "line", "area", "bar", "capped bar"]
     style: Style
@@ -171,19 +173,19 @@ class Key(Struct, frozen=True):
     text: Spans
     samples: tuple[Sample, ...] = ()
     words: tuple[str, ...] = ()
-    """The program's words in it, which the student can replace."""
+    """The parts of the text that are the program's words, which the student can replace."""
 
 
 class Scene(Struct, frozen=True, eq=False):
-    """The main panel and any below it. Those that share an x axis label it once."""
+    """A whole figure: the main panel, any below it, and the texts around them."""
 
     panels: tuple[Panel, ...]
     placements: Mapping[str, Placement] = {}
-    """By the key of each fit, for those that are drawn."""
+    """The panel and the change of units for each fit that is drawn, by the key of the fit."""
     legend: tuple[Key, ...] = ()
-    """The series, and their results."""
+    """The lines of the legend, which name the series and give their results."""
     marks: tuple[Key, ...] = ()
-    """What else is drawn, and what cannot be. It stands beneath the plot."""
+    """The key beneath the plot, which says what else is drawn and what cannot be."""
     title: Spans = ()
     notes: tuple[tuple[Spans, Note], ...] = ()
     legend_place: LegendPlace = "auto"
@@ -191,11 +193,12 @@ class Scene(Struct, frozen=True, eq=False):
 
 
 def labels_x(panels: Sequence[Panel], index: int) -> bool:
+    """Whether this panel labels its x axis. Of those that share one, only the last does."""
     return index == len(panels) - 1 or panels[index + 1].x is not panels[index].x
 
 
 def merged(items: Sequence[Primitive]) -> tuple[Primitive, ...]:
-    """Markers that are drawn alike become one item, in the place of the first, and so do bars."""
+    """Merge markers that are drawn alike into one item in the first one's place, and bars too."""
     found: dict[object, Primitive] = {}
     for item in items:
         look: object = item
