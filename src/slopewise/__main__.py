@@ -15,7 +15,7 @@ usage: slopewise [FILE ...]     open the window
 
 
 def prepare() -> None:
-    """Before anything else is loaded."""
+    """Set up the process for a quick start. Call it before numpy or matplotlib is loaded."""
     gc.disable()  # it would only scan the same modules over and over; the window turns it back on
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # waking more takes longer than a fit
     if getattr(sys, "frozen", False):  # in the built app, or matplotlib lists all fonts at each run
@@ -24,6 +24,7 @@ def prepare() -> None:
 
 
 def main() -> int:
+    """Run a command or open the window, as the arguments say, and return the exit status."""
     arguments = sys.argv[1:]
     prepare()
     if arguments[:1] in (["fit"], ["table"]):

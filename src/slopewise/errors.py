@@ -8,7 +8,7 @@ class Problem(Exception):
     """Something cannot be done. The message is one plain sentence that names the cause."""
 
     def to_keep(self) -> Self:
-        """Without its traceback, whose frames would hold on to every earlier analysis."""
+        """Return this problem without its traceback, whose frames would keep old analyses alive."""
         self.__traceback__ = self.__context__ = self.__cause__ = None
         return self
 
@@ -23,4 +23,4 @@ class Question(Problem):
 
 
 class Unfinished(Problem):
-    """Nothing is wrong yet. Its message says what could be typed."""
+    """The input is incomplete but not wrong. The message says what could be typed next."""

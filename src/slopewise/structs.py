@@ -12,10 +12,11 @@ else:
 
 
 class OwnEquality(Struct, frozen=True):
-    """For a struct that defines `==`. A plain one's `!=` would still compare every field."""
+    """A base for a struct that defines `==`, without which `!=` would still compare every field."""
 
     def __ne__(self, other: object) -> bool:
         return not self == other
 
     def has_fields_of(self, other: Struct) -> bool:
+        """Whether every field is equal to that of `other`."""
         return astuple(self) == astuple(other)

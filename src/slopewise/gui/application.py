@@ -16,12 +16,12 @@ from slopewise.gui.export.images import load_matplotlib
 from slopewise.gui.window import MainWindow
 
 _SETTLED = 1000
-"""Milliseconds after the start."""
+"""The milliseconds after the start at which work that can wait is begun."""
 
 
 class Application(QApplication):
     def __init__(self, files: Sequence[Path], give_up: Callable[[str], None]) -> None:
-        """`give_up` is given the reason if Qt cannot open a window, after which it would abort."""
+        """Show the window and open `files`. If Qt cannot, `give_up` is called with the reason."""
 
         def watch(kind: QtMsgType, _context: object, message: str) -> None:
             if kind == QtMsgType.QtFatalMsg:

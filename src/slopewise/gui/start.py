@@ -20,7 +20,7 @@ _NO_DISPLAY = (
 
 
 def load_qt() -> int:
-    """An exit status: 1, after saying why, if Qt does not load."""
+    """Import Qt and return an exit status: 0, or 1 after saying why it does not load."""
     try:
         importlib.import_module("PySide6.QtWidgets")
     except ImportError as error:
@@ -32,6 +32,7 @@ def load_qt() -> int:
 
 
 def start(files: list[str]) -> int:
+    """Run the window with these files open, and return the exit status once it closes."""
     displays = ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM")
     if sys.platform == "linux" and not any(map(os.environ.get, displays)):
         print(_NO_DISPLAY, file=sys.stderr)

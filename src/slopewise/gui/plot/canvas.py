@@ -37,7 +37,7 @@ class Canvas(pg.GraphicsView):  # type: ignore[misc]
             self._draw()
 
     def show_overlays(self, overlays: Sequence[Panel]) -> None:
-        """Items on top of each panel, which can change without the rest being placed again."""
+        """Draw items on top of each panel, without placing the rest of the figure again."""
         self._overlays = overlays
         areas = self.laid_out.frame.areas if self.laid_out else ()
         layers = [
@@ -48,10 +48,11 @@ class Canvas(pg.GraphicsView):  # type: ignore[misc]
         self.overlay.draw(layers, self)
 
     def area(self, index: int) -> QRectF:
-        """Where a panel lies in the widget."""
+        """Return the rectangle of the panel with this index, in the widget's pixels."""
         return QRectF(*self.laid_out.frame.areas[index]) if self.laid_out else QRectF()
 
     def label_at(self, position: QPointF) -> Label | None:
+        """Return the topmost label at this position in the widget, or None if there is none."""
         labels = reversed(self.laid_out.labels if self.laid_out else [])
         return next((one for one in labels if one.box.holds(position.x(), position.y())), None)
 

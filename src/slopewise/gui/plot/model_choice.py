@@ -23,6 +23,8 @@ _OWN, _MORE = "", "more"
 
 
 class ModelChoice(QComboBox):
+    """A drop-down list of models, which emits `chosen` with the one that the student picks."""
+
     chosen = Signal(object)
 
     def __init__(self) -> None:
@@ -45,7 +47,7 @@ class ModelChoice(QComboBox):
         self.activated.connect(lambda: self._choose(self.currentData()))
 
     def show_model(self, model: models.Model) -> None:
-        """One of the others is listed while it is in use."""
+        """Show `model` as the current one. A less usual one is listed only while it is in use."""
         text = _OWN if isinstance(model, models.Custom) else model.text
         text = "histogram" if isinstance(model, models.Histogram) else text
         if self.itemData(self._usual) != text:

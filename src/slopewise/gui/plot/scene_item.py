@@ -20,7 +20,10 @@ Stroke = Callable[[QPainter], None]
 
 
 class SceneItem(pg.GraphicsObject):  # type: ignore[misc]
-    """All is prepared in `draw`, because an exception inside `paint` ends the process."""
+    """A graphics item that paints layers and labels.
+
+    Everything is prepared in `draw`, because an exception inside `paint` ends the process.
+    """
 
     def __init__(self) -> None:
         super().__init__()
@@ -29,6 +32,7 @@ class SceneItem(pg.GraphicsObject):  # type: ignore[misc]
         self._rect = QRectF()
 
     def draw(self, parts: Sequence[Layer | Label], view: QWidget) -> None:
+        """Prepare to paint `parts` in the size, font and theme of `view`, and repaint."""
         if (rect := QRectF(view.rect())) != self._rect:
             self.prepareGeometryChange()
             self._rect = rect
@@ -139,15 +143,16 @@ def _stamp(style: Style, ratio: float, dark: bool) -> QPixmap:
 
 
 def _bars(item: Bars, height: float, ratio: float, colour: QColor) -> Stroke:
-    """As rectangles on whole pixels, which fill far faster than a wide pen strokes."""
+    """Prepare bars as rectangles on whole pixels, which fill far faster than a wide pen strokes."""
     width = max(1, round(item.style.size * ratio))
     at, start = (item.at, height - item.end) if item.upright else (height - item.at, item.start)
     across = (np.floor(at * ratio) - width // 2) / ratio
     length = item.end - item.start
-    fields = [across, start, width / ratio, length]
-    batch = _batch(
-        QRectF, fields if item.upright else [start, across, length, width / ratio], len(at)
-    )
+    if item.upright:
+        fields = [across, start, width / ratio, length]
+    else:
+        fields = [start, across, length, width / ratio]
+    batch = _batch(QRectF, fields, len(at))
 
     def stroke(painter: QPainter) -> None:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)

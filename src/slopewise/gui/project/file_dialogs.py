@@ -14,6 +14,7 @@ _READABLE = "Measurements (*.csv *.tsv *.txt *.dat *.xlsx *.xls *.ods *.cmbl *.l
 
 
 def choose_to_open(parent: QWidget, settings: QSettings, title: str = "Open") -> list[Path]:
+    """Ask for files to open, and return their paths, or an empty list if that is cancelled."""
     dialog = QFileDialog(parent, title, _folder(settings), f"{_READABLE};;All files (*)")
     dialog.setFileMode(QFileDialog.FileMode.ExistingFiles)
     return _chosen(dialog, settings)
@@ -22,7 +23,10 @@ def choose_to_open(parent: QWidget, settings: QSettings, title: str = "Open") ->
 def choose_to_save(
     parent: QWidget, settings: QSettings, title: str, stem: str, kinds: Mapping[str, str]
 ) -> Path | None:
-    """`kinds` maps each suffix to its description, the default first."""
+    """Ask where to save, suggesting the name `stem`. Return None if that is cancelled.
+
+    `kinds` maps each suffix to its description, the default first.
+    """
     filters = {f"{label} (*.{suffix})": suffix for suffix, label in kinds.items()}
     dialog = QFileDialog(parent, title, _folder(settings), ";;".join(filters))
     dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
@@ -40,7 +44,7 @@ def choose_to_save(
 
 
 def system_dialect() -> Dialect:
-    """How the spreadsheets on this computer write numbers."""
+    """Return the CSV dialect that goes with this computer's decimal mark."""
     return Dialect.for_decimal(QLocale().decimalPoint())
 
 

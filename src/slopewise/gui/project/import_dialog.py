@@ -50,6 +50,7 @@ _HINT = "Click a table, or drag across any range. Tick several tables to get a t
 
 
 def choose_options(parent: QWidget, path: Path, options: ReadOptions) -> ReadOptions | None:
+    """Show a file's preview, and return how the student chose to read it, or None if cancelled."""
     dialog = ImportDialog(parent, path, options)
     return dialog.options() if run(dialog) else None
 
@@ -64,7 +65,7 @@ class ImportDialog(QDialog):
         self._listed: list[Listed] = []
         self._chosen: list[Listed] = []
         self._picked = ReadOptions(sheet=options.sheet, tables=options.tables, cells=options.cells)
-        """Which tables, or which range."""
+        """The part of the options that says which tables, or which range, to read."""
         self._form = QFormLayout()
         self.choices: dict[str, QComboBox] = {}
         self.lines: dict[str, QSpinBox] = {}
@@ -93,7 +94,7 @@ class ImportDialog(QDialog):
                 self.tables.setCurrentRow(row)
 
     def showEvent(self, event: QShowEvent) -> None:
-        """Only now does the sheet have its size."""
+        """Scroll to the current table, since only now does the sheet have its size."""
         super().showEvent(event)
         self._look_at(self.tables.currentRow())
 
@@ -144,7 +145,7 @@ class ImportDialog(QDialog):
         self.table.setMinimumHeight(60)
 
     def _read_afresh(self) -> None:
-        """Its tables may now be others."""
+        """Read the file again and forget what was picked, since its tables may now be others."""
         self._picked = ReadOptions()
         self._read()
 
@@ -190,9 +191,8 @@ class ImportDialog(QDialog):
 
     def _take_table_at(self, row: int, column: int) -> None:
         for number, table in enumerate(self._listed, 1):
-            if table.sheet.name == self.sheets.currentText() and table.region.box.holds(
-                row, column
-            ):
+            is_in_view = table.sheet.name == self.sheets.currentText()
+            if is_in_view and table.region.box.holds(row, column):
                 self._pick(ReadOptions(tables=(number,)))
 
     def _take_range(self, box: Box) -> None:
@@ -228,12 +228,9 @@ class ImportDialog(QDialog):
                 self.tables.item(row).setCheckState(
                     Qt.CheckState.Checked if ticked else Qt.CheckState.Unchecked
                 )
-        names = [table.sheet.name for table in self._chosen] or [
-            options.sheet or self.sheets.currentText()
-        ]
-        self._show_sheet(
-            self.sheets.currentText() if self.sheets.currentText() in names else names[0]
-        )
+        in_view = self.sheets.currentText()
+        names = [table.sheet.name for table in self._chosen] or [options.sheet or in_view]
+        self._show_sheet(in_view if in_view in names else names[0])
 
     def _say(self, message: str, *, fine: bool) -> None:
         self.message.setText(message[:500])

@@ -11,6 +11,7 @@ from slopewise.gui.widgets.widgets import caption
 
 
 def list_examples(menu: QMenu, choose: Callable[[Path], None]) -> None:
+    """Add a submenu for each group of examples, whose entries call `choose` with their path."""
     for group, paths in examples().items():
         submenu = menu.addMenu(caption(group))
         for path in paths:
@@ -20,6 +21,8 @@ def list_examples(menu: QMenu, choose: Callable[[Path], None]) -> None:
 def list_recent(
     menu: QMenu, recent: Callable[[], list[Path]], choose: Callable[[Path], None]
 ) -> None:
+    """Have the menu list the `recent` files as it opens. Each calls `choose` with its path."""
+
     def fill() -> None:
         menu.clear()
         for path in recent():

@@ -21,7 +21,10 @@ from slopewise.structs import replace
 
 
 def read_asking(parent: QWidget, path: Path, options: ReadOptions) -> Opened | Problem | None:
-    """None if a question is not answered. The open work is not touched."""
+    """Read a file, asking the student whatever is in doubt, without touching the open work.
+
+    A Problem is returned and not raised. The result is None if a question is not answered.
+    """
 
     def work(progress: Progress) -> Opened:
         opened = open_file(path, options, progress)
@@ -39,24 +42,24 @@ def read_asking(parent: QWidget, path: Path, options: ReadOptions) -> Opened | P
 
 
 class Batch(Struct, frozen=True):
-    """Several files, read one after another."""
+    """What came of reading several files. `failed` says whether any could not be opened."""
 
     documents: list[Document]
     notes: list[str]
     failed: bool
     conventions: list[Conventions]
-    """Of those that are projects."""
+    """The conventions of each file that is a project."""
 
 
 def in_order(paths: Sequence[Path]) -> list[Path]:
-    """Of their names, with run 2 before run 10."""
+    """Sort paths by their file names, with run 2 before run 10."""
     collator = QCollator(QLocale(QLocale.Language.English))
     collator.setNumericMode(True)
     return sorted(paths, key=lambda path: collator.sortKey(path.name))
 
 
 def read_several(parent: QWidget, paths: Sequence[Path]) -> Batch:
-    """One that fails stops no other."""
+    """Read files in the order of their names. One that fails gets a note, and stops no other."""
     documents, failures, conventions = [], [], []
     files_by_note: dict[str, list[str]] = {}
     for path in in_order(paths):

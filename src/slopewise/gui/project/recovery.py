@@ -16,23 +16,29 @@ from slopewise.files import disk
 from slopewise.files.saving import PROJECT_SUFFIX, save_project
 
 DELAY = 1500
-"""Milliseconds from a change to its copy."""
+"""The milliseconds from a change until its recovery copy is written."""
 
 
 class Unsaved(Struct, frozen=True):
+    """A document that has unsaved changes, with the name to offer it back under."""
+
     name: str
     document: Document
     draft: Edit | None = None
-    """What the cell that is being typed would do."""
+    """The edit that the cell which is being typed would make, if there is one."""
 
     def with_draft(self) -> Document:
+        """Return the document with the draft applied, or without it if it is refused."""
         with suppress(Problem):
             return self.draft(self.document) if self.draft else self.document
         return self.document
 
 
 class Recovery(QObject):
-    """Each running copy holds a lock beside its own file. A file with no live lock is an orphan."""
+    """Keeps a copy of unsaved work in a folder, and finds the copies that crashes left there.
+
+    Each running program holds a lock beside its own file. A file with no live lock is an orphan.
+    """
 
     failed = Signal(str)
 
@@ -51,7 +57,7 @@ class Recovery(QObject):
         self._working = True
 
     def keep(self, work: Unsaved | None) -> None:
-        """Have a copy of `work` soon, or with None, drop the copy now."""
+        """Write a copy of `work` soon or, if it is None, delete the copy now."""
         self._work = work
         if work is None:
             self._start_writing()
@@ -64,6 +70,7 @@ class Recovery(QObject):
         return self._working
 
     def close(self) -> None:
+        """Delete this program's copy and release its lock, as on a normal exit."""
         self._timer.stop()
         self._work = None
         self.flush()
@@ -71,7 +78,7 @@ class Recovery(QObject):
             self._lock.unlock()
 
     def orphans(self) -> Iterator[tuple[Path, str]]:
-        """Each copy that was left behind, newest first, with its name. It is locked meanwhile."""
+        """Yield the path and name of each copy left behind, newest first, and lock it meanwhile."""
         disk.clear_drafts(self._folder)
         copies = self._folder.glob(f"*{PROJECT_SUFFIX}")
         for path in sorted(copies, key=lambda path: disk.stamp(path) or (0, 0), reverse=True):

@@ -47,6 +47,8 @@ class _Cells(QAbstractTableModel):
 
 
 class SheetView(QTableView):
+    """A grid that reports a click on one cell, or a range dragged across several as a Box."""
+
     cellClicked = Signal(int, int)
     rangeChosen = Signal(object)
 
@@ -66,6 +68,7 @@ class SheetView(QTableView):
         self.chosen: Sequence[Box] = ()
 
     def show_sheet(self, grid: Grid, outlined: Sequence[Box], chosen: Sequence[Box]) -> None:
+        """Show a sheet, with dashes around the `outlined` boxes and the `chosen` ones tinted."""
         if grid is not self._grid:
             self._grid, old = grid, self.model()
             self.setModel(_Cells(grid, self))
@@ -106,7 +109,7 @@ class SheetView(QTableView):
                 painter.drawRect(self._rect(box))
 
     def _rect(self, box: Box) -> QRect:
-        """Cut short just outside the view."""
+        """Return a box's rectangle in pixels, cut short just outside the view."""
         first = self.model().index(box.top, box.left)
         last = self.model().index(box.bottom - 1, box.right - 1)
         whole = self.visualRect(first).united(self.visualRect(last))

@@ -7,7 +7,7 @@ from slopewise.gui.widgets.style import GAP, TIGHT
 
 
 class FlowLayout(QLayout):
-    """A label stays with the control after it."""
+    """A layout that wraps its controls like words, keeping a label with the control after it."""
 
     def __init__(self) -> None:
         super().__init__()

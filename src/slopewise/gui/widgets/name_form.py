@@ -14,6 +14,7 @@ def ask_name(
     rename: Callable[[Document, str], Document],
     hint: str = "",
 ) -> None:
+    """Ask for a name in place of `old`, and apply `rename` as an undoable edit called `step`."""
     form = Form(space.window, space.model, step, hint)
     name = form.text("&Name", old)
     name.selectAll()

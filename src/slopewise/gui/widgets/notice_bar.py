@@ -11,11 +11,12 @@ from slopewise.gui.widgets.widgets import caption, named, plain_label, tip
 
 _NOTE, _WARNING = QColor(0, 114, 178, 41), QColor(213, 94, 0, 41)
 Offers = Mapping[str, Callable[[], object]]
+"""The buttons of a notice, as what each label does. One that returns True clears the notice."""
 
 
 class NoticeBar(QFrame):
     left = Signal()
-    """The bar had the focus, and is going."""
+    """Emitted when the bar is about to hide while it has the focus."""
 
     def __init__(self) -> None:
         super().__init__()
@@ -34,12 +35,14 @@ class NoticeBar(QFrame):
         self.hide()
 
     def say(self, text: str, offers: Offers | None = None, tint: QColor = _NOTE) -> None:
+        """Show a notice in place of the last one, with a button for each offer."""
         self.clear()
         self._tint = tint
         self.label.setText(text if len(text) < 420 else text[:400] + "…")
         self.label.setToolTip(tip(text[:3000]))
         for label, act in (offers or {}).items():
-            self._buttons.append(button := QPushButton(caption(label)))
+            button = QPushButton(caption(label))
+            self._buttons.append(button)
             button.clicked.connect(lambda _=False, act=act: self._take(act))
             self._row.insertWidget(self._row.count() - 1, button)
         self.setVisible(bool(text))
@@ -48,31 +51,32 @@ class NoticeBar(QFrame):
         self.say(text, offers, _WARNING)
 
     def refuse(self, text: str) -> None:
-        """A warning that holds only until the next edit."""
+        """Show a warning that lasts only until the next edit."""
         self.warn(text)
         self._is_passing = True
 
     def hint(self, text: str) -> None:
-        """Likewise, for what to do next."""
+        """Show a note on what to do next, which lasts only until the next edit."""
         self.say(text)
         self._is_passing = True
 
     def drop_if_passing(self) -> None:
+        """Clear the notice if it is a refusal or a hint."""
         if self._is_passing:
             self.clear()
 
     def take_back(self, words: str) -> None:
-        """Drop the notice if it has them, since they no longer hold."""
+        """Clear the notice if it contains these words, since they no longer hold."""
         if words in self.label.text():
             self.clear()
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        """A style sheet would keep the text in its old colour when the theme changes."""
+        """Paint the tint by hand, as a style sheet would keep the text's colour in a new theme."""
         with QPainter(self) as painter:
             painter.fillRect(self.rect(), self._tint)
 
     def _take(self, act: Callable[[], object]) -> None:
-        """An offer that returns True has made the notice out of date."""
+        """Carry out an offer, and clear the notice if it returns True."""
         if act() is True:
             self.clear()
 

@@ -7,7 +7,7 @@ _PLOT_KEEPS = 500
 
 
 class Panels(QSplitter):
-    """The plot lends its spare width to its neighbours, for as long as they need it."""
+    """Three panels, of which the plot lends spare width to its neighbours while they need it."""
 
     def __init__(self, left: QWidget, plot: QWidget, right: QWidget) -> None:
         super().__init__(childrenCollapsible=False)
@@ -18,6 +18,7 @@ class Panels(QSplitter):
         self.splitterMoved.connect(self._keep)
 
     def make_room(self, left_needs: int, right_needs: int) -> None:
+        """Widen the side panels towards these widths in pixels, as far as the plot can spare."""
         left, plot, right = self.sizes()
         left = left - self._lent[0]
         plot = plot + sum(self._lent)
@@ -30,11 +31,12 @@ class Panels(QSplitter):
             self.setSizes([left + to_left, plot - to_left - to_right, right + to_right])
 
     def _keep(self) -> None:
-        """Sizes that the student has dragged are their own."""
+        """Forget what was lent, since sizes that the student has dragged are their own."""
         self._lent = 0, 0
 
 
 class TabBar(QTabBar):
+    """A tab bar that is a little taller than Fusion's, which clips the tail of a g."""
+
     def tabSizeHint(self, index: int) -> QSize:
-        """Fusion's own height clips the tail of a g."""
         return super().tabSizeHint(index) + QSize(0, 4)

@@ -8,9 +8,9 @@ from PySide6.QtWidgets import QWidget
 from slopewise.files.resources import RESOURCES
 
 TIGHT, GAP, MARGIN = 4, 8, 12
-"""Pixels: within a group of controls, between groups, and around a page of text."""
+"""The spacings in pixels within a group of controls, between groups, and around a page."""
 LARGE, LEADING_ANSWER = 1.15, 1.5
-"""Against the system's font."""
+"""Sizes of larger text, as multiples of the system's font size."""
 ICON = 18
 
 
@@ -19,12 +19,12 @@ def is_dark(widget: QWidget) -> bool:
 
 
 def muted(widget: QWidget) -> QColor:
-    """For text that only explains."""
+    """Return the grey for text that only explains, to suit the widget's theme."""
     return QColor("#b0b4b8" if is_dark(widget) else "#5c6166")
 
 
 def icon(name: str, widget: QWidget) -> QIcon:
-    """In the colour of that widget's text."""
+    """Return the icon with this name, drawn in the colour of the widget's text."""
     colour = widget.palette().windowText().color().name().encode()
     source = (RESOURCES / "icons" / f"{name}.svg").read_bytes().replace(b"currentColor", colour)
     picture = QPixmap(4 * ICON, 4 * ICON)

@@ -13,7 +13,7 @@ _WIDEST_NAME = 160
 
 class TabStrip(QWidget):
     chosen = Signal(int)
-    """The id of what the tab stands for."""
+    """Emitted with the id of what a tab stands for, when that tab is chosen."""
 
     def __init__(self, view: QWidget, name: str, adding: str) -> None:
         super().__init__()
@@ -34,7 +34,7 @@ class TabStrip(QWidget):
         self.bar.currentChanged.connect(lambda index: self.chosen.emit(self._tabs[index][0]))
 
     def show_tabs(self, tabs: Sequence[tuple[int, str]], current: int) -> None:
-        """Each is an id and a name."""
+        """Show a tab for each (id, name), and select the id `current` without emitting `chosen`."""
         with QSignalBlocker(self.bar):
             if tabs != self._tabs:
                 self._tabs = tabs

@@ -20,12 +20,13 @@ def _font(family: str, italic: bool) -> QFont:
 
 @lru_cache(maxsize=4)
 def measurer(family: str) -> Measure:
+    """Return a function that gives a text's width in this font family, at a size of 1."""
     metrics = [QFontMetricsF(_font(family, italic)) for italic in (False, True)]
     return lambda text, italic: metrics[italic].horizontalAdvance(text) / _REFERENCE
 
 
 def paint_runs(painter: QPainter, runs: Iterable[TextRun], family: str, angle: int = 0) -> None:
-    """In pixels, with y downwards."""
+    """Paint runs of text, each turned by `angle` degrees. Places are in pixels, y downwards."""
     base = painter.transform()
     for run in runs:
         painter.setTransform(_placing(run, angle) * base)

@@ -20,12 +20,12 @@ W = TypeVar("W", bound=QWidget)
 
 
 def tip(text: str) -> str:
-    """A tooltip that shows `text` as it is, whatever markup it seems to hold."""
+    """Return a tooltip that shows `text` as it is, whatever markup it seems to hold."""
     return "<qt>" + html.escape(text).replace("\n", "<br>") + "</qt>"
 
 
 def caption(text: str) -> str:
-    """Text for a button or menu, where a lone & would mark a shortcut."""
+    """Escape text for a button or menu, where a lone & would mark a shortcut."""
     return text.replace("&", "&&")
 
 
@@ -37,6 +37,7 @@ def named(widget: W, name: str, tooltip: str = "") -> W:
 
 
 def tool(text: str, name: str, act: Callable[[], object]) -> QToolButton:
+    """Return a tool button that shows `text`, has `name` as its tooltip, and calls `act`."""
     button = named(QToolButton(), name, name)
     button.setText(text)
     button.clicked.connect(lambda: act())
@@ -44,11 +45,15 @@ def tool(text: str, name: str, act: Callable[[], object]) -> QToolButton:
 
 
 def plain_label(text: str = "") -> QLabel:
+    """Return a label that wraps its text and never reads it as markup."""
     return QLabel(text, textFormat=Qt.TextFormat.PlainText, wordWrap=True)
 
 
 def ask(parent: QWidget, text: str, choices: Mapping[str, str], cancel: str = "Cancel") -> str:
-    """The key of the button pressed, or "" for cancel. The first choice is the default."""
+    """Ask a question, and return the key of the choice that is pressed, or "" for cancel.
+
+    `choices` maps each key to its button's label, and the first is the default.
+    """
     box = QMessageBox(QMessageBox.Icon.Question, "Slopewise", text, parent=parent)
     box.setTextFormat(Qt.TextFormat.PlainText)
     role = QMessageBox.ButtonRole
@@ -62,12 +67,14 @@ def ask(parent: QWidget, text: str, choices: Mapping[str, str], cancel: str = "C
 
 
 def run(dialog: QDialog) -> bool:
+    """Show a modal dialog, have it deleted afterwards, and return whether it was accepted."""
     accepted = dialog.exec() == QDialog.DialogCode.Accepted
     dialog.deleteLater()
     return accepted
 
 
 def combo(choices: Mapping[T, str], value: T) -> QComboBox:
+    """Return a drop-down list of labels by key, set to the key `value` or else to the first."""
     field = QComboBox()
     for key, label in choices.items():
         field.addItem(label, key)
