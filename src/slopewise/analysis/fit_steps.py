@@ -125,7 +125,9 @@ class FitSteps:
             obstacle = f"To be split, a table needs from 1 to {MOST_RUNS} different labels."
         needed = replace(own, number=0, graph=0, name="", compare=frozenset(), look=Look())
         columns = {i: self._so_far.variable(i, run.id) for i in own.columns}
-        return FitInputs(needed, run, columns, constants, obstacle)
+        return FitInputs(
+            needed, run, columns, constants, self._document.conventions.mean_rule, obstacle
+        )
 
     def _is_for_later(self, series: Series, inputs: FitInputs) -> bool:
         if self._effort != "quick":

@@ -56,7 +56,7 @@ def test_propagation(seed, formula, propagation, repeats):
     random = np.random.default_rng(seed)
     row = dict(zip("abdLθ", random.uniform(1, 9, 5).round(3), strict=True)) | {"far": 1000000.123}
     doc = configured(table(**{name: [value] for name, value in row.items()}), "--constant", "g=9.8")
-    bars = {"a": 0.1, "b": 0.2, "L": 0.05, "θ": 0.5, "far": 0.01}
+    bars = {"a": 0.1, "b": 0.13, "L": 0.05, "θ": 0.5, "far": 0.01}
     for column in doc.tables[0].columns:
         changes = {
             "uncertainty": str(bars.get(column.name, "")),
@@ -71,8 +71,11 @@ def test_propagation(seed, formula, propagation, repeats):
     known = FUNCTIONS | row | {"g": 9.8, "n": len(averaged), "s": np.std(averaged, ddof=1)}
     known["range"] = np.ptp(averaged)
     spreads = {f"u_{name}": bar for name, bar in bars.items()}
+    scatter = known["range"] / 2 if repeats == "half range" else known["s"] / known["n"] ** 0.5
+    stated = [bars[name] for name in (mean[1].split(", ") if mean else ()) if bars.get(name)]
+    instrument = np.sqrt(np.mean(np.square(stated or [0])))
     spreads["u_M"] = (
-        known["range"] / 2 if repeats == "half range" else known["s"] / known["n"] ** 0.5
+        scatter + instrument if propagation == "linear" else np.hypot(scatter, instrument)
     )
 
     def code(markup):

@@ -86,7 +86,7 @@ class Scope(Struct, frozen=True):
         return evaluate(
             tree,
             {name: self._number(name) for name in names_in(tree)},
-            half_range=self.conventions.repeats == "half range",
+            rule=self.conventions.mean_rule,
             resolution=self.resolution,
             beyond_the_row=self._beyond_the_row,
         )
@@ -128,8 +128,9 @@ class Scope(Struct, frozen=True):
             self._has_text,
             self.kept,
             readings=(self.run.table, self.run.id),
-            linear=self.conventions.propagation == "linear",
-            means_are_of_repeats=self.left_out is not None,
+            resolution=self.resolution,
+            rule=self.conventions.mean_rule,
+            is_for_a_result=self.left_out is not None,
         )
         return across(node)
 
@@ -160,6 +161,8 @@ class Scope(Struct, frozen=True):
             names[name] = Uncertain(variable.numbers, parts)
 
         def exact(node: Call) -> Uncertain:
+            if node.function == "where":
+                return evaluate(node.arguments[0], names, beyond_the_row=exact)
             return Uncertain(self.evaluate(node).value)
 
         return floats(combine(evaluate(tree, names, beyond_the_row=exact).parts.values()))

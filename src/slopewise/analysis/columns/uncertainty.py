@@ -9,7 +9,7 @@ from msgspec import Struct
 from slopewise.analysis.columns.scope import Scope
 from slopewise.analysis.columns.units import as_unit_of
 from slopewise.analysis.columns.variable import Variable
-from slopewise.analysis.quantities.quantity import own_parts, quoted_parts
+from slopewise.analysis.quantities.quantity import quoted_parts
 from slopewise.document.cells import numbers
 from slopewise.document.model.rows import Rows
 from slopewise.document.model.uncertainty_rules import amounts_in
@@ -47,7 +47,11 @@ def with_rule(variable: Variable, rule: UncertaintyRule) -> Variable:
             what = "A count" if kind == "counts" else "An uncertainty"
             problem = Problem(f"{what} cannot be negative, as in {negative.in_words()}.")
         sizes = np.where((sizes >= 0) & (sizes < 1e150), sizes, np.nan)
-        source = Source(column.name, "reading" if given.any() else kind)
+        source = Source(
+            column.name, kind, is_instrument=kind != "counts" and not rule.scope.columns
+        )
+        if given.any():
+            source = Source(column.name, "reading")
         parts[source] = np.where(given, spreads, sizes)
     except Problem as error:
         problem = error.to_keep()
@@ -79,10 +83,10 @@ def _sizes(parts: dict[Source, Any], variable: Variable) -> dict[Source, Floats]
         elif source.kind != "fit":
             sizes[source] = part
     for key, scatter in variable.scatters.items():
-        if own := own_parts(parts, key):
-            quoted = quoted_parts(own, scatter).values()
+        if any(source.kind == "fit" and source.name == key for source in parts):
+            quoted = quoted_parts(parts, key, scatter).values()
             sizes[Source("fit", "shared", of_fit=key)] = combine(quoted) * (
-                np.nan if scatter.scale is None else 1
+                1 if scatter.is_known else np.nan
             )
     return sizes
 

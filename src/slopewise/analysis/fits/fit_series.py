@@ -13,7 +13,7 @@ from slopewise.analysis.fits.histogram import are_counts
 from slopewise.analysis.fits.points import Fitted, Plotted, Points, Solved, Unsolved
 from slopewise.analysis.fits.solvers import CurveSolver, LinearSolver, Solver
 from slopewise.analysis.fits.weighted_solving import FitJob
-from slopewise.analysis.fits.weighting import choose_weighting
+from slopewise.analysis.fits.weighting import choose_weighting, weighting_of_mean
 from slopewise.analysis.quantities.named_number import NamedNumber
 from slopewise.analysis.quantities.scatter import Scatter
 from slopewise.document.model import models
@@ -26,6 +26,9 @@ from slopewise.maths.fits.curve_model import Stopped, never
 from slopewise.maths.fits.fit import Fit, NoFit
 from slopewise.maths.formulas.functions import ROW
 from slopewise.maths.formulas.meaning import Meaning
+from slopewise.maths.statistics.means import mean_of, repeats_in_rows
+from slopewise.maths.uncertainty.mean import MeanRule
+from slopewise.structs import replace
 
 
 class FitInputs(Struct, frozen=True):
@@ -38,6 +41,7 @@ class FitInputs(Struct, frozen=True):
     """Those that the series reads, by id."""
     constants: Mapping[str, NamedNumber]
     """Those that its model names."""
+    mean_rule: MeanRule
     obstacle: str = ""
     """Why it cannot be fitted, if that is known beforehand."""
 
@@ -80,6 +84,11 @@ def _points(inputs: FitInputs, wanted: Mask) -> Points:
         readable &= variable.known
         filled |= variable.filled
     used = readable & wanted
+    weighting, mean = choose_weighting(series, xs, y, used), None
+    if isinstance(series.model, models.Level) and series.model.text != "poisson" and used.any():
+        repeats = repeats_in_rows(y.number, rows_of(used), y.resolution)
+        mean = mean_of(repeats, replace(inputs.mean_rule, weighting=series.weighting)).one(0)
+        weighting = weighting_of_mean(mean, weighting)
     return Points(
         series=series,
         run=inputs.run,
@@ -89,7 +98,8 @@ def _points(inputs: FitInputs, wanted: Mask) -> Points:
         rows=rows_of(used),
         left_out=np.flatnonzero(readable & ~wanted),
         unreadable=Rows.where(filled & ~readable),
-        weighting=choose_weighting(series, xs, y, used),
+        weighting=weighting,
+        mean=mean,
     )
 
 
@@ -130,11 +140,13 @@ def _fitted(points: Points, inputs: FitInputs, stopped: Callable[[], bool]) -> F
     solver, fit = job.fit_about_best_origin(solver)
     if isinstance(fit, NoFit):
         return Unsolved(**_fields(points), reason=fit, free=solver.free)
-    x = points.predictors
-    along = fit.curve(x) if points.against_fitted else x[0]
-    if points.is_in_no_order:
-        along = np.zeros_like(along)
-    scatter = Scatter.of(fit, x, along, points.run.cells(_noisy_columns(xs, y, fit), points.rows))
+    cells = points.run.cells(_noisy_columns(xs, y, fit), points.rows)
+    if points.mean:
+        scatter = Scatter.of_mean(fit, points.mean, cells)
+    else:
+        along = fit.curve(points.predictors) if points.against_fitted else points.predictors[0]
+        along = np.zeros_like(along) if points.is_in_no_order else along
+        scatter = Scatter.of(fit, points.predictors, along, cells)
     nudged = job.nudged(solver)
     return Solved(**_fields(points), fit=fit, solver=solver, scatter=scatter, nudged=nudged)
 

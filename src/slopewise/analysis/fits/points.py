@@ -25,6 +25,7 @@ from slopewise.maths.arrays import Floats, Indexes, floats, picked, stacked
 from slopewise.maths.fits.fit import Fit, NoFit
 from slopewise.maths.formulas.meaning import Meaning
 from slopewise.maths.statistics.distributions import coverage
+from slopewise.maths.uncertainty.mean import Mean
 from slopewise.maths.uncertainty.uncertain import Uncertain
 from slopewise.structs import replace
 
@@ -50,6 +51,8 @@ class Points(Struct, frozen=True, eq=False, dict=True):
     unreadable: Rows
     """Rows that hold something, but not a number for both x and y."""
     weighting: Weighting
+    mean: Mean | None
+    """The mean of y, if that is all that is sought and there are points."""
 
     @property
     def id(self) -> int:
@@ -211,9 +214,9 @@ class Solved(Points, frozen=True):
 
     def band(self, at: Floats) -> Floats | None:
         """Half the height of the 95% confidence band, at x of shape (predictors, m)."""
-        if not self.scatter.scale:
-            return None
         parts = self.scatter.quoted(self.fit.curve_factor(at))
+        if not self.scatter.is_known or not parts.any():
+            return None
         return floats(np.hypot.reduce(np.abs(parts), axis=1) * coverage(self.scatter.parameter_dof))
 
     def _measure(self, of: Callable[[Fit], float], factor: Floats) -> Uncertain:

@@ -49,7 +49,7 @@ class FitJob:
         if isinstance(solver, LinearSolver) and self._points.run.count <= EXACT_ROWS:
             x, y = np.array([one.exact[self._used] for one in self._xs]), self._y.exact[self._used]
         following = [source for source in self._y_parts if source.kind in ("counts", "share")]
-        if self._method == "ordinary" or not following:
+        if self._method == "ordinary" or self._points.mean or not following:
             return self._solve(solver, x, y)
         # A reading that x comes from too is taken as it was, if there is another.
         in_x = self._xs[0].parts
@@ -82,6 +82,8 @@ class FitJob:
     def _solve(self, solver: Solver, x: Numbers, y: Numbers) -> Fit | NoFit:
         if self._series.model.text == "poisson" and len(y):
             return solver(x, y, np.full(len(y), 1 / floats(y).mean()))
+        if (mean := self._points.mean) and mean.case == "counts":
+            return solver(x, y, np.full(len(y), mean.stated**-2))
         if self._method == "ordinary" or not len(y):
             return solver(x, y, None)
         y_variance = self._variance(self._y_parts)

@@ -10,6 +10,7 @@ from slopewise.document.model.rows import Rows
 from slopewise.document.model.series import Series
 from slopewise.maths.arrays import Mask
 from slopewise.maths.fits.fit import Method
+from slopewise.maths.uncertainty.mean import Mean
 
 
 class Weighting(NamedTuple):
@@ -32,9 +33,10 @@ class Weighting(NamedTuple):
 
 
 def choose_weighting(series: Series, xs: list[Variable], y: Variable, used: Mask) -> Weighting:
-    if isinstance(series.model, models.Histogram | models.NoModel):
+    """Whether the bars of the rows that are `used` become weights, and if not, why not."""
+    if isinstance(series.model, models.NoModel) or series.model.text == "poisson":
         return Weighting("ordinary")
-    xs = [] if isinstance(series.model, models.Mean) else xs
+    xs = [] if isinstance(series.model, models.Level) else xs
     x_bars = [x.bars for x in xs if x.bars is not None and (x.bars[used] > 0).any()]
     if y.bars is None:
         return Weighting("ordinary", "x alone" if x_bars else "")
@@ -57,3 +59,12 @@ def choose_weighting(series: Series, xs: list[Variable], y: Variable, used: Mask
     if len(y.own_parts) == 1 and y.own_parts.keys() == xs[0].own_parts.keys():
         return Weighting("ordinary", "tied")
     return Weighting("both", "", Rows.where(used & np.isnan(x_bars[0])))
+
+
+def weighting_of_mean(mean: Mean, as_for_a_line: Weighting) -> Weighting:
+    """A mean is weighted as the rule for means says. If it is not, a line's reason may serve."""
+    if mean.case in ("weighted", "counts"):
+        return Weighting("weighted")
+    if mean.case == "instrument" or as_for_a_line.method != "ordinary":
+        return Weighting("ordinary")
+    return as_for_a_line

@@ -13,8 +13,7 @@ from slopewise.maths.arrays import Floats, Indexes, Mask, floats
 from slopewise.maths.fits.crossings import inverse
 from slopewise.maths.fits.fit import Fit
 from slopewise.maths.formulas.meaning import Meaning
-from slopewise.maths.statistics.summaries import own_uncertainty
-from slopewise.maths.uncertainty.uncertain import Source, Uncertain
+from slopewise.maths.uncertainty.uncertain import Source, Uncertain, own_uncertainty
 
 NUDGE = 1e-2
 """The share of its uncertainty by which a constant is moved, to see its effect."""

@@ -77,12 +77,18 @@ class _Share(NamedTuple):
 
 
 def fit_source(key: str, number: int) -> Source:
+    """The source for one column of the covariance factor of the fit with this key."""
     return Source(key, "fit", number)
 
 
-def fit_parts(key: str, factor: Floats, first: int = 0) -> dict[Source, float]:
+def new_reading_source(key: str, name: str) -> Source:
+    """The source for a further reading, called `name`, that scatters as a fit's points do."""
+    return Source(key, "fit", repeats=(name,))
+
+
+def fit_parts(key: str, factor: Floats) -> dict[Source, float]:
     """A row of a fit's covariance factor as sources, still to be scaled by `quantity`."""
-    return {fit_source(key, first + j): part for j, part in enumerate(factor.tolist())}
+    return {fit_source(key, j): part for j, part in enumerate(factor.tolist())}
 
 
 def quantity(
@@ -91,13 +97,15 @@ def quantity(
     """A fit's own sources always combine in quadrature, which is what its covariance means."""
     unknown = Quantity(name, float(number.value), None, unit)
     used = fits_in(number, scatters)
-    if any(scatter.scale is None for scatter in used.values()):
+    if not all(scatter.is_known for scatter in used.values()):
         return unknown
     if any(a.shares_readings_with(b) for a, b in combinations(used.values(), 2)):
         return replace(unknown, overlapping=True)
     others = _independent(number, linear)
-    shares = [_Share(part, part, source.dof) for source, part in others.items()]
-    shares += [_share(own_parts(number.parts, index), scatter) for index, scatter in used.items()]
+    shares = [
+        _Share(part * _textbook_share(source), part, source.dof) for source, part in others.items()
+    ]
+    shares += [_share(number, key, scatter) for key, scatter in used.items()]
     textbook = float(combine((share.textbook for share in shares), linear=linear))
     quoted = float(combine((share.quoted for share in shares), linear=linear))
     if not math.isfinite(quoted + textbook):
@@ -115,6 +123,12 @@ def quantity(
     return Quantity(name, unknown.value, textbook, unit, quoted, dof, shares=constants)
 
 
+def _textbook_share(source: Source) -> float:
+    """How much of a source's size the textbook counts. It is less for a mean that is widened."""
+    mean = source.makeup.mean if source.makeup else None
+    return mean.textbook / mean.uncertainty if mean and mean.uncertainty else 1.0
+
+
 def _independent(number: Uncertain, linear: bool) -> dict[Source, float]:
     """The sizes of its parts, but for the fits'. Those that come from the same readings are one."""
     sizes = {s: abs(float(part)) for s, part in number.parts.items() if s.kind != "fit"}
@@ -127,6 +141,8 @@ def _independent(number: Uncertain, linear: bool) -> dict[Source, float]:
                 weights[reading] = weights.get(reading, 0) + number.parts[source] * weight
         dof = _effective_dof([_Share(0, sizes.pop(source), source.dof) for source in pooled])
         whole = Source(" and ".join(s.name for s in pooled), "constant", len(sizes), dof=dof)
+        if len(pooled) == 1:
+            whole = pooled[0]
         sizes[whole] = size_of(list(weights.values()), linear=linear)
     return sizes
 
@@ -152,17 +168,20 @@ def expression_quantity(
         return found.within(range_over_ellipsoid(expression.tree, values, axes), half_width)
 
 
-def own_parts(parts: Mapping[Source, Any], key: str) -> dict[int, Any]:
-    """Those of one fit, by number."""
-    return {s.number: part for s, part in parts.items() if s.kind == "fit" and s.name == key}
+def quoted_parts(parts: Mapping[Source, Any], key: str, scatter: Scatter) -> dict[Source, Any]:
+    """Those of `parts` that belong to one fit, scaled to the uncertainty that is quoted."""
+    factor, others = _of_one_fit(parts, key, scatter)
+    scaled = {fit_source(key, j): part for j, part in enumerate(scatter.quoted(factor).T)}
+    return scaled | {source: part * (scatter.scale or 0) for source, part in others.items()}
 
 
-def quoted_parts(own: Mapping[int, Any], scatter: Scatter) -> dict[int, Any]:
-    """Those beyond the parameters are a new reading's, or the scatter's own."""
-    count = len(scatter.fit.values)
-    rows = np.stack(np.broadcast_arrays(*(own.get(j, 0.0) for j in range(count))), axis=-1)
-    others = {j: part * (scatter.scale or 0) for j, part in own.items() if j >= count}
-    return dict(enumerate(scatter.quoted(rows).T)) | others
+def _of_one_fit(
+    parts: Mapping[Source, Any], key: str, scatter: Scatter
+) -> tuple[Floats, dict[Source, Any]]:
+    """A fit's parts: those of its parameters, and those of new readings or of its scatter."""
+    others = {s: part for s, part in parts.items() if s.kind == "fit" and s.name == key}
+    columns = [others.pop(fit_source(key, j), 0.0) for j in range(len(scatter.fit.values))]
+    return np.stack(np.broadcast_arrays(*columns), axis=-1), others
 
 
 def fits_in(number: Uncertain, scatters: Scatters) -> dict[str, Scatter]:
@@ -172,18 +191,21 @@ def fits_in(number: Uncertain, scatters: Scatters) -> dict[str, Scatter]:
     }
 
 
-def _share(own: dict[int, float], scatter: Scatter) -> _Share:
-    textbook = math.hypot(*own.values()) * (scatter.fit.scale or 0)
-    return _Share(textbook, math.hypot(*quoted_parts(own, scatter).values()), scatter.parameter_dof)
+def _share(number: Uncertain, key: str, scatter: Scatter) -> _Share:
+    factor, others = _of_one_fit(number.parts, key, scatter)
+    scale = scatter.fit.scale or 0
+    textbook = math.hypot(*scatter.textbook(factor), *(part * scale for part in others.values()))
+    quoted = math.hypot(*quoted_parts(number.parts, key, scatter).values())
+    return _Share(textbook, quoted, scatter.parameter_dof)
 
 
 def standardised(number: Uncertain, scatters: Scatters) -> dict[Source, float]:
     """Its parts, with those of the fits scaled as they are quoted."""
     parts = {s: float(part) for s, part in number.parts.items() if s.kind != "fit"}
     for key, scatter in fits_in(number, scatters).items():
-        quoted = quoted_parts(own_parts(number.parts, key), scatter)
-        unknown = math.nan if scatter.scale is None else 1.0
-        parts |= {fit_source(key, j): float(part) * unknown for j, part in quoted.items()}
+        quoted = quoted_parts(number.parts, key, scatter)
+        unknown = 1.0 if scatter.is_known else math.nan
+        parts |= {source: float(part) * unknown for source, part in quoted.items()}
     return parts
 
 

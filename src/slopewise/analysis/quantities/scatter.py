@@ -11,6 +11,7 @@ from slopewise.maths.fits.diagnostics import LEVEL
 from slopewise.maths.fits.fit import Fit
 from slopewise.maths.statistics.distributions import chi_squared_tail
 from slopewise.maths.statistics.drift import Drift, find_drift
+from slopewise.maths.uncertainty.mean import Mean
 
 
 class Scatter(Struct, frozen=True, eq=False):
@@ -21,11 +22,18 @@ class Scatter(Struct, frozen=True, eq=False):
     cells: Mapping[int, Indexes]
     """The readings whose errors make this scatter: by the id of each column, their rows."""
 
+    mean: Mean | None = None
+    """For the Mean model, the one rule for means decides the uncertainty of its parameter."""
+
+    @staticmethod
+    def of_mean(fit: Fit, mean: Mean, cells: Mapping[int, Indexes]) -> "Scatter":
+        """The scatter about a fitted mean."""
+        return Scatter(fit, _chance(fit), None, cells, mean)
+
     @staticmethod
     def of(fit: Fit, x: Floats, along: Floats, cells: Mapping[int, Indexes]) -> "Scatter":
         """`x` holds the predictors, and `along` the plotted x."""
-        has_chi_squared = fit.chi_squared is not None and fit.dof > 0
-        chance = chi_squared_tail(fit.minimised, fit.dof) if has_chi_squared else None
+        chance = _chance(fit)
         plain = Scatter(fit, chance, None, cells)
         if not fit.minimised:
             return plain
@@ -54,14 +62,41 @@ class Scatter(Struct, frozen=True, eq=False):
         return self.fit.dof if from_scatter else math.inf
 
     @property
+    def is_known(self) -> bool:
+        """Whether the parameters have uncertainties. A line through two points has none."""
+        return self.scale is not None if self.mean is None else self.mean.uncertainty >= 0
+
+    @property
+    def drift_correlation(self) -> float | None:
+        """That of neighbouring residuals, if they drift."""
+        if self.mean:
+            return self.mean.drift_correlation
+        return self.drift.correlation if self.drift else None
+
+    @property
     def parameter_dof(self) -> float:
+        if self.mean:
+            return self.mean.dof
         return self.drift.dof if self.drift else self.dof
+
+    def textbook(self, factor: Floats) -> Floats:
+        """Rows of the fit's covariance factor, scaled to give the textbook's uncertainty."""
+        if self.mean:
+            return floats(factor * self.mean.textbook / abs(self.fit.factor[0, 0]))
+        return factor * (self.fit.scale or 0)
 
     def quoted(self, factor: Floats) -> Floats:
         """Rows of the fit's covariance factor, scaled to give the uncertainty to quote."""
+        if self.mean:
+            return floats(factor * self.mean.uncertainty / abs(self.fit.factor[0, 0]))
         return factor @ self.drift.spread if self.drift else factor * (self.scale or 0)
 
     def shares_readings_with(self, other: "Scatter") -> bool:
         """Whether some reading is in both fits, so that they are not independent."""
         shared = self.cells.keys() & other.cells.keys()
         return any(np.isin(self.cells[column], other.cells[column]).any() for column in shared)
+
+
+def _chance(fit: Fit) -> float | None:
+    has_chi_squared = fit.chi_squared is not None and fit.dof > 0
+    return chi_squared_tail(fit.minimised, fit.dof) if has_chi_squared else None

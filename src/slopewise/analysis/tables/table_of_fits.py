@@ -67,10 +67,10 @@ def _among_runs(source: Source, value: RunValue, *, rough: bool) -> Source:
     """A run's own errors are its row's. A constant, or another series' fit, is common to all."""
     fitted = value.fitted
     if source.kind == "fit" and source.name == fitted.key:
-        return Source("each fit", "few repeats" if rough else "reading", source.number)
+        return source._replace(name="each fit", kind="few repeats" if rough else "reading")
     if source.kind == "fit":
         dof = value.number.scatters[source.name].parameter_dof
-        return Source("another fit", "constant", source.number, dof=dof, of_fit=source.name)
+        return source._replace(name="another fit", kind="constant", dof=dof, of_fit=source.name)
     from_its_rows = source.makeup and source.makeup.readings == (fitted.run.table, fitted.run.id)
     if from_its_rows or source.of_fit == fitted.key:
         return Source(source.name, "reading", source.number)

@@ -8,9 +8,9 @@ from slopewise.document.model.derived import RowSets
 from slopewise.document.model.document import Conventions
 from slopewise.document.model.rows import Rows
 from slopewise.errors import Problem
-from slopewise.maths.arrays import Floats, floats
+from slopewise.maths.arrays import floats
 from slopewise.maths.formulas.meaning import Meaning
-from slopewise.maths.uncertainty.uncertain import ENOUGH_REPEATS, Source
+from slopewise.maths.statistics.means import means_of, repeats_in_rows
 
 
 def of_repeats(
@@ -22,49 +22,32 @@ def of_repeats(
     if variable.is_broken:
         return broken(column, size, Problem(f"{variable.name} cannot be calculated."))
     rows = np.flatnonzero((sets >= 0) & variable.known & ~left_out.mask(len(sets)))
-    sets, values = sets[rows], variable.numbers[rows]
-    counts = np.bincount(sets, minlength=size)
+    sets, rule = sets[rows], conventions.mean_rule
+    means = means_of(repeats_in_rows(variable.number, rows, variable.resolution), sets, size, rule)
     if kind == "count":
-        return Variable(column, "", Meaning(column.name, column.name), floats(counts), ())
-    lowest, highest = np.full((2, size), np.nan)
-    np.fmin.at(lowest, sets, values)
-    np.fmax.at(highest, sets, values)
-
-    def mean(of: Floats) -> Floats:
-        return floats(np.bincount(sets, of, size) / counts)
-
-    with np.errstate(all="ignore"):
-        means = lowest + mean(values - lowest[sets])
-        sd = np.sqrt(mean((values - means[sets]) ** 2) * counts / (counts - 1))
-        parts = {s: mean(part[rows]) for s, part in variable.parts.items() if s.is_common}
-        least = np.nan_to_num(mean(variable.bars[rows])) if variable.bars is not None else 0
-        least = np.where(
-            least > 0, least, 0 if variable.column.is_calculated else variable.column.resolution
-        )
-        if kind == "mean and sd":
-            own, spreads = Source(column.name, "deviation"), sd
-        elif conventions.repeats == "half range":
-            own = Source(column.name, "bound")
-            spreads = np.where(counts > 1, (highest - lowest) / 2, np.nan)
-        else:
-            few = ((counts > 0) & (counts < ENOUGH_REPEATS)).any()
-            own = Source(column.name, "few repeats" if few else "reading")
-            spreads = sd / np.sqrt(counts)
+        return Variable(column, "", Meaning(column.name, column.name), floats(means.count), ())
     meaning = variable.meaning.named(column.name)
     if kind == "sd":
         meaning = meaning.with_parts({}).as_temperature(difference=True)
-        return Variable(column, variable.unit, meaning, sd, ())
-    if (spreads > 0).any() or least.any():
-        parts[own._replace(repeats=(variable.name,))] = np.where(spreads == 0, least, spreads)
-    repeats = variable.repeats * int(np.median(counts)) if size else 1
+        return Variable(column, variable.unit, meaning, means.sd, ())
+    parts = {
+        source: floats(np.bincount(sets, part[rows] * means.shares, size))
+        for source, part in variable.parts.items()
+        if source.is_common
+    }
+    own, spreads = means.source(column.name, (variable.name,)), means.uncertainty
+    if kind == "mean and sd":
+        own, spreads = own._replace(kind="deviation"), np.where(means.sd == 0, spreads, means.sd)
+    if (spreads > 0).any():
+        parts[own] = spreads
     return Variable(
         column,
         variable.unit,
         meaning,
-        means,
+        means.value,
         (),
         variable.constants,
         parts,
         linear=variable.linear,
-        repeats=repeats,
+        repeats=variable.repeats * int(np.median(means.count)) if size else 1,
     )

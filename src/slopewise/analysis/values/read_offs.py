@@ -11,7 +11,7 @@ from slopewise.analysis.quantities.named_number import Expression, NamedNumber
 from slopewise.analysis.quantities.quantity import (
     Quantity,
     expression_quantity,
-    fit_parts,
+    new_reading_source,
     quantity,
 )
 from slopewise.document.cells import numbers
@@ -114,7 +114,7 @@ def _x_at(fitted: Solved, asked: ReadOff, source: Source) -> list[ReadValue]:
         own = {source: math.hypot(*spreads) / math.sqrt(len(spreads) * count)}
     elif texts != [X_INTERCEPT]:  # as uncertain as a standard is, on the fit's own scale
         share = repeats / (min(count, repeats) if repeats > 1 else count)
-        own = fit_parts(fitted.key, floats([size * math.sqrt(share)]), 100 + source.number)
+        own = {new_reading_source(fitted.key, asked.names[0]): size * math.sqrt(share)}
     expected = max(spreads, default=size * math.sqrt(repeats) * (fit.scale or math.inf))
     readings = []
     for x in _crossings(fitted, y):

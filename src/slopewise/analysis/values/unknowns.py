@@ -11,7 +11,9 @@ from slopewise.document.model.left_out import rows_left_out
 from slopewise.document.model.series import Series
 from slopewise.document.suggest.unknowns import DILUTION, found_columns, name_column
 from slopewise.maths.arrays import Indexes
+from slopewise.maths.statistics.means import Repeats, mean_of
 from slopewise.maths.statistics.summaries import mean_of_repeats
+from slopewise.maths.uncertainty.mean import MeanRule
 from slopewise.maths.uncertainty.uncertain import Uncertain, combine
 
 MOST_LISTED = 400
@@ -73,7 +75,8 @@ def _mean(variable: Variable, rows: Indexes) -> Quantity | None:
     shared = [p[rows] for s, p in variable.parts.items() if s.is_common or s.kind == "shared"]
     own = {s: p[rows] for s, p in variable.parts.items() if not s.is_common and s.kind != "shared"}
     with np.errstate(all="ignore"):
-        mean = mean_of_repeats(Uncertain(values, own))
+        repeats = Repeats(values, np.broadcast_to(combine(own.values()), len(values)))
+        mean = mean_of_repeats(Uncertain(values, own), mean_of(repeats, MeanRule()))
     parts = [*map(np.mean, shared), *map(np.hypot.reduce, mean.effects.parts.values()), mean.spread]
     spread = float(combine(parts, linear=variable.linear))
     known = None if np.isnan(spread) else spread

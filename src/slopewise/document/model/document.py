@@ -13,6 +13,7 @@ from slopewise.document.model.runs import NO_RUN, Run
 from slopewise.document.model.series import Series
 from slopewise.document.model.table import FitsOf, MeansOf, Table
 from slopewise.document.model.values import Constant, ReadOff, Result, Value
+from slopewise.maths.uncertainty.mean import MeanRule
 from slopewise.structs import OwnEquality, replace
 
 Rule = Literal["two", "one", "one or two"]
@@ -29,6 +30,13 @@ class Conventions(Struct, frozen=True):
     extremes_through: Literal["all", "ends"] = "all"
     extremes_spread: Literal["half difference", "larger distance"] = "half difference"
     decimal: Literal["point", "comma"] = "point"
+    instrument: Literal["add", "larger", "ignore"] = "add"
+    """In a mean of repeats, how their column's one ± is combined with their scatter."""
+
+    @property
+    def mean_rule(self) -> MeanRule:
+        """These conventions, as far as they bear on a mean."""
+        return MeanRule(self.repeats == "half range", self.propagation == "linear", self.instrument)
 
 
 class ReportSpec(Struct, frozen=True):

@@ -62,7 +62,7 @@ class _Upgrade:
             graphs=old.graphs,
             series=series,
             values=tuple(self._values()),
-            conventions=old.conventions,
+            conventions=version3.Conventions(**asdict(old.conventions)),
             note=old.note,
             instructions=old.instructions,
             report=old.report,

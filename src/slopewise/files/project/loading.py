@@ -271,7 +271,7 @@ def _report(report: version2.Report) -> ReportSpec:
     )
 
 
-def _conventions(conventions: version2.Conventions) -> Conventions:
+def _conventions(conventions: stored.Conventions) -> Conventions:
     return Conventions(
         rounding=conventions.rounding,
         propagation=conventions.propagation,
@@ -280,4 +280,5 @@ def _conventions(conventions: version2.Conventions) -> Conventions:
         extremes_through=conventions.extremes_through,
         extremes_spread=conventions.extremes_spread,
         decimal=conventions.decimal,
+        instrument=conventions.instrument,
     )

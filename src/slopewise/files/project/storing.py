@@ -258,8 +258,8 @@ def _report(report: ReportSpec) -> version2.Report:
     )
 
 
-def _conventions(conventions: Conventions) -> version2.Conventions:
-    return version2.Conventions(
+def _conventions(conventions: Conventions) -> stored.Conventions:
+    return stored.Conventions(
         rounding=conventions.rounding,
         propagation=conventions.propagation,
         repeats=conventions.repeats,
@@ -267,4 +267,5 @@ def _conventions(conventions: Conventions) -> version2.Conventions:
         extremes_through=conventions.extremes_through,
         extremes_spread=conventions.extremes_spread,
         decimal=conventions.decimal,
+        instrument=conventions.instrument,
     )

@@ -131,13 +131,17 @@ class Series(Strict, frozen=True):
     look: version2.Look = field(default_factory=version2.Look)
 
 
+class Conventions(version2.Conventions, frozen=True):
+    instrument: Literal["add", "larger", "ignore"] = "add"
+
+
 class Project(Strict, frozen=True):
     slopewise: Literal[3]
     tables: tuple[Table, ...]
     graphs: tuple[version2.Graph, ...]
     series: tuple[Series, ...]
     values: tuple[Value, ...] = ()
-    conventions: version2.Conventions = field(default_factory=version2.Conventions)
+    conventions: Conventions = field(default_factory=Conventions)
     note: str = ""
     instructions: str = ""
     report: version2.Report = field(default_factory=version2.Report)

@@ -25,6 +25,14 @@ _FIELDS = {
         "Uncertainty of a &mean",
         {"standard error": "Standard error", "half range": "Half the range"},
     ),
+    "instrument": (
+        "A column's &± and its repeats' scatter",
+        {
+            "add": "Are combined",
+            "larger": "The larger counts",
+            "ignore": "The scatter alone counts",
+        },
+    ),
     "labels": ("&Labels", {"slash": "L / m", "brackets": "L (m)"}),
     "decimal": ("&Decimal mark", {"point": "Point (1.5)", "comma": "Comma (1,5)"}),
     "extremes_through": (

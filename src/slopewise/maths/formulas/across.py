@@ -1,6 +1,7 @@
 """Working out the functions that reach across a table's rows, and the conditions that pick rows."""
 
 from collections.abc import Callable, Hashable
+from functools import partial
 
 import numpy as np
 from msgspec import Struct
@@ -10,7 +11,9 @@ from slopewise.maths.arrays import Floats, Indexes, Mask, floats
 from slopewise.maths.formulas.formula import written
 from slopewise.maths.formulas.tree import Call, Tree, calls
 from slopewise.maths.statistics import places, running, summaries
+from slopewise.maths.statistics.means import mean_of, repeats_in_rows
 from slopewise.maths.statistics.summaries import Summary
+from slopewise.maths.uncertainty.mean import MeanRule
 from slopewise.maths.uncertainty.row_covariance import Mixed
 from slopewise.maths.uncertainty.uncertain import Makeup, Source, Uncertain
 
@@ -36,9 +39,11 @@ class AcrossRows(Struct, frozen=True, eq=False):
     """For each row of the table, whether it counts."""
     readings: Hashable
     """What tells this table's readings from any other's."""
-    linear: bool = False
-    means_are_of_repeats: bool = False
-    """In a column, y - mean(y) is only a shift, and the spread of y is no error of it."""
+    resolution: Callable[[Tree], Floats]
+    """How far the last decimal place of its readings moves a formula, in each row."""
+    rule: MeanRule
+    is_for_a_result: bool = False
+    """Otherwise it is for a column, where y - mean(y) is only a shift."""
 
     def __call__(self, node: Call) -> Uncertain:
         if node.function == "where":
@@ -53,6 +58,8 @@ class AcrossRows(Struct, frozen=True, eq=False):
             return self._of_no_rows(node)
         if node.function == "diff":  # which bridges no gap, or diff(x)/diff(t) would be wrong
             return running.diff(arguments[0] * np.where(known, 1, np.nan))
+        if node.function == "mean":
+            return self._as_one_number(written(node), self._mean(node, arguments[0], rows))
         arguments = [one.take(rows) for one in arguments]
         if node.function in (*_RUNNING, "area", "peak_area"):
             running.check_one_sweep(arguments[1].value)
@@ -60,11 +67,16 @@ class AcrossRows(Struct, frozen=True, eq=False):
             return _spread_over(_RUNNING[node.function](*arguments), known)
         if node.function in _PLACES:
             found = _PLACES[node.function](*arguments)
-        elif node.function == "mean" and (self.means_are_of_repeats or calls(node, "where")):
-            found = summaries.mean_of_repeats(*arguments)
         else:
             found = summaries.summary(node.function, *arguments)
         return self._as_one_number(written(node), found)
+
+    def _mean(self, node: Call, y: Uncertain, rows: Indexes) -> Summary:
+        repeats = repeats_in_rows(y, rows, partial(self.resolution, node.arguments[0]))
+        means = mean_of(repeats, self.rule)
+        if self.is_for_a_result or calls(node, "where"):
+            return summaries.mean_of_repeats(y.take(rows), means)
+        return summaries.mean_as_a_shift(y.take(rows), means)
 
     def _per_row(self, tree: Tree) -> Uncertain:
         number = self.evaluate(tree)
@@ -102,9 +114,12 @@ class AcrossRows(Struct, frozen=True, eq=False):
                 parts[source] = float(np.broadcast_to(part, count).sum())
             else:
                 weights[source] = Mixed.of(part).total()
-        if size := size_of(list(weights.values()), linear=self.linear):
+        size = size_of(list(weights.values()), linear=self.rule.linear)
+        # In a column, a reading whose uncertainty is unknown counts as any other with no ± does.
+        if size > 0 or (size and self.is_for_a_result):
             left_out = np.flatnonzero(~self.kept).tobytes()
-            makeup = Makeup(self.readings, left_out, {s: w / size for s, w in weights.items()})
+            shares = {source: weight / size for source, weight in weights.items()}
+            makeup = Makeup(self.readings, left_out, shares, found.mean)
             dof = min(found.dof, *(source.dof for source in weights))
             own = Source(name, "constant", dof=dof, makeup=makeup)
             parts[own] = parts.get(own, 0) + size

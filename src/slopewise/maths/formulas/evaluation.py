@@ -1,14 +1,20 @@
 """Working out a formula, with the effect of each source of uncertainty on it."""
 
-from collections.abc import Callable, Mapping
-from functools import reduce
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any
 
 import numpy as np
 
 from slopewise.errors import Problem
+from slopewise.maths.arrays import Floats, Mask, floats
 from slopewise.maths.formulas.tree import Call, Tree, calls, names_in, nodes
-from slopewise.maths.uncertainty.uncertain import ENOUGH_REPEATS, Source, Uncertain, apply, combine
+from slopewise.maths.statistics.means import Means, Repeats, means_of, repeats_kind
+from slopewise.maths.uncertainty.mean import MeanRule
+from slopewise.maths.uncertainty.uncertain import (
+    Uncertain,
+    apply,
+    own_uncertainty,
+)
 
 
 def _not_here(node: Call) -> Uncertain:
@@ -19,7 +25,7 @@ def evaluate(
     tree: Tree,
     names: Mapping[str, Uncertain],
     *,
-    half_range: bool = False,
+    rule: MeanRule = MeanRule(),
     resolution: Callable[[Tree], Any] = lambda _: 0.0,
     beyond_the_row: Callable[[Call], Uncertain] = _not_here,
 ) -> Uncertain:
@@ -36,7 +42,7 @@ def evaluate(
             return beyond_the_row(node)
         arguments = list(map(walk, node.arguments))
         if node.function == "mean":
-            return _mean(node, arguments, half_range, resolution)
+            return _mean(node, arguments, rule, resolution)
         return apply(node.function, arguments)
 
     with np.errstate(all="ignore"):
@@ -58,36 +64,38 @@ def repeats_in(tree: Tree) -> int:
     return max([1, *counts])
 
 
+def means_in_rows(
+    node: Call, repeats: Sequence[Uncertain], rule: MeanRule, resolution: Callable[[Tree], Any]
+) -> tuple[Means, Mask]:
+    """For mean(a, b, c): the mean in each row, and which repeats are there, as (repeats, rows)."""
+    shape = np.broadcast_shapes(*(np.shape(repeat.value) for repeat in repeats))
+
+    def stacked(arrays: Iterable[Any]) -> Floats:
+        return floats([np.broadcast_to(one, shape) for one in arrays]).reshape(len(repeats), -1)
+
+    values = stacked(repeat.value for repeat in repeats)
+    present = ~np.isnan(values)
+    readings = Repeats(
+        values[present],
+        stacked(map(own_uncertainty, repeats))[present],
+        repeats_kind([source for repeat in repeats for source in repeat.parts]),
+        lambda: stacked(map(resolution, node.arguments))[present],
+    )
+    return means_of(readings, np.nonzero(present)[1], values.shape[1], rule), present
+
+
 def _mean(
-    node: Call, repeats: list[Uncertain], half_range: bool, resolution: Callable[[Tree], Any]
+    node: Call, repeats: list[Uncertain], rule: MeanRule, resolution: Callable[[Tree], Any]
 ) -> Uncertain:
-    """The repeats' own scatter replaces their reading errors, which it already contains."""
-    values = np.array(np.broadcast_arrays(*(repeat.value for repeat in repeats)), float)
-    name, averaged, present = mean_name(node), tuple(names_in(node)), ~np.isnan(values)
-    count, lowest = present.sum(axis=0), np.fmin.reduce(values)
-    mean = lowest + np.nansum(values - lowest, axis=0) / count
-    if half_range:
-        source = Source(name, "bound", repeats=averaged)
-        spread = (np.fmax.reduce(values) - lowest) / 2
-    else:
-        few = np.any((count > 0) & (count < ENOUGH_REPEATS))
-        source = Source(name, "few repeats" if few else "reading", repeats=averaged)
-        spread = np.sqrt(np.nansum((values - mean) ** 2, axis=0) / (count * (count - 1)))
-    if np.any(equal := (count > 1) & (spread == 0)):
-        least = (
-            _least_uncertainty(r, resolution(a))
-            for r, a in zip(repeats, node.arguments, strict=True)
-        )
-        spread = np.where(equal, reduce(np.fmax, least), spread)
-    parts = {source: np.where(count > 1, spread, np.nan)}
-    for repeat, there in zip(repeats, present, strict=True):
-        for common, part in repeat.parts.items():
-            if common.is_common:
-                parts[common] = parts.get(common, 0) + np.where(there, part, 0) / count
-    return Uncertain(mean, parts)
-
-
-def _least_uncertainty(repeat: Uncertain, resolution: Any) -> Any:
-    """The reading's own, or else its resolution."""
-    own = combine(p for s, p in repeat.parts.items() if not s.is_common)
-    return np.where(own > 0, own, resolution)
+    """The uncertainty of the mean takes the place of the repeats' own, which it contains."""
+    shape = np.broadcast_shapes(*(np.shape(repeat.value) for repeat in repeats))
+    means, present = means_in_rows(node, repeats, rule, resolution)
+    shares = np.zeros(present.shape)
+    shares[present] = means.shares
+    own = means.source(mean_name(node), tuple(names_in(node)))
+    parts = {own: means.uncertainty.reshape(shape)}
+    for repeat, share in zip(repeats, shares.reshape(len(repeats), *shape), strict=True):
+        for source, part in repeat.parts.items():
+            if source.is_common:
+                parts[source] = parts.get(source, 0) + np.where(share > 0, part * share, 0)
+    return Uncertain(means.value.reshape(shape), parts)

@@ -5,6 +5,7 @@ from functools import lru_cache
 
 import numpy as np
 
+_SLICES = 2000
 _MANY = 5000
 """Beyond this many degrees of freedom, a normal approximation is good to five figures."""
 
@@ -51,3 +52,20 @@ def chi_squared_tail(value: float, dof: int) -> float:
     gammas = math.lgamma(first + 1) + np.cumsum(np.log(np.where(powers > first, powers, 1)))
     series = float(np.exp(powers * math.log(half) - half - gammas).sum())
     return min(1.0, series + (math.erfc(math.sqrt(half)) if first else 0))
+
+
+def variance_ratio_tail(ratio: float, dof: int, other_dof: float) -> float:
+    """The chance of a larger ratio of two estimates of one variance, by Fisher's F distribution.
+
+    `dof` belongs to the numerator. If `other_dof` is infinite, this is the tail of χ²/dof.
+    With tan²θ = F·dof/other_dof, the density of θ is sin^(dof − 1) θ · cos^(other_dof − 1) θ.
+    """
+    if other_dof > _MANY or dof > _MANY:
+        return chi_squared_tail(ratio * dof, dof)
+    edge = math.atan(math.sqrt(ratio * dof / other_dof))
+    middles = (np.arange(_SLICES) + 0.5) / _SLICES
+    angles = np.array([edge * middles, edge + (math.pi / 2 - edge) * middles])
+    with np.errstate(all="ignore"):
+        logs = (dof - 1) * np.log(np.sin(angles)) + (other_dof - 1) * np.log(np.cos(angles))
+    below, above = np.nansum(np.exp(logs - np.nanmax(logs)), axis=1) * [edge, math.pi / 2 - edge]
+    return float(above / (below + above))

@@ -11,8 +11,8 @@ import numpy as np
 
 from slopewise.errors import Problem
 from slopewise.maths.arrays import Floats, floats
-from slopewise.maths.statistics.summaries import Summary, own_uncertainty
-from slopewise.maths.uncertainty.uncertain import Uncertain
+from slopewise.maths.statistics.summaries import Summary
+from slopewise.maths.uncertainty.uncertain import Uncertain, own_uncertainty
 
 _CLEAR = 12
 """A feature must stand out from its neighbours by this many times its noise."""

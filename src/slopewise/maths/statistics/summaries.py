@@ -5,11 +5,10 @@ import math
 import numpy as np
 from msgspec import Struct
 
-from slopewise.maths.statistics.distributions import chi_squared_tail
+from slopewise.maths.statistics.means import Means
 from slopewise.maths.statistics.running import trapezoids
-from slopewise.maths.uncertainty.uncertain import Uncertain, combine
-
-_LEVEL = 0.01
+from slopewise.maths.uncertainty.mean import Mean
+from slopewise.maths.uncertainty.uncertain import Uncertain
 
 
 class Summary(Struct, frozen=True, eq=False):
@@ -19,6 +18,7 @@ class Summary(Struct, frozen=True, eq=False):
     spread: float = 0.0
     """A further uncertainty, which no source accounts for."""
     dof: float = math.inf
+    mean: Mean | None = None
 
 
 def summary(function: str, y: Uncertain) -> Summary:
@@ -27,8 +27,6 @@ def summary(function: str, y: Uncertain) -> Summary:
         return Summary(count, Uncertain(values))
     if function == "sum":
         return Summary(values.sum(), y)
-    if function == "mean":
-        return Summary(values[0] + np.mean(values - values[0]), y / count)
     if function == "sd":
         offsets = values - values[0] - np.mean(values - values[0])
         sd = np.sqrt(offsets @ offsets / (count - 1))
@@ -37,18 +35,19 @@ def summary(function: str, y: Uncertain) -> Summary:
     return Summary(values[row], y.take(np.array([row])))
 
 
-def mean_of_repeats(y: Uncertain) -> Summary:
-    """Their standard error counts, if they have no uncertainties or scatter far more than those."""
-    mean, count = summary("mean", y), len(y.value)
-    if count < 2:
-        return mean
-    scatter = summary("sd", y).value ** 2
-    stated = float(np.mean(own_uncertainty(y) ** 2))
-    if math.isnan(stated):
-        return mean
-    if stated and not chi_squared_tail((count - 1) * scatter / stated, count - 1) < _LEVEL:
-        return mean
-    return Summary(mean.value, mean.effects, math.sqrt((scatter - stated) / count), count - 1)
+def mean_of_repeats(y: Uncertain, means: Means) -> Summary:
+    """The mean of y as a summary, where `means` has that mean as its one set."""
+    mean, effects = means.one(0), y * means.shares
+    if mean.case in ("weighted", "counts", "single"):  # the readings' own errors make its own
+        extra = math.sqrt(max(0, np.nan_to_num(mean.uncertainty**2 - mean.textbook**2)))
+        return Summary(mean.value, effects, extra, mean.dof, mean)
+    common = {source: part for source, part in effects.parts.items() if source.is_common}
+    return Summary(mean.value, Uncertain(effects.value, common), mean.uncertainty, mean.dof, mean)
+
+
+def mean_as_a_shift(y: Uncertain, means: Means) -> Summary:
+    """The same mean in y - mean(y), where the spread of y is no error of it."""
+    return Summary(float(means.value[0]), y * means.shares)
 
 
 def area(y: Uncertain, x: Uncertain) -> Summary:
@@ -61,8 +60,3 @@ def peak_area(y: Uncertain, x: Uncertain) -> Summary:
     last = np.full(len(y.value), len(y.value) - 1)
     share = (x - x.take(first)) / (x.take(last) - x.take(first))
     return area(y - y.take(first) - (y.take(last) - y.take(first)) * share, x)
-
-
-def own_uncertainty(y: Uncertain) -> np.ndarray:
-    """Of each row, without what is common to all."""
-    return np.asarray(combine(part for source, part in y.parts.items() if not source.is_common))

@@ -8,10 +8,11 @@ from typing import Any, Literal, NamedTuple
 import numpy as np
 from msgspec import Struct
 
-from slopewise.maths.arrays import Floats, Indexes
+from slopewise.maths.arrays import Floats, Indexes, floats
+from slopewise.maths.uncertainty.mean import Mean
 from slopewise.maths.uncertainty.operations import OPERATIONS
 from slopewise.maths.uncertainty.row_covariance import Mixed
-from slopewise.structs import OwnEquality, replace
+from slopewise.structs import OwnEquality
 
 ENOUGH_REPEATS = 10
 
@@ -23,12 +24,14 @@ class Makeup(OwnEquality, frozen=True):
     """Which table's. Values from the same readings are correlated."""
     left_out: Hashable
     weights: Mapping["Source", Floats]
-    """For an uncertainty of 1. They follow from the rest, so they do not count in a comparison."""
+    """How far each reading moves it, for an uncertainty of 1. They count in no comparison."""
+    mean: Mean | None = None
+    """How its uncertainty was found, if it is a mean."""
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, Makeup) and self.has_fields_of(
-            replace(other, weights=self.weights)
-        )
+        if not isinstance(other, Makeup):
+            return False
+        return (self.readings, self.left_out) == (other.readings, other.left_out)
 
     def __hash__(self) -> int:
         return hash((self.readings, self.left_out))
@@ -50,6 +53,8 @@ class Source(NamedTuple):
     makeup: Makeup | None = None
     of_fit: str = ""
     """The key of the fit that it belongs to, if each fit has one such."""
+    is_instrument: bool = False
+    """Whether it is one ± for a whole column, which does not average down over repeats."""
 
     @property
     def is_common(self) -> bool:
@@ -88,6 +93,11 @@ class Uncertain(Struct, frozen=True, eq=False):
             else:
                 parts[source] = Mixed.of(part).take(rows)
         return Uncertain(self.value[rows], parts)
+
+
+def own_uncertainty(number: Uncertain) -> Floats:
+    """The uncertainty of each row, without what is common to all rows."""
+    return floats(combine(part for source, part in number.parts.items() if not source.is_common))
 
 
 def _as_uncertain(number: Any) -> Uncertain:

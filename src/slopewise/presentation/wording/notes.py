@@ -10,6 +10,7 @@ from slopewise.document.model import models
 from slopewise.errors import Problem
 from slopewise.maths.fits.diagnostics import LEVEL
 from slopewise.maths.fits.fit import Obstacle, is_worse_than_the_mean
+from slopewise.presentation.wording.means import mean_method
 from slopewise.presentation.wording.rounding import counted, number
 from slopewise.presentation.wording.text_line import Deed, Offer, TextLine, advice
 
@@ -84,6 +85,9 @@ def listed(names: list[str]) -> str:
 
 
 def method_text(fitted: Solved) -> str:
+    """How a fit was made, and where its uncertainties come from."""
+    if fitted.mean:
+        return mean_method(fitted.mean)
     fit = fitted.fit
     shape = shape_of(fitted)
     drift = "the scatter, widened for its drift" if fitted.scatter.drift else ""
@@ -110,9 +114,6 @@ def method_text(fitted: Solved) -> str:
     if not fit.dof:
         points = {1: "one point", 2: "two points"}.get(fit.n, f"{fit.n} points")
         return f"With only {points} the uncertainty is unknown."
-    if fitted.is_level:
-        alike = "The values are all equal, so there is no scatter to give an uncertainty."
-        return alike if fit.exact else "The uncertainty of the mean is its standard error, s.d./√n."
     if fit.exact:
         return (
             f"The points lie exactly on the {shape}, so there is no scatter to give an uncertainty."
@@ -127,10 +128,12 @@ def fit_notes(outcome: Outcome, *, briefly: bool = False) -> Iterator[TextLine]:
     """`briefly` leaves out the figures, so that one sentence can serve for many runs."""
     fitted, fit = outcome.solved, outcome.solved.fit
     weighted = fitted.weighting.method != "ordinary"
-    usual = not weighted and fit.dof and not fit.exact
+    usual = (
+        fitted.mean.case == "scatter" if fitted.mean else fit.dof and not (weighted or fit.exact)
+    )
     offer = Offer("Don't weight", Deed.TOGGLE_WEIGHTS) if weighted else None
     method = TextLine("method" if usual else "note", method_text(fitted), offer=offer)
-    yield method if fit.dof or weighted else method.advising("Add more points to find it.")
+    yield method if fitted.scatter.is_known else method.advising("Add more points to find it.")
     yield from _unused_bars(fitted)
     if isinstance(fitted.solver, CurveSolver) and fitted.solver.origin is not None:
         x = f"{fitted.xs[0].name} = {number(fitted.solver.origin, 14)}"
@@ -144,8 +147,8 @@ def fit_notes(outcome: Outcome, *, briefly: bool = False) -> Iterator[TextLine]:
         )
     if weighted and fitted.scatter.chance is not None:
         yield _verdict(fitted, fitted.scatter.chance, briefly=briefly)
-    if drift := fitted.scatter.drift:
-        how_much = "" if briefly else f" (correlation {number(drift.correlation, 2)})"
+    if (correlation := fitted.scatter.drift_correlation) is not None:
+        how_much = "" if briefly else f" (correlation {number(correlation, 2)})"
         yield TextLine(
             "look",
             f"Neighbouring residuals move together{how_much}, "

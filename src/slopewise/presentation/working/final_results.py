@@ -22,6 +22,7 @@ from slopewise.maths.uncertainty.uncertain import Source, Uncertain
 from slopewise.presentation.wording.quantities import quantity_text
 from slopewise.presentation.wording.rounding import as_factor, measured, number, with_unit
 from slopewise.presentation.working.markup import frac, literal, root, symbol
+from slopewise.presentation.working.means import mean_steps
 from slopewise.presentation.working.page import Page, Step, step
 from slopewise.presentation.working.propagation import as_markup, digits_needed
 
@@ -48,6 +49,10 @@ def result_page(outcome: Outcome, answer: Answer, conventions: Conventions) -> P
             f"{name} = {worked}{number(found.value, 6)}",
         )
     ]
+    for one in names_in(expression.tree):
+        for source in expression.inputs[one].parts:
+            if source.name == one and source.makeup and source.makeup.mean:
+                steps += mean_steps(source.makeup.mean, f"u({symbol(one)})")
     if found.quoted_uncertainty and isinstance(expression.tree, Call):
         steps += _uncertainty(name, answer.number, found.quoted_uncertainty, conventions)
     said = literal(quantity_text(found, conventions.rounding))

@@ -12,6 +12,7 @@ from slopewise.presentation.wording.notes import listed
 from slopewise.presentation.wording.quantities import quantity_text
 from slopewise.presentation.wording.rounding import as_factor, number
 from slopewise.presentation.working.markup import frac, literal, root
+from slopewise.presentation.working.means import mean_steps
 from slopewise.presentation.working.page import Page, Step, step
 
 
@@ -69,31 +70,26 @@ def the_mean(outcome: Outcome, rule: Rule) -> Page:
     y, bar, mean = fitted.y, r"\bar{y}", float(fit.values[0])
     digits = min(15, 6 + int(math.log10(max(1, abs(mean) / (np.ptp(y) or math.inf)))))
     n, opening = partial(as_factor, digits=digits), f"Here y is {fitted.y_variable.name}."
-    if fitted.weighting.method != "ordinary" and fit.weights is not None:
-        total = float(fit.weights.sum())
-        sums = frac(n(float(fit.weights @ y)), n(total))
+    if fitted.mean and fitted.mean.case == "weighted" and fit.weights is not None:
+        sums = frac(n(float(fit.weights @ y)), n(float(fit.weights.sum())))
         steps = [
             step(f"{opening} Each row has a weight.", f"w = {frac(1, 'u_{y}²')}"),
             step("Take the weighted mean.", f"{bar} = {frac('Σwy', 'Σw')} = {sums} = {n(mean)}"),
-            step("Its uncertainty follows.", f"u = {frac(1, root('Σw'))} = {n(total**-0.5)}"),
         ]
-        return Page("The mean", [*steps, *to_quote(outcome, rule)])
-    sums = frac(n(math.fsum(y)), fit.n)
-    steps = [step(f"{opening} Take its mean.", f"{bar} = {frac('Σy', 'n')} = {sums} = {n(mean)}")]
-    if fitted.series.model.text == "poisson":
+    else:
+        sums = frac(n(math.fsum(y)), fit.n)
+        steps = [
+            step(f"{opening} Take its mean.", f"{bar} = {frac('Σy', 'n')} = {sums} = {n(mean)}")
+        ]
+    if not fitted.mean:
         of_counts = f"u = {root(frac(bar, 'n'))} = {n(math.sqrt(mean / fit.n))}"
         steps.append(step("The variance of a count is its mean.", of_counts))
-    elif (sd := fit.residual_sd) is not None:
+        return Page("The mean", [*steps, *to_quote(outcome, rule)])
+    if fitted.mean.case in ("scatter", "instrument") and not fitted.mean.rule.half_range:
         variance = root(frac(f"Σ(y − {bar})²", "n − 1")), root(frac(n(fit.rss), fit.dof))
-        error = frac("s", root("n")), frac(n(sd), root(fit.n)), n(sd / math.sqrt(fit.n))
-        steps += [
-            step(
-                "The standard deviation is the spread of one reading.",
-                f"s = {' = '.join(variance)} = {n(sd)}",
-            ),
-            step("The standard error is that of their mean.", " = ".join(error)),
-        ]
-    return Page("The mean", [*steps, *to_quote(outcome, rule)])
+        sd = f"s = {' = '.join(variance)} = {n(fitted.mean.sd)}"
+        steps.append(step("The standard deviation is the spread of one reading.", sd))
+    return Page("The mean", [*steps, *mean_steps(fitted.mean, "u"), *to_quote(outcome, rule)])
 
 
 def what_is_minimised(outcome: Outcome, rule: Rule) -> Page:

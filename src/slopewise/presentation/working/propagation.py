@@ -7,8 +7,7 @@ import numpy as np
 
 from slopewise.analysis.columns.variable import Variable
 from slopewise.analysis.columns.whole_table import Variables
-from slopewise.maths.arrays import floats, round_off
-from slopewise.maths.formulas.evaluation import evaluate, mean_name
+from slopewise.maths.formulas.evaluation import evaluate, mean_name, means_in_rows
 from slopewise.maths.formulas.tree import (
     Call,
     Tree,
@@ -21,6 +20,7 @@ from slopewise.maths.formulas.tree import (
 from slopewise.maths.uncertainty.uncertain import Source, Uncertain
 from slopewise.presentation.wording.rounding import as_factor, measured, number, with_unit
 from slopewise.presentation.working.markup import frac, literal, root, symbol
+from slopewise.presentation.working.means import mean_steps
 from slopewise.presentation.working.page import Page, Step, step
 
 _n = partial(as_factor, digits=6)
@@ -109,22 +109,12 @@ def propagation(variables: Variables, variable: Variable, row: int) -> Page:
 def _repeats(variables: Variables, source: Source, row: int) -> tuple[float, list[Step]]:
     """The uncertainty of a mean of repeats, and how it is found."""
     trees = (variable.calculation.tree for variable in variables if variable.calculation)
-    mean = next(m for tree in trees for m in calls(tree, "mean") if mean_name(m) == source.name)
-    count, u = variables.table.row_count, f"u({symbol(source.name)})"
-    own = float(np.broadcast_to(variables.scope.evaluate(mean).parts[source], count)[row])
-    found = (np.broadcast_to(variables.scope.evaluate(r).value, count)[row] for r in mean.arguments)
-    repeats = floats([value for value in found if not np.isnan(value)])
-    if not np.ptp(repeats):
-        sentence = "The repeats are all equal, so their mean is as uncertain as one reading."
-        return own, [step(sentence, f"{u} = {number(own, 6)}")]
-    if source.kind == "bound":
-        kind, rule = "half their range", frac(literal("range"), 2)
-        numbers = frac(_n(round_off(2 * own)), 2)
-    else:
-        kind, rule = "their standard deviation s over √n", frac("s", root("n"))
-        numbers = frac(_n(float(np.std(repeats, ddof=1))), root(len(repeats)))
-    sentence = f"The uncertainty of a mean of repeats is {kind}."
-    return own, [step(sentence, f"{u} = {rule} = {numbers} = {number(own, 6)}")]
+    node = next(m for tree in trees for m in calls(tree, "mean") if mean_name(m) == source.name)
+    scope = variables.scope
+    repeats = [scope.evaluate(argument) for argument in node.arguments]
+    means, _ = means_in_rows(node, repeats, scope.conventions.mean_rule, scope.resolution)
+    mean = means.one(min(row, len(means.value) - 1))
+    return mean.uncertainty, mean_steps(mean, f"u({symbol(source.name)})")
 
 
 def digits_needed(tree: Tree, values: dict[str, float], value: float) -> int:
