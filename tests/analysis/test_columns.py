@@ -152,7 +152,7 @@ def test_equal_repeats_are_as_uncertain_as_one_reading():
     assert last(with_column(doc, "mean(a, b)")).bars == pytest.approx([0.01, 0.1])
     assert last(with_column(doc, "mean(a/2, b/2)", "ms")).bars == pytest.approx([5, 50])
     doc = change_column(doc, 0, uncertainty="0.05")
-    assert last(with_column(doc, "mean(a, b)")).bars == pytest.approx([0.05, 0.1])
+    assert last(with_column(doc, "mean(a, b)")).bars == pytest.approx([0.05, math.hypot(0.1, 0.05)])
 
 
 def test_renaming_breaks_nothing_and_a_column_in_use_stays():

@@ -14,7 +14,7 @@ from slopewise.analysis.fits.comparison import TwoFits, compare_fits
 from slopewise.analysis.outcome import Outcome, Outcomes
 from slopewise.analysis.plan import plan
 from slopewise.analysis.steps import DoneSteps, StepCache
-from slopewise.analysis.values.unknowns import Unknowns, unknowns_of
+from slopewise.analysis.values.unknowns import Unknowns
 from slopewise.analysis.work_so_far import WorkSoFar
 from slopewise.document.model.document import Document
 from slopewise.document.model.graph import Graph
@@ -46,13 +46,14 @@ class GraphAnalysis(Struct, frozen=True, eq=False, dict=True):
 
     @cached_property
     def unknowns(self) -> dict[int, Unknowns]:
-        """By series, for those that have columns for them."""
+        """The samples of all of a series' runs, by its id, if it has columns that read them off."""
         found = {}
         for series_id, runs in self.by_series.items():
-            series = self.document.find_series(series_id)
-            unknowns = unknowns_of(self.document, series, self.tables[series.table])
-            if unknowns and any(outcome.parameters for outcome in runs):
-                found[series_id] = unknowns
+            if each := [outcome.unknowns for outcome in runs if outcome.unknowns]:
+                samples = [sample for one in each for sample in one.samples]
+                found[series_id] = Unknowns(
+                    each[0].columns, samples, sum(one.count for one in each)
+                )
         return found
 
     def problems(self) -> Iterator[Problem]:

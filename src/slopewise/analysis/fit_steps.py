@@ -6,13 +6,15 @@ from typing import Any, Literal, assert_never
 
 from slopewise.analysis.columns.run_rows import RunRows
 from slopewise.analysis.fits.fit_series import FitInputs, fit_series
-from slopewise.analysis.fits.points import Plotted, Unsolved
+from slopewise.analysis.fits.points import Plotted, Solved, Unsolved
 from slopewise.analysis.outcome import Outcome, outcome_of
 from slopewise.analysis.values.constants import constant_number
 from slopewise.analysis.values.read_offs import ReadValue, read_off
 from slopewise.analysis.values.results import Answer, answer
+from slopewise.analysis.values.unknowns import Unknowns, unknowns_of
 from slopewise.analysis.work_so_far import WorkSoFar
 from slopewise.document.model import models
+from slopewise.document.model.column import Column
 from slopewise.document.model.left_out import rows_left_out
 from slopewise.document.model.look import Look
 from slopewise.document.model.rows import Rows
@@ -21,6 +23,7 @@ from slopewise.document.model.series import Series
 from slopewise.document.model.values import Constant, ReadOff, Result, Value
 from slopewise.document.names.formulas import FormulaPlace
 from slopewise.document.names.targets import FitId, ValueTarget
+from slopewise.document.suggest.unknowns import found_columns, name_column
 from slopewise.errors import Problem
 from slopewise.maths.fits.fit import NoFit
 from slopewise.structs import replace
@@ -76,7 +79,9 @@ class FitSteps:
                 found = self._answer(key, value, series, outcome)
             else:
                 fitted = self._so_far.fits[FitId(series.id, run.id)]
-                found = self._cache.run(key, read_off, fitted, value)
+                columns = [self._so_far.variable(i, run.id) for i in value.columns]
+                conventions = self._document.conventions
+                found = self._cache.run(key, read_off, fitted, value, columns, conventions)
             self._found[value.id, run.id] = found
             if isinstance(found, list) and len(found) == 1:
                 found = found[0]
@@ -89,7 +94,7 @@ class FitSteps:
             self._document.results_of(series.id),
             self._document.read_offs_of(series.id),
         )
-        found = []
+        found, read_off_columns = [], found_columns(self._document, series)
         for run in self._runs_of(series):
             fit_id = FitId(series.id, run.id)
             if not (outcome := self._outcomes.get(fit_id)):
@@ -97,12 +102,24 @@ class FitSteps:
             values = {} if outcome.why_unsolved else self._found
             answers = [values[one.id, run.id] for one in results if values]
             readings = [values[one.id, run.id] for one in read_offs if values]
-            found.append(
-                self._cache.run(
-                    ("values", fit_id), _with_values, outcome, results, answers, read_offs, readings
-                )
-            )
+            unknowns = self._unknowns(series, run, read_off_columns) if read_off_columns else None
+            extras = results, answers, read_offs, readings, unknowns
+            found.append(self._cache.run(("values", fit_id), _with_values, outcome, *extras))
         return found
+
+    def _unknowns(self, series: Series, run: RunRows, columns: Sequence[Column]) -> Unknowns | None:
+        fitted, table = (
+            self._so_far.fits[FitId(series.id, run.id)],
+            self._document.table(series.table),
+        )
+        if not isinstance(fitted, Solved) or not fitted.has_curve:
+            return None
+        own = {column.id: self._so_far.variable(column.id, run.id) for column in table.columns}
+        names = name_column(table, [variable.column for variable in own.values()], series)
+        variables = [own[column.id] for column in columns]
+        return self._cache.run(
+            ("unknowns", series.id, run.id), unknowns_of, fitted, variables, names
+        )
 
     def _runs_of(self, series: Series) -> list[RunRows]:
         runs = self._so_far.runs[series.table] if series.by_run else []
@@ -183,7 +200,7 @@ def _with_values(
     answers: Sequence[Answer | Problem],
     read_offs: Sequence[ReadOff],
     readings: Sequence[list[ReadValue] | Problem],
+    unknowns: Unknowns | None,
 ) -> Outcome:
-    return replace(
-        outcome, results=results, answers=answers, read_offs=read_offs, readings=readings
-    )
+    outcome = replace(outcome, results=results, answers=answers)
+    return replace(outcome, read_offs=read_offs, readings=readings, unknowns=unknowns)

@@ -12,6 +12,7 @@ from slopewise.analysis.fits.points import Fitted, Solved, Unsolved
 from slopewise.analysis.quantities.quantity import Quantity, quantity
 from slopewise.analysis.values.read_offs import ReadValue
 from slopewise.analysis.values.results import Answer
+from slopewise.analysis.values.unknowns import Unknowns
 from slopewise.document.model import models
 from slopewise.document.model.document import Conventions
 from slopewise.document.model.series import Series
@@ -38,6 +39,8 @@ class Outcome(Struct, frozen=True, eq=False, dict=True, weakref=True):
     read_offs: Sequence[ReadOff] = ()
     readings: Sequence[list[ReadValue] | Problem] = ()
     """What each of `read_offs` finds. There are none if the fit has failed."""
+    unknowns: Unknowns | None = None
+    """Its samples, if the table has columns that read them off."""
     lines: dict[str, Straight] = {}
     line_notes: Sequence[Problem] = ()
     findings: Findings = Findings()

@@ -111,19 +111,14 @@ def fit_json(
     }
     if fitted.run.id:
         answer["group"] = _group(analysis, fitted)
-    if unknowns := analysis.unknowns.get(fitted.id):
-        own = [
-            one
-            for one in unknowns.samples
-            if fitted.run.rows is None or one.rows[0] in fitted.run.rows
-        ]
+    if outcome.unknowns:
         answer["unknowns"] = [
             {
                 "name": one.name,
                 "extrapolated": one.extrapolated,
                 "values": {q.name: described(q) for q in one.values if q},
             }
-            for one in own
+            for one in outcome.unknowns.samples
         ]
     if fitted.is_level and len(fitted.y):
         answer["sd"] = sample_sd(fitted.y)

@@ -76,6 +76,7 @@ def standing_for(column: Column, variable: Variable, like: Meaning) -> Variable:
         uses=(variable,),
         remake=remake,
         formula_resolution=resolution,
+        evaluate=None,
         formula_at=None,
     )
 
@@ -112,6 +113,7 @@ def _calculated(column: Column, tree: Tree, scope: Scope) -> Variable:
         uses=tuple(sources),
         formula_resolution=partial(scope.resolution, whole.tree),
         remake=remake,
+        evaluate=scope.evaluate,
         formula_at=partial(scope.at, whole.tree),
     )
     return with_parts(variable, found.parts)

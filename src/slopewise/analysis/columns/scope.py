@@ -8,6 +8,7 @@ from msgspec import Struct
 from slopewise.analysis.columns.run_rows import RunRows
 from slopewise.analysis.columns.variable import Variable
 from slopewise.analysis.quantities.fitted_curve import FittedCurve
+from slopewise.analysis.quantities.inverse_prediction import each_as_a_sample
 from slopewise.analysis.quantities.named_number import NamedNumber
 from slopewise.analysis.quantities.scatter import Scatter
 from slopewise.document.model.document import Conventions
@@ -97,7 +98,7 @@ class Scope(Struct, frozen=True):
         if node.function == "y_at":
             return self.curve.y_at(given)
         if np.ndim(given.value):
-            given = self.curve.as_readings(given, self.repeats(node))
+            given = each_as_a_sample(self.curve, given, self.repeats(node))
         return self.curve.x_at(given)
 
     def at(self, tree: Tree, column_id: int, values: Uncertain) -> Uncertain:

@@ -14,7 +14,7 @@ from slopewise.errors import Problem
 from slopewise.maths.arrays import Floats, Indexes, Mask, Numbers, floats
 from slopewise.maths.fits.linear import decimals
 from slopewise.maths.formulas.meaning import Meaning
-from slopewise.maths.formulas.tree import calls
+from slopewise.maths.formulas.tree import Tree, calls
 from slopewise.maths.uncertainty.uncertain import Source, Uncertain, combine
 
 
@@ -54,6 +54,8 @@ class Variable(Struct, frozen=True, eq=False, dict=True, weakref=True):
     """Works out how far the last decimal place of its readings moves its formula."""
     remake: Callable[[str, Floats], "Variable"] | None = None
     """Works it out again, as if the column with this name held these readings."""
+    evaluate: Callable[[Tree], Uncertain] | None = None
+    """Works out any part of its formula."""
     formula_at: Callable[[int, Uncertain], Uncertain] | None = None
     """Works out its formula for other values of the column with this id."""
 

@@ -1,6 +1,5 @@
-"""A fit inside a formula: y_at(x) and x_at(y), for one value or for a whole column."""
+"""A fit as a function of x, and of y, for one value or for a whole column."""
 
-import math
 from collections.abc import Mapping
 from functools import cached_property
 
@@ -9,11 +8,12 @@ from msgspec import Struct
 
 from slopewise.analysis.quantities.quantity import fit_source
 from slopewise.analysis.quantities.scatter import Scatter
+from slopewise.document.cells.numbers import LARGEST
 from slopewise.maths.arrays import Floats, Indexes, Mask, floats
-from slopewise.maths.fits.crossings import inverse
+from slopewise.maths.fits.crossings import crossings
 from slopewise.maths.fits.fit import Fit
 from slopewise.maths.formulas.meaning import Meaning
-from slopewise.maths.uncertainty.uncertain import Source, Uncertain, own_uncertainty
+from slopewise.maths.uncertainty.uncertain import Source, Uncertain
 
 NUDGE = 1e-2
 """The share of its uncertainty by which a constant is moved, to see its effect."""
@@ -22,7 +22,7 @@ Nudged = Mapping[Source, tuple[Fit, Fit] | None]
 
 
 class FittedCurve(Struct, frozen=True, eq=False, dict=True):
-    """A fit against one x, for reading values off it."""
+    """A fit against one x, with what is needed to read values off it."""
 
     key: str
     x: Floats
@@ -41,57 +41,44 @@ class FittedCurve(Struct, frozen=True, eq=False, dict=True):
     is_straight: bool
 
     def y_at(self, x: Uncertain) -> Uncertain:
-        along = Uncertain(floats(x.value) * 0, x.parts) * self._slope(x.value)
-        return self._curve(x.value) + along
+        """The height of the curve at each x, with the uncertainty of both."""
+        along = Uncertain(floats(x.value) * 0, x.parts) * self.slope_at(x.value)
+        return self.height_at(x.value) + along
 
     def x_at(self, y: Uncertain) -> Uncertain:
-        """NaN where the curve does not reach y, or reaches it twice."""
-        fit, heights = self.scatter.fit, np.atleast_1d(floats(y.value))
-        low, high = self._range
+        """The x for each height, to first order. It is NaN where there is none, or several."""
+        found = self.crossings(np.atleast_1d(floats(y.value)))
+        x = np.where(np.isnan(found[1:]).all(axis=0), found[0], np.nan).reshape(np.shape(y.value))
+        return Uncertain(x, ((y - self.height_at(x)) / self.slope_at(x)).parts)
+
+    def crossings(self, heights: Floats) -> Floats:
+        """Every x for each height, of shape (crossings, heights). A level stretch gives none."""
+        fit, (low, high) = self.scatter.fit, self.span
         if self.is_straight:
             x = low + (heights - fit.curve(floats([[low]]))[0]) / fit.values[-1]
-        else:
-            x = inverse(lambda at: fit.curve(at[None]), heights, low, high)
-        x = x.reshape(np.shape(y.value))
-        return Uncertain(x, ((y - self._curve(x)) / self._slope(x)).parts)
-
-    def as_readings(self, y: Uncertain, repeats: int) -> Uncertain:
-        """A column of y, each a mean of `repeats`, made as uncertain as the standards are."""
-        fit, scale = self.scatter.fit, self.scatter.scale
-        scale = math.nan if scale is None else scale
-        if fit.method == "ordinary":
-            sizes = np.full(len(y.value), math.sqrt(max(1, self.repeats / repeats)))
-        else:
-            own = own_uncertainty(y)
-            sizes = np.where(own > 0, own, self.nearest_bars(y.value))
-        parts = {source: part for source, part in y.parts.items() if source.is_common}
-        source = Source("reading off", "reading", dof=self.scatter.dof, of_fit=self.key)
-        return Uncertain(y.value, parts | {source: sizes * scale})
-
-    def nearest_bars(self, y: Floats) -> Floats:
-        """For a weighted fit, the uncertainty at each y, from those of the points either side."""
-        fit = self.scatter.fit
-        assert self.y_bars is not None
-        assert fit.weights is not None
-        order = np.argsort(self.y)
-        sizes = fit.weights**-0.5 if fit.method == "weighted" else self.y_bars
-        return np.interp(y, self.y[order], sizes[order])
+            return np.where(np.abs(x) <= LARGEST, x, np.nan)[None]
+        found = crossings(lambda at: fit.curve(at[None]), heights, low, high)
+        rises = np.abs(self.slope_at(found)) * (high - low)
+        is_level = ~(rises > 1e-9 * np.where(heights == 0, np.ptp(self.y), np.abs(heights)))
+        return np.where(is_level, np.nan, found)
 
     def is_beyond_the_data(self, x: Floats) -> Mask:
-        low, high = self._range
+        low, high = self.span
         return (x < low - 1e-9 * (high - low)) | (x > high + 1e-9 * (high - low))
 
     @cached_property
-    def _range(self) -> tuple[float, float]:
+    def span(self) -> tuple[float, float]:
+        """The lowest and the highest x that were fitted."""
         return float(self.x.min()), float(self.x.max())
 
-    def _slope(self, x: Floats) -> Floats:
-        fit, (low, high) = self.scatter.fit, self._range
+    def slope_at(self, x: Floats) -> Floats:
+        fit, (low, high) = self.scatter.fit, self.span
         if self.is_straight:
             return floats(fit.values[-1])
-        return fit.slope_at(np.atleast_1d(x), high - low or 1).reshape(np.shape(x))
+        return fit.slope_at(np.ravel(x), high - low or 1).reshape(np.shape(x))
 
-    def _curve(self, x: Floats) -> Uncertain:
+    def height_at(self, x: Floats) -> Uncertain:
+        """The height at exact x, with the sources of the fit and of the constants that move it."""
         fit, at, shape = self.scatter.fit, np.atleast_1d(floats(x))[None], np.shape(x)
         parts = {fit_source(self.key, j): part for j, part in enumerate(fit.curve_factor(at).T)}
         for source, pair in self.nudged.items():

@@ -1,15 +1,17 @@
 """A number that a formula can name: a constant, a parameter, a result or a read-off."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 from msgspec import Struct
 
 from slopewise.analysis.quantities.scatter import Scatter
 from slopewise.document.model.values import Constant
 from slopewise.maths.formulas.evaluation import evaluate
+from slopewise.maths.formulas.intervals import Interval
 from slopewise.maths.formulas.meaning import Meaning
-from slopewise.maths.formulas.tree import Tree, substituted
+from slopewise.maths.formulas.tree import Call, Tree, substituted
 from slopewise.maths.uncertainty.uncertain import Uncertain
+from slopewise.structs import replace
 
 
 class Expression(Struct, frozen=True, eq=False):
@@ -20,6 +22,15 @@ class Expression(Struct, frozen=True, eq=False):
 
     tree: Tree
     inputs: Mapping[str, Uncertain]
+    intervals: Mapping[str, Interval] = {}
+    """The 95% interval of any input that is itself far from linear, as an x on a curve may be."""
+
+    @staticmethod
+    def joining(node: Call, parts: Sequence["Expression"]) -> "Expression":
+        """The operation of `node`, with these as its arguments."""
+        tree = replace(node, arguments=tuple(part.tree for part in parts))
+        inputs = {name: one for part in parts for name, one in part.inputs.items()}
+        return Expression(tree, inputs, {n: one for p in parts for n, one in p.intervals.items()})
 
     @staticmethod
     def linear(name: str, number: Uncertain) -> "Expression":
@@ -34,7 +45,8 @@ class Expression(Struct, frozen=True, eq=False):
         """The same with its inputs named after it, so that none is taken for another fit's."""
         names = {old: name if old == self.tree else f"{old} of {name}" for old in self.inputs}
         tree = substituted(self.tree, dict(names.items()))
-        return Expression(tree, {names[old]: number for old, number in self.inputs.items()})
+        inputs = {names[old]: number for old, number in self.inputs.items()}
+        return Expression(tree, inputs, {names[old]: one for old, one in self.intervals.items()})
 
 
 class NamedNumber(Struct, frozen=True, eq=False):

@@ -10,8 +10,9 @@ from msgspec import Struct
 
 from slopewise.analysis.quantities.named_number import Expression
 from slopewise.analysis.quantities.scatter import Scatter
-from slopewise.maths.arrays import Floats
+from slopewise.maths.arrays import Floats, floats
 from slopewise.maths.formulas.across import size_of
+from slopewise.maths.formulas.evaluation import evaluate
 from slopewise.maths.formulas.intervals import Interval, range_over_ellipsoid
 from slopewise.maths.formulas.tree import Call, names_in
 from slopewise.maths.statistics.distributions import coverage
@@ -153,6 +154,8 @@ def expression_quantity(
     """With its real interval, if the formula bends enough for that to differ."""
     number = expression.number
     found = quantity(name, number, unit, scatters, linear=linear)
+    if found.quoted_uncertainty and (interval := _carried_interval(expression)):
+        return found.within(interval)
     if not found.quoted_uncertainty or not isinstance(expression.tree, Call):
         return found
     inputs = {name: expression.inputs[name] for name in names_in(expression.tree)}
@@ -166,6 +169,16 @@ def expression_quantity(
     values = {name: float(one.value) for name, one in inputs.items()}
     with np.errstate(all="ignore"):
         return found.within(range_over_ellipsoid(expression.tree, values, axes), half_width)
+
+
+def _carried_interval(expression: Expression) -> Interval | None:
+    """If its one uncertain input has an interval of its own, the values at the ends of that."""
+    uncertain = [name for name, one in expression.inputs.items() if any(one.parts.values())]
+    if len(uncertain) != 1 or not (own := expression.intervals.get(uncertain[0])):
+        return None
+    ends = Uncertain(floats([own.low, own.high]))
+    low, high = np.sort(evaluate(expression.tree, {**expression.inputs, uncertain[0]: ends}).value)
+    return Interval(float(low), float(high)) if low <= expression.number.value <= high else None
 
 
 def quoted_parts(parts: Mapping[Source, Any], key: str, scatter: Scatter) -> dict[Source, Any]:

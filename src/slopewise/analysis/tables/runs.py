@@ -112,6 +112,7 @@ def stitched(
         uses=(),
         formula_resolution=None,
         remake=remake,
+        evaluate=None,
         formula_at=None,
     )
 

@@ -3,6 +3,7 @@
 from itertools import islice
 
 from slopewise.analysis.columns.scope import Scope
+from slopewise.analysis.quantities.inverse_prediction import predictions
 from slopewise.analysis.quantities.named_number import Expression, NamedNumber
 from slopewise.document.model.values import Result
 from slopewise.errors import Problem
@@ -10,7 +11,6 @@ from slopewise.maths.formulas import formula
 from slopewise.maths.formulas.dimensions import Interpreter
 from slopewise.maths.formulas.functions import FROM_A_FIT
 from slopewise.maths.formulas.tree import Call, Tree, names_by_row, nodes
-from slopewise.structs import replace
 
 _LARGEST_TREE = 1000
 """Results that use results could otherwise double in size at every step."""
@@ -48,7 +48,12 @@ def _expression(tree: Tree, scope: Scope, fit_key: str) -> Expression:
     if tree.function not in FROM_A_FIT and not tree.is_arithmetic:
         raise Problem(f"Put {tree.function} inside a function such as mean or last.")
     parts = [_expression(argument, scope, fit_key) for argument in tree.arguments]
-    if tree.function in FROM_A_FIT:
-        return Expression.linear(formula.written(tree), scope.read_off(tree, parts[0].number))
-    inputs = {name: number for part in parts for name, number in part.inputs.items()}
-    return Expression(replace(tree, arguments=tuple(part.tree for part in parts)), inputs)
+    if tree.function not in FROM_A_FIT:
+        return Expression.joining(tree, parts)
+    assert scope.curve is not None
+    if tree.function == "y_at":
+        return Expression.linear(formula.written(tree), scope.curve.y_at(parts[0].number))
+    found = predictions(scope.curve, parts[0].number, formula.written(tree))
+    if len(found) != 1:
+        raise Problem("The fit does not reach that value, or does so more than once.")
+    return found[0]

@@ -1,20 +1,26 @@
-"""The unknowns beside a calibration, as its columns give them."""
+"""The unknowns beside a calibration: rows with a y and no x, gathered into samples."""
+
+from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 from msgspec import Struct
 
+from slopewise.analysis.columns.run_rows import RunRows
 from slopewise.analysis.columns.variable import Variable
-from slopewise.analysis.columns.whole_table import Variables
-from slopewise.analysis.quantities.quantity import Quantity
-from slopewise.document.model.document import Document
-from slopewise.document.model.left_out import rows_left_out
-from slopewise.document.model.series import Series
-from slopewise.document.suggest.unknowns import DILUTION, found_columns, name_column
-from slopewise.maths.arrays import Indexes
-from slopewise.maths.statistics.means import Repeats, mean_of
-from slopewise.maths.statistics.summaries import mean_of_repeats
-from slopewise.maths.uncertainty.mean import MeanRule
-from slopewise.maths.uncertainty.uncertain import Uncertain, combine
+from slopewise.analysis.fits.points import Solved
+from slopewise.analysis.quantities.fitted_curve import FittedCurve
+from slopewise.analysis.quantities.inverse_prediction import predictions, sample_of
+from slopewise.analysis.quantities.named_number import Expression
+from slopewise.analysis.quantities.quantity import Quantity, expression_quantity
+from slopewise.document.model.column import Column
+from slopewise.document.suggest.unknowns import DILUTION
+from slopewise.errors import Problem
+from slopewise.maths.arrays import Floats, Indexes, floats
+from slopewise.maths.formulas import formula
+from slopewise.maths.formulas.tree import Call, Tree
+from slopewise.maths.uncertainty.row_covariance import Mixed
+from slopewise.maths.uncertainty.uncertain import Uncertain
 
 MOST_LISTED = 400
 
@@ -23,62 +29,116 @@ class Unknown(Struct, frozen=True, eq=False):
     """One sample. Rows with the same name and dilution are its repeats."""
 
     name: str
+    run: RunRows
     rows: Indexes
+    """Its rows, as they are numbered in the table that shows them."""
     y: float
     values: list[Quantity | None]
-    """For each of the columns."""
+    """Its value in each of the columns that are read off, or None where it has none."""
     extrapolated: bool
 
 
 class Unknowns(Struct, frozen=True, eq=False):
+    """The samples of one fit, or of all of a series' runs."""
+
     columns: list[Variable]
+    """The columns that read x off the fit, and those that follow from them."""
     samples: list[Unknown]
     count: int
-    """Of rows. Only the first few hundred are listed."""
+    """How many rows hold unknowns. Only the first `MOST_LISTED` of each run are in `samples`."""
 
 
-def unknowns_of(document: Document, series: Series, variables: Variables) -> Unknowns | None:
-    """None if no column reads x off this series."""
-    columns = [variables[column.id] for column in found_columns(document, series)]
-    if not columns:
-        return None
-    x, y = variables[series.x[0]], variables[series.y]
-    kept = ~rows_left_out(document, series).mask(len(y.numbers))
-    rows = np.flatnonzero(kept & np.isnan(x.numbers) & ~x.undefined & ~np.isnan(y.numbers))
-    named = name_column(variables.table, [v.column for v in variables], series) or next(
-        iter(x.inputs), None
-    )
+def unknowns_of(fitted: Solved, columns: list[Variable], names: Column | None) -> Unknowns:
+    """The samples among a fit's rows. `names` is the column of their names, if there is one."""
+    x, y, run = fitted.xs[0], fitted.y_variable, fitted.run
+    kept = ~fitted.series.excluded.mask(run.count)
+    rows = np.flatnonzero(kept & np.isnan(x.numbers) & ~x.undefined & y.known)
+    names = names or next(iter(x.inputs), None)
     readings = {column.id for column in y.inputs}
-    settings = [c for v in columns for c in v.inputs if c.id not in readings]
-    if labels := variables.table.label_column:
-        settings.append(variables[labels.id].column)
-    samples: dict[tuple[str, object], list[int]] = {}
-    for row in rows[:MOST_LISTED].tolist():
-        name = named.cells.text_at(row).strip("?-") if named else ""
+    settings = [column for one in columns for column in one.inputs if column.id not in readings]
+    by_sample: dict[tuple[str, object], list[int]] = {}
+    for row, shown in zip(rows[:MOST_LISTED].tolist(), run.in_table(rows).tolist(), strict=False):
+        name = names.cells.text_at(row).strip("?-") if names else ""
         others = tuple(column.cells.text_at(row) for column in settings)
-        samples.setdefault((name or f"row {row + 1}", others), []).append(row)
-    found = []
-    for (name, _), own in samples.items():
+        by_sample.setdefault((name or f"row {shown + 1}", others), []).append(row)
+    reader, samples = _SampleReader(fitted.reader, columns), []
+    for (name, _), own in by_sample.items():
         repeats = np.array(own)
         beyond = any(v.extrapolated is not None and v.extrapolated[repeats].any() for v in columns)
-        values = [_mean(variable, repeats) for variable in columns]
-        found.append(Unknown(name, repeats, float(y.numbers[repeats].mean()), values, beyond))
-    return Unknowns(columns, found, len(rows))
+        values = [reader.value(variable, repeats) for variable in columns]
+        height = float(y.numbers[repeats].mean())
+        samples.append(Unknown(name, run, run.in_table(repeats), height, values, beyond))
+    return Unknowns(columns, samples, len(rows))
 
 
-def _mean(variable: Variable, rows: Indexes) -> Quantity | None:
-    """What the rows share does not average down. Repeats that disagree give their own scatter."""
-    if np.isnan(values := variable.numbers[rows]).any():
-        return None
-    if any(DILUTION.search(column.name) and column.measured.clock for column in variable.inputs):
-        return None  # 1:10, which has been read as a time
-    shared = [p[rows] for s, p in variable.parts.items() if s.is_common or s.kind == "shared"]
-    own = {s: p[rows] for s, p in variable.parts.items() if not s.is_common and s.kind != "shared"}
-    with np.errstate(all="ignore"):
-        repeats = Repeats(values, np.broadcast_to(combine(own.values()), len(values)))
-        mean = mean_of_repeats(Uncertain(values, own), mean_of(repeats, MeanRule()))
-    parts = [*map(np.mean, shared), *map(np.hypot.reduce, mean.effects.parts.values()), mean.spread]
-    spread = float(combine(parts, linear=variable.linear))
-    known = None if np.isnan(spread) else spread
-    dof = min([mean.dof, *(scatter.dof for scatter in variable.scatters.values())])
-    return Quantity(variable.name, float(mean.value), known, variable.unit, known, dof)
+class _SampleReader:
+    """Follows the columns' formulas once for each sample, from the mean of its readings."""
+
+    def __init__(self, curve: FittedCurve, columns: Sequence[Variable]) -> None:
+        self._curve = curve
+        self._columns = {variable.name: variable for variable in columns}
+        self._evaluated: dict[tuple[str, Tree], Uncertain] = {}
+
+    def value(self, variable: Variable, rows: Indexes) -> Quantity | None:
+        if any(DILUTION.search(one.name) and one.measured.clock for one in variable.inputs):
+            return None  # 1:10, which has been read as a time
+        try:
+            expression = self._of_column(variable, rows)
+        except Problem:
+            return None
+        if not np.isfinite(expression.number.value):
+            return None
+        return expression_quantity(
+            variable.name, expression, variable.unit, variable.scatters, linear=variable.linear
+        )
+
+    def _of_column(self, variable: Variable, rows: Indexes) -> Expression:
+        if not variable.calculation or variable.column.uncertainty:
+            return Expression.linear(variable.name, _averaged(variable.number, rows))
+        return self._of_part(variable, variable.calculation.tree, rows)
+
+    def _of_part(self, variable: Variable, tree: Tree, rows: Indexes) -> Expression:
+        if isinstance(tree, str) and tree in self._columns:
+            return self._of_column(self._columns[tree], rows)
+        if isinstance(tree, float):
+            return Expression(tree, {})
+        name = formula.written(tree)
+        if isinstance(tree, Call) and tree.is_arithmetic:
+            parts = [self._of_part(variable, argument, rows) for argument in tree.arguments]
+            return Expression.joining(tree, parts)
+        if isinstance(tree, Call) and tree.function == "x_at":
+            readings = self._in_all_rows(variable, tree.arguments[0])
+            if np.ndim(readings.value):
+                return self._predicted(name, _in_rows(readings, rows), variable.repeats)
+        return Expression.linear(name, _averaged(self._in_all_rows(variable, tree), rows))
+
+    def _predicted(self, name: str, readings: Uncertain, each: int) -> Expression:
+        found = []
+        if np.isfinite(readings.value).all():
+            found = predictions(self._curve, sample_of(self._curve, name, readings, each).y, name)
+        if len(found) != 1:
+            raise Problem("The curve does not reach it, or does so twice.")
+        return found[0]
+
+    def _in_all_rows(self, variable: Variable, tree: Tree) -> Uncertain:
+        assert variable.evaluate is not None
+        if (variable.name, tree) not in self._evaluated:
+            self._evaluated[variable.name, tree] = variable.evaluate(tree)
+        return self._evaluated[variable.name, tree]
+
+
+def _in_rows(number: Uncertain, rows: Indexes) -> Uncertain:
+    """These rows of a column, or as many copies of a single number."""
+
+    def picked_from(values: Any) -> Floats:
+        sizes = values.size() if isinstance(values, Mixed) else floats(values)
+        return sizes[rows] if sizes.ndim else np.full(len(rows), sizes)
+
+    parts = {source: picked_from(part) for source, part in number.parts.items()}
+    return Uncertain(picked_from(number.value), parts)
+
+
+def _averaged(number: Uncertain, rows: Indexes) -> Uncertain:
+    """What a sample's repeats share, such as their dilution. Its errors do not average down."""
+    own = _in_rows(number, rows)
+    return Uncertain(own.value.mean(), {source: float(p.mean()) for source, p in own.parts.items()})

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from slopewise.document.model.column import Column, RunLabel
+from slopewise.document.model.column import Column
 from slopewise.document.model.document import Document
 from slopewise.document.model.series import Series
 from slopewise.document.model.table import Table
@@ -28,7 +28,7 @@ def found_columns(document: Document, series: Series) -> list[Column]:
 def name_column(table: Table, columns: Sequence[Column], series: Series) -> Column | None:
     """Among a table's columns, with their cells, the first that is meant for samples' names."""
     for column in (c for c in columns if not c.is_calculated and c.id != series.y):
-        if table.column_sets and column.supplied == RunLabel():
+        if table.label_column and column.id == table.label_column.id:
             continue
         filled = column.cells.filled
         words = filled & np.isnan(column.cells.numbers)

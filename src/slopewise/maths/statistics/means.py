@@ -143,8 +143,8 @@ def means_of(repeats: Repeats, sets: Indexes, count: int, rule: MeanRule) -> Mea
     stated = np.sqrt(each.sum(sizes**2) / having)
     case = _cases(repeats, each, sizes, rule)
     uses_sizes = np.isin(case, (_WEIGHTED, _COUNTS))
-    if repeats.kind != "counts" and math.isinf(repeats.sizes_dof):
-        case[lowest == highest] = _EQUAL
+    if math.isinf(repeats.sizes_dof):  # an estimated scatter is random, and does average down
+        case[(lowest == highest) & (case != _COUNTS)] = _EQUAL
     case[each.sizes == 1] = _SINGLE
 
     # Counts weigh alike, since each is an estimate of the same mean and so of the same variance.

@@ -156,7 +156,7 @@ def answer_lines(answer: Answer, rule: Rule) -> list[TextLine]:
 
 
 def reading_line(fitted: Fitted, asked: ReadOff, reading: ReadValue, rule: Rule) -> TextLine:
-    given = asked.given
+    given = reading.given
     known = (
         zip(fitted.xs, reading.x, strict=True) if given == "x" else [(fitted.y_variable, reading.y)]
     )
@@ -165,10 +165,12 @@ def reading_line(fitted: Fitted, asked: ReadOff, reading: ReadValue, rule: Rule)
         for v, value in known
     )
     remarks = []
-    if ":" in asked.text:
+    if reading.given_as:
+        remarks.append(f"from {reading.given_as} = {asked.text}")
+    elif ":" in asked.text:
         remarks.append(asked.text)
-    if reading.repeats > 1:
-        remarks.append(f"mean of {reading.repeats}")
+    if reading.sample and reading.sample.count > 1:
+        remarks.append(f"mean of {reading.sample.count}")
     if (given, asked.text) == ("y", X_INTERCEPT):
         remarks.append("the x-intercept")
     if reading.extrapolated:
@@ -240,14 +242,15 @@ def _asked(outcome: Outcome, rule: Rule) -> Iterator[TextLine]:
         else:
             lines = [reading_line(outcome.fitted, asked, one, rule) for one in found]
         yield from (line._replace(offer=Offer("Edit", Deed.READ_OFF, asked)) for line in lines)
-    if any(reading.discordant for reading in readings(outcome)):
-        text = "Those repeats differ far more than the points scatter."
+    samples = [reading.sample for reading in readings(outcome) if reading.sample]
+    if any(sample.discordant for sample in samples):
+        text = "Those repeats differ far more than the points scatter, so their own scatter counts."
         yield TextLine("look", text).advising("Are they one sample?")
-    if any(reading.fewer_repeats for reading in readings(outcome)):
+    if any(sample.fewer_repeats for sample in samples):
         repeats = outcome.fitted.y_variable.repeats
         text = f"Each standard is a mean of {repeats}, so a value from fewer readings is less sure."
         yield TextLine("note", text).advising("Give all its repeats, with ; between them.")
-    if any(reading.borrowed for reading in readings(outcome)):
+    if any(sample.borrowed for sample in samples):
         yield TextLine(
             "note", "A reading given without ± takes the uncertainty of the nearest standards."
         )

@@ -22,7 +22,8 @@ def unknown_lines(
     yield table_line(["unknown", *(heading_text(unknowns.columns[i], conventions) for i in filled)])
     for sample in samples:
         cells = [bare_text(sample.values[i], conventions.rounding) for i in filled]
-        yield table_line([sample.name + (" †" if sample.extrapolated else ""), *cells])
+        name = f"{sample.name}, {sample.run.label}" if sample.run.id else sample.name
+        yield table_line([name + (" †" if sample.extrapolated else ""), *cells])
     if any(sample.extrapolated for sample in samples):
         yield TextLine("look", "† Outside the range of the standards, so it is extrapolated.")
     if unreached := [sample.name for sample in samples if not sample.values[0]]:

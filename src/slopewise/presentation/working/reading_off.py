@@ -35,9 +35,9 @@ def sample_reading(analysis: GraphAnalysis, outcome: Outcome) -> SampleReading |
     fitted = outcome.fitted
     if not isinstance(fitted, Solved) or len(fitted.xs) > 1 or fitted.is_level:
         return None
-    for asked, found in zip(outcome.read_offs, outcome.readings, strict=True):
+    for found in outcome.readings:
         if isinstance(found, list) and found:
-            return SampleReading(found[0].x[0], found[0].y, asked.given == "y", found[0].found)
+            return SampleReading(found[0].x[0], found[0].y, found[0].given == "y", found[0].found)
     unknowns = None if fitted.run.id else analysis.unknowns.get(fitted.id)
     for sample in unknowns.samples if unknowns else ():
         x = float(fitted.reader.x_at(Uncertain(floats([sample.y]))).value[0])

@@ -1,0 +1,110 @@
+"""An unknown has one value and one interval, whether it is read off or stands in rows."""
+
+import math
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from scipy import stats
+
+from slopewise.document.edits.columns import add_calculated
+from slopewise.document.edits.graphs import plot_column
+from slopewise.document.edits.series import choose_columns
+from slopewise.document.edits.unknowns import add_unknowns
+from slopewise.document.edits.values import put_result
+from slopewise.document.model.values import Result
+from slopewise.errors import Problem
+from support import configured, document, outcome, result
+
+STANDARDS = "c,A,sample\n1,.101,\n2,.198,\n3,.303,\n4,.399,\n5,.502,\n"
+FLAT = "c,A,sample\n1,.30,\n2,.34,\n3,.29,\n4,.35,\n5,.33,\n"
+BENT = "c,A,sample\n1,.33,\n2,.50,\n3,.61,\n4,.66,\n6,.76,\n8,.79,\n"
+
+
+def both_ways(standards, readings, *options):
+    rows = "".join(f",{reading},X\n" for reading in readings)
+    doc = configured(standards + rows, "--at-y", ";".join(readings), *options)
+    doc = put_result(
+        add_unknowns(doc, doc.series[0].id), doc.series[0].id, Result("r", "reading_1")
+    )
+    found = outcome(doc)
+    return (
+        found.readings[0][0].found,
+        found.unknowns.samples[0].values[0],
+        found.answers[0].quantity,
+    )
+
+
+def figures(quantity):
+    interval = quantity.interval
+    return (
+        quantity.value,
+        quantity.uncertainty,
+        quantity.quoted_uncertainty,
+        interval.low,
+        interval.high,
+    )
+
+
+@given(
+    st.sampled_from(
+        [(STANDARDS, "line"), (FLAT, "line"), (STANDARDS, "poly2"), (BENT, "saturation")]
+    ),
+    st.lists(st.integers(340, 460), min_size=1, max_size=4),
+    st.sampled_from(["", "0.004", "2%", "0.0001"]),
+    st.sampled_from(["", "±0.02"]),
+)
+def test_a_read_off_and_rows_agree(lab, readings, rule, own):
+    texts = [f"{reading / 1000}{own}" for reading in readings]
+    first, *others = both_ways(lab[0], texts, "--model", lab[1], "--uy", rule)
+    for other in others:
+        assert figures(other) == pytest.approx(figures(first), rel=1e-6)
+
+
+def test_repeats_that_disagree_bring_their_own_scatter():
+    line = stats.linregress(range(1, 6), [0.101, 0.198, 0.303, 0.399, 0.502])
+    read, in_rows, _ = both_ways(STANDARDS, [".24", ".25", ".27"])
+    of_line = line.stderr * math.sqrt(2 + (read.value - 3) ** 2)
+    expected = math.hypot(stats.sem([0.24, 0.25, 0.27]), of_line) / line.slope
+    assert (read.uncertainty, in_rows.uncertainty) == pytest.approx((expected, expected))
+
+
+def test_on_a_nearly_flat_line_every_route_is_unbounded():
+    assert not any(one.interval.is_bounded for one in both_ways(FLAT, [".32"]))
+
+
+NET = "c (mM),A\n0,0.10\n1,0.2\n2,0.31\n3,0.39\n4,0.51\n"
+
+
+def with_plotted(doc, formula, place):
+    added = add_calculated(doc, doc.tables[0].id, "new", formula)
+    return plot_column(added, doc.series[0].id, doc.next_id, place)
+
+
+@pytest.mark.parametrize("rule", ["", "0.01"])
+@pytest.mark.parametrize("formula", ["A - first(A)", "1000[1]*A"])
+def test_a_value_that_was_read_off_stays_one_of_its_own_column(formula, rule):
+    doc = configured(NET, "--at-y=0.25", "--uy", rule)
+    before, after = (
+        outcome(d).readings[0][0].found for d in (doc, with_plotted(doc, formula, "y"))
+    )
+    assert figures(after) == pytest.approx(figures(before))
+    assert "(from A = 0.25)" in result(with_plotted(doc, formula, "y"))
+
+
+def test_a_given_x_goes_through_the_formula_too():
+    doc = configured(NET, "--at-x=2.5±0.1")
+    before, after = (
+        outcome(d).readings[0][0].found for d in (doc, with_plotted(doc, "c - 7", "x"))
+    )
+    assert figures(after) == pytest.approx(figures(before))
+
+
+def test_nothing_is_read_off_a_column_that_does_not_follow_from_it():
+    doc = configured("c,A,B\n0,1,5\n1,2,7\n2,3.1,9\n", "--at-y=2.5")
+    assert "It is a value of A" in result(choose_columns(doc, doc.series[0].id, (0,), 2))
+
+
+def test_a_result_that_reads_off_a_number_is_not_redirected():
+    with pytest.raises(Problem, match="r is read off this fit"):
+        with_plotted(configured(document(NET), "--result=r=x_at(0.25)"), "A - first(A)", "y")
