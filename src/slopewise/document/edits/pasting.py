@@ -9,21 +9,18 @@ from slopewise.document.cells.cells import Cells
 from slopewise.document.cells.headings import split_heading
 from slopewise.document.cells.measured import Measured
 from slopewise.document.edits.columns import insert_column, name_columns, set_unit
-from slopewise.document.edits.rows import put_cells
 from slopewise.document.model import models
 from slopewise.document.model.amounts import with_unit_spelled_out
 from slopewise.document.model.checks import check_room
 from slopewise.document.model.document import Document
 from slopewise.document.model.graph import NO_LIMITS
-from slopewise.document.model.left_out import left_out_in, with_left_out
-from slopewise.document.model.rows import Rows
 from slopewise.document.model.table import Table
 from slopewise.document.names.naming import namesake
-from slopewise.document.names.needs import readings_of_y
 from slopewise.document.suggest.defaults import with_lone_column
 from slopewise.document.suggest.placing import Block, Chosen, is_unnamed, places
 from slopewise.document.suggest.starters import is_starter
 from slopewise.document.upkeep.after_edit import document_edit, kept_up
+from slopewise.document.upkeep.moving_marks import with_marks_pasted
 from slopewise.document.upkeep.moving_rows import check_takes_cells, with_cells_written
 from slopewise.document.upkeep.renumbering import renumbered, with_ids_from
 from slopewise.errors import Problem
@@ -67,11 +64,11 @@ def paste(
     names = zip(targets, map(split_heading, block.headings), strict=False)
     headings = {column.id: name for column, name in names if column.is_entered}
     if not headings:
-        document = put_cells(document, row, written)
+        document = with_cells_written(document, row, written)
     elif row:
         _check_units(document, headings)
         added = {i: name for i, name in headings.items() if i not in before.ids}
-        document = put_cells(name_columns(document, table_id, added), row, written)
+        document = with_cells_written(name_columns(document, table_id, added), row, written)
         notes.append("The pasted header was left out, since these rows join the table.")
     else:
         if any(document.column(i).cells.filled[len(cells) :].any() for i, cells in written.items()):
@@ -79,6 +76,10 @@ def paste(
                 "The pasted columns replace these whole, so the old readings below are gone."
             )
         document = _replace_columns(_with_headings(document, table_id, headings), table_id, written)
+    brought = dict(zip((column.id for column in targets), block.marks, strict=False))
+    marks = {column_id: brought.get(column_id) for column_id in written}
+    rows = slice(row, row + len(block.columns[0]))
+    document = with_marks_pasted(before, document, table_id, rows, marks)
     said = {column.values.note for column in table.columns} | {""}
     notes += [c.assumed for c in map(document.column, written) if c.values.note not in said]
     document = document if table.row_count else with_lone_column(document, table_id)
@@ -153,17 +154,8 @@ def _with_headings(
 def _replace_columns(
     document: Document, table_id: int, written: Mapping[int, Cells | Measured]
 ) -> Document:
-    """Rows that were left out are put back if they now hold other readings."""
-    before, count = document, document.table(table_id).row_count
-    for column in map(before.column, written):
+    count = document.table(table_id).row_count
+    for column in [document.column(column_id) for column_id in written]:
         emptied = column.measured.take(np.full(count, -1))
         document = document.with_column(replace(column, content=emptied))
-    document = with_cells_written(document, 0, written)
-    count = min(count, document.table(table_id).row_count)
-    for left_out in left_out_in(document, table_id):
-        series, excluded = document.find_series(left_out.series), left_out.rows.mask(count)
-        for column in readings_of_y(document, series, left_out.run):
-            if column.id in written:
-                excluded &= before.column(column.id).cells.text[:count] == column.cells.text[:count]
-        document = with_left_out(document, replace(left_out, rows=Rows.where(excluded)))
-    return document
+    return with_cells_written(document, 0, written)

@@ -10,6 +10,7 @@ from slopewise.document.model.derived import with_cells
 from slopewise.document.model.document import Document
 from slopewise.document.model.rows import Rows
 from slopewise.document.upkeep.after_edit import document_edit
+from slopewise.document.upkeep.moving_marks import without_marks_on_gaps
 from slopewise.document.upkeep.moving_rows import (
     check_has_own_rows,
     check_takes_cells,
@@ -38,7 +39,7 @@ def clear_cells(document: Document, cleared: Mapping[int, Rows]) -> Document:
             mask = cleared[column.id].mask(table.row_count)
             content = column.measured.take(np.where(mask, -1, np.arange(table.row_count)))
             document = document.with_column(replace(column, content=content))
-    return trimmed(document, table.id)
+    return without_marks_on_gaps(trimmed(document, table.id), table.id)
 
 
 @document_edit

@@ -10,6 +10,7 @@ from slopewise.document.cells.headings import split_heading
 from slopewise.document.cells.measured import Measured
 from slopewise.document.model.column import Column
 from slopewise.document.model.document import Document
+from slopewise.document.model.rows import Rows
 from slopewise.document.model.table import Table
 from slopewise.document.names.naming import namesake
 
@@ -18,9 +19,13 @@ Chosen = Mapping[int, int | None]
 
 
 class Block(Struct, frozen=True):
+    """Cells on their way into a table."""
+
     columns: Sequence[Cells | Measured]
-    """Those that were copied from a table come with their meaning."""
+    """Columns that were copied from a table come with their meaning."""
     headings: Sequence[str] = ()
+    marks: Sequence[Mapping[int, Rows]] = ()
+    """For each copied column, the rows of it that each series left out, by the series' id."""
 
     @property
     def cells(self) -> list[Cells]:

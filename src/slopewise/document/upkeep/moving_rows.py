@@ -13,6 +13,7 @@ from slopewise.document.model.left_out import left_out_in, with_left_out
 from slopewise.document.model.rows import Rows
 from slopewise.document.model.table import FitsOf, MeansOf, Table
 from slopewise.document.suggest.defaults import with_second_column
+from slopewise.document.upkeep.moving_marks import without_marks_on_gaps
 from slopewise.errors import Problem
 from slopewise.maths.arrays import Indexes
 from slopewise.structs import replace
@@ -31,7 +32,8 @@ def with_cells_written(
         check_takes_cells(column)
         content = column.measured.put(row, cells, column.unit)
         document = document.with_column(replace(column, content=content))
-    return with_second_column(trimmed(document, table.id), table.id)
+    document = without_marks_on_gaps(trimmed(document, table.id), table.id)
+    return with_second_column(document, table.id)
 
 
 def with_empty_rows(document: Document, table_id: int, row: int, number: int) -> Document:

@@ -15,6 +15,7 @@ from slopewise.document.suggest import placing
 from slopewise.document.suggest.pairing import find_pairs
 from slopewise.document.suggest.placing import Block
 from slopewise.document.suggest.starters import is_starter
+from slopewise.document.upkeep.moving_marks import marks_to_copy
 from slopewise.errors import Problem, Question
 from slopewise.files.export.csv_writer import heading
 from slopewise.files.reading.clipboard import block_text, read_block
@@ -59,9 +60,9 @@ class ClipboardCommands:
         variables = list(self._selection.variables)
         columns = [as_values(variables[position]) for position in positions]
         headings = [heading(column) for column in columns] if len(rows) > count > 0 else []
-        block = Block(
-            [column.measured.take(np.flatnonzero(rows.mask(count))) for column in columns], headings
-        )
+        copied = np.flatnonzero(rows.mask(count))
+        marks = [marks_to_copy(self._model.document, column.id, copied) for column in columns]
+        block = Block([column.measured.take(copied) for column in columns], headings, marks)
         decimal = system_dialect().decimal
         text = with_progress(self._view, "Copying…", lambda _: block_text(block, decimal))
         self._copied = text, block
