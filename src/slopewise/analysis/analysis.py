@@ -8,6 +8,7 @@ import numpy as np
 from msgspec import Struct
 
 from slopewise.analysis.column_steps import work_out_column
+from slopewise.analysis.columns.scope import Scope
 from slopewise.analysis.columns.whole_table import Variables
 from slopewise.analysis.fit_steps import Effort, FitSteps
 from slopewise.analysis.fits.comparison import TwoFits, compare_fits
@@ -19,6 +20,7 @@ from slopewise.analysis.work_so_far import WorkSoFar
 from slopewise.document.model.document import Document
 from slopewise.document.model.graph import Graph
 from slopewise.document.model.runs import NO_RUN
+from slopewise.document.names.formulas import FormulaPlace
 from slopewise.errors import Problem
 from slopewise.maths.fits.curve_model import never
 
@@ -76,6 +78,8 @@ class Analysis(Struct, frozen=True, eq=False, dict=True):
     tables: Mapping[int, Variables]
     """The columns of each table, by its id."""
     runs: Outcomes
+    scopes: Mapping[FormulaPlace, Scope]
+    """What the names in each formula stand for, in its whole table or in its first run."""
     steps: DoneSteps
     """What each step was given and gave, for the next analysis to reuse."""
     is_complete: bool
@@ -136,7 +140,7 @@ def analyse(
         variables = {column.id: so_far.variable(column.id) for column in table.columns}
         tables[table.id] = Variables(table, document.conventions, variables, constants)
     runs = {series.id: fit_steps.outcomes(series) for series in document.series}
-    return Analysis(document, tables, runs, cache.done, is_complete=not fit_steps.put_off)
+    return Analysis(document, tables, runs, so_far.scopes, cache.done, not fit_steps.put_off)
 
 
 def table_variables(document: Document) -> Mapping[int, Variables]:

@@ -42,6 +42,7 @@ class Step(NamedTuple):
 class BoundFormula(Struct, frozen=True):
     """A parsed formula, and what each of its names stands for."""
 
+    place: FormulaPlace
     tree: Tree | Problem
     columns: Mapping[str, int] = {}
     numbers: Mapping[str, NumberTarget] = {}
@@ -92,7 +93,7 @@ def _bound(
         )
         tree = cache.run(("advice", place), _reworded, tree, advice)
     if isinstance(tree, Problem):
-        return BoundFormula(tree)
+        return BoundFormula(place, tree)
     columns, numbers = {}, {}
     for name, target in namespace.uses(text):
         if name not in names_in(tree):  # it is text that a cell is compared with
@@ -104,7 +105,7 @@ def _bound(
     if place.kind == "uncertainty":  # the column itself is handed to its rule
         columns = {name: own for name, own in columns.items() if own != place.owner}
     reads_off = _series_of(document, place) if calls(tree, *FROM_A_FIT) else None
-    return BoundFormula(tree, columns, numbers, reads_off)
+    return BoundFormula(place, tree, columns, numbers, reads_off)
 
 
 def _parsed(text: str, names: tuple[str, ...]) -> Tree | Problem:
@@ -152,7 +153,7 @@ def _without_circle(
         for place, bound in formulas.items():
             needs = [*bound.needs("column"), *bound.needs("bare column")]
             if place.owner == step.id and needed in needs:
-                found[place] = BoundFormula(cache.run(("circle", place), Problem, message))
+                found[place] = BoundFormula(place, cache.run(("circle", place), Problem, message))
     return found
 
 

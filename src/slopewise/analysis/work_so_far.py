@@ -15,6 +15,7 @@ from slopewise.document.model.constants import own_constant
 from slopewise.document.model.document import Document
 from slopewise.document.model.runs import NO_RUN
 from slopewise.document.model.table import Table
+from slopewise.document.names.formulas import FormulaPlace
 from slopewise.document.names.targets import (
     CrossingTarget,
     FitId,
@@ -34,6 +35,8 @@ class WorkSoFar:
         self.fits: dict[FitId, Fitted] = {}
         self.numbers: dict[tuple[int, int], NamedNumber] = {}
         """The values that could be worked out."""
+        self.scopes: dict[FormulaPlace, Scope] = {}
+        """The scope in which each formula was first worked out."""
         self.tables = {column.id: table for table in document.tables for column in table.columns}
         """By the id of each of their columns."""
         self.runs = {table.id: rows_of_runs(document, table) for table in document.tables}
@@ -63,6 +66,7 @@ class WorkSoFar:
             {name: self.number(target, run) for name, target in bound.numbers.items()},
             reader_of(fitted),
         )
+        self.scopes.setdefault(bound.place, scope)
         labels = table.label_column if run.id else None
         if not labels or labels.id not in bound.columns.values():
             return scope

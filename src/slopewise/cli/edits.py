@@ -3,7 +3,9 @@
 import argparse
 import re
 from collections.abc import Sequence
+from functools import partial
 
+from slopewise.analysis.editing.apply_edit import edited
 from slopewise.document.cells import numbers
 from slopewise.document.cells.headings import join_heading, split_bracketed_unit, split_heading
 from slopewise.document.edits.columns import add_calculated, set_formula, set_uncertainty, set_unit
@@ -69,9 +71,9 @@ def apply_options(document: Document, options: argparse.Namespace) -> Document:
     graph_id = chosen_graph(document, options).id
     if _uses_shared_names(document, options):
         document = _with_runs(document, document.series_on(graph_id), options)
-    document = _with_columns(document, options)
+    document = edited(document, partial(_with_columns, options=options))
     table_id = chosen_table(document, options).id
-    document = _with_what_is_plotted(document, graph_id, options)
+    document = edited(document, partial(_with_what_is_plotted, graph_id=graph_id, options=options))
     for series in document.series_on(graph_id):
         document = _with_results(_configured(document, series, options), series.id, options)
     plotted = document.series_on(graph_id)

@@ -13,6 +13,9 @@ from slopewise.errors import Problem
 from slopewise.maths.arrays import Mask
 from slopewise.structs import replace
 
+_DUST = 1e-14
+"""What a change of unit may add to a number, as a share of it. It must not move a row out."""
+
 
 def value_on(variable: Variable, text: str) -> tuple[float, float | None]:
     """A typed value and its uncertainty, in the column's unit or on its clock."""
@@ -35,9 +38,9 @@ def rows_in_range(x_range: XRange, x: Variable) -> Mask:
     check_limits((start, end))
     inside = np.ones(len(x.numbers), bool)
     if start is not None:
-        inside &= x.numbers >= start
+        inside &= x.numbers >= start - _DUST * abs(start)
     if end is not None:
-        inside &= x.numbers <= end
+        inside &= x.numbers <= end + _DUST * abs(end)
     return inside
 
 

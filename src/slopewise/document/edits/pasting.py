@@ -10,7 +10,6 @@ from slopewise.document.cells.headings import split_heading
 from slopewise.document.cells.measured import Measured
 from slopewise.document.edits.columns import insert_column, name_columns, set_unit
 from slopewise.document.model import models
-from slopewise.document.model.amounts import with_unit_spelled_out
 from slopewise.document.model.checks import check_room
 from slopewise.document.model.document import Document
 from slopewise.document.model.graph import NO_LIMITS
@@ -116,8 +115,6 @@ def fill_table(document: Document, table_id: int, other: Document) -> Document:
     for series in document.series_from(table_id)[:1]:
         other = renumbered(other, {other.series[0].x[0]: series.x[0], other.series[0].y: series.y})
     first, columns = other.series[0], other.tables[0].columns
-    for column in document.table(table_id).columns:
-        document = with_unit_spelled_out(document, column.id)
     for series in document.series_from(table_id):
         series = series.with_ranges(lambda one: one if one.column in first.columns else None)
         is_plain = series.model in (models.LINE, models.Mean(unasked=True))
@@ -141,9 +138,7 @@ def _with_headings(
     """A column of the same name keeps its spelling, and its unit unless another is pasted."""
     table, renamed = document.table(table_id), {}
     for column_id, (name, unit) in headings.items():
-        column, place = document.column(column_id), namesake(table.names, name)
-        if unit and column.unit and unit != column.unit:
-            document = with_unit_spelled_out(document, column_id)
+        place = namesake(table.names, name)
         if place is None or table.columns[place].id != column_id:
             renamed[column_id] = name, unit
         elif unit:

@@ -7,11 +7,16 @@ from slopewise.document.cells import numbers
 from slopewise.document.model.column import Column
 
 
-def amounts_in(uncertainty: str) -> list[numbers.Reading]:
-    """The terms of 0.2, of 3% or of a meter's ±(2% + 0.01). Empty if it is a formula."""
+def terms_of(uncertainty: str) -> list[str]:
+    """The parts of an uncertainty that are added: 2% and 0.01 for a meter's ±(2% + 0.01)."""
     text = uncertainty.strip().removeprefix("+/-").removeprefix("+-").lstrip("± ")
     text = re.sub(r"(?<=%) ?(of (the )?reading|rdg\.?)", "", re.sub(r"^\((.*)\)$", r"\1", text))
-    terms = re.split(r"(?<!\d[eE])(?<=.)\+", text)
+    return [term.strip() for term in re.split(r"(?<!\d[eE])(?<=.)\+", text)]
+
+
+def amounts_in(uncertainty: str) -> list[numbers.Reading]:
+    """The terms of an uncertainty such as 0.2, 3% or 2% + 0.01. There are none in a formula."""
+    terms = terms_of(uncertainty)
     if not all(numbers.parse(term) for term in terms):
         return []
     return [numbers.typed_reading(term) for term in terms]

@@ -9,6 +9,7 @@ from PySide6.QtGui import QUndoCommand, QUndoStack
 
 from slopewise.analysis.analysis import Analysis, analyse
 from slopewise.analysis.columns.whole_table import Variables
+from slopewise.analysis.editing.apply_edit import edited
 from slopewise.analysis.questions import OpenQuestion, open_questions
 from slopewise.document.edits import Edit
 from slopewise.document.model.document import Document
@@ -57,7 +58,7 @@ class FitModel(QObject):
         """Make the edit one undo step. If it raises a Problem, say so and change nothing."""
         before = self.document
         try:
-            after = edit(before)
+            after = edited(before, edit, self.latest)
         except Problem as problem:
             self.refused.emit(str(problem))
             return False

@@ -20,6 +20,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from slopewise.analysis.editing.apply_edit import edited
 from slopewise.document.cells.numbers import typed_number
 from slopewise.document.edits import Edit
 from slopewise.document.model.document import Document
@@ -144,8 +145,8 @@ class Form(QDialog):
 
         def check(*, at_first: bool = False) -> None:
             try:
-                edited = edit(self._model.document)
-                message, fine = html.escape(localised(preview(edited), edited.conventions)), True
+                after = edited(self._model.document, edit, self._model.latest)
+                message, fine = html.escape(localised(preview(after), after.conventions)), True
             except Unfinished as hint:
                 text = html.escape(str(hint))
                 message, fine = f'<span style="color:{muted(self).name()}">{text}</span>', False

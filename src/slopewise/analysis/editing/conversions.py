@@ -1,0 +1,67 @@
+"""Telling a quantity that an edit has converted from one whose unit it has merely corrected."""
+
+import numpy as np
+from msgspec import Struct
+
+from slopewise.analysis.analysis import Analysis
+from slopewise.analysis.columns.variable import Variable
+from slopewise.analysis.quantities.unit_change import UnitChange, meaning_change
+from slopewise.document.cells import numbers
+from slopewise.maths.arrays import Floats, floats
+from slopewise.maths.formulas.meaning import Meaning
+
+
+class Conversion(Struct, frozen=True):
+    """How the numbers of a quantity have changed with its unit."""
+
+    change: UnitChange
+    old_unit: str
+    new_unit: str
+
+    def restated(self, text: str, *, is_difference: bool = False) -> str:
+        """A typed amount so that it still means the same: with its old unit, or else converted."""
+        amount = numbers.parse(text)
+        if not amount or amount.suffix:
+            return text
+        with_unit = numbers.parse(f"{text} {self.old_unit}")
+        if with_unit and with_unit.suffix not in ("", "%") and self.new_unit not in ("", "%"):
+            return f"{text} {self.old_unit}"
+        value = float(amount.number)
+        value = value * self.change.factor if is_difference else self.change(value)
+        spread = f" ± {float(amount.spread) * self.change.factor:.15g}" if amount.spread else ""
+        return f"{value:.15g}{spread}"
+
+
+def change_between(old: Meaning, new: Meaning) -> UnitChange | None:
+    """The change from one unit to another, where a plain number converts to % and back."""
+    if {old.label, new.label} == {"", "%"}:
+        return UnitChange(100.0 if new.label else 0.01)
+    return meaning_change(old, new)
+
+
+def conversion(old: Meaning, new: Meaning, before: Floats, after: Floats) -> Conversion | None:
+    """How a quantity with these units and values has been converted. None if it has not been."""
+    change = change_between(old, new)
+    if not change or change.is_none:
+        return None
+    if np.isnan(before).all() and np.isnan(after).all():  # as in a starter
+        before, after = floats(old.probe.value), floats(new.probe.value)
+    if np.shape(before) == np.shape(after) and np.allclose(before, after, 1e-9, 0, equal_nan=True):
+        return None
+    return Conversion(change, old.label, new.label)
+
+
+def conversion_of(old: Variable, new: Variable) -> Conversion | None:
+    """How a column has been converted, or None if it has not been."""
+    return None if old is new else conversion(old.meaning, new.meaning, old.numbers, new.numbers)
+
+
+def converted_columns(old: Analysis, new: Analysis) -> dict[int, Conversion]:
+    """The conversion of each column that has had one, by its id."""
+    before = {one.column.id: one for table in old.tables.values() for one in table}
+    found = {}
+    for variable in (one for table in new.tables.values() for one in table):
+        was = before.get(variable.column.id)
+        if was and (change := conversion_of(was, variable)):
+            found[variable.column.id] = change
+    return found

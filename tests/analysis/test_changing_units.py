@@ -1,0 +1,87 @@
+"""Converting a column changes no physical quantity. Correcting its unit changes no number."""
+
+import pytest
+
+from slopewise.analysis.analysis import analyse
+from slopewise.analysis.editing.apply_edit import edited
+from slopewise.document.edits.columns import type_unit
+from slopewise.document.edits.deriving import add_table_of_fits
+from slopewise.maths.units.unit import Unit
+from slopewise.presentation.wording.result import quantities
+from support import configured, outcome
+
+GAS = "t,V (mL)\n" + "".join(
+    f"{s // 60}:{s % 60:02},{v}\n"
+    for s, v in zip(
+        range(0, 300, 30), [0, 2.05, 4.1, 6, 8.05, 10.1, 12, 12.05, 12.1, 12], strict=True
+    )
+)
+WIRE = "L (cm),R (ohm)\n10,0.51\n20,1.02\n30,1.5\n40,2.01\n50,2.52\n60,3.0\n70,3.01\n80,3.02\n"
+
+
+def with_unit(doc, name, unit):
+    column = next(column for column in doc.columns if column.name == name)
+    return edited(doc, lambda d: type_unit(d, column.id, unit))
+
+
+def in_si(doc):
+    """Each number that is shown, and its uncertainty, in coherent units."""
+    found = outcome(doc)
+    sizes = [(q, Unit.parse(q.unit).size) for q in quantities(found)]
+    verdicts = [a.agreement.agrees for a in found.answers if a.agreement]
+    figures = [n * size for q, size in sizes for n in (q.value, q.quoted_uncertainty or 0)]
+    return [*figures, *verdicts, *found.fitted.rows]
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        ["--x-range=:180", "--at-x=90", "--at-y=5"],
+        ["--x-range=30:150", "--ux=2", "--uy=0.1"],
+        ["--ux=1% + 2", "--uy=0.1"],
+        ["--result=m=mean(V where t > 200)"],
+        ["--result=m=max(V where 20 < t < 100)", "--result=n=meets(t, 45, V)"],
+        ["--result=m=y_at(90)", "--result=n=x_at(4) - 20"],
+        ["--column=late=t - 30", "--x=late", "--x-range=:150", "--at-x=60"],
+        ["--x-range=:180", "--result=rate=slope", "--accepted=rate=0.0668"],
+        ["--model=exponential-offset", "--fix=k=0.005"],
+        ["--model=a*(x - 100) + b"],
+    ],
+)
+@pytest.mark.parametrize("unit", ["min", "ms"])
+def test_times_that_count_in_another_unit_give_the_same_quantities(options, unit):
+    doc = configured(GAS, *options)
+    assert in_si(with_unit(doc, "t", unit)) == pytest.approx(in_si(doc), rel=1e-6)
+    assert in_si(with_unit(with_unit(doc, "t", unit), "t", "s")) == pytest.approx(
+        in_si(doc), rel=1e-6
+    )
+
+
+@pytest.mark.parametrize(("formula", "unit"), [("2[1]*L", "m"), ("L/100[cm]", "%"), ("1/L", "1/m")])
+def test_so_does_a_calculated_column(formula, unit):
+    doc = configured(WIRE, f"--column=z={formula}", "--x=z", "--y=R")
+    low, middle, high = sorted(outcome(doc).fitted.x[[1, 3, 5]])
+    doc = configured(
+        doc, f"--x-range={low}:{high}", f"--at-x={middle}", f"--ux={low / 20}", "--uy=0.02"
+    )
+    assert in_si(with_unit(doc, "z", unit)) == pytest.approx(in_si(doc), rel=1e-6)
+
+
+def test_a_table_of_fits_follows_the_unit_of_its_runs():
+    rows = (f"{m},0:{s:02},{m * s + s % 3}\n" for m in (1, 2, 3, 5) for s in (0, 10, 20, 30))
+    doc = configured("m (g),t,V (mL)\n" + "".join(rows), "--x=t", "--y=V", "--by=m")
+    doc = add_table_of_fits(doc, doc.series[0].id)
+    doc = configured(doc, "--graph=Fits", "--at-y=2.5")
+    before, after = (
+        analyse(d).outcome(doc.series[1].id) for d in (doc, with_unit(doc, "t", "min"))
+    )
+    assert after.readings[0][0].found.value == pytest.approx(before.readings[0][0].found.value)
+
+
+def test_a_unit_that_is_only_corrected_leaves_the_amounts_as_they_are():
+    doc = configured(
+        WIRE, "--x-range=:60", "--at-x=35", "--ux=0.5", "--result=m=max(R where L < 45)"
+    )
+    corrected = with_unit(doc, "L", "mm")
+    assert (corrected.series, corrected.values) == (doc.series, doc.values)
+    assert corrected.column(0).uncertainty == "0.5"
