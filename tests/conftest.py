@@ -1,3 +1,4 @@
+import logging
 import os
 from pathlib import Path
 
@@ -57,3 +58,20 @@ def lab(qtbot, tmp_path):
     driver = Driver(qtbot, tmp_path)
     yield driver
     driver.finish()
+
+
+@pytest.fixture(autouse=True)
+def no_fault_is_swallowed(request):
+    """The program keeps going after a fault of its own, but a test must not."""
+    if "faults_expected" in request.keywords:
+        yield
+        return
+
+    class Raising(logging.Handler):
+        def emit(self, record):
+            raise record.exc_info[1]
+
+    logger, handler = logging.getLogger("slopewise"), Raising()
+    logger.addHandler(handler)
+    yield
+    logger.removeHandler(handler)

@@ -24,3 +24,14 @@ class Question(Problem):
 
 class Unfinished(Problem):
     """The input is incomplete but not wrong. The message says what could be typed next."""
+
+
+def unexpected(error: Exception) -> Problem:
+    """The Problem to show for a fault in Slopewise itself, whose traceback goes to the log."""
+    import logging  # which nothing else needs at the start
+
+    logger = logging.getLogger("slopewise")
+    if logger.hasHandlers():
+        logger.error("A step has failed.", exc_info=error)
+    cause = type(error).__name__
+    return Problem(f"Slopewise could not work this out, through a fault of its own ({cause}).")

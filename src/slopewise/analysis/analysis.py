@@ -7,13 +7,13 @@ from typing import assert_never
 import numpy as np
 from msgspec import Struct
 
-from slopewise.analysis.column_steps import work_out_column
+from slopewise.analysis.column_steps import give_up_column, work_out_column
 from slopewise.analysis.columns.scope import Scope
 from slopewise.analysis.columns.whole_table import Variables
 from slopewise.analysis.fit_steps import Effort, FitSteps
 from slopewise.analysis.fits.comparison import TwoFits, compare_fits
 from slopewise.analysis.outcome import Outcome, Outcomes
-from slopewise.analysis.plan import plan
+from slopewise.analysis.plan import Step, plan
 from slopewise.analysis.steps import DoneSteps, StepCache
 from slopewise.analysis.values.unknowns import Unknowns
 from slopewise.analysis.work_so_far import WorkSoFar
@@ -21,7 +21,7 @@ from slopewise.document.model.document import Document
 from slopewise.document.model.graph import Graph
 from slopewise.document.model.runs import NO_RUN
 from slopewise.document.names.formulas import FormulaPlace
-from slopewise.errors import Problem
+from slopewise.errors import Problem, unexpected
 from slopewise.maths.fits.curve_model import never
 
 
@@ -125,15 +125,10 @@ def analyse(
     so_far = WorkSoFar(document, plan(document, cache), cache)
     fit_steps = FitSteps(so_far, effort, stopped)
     for step in so_far.plan.order:
-        match step.kind:
-            case "column" | "bare column":
-                work_out_column(so_far, step)
-            case "fit":
-                fit_steps.fit(document.find_series(step.id))
-            case "value":
-                fit_steps.value(document.value(step.id))
-            case _:
-                assert_never(step.kind)
+        try:
+            _take(step, so_far, fit_steps)
+        except Exception as error:  # which must cost neither the edit nor any other number
+            _give_up(step, so_far, fit_steps, unexpected(error))
     constants = {one.name: so_far.numbers[one.id, NO_RUN] for one in document.constants}
     tables = {}
     for table in document.tables:
@@ -141,6 +136,30 @@ def analyse(
         tables[table.id] = Variables(table, document.conventions, variables, constants)
     runs = {series.id: fit_steps.outcomes(series) for series in document.series}
     return Analysis(document, tables, runs, so_far.scopes, cache.done, not fit_steps.put_off)
+
+
+def _take(step: Step, so_far: WorkSoFar, fit_steps: FitSteps) -> None:
+    match step.kind:
+        case "column" | "bare column":
+            work_out_column(so_far, step)
+        case "fit":
+            fit_steps.fit(so_far.document.find_series(step.id))
+        case "value":
+            fit_steps.value(so_far.document.value(step.id))
+        case _:
+            assert_never(step.kind)
+
+
+def _give_up(step: Step, so_far: WorkSoFar, fit_steps: FitSteps, problem: Problem) -> None:
+    match step.kind:
+        case "column" | "bare column":
+            give_up_column(so_far, step, problem)
+        case "fit":
+            fit_steps.give_up_fit(so_far.document.find_series(step.id), problem)
+        case "value":
+            fit_steps.give_up_value(step.id, problem)
+        case _:
+            assert_never(step.kind)
 
 
 def table_variables(document: Document) -> Mapping[int, Variables]:

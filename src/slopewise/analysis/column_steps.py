@@ -8,7 +8,7 @@ from slopewise.analysis.columns.calculation import from_cells, from_formula, sta
 from slopewise.analysis.columns.run_rows import RunRows
 from slopewise.analysis.columns.scope import Scope
 from slopewise.analysis.columns.uncertainty import UncertaintyRule, with_rule
-from slopewise.analysis.columns.variable import Variable
+from slopewise.analysis.columns.variable import Variable, broken
 from slopewise.analysis.plan import ColumnKind, Step
 from slopewise.analysis.tables.runs import in_run, stitched, supplied_in_run, with_readings_of
 from slopewise.analysis.tables.table_of_fits import RunValue, carried, of_fits
@@ -41,6 +41,13 @@ from slopewise.maths.formulas.tree import is_row_by_row, names_in
 def work_out_column(so_far: WorkSoFar, step: Step) -> None:
     """File the column's variables in `so_far`."""
     _ColumnStep(so_far, step).run()
+
+
+def give_up_column(so_far: WorkSoFar, step: Step, problem: Problem) -> None:
+    """File a column as one that cannot be worked out, in any run."""
+    table, column = so_far.tables[step.id], so_far.document.column(step.id)
+    for run in (so_far.whole(table), *so_far.runs[table.id]):
+        so_far.variables[step, run.id] = broken(column, run.count, problem)
 
 
 class _ColumnStep:

@@ -5,7 +5,7 @@ from functools import partial
 from typing import Any, Literal, assert_never
 
 from slopewise.analysis.columns.run_rows import RunRows
-from slopewise.analysis.fits.fit_series import FitInputs, fit_series
+from slopewise.analysis.fits.fit_series import FitInputs, fit_series, refused
 from slopewise.analysis.fits.points import Plotted, Solved, Unsolved
 from slopewise.analysis.outcome import Outcome, outcome_of
 from slopewise.analysis.values.constants import constant_number
@@ -24,7 +24,7 @@ from slopewise.document.model.values import Constant, ReadOff, Result, Value
 from slopewise.document.names.formulas import FormulaPlace
 from slopewise.document.names.targets import FitId, ValueTarget
 from slopewise.document.suggest.unknowns import found_columns, name_column
-from slopewise.errors import Problem
+from slopewise.errors import Problem, unexpected
 from slopewise.maths.fits.fit import NoFit
 from slopewise.structs import replace
 
@@ -88,6 +88,20 @@ class FitSteps:
             if isinstance(found, Answer | ReadValue):
                 self._so_far.numbers[value.id, run.id] = found.number
 
+    def give_up_fit(self, series: Series, problem: Problem) -> None:
+        """File each run that has no outcome yet as one that cannot be fitted."""
+        for run in self._runs_of(series):
+            if (fit_id := FitId(series.id, run.id)) not in self._outcomes:
+                own = self._for_run(series, run)
+                inputs = self._inputs(series, replace(own, model=models.NoModel()), run)
+                fitted = replace(refused(inputs, problem), series=own)
+                self._so_far.fits[fit_id], self._outcomes[fit_id] = fitted, Outcome(fitted)
+
+    def give_up_value(self, value_id: int, problem: Problem) -> None:
+        """File a result or a read-off as one with no value, in each run that has none yet."""
+        for run_id in {fit_id.run for fit_id in self._outcomes}:
+            self._found.setdefault((value_id, run_id), problem)
+
     def outcomes(self, series: Series) -> list[Outcome]:
         """The outcome of each of a series' runs that has been fitted, with its values."""
         results, read_offs = (
@@ -117,9 +131,13 @@ class FitSteps:
         own = {column.id: self._so_far.variable(column.id, run.id) for column in table.columns}
         names = name_column(table, [variable.column for variable in own.values()], series)
         variables = [own[column.id] for column in columns]
-        return self._cache.run(
-            ("unknowns", series.id, run.id), unknowns_of, fitted, variables, names
-        )
+        try:
+            return self._cache.run(
+                ("unknowns", series.id, run.id), unknowns_of, fitted, variables, names
+            )
+        except Exception as error:  # the columns still show their values
+            unexpected(error)
+            return None
 
     def _runs_of(self, series: Series) -> list[RunRows]:
         runs = self._so_far.runs[series.table] if series.by_run else []

@@ -17,7 +17,7 @@ from slopewise.document.edits.values import put_result
 from slopewise.document.model.column import Column
 from slopewise.document.model.document import Document
 from slopewise.document.model.models import Custom, Nonlinear
-from slopewise.errors import Problem
+from slopewise.errors import Problem, unexpected
 from slopewise.maths.arrays import Floats, round_off
 from slopewise.maths.formulas.doubt import Cause, Doubt, Option, Sense
 from slopewise.maths.formulas.formula import written
@@ -150,13 +150,16 @@ def open_questions(
     questions = []
     for subject, doubt in _doubts(analysis):
         asker = _Asker(subject, WhatIf(analysis, stopped), as_formulas)
-        choices = [
-            choice
-            for option in doubt.options
-            for choice in islice(
-                asker.choices(analysis.document, ((doubt, option),)), _MOST_CHOICES
-            )
-        ]
+        choices: list[Choice] = []
+        for option in doubt.options:
+            try:
+                choices += islice(
+                    asker.choices(analysis.document, ((doubt, option),)), _MOST_CHOICES
+                )
+            except Problem:  # an answer that the document cannot take is not offered
+                continue
+            except Exception as error:
+                unexpected(error)
         questions.append(
             OpenQuestion(subject.name(analysis.document), doubt, _distinct(choices), subject)
         )

@@ -15,7 +15,7 @@ from slopewise.cli.options import parse_arguments
 from slopewise.cli.paths import check_outputs, files_named, is_for_a_class
 from slopewise.cli.reading import Reader
 from slopewise.cli.table_command import list_tables, table
-from slopewise.errors import Problem, Question
+from slopewise.errors import Problem, Question, unexpected
 from slopewise.files import disk
 
 
@@ -63,6 +63,9 @@ def _fit(files: list[str], options: argparse.Namespace) -> int:
             _say([name + note for note in (*notes, *said)])
         except Problem as problem:
             problems.append(_message(problem))
+        except Exception as error:
+            problems.append(str(unexpected(error)))
+            analysis = None
         if for_a_class:
             problems = problems or class_table.lacking(analysis)
             if problems:

@@ -70,6 +70,8 @@ class FitJob:
     def _nudged(self, solver: Solver, source: Source, step: float) -> Fit | NoFit:
         variables = (*self._xs, self._y)
         columns = [(v.numbers + step * v.parts.get(source, 0))[self._used] for v in variables]
+        if not np.isfinite(columns).all():  # the size of this source is not known
+            return NoFit("undefined")
         for name, constant in self._constants.items():
             spread = constant.expression.number.parts.get(source)
             if spread and isinstance(solver, CurveSolver):

@@ -1,0 +1,53 @@
+"""Whatever an analysis does, the edit is kept, and one file's failure stops no other."""
+
+import pytest
+
+from slopewise.analysis import column_steps, fit_steps
+from slopewise.cli import commands
+from support import FIVE, configured, outcome, texts
+
+BLANK_ONCE = "sample,c,A1,A2\nblank,0,0.10,\ns1,1,0.21,0.20\ns2,2,0.30,0.31\ns3,3,0.41,0.40\n"
+
+
+def fail(*_, **__):
+    raise ArithmeticError
+
+
+def test_a_blank_that_is_read_once_counts_as_any_reading_with_no_uncertainty():
+    options = "--column=A=mean(A1, A2)", "--column=net=A - first(A)", "--x=c"
+    plain, net = (outcome(configured(BLANK_ONCE, *options, y)) for y in ("--y=A", "--y=net"))
+    assert net.parameters[0].value == pytest.approx(plain.parameters[0].value)
+    assert net.parameters[0].uncertainty == pytest.approx(plain.parameters[0].uncertainty)
+
+
+@pytest.mark.faults_expected
+@pytest.mark.parametrize(
+    ("module", "step"),
+    [(column_steps, "from_formula"), (fit_steps, "fit_series"), (fit_steps, "answer")],
+)
+def test_readings_are_kept_though_a_step_fails(lab, monkeypatch, module, step):
+    lab.model.replace(configured(FIVE, "--y=2[1]*y", "--result=r=1/slope"))
+    monkeypatch.setattr(module, step, fail)
+    lab.table.model().setData(lab.table.model().index(0, 1), "1.5")
+    assert texts(lab.model.document)[1][0] == "1.5"
+    assert "a fault of its own" in lab.result
+    monkeypatch.undo()
+    lab.table.model().setData(lab.table.model().index(0, 1), "1")
+    assert "slope = 10.0" in lab.result
+
+
+@pytest.mark.faults_expected
+def test_a_fault_in_one_students_file_stops_no_other(cli, write, monkeypatch, tmp_path):
+    def fit(document, file, *others):
+        return fail() if "first" in file else real(document, file, *others)
+
+    real = commands.fit
+    monkeypatch.setattr(commands, "fit", fit)
+    files = write(FIVE, "first.csv"), write(FIVE, "second.csv")
+    status, printed, said = cli("fit", *files, "--fits", tmp_path / "class.csv")
+    assert (status, "slope = 5.00" in printed, "first.csv: Slopewise could not" in said) == (
+        1,
+        True,
+        True,
+    )
+    assert len((tmp_path / "class.csv").read_text().splitlines()) == 3
