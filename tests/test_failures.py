@@ -3,8 +3,11 @@
 import pytest
 
 from slopewise.analysis import column_steps, fit_steps
+from slopewise.analysis.analysis import analyse
 from slopewise.cli import commands
-from support import FIVE, configured, outcome, texts
+from slopewise.document.edits.columns import set_uncertainty
+from slopewise.presentation.wording.data_table import data_table
+from support import FIVE, configured, outcome, result, texts, variable
 
 BLANK_ONCE = "sample,c,A1,A2\nblank,0,0.10,\ns1,1,0.21,0.20\ns2,2,0.30,0.31\ns3,3,0.41,0.40\n"
 
@@ -51,3 +54,18 @@ def test_a_fault_in_one_students_file_stops_no_other(cli, write, monkeypatch, tm
         True,
     )
     assert len((tmp_path / "class.csv").read_text().splitlines()) == 3
+
+
+ANGLES = "n,θL (°),θR (°)\n3,153.2,106.8\n4,147.0,113.1\n5,145.1,114.9\n6,144.2,115.8\n"
+
+
+@pytest.mark.parametrize("plotted", [["--x=n", "--y=θ"], ["--x=θ", "--y=n", "--uy=0.1"]])
+def test_an_uncertainty_that_cannot_be_read_is_never_a_zero(plotted):
+    doc = configured(ANGLES, "--column=θ=(θL - θR)/2", "--result=m=max(θ)", *plotted)
+    doc = set_uncertainty(set_uncertainty(doc, 2, "0.1"), 1, "1 ? 2")
+    assert variable(doc, "θ").bars is None
+    assert outcome(doc).fitted.fit.method == "ordinary"
+    assert "It uses θL, whose uncertainty has to be put right first." in result(doc)
+    assert "m cannot be calculated" in result(doc)
+    notes = data_table(doc, analyse(doc).tables[doc.tables[0].id], []).notes
+    assert "The uncertainty of θL could not be used." in notes

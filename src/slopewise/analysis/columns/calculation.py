@@ -8,7 +8,7 @@ import numpy as np
 from slopewise.analysis.columns.scope import Scope
 from slopewise.analysis.columns.uncertainty import with_parts
 from slopewise.analysis.columns.units import measured_meaning
-from slopewise.analysis.columns.variable import Variable, broken
+from slopewise.analysis.columns.variable import Variable, broken, uncertainty_problem
 from slopewise.analysis.quantities.unit_change import UnitChange, meaning_change
 from slopewise.document.cells import numbers
 from slopewise.document.model.column import Column, Gathered
@@ -116,6 +116,8 @@ def _calculated(column: Column, tree: Tree, scope: Scope) -> Variable:
         evaluate=scope.evaluate,
         formula_at=partial(scope.at, whole.tree),
     )
+    if problem := uncertainty_problem(sources):  # what is left would pass for all of it
+        return replace(variable, problem=problem)
     return with_parts(variable, found.parts)
 
 

@@ -1,6 +1,6 @@
 """One column as numbers, with its unit and its uncertainties."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from functools import cached_property
 from typing import Any
 
@@ -62,6 +62,11 @@ class Variable(Struct, frozen=True, eq=False, dict=True, weakref=True):
     @property
     def name(self) -> str:
         return self.column.name
+
+    @property
+    def lacks_its_uncertainty(self) -> bool:
+        """Whether it has values, but its ± or that of a column which it uses cannot be used."""
+        return self.problem is not None and not self.is_broken
 
     def as_if(self, name: str, readings: Floats) -> "Variable":
         """The column as it would be if the one with this name held other readings."""
@@ -169,3 +174,11 @@ def broken(column: Column, count: int, problem: Problem) -> Variable:
     meaning = measured_meaning(column.name, column.unit, 1.0)
     numbers = np.full(count, np.nan)
     return Variable(column, column.unit, meaning, numbers, (), problem=problem, is_broken=True)
+
+
+def uncertainty_problem(used: Iterable[Variable]) -> Problem | None:
+    """Why what follows from these columns has no uncertainty, if one of theirs cannot be used."""
+    for variable in used:
+        if variable.lacks_its_uncertainty:
+            return Problem(f"It uses {variable.name}, whose uncertainty has to be put right first.")
+    return None

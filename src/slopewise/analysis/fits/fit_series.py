@@ -87,7 +87,8 @@ def _points(inputs: FitInputs, wanted: Mask) -> Points:
     weighting, mean = choose_weighting(series, xs, y, used), None
     if isinstance(series.model, models.Level) and series.model.text != "poisson" and used.any():
         repeats = repeats_in_rows(y.number, rows_of(used), y.resolution)
-        mean = mean_of(repeats, replace(inputs.mean_rule, weighting=series.weighting)).one(0)
+        choice = "off" if y.lacks_its_uncertainty else series.weighting
+        mean = mean_of(repeats, replace(inputs.mean_rule, weighting=choice)).one(0)
         weighting = weighting_of_mean(mean, weighting)
     return Points(
         series=series,

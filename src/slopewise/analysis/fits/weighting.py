@@ -26,6 +26,7 @@ class Weighting(NamedTuple):
         "tied",
         "shared",
         "deviations",
+        "unreadable",
     ] = ""
     """Why bars that are drawn were not used."""
     rows: Rows = Rows()
@@ -37,6 +38,8 @@ def choose_weighting(series: Series, xs: list[Variable], y: Variable, used: Mask
     if isinstance(series.model, models.NoModel) or series.model.text == "poisson":
         return Weighting("ordinary")
     xs = [] if isinstance(series.model, models.Level) else xs
+    if any(variable.lacks_its_uncertainty for variable in (*xs, y)):
+        return Weighting("ordinary", "unreadable")
     x_bars = [x.bars for x in xs if x.bars is not None and (x.bars[used] > 0).any()]
     if y.bars is None:
         return Weighting("ordinary", "x alone" if x_bars else "")

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from slopewise.analysis.columns.variable import Variable, broken
+from slopewise.analysis.columns.variable import Variable, broken, uncertainty_problem
 from slopewise.document.model.column import Column, Statistic
 from slopewise.document.model.derived import RowSets
 from slopewise.document.model.document import Conventions
@@ -38,7 +38,8 @@ def of_repeats(
     own, spreads = means.source(column.name, (variable.name,)), means.uncertainty
     if kind == "mean and sd":
         own, spreads = own._replace(kind="deviation"), np.where(means.sd == 0, spreads, means.sd)
-    if (spreads > 0).any():
+    problem = uncertainty_problem([variable])
+    if (spreads > 0).any() and not problem:
         parts[own] = spreads
     return Variable(
         column,
@@ -48,6 +49,7 @@ def of_repeats(
         (),
         variable.constants,
         parts,
+        problem=problem,
         linear=variable.linear,
         repeats=variable.repeats * int(np.median(means.count)) if size else 1,
     )

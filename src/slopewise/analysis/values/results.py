@@ -7,6 +7,7 @@ import numpy as np
 from msgspec import Struct
 
 from slopewise.analysis.columns.scope import Scope
+from slopewise.analysis.columns.variable import uncertainty_problem
 from slopewise.analysis.fits.other_lines import half_spread
 from slopewise.analysis.fits.points import Fitted, Solved
 from slopewise.analysis.fits.solvers import CurveSolver
@@ -53,6 +54,8 @@ def answer(
     """
     if isinstance(written, Problem):
         return written
+    if problem := uncertainty_problem(scope.columns.values()):
+        return problem
     try:
         named = result_number(result, written, scope, fitted.key)
         if isinstance(fitted, Solved):

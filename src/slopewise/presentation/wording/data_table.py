@@ -118,7 +118,9 @@ def _definitions(variable: Variable) -> Iterator[str]:
     column = variable.column
     if column.formula not in ("", column.name):
         yield f"{column.name} = {column.formula}."
-    if column.uncertainty:
+    if variable.lacks_its_uncertainty:
+        yield f"The uncertainty of {column.name} could not be used."
+    elif column.uncertainty:
         amount = numbers.parse(column.uncertainty)
         unit = variable.unit if amount and not amount.suffix else ""
         yield f"The uncertainty of {column.name} is {column.uncertainty} {unit}".strip() + "."

@@ -188,6 +188,7 @@ def _unused_bars(fitted: Fitted) -> Iterator[TextLine]:
     extremes = Offer("Draw the steepest and shallowest lines", Deed.DRAW_EXTREMES)
     offer_extremes = fitted.is_straight and "extremes" not in fitted.series.compare
     reasons = {
+        "unreadable": ("No error bars are used, so the uncertainties are from the scatter.", None),
         "off": (f"{drawn}, by choice.", Offer("Weight by them", Deed.TOGGLE_WEIGHTS)),
         "x alone": (f"{drawn}, because {y} has none.", None),
         "missing": (f"{drawn}, because {y} has none, or 0, in {rows.in_words()}.", None),

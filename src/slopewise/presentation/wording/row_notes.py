@@ -81,7 +81,8 @@ def row_notes(outcome: Outcome, *, unknowns_listed: bool = False) -> Iterator[Te
         if variable.calculation and (remark := unknown_unit(variable.name, variable.calculation)):
             yield advice("note", remark)
         if variable.problem and not variable.is_broken:
-            yield advice("look", f"The uncertainty of {variable.name}: {variable.problem}")
+            text = f"The uncertainty of {variable.name} cannot be used."
+            yield TextLine("look", text).advising(str(variable.problem))
         if variable.column.assumed:
             yield TextLine("note", variable.column.assumed, advice=variable.column.values.advice)
 
