@@ -26,7 +26,7 @@ def answer(doc):
 
 
 def reading(doc):
-    found = analysed(doc).series[0].readings[0]
+    found = analysed(doc).series[0].read_values[0]
     return found[0].found
 
 

@@ -72,7 +72,7 @@ def coverage(kind, runs):
         found = analysis.series[0]
         checks = [
             ("slope", found.parameters[0], 2),
-            *(("reading", r[0].found, 4) for r in found.readings),
+            *(("reading", r[0].found, 4) for r in found.read_values),
         ]
         for name, quantity, truth in checks:
             tallies.setdefault(name, []).append(truth in quantity.interval)

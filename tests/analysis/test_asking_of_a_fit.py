@@ -75,7 +75,7 @@ def test_agreement_follows_each_side_of_a_lopsided_interval(side, reach, agrees)
 
 def test_the_uncertainty_of_a_given_x_reaches_the_y_that_is_read_off():
     exact, unsure = (
-        r[0].found for r in outcome(configured(pairs(X, Y), "--at-x=3", "--at-x=3±0.2")).readings
+        r[0].found for r in outcome(configured(pairs(X, Y), "--at-x=3", "--at-x=3±0.2")).read_values
     )
     assert unsure.uncertainty == pytest.approx(math.hypot(exact.uncertainty, 0.2 * LINE.slope))
 
@@ -90,7 +90,7 @@ def test_the_uncertainty_of_a_given_x_reaches_the_y_that_is_read_off():
     ],
 )
 def test_a_time_is_read_off_on_the_columns_own_clock(times, asked, seconds):
-    assert outcome(configured(pairs(times, [1, 2, 4]), f"--at-x={asked}")).readings[0][0].x == (
+    assert outcome(configured(pairs(times, [1, 2, 4]), f"--at-x={asked}")).read_values[0][0].x == (
         seconds,
     )
 
@@ -143,7 +143,7 @@ def test_bars_at_one_x_must_overlap_for_any_line_to_pass(low, possible):
 def test_the_interval_of_an_x_read_off_a_curve_ends_where_the_band_does():
     y = np.array([2.6, 3.5, 5.4, 5.3, 6.6, 6.2])
     found = outcome(configured(pairs(X, y), "--model=saturation", "--at-y=5.5±0"))
-    quantity, fitted = found.readings[0][0].found, found.fitted
+    quantity, fitted = found.read_values[0][0].found, found.fitted
 
     def edge(x, sign):
         return (fitted.fit.curve(np.array([[x]])) + sign * fitted.band(np.array([[x]])))[0] - 5.5
@@ -224,5 +224,5 @@ def test_with_errors_in_both_the_sum_of_squares_is_of_the_vertical_residuals():
 
 def test_no_x_is_read_off_where_a_curve_is_level():
     content = "x,y\n-2,-8\n-1,-1.1\n0,0\n1,1\n2,8.2\n"
-    (found,) = outcome(configured(content, "--model", "a*x^3", "--at-y", "0")).readings
+    (found,) = outcome(configured(content, "--model", "a*x^3", "--at-y", "0")).read_values
     assert "level there" in str(found)

@@ -217,7 +217,7 @@ def test_in_a_column(readings, text, expected, unit, asked):
 
     def value_of(doc):
         variable = variables_of(doc)[doc.tables[0].columns[-1].id]
-        return variable.numbers[0], variable.meaning.label
+        return variable.numbers[0], variable.unit_info.label
 
     check(rewritten(formula), rewritten, value_of, expected, unit, asked)
 

@@ -219,7 +219,7 @@ def test_a_plane():
     assert values(doc) == pytest.approx(
         dict(zip(["intercept", "slope_a", "slope_b"], oracle, strict=True))
     )
-    assert outcome(doc).readings[0][0].y == pytest.approx(oracle.sum())
+    assert outcome(doc).read_values[0][0].y == pytest.approx(oracle.sum())
 
 
 def test_collinear_columns_are_named():
@@ -232,7 +232,7 @@ def test_a_polynomial_and_both_of_its_readings():
     text = result(configured(FIVE.replace("x,y", "t (s),d (m)"), "--model", "poly2"))
     assert text.startswith("d = 1 + 1 t + 1 t²\nc0 = 1 m\nc1 = 1 m/s\nc2 = 1 m/s²\n")
     doc = configured(pairs(X, (X - 5) ** 2 + NOISE), "--model", "poly2", "--at-y", "9")
-    assert [r.found.value for r in outcome(doc).readings[0]] == pytest.approx([2, 8], abs=0.01)
+    assert [r.found.value for r in outcome(doc).read_values[0]] == pytest.approx([2, 8], abs=0.01)
 
 
 def test_several_series_print_a_line_each(cli, write):

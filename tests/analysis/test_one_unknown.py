@@ -29,7 +29,7 @@ def both_ways(standards, readings, *options):
     )
     found = outcome(doc)
     return (
-        found.readings[0][0].found,
+        found.read_values[0][0].found,
         found.unknowns.samples[0].values[0],
         found.answers[0].quantity,
     )
@@ -86,7 +86,7 @@ def with_plotted(doc, formula, place):
 def test_a_value_that_was_read_off_stays_one_of_its_own_column(formula, rule):
     doc = configured(NET, "--at-y=0.25", "--uy", rule)
     before, after = (
-        outcome(d).readings[0][0].found for d in (doc, with_plotted(doc, formula, "y"))
+        outcome(d).read_values[0][0].found for d in (doc, with_plotted(doc, formula, "y"))
     )
     assert figures(after) == pytest.approx(figures(before))
     assert "(from A = 0.25)" in result(with_plotted(doc, formula, "y"))
@@ -95,7 +95,7 @@ def test_a_value_that_was_read_off_stays_one_of_its_own_column(formula, rule):
 def test_a_given_x_goes_through_the_formula_too():
     doc = configured(NET, "--at-x=2.5±0.1")
     before, after = (
-        outcome(d).readings[0][0].found for d in (doc, with_plotted(doc, "c - 7", "x"))
+        outcome(d).read_values[0][0].found for d in (doc, with_plotted(doc, "c - 7", "x"))
     )
     assert figures(after) == pytest.approx(figures(before))
 

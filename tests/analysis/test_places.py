@@ -90,7 +90,9 @@ def test_the_fit_in_a_result_is_what_is_read_off(model):
     content = table(x=[1, 2, 3, 4, 6, 8], y=[1.1, 1.9, 2.8, 3.4, 4.6, 5.5])
     doc = configured(content, "--model", model, "--at-x", "5", "--at-y", "3 ± 0.1")
     doc = configured(doc, "--constant", "given = 3 ± 0.1")
-    for (reading,), formula in zip(outcome(doc).readings, ["y_at(5)", "x_at(given)"], strict=True):
+    for (reading,), formula in zip(
+        outcome(doc).read_values, ["y_at(5)", "x_at(given)"], strict=True
+    ):
         found = answer(doc, formula)
         assert found.value == pytest.approx(reading.found.value)
         assert found.uncertainty == pytest.approx(reading.found.uncertainty, rel=1e-5)

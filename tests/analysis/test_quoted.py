@@ -62,7 +62,7 @@ def test_x_at_y_has_fiellers_interval(seed, slope):
     v = covariance * stats.t.ppf(0.975, 6) ** 2
     roots = np.roots([m * m - v[0, 0], 2 * (m * b - v[0, 1]), b * b - v[1, 1]])
     found = outcome(configured(pairs(X, y), "--at-y", "0", "--result", "r = -intercept/slope"))
-    for interval in (found.readings[0][0].found.interval, found.answers[0].quantity.interval):
+    for interval in (found.read_values[0][0].found.interval, found.answers[0].quantity.interval):
         assert interval.is_bounded == (m * m > v[0, 0])
         ends = (interval.low, interval.high) if interval.is_bounded else interval.gap
         if np.isreal(roots).all():
@@ -85,7 +85,7 @@ def test_no_bare_plus_minus_where_it_misleads(formula, words):
 def test_a_read_off_near_a_plateau_has_no_upper_limit_and_stays_on_its_branch():
     y = np.random.default_rng(1).normal(X / (2 + X), 0.02)
     doc = configured(pairs(X, y), "--model", "saturation", "--at-y", "0.95", "--at-y", "1.3")
-    (near,), beyond = outcome(doc).readings
+    (near,), beyond = outcome(doc).read_values
     assert (near.found.interval.low > 10, near.found.interval.high) == (True, math.inf)
     assert "on the branch that holds the data" in str(beyond)
 
@@ -96,7 +96,7 @@ def test_averaging_counts_once():
     s, (slope, *_) = fit_of(doc).residual_sd, outcome(doc).parameters
     middle = fit_of(doc).mean_point[1]
     for count, variance in ((3, 1), (1, 3)):
-        found = outcome(configured(doc, "--at-y", ";".join([str(middle)] * count))).readings[0][0]
+        found = outcome(configured(doc, "--at-y", ";".join([str(middle)] * count))).read_values[0][0]
         assert found.found.uncertainty == pytest.approx(s / slope.value * (variance + 1 / 8) ** 0.5)
 
 

@@ -238,7 +238,7 @@ def test_repeats_in_rows_are_averaged_without_those_that_are_left_out(with_sd):
 )
 def test_x_at_in_a_column_is_what_is_read_off(options):
     doc = configured(FIVE + ",10\n", "--column", "c = x_at(y)", "--at-y", "10", *options)
-    (reading,), found = outcome(doc).readings[0], variable(doc, "c")
+    (reading,), found = outcome(doc).read_values[0], variable(doc, "c")
     assert (found.numbers[5], found.bars[5]) == pytest.approx(
         (reading.found.value, reading.found.quoted_uncertainty), 1e-5
     )

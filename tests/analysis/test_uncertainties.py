@@ -230,7 +230,7 @@ def test_results_convert_and_compare():
 
 def test_reading_off_a_calibration():
     found = outcome(configured(FIVE, "--at-y", "13;15", "--at-x", "6", "--at-y", "9±0"))
-    (unknown,), (predicted,), (exact,) = found.readings
+    (unknown,), (predicted,), (exact,) = found.read_values
     s = math.sqrt(14 / 3)
     assert unknown.found.value == pytest.approx(3)
     assert unknown.found.uncertainty == pytest.approx(s / 5 * math.sqrt(1 / 2 + 1 / 5 + 25 / 250))
@@ -241,7 +241,7 @@ def test_reading_off_a_calibration():
 
 def test_reading_off_at_a_clock_time():
     doc = configured("t,T\n23:59:00,9\n00:00:00,8\n00:01:00,7.1\n", "--at-x", "23:58:30")
-    assert outcome(doc).readings[0][0].x == (-30,)
+    assert outcome(doc).read_values[0][0].x == (-30,)
 
 
 def test_two_ranges_cross_at_an_end_point():
@@ -278,7 +278,7 @@ def test_a_bare_zero_is_the_x_intercept_and_no_measurement():
     found = outcome(
         configured(FIVE, "--at-y", "0", "--at-y", "0.0", "--result", "r = -intercept/slope")
     )
-    exact, measured = (reading[0].found.uncertainty for reading in found.readings)
+    exact, measured = (reading[0].found.uncertainty for reading in found.read_values)
     assert exact == pytest.approx(found.answers[0].quantity.uncertainty)
     assert measured**2 == pytest.approx(exact**2 + 14 / 3 / 25)
 

@@ -32,7 +32,7 @@ from slopewise.document.model.constants import parse_constant
 from slopewise.document.model.rows import Rows
 from slopewise.document.model.series import XRange
 from slopewise.document.model.values import ReadOff, Result
-from slopewise.document.suggest.placing import Block
+from slopewise.document.suggest.placing import PastedCells
 from slopewise.document.suggest.runs import runs_in_tables, runs_side_by_side
 from slopewise.document.suggest.starters import waiting_tables
 from slopewise.errors import Problem
@@ -111,7 +111,7 @@ def numbers(analysis):
         found["fit", series_id, run] = [
             n for p in outcome.parameters for n in (p.value, p.uncertainty or 0)
         ]
-        for asked, read in zip(outcome.read_offs, outcome.readings, strict=False):
+        for asked, read in zip(outcome.read_offs, outcome.read_values, strict=False):
             found["reading", series_id, run, asked.number] = (
                 [] if isinstance(read, Problem) else [r.found.value for r in read]
             )
@@ -246,7 +246,7 @@ class Edits(RuleBasedStateMachine):
             if c.measured.scale == type(c.measured.scale)(c.unit) and "(" not in c.name
         ][::-1]
         if plain:
-            block = Block([c.cells for c in plain], [c.name for c in plain])
+            block = PastedCells([c.cells for c in plain], [c.name for c in plain])
             self.apply(
                 lambda doc: (
                     pasting.paste(doc, table.id, 0, table.columns.index(plain[0]), block).document

@@ -7,7 +7,7 @@ from slopewise.document.edits.columns import add_calculated, remove_columns, ren
 from slopewise.document.edits.constants import set_constants
 from slopewise.document.edits.series import choose_model, remove_series, rename_series, swap_axes
 from slopewise.document.edits.values import change_read_off, put_result, remove_value
-from slopewise.document.model.constants import PHYSICAL, constant_reading, parse_constant
+from slopewise.document.model.constants import PHYSICAL, constant_amount, parse_constant
 from slopewise.document.model.models import Polynomial
 from slopewise.document.model.values import Result
 from slopewise.errors import Problem
@@ -151,5 +151,5 @@ def test_a_read_off_stays_with_its_column_when_the_axes_are_swapped():
 
 def test_physical_constants_are_those_of_codata():
     for name in PHYSICAL:
-        value = float(constant_reading(parse_constant(name)).number)
+        value = float(constant_amount(parse_constant(name)).number)
         assert value == pytest.approx(getattr(scipy.constants, name), rel=1e-11, abs=0)

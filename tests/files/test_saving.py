@@ -14,7 +14,7 @@ from slopewise.document.edits.columns import name_columns, rename_column
 from slopewise.document.edits.pasting import paste
 from slopewise.document.model.document import Document
 from slopewise.document.model.models import PROPORTIONAL
-from slopewise.document.suggest.placing import Block
+from slopewise.document.suggest.placing import PastedCells
 from slopewise.errors import Problem
 from slopewise.files import disk
 from slopewise.files.export.csv_writer import Dialect, encode_csv
@@ -39,7 +39,7 @@ DIALECTS = st.sampled_from([Dialect(), Dialect(";", ","), Dialect("\t", ".", "ut
 
 def table(columns, headings=(), thousands=""):
     block, table_id = (
-        Block([Cells.read(cells, thousands) for cells in columns]),
+        PastedCells([Cells.read(cells, thousands) for cells in columns]),
         Document().tables[0].id,
     )
     doc = paste(Document(), table_id, 0, 0, block).document

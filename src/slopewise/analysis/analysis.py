@@ -9,11 +9,11 @@ from msgspec import Struct
 
 from slopewise.analysis.column_steps import give_up_column, work_out_column
 from slopewise.analysis.columns.scope import Scope
-from slopewise.analysis.columns.whole_table import Variables
+from slopewise.analysis.columns.whole_table import TableVariables
 from slopewise.analysis.fit_steps import Effort, FitSteps
 from slopewise.analysis.fits.comparison import TwoFits, compare_fits
 from slopewise.analysis.outcome import Outcome, Outcomes
-from slopewise.analysis.plan import Step, plan
+from slopewise.analysis.plan import AnalysisStep, plan
 from slopewise.analysis.steps import DoneSteps, StepCache
 from slopewise.analysis.values.unknowns import Unknowns
 from slopewise.analysis.work_so_far import WorkSoFar
@@ -32,7 +32,7 @@ class GraphAnalysis(Struct, frozen=True, eq=False, dict=True):
     graph: Graph
     series: tuple[Outcome, ...]
     """One for each series, or for each of its runs."""
-    tables: Mapping[int, Variables]
+    tables: Mapping[int, TableVariables]
     """Those that its series come from."""
 
     @cached_property
@@ -62,7 +62,7 @@ class GraphAnalysis(Struct, frozen=True, eq=False, dict=True):
         """Every formula or value that was asked for, and cannot be worked out in any run."""
         found: list[object] = [v.problem for table in self.tables.values() for v in table]
         for runs in self.by_series.values():
-            each = [[one.why_unsolved, *one.answers, *one.readings] for one in runs]
+            each = [[one.why_unsolved, *one.answers, *one.read_values] for one in runs]
             found += [
                 alike[0]
                 for alike in zip(*each, strict=False)
@@ -75,7 +75,7 @@ class Analysis(Struct, frozen=True, eq=False, dict=True):
     """All that follows from one document."""
 
     document: Document
-    tables: Mapping[int, Variables]
+    tables: Mapping[int, TableVariables]
     """The columns of each table, by its id."""
     runs: Outcomes
     scopes: Mapping[FormulaPlace, Scope]
@@ -104,7 +104,7 @@ class Analysis(Struct, frozen=True, eq=False, dict=True):
             found[graph.id] = GraphAnalysis(self.document, graph, outcomes, tables)
         return found
 
-    def tables_for(self, document: Document) -> Mapping[int, Variables]:
+    def tables_for(self, document: Document) -> Mapping[int, TableVariables]:
         """The columns of another document, without waiting for any slow fit."""
         return analyse(document, self, effort="quick").tables
 
@@ -133,12 +133,12 @@ def analyse(
     tables = {}
     for table in document.tables:
         variables = {column.id: so_far.variable(column.id) for column in table.columns}
-        tables[table.id] = Variables(table, document.conventions, variables, constants)
+        tables[table.id] = TableVariables(table, document.conventions, variables, constants)
     runs = {series.id: fit_steps.outcomes(series) for series in document.series}
     return Analysis(document, tables, runs, so_far.scopes, cache.done, not fit_steps.put_off)
 
 
-def _take(step: Step, so_far: WorkSoFar, fit_steps: FitSteps) -> None:
+def _take(step: AnalysisStep, so_far: WorkSoFar, fit_steps: FitSteps) -> None:
     match step.kind:
         case "column" | "bare column":
             work_out_column(so_far, step)
@@ -150,7 +150,7 @@ def _take(step: Step, so_far: WorkSoFar, fit_steps: FitSteps) -> None:
             assert_never(step.kind)
 
 
-def _give_up(step: Step, so_far: WorkSoFar, fit_steps: FitSteps, problem: Problem) -> None:
+def _give_up(step: AnalysisStep, so_far: WorkSoFar, fit_steps: FitSteps, problem: Problem) -> None:
     match step.kind:
         case "column" | "bare column":
             give_up_column(so_far, step, problem)
@@ -162,6 +162,6 @@ def _give_up(step: Step, so_far: WorkSoFar, fit_steps: FitSteps, problem: Proble
             assert_never(step.kind)
 
 
-def table_variables(document: Document) -> Mapping[int, Variables]:
+def table_variables(document: Document) -> Mapping[int, TableVariables]:
     """The columns of each table, by its id. No fit is made, so a column that uses one is empty."""
     return analyse(document, effort="columns").tables

@@ -9,7 +9,7 @@ from slopewise.analysis.columns.run_rows import RunRows
 from slopewise.analysis.columns.scope import Scope
 from slopewise.analysis.columns.uncertainty import UncertaintyRule, with_rule
 from slopewise.analysis.columns.variable import Variable, broken
-from slopewise.analysis.plan import ColumnKind, Step
+from slopewise.analysis.plan import AnalysisStep, ColumnKind
 from slopewise.analysis.tables.runs import in_run, stitched, supplied_in_run, with_readings_of
 from slopewise.analysis.tables.table_of_fits import RunValue, carried, of_fits
 from slopewise.analysis.tables.table_of_means import of_repeats
@@ -38,12 +38,12 @@ from slopewise.maths.formulas.functions import ROW
 from slopewise.maths.formulas.tree import is_row_by_row, names_in
 
 
-def work_out_column(so_far: WorkSoFar, step: Step) -> None:
+def work_out_column(so_far: WorkSoFar, step: AnalysisStep) -> None:
     """File the column's variables in `so_far`."""
     _ColumnStep(so_far, step).run()
 
 
-def give_up_column(so_far: WorkSoFar, step: Step, problem: Problem) -> None:
+def give_up_column(so_far: WorkSoFar, step: AnalysisStep, problem: Problem) -> None:
     """File a column as one that cannot be worked out, in any run."""
     table, column = so_far.tables[step.id], so_far.document.column(step.id)
     for run in (so_far.whole(table), *so_far.runs[table.id]):
@@ -51,7 +51,7 @@ def give_up_column(so_far: WorkSoFar, step: Step, problem: Problem) -> None:
 
 
 class _ColumnStep:
-    def __init__(self, so_far: WorkSoFar, step: Step) -> None:
+    def __init__(self, so_far: WorkSoFar, step: AnalysisStep) -> None:
         self._so_far, self._step, self._cache = so_far, step, so_far.cache
         self._document, self._conventions = so_far.document, so_far.document.conventions
         self._table = so_far.tables[step.id]
@@ -145,7 +145,7 @@ class _ColumnStep:
         return self._cache.run(key, from_cells, column, self._conventions)
 
     def _source(self, column_id: int) -> Variable:
-        return self._so_far.variables[Step(self._step.kind, column_id), NO_RUN]
+        return self._so_far.variables[AnalysisStep(self._step.kind, column_id), NO_RUN]
 
     @property
     def _source_series(self) -> Series:
@@ -194,17 +194,17 @@ class _ColumnStep:
                 variable = self._with_rule_of(
                     own, table, self._so_far.whole(table), variable, run.id
                 )
-        meaning = like.meaning if like else variable.meaning
-        if variable is source or variable.meaning.label != meaning.label:
+        unit_info = like.unit_info if like else variable.unit_info
+        if variable is source or variable.unit_info.label != unit_info.label:
             key = self._key("unit", run.id)
-            variable = self._cache.run(key, standing_for, self._column, variable, meaning)
+            variable = self._cache.run(key, standing_for, self._column, variable, unit_info)
         return variable if source and source.column.uncertainty else self._finished(variable, run)
 
     @cached_property
     def _first_with_a_unit(self) -> Variable | None:
         sources = (run.columns.get(self._column.id) for run in self._runs)
         variables = (self._source(source) for source in sources if source is not None)
-        return next((variable for variable in variables if variable.meaning.label), None)
+        return next((variable for variable in variables if variable.unit_info.label), None)
 
     def _stitched(self) -> Variable:
         found = self._so_far.variables

@@ -115,9 +115,9 @@ class FitSteps:
                 continue
             values = {} if outcome.why_unsolved else self._found
             answers = [values[one.id, run.id] for one in results if values]
-            readings = [values[one.id, run.id] for one in read_offs if values]
+            read_values = [values[one.id, run.id] for one in read_offs if values]
             unknowns = self._unknowns(series, run, read_off_columns) if read_off_columns else None
-            extras = results, answers, read_offs, readings, unknowns
+            extras = results, answers, read_offs, read_values, unknowns
             found.append(self._cache.run(("values", fit_id), _with_values, outcome, *extras))
         return found
 
@@ -217,8 +217,8 @@ def _with_values(
     results: Sequence[Result],
     answers: Sequence[Answer | Problem],
     read_offs: Sequence[ReadOff],
-    readings: Sequence[list[ReadValue] | Problem],
+    read_values: Sequence[list[ReadValue] | Problem],
     unknowns: Unknowns | None,
 ) -> Outcome:
     outcome = replace(outcome, results=results, answers=answers)
-    return replace(outcome, read_offs=read_offs, readings=readings, unknowns=unknowns)
+    return replace(outcome, read_offs=read_offs, read_values=read_values, unknowns=unknowns)

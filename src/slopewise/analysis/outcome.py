@@ -37,7 +37,7 @@ class Outcome(Struct, frozen=True, eq=False, dict=True, weakref=True):
     answers: Sequence[Answer | Problem] = ()
     """One for each of `results`. There are none if the fit has failed."""
     read_offs: Sequence[ReadOff] = ()
-    readings: Sequence[list[ReadValue] | Problem] = ()
+    read_values: Sequence[list[ReadValue] | Problem] = ()
     """What each of `read_offs` finds. There are none if the fit has failed."""
     unknowns: Unknowns | None = None
     """Its samples, if the table has columns that read them off."""

@@ -6,7 +6,7 @@ import numpy as np
 
 from slopewise.analysis.analysis import GraphAnalysis
 from slopewise.analysis.columns.variable import Variable
-from slopewise.analysis.columns.whole_table import Variables
+from slopewise.analysis.columns.whole_table import TableVariables
 from slopewise.analysis.fits.points import Solved
 from slopewise.document.cells.cells import Cells
 from slopewise.document.cells.elapsed import Elapsed
@@ -29,7 +29,7 @@ def as_values(variable: Variable) -> Column:
     return _of_numbers(column.id, column.name, variable.unit, variable.numbers)
 
 
-def plain_columns(variables: Variables) -> list[Column]:
+def plain_columns(variables: TableVariables) -> list[Column]:
     """With a column u(L) after each L whose error bars would not come back by themselves."""
     table = variables.table
     paired = {p.column.id: rule_for(p) for p in find_pairs(table.columns) if p.sure}

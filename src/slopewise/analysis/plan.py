@@ -30,7 +30,7 @@ from slopewise.maths.formulas.tree import Tree, calls, names_in
 ColumnKind = Literal["column", "bare column"]
 
 
-class Step(NamedTuple):
+class AnalysisStep(NamedTuple):
     """One thing to work out, for its whole table and for each of that table's runs."""
 
     kind: Literal["column", "bare column", "fit", "value"]
@@ -49,17 +49,17 @@ class BoundFormula(Struct, frozen=True):
     reads_off: int | None = None
     """The series whose fit x_at and y_at use, if the formula has either."""
 
-    def needs(self, columns_as: ColumnKind) -> list[Step]:
+    def needs(self, columns_as: ColumnKind) -> list[AnalysisStep]:
         """The steps that must come before it."""
-        steps = [Step(columns_as, column_id) for column_id in self.columns.values()]
+        steps = [AnalysisStep(columns_as, column_id) for column_id in self.columns.values()]
         steps += [step for target in self.numbers.values() for step in _steps_for(target)]
-        return steps if self.reads_off is None else [*steps, Step("fit", self.reads_off)]
+        return steps if self.reads_off is None else [*steps, AnalysisStep("fit", self.reads_off)]
 
 
 class Plan(Struct, frozen=True):
     """What to work out for one document, in order."""
 
-    order: Sequence[Step]
+    order: Sequence[AnalysisStep]
     formulas: Mapping[FormulaPlace, BoundFormula]
     """One that would need itself has a Problem in place of its tree, and needs nothing."""
     names: ProjectNames
@@ -125,21 +125,24 @@ def _series_of(document: Document, place: FormulaPlace) -> int | None:
     return next(result.series for result in document.results if result.id == place.owner)
 
 
-def _steps_for(target: NumberTarget) -> list[Step]:
+def _steps_for(target: NumberTarget) -> list[AnalysisStep]:
     match target:
         case ValueTarget():
-            return [Step("value", target.id)]
+            return [AnalysisStep("value", target.id)]
         case ParameterTarget():
-            return [Step("fit", target.series)]
+            return [AnalysisStep("fit", target.series)]
         case CrossingTarget():
-            return [Step("fit", target.first.series), Step("fit", target.second.series)]
+            return [
+                AnalysisStep("fit", target.first.series),
+                AnalysisStep("fit", target.second.series),
+            ]
         case _:
             assert_never(target)
 
 
 def _without_circle(
     document: Document,
-    circle: Sequence[Step],
+    circle: Sequence[AnalysisStep],
     formulas: Mapping[FormulaPlace, BoundFormula],
     cache: StepCache,
 ) -> dict[FormulaPlace, BoundFormula]:
@@ -157,7 +160,7 @@ def _without_circle(
     return found
 
 
-def _name_of(document: Document, step: Step) -> str:
+def _name_of(document: Document, step: AnalysisStep) -> str:
     if step.kind == "fit":
         return f"the fit of {document.column(document.find_series(step.id).y).name}"
     if step.kind == "value":
@@ -173,41 +176,44 @@ class _Needs:
     ) -> None:
         self._document, self._names, self._formulas = document, names, formulas
         self._columns = {c.id: (c, table) for table in document.tables for c in table.columns}
-        self._constants = [Step("value", constant.id) for constant in document.constants]
+        self._constants = [AnalysisStep("value", constant.id) for constant in document.constants]
 
-    def graph(self) -> dict[Step, list[Step]]:
+    def graph(self) -> dict[AnalysisStep, list[AnalysisStep]]:
         """Bare columns are worked out only if something needs them."""
-        waiting = [Step("value", value.id) for value in self._document.values]
-        waiting += [Step("column", column_id) for column_id in self._columns]
-        waiting += [Step("fit", series.id) for series in self._document.series]
-        found: dict[Step, list[Step]] = {}
+        waiting = [AnalysisStep("value", value.id) for value in self._document.values]
+        waiting += [AnalysisStep("column", column_id) for column_id in self._columns]
+        waiting += [AnalysisStep("fit", series.id) for series in self._document.series]
+        found: dict[AnalysisStep, list[AnalysisStep]] = {}
         for step in waiting:
             if step not in found:
                 found[step] = self._of(step)
                 waiting += (need for need in found[step] if need.kind == "bare column")
         return found
 
-    def _of(self, step: Step) -> list[Step]:
+    def _of(self, step: AnalysisStep) -> list[AnalysisStep]:
         match step.kind:
             case "column" | "bare column":
                 return self._of_column(step.id, step.kind)
             case "fit":
                 series = self._document.find_series(step.id)
-                return [*(Step("column", i) for i in series.columns), *self._constants]
+                return [*(AnalysisStep("column", i) for i in series.columns), *self._constants]
             case "value":
                 return self._of_value(self._document.value(step.id))
             case _:
                 assert_never(step.kind)
 
-    def _of_value(self, value: Value) -> list[Step]:
+    def _of_value(self, value: Value) -> list[AnalysisStep]:
         if isinstance(value, Constant):
             return []
         if isinstance(value, ReadOff):
-            return [Step("fit", value.series), *(Step("column", i) for i in value.columns)]
+            return [
+                AnalysisStep("fit", value.series),
+                *(AnalysisStep("column", i) for i in value.columns),
+            ]
         bound = self._formulas[FormulaPlace("result", value.id)]
-        return [Step("fit", value.series), *bound.needs("column")]
+        return [AnalysisStep("fit", value.series), *bound.needs("column")]
 
-    def _of_column(self, column_id: int, kind: ColumnKind) -> list[Step]:
+    def _of_column(self, column_id: int, kind: ColumnKind) -> list[AnalysisStep]:
         column, table = self._columns[column_id]
         steps = self._of_rule(column_id) if kind == "column" else []
         if bound := self._formulas.get(FormulaPlace("column", column_id)):
@@ -215,16 +221,16 @@ class _Needs:
         match column.content:
             case Gathered():
                 sources = (run.sources.get(column_id) for run in table.column_sets)
-                steps += [Step(kind, source) for source in sources if source is not None]
+                steps += [AnalysisStep(kind, source) for source in sources if source is not None]
             case Carried() | Statistic():
-                steps.append(Step(kind, column.content.column))
+                steps.append(AnalysisStep(kind, column.content.column))
             case FitValue():
                 assert table.source_series is not None
                 series = self._document.find_series(table.source_series)
                 target = self._names.own_numbers(series).get(column.content.name)
-                steps += [Step("fit", series.id), *(_steps_for(target) if target else ())]
+                steps += [AnalysisStep("fit", series.id), *(_steps_for(target) if target else ())]
         return steps
 
-    def _of_rule(self, column_id: int) -> list[Step]:
+    def _of_rule(self, column_id: int) -> list[AnalysisStep]:
         bound = self._formulas.get(FormulaPlace("uncertainty", column_id))
         return [*bound.needs("bare column"), *self._constants] if bound else []

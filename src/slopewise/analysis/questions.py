@@ -51,7 +51,7 @@ class ColumnFormula(Struct, frozen=True):
         variable = what_if.now.tables_for(document)[self.table][self.id]
         if variable.problem and variable.is_broken:
             return variable.problem
-        return _first_row(variable.numbers, variable.meaning.label)
+        return _first_row(variable.numbers, variable.unit_info.label)
 
 
 class ColumnUncertainty(Struct, frozen=True):
@@ -68,7 +68,7 @@ class ColumnUncertainty(Struct, frozen=True):
         variable = what_if.now.tables_for(document)[self.table][self.id]
         if variable.problem or variable.bars is None:
             return variable.problem or []
-        return _first_row(variable.bars, variable.meaning.label)
+        return _first_row(variable.bars, variable.unit_info.label)
 
 
 class SeriesModel(Struct, frozen=True):

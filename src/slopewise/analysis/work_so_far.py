@@ -7,7 +7,7 @@ from slopewise.analysis.columns.scope import Scope
 from slopewise.analysis.columns.variable import Variable
 from slopewise.analysis.fits.comparison import compare_two
 from slopewise.analysis.fits.points import Fitted, Solved, reader_of
-from slopewise.analysis.plan import BoundFormula, ColumnKind, Plan, Step
+from slopewise.analysis.plan import AnalysisStep, BoundFormula, ColumnKind, Plan
 from slopewise.analysis.quantities.named_number import NamedNumber
 from slopewise.analysis.steps import StepCache
 from slopewise.analysis.tables.runs import rows_of_runs
@@ -31,7 +31,7 @@ class WorkSoFar:
 
     def __init__(self, document: Document, plan: Plan, cache: StepCache) -> None:
         self.document, self.plan, self.cache = document, plan, cache
-        self.variables: dict[tuple[Step, int], Variable] = {}
+        self.variables: dict[tuple[AnalysisStep, int], Variable] = {}
         self.fits: dict[FitId, Fitted] = {}
         self.numbers: dict[tuple[int, int], NamedNumber] = {}
         """The values that could be worked out."""
@@ -47,7 +47,7 @@ class WorkSoFar:
         return RunRows(table.id, table.row_count, column_sets=table.column_sets)
 
     def variable(self, column_id: int, run_id: int = NO_RUN) -> Variable:
-        return self.variables[Step("column", column_id), run_id]
+        return self.variables[AnalysisStep("column", column_id), run_id]
 
     def scope(
         self,
@@ -57,7 +57,9 @@ class WorkSoFar:
         columns_as: ColumnKind = "column",
     ) -> Scope:
         """What a formula's names stand for, in one run of a table or in all of it."""
-        steps = {name: Step(columns_as, column_id) for name, column_id in bound.columns.items()}
+        steps = {
+            name: AnalysisStep(columns_as, column_id) for name, column_id in bound.columns.items()
+        }
         fitted = None if bound.reads_off is None else self.fit(FitId(bound.reads_off), run)
         scope = Scope(
             run,

@@ -117,7 +117,7 @@ def _quantities(
     yield from ((answer.quantity.name, answer.quantity, answer.agreement) for answer in answers)
     hidden = {answer.quantity.name for answer in answers}
     yield from ((one.name, one, None) for one in outcome.parameters if one.name not in hidden)
-    for asked, found in zip(outcome.read_offs, outcome.readings, strict=False):
+    for asked, found in zip(outcome.read_offs, outcome.read_values, strict=False):
         if not isinstance(found, Problem) and len(found) == 1:
             yield asked.names[-1], found[0].found, None
     unknowns = None if outcome.fitted.run.id else graph.unknowns.get(outcome.fitted.id)

@@ -26,7 +26,7 @@ from slopewise.presentation.wording.comparisons import pair_lines
 from slopewise.presentation.wording.equations import equation
 from slopewise.presentation.wording.notation import localised
 from slopewise.presentation.wording.quantities import quantity_text
-from slopewise.presentation.wording.result import fit_lines, readings
+from slopewise.presentation.wording.result import fit_lines, read_values
 from slopewise.presentation.wording.text_line import sentences
 
 _CHUNK = 20_000
@@ -102,7 +102,7 @@ def fit_json(
             if isinstance(a, Answer)
         },
         "readings": [
-            {"x": one_or_all(r.x), "y": r.y, **spread(r.found)} for r in readings(outcome)
+            {"x": one_or_all(r.x), "y": r.y, **spread(r.found)} for r in read_values(outcome)
         ],
         "lines": {
             k: {"slope": v.slope, "intercept": v.intercept} for k, v in outcome.lines.items()

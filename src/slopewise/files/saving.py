@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 
 from slopewise.analysis.analysis import table_variables
-from slopewise.analysis.columns.whole_table import Variables
+from slopewise.analysis.columns.whole_table import TableVariables
 from slopewise.analysis.plain_values import plain_columns
 from slopewise.document.model import models
 from slopewise.document.model.column import Column
@@ -20,6 +20,7 @@ from slopewise.files.reading.grid import Progress, quiet
 from slopewise.files.reading.opened import ReadOptions
 from slopewise.files.reading.reader import open_file, read_bytes
 from slopewise.maths.arrays import Mask
+from slopewise.maths.uncertainty.uncertain import SourceKind
 
 PROJECT_SUFFIX = ".slopewise"
 
@@ -35,7 +36,7 @@ def save_project(path: Path, document: Document) -> None:
 
 
 def save_table(
-    path: Path, variables: Variables, dialect: Dialect, progress: Progress = quiet
+    path: Path, variables: TableVariables, dialect: Dialect, progress: Progress = quiet
 ) -> None:
     disk.write(path, encode_csv(plain_columns(variables), dialect, progress))
 
@@ -115,7 +116,7 @@ def _changed_by_a_trial(
             for one in (variable, twin)
         )
         same = len(old) == len(new) and np.allclose(old, new, 1e-12, 0, equal_nan=True)
-        if not same or any(source.kind != "reading" for source in variable.own_parts):
+        if not same or any(source.kind != SourceKind.READING for source in variable.own_parts):
             yield "where the uncertainties come from"
 
 

@@ -9,10 +9,10 @@ from uncertainties import ufloat, umath
 from slopewise.errors import Problem
 from slopewise.maths.formulas.evaluation import evaluate
 from slopewise.maths.formulas.formula import Mistake, parse, renamed, written
-from slopewise.maths.formulas.meaning import Meaning
 from slopewise.maths.formulas.parameter_units import interpret_model
 from slopewise.maths.formulas.tree import call, constant_value, labelled, nodes
-from slopewise.maths.uncertainty.uncertain import Source, Uncertain, combine
+from slopewise.maths.formulas.unit_info import UnitInfo
+from slopewise.maths.uncertainty.uncertain import Source, SourceKind, Uncertain, combine
 from slopewise.maths.units.unit import Unit
 
 VALUES = {"x": 3.0, "θ": 0.5, "fall time": 4.0, "u(L)": 2.0, "T²": 7.0, "T": 5.0, "[S]": 8.0}
@@ -104,7 +104,10 @@ def test_propagation_against_the_uncertainties_package(text):
         assume(math.isfinite(expected.n + expected.s))
     except (ArithmeticError, ValueError, TypeError):
         assume(False)
-    names = {k: Uncertain(np.float64(v), {Source(k, "reading"): u}) for k, (v, u) in given_.items()}
+    names = {
+        k: Uncertain(np.float64(v), {Source(k, SourceKind.READING): u})
+        for k, (v, u) in given_.items()
+    }
     got = evaluate(parse(f"a*{text}", names), names)
     assert (got.value, combine(got.parts.values())) == pytest.approx((expected.n, expected.s))
 
@@ -126,9 +129,9 @@ def test_propagation_against_the_uncertainties_package(text):
     ],
 )
 def test_units_of_parameters(text, expected):
-    x, y = Meaning.of("x", Unit.parse("s"), 1), Meaning.of("y", Unit.parse("m"), 1)
+    x, y = UnitInfo.of("x", Unit.parse("s"), 1), UnitInfo.of("y", Unit.parse("m"), 1)
     found = interpret_model(parse(text, ["x"], free=True), {"x": x}, list(expected), y, {})[1]
-    assert {name: meaning.label for name, meaning in found.items()} == expected
+    assert {name: unit_info.label for name, unit_info in found.items()} == expected
 
 
 trees = st.recursive(

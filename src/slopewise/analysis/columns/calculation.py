@@ -7,33 +7,33 @@ import numpy as np
 
 from slopewise.analysis.columns.scope import Scope
 from slopewise.analysis.columns.uncertainty import with_parts
-from slopewise.analysis.columns.units import measured_meaning
+from slopewise.analysis.columns.units_of_names import measured_unit_info
 from slopewise.analysis.columns.variable import Variable, broken, uncertainty_problem
-from slopewise.analysis.quantities.unit_change import UnitChange, meaning_change
+from slopewise.analysis.quantities.unit_change import UnitChange, unit_change_between
 from slopewise.document.cells import numbers
 from slopewise.document.model.column import Column, Gathered
 from slopewise.document.model.document import Conventions
 from slopewise.errors import Problem
 from slopewise.maths.arrays import Floats, Mask, floats
 from slopewise.maths.formulas.functions import FROM_A_FIT, RUNNING
-from slopewise.maths.formulas.meaning import Meaning
 from slopewise.maths.formulas.tree import Tree, calls, names_by_row
-from slopewise.maths.uncertainty.uncertain import Source
+from slopewise.maths.formulas.unit_info import UnitInfo
+from slopewise.maths.uncertainty.uncertain import Source, SourceKind
 from slopewise.structs import replace
 
 
 def from_cells(column: Column, conventions: Conventions) -> Variable:
     """The numbers in a column's cells, with any uncertainties that are written in them."""
     values = column.values
-    meaning = measured_meaning(column.name, values.unit, _typical(values.numbers))
-    if column.celsius == "kelvin" and meaning.is_reading is False:
-        meaning = meaning.as_temperature(difference=False)
+    unit_info = measured_unit_info(column.name, values.unit, _typical(values.numbers))
+    if column.celsius == "kelvin" and unit_info.is_absolute is False:
+        unit_info = unit_info.as_temperature(difference=False)
     parts = {}
     if not column.cells.is_plain and not np.isnan(values.spreads).all():
-        parts[Source(column.name, "reading")] = values.spreads
+        parts[Source(column.name, SourceKind.READING)] = values.spreads
     linear = conventions.propagation == "linear"
     return Variable(
-        column, values.unit, meaning, values.numbers, (column,), parts=parts, linear=linear
+        column, values.unit, unit_info, values.numbers, (column,), parts=parts, linear=linear
     )
 
 
@@ -47,12 +47,14 @@ def from_formula(column: Column, tree: Tree | Problem, scope: Scope) -> Variable
         return broken(column, scope.run.count, problem.to_keep())
 
 
-def standing_for(column: Column, variable: Variable, like: Meaning) -> Variable:
+def standing_for(column: Column, variable: Variable, like: UnitInfo) -> Variable:
     """A run's own variable as its part of a column of the table of runs, in the unit of `like`."""
     if variable.is_broken:
         problem = Problem(f"{variable.name} cannot be calculated.")
         return broken(column, len(variable.numbers), problem)
-    change = meaning_change(variable.meaning, like) if variable.meaning.label else UnitChange()
+    change = (
+        unit_change_between(variable.unit_info, like) if variable.unit_info.label else UnitChange()
+    )
     if not change:
         problem = Problem(f"This run has it in {variable.unit}, and another in {like.label}.")
         return broken(column, len(variable.numbers), problem)
@@ -68,7 +70,7 @@ def standing_for(column: Column, variable: Variable, like: Meaning) -> Variable:
         variable,
         column=replace(column, content=Gathered(is_calculated=True)),
         unit=like.label,
-        meaning=like.named(column.name),
+        unit_info=like.named(column.name),
         numbers=change(variable.numbers),
         parts={source: part * change.factor for source, part in variable.parts.items()},
         exact_parts=scaled.parts,
@@ -100,7 +102,7 @@ def _calculated(column: Column, tree: Tree, scope: Scope) -> Variable:
     variable = Variable(
         column=column,
         unit=column.unit or whole.label,
-        meaning=whole.named(column.name),
+        unit_info=whole.named(column.name),
         numbers=np.where(np.abs(values) <= numbers.LARGEST, values, np.nan),
         inputs=tuple({c.id: c for source in by_row for c in source.inputs}.values()),
         constants=frozenset(constants).union(*(source.constants for source in sources)),

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from slopewise.analysis.columns.units import as_unit_of
+from slopewise.analysis.columns.units_of_names import as_unit_of
 from slopewise.analysis.columns.variable import Variable
 from slopewise.document.cells import numbers, times
 from slopewise.document.cells.cells import Cells
@@ -19,16 +19,16 @@ _DUST = 1e-14
 
 def value_on(variable: Variable, text: str) -> tuple[float, float | None]:
     """A typed value and its uncertainty, in the column's unit or on its clock."""
-    number, spread, suffix = numbers.typed_reading(text)
+    number, spread, suffix = numbers.typed_amount(text)
     if times.is_time(suffix) and not np.isnan(elapsed := _elapsed(variable, text)):
         return elapsed, None
-    unit = variable.meaning.unit
-    typed = as_unit_of(variable.meaning, suffix)
+    unit = variable.unit_info.unit
+    typed = as_unit_of(variable.unit_info, suffix)
     factor, offset = typed.factor_to(unit), typed.offset_to(unit)
-    unlabelled = suffix and not variable.meaning.label
-    if factor is None or unlabelled or (offset and variable.meaning.is_reading is None):
+    unlabelled = suffix and not variable.unit_info.label
+    if factor is None or unlabelled or (offset and variable.unit_info.is_absolute is None):
         raise Problem(f"{text} is not in the unit of {variable.name}.")
-    value = float(number) * factor + (offset if variable.meaning.is_reading else 0)
+    value = float(number) * factor + (offset if variable.unit_info.is_absolute else 0)
     return value, None if spread is None else float(spread) * factor
 
 

@@ -19,9 +19,9 @@ from slopewise.maths.formulas.across import AcrossRows
 from slopewise.maths.formulas.dimensions import Interpreter
 from slopewise.maths.formulas.evaluation import evaluate, repeats_in
 from slopewise.maths.formulas.functions import FROM_A_FIT, ROW
-from slopewise.maths.formulas.meaning import Meaning
 from slopewise.maths.formulas.tree import Call, Tree, calls, names_by_row, names_in
-from slopewise.maths.uncertainty.uncertain import Source, Uncertain, combine
+from slopewise.maths.formulas.unit_info import UnitInfo
+from slopewise.maths.uncertainty.uncertain import Source, SourceKind, Uncertain, combine
 
 
 class Scope(Struct, frozen=True):
@@ -66,12 +66,12 @@ class Scope(Struct, frozen=True):
 
     def interpreter(self) -> Interpreter:
         """What finds the unit of a formula in these names."""
-        meanings = {ROW: Meaning(ROW, ROW)}
-        meanings |= {name: one.meaning.named(name) for name, one in self.known_numbers.items()}
-        meanings |= {name: one.meaning.named(name) for name, one in self.columns.items()}
+        unit_infos = {ROW: UnitInfo(ROW, ROW)}
+        unit_infos |= {name: one.unit_info.named(name) for name, one in self.known_numbers.items()}
+        unit_infos |= {name: one.unit_info.named(name) for name, one in self.columns.items()}
         answered = {name: one.column.celsius for name, one in self.columns.items()}
         in_kelvin = {name: answer == "kelvin" for name, answer in answered.items() if answer}
-        return Interpreter(meanings, in_kelvin, fit_axes=self.curve.axes if self.curve else None)
+        return Interpreter(unit_infos, in_kelvin, fit_axes=self.curve.axes if self.curve else None)
 
     def per_row(self, values: Floats | float) -> Floats:
         """One value for each row, even if all are the same."""
@@ -158,7 +158,7 @@ class Scope(Struct, frozen=True):
         names = {name: Uncertain(self._number(name).value) for name in names_in(tree)}
         for name in names.keys() & self.columns.keys():
             variable = self.columns[name]
-            parts = {Source(name, "reading"): variable.resolution()}
+            parts = {Source(name, SourceKind.READING): variable.resolution()}
             names[name] = Uncertain(variable.numbers, parts)
 
         def exact(node: Call) -> Uncertain:

@@ -1,13 +1,13 @@
 """A column's uncertainties: from its formula, from its cells, or from its rule."""
 
 from collections.abc import Mapping
-from typing import Any, Literal
+from typing import Any
 
 import numpy as np
 from msgspec import Struct
 
 from slopewise.analysis.columns.scope import Scope
-from slopewise.analysis.columns.units import as_unit_of
+from slopewise.analysis.columns.units_of_names import as_unit_of
 from slopewise.analysis.columns.variable import Variable
 from slopewise.analysis.quantities.quantity import quoted_parts
 from slopewise.document.cells import numbers
@@ -17,8 +17,8 @@ from slopewise.errors import Problem
 from slopewise.maths.arrays import Floats, floats
 from slopewise.maths.formulas.conversion import in_unit
 from slopewise.maths.formulas.tree import Tree, call, names_by_row
-from slopewise.maths.uncertainty.row_covariance import Mixed
-from slopewise.maths.uncertainty.uncertain import Source, combine
+from slopewise.maths.uncertainty.row_covariance import RowCovariance
+from slopewise.maths.uncertainty.uncertain import Source, SourceKind, combine
 from slopewise.structs import replace
 
 
@@ -40,18 +40,18 @@ def with_rule(variable: Variable, rule: UncertaintyRule) -> Variable:
     column, problem = variable.column, None
     spreads = rule.scope.per_row(np.nan) if column.is_calculated else column.values.spreads
     given = ~np.isnan(spreads)
-    parts = {s: part for s, part in variable.number.parts.items() if s.kind == "constant"}
+    parts = {s: part for s, part in variable.number.parts.items() if s.kind == SourceKind.CONSTANT}
     try:
         sizes, kind = _sizes_by(rule, variable)
-        if negative := Rows.where((variable.numbers if kind == "counts" else sizes) < 0):
-            what = "A count" if kind == "counts" else "An uncertainty"
+        if negative := Rows.where((variable.numbers if kind == SourceKind.COUNTS else sizes) < 0):
+            what = "A count" if kind == SourceKind.COUNTS else "An uncertainty"
             problem = Problem(f"{what} cannot be negative, as in {negative.in_words()}.")
         sizes = np.where((sizes >= 0) & (sizes < 1e150), sizes, np.nan)
         source = Source(
-            column.name, kind, is_instrument=kind != "counts" and not rule.scope.columns
+            column.name, kind, is_instrument=kind != SourceKind.COUNTS and not rule.scope.columns
         )
         if given.any():
-            source = Source(column.name, "reading")
+            source = Source(column.name, SourceKind.READING)
         parts[source] = np.where(given, spreads, sizes)
     except Problem as error:
         problem = error.to_keep()
@@ -68,7 +68,7 @@ def with_parts(variable: Variable, parts: Mapping[Source, Any]) -> Variable:
     """The variable with these effects of its sources of uncertainty, each spread over its rows."""
     count = len(variable.numbers)
     exact = {
-        source: part if isinstance(part, Mixed) else np.broadcast_to(floats(part), count)
+        source: part if isinstance(part, RowCovariance) else np.broadcast_to(floats(part), count)
         for source, part in parts.items()
     }
     return replace(variable, parts=_sizes(exact, variable), exact_parts=exact)
@@ -78,44 +78,44 @@ def _sizes(parts: dict[Source, Any], variable: Variable) -> dict[Source, Floats]
     """As one array each, which is what bars and weights are made of."""
     sizes = {}
     for source, part in parts.items():
-        if isinstance(part, Mixed):
-            sizes[source._replace(kind="shared")] = part.size(linear=variable.linear)
-        elif source.kind != "fit":
+        if isinstance(part, RowCovariance):
+            sizes[source._replace(kind=SourceKind.SHARED)] = part.size(linear=variable.linear)
+        elif source.kind != SourceKind.FIT:
             sizes[source] = part
     for key, scatter in variable.scatters.items():
-        if any(source.kind == "fit" and source.name == key for source in parts):
+        if any(source.kind == SourceKind.FIT and source.name == key for source in parts):
             quoted = quoted_parts(parts, key, scatter).values()
-            sizes[Source("fit", "shared", of_fit=key)] = combine(quoted) * (
+            sizes[Source("fit", SourceKind.SHARED, of_fit=key)] = combine(quoted) * (
                 1 if scatter.is_known else np.nan
             )
     return sizes
 
 
-def _sizes_by(
-    rule: UncertaintyRule, variable: Variable
-) -> tuple[Floats, Literal["reading", "counts", "share"]]:
+def _sizes_by(rule: UncertaintyRule, variable: Variable) -> tuple[Floats, SourceKind]:
     """The uncertainty that a rule gives each row, and whether that follows the reading."""
-    tree, unit = rule.tree, variable.meaning.unit
+    tree, unit = rule.tree, variable.unit_info.unit
     if isinstance(tree, Problem):
         raise tree
     if tree is None:
         if not (amounts := amounts_in(rule.text)):
-            return np.sqrt(variable.numbers), "counts"
+            return np.sqrt(variable.numbers), SourceKind.COUNTS
         total = rule.scope.per_row(sum(_amount(variable, amount) for amount in amounts))
-        return total, "share" if any(a.suffix == "%" for a in amounts) else "reading"
+        return total, SourceKind.SHARE if any(
+            a.suffix == "%" for a in amounts
+        ) else SourceKind.READING
     scope = replace(rule.scope, columns={**rule.scope.columns, rule.own_name: variable})
-    sizes = scope.interpreter().meaning(tree).as_temperature(difference=True)
+    sizes = scope.interpreter().unit_info(tree).as_temperature(difference=True)
     if sizes.unit and unit and sizes.unit.factor_to(unit):
         sizes = in_unit(sizes, unit)
     elif sizes.unit and unit and isinstance(tree, str):
         raise Problem(f"An uncertainty in {sizes.unit} does not suit {variable.name}.")
     values = scope.per_row(scope.evaluate(sizes.tree).value)
     if tree == call("sqrt", rule.own_name):
-        return values, "counts"
-    return values, "share" if rule.own_name in names_by_row(tree) else "reading"
+        return values, SourceKind.COUNTS
+    return values, SourceKind.SHARE if rule.own_name in names_by_row(tree) else SourceKind.READING
 
 
-def _amount(variable: Variable, amount: numbers.Reading) -> Floats | float:
+def _amount(variable: Variable, amount: numbers.Amount) -> Floats | float:
     """One term of an uncertainty, such as 2%, 0.01, 5 mV or 2 digits, in the column's unit."""
     size, suffix = float(amount.number), amount.suffix
     if size < 0:
@@ -124,7 +124,7 @@ def _amount(variable: Variable, amount: numbers.Reading) -> Floats | float:
         return size * np.abs(variable.numbers) / 100
     if suffix in ("digit", "digits", "dgt") and not variable.column.is_calculated:
         return size * variable.column.resolution
-    factor = as_unit_of(variable.meaning, suffix).factor_to(variable.meaning.unit)
+    factor = as_unit_of(variable.unit_info, suffix).factor_to(variable.unit_info.unit)
     if factor is None:
         raise Problem(f"An uncertainty in {suffix} does not suit {variable.name}.")
     return size * factor

@@ -7,15 +7,15 @@ from typing import Any
 import numpy as np
 from msgspec import Struct
 
-from slopewise.analysis.columns.units import measured_meaning
+from slopewise.analysis.columns.units_of_names import measured_unit_info
 from slopewise.analysis.quantities.quantity import Scatters
 from slopewise.document.model.column import Column, FitValue
 from slopewise.errors import Problem
 from slopewise.maths.arrays import Floats, Indexes, Mask, Numbers, floats
 from slopewise.maths.fits.linear import decimals
-from slopewise.maths.formulas.meaning import Meaning
 from slopewise.maths.formulas.tree import Tree, calls
-from slopewise.maths.uncertainty.uncertain import Source, Uncertain, combine
+from slopewise.maths.formulas.unit_info import UnitInfo
+from slopewise.maths.uncertainty.uncertain import Source, SourceKind, Uncertain, combine
 
 
 class Variable(Struct, frozen=True, eq=False, dict=True, weakref=True):
@@ -24,14 +24,14 @@ class Variable(Struct, frozen=True, eq=False, dict=True, weakref=True):
     column: Column
     unit: str
     """As the student wrote it, or else as the formula gives it."""
-    meaning: Meaning
+    unit_info: UnitInfo
     numbers: Floats
     inputs: tuple[Column, ...]
     """The measured columns that it comes from."""
     constants: frozenset[str] = frozenset()
     """The names of those that it comes from."""
     parts: Mapping[Source, Floats] = {}
-    calculation: Meaning | None = None
+    calculation: UnitInfo | None = None
     """A calculated column's formula, if it can be worked out."""
     problem: Problem | None = None
     """Why its formula, or else its uncertainty, cannot be worked out."""
@@ -123,17 +123,21 @@ class Variable(Struct, frozen=True, eq=False, dict=True, weakref=True):
     @property
     def own_parts(self) -> dict[Source, Floats]:
         """Without the constants, whose uncertainty is common to all rows."""
-        return {source: part for source, part in self.parts.items() if source.kind != "constant"}
+        return {
+            source: part
+            for source, part in self.parts.items()
+            if source.kind != SourceKind.CONSTANT
+        }
 
     @property
     def counted(self) -> bool:
         """Whether some of its uncertainty is the √N of counts."""
-        return any(source.kind == "counts" for source in self.parts)
+        return any(source.kind == SourceKind.COUNTS for source in self.parts)
 
     @property
     def is_share(self) -> bool:
         """Whether some of its uncertainty grows with the reading, as 3% does."""
-        return any(source.kind == "share" for source in self.parts)
+        return any(source.kind == SourceKind.SHARE for source in self.parts)
 
     @cached_property
     def shown_spreads(self) -> Floats | None:
@@ -151,7 +155,7 @@ class Variable(Struct, frozen=True, eq=False, dict=True, weakref=True):
         return Variable(
             column=column,
             unit=self.unit,
-            meaning=self.meaning.named(column.name),
+            unit_info=self.unit_info.named(column.name),
             numbers=taken(self.numbers),
             inputs=() if column.is_calculated else (column,),
             constants=self.constants,
@@ -171,9 +175,9 @@ class Variable(Struct, frozen=True, eq=False, dict=True, weakref=True):
 
 
 def broken(column: Column, count: int, problem: Problem) -> Variable:
-    meaning = measured_meaning(column.name, column.unit, 1.0)
+    unit_info = measured_unit_info(column.name, column.unit, 1.0)
     numbers = np.full(count, np.nan)
-    return Variable(column, column.unit, meaning, numbers, (), problem=problem, is_broken=True)
+    return Variable(column, column.unit, unit_info, numbers, (), problem=problem, is_broken=True)
 
 
 def uncertainty_problem(used: Iterable[Variable]) -> Problem | None:

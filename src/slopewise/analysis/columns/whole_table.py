@@ -13,7 +13,7 @@ from slopewise.document.model.document import Conventions
 from slopewise.document.model.table import Table
 
 
-class Variables(Struct, frozen=True, eq=False, dict=True):
+class TableVariables(Struct, frozen=True, eq=False, dict=True):
     """A table's columns as numbers. Index it by a column's id, or go through it in order."""
 
     table: Table

@@ -27,7 +27,7 @@ from slopewise.document.model.uncertainty_rules import amounts_in, terms_of
 from slopewise.document.model.values import ReadOff, Result
 from slopewise.errors import Problem
 from slopewise.maths.arrays import floats, round_off
-from slopewise.maths.formulas.meaning import Meaning
+from slopewise.maths.formulas.unit_info import UnitInfo
 from slopewise.structs import replace
 
 
@@ -106,7 +106,7 @@ def _of_result(old: Analysis, new: Analysis, result: Result) -> Conversion | Non
     if not (before and after and result.accepted):
         return None
     values = floats(before.quantity.value), floats(after.quantity.value)
-    return conversion(before.meaning, after.meaning, *values)
+    return conversion(before.unit_info, after.unit_info, *values)
 
 
 def _model(old: Analysis, new: Analysis, was: Series, series: Series) -> models.Model:
@@ -126,7 +126,7 @@ def _model(old: Analysis, new: Analysis, was: Series, series: Series) -> models.
             if not model.starts or not (up or any(across)):
                 return model
             try:
-                units = curve_solver(was, before).meanings, curve_solver(series, after).meanings
+                units = curve_solver(was, before).unit_infos, curve_solver(series, after).unit_infos
             except Problem:  # the model has no units until that is put right
                 return model
             return replace(model, starts=tuple(_starts(model.starts, *units)))
@@ -135,7 +135,7 @@ def _model(old: Analysis, new: Analysis, was: Series, series: Series) -> models.
 
 
 def _starts(
-    starts: Sequence[models.Start], old: Mapping[str, Meaning], new: Mapping[str, Meaning]
+    starts: Sequence[models.Start], old: Mapping[str, UnitInfo], new: Mapping[str, UnitInfo]
 ) -> Iterator[models.Start]:
     """A starting value that cannot be converted is dropped, since the fit can find its own."""
     for start in starts:

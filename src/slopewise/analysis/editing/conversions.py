@@ -5,10 +5,10 @@ from msgspec import Struct
 
 from slopewise.analysis.analysis import Analysis
 from slopewise.analysis.columns.variable import Variable
-from slopewise.analysis.quantities.unit_change import UnitChange, meaning_change
+from slopewise.analysis.quantities.unit_change import UnitChange, unit_change_between
 from slopewise.document.cells import numbers
 from slopewise.maths.arrays import Floats, floats
-from slopewise.maths.formulas.meaning import Meaning
+from slopewise.maths.formulas.unit_info import UnitInfo
 
 
 class Conversion(Struct, frozen=True):
@@ -32,14 +32,14 @@ class Conversion(Struct, frozen=True):
         return f"{value:.15g}{spread}"
 
 
-def change_between(old: Meaning, new: Meaning) -> UnitChange | None:
+def change_between(old: UnitInfo, new: UnitInfo) -> UnitChange | None:
     """The change from one unit to another, where a plain number converts to % and back."""
     if {old.label, new.label} == {"", "%"}:
         return UnitChange(100.0 if new.label else 0.01)
-    return meaning_change(old, new)
+    return unit_change_between(old, new)
 
 
-def conversion(old: Meaning, new: Meaning, before: Floats, after: Floats) -> Conversion | None:
+def conversion(old: UnitInfo, new: UnitInfo, before: Floats, after: Floats) -> Conversion | None:
     """How a quantity with these units and values has been converted. None if it has not been."""
     change = change_between(old, new)
     if not change or change.is_none:
@@ -53,7 +53,9 @@ def conversion(old: Meaning, new: Meaning, before: Floats, after: Floats) -> Con
 
 def conversion_of(old: Variable, new: Variable) -> Conversion | None:
     """How a column has been converted, or None if it has not been."""
-    return None if old is new else conversion(old.meaning, new.meaning, old.numbers, new.numbers)
+    return (
+        None if old is new else conversion(old.unit_info, new.unit_info, old.numbers, new.numbers)
+    )
 
 
 def converted_columns(old: Analysis, new: Analysis) -> dict[int, Conversion]:

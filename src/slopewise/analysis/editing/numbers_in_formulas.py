@@ -17,8 +17,8 @@ from slopewise.errors import Problem
 from slopewise.maths.arrays import Floats, floats
 from slopewise.maths.formulas import formula
 from slopewise.maths.formulas.functions import COMPARISONS, FROM_A_FIT, ROW
-from slopewise.maths.formulas.meaning import Meaning
 from slopewise.maths.formulas.tree import Call, Tree, calls, labelled, names_in
+from slopewise.maths.formulas.unit_info import UnitInfo
 from slopewise.structs import replace
 
 _ALIKE = ("+", "-", "meets", *COMPARISONS)
@@ -84,11 +84,11 @@ def _is_plain(tree: Tree, scope: Scope) -> bool:
     return found is not None and not found[0].unit and bool(np.any(found[1]))
 
 
-def _worked_out(tree: Tree, scope: Scope) -> tuple[Meaning, Floats] | None:
+def _worked_out(tree: Tree, scope: Scope) -> tuple[UnitInfo, Floats] | None:
     if not set(names_in(tree)) <= {*scope.columns, *scope.numbers, ROW}:
         return None  # it holds a parameter of a model, which takes any unit
     try:
-        meaning = scope.interpreter().meaning(tree)
-        return meaning, floats(scope.evaluate(meaning.tree).value)
+        unit_info = scope.interpreter().unit_info(tree)
+        return unit_info, floats(scope.evaluate(unit_info.tree).value)
     except Problem:
         return None

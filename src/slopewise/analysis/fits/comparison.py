@@ -62,7 +62,7 @@ def compare_two(first: Solved, second: Solved) -> TwoFits:
     pair = replace(pair, difference=quantity("difference", gap, first.unit_of("slope"), scatters))
     numbers = {
         "slope_difference": NamedNumber(
-            Expression.linear("slope_difference", gap), first.meanings["slope"], scatters
+            Expression.linear("slope_difference", gap), first.unit_infos["slope"], scatters
         )
     }
     middle = first.fit.mean_point[0]
@@ -75,10 +75,10 @@ def compare_two(first: Solved, second: Solved) -> TwoFits:
     y = Expression(call("+", "height", call("*", "slope", run)), inputs)
     if not abs(x.number.value) < LARGEST:
         return replace(pair, named_numbers=numbers)
-    numbers["crossing_x"] = NamedNumber(x, first.xs[0].meaning, scatters)
-    numbers["crossing_y"] = NamedNumber(y, first.y_variable.meaning, scatters)
+    numbers["crossing_x"] = NamedNumber(x, first.xs[0].unit_info, scatters)
+    numbers["crossing_y"] = NamedNumber(y, first.y_variable.unit_info, scatters)
     found_x, found_y = (
-        expression_quantity(variable.name, derived, variable.meaning.label, scatters)
+        expression_quantity(variable.name, derived, variable.unit_info.label, scatters)
         for variable, derived in ((first.xs[0], x), (first.y_variable, y))
     )
     return replace(pair, crossing=(found_x, found_y), named_numbers=numbers)

@@ -25,7 +25,7 @@ from slopewise.maths.arrays import Mask, rows_of
 from slopewise.maths.fits.curve_model import Stopped, never
 from slopewise.maths.fits.fit import Fit, NoFit
 from slopewise.maths.formulas.functions import ROW
-from slopewise.maths.formulas.meaning import Meaning
+from slopewise.maths.formulas.unit_info import UnitInfo
 from slopewise.maths.statistics.means import mean_of, repeats_in_rows
 from slopewise.maths.uncertainty.mean import MeanRule
 from slopewise.structs import replace
@@ -106,7 +106,7 @@ def _points(inputs: FitInputs, wanted: Mask) -> Points:
 
 def _row_numbers(y: Variable) -> Variable:
     numbers = np.where(y.filled, np.arange(1.0, len(y.numbers) + 1), np.nan)
-    return Variable(Column(-1, ROW, "", Formula(ROW)), "", Meaning(ROW, ROW), numbers, ())
+    return Variable(Column(-1, ROW, "", Formula(ROW)), "", UnitInfo(ROW, ROW), numbers, ())
 
 
 def unsolved(points: Points, reason: NoFit | Problem) -> Unsolved:

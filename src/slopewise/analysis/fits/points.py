@@ -8,7 +8,7 @@ import numpy as np
 from msgspec import Struct
 
 from slopewise.analysis.columns.run_rows import RunRows
-from slopewise.analysis.columns.units import fitted_meanings
+from slopewise.analysis.columns.units_of_names import fitted_unit_infos
 from slopewise.analysis.columns.variable import Variable
 from slopewise.analysis.fits.solvers import Solver
 from slopewise.analysis.fits.weighting import Weighting
@@ -23,9 +23,9 @@ from slopewise.document.names.targets import SCATTER
 from slopewise.errors import Problem
 from slopewise.maths.arrays import Floats, Indexes, floats, picked, stacked
 from slopewise.maths.fits.fit import Fit, NoFit
-from slopewise.maths.formulas.meaning import Meaning
+from slopewise.maths.formulas.unit_info import UnitInfo
 from slopewise.maths.statistics.distributions import coverage
-from slopewise.maths.uncertainty.mean import Mean
+from slopewise.maths.uncertainty.mean import MeanOfRepeats
 from slopewise.maths.uncertainty.uncertain import Uncertain
 from slopewise.structs import replace
 
@@ -51,7 +51,7 @@ class Points(Struct, frozen=True, eq=False, dict=True):
     unreadable: Rows
     """Rows that hold something, but not a number for both x and y."""
     weighting: Weighting
-    mean: Mean | None
+    mean: MeanOfRepeats | None
     """The mean of y, if that is all that is sought and there are points."""
 
     @property
@@ -163,7 +163,7 @@ class Solved(Points, frozen=True):
             x=self.x,
             y=self.y,
             y_bars=None if y.bars is None else picked(y.bars, self.rows),
-            axes=(x.meaning, y.meaning),
+            axes=(x.unit_info, y.unit_info),
             repeats=y.repeats,
             y_column=y.column.id,
             rows=self.rows,
@@ -180,13 +180,13 @@ class Solved(Points, frozen=True):
     @cached_property
     def named_numbers(self) -> dict[str, NamedNumber]:
         """Its parameters, and the scatter about it, for formulas to use."""
-        numbers = {name: (one, self.meanings[name]) for name, one in self.parameters.items()}
+        numbers = {name: (one, self.unit_infos[name]) for name, one in self.parameters.items()}
         if scatter := self.residual_sd:
-            numbers.setdefault(SCATTER, (scatter, self.scatter_meaning))
+            numbers.setdefault(SCATTER, (scatter, self.scatter_unit_info))
         scatters = {self.key: self.scatter}
         return {
-            name: NamedNumber(Expression.linear(name, number), meaning, scatters, self.key)
-            for name, (number, meaning) in numbers.items()
+            name: NamedNumber(Expression.linear(name, number), unit_info, scatters, self.key)
+            for name, (number, unit_info) in numbers.items()
         }
 
     @cached_property
@@ -197,7 +197,7 @@ class Solved(Points, frozen=True):
             found[name] = self._measure(partial(_parameter, i), self.fit.factor[i])
         if self.series.model.text == "normal" and (sigma := self.residual_sd):
             return found | {"sigma": sigma}
-        return {name: found[name] for name in self.solver.meanings}
+        return {name: found[name] for name in self.solver.unit_infos}
 
     def curve_at(self, at: Floats) -> Uncertain:
         """The fitted y at one point, of shape (predictors, 1)."""
@@ -234,21 +234,21 @@ class Solved(Points, frozen=True):
         return float(np.linalg.norm(self.y if weights is None else self.y * np.sqrt(weights)))
 
     @cached_property
-    def meanings(self) -> dict[str, Meaning]:
+    def unit_infos(self) -> dict[str, UnitInfo]:
         """What each parameter means in a result's formula."""
-        axes = [x.meaning for x in self.xs], self.y_variable.meaning
+        axes = [x.unit_info for x in self.xs], self.y_variable.unit_info
         with np.errstate(all="ignore"):
-            units, free = self.solver.meanings, self.solver.free
-            found = fitted_meanings(units, free, self.fit, self.predictors, axes)
-        return found | {"sigma": self.scatter_meaning} if self.is_level else found
+            units, free = self.solver.unit_infos, self.solver.free
+            found = fitted_unit_infos(units, free, self.fit, self.predictors, axes)
+        return found | {"sigma": self.scatter_unit_info} if self.is_level else found
 
     @property
-    def scatter_meaning(self) -> Meaning:
-        y = self.y_variable.meaning.named("s").with_parts({})
+    def scatter_unit_info(self) -> UnitInfo:
+        y = self.y_variable.unit_info.named("s").with_parts({})
         return replace(y, angle="").as_temperature(difference=True)
 
     def unit_of(self, parameter: str) -> str:
-        return self.solver.meanings["mean" if self.is_level else parameter].label
+        return self.solver.unit_infos["mean" if self.is_level else parameter].label
 
     def across(self, rows: Indexes) -> Floats:
         if not self.against_fitted:

@@ -6,13 +6,13 @@ from msgspec import Struct
 
 from slopewise.analysis.columns.variable import Variable
 from slopewise.analysis.fits.points import Fitted
-from slopewise.analysis.quantities.unit_change import UnitChange, meaning_change
+from slopewise.analysis.quantities.unit_change import UnitChange, unit_change_between
 from slopewise.document.model.document import Document
 
 
 def unit_change(variable: Variable, onto: Variable) -> UnitChange | None:
     """None if the two cannot be brought to one unit."""
-    return meaning_change(variable.meaning, onto.meaning)
+    return unit_change_between(variable.unit_info, onto.unit_info)
 
 
 def axis_changes(fitted: Fitted, onto: Fitted) -> tuple[UnitChange | None, UnitChange | None]:
@@ -62,5 +62,5 @@ def _in_panels(fits: Sequence[Fitted]) -> list[Placement]:
 
 
 def _for_drawing(variable: Variable, onto: Variable) -> UnitChange | None:
-    labelled = variable.meaning.label and onto.meaning.label
+    labelled = variable.unit_info.label and onto.unit_info.label
     return unit_change(variable, onto) if labelled else UnitChange()

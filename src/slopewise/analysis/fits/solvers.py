@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from copy import copy
 
 from slopewise.analysis.columns.variable import Variable
-from slopewise.analysis.columns.whole_table import Variables
+from slopewise.analysis.columns.whole_table import TableVariables
 from slopewise.analysis.quantities.named_number import NamedNumber
 from slopewise.document.model import models
 from slopewise.document.model.series import Series
@@ -18,9 +18,9 @@ from slopewise.maths.fits.fit import Fit, NoFit
 from slopewise.maths.fits.linear import fit_linear
 from slopewise.maths.formulas import formula
 from slopewise.maths.formulas.doubt import Cause, Doubt, Option, Sense
-from slopewise.maths.formulas.meaning import Meaning
 from slopewise.maths.formulas.parameter_units import interpret_model
 from slopewise.maths.formulas.tree import Tree, calls, names_in, substituted
+from slopewise.maths.formulas.unit_info import UnitInfo
 from slopewise.maths.units.equivalents import simplest
 from slopewise.structs import replace
 
@@ -32,16 +32,16 @@ class LinearSolver:
         self.terms = model.terms
         self._typed = not any(variable.column.is_calculated for variable in (*xs, y))
         self.fixed: dict[str, float] = {}
-        self.meanings: dict[str, Meaning] = {}
+        self.unit_infos: dict[str, UnitInfo] = {}
         """By parameter, in the order of the fit's vector."""
         names = models.parameter_names(model, [x.name for x in xs])
         for name, (j, power) in zip(names, self.terms.powers(len(xs)), strict=False):
-            unit, certainty = y.meaning.unit, y.meaning.certainty
+            unit, certainty = y.unit_info.unit, y.unit_info.certainty
             if power:
-                unit = simplest(unit / xs[j].meaning.unit ** power, keep_ratio=True)
-                certainty = max(certainty, xs[j].meaning.certainty)
-            self.meanings[name] = Meaning(name, name, unit, certainty)
-        self.free = tuple(self.meanings)
+                unit = simplest(unit / xs[j].unit_info.unit ** power, keep_ratio=True)
+                certainty = max(certainty, xs[j].unit_info.certainty)
+            self.unit_infos[name] = UnitInfo(name, name, unit, certainty)
+        self.free = tuple(self.unit_infos)
         self.nonlinear: tuple[str, ...] = ()
 
     def __call__(self, x: Numbers, y: Numbers, weights: Floats | None) -> Fit | NoFit:
@@ -86,8 +86,8 @@ class CurveSolver:
             raise Problem(f"The model has no parameter {name}. It has: {', '.join(parameters)}.")
         if not 1 <= len(self.free) <= MOST_PARAMETERS:
             raise Problem(f"A model needs from 1 to {MOST_PARAMETERS} parameters to fit.")
-        meanings = {name: in_reach[name].meaning.named(name) for name in constants}
-        meanings |= {name: xs[row].meaning.named(name) for name, row in predictors.items()}
+        unit_infos = {name: in_reach[name].unit_info.named(name) for name in constants}
+        unit_infos |= {name: xs[row].unit_info.named(name) for name, row in predictors.items()}
         in_kelvin = {
             name: xs[row].column.celsius == "kelvin"
             for name, row in predictors.items()
@@ -99,8 +99,8 @@ class CurveSolver:
             for power in calls(self._written, "^")
             if isinstance(exponent := power.arguments[1], str) and exponent in self.fixed
         }
-        tree, self.meanings = interpret_model(
-            substituted(self._written, held), meanings, parameters, y.meaning, in_kelvin
+        tree, self.unit_infos = interpret_model(
+            substituted(self._written, held), unit_infos, parameters, y.unit_info, in_kelvin
         )
         model = CurveModel(tree, predictors, self.free, constants | self.fixed, stopped)
         self._fitter = CurveFitter(model, self.given, named)
@@ -144,7 +144,7 @@ class CurveSolver:
         return other
 
 
-def curve_solver(series: Series, variables: Variables) -> CurveSolver:
+def curve_solver(series: Series, variables: TableVariables) -> CurveSolver:
     """The solver for a series whose model is a curve, in the units of a whole table."""
     assert isinstance(series.model, models.Nonlinear)
     xs = [variables[column_id] for column_id in series.x]

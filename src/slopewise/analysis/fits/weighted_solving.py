@@ -14,7 +14,7 @@ from slopewise.maths.arrays import Floats, Numbers, floats
 from slopewise.maths.fits import errors_in_both
 from slopewise.maths.fits.fit import Fit, NoFit
 from slopewise.maths.fits.linear import EXACT_ROWS
-from slopewise.maths.uncertainty.uncertain import Source, combine
+from slopewise.maths.uncertainty.uncertain import Source, SourceKind, combine
 
 _FEWEST_COUNTS = 0.05
 """A floor for fitted counts, whose weight would otherwise grow without bound."""
@@ -48,7 +48,11 @@ class FitJob:
         x, y = self._points.predictors, self._points.y
         if isinstance(solver, LinearSolver) and self._points.run.count <= EXACT_ROWS:
             x, y = np.array([one.exact[self._used] for one in self._xs]), self._y.exact[self._used]
-        following = [source for source in self._y_parts if source.kind in ("counts", "share")]
+        following = [
+            source
+            for source in self._y_parts
+            if source.kind in (SourceKind.COUNTS, SourceKind.SHARE)
+        ]
         if self._method == "ordinary" or self._points.mean or not following:
             return self._solve(solver, x, y)
         # A reading that x comes from too is taken as it was, if there is another.
@@ -62,7 +66,9 @@ class FitJob:
         for constant in self._constants.values():
             sources += constant.expression.number.parts
         found = {}
-        for source in dict.fromkeys(source for source in sources if source.kind == "constant"):
+        for source in dict.fromkeys(
+            source for source in sources if source.kind == SourceKind.CONSTANT
+        ):
             up, down = (self._nudged(solver, source, sign * NUDGE) for sign in (1, -1))
             found[source] = (up, down) if isinstance(up, Fit) and isinstance(down, Fit) else None
         return found
@@ -109,7 +115,7 @@ class FitJob:
         """For √N or 3%: weight by the readings that the fit expects. Those seen favour low ones."""
         if not (reading := self._y.origin_of(source)):
             return self._solve(solver, x, y)
-        observed, is_count = reading.numbers[self._used], source.kind == "counts"
+        observed, is_count = reading.numbers[self._used], source.kind == SourceKind.COUNTS
         values = np.maximum(reading.numbers, 1) if is_count else reading.numbers.copy()
         fit: Fit | NoFit = NoFit("not converged")
         variance = None

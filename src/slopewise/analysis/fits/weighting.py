@@ -10,7 +10,8 @@ from slopewise.document.model.rows import Rows
 from slopewise.document.model.series import Series
 from slopewise.maths.arrays import Mask
 from slopewise.maths.fits.fit import Method
-from slopewise.maths.uncertainty.mean import Mean
+from slopewise.maths.uncertainty.mean import MeanOfRepeats
+from slopewise.maths.uncertainty.uncertain import SourceKind
 
 
 class Weighting(NamedTuple):
@@ -46,13 +47,13 @@ def choose_weighting(series: Series, xs: list[Variable], y: Variable, used: Mask
     kinds = {source.kind for variable in (*xs, y) for source in variable.own_parts}
     if series.weighting == "off":
         return Weighting("ordinary", "off")
-    if series.weighting == "auto" and (y.linear or "bound" in kinds):
+    if series.weighting == "auto" and (y.linear or SourceKind.BOUND in kinds):
         return Weighting("ordinary", "bounds")
-    if series.weighting == "auto" and "few repeats" in kinds:
+    if series.weighting == "auto" and SourceKind.FEW_REPEATS in kinds:
         return Weighting("ordinary", "few repeats")
-    if series.weighting == "auto" and "shared" in kinds:
+    if series.weighting == "auto" and SourceKind.SHARED in kinds:
         return Weighting("ordinary", "shared")
-    if series.weighting == "auto" and "deviation" in kinds:
+    if series.weighting == "auto" and SourceKind.DEVIATION in kinds:
         return Weighting("ordinary", "deviations")
     usable = (y.bars > 1e-150) | (y.counted & (y.bars == 0))
     if missing := Rows.where(used & ~(usable & (y.bars < 1e150))):
@@ -64,7 +65,7 @@ def choose_weighting(series: Series, xs: list[Variable], y: Variable, used: Mask
     return Weighting("both", "", Rows.where(used & np.isnan(x_bars[0])))
 
 
-def weighting_of_mean(mean: Mean, as_for_a_line: Weighting) -> Weighting:
+def weighting_of_mean(mean: MeanOfRepeats, as_for_a_line: Weighting) -> Weighting:
     """A mean is weighted as the rule for means says. If it is not, a line's reason may serve."""
     if mean.case in ("weighted", "counts"):
         return Weighting("weighted")

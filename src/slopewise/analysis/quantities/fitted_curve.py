@@ -12,7 +12,7 @@ from slopewise.document.cells.numbers import LARGEST
 from slopewise.maths.arrays import Floats, Indexes, Mask, floats
 from slopewise.maths.fits.crossings import crossings
 from slopewise.maths.fits.fit import Fit
-from slopewise.maths.formulas.meaning import Meaning
+from slopewise.maths.formulas.unit_info import UnitInfo
 from slopewise.maths.uncertainty.uncertain import Source, Uncertain
 
 NUDGE = 1e-2
@@ -29,7 +29,7 @@ class FittedCurve(Struct, frozen=True, eq=False, dict=True):
     """The x of each point that was fitted."""
     y: Floats
     y_bars: Floats | None
-    axes: tuple[Meaning, Meaning]
+    axes: tuple[UnitInfo, UnitInfo]
     """The units of x and of y."""
     repeats: int
     """How many readings each point's y is the mean of."""

@@ -20,7 +20,7 @@ from slopewise.maths.formulas.tree import call
 from slopewise.maths.statistics.distributions import coverage
 from slopewise.maths.statistics.means import Repeats, mean_of, repeats_kind
 from slopewise.maths.uncertainty.mean import MeanRule
-from slopewise.maths.uncertainty.uncertain import Source, Uncertain, own_uncertainty
+from slopewise.maths.uncertainty.uncertain import Source, SourceKind, Uncertain, own_uncertainty
 
 TYPED_READING = "typed reading"
 """The name of the source for a ± that is typed into a read-off."""
@@ -28,7 +28,7 @@ _KNOWN = 1e6
 """So many degrees of freedom stand for a scatter that is known from the error bars."""
 
 
-class Sample(Struct, frozen=True, eq=False):
+class MeasuredSample(Struct, frozen=True, eq=False):
     """The mean of a sample's readings of y, with how its uncertainty was found."""
 
     y: Uncertain
@@ -41,7 +41,7 @@ class Sample(Struct, frozen=True, eq=False):
     """Whether it is the mean of fewer readings than each standard is, and so is less sure."""
 
 
-def sample_of(curve: FittedCurve, name: str, readings: Uncertain, each: int = 1) -> Sample:
+def sample_of(curve: FittedCurve, name: str, readings: Uncertain, each: int = 1) -> MeasuredSample:
     """The sample with this array of readings, where each is itself the mean of `each` repeats.
 
     `name` tells its uncertainty from that of any other sample.
@@ -65,10 +65,10 @@ def sample_of(curve: FittedCurve, name: str, readings: Uncertain, each: int = 1)
     borrowed_size = like_a_standard * math.sqrt(_variance_share(curve, count * each))
     discordant = mean.uncertainty > max(mean.textbook, 0 if is_own else borrowed_size * scale)
     if is_own or discordant:
-        parts[Source(name, "reading", dof=mean.dof, of_fit=curve.key)] = mean.uncertainty
+        parts[Source(name, SourceKind.READING, dof=mean.dof, of_fit=curve.key)] = mean.uncertainty
     else:  # it is on the fit's own scale, and shares its degrees of freedom
         parts[new_reading_source(curve.key, name)] = borrowed_size
-    return Sample(
+    return MeasuredSample(
         Uncertain(np.float64(mean.value), parts),
         count,
         borrowed=not (is_own or discordant) and scatter.fit.method != "ordinary",
@@ -85,7 +85,7 @@ def each_as_a_sample(curve: FittedCurve, readings: Uncertain, each: int) -> Unce
     )
     own = _own_sizes(curve, readings)
     parts = {source: part for source, part in readings.parts.items() if source.is_common}
-    source = Source("reading off", "reading", dof=curve.scatter.dof, of_fit=curve.key)
+    source = Source("reading off", SourceKind.READING, dof=curve.scatter.dof, of_fit=curve.key)
     return Uncertain(readings.value, parts | {source: np.where(own > 0, own, borrowed)})
 
 
@@ -133,8 +133,8 @@ def _prediction(curve: FittedCurve, x: float, y: Uncertain, name: str) -> Expres
         number = Uncertain(np.float64(x), (rise / slope).parts)
         return Expression(name, {name: number}, _band(curve, number, y, name))
     # A constant moves x itself. Only the fit's own uncertainty makes the ratio lopsided.
-    moved = {s: part / slope for s, part in rise.parts.items() if s.kind == "constant"}
-    others = {s: part for s, part in rise.parts.items() if s.kind != "constant"}
+    moved = {s: part / slope for s, part in rise.parts.items() if s.kind == SourceKind.CONSTANT}
+    others = {s: part for s, part in rise.parts.items() if s.kind != SourceKind.CONSTANT}
     inputs = {
         name: Uncertain(np.float64(x), moved),
         f"error in y of {name}": Uncertain(rise.value, others),
@@ -148,7 +148,9 @@ def _prediction(curve: FittedCurve, x: float, y: Uncertain, name: str) -> Expres
 
 def _band(curve: FittedCurve, x: Uncertain, y: Uncertain, name: str) -> dict[str, Interval]:
     """For a curve, the stretch of x over which its 95% band, with the sample's, holds y."""
-    own = {s: part for s, part in x.parts.items() if s.kind != "fit" or s.name == curve.key}
+    own = {
+        s: part for s, part in x.parts.items() if s.kind != SourceKind.FIT or s.name == curve.key
+    }
     found = quantity(name, Uncertain(x.value, own), "", {curve.key: curve.scatter})
     if not found.half_width_95 or not found.quoted_uncertainty:
         return {}

@@ -8,8 +8,8 @@ from slopewise.analysis.quantities.scatter import Scatter
 from slopewise.document.model.values import Constant
 from slopewise.maths.formulas.evaluation import evaluate
 from slopewise.maths.formulas.intervals import Interval
-from slopewise.maths.formulas.meaning import Meaning
 from slopewise.maths.formulas.tree import Call, Tree, substituted
+from slopewise.maths.formulas.unit_info import UnitInfo
 from slopewise.maths.uncertainty.uncertain import Uncertain
 from slopewise.structs import replace
 
@@ -53,7 +53,7 @@ class NamedNumber(Struct, frozen=True, eq=False):
     """One number, with all that a formula needs in order to use it."""
 
     expression: Expression
-    meaning: Meaning
+    unit_info: UnitInfo
     scatters: Mapping[str, Scatter] = {}
     """Those of the fits that it comes from, by their keys."""
     fit_key: str = ""

@@ -16,7 +16,7 @@ from slopewise.maths.formulas.evaluation import evaluate
 from slopewise.maths.formulas.intervals import Interval, range_over_ellipsoid
 from slopewise.maths.formulas.tree import Call, names_in
 from slopewise.maths.statistics.distributions import coverage
-from slopewise.maths.uncertainty.uncertain import Source, Uncertain, combine
+from slopewise.maths.uncertainty.uncertain import Source, SourceKind, Uncertain, combine
 from slopewise.structs import replace
 
 Scatters = Mapping[str, Scatter]
@@ -79,12 +79,12 @@ class _Share(NamedTuple):
 
 def fit_source(key: str, number: int) -> Source:
     """The source for one column of the covariance factor of the fit with this key."""
-    return Source(key, "fit", number)
+    return Source(key, SourceKind.FIT, number)
 
 
 def new_reading_source(key: str, name: str) -> Source:
     """The source for a further reading, called `name`, that scatters as a fit's points do."""
-    return Source(key, "fit", repeats=(name,))
+    return Source(key, SourceKind.FIT, repeats=(name,))
 
 
 def fit_parts(key: str, factor: Floats) -> dict[Source, float]:
@@ -113,11 +113,11 @@ def quantity(
         return unknown
     constants: dict[str, float] = {}
     for source, part in others.items():
-        if source.kind == "constant":
+        if source.kind == SourceKind.CONSTANT:
             constants[source.name] = math.hypot(constants.get(source.name, 0), part)
     constants = {name: part for name, part in constants.items() if part > 1e-4 * quoted}
     if len(constants) > 1 or (constants and len(shares) > 1):
-        rest = [part for s, part in others.items() if s.kind != "constant"]
+        rest = [part for s, part in others.items() if s.kind != SourceKind.CONSTANT]
         rest += [share.quoted for share in shares[len(others) :]]
         constants = {"": float(combine(rest, linear=linear))} | constants
     dof = _effective_dof(shares)
@@ -126,22 +126,26 @@ def quantity(
 
 def _textbook_share(source: Source) -> float:
     """How much of a source's size the textbook counts. It is less for a mean that is widened."""
-    mean = source.makeup.mean if source.makeup else None
+    mean = source.reading_weights.mean if source.reading_weights else None
     return mean.textbook / mean.uncertainty if mean and mean.uncertainty else 1.0
 
 
 def _independent(number: Uncertain, linear: bool) -> dict[Source, float]:
     """The sizes of its parts, but for the fits'. Those that come from the same readings are one."""
-    sizes = {s: abs(float(part)) for s, part in number.parts.items() if s.kind != "fit"}
-    for readings in dict.fromkeys(source.makeup.readings for source in sizes if source.makeup):
+    sizes = {s: abs(float(part)) for s, part in number.parts.items() if s.kind != SourceKind.FIT}
+    for readings in dict.fromkeys(
+        source.reading_weights.readings for source in sizes if source.reading_weights
+    ):
         weights: dict[Source, Floats] = {}
-        pooled = [s for s in sizes if s.makeup and s.makeup.readings == readings]
+        pooled = [s for s in sizes if s.reading_weights and s.reading_weights.readings == readings]
         for source in pooled:
-            assert source.makeup is not None
-            for reading, weight in source.makeup.weights.items():
+            assert source.reading_weights is not None
+            for reading, weight in source.reading_weights.weights.items():
                 weights[reading] = weights.get(reading, 0) + number.parts[source] * weight
         dof = _effective_dof([_Share(0, sizes.pop(source), source.dof) for source in pooled])
-        whole = Source(" and ".join(s.name for s in pooled), "constant", len(sizes), dof=dof)
+        whole = Source(
+            " and ".join(s.name for s in pooled), SourceKind.CONSTANT, len(sizes), dof=dof
+        )
         if len(pooled) == 1:
             whole = pooled[0]
         sizes[whole] = size_of(list(weights.values()), linear=linear)
@@ -192,7 +196,7 @@ def _of_one_fit(
     parts: Mapping[Source, Any], key: str, scatter: Scatter
 ) -> tuple[Floats, dict[Source, Any]]:
     """A fit's parts: those of its parameters, and those of new readings or of its scatter."""
-    others = {s: part for s, part in parts.items() if s.kind == "fit" and s.name == key}
+    others = {s: part for s, part in parts.items() if s.kind == SourceKind.FIT and s.name == key}
     columns = [others.pop(fit_source(key, j), 0.0) for j in range(len(scatter.fit.values))]
     return np.stack(np.broadcast_arrays(*columns), axis=-1), others
 
@@ -200,7 +204,9 @@ def _of_one_fit(
 def fits_in(number: Uncertain, scatters: Scatters) -> dict[str, Scatter]:
     """Those that move it."""
     return {
-        s.name: scatters[s.name] for s, part in number.parts.items() if s.kind == "fit" and part
+        s.name: scatters[s.name]
+        for s, part in number.parts.items()
+        if s.kind == SourceKind.FIT and part
     }
 
 
@@ -214,7 +220,7 @@ def _share(number: Uncertain, key: str, scatter: Scatter) -> _Share:
 
 def standardised(number: Uncertain, scatters: Scatters) -> dict[Source, float]:
     """Its parts, with those of the fits scaled as they are quoted."""
-    parts = {s: float(part) for s, part in number.parts.items() if s.kind != "fit"}
+    parts = {s: float(part) for s, part in number.parts.items() if s.kind != SourceKind.FIT}
     for key, scatter in fits_in(number, scatters).items():
         quoted = quoted_parts(number.parts, key, scatter)
         unknown = 1.0 if scatter.is_known else math.nan

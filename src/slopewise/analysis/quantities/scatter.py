@@ -11,7 +11,7 @@ from slopewise.maths.fits.diagnostics import LEVEL
 from slopewise.maths.fits.fit import Fit
 from slopewise.maths.statistics.distributions import chi_squared_tail
 from slopewise.maths.statistics.drift import Drift, find_drift
-from slopewise.maths.uncertainty.mean import Mean
+from slopewise.maths.uncertainty.mean import MeanOfRepeats
 
 
 class Scatter(Struct, frozen=True, eq=False):
@@ -22,11 +22,11 @@ class Scatter(Struct, frozen=True, eq=False):
     cells: Mapping[int, Indexes]
     """The readings whose errors make this scatter: by the id of each column, their rows."""
 
-    mean: Mean | None = None
+    mean: MeanOfRepeats | None = None
     """For the Mean model, the one rule for means decides the uncertainty of its parameter."""
 
     @staticmethod
-    def of_mean(fit: Fit, mean: Mean, cells: Mapping[int, Indexes]) -> "Scatter":
+    def of_mean(fit: Fit, mean: MeanOfRepeats, cells: Mapping[int, Indexes]) -> "Scatter":
         """The scatter about a fitted mean."""
         return Scatter(fit, _chance(fit), None, cells, mean)
 

@@ -5,7 +5,7 @@ from typing import TypeVar
 from msgspec import Struct
 
 from slopewise.maths.arrays import Floats
-from slopewise.maths.formulas.meaning import Meaning
+from slopewise.maths.formulas.unit_info import UnitInfo
 
 N = TypeVar("N", float, Floats)
 
@@ -25,10 +25,10 @@ class UnitChange(Struct, frozen=True):
         return values if self.is_none else (values - self.offset) / self.factor
 
 
-def meaning_change(own: Meaning, other: Meaning) -> UnitChange | None:
+def unit_change_between(own: UnitInfo, other: UnitInfo) -> UnitChange | None:
     if own.label == other.label:
         return UnitChange()
     factor, offset = own.unit.factor_to(other.unit), own.unit.offset_to(other.unit)
-    if not (own.label and other.label and factor) or (offset and own.is_reading is None):
+    if not (own.label and other.label and factor) or (offset and own.is_absolute is None):
         return None
-    return UnitChange(factor, offset if own.is_reading else 0.0)
+    return UnitChange(factor, offset if own.is_absolute else 0.0)

@@ -88,7 +88,7 @@ def stitched(
         if variable.extrapolated is not None:
             beyond[rows] = variable.extrapolated
         for source, part in variable.parts.items():
-            alike = source._replace(makeup=None, dof=math.inf, of_fit="")
+            alike = source._replace(reading_weights=None, dof=math.inf, of_fit="")
             if alike not in parts:
                 parts[alike] = np.zeros(count)
             parts[alike][rows] += part

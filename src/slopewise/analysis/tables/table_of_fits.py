@@ -9,13 +9,13 @@ from slopewise.analysis.columns.variable import Variable, broken
 from slopewise.analysis.fits.points import Fitted, Solved
 from slopewise.analysis.quantities.named_number import NamedNumber
 from slopewise.analysis.quantities.quantity import standardised
-from slopewise.analysis.quantities.unit_change import meaning_change
+from slopewise.analysis.quantities.unit_change import unit_change_between
 from slopewise.document.model.column import Carried, Column, Copied
 from slopewise.document.model.derived import RowSets
 from slopewise.document.model.document import Conventions
 from slopewise.errors import Problem
 from slopewise.maths.arrays import Floats
-from slopewise.maths.uncertainty.uncertain import ENOUGH_REPEATS, Source
+from slopewise.maths.uncertainty.uncertain import ENOUGH_REPEATS, Source, SourceKind
 from slopewise.structs import replace
 
 
@@ -30,7 +30,7 @@ def of_fits(
     column: Column, name: str, values: Sequence[RunValue | None], conventions: Conventions
 ) -> Variable:
     """The column of each run's value for `name`, in the unit of the first."""
-    first = next((value.number.meaning for value in values if value), None)
+    first = next((value.number.unit_info for value in values if value), None)
     if not first:
         return broken(column, len(values), Problem(f"No run has a value for {name}."))
     numbers = np.full(len(values), np.nan)
@@ -38,7 +38,7 @@ def of_fits(
     fits = (value.fitted for value in values if value and isinstance(value.fitted, Solved))
     rough = any(fitted.scatter.parameter_dof < ENOUGH_REPEATS - 1 for fitted in fits)
     for row, value in enumerate(values):
-        if value and (change := meaning_change(value.number.meaning, first)):
+        if value and (change := unit_change_between(value.number.unit_info, first)):
             number = value.number.expression.number
             numbers[row] = change(float(number.value))
             for source, part in standardised(number, value.number.scatters).items():
@@ -57,7 +57,7 @@ def carried(column: Column, source: Variable, sets: RowSets) -> Variable:
     variable = source.take(rows, replace(column, content=cells))
     # Its bars no longer follow a reading that this table has.
     parts = {
-        one if one.is_common else one._replace(kind="reading"): part
+        one if one.is_common else one._replace(kind=SourceKind.READING): part
         for one, part in variable.parts.items()
     }
     return replace(variable, parts=parts)
@@ -66,12 +66,19 @@ def carried(column: Column, source: Variable, sets: RowSets) -> Variable:
 def _among_runs(source: Source, value: RunValue, *, rough: bool) -> Source:
     """A run's own errors are its row's. A constant, or another series' fit, is common to all."""
     fitted = value.fitted
-    if source.kind == "fit" and source.name == fitted.key:
-        return source._replace(name="each fit", kind="few repeats" if rough else "reading")
-    if source.kind == "fit":
+    if source.kind == SourceKind.FIT and source.name == fitted.key:
+        return source._replace(
+            name="each fit", kind=SourceKind.FEW_REPEATS if rough else SourceKind.READING
+        )
+    if source.kind == SourceKind.FIT:
         dof = value.number.scatters[source.name].parameter_dof
-        return source._replace(name="another fit", kind="constant", dof=dof, of_fit=source.name)
-    from_its_rows = source.makeup and source.makeup.readings == (fitted.run.table, fitted.run.id)
+        return source._replace(
+            name="another fit", kind=SourceKind.CONSTANT, dof=dof, of_fit=source.name
+        )
+    from_its_rows = source.reading_weights and source.reading_weights.readings == (
+        fitted.run.table,
+        fitted.run.id,
+    )
     if from_its_rows or source.of_fit == fitted.key:
-        return Source(source.name, "reading", source.number)
-    return source._replace(kind="constant")
+        return Source(source.name, SourceKind.READING, source.number)
+    return source._replace(kind=SourceKind.CONSTANT)

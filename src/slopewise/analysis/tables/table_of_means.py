@@ -9,8 +9,9 @@ from slopewise.document.model.document import Conventions
 from slopewise.document.model.rows import Rows
 from slopewise.errors import Problem
 from slopewise.maths.arrays import floats
-from slopewise.maths.formulas.meaning import Meaning
+from slopewise.maths.formulas.unit_info import UnitInfo
 from slopewise.maths.statistics.means import means_of, repeats_in_rows
+from slopewise.maths.uncertainty.uncertain import SourceKind
 
 
 def of_repeats(
@@ -25,11 +26,11 @@ def of_repeats(
     sets, rule = sets[rows], conventions.mean_rule
     means = means_of(repeats_in_rows(variable.number, rows, variable.resolution), sets, size, rule)
     if kind == "count":
-        return Variable(column, "", Meaning(column.name, column.name), floats(means.count), ())
-    meaning = variable.meaning.named(column.name)
+        return Variable(column, "", UnitInfo(column.name, column.name), floats(means.count), ())
+    unit_info = variable.unit_info.named(column.name)
     if kind == "sd":
-        meaning = meaning.with_parts({}).as_temperature(difference=True)
-        return Variable(column, variable.unit, meaning, means.sd, ())
+        unit_info = unit_info.with_parts({}).as_temperature(difference=True)
+        return Variable(column, variable.unit, unit_info, means.sd, ())
     parts = {
         source: floats(np.bincount(sets, part[rows] * means.shares, size))
         for source, part in variable.parts.items()
@@ -37,14 +38,17 @@ def of_repeats(
     }
     own, spreads = means.source(column.name, (variable.name,)), means.uncertainty
     if kind == "mean and sd":
-        own, spreads = own._replace(kind="deviation"), np.where(means.sd == 0, spreads, means.sd)
+        own, spreads = (
+            own._replace(kind=SourceKind.DEVIATION),
+            np.where(means.sd == 0, spreads, means.sd),
+        )
     problem = uncertainty_problem([variable])
     if (spreads > 0).any() and not problem:
         parts[own] = spreads
     return Variable(
         column,
         variable.unit,
-        meaning,
+        unit_info,
         means.value,
         (),
         variable.constants,

@@ -4,12 +4,12 @@ import math
 
 from msgspec import Struct
 
-from slopewise.analysis.columns.units import as_unit_of
+from slopewise.analysis.columns.units_of_names import as_unit_of
 from slopewise.analysis.quantities.quantity import Quantity
 from slopewise.document.cells import numbers
 from slopewise.document.model.constants import PHYSICAL, parse_constant
 from slopewise.errors import Problem
-from slopewise.maths.formulas.meaning import Certainty, Meaning
+from slopewise.maths.formulas.unit_info import Certainty, UnitInfo
 from slopewise.maths.statistics.distributions import coverage
 
 
@@ -24,7 +24,7 @@ class Agreement(Struct, frozen=True):
     """Whether it agrees only because it is too uncertain to disagree with anything."""
 
 
-def agreement(result: Quantity, meaning: Meaning, text: str) -> Agreement:
+def agreement(result: Quantity, unit_info: UnitInfo, text: str) -> Agreement:
     """A result held against a typed value, or a physical constant by its name.
 
     They agree if the difference lies within the result's 95% interval, widened by any ± that the
@@ -32,17 +32,17 @@ def agreement(result: Quantity, meaning: Meaning, text: str) -> Agreement:
     """
     if text in PHYSICAL:
         text = parse_constant(text).text
-    value, spread, unit = numbers.typed_reading(text)
-    own = as_unit_of(meaning, unit)
-    factor, offset = own.factor_to(meaning.unit), own.offset_to(meaning.unit)
-    if unit and not meaning.label and meaning.certainty > Certainty.KNOWN:
-        if own.size != 1 or not meaning.unit.is_coherent:
+    value, spread, unit = numbers.typed_amount(text)
+    own = as_unit_of(unit_info, unit)
+    factor, offset = own.factor_to(unit_info.unit), own.offset_to(unit_info.unit)
+    if unit and not unit_info.label and unit_info.certainty > Certainty.KNOWN:
+        if own.size != 1 or not unit_info.unit.is_coherent:
             raise Problem(f"Give it a unit, so that it can be compared with a value in {unit}.")
         factor, offset = 1.0, 0.0
-    if factor is None or (offset and meaning.is_reading is None):
+    if factor is None or (offset and unit_info.is_absolute is None):
         has = f"is in {result.unit}" if result.unit else "has no unit"
         raise Problem(f"The result {has}, so it cannot be compared with {unit}.")
-    accepted = float(value) * factor + (offset if meaning.is_reading else 0)
+    accepted = float(value) * factor + (offset if unit_info.is_absolute else 0)
     difference = result.value - accepted
     percent = 100 * difference / abs(accepted) if accepted else None
     interval = result.interval

@@ -11,7 +11,7 @@ from slopewise.analysis.columns.variable import Variable
 from slopewise.analysis.fits.points import Fitted, Solved
 from slopewise.analysis.quantities.inverse_prediction import (
     TYPED_READING,
-    Sample,
+    MeasuredSample,
     predictions,
     sample_of,
 )
@@ -22,7 +22,7 @@ from slopewise.document.model.document import Conventions
 from slopewise.document.model.values import ReadOff
 from slopewise.errors import Problem
 from slopewise.maths.arrays import Floats, floats
-from slopewise.maths.uncertainty.uncertain import Source, Uncertain
+from slopewise.maths.uncertainty.uncertain import Source, SourceKind, Uncertain
 
 X_INTERCEPT = "0"
 """A y written just so is no measurement. It is exact, and is of whatever is plotted."""
@@ -40,7 +40,7 @@ class ReadValue(Struct, frozen=True, eq=False):
     number: NamedNumber
     """The same, for formulas to use."""
     extrapolated: bool
-    sample: Sample | None = None
+    sample: MeasuredSample | None = None
     """The given readings of y, if there were any."""
     given_as: str = ""
     """The name of the column that the value was given in, if that is not the one plotted."""
@@ -91,7 +91,7 @@ class _Reader(Struct, frozen=True):
         given = []
         for x, in_its_place in zip(fitted.xs, typed.values(), strict=True):
             column, text = typed.get(x.column.id, in_its_place)
-            source = Source(f"{column.name} of {name}", "reading", of_fit=fitted.key)
+            source = Source(f"{column.name} of {name}", SourceKind.READING, of_fit=fitted.key)
             given.append(_as_plotted(x, column, [text], source))
         at = floats([one.value for one in given])
         number = fitted.curve_at(at)
@@ -112,13 +112,13 @@ class _Reader(Struct, frozen=True):
             raise Problem(f"Give a value of {self.columns[0].name}.")
         curve, sample, y = fitted.reader, None, Uncertain(np.float64(0))
         if self._texts != [X_INTERCEPT]:
-            source = Source(TYPED_READING, "reading")
+            source = Source(TYPED_READING, SourceKind.READING)
             readings = _as_plotted(fitted.y_variable, self.columns[0], self._texts, source)
             sample = sample_of(curve, name, readings, curve.repeats if self.asked.averaged else 1)
             y = sample.y
             if self._is_exact:
                 y = Uncertain(y.value, {s: p for s, p in y.parts.items() if s in readings.parts})
-                sample = Sample(y)
+                sample = MeasuredSample(y)
         found = predictions(curve, y, name)
         if len(found) > _MOST_CROSSINGS:
             raise Problem(f"The curve reaches that value {len(found)} times.")
@@ -139,13 +139,13 @@ class _Reader(Struct, frozen=True):
         x: Floats,
         y: float,
         expression: Expression,
-        sample: Sample | None = None,
+        sample: MeasuredSample | None = None,
     ) -> ReadValue:
         fitted = self.fitted
         found = fitted.y_variable if given == "x" else fitted.xs[0]
         known = fitted.xs[0] if given == "x" else fitted.y_variable
         scatters = {fitted.key: fitted.scatter, **known.scatters}
-        name, unit = self.asked.name or found.name, found.meaning.label
+        name, unit = self.asked.name or found.name, found.unit_info.label
         low, high = fitted.predictors.min(axis=1), fitted.predictors.max(axis=1)
         slack = 1e-9 * (high - low)
         is_plotted = self.columns[0].column.id in fitted.series.x or self.columns[0] is known
@@ -154,7 +154,7 @@ class _Reader(Struct, frozen=True):
             x=tuple(x.tolist()),
             y=y,
             found=expression_quantity(name, expression, unit, scatters, linear=self.linear),
-            number=NamedNumber(expression, found.meaning, scatters, fitted.key),
+            number=NamedNumber(expression, found.unit_info, scatters, fitted.key),
             extrapolated=bool(((x < low - slack) | (x > high + slack)).any()),
             sample=sample,
             given_as="" if is_plotted or (given == "y" and not sample) else self.columns[0].name,

@@ -25,16 +25,16 @@ def result_number(result: Result, written: Tree, scope: Scope, fit_key: str) -> 
         name = formula.spell(name)
         raise Problem(f"{name} has a value in each row. Take one, as max({name}) does.")
     interpreter = Interpreter(
-        {name: number.meaning.named(name) for name, number in scope.known_numbers.items()},
+        {name: number.unit_info.named(name) for name, number in scope.known_numbers.items()},
         {},
         fit_axes=scope.curve.axes if scope.curve else None,
         for_summaries=scope.interpreter(),
     )
-    meaning = interpreter.finished(written, result.unit)
-    expression = _expression(meaning.tree, scope, fit_key)
+    unit_info = interpreter.finished(written, result.unit)
+    expression = _expression(unit_info.tree, scope, fit_key)
     if next(islice(nodes(expression.tree), _LARGEST_TREE, None), None) is not None:
         expression = Expression.linear(f"result {result.name}", expression.number)
-    return NamedNumber(expression, meaning, scope.scatters, fit_key)
+    return NamedNumber(expression, unit_info, scope.scatters, fit_key)
 
 
 def _expression(tree: Tree, scope: Scope, fit_key: str) -> Expression:

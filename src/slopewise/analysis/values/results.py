@@ -22,9 +22,9 @@ from slopewise.errors import Problem
 from slopewise.maths.fits.other_lines import Straight
 from slopewise.maths.formulas.doubt import Cause, Doubt, Option, Sense
 from slopewise.maths.formulas.evaluation import evaluate
-from slopewise.maths.formulas.meaning import Meaning
 from slopewise.maths.formulas.tree import Tree, names_in
-from slopewise.maths.uncertainty.uncertain import Uncertain, combine
+from slopewise.maths.formulas.unit_info import UnitInfo
+from slopewise.maths.uncertainty.uncertain import SourceKind, Uncertain, combine
 from slopewise.structs import replace
 
 
@@ -41,8 +41,8 @@ class Answer(Struct, frozen=True, eq=False):
     marks: Marks = Marks()
 
     @property
-    def meaning(self) -> Meaning:
-        return self.number.meaning
+    def unit_info(self) -> UnitInfo:
+        return self.number.unit_info
 
 
 def answer(
@@ -61,7 +61,7 @@ def answer(
         if isinstance(fitted, Solved):
             _check_origin(fitted, named)
         found = _answer(result, named, extremes, scope.conventions)
-        return replace(found, marks=find_marks(named.meaning.tree, fitted, scope))
+        return replace(found, marks=find_marks(named.unit_info.tree, fitted, scope))
     except Problem as problem:
         return problem.to_keep()
 
@@ -70,7 +70,7 @@ def _answer(
     result: Result, named: NamedNumber, extremes: list[Straight], conventions: Conventions
 ) -> Answer:
     expression, linear = named.expression, conventions.propagation == "linear"
-    number, unit = expression.number, named.meaning.label
+    number, unit = expression.number, named.unit_info.label
     if not np.isfinite(number.value):
         raise Problem("It is undefined for this fit.")
     value = expression_quantity(result.name, expression, unit, named.scatters, linear=linear)
@@ -78,16 +78,18 @@ def _answer(
     ends = [evaluate(expression.tree, _on_line(expression.inputs, line)).value for line in extremes]
     if ends and np.isfinite(ends).all():
         spread = half_spread(value.value, ends[0], ends[1], conventions)
-        common = [part for source, part in number.parts.items() if source.kind == "constant"]
+        common = [
+            part for source, part in number.parts.items() if source.kind == SourceKind.CONSTANT
+        ]
         found = replace(found, by_extremes=float(combine([spread, *common], linear=linear)))
     if result.accepted:
-        found = replace(found, agreement=agreement(value, named.meaning, result.accepted))
+        found = replace(found, agreement=agreement(value, named.unit_info, result.accepted))
     return found
 
 
 def _check_origin(fitted: Solved, named: NamedNumber) -> None:
     """A*exp(-k*2030) was written for the model as it was typed, and not as it is shown."""
-    solver, tree = fitted.solver, named.meaning.written
+    solver, tree = fitted.solver, named.unit_info.written
     if isinstance(solver, CurveSolver) and solver.origin and solver.wanted_origin == "auto":
         used = set(names_in(named.expression.tree)) & set(solver.free)
         amplitudes = sorted(used - set(solver.nonlinear))

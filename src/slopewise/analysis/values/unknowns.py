@@ -19,7 +19,7 @@ from slopewise.errors import Problem
 from slopewise.maths.arrays import Floats, Indexes, floats
 from slopewise.maths.formulas import formula
 from slopewise.maths.formulas.tree import Call, Tree
-from slopewise.maths.uncertainty.row_covariance import Mixed
+from slopewise.maths.uncertainty.row_covariance import RowCovariance
 from slopewise.maths.uncertainty.uncertain import Uncertain
 
 MOST_LISTED = 400
@@ -131,7 +131,7 @@ def _in_rows(number: Uncertain, rows: Indexes) -> Uncertain:
     """These rows of a column, or as many copies of a single number."""
 
     def picked_from(values: Any) -> Floats:
-        sizes = values.size() if isinstance(values, Mixed) else floats(values)
+        sizes = values.size() if isinstance(values, RowCovariance) else floats(values)
         return sizes[rows] if sizes.ndim else np.full(len(rows), sizes)
 
     parts = {source: picked_from(part) for source, part in number.parts.items()}

@@ -38,7 +38,7 @@ _MISSING = re.compile(
 )
 
 
-class Reading(NamedTuple):
+class Amount(NamedTuple):
     """The number in one cell, exactly as typed, with its uncertainty and its unit."""
 
     number: Decimal
@@ -53,13 +53,13 @@ def is_missing(text: str) -> bool:
     return _MISSING.fullmatch(plain_spelling(text)) is not None
 
 
-def parse(text: str, thousands: Thousands = "") -> Reading | None:
+def parse(text: str, thousands: Thousands = "") -> Amount | None:
     """Read a cell's number, uncertainty and unit, or return None if it is not a number.
 
     A point or a comma may be the decimal mark. `thousands` settles a number such as 12,000.
     """
     if time := parse_time(text):
-        return Reading(time[0], None, time[1])
+        return Amount(time[0], None, time[1])
     cell = _match(text)
     if not cell:
         return _in_sixtieths(text)
@@ -84,10 +84,10 @@ def parse(text: str, thousands: Thousands = "") -> Reading | None:
             return None
     if max(abs(number), spread or 0) > LARGEST:
         return None
-    return Reading(number, spread, unit or early_unit)
+    return Amount(number, spread, unit or early_unit)
 
 
-def typed_reading(text: str) -> Reading:
+def typed_amount(text: str) -> Amount:
     """Read a number, with any uncertainty and unit, from a field or an option.
 
     Raises a Problem if it is no number, or could be read in two ways as 1,234 can.
@@ -109,7 +109,7 @@ def typed_reading(text: str) -> Reading:
 
 def typed_number(text: str) -> float:
     """Read a number that has no unit or uncertainty, or raise a Problem."""
-    reading = typed_reading(text)
+    reading = typed_amount(text)
     if reading.suffix or reading.spread is not None:
         raise Problem(f"“{text.strip()}” is not a plain number.")
     return float(reading.number)
@@ -195,14 +195,14 @@ def thousands_in(text: str, number: float) -> Thousands:
     return "," if "," in marks else "."
 
 
-def _in_sixtieths(text: str) -> Reading | None:
+def _in_sixtieths(text: str) -> Amount | None:
     """Read 2 min 10 s in seconds, or 14°03' in degrees. Return None for anything else."""
     for pattern, unit, per in ((_DURATION, "s", 1), (_ANGLE, "°", 3600)):
         found = pattern.fullmatch(text.strip()) if len(text) < 40 else None
         if found and sum(map(bool, found.groups()[1:])) > 1:
             high, middle, low = (Decimal((n or "0").replace(",", ".")) for n in found.groups()[1:])
             size = (high * 3600 + middle * 60 + low) / per
-            return Reading(-size if found[1] else size, None, unit)
+            return Amount(-size if found[1] else size, None, unit)
     return None
 
 

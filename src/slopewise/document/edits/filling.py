@@ -17,7 +17,7 @@ from slopewise.document.model.left_out import leaves_rows_out, with_all_rows_fit
 from slopewise.document.model.table import Table
 from slopewise.document.model.uncertainty_rules import uncertainty_formula
 from slopewise.document.names.naming import free_name
-from slopewise.document.suggest.matching import Chosen, Match, matches, unit_in_name
+from slopewise.document.suggest.matching import ChosenMatches, Match, matches, unit_in_name
 from slopewise.document.suggest.unknowns import DILUTION, check_dilutions
 from slopewise.document.upkeep.after_edit import kept_up
 from slopewise.document.upkeep.own_values import with_own_values
@@ -34,7 +34,9 @@ class Filled(Struct, frozen=True):
     """Whatever was converted, assumed or left out."""
 
 
-def fill(starter: Document, tables: Sequence[Table], source: Document, chosen: Chosen) -> Filled:
+def fill(
+    starter: Document, tables: Sequence[Table], source: Document, chosen: ChosenMatches
+) -> Filled:
     """Put the readings of `source` into those of these tables whose columns it has."""
     document, notes = starter, []
     found = matches(starter, tables, source, chosen)

@@ -16,7 +16,7 @@ from slopewise.document.model.graph import NO_LIMITS
 from slopewise.document.model.table import Table
 from slopewise.document.names.naming import namesake
 from slopewise.document.suggest.defaults import with_lone_column
-from slopewise.document.suggest.placing import Block, Chosen, is_unnamed, places
+from slopewise.document.suggest.placing import ChosenPlaces, PastedCells, is_unnamed, places
 from slopewise.document.suggest.starters import is_starter
 from slopewise.document.upkeep.after_edit import document_edit, kept_up
 from slopewise.document.upkeep.moving_marks import with_marks_pasted
@@ -38,8 +38,8 @@ def paste(
     table_id: int,
     row: int,
     position: int,
-    block: Block,
-    chosen: Chosen | None = None,
+    block: PastedCells,
+    chosen: ChosenPlaces | None = None,
 ) -> Pasted:
     """With headings, columns go by name, and from the first row they replace the whole column."""
     before, table = document, document.table(table_id)

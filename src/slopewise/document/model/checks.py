@@ -11,7 +11,7 @@ from slopewise.document.model.column import (
     RunLabel,
     Statistic,
 )
-from slopewise.document.model.constants import constant_reading
+from slopewise.document.model.constants import constant_amount
 from slopewise.document.model.derived import source_of
 from slopewise.document.model.document import Document
 from slopewise.document.model.graph import Graph, Lettering, Limits
@@ -181,7 +181,7 @@ def _check_runs(document: Document, table: Table) -> None:
 
 def _check_value(document: Document, value: Value) -> None:
     if isinstance(value, Constant):
-        constant_reading(value)
+        constant_amount(value)
     elif value.series not in (series.id for series in document.series):
         raise Problem("A result or a read-off belongs to a series that is not there.")
     elif isinstance(value, ReadOff):

@@ -24,12 +24,12 @@ def parse_constant(line: str) -> Constant:
         text = PHYSICAL[name][1]
     if not name or not text:
         raise Problem(f"Write a constant as d = 0.32 ± 0.01 mm, unlike “{line.strip()}”.")
-    constant_reading(constant := Constant(name, text))
+    constant_amount(constant := Constant(name, text))
     return constant
 
 
-def constant_reading(constant: Constant) -> numbers.Reading:
-    return numbers.typed_reading(constant.text)
+def constant_amount(constant: Constant) -> numbers.Amount:
+    return numbers.typed_amount(constant.text)
 
 
 def own_constant(document: Document, constant_id: int, table_id: int) -> int:

@@ -7,7 +7,7 @@ from msgspec import Struct
 from slopewise.structs import replace
 
 Layer = Literal["points", "errors", "line", "mean", "bars", "residuals", "legend"]
-Grid = Literal["off", "major", "minor"]
+GridLines = Literal["off", "major", "minor"]
 LegendPlace = Literal["auto", "upper left", "upper right", "lower left", "lower right", "below"]
 Stated = Literal["equation", "quote", "r_squared"]
 Rewordings = tuple[tuple[str, str], ...]
@@ -62,7 +62,7 @@ class Graph(Struct, frozen=True):
     compares_all: bool = False
     """Whether more than two lines are compared, each with the next."""
     figure: FigureSpec = FigureSpec()
-    grid: Grid = "major"
+    grid: GridLines = "major"
     lettering: Lettering = Lettering()
 
     def lettered(self, lettering: Lettering) -> "Graph":

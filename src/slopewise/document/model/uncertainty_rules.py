@@ -14,12 +14,12 @@ def terms_of(uncertainty: str) -> list[str]:
     return [term.strip() for term in re.split(r"(?<!\d[eE])(?<=.)\+", text)]
 
 
-def amounts_in(uncertainty: str) -> list[numbers.Reading]:
+def amounts_in(uncertainty: str) -> list[numbers.Amount]:
     """The terms of an uncertainty such as 0.2, 3% or 2% + 0.01. There are none in a formula."""
     terms = terms_of(uncertainty)
     if not all(numbers.parse(term) for term in terms):
         return []
-    return [numbers.typed_reading(term) for term in terms]
+    return [numbers.typed_amount(term) for term in terms]
 
 
 def is_counts(uncertainty: str) -> bool:

@@ -16,7 +16,7 @@ from slopewise.errors import Problem
 from slopewise.maths.units.spelling import plain_spelling
 from slopewise.maths.units.unit import Unit, unit_like
 
-Chosen = Mapping[str, str]
+ChosenMatches = Mapping[str, str]
 """The answers so far: a choice for the `name` of each Unmatched."""
 OWN = ""
 """The choice of none of the file's columns, which leaves the starter's as it is."""
@@ -43,7 +43,7 @@ class Match(Struct, frozen=True):
 
 
 def matches(
-    starter: Document, tables: Sequence[Table], source: Document, chosen: Chosen
+    starter: Document, tables: Sequence[Table], source: Document, chosen: ChosenMatches
 ) -> list[Match]:
     """For those of these tables whose columns the file has. Raises an Unmatched."""
     sources = [table for table in source.tables if not table.is_derived]
@@ -73,7 +73,7 @@ def _to_find(starter: Document, table: Table) -> list[Column]:
 
 
 def _paired(
-    names: str, targets: list[Table], having: list[Table], chosen: Chosen
+    names: str, targets: list[Table], having: list[Table], chosen: ChosenMatches
 ) -> list[tuple[Table, Table]]:
     """Tables that need the same columns go by their names, and the rest in order."""
     named = [(t, one) for t in targets for one in having if t.name.lower() == one.name.lower()]
@@ -89,12 +89,12 @@ def _paired(
     return [*named, *zip(targets, having, strict=False)]
 
 
-def _has(source: Table, wanted: list[Column], chosen: Chosen) -> bool:
+def _has(source: Table, wanted: list[Column], chosen: ChosenMatches) -> bool:
     found = [_twin(source, c, chosen) for c in wanted if chosen.get(c.name) != OWN]
     return all(found) and bool(found or not wanted)
 
 
-def _twin(source: Table, column: Column, chosen: Chosen) -> Column | None:
+def _twin(source: Table, column: Column, chosen: ChosenMatches) -> Column | None:
     readings = [one for one in source.measured if one.cells.filled.any()]
     if column.name in chosen:
         return next((one for one in readings if one.name == chosen[column.name]), None)
@@ -115,7 +115,7 @@ def _joined_up(name: str) -> str:
 
 
 def _nearest_miss(
-    starter: Document, tables: Sequence[Table], sources: list[Table], chosen: Chosen
+    starter: Document, tables: Sequence[Table], sources: list[Table], chosen: ChosenMatches
 ) -> Unmatched:
     tries = [(table, one, _twins(table, one, chosen)) for table in tables for one in sources]
     table, source, twins = max(tries, key=lambda one: len(one[2]))
@@ -127,11 +127,11 @@ def _nearest_miss(
     return _missing(missing, source, choices | (_NONE if may_stay_empty else {}))
 
 
-def _twins(table: Table, source: Table, chosen: Chosen) -> dict[int, Column]:
+def _twins(table: Table, source: Table, chosen: ChosenMatches) -> dict[int, Column]:
     return {c.id: twin for c in table.measured if (twin := _twin(source, c, chosen))}
 
 
-def _checked(starter: Document, table: Table, source: Table, chosen: Chosen) -> Match:
+def _checked(starter: Document, table: Table, source: Table, chosen: ChosenMatches) -> Match:
     """No column that is left over may be the one that the student meant."""
     twins = _twins(table, source, chosen)
     spare = _spare(source, twins)

@@ -14,11 +14,11 @@ from slopewise.document.model.rows import Rows
 from slopewise.document.model.table import Table
 from slopewise.document.names.naming import namesake
 
-Chosen = Mapping[int, int | None]
+ChosenPlaces = Mapping[int, int | None]
 """For pasted columns that were asked about, by their index: a position, or None for a new one."""
 
 
-class Block(Struct, frozen=True):
+class PastedCells(Struct, frozen=True):
     """Cells on their way into a table."""
 
     columns: Sequence[Cells | Measured]
@@ -35,12 +35,12 @@ class Block(Struct, frozen=True):
     def names(self) -> list[str]:
         return [split_heading(heading)[0] for heading in self.headings]
 
-    def with_headings_as_cells(self) -> "Block":
+    def with_headings_as_cells(self) -> "PastedCells":
         pairs = zip(self.headings, self.cells, strict=True)
-        return Block([Cells.join([Cells.read([first]), rest]) for first, rest in pairs])
+        return PastedCells([Cells.join([Cells.read([first]), rest]) for first, rest in pairs])
 
 
-def places(table: Table, position: int, block: Block, chosen: Chosen) -> list[int]:
+def places(table: Table, position: int, block: PastedCells, chosen: ChosenPlaces) -> list[int]:
     """The position for each pasted column. Those with no namesake fill up from `position`."""
     found = _namesakes(table, position, block)
     for index, place in chosen.items():
@@ -56,7 +56,7 @@ def places(table: Table, position: int, block: Block, chosen: Chosen) -> list[in
 
 
 def next_doubt(
-    table: Table, position: int, block: Block, chosen: Chosen
+    table: Table, position: int, block: PastedCells, chosen: ChosenPlaces
 ) -> tuple[int, list[int]] | None:
     """A pasted column with no namesake, and the positions of those that it might stand for."""
     if len(block.headings) < 2 or _goes_beside(table, position, block):
@@ -76,7 +76,7 @@ def next_doubt(
     return (doubtful[0], candidates) if doubtful and candidates else None
 
 
-def may_be_a_reading(table: Table, row: int, position: int, block: Block) -> bool:
+def may_be_a_reading(table: Table, row: int, position: int, block: PastedCells) -> bool:
     """Whether the word at the top of a lone column could stand for a reading, as "spilt" might."""
     if len(block.headings) != 1:
         return False
@@ -92,7 +92,7 @@ def is_unnamed(table: Table) -> bool:
     return table.names == Document().tables[0].names
 
 
-def _namesakes(table: Table, position: int, block: Block) -> list[int | None]:
+def _namesakes(table: Table, position: int, block: PastedCells) -> list[int | None]:
     if not block.headings or _goes_beside(table, position, block):
         return [None] * len(block.columns)
     found: list[int | None] = []
@@ -102,7 +102,7 @@ def _namesakes(table: Table, position: int, block: Block) -> list[int | None]:
     return found
 
 
-def _goes_beside(table: Table, position: int, block: Block) -> bool:
+def _goes_beside(table: Table, position: int, block: PastedCells) -> bool:
     """Whether the cursor is in an empty column that is meant for a second run."""
     named = position in (namesake(table.names, name) for name in block.names)
     return table.row_count > 0 and _is_blank(table.columns[position]) and not named

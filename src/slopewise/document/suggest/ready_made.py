@@ -32,7 +32,7 @@ _BY_MODEL = {
 }
 
 
-class Place(Enum):
+class Landmark(Enum):
     """On a graph. Each value is the function that finds it."""
 
     STEEPEST = "steepest"
@@ -43,11 +43,11 @@ class Place(Enum):
 
 
 PLACE_WORDS = {
-    Place.STEEPEST: "Steepest point",
-    Place.PEAK: "Peak",
-    Place.TROUGH: "Trough",
-    Place.AREA: "Area under the points",
-    Place.PEAK_AREA: "Baseline-corrected area",
+    Landmark.STEEPEST: "Steepest point",
+    Landmark.PEAK: "Peak",
+    Landmark.TROUGH: "Trough",
+    Landmark.AREA: "Area under the points",
+    Landmark.PEAK_AREA: "Baseline-corrected area",
 }
 
 
@@ -76,12 +76,14 @@ def results_for(document: Document, series: Series) -> dict[str, Result]:
 
 
 def place_on(
-    document: Document, series: Series, place: Place, within: XRange | None = None
+    document: Document, series: Series, place: Landmark, within: XRange | None = None
 ) -> Result:
     across, up = document.column(series.x[0]), document.column(series.y)
     x, y = spell(across.name), spell(up.name)
     condition = f" where {within.low} ≤ {x} ≤ {within.high}" if within else ""
-    name = "area" if place in (Place.AREA, Place.PEAK_AREA) else f"{place.value} {across.name}"
+    name = (
+        "area" if place in (Landmark.AREA, Landmark.PEAK_AREA) else f"{place.value} {across.name}"
+    )
     name = free_name(name, [result.name for result in document.results_of(series.id)])
     return Result(name, f"{place.value}({y}, {x}{condition})")
 

@@ -12,7 +12,14 @@ from docx.oxml.ns import qn
 from docx.oxml.parser import OxmlElement
 from docx.shared import Mm, Pt, RGBColor
 
-from slopewise.presentation.report.blocks import Atom, Formula, Maths, Paragraph, Picture, Table
+from slopewise.presentation.report.blocks import (
+    Atom,
+    FormulaBlock,
+    Maths,
+    Paragraph,
+    Picture,
+    TableBlock,
+)
 from slopewise.presentation.report.contents import Report
 from slopewise.presentation.wording.notation import Spans, characters, printable
 
@@ -38,7 +45,7 @@ def as_docx(report: Report, figures: Sequence[bytes]) -> bytes:
             paragraph = _write(document.add_paragraph(style=_STYLES.get(block.style)), block.spans)
             if block.style == "lead-in":
                 paragraph.paragraph_format.keep_with_next = True
-        elif isinstance(block, Formula):
+        elif isinstance(block, FormulaBlock):
             _write(document.add_paragraph(), block).paragraph_format.left_indent = Mm(8)
         elif isinstance(block, Picture):
             _picture(document, figures[block.index], block.caption)
@@ -70,8 +77,8 @@ def _blank(title: str) -> Any:
     return document
 
 
-def _write(paragraph: Any, content: Spans | Formula) -> Any:
-    if isinstance(content, Formula):
+def _write(paragraph: Any, content: Spans | FormulaBlock) -> Any:
+    if isinstance(content, FormulaBlock):
         if nodes := [node for piece in content.pieces for node in piece]:
             paragraph._p.append(_element("m:oMath", *_maths(nodes)))
         return paragraph
@@ -94,7 +101,7 @@ def _picture(document: Any, png: bytes, caption: Spans) -> None:
     _write(document.add_paragraph(style="Caption"), caption)
 
 
-def _table(document: Any, block: Table) -> None:
+def _table(document: Any, block: TableBlock) -> None:
     if block.caption:
         caption = _write(document.add_paragraph(style="Caption"), block.caption)
         caption.paragraph_format.keep_with_next = True
@@ -102,7 +109,9 @@ def _table(document: Any, block: Table) -> None:
     table = document.add_table(len(rows), len(block.head), "Table Grid")
     lengths = []
     for cells in zip(*rows, strict=True):
-        longest = max(8 if isinstance(cell, Formula) else len(characters(cell)) for cell in cells)
+        longest = max(
+            8 if isinstance(cell, FormulaBlock) else len(characters(cell)) for cell in cells
+        )
         lengths.append(4 + min(50, longest))
     widths = [Mm(length * min(2, _WIDTH / sum(lengths))) for length in lengths]
     for column, width in zip(table.columns, widths, strict=True):

@@ -2,14 +2,14 @@
 
 from slopewise.document.model.table import Table
 from slopewise.document.suggest import entry
-from slopewise.document.suggest.placing import Block
+from slopewise.document.suggest.placing import PastedCells
 from slopewise.files.export.csv_writer import as_text, lines, spelled
 from slopewise.files.reading import delimited
 from slopewise.files.reading.grid import Grid, Kind, Progress, quiet
 from slopewise.files.reading.separator import find_separator
 
 
-def block_text(block: Block, decimal: str) -> str:
+def block_text(block: PastedCells, decimal: str) -> str:
     """Write a block of cells as tab-separated lines, with `decimal` as the decimal mark."""
     rows = list(zip(*(spelled(cells, decimal) for cells in block.cells), strict=True))
     top = [tuple(map(as_text, block.headings))] if block.headings else []
@@ -20,7 +20,7 @@ def block_text(block: Block, decimal: str) -> str:
 
 def read_block(
     text: str, table: Table, decimal: entry.DecimalMark, progress: Progress = quiet
-) -> Block:
+) -> PastedCells:
     """Read pasted text as a block of cells for `table`, with headings if it has them.
 
     Cells stay as they stand, empty ones too, so that they line up with the rows they join.
@@ -38,4 +38,4 @@ def read_block(
         columns, decimal=decimal, table=table.columns, semicolons=separator == ";"
     )
     columns = [entry.with_thousands(cells, thousands) for cells in columns]
-    return Block(columns, grid.row(0) if headed else ())
+    return PastedCells(columns, grid.row(0) if headed else ())

@@ -31,7 +31,7 @@ DAMAGE = (
     AssertionError,
     struct.error,
 )
-Place = tuple[int, int]
+CellAddress = tuple[int, int]
 ZIP, OLE = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 
 
@@ -83,9 +83,9 @@ class Workbook:
                 yield Chunk.of_rows(chunk)
 
 
-def _fill_merged(rows: list[list[str]], merges: list[tuple[Place, Place]]) -> None:
+def _fill_merged(rows: list[list[str]], merges: list[tuple[CellAddress, CellAddress]]) -> None:
     """Copy a setting that is merged down beside its repeats into each row, but not their mean."""
-    filled: set[Place] = set()
+    filled: set[CellAddress] = set()
     for (top, left), (bottom, right) in sorted(merges, key=lambda merge: merge[0][::-1]):
         if left != right or bottom >= len(rows) or left >= len(rows[top]):
             continue

@@ -21,7 +21,7 @@ from slopewise.presentation.wording.result import full_precision, result_lines
 from slopewise.presentation.wording.text_line import as_text, for_a_report
 from slopewise.presentation.working.markup import latex_spans
 
-Copied = Literal["result", "caption", "table"]
+CopiedText = Literal["result", "caption", "table"]
 
 
 class CopyCommands:
@@ -47,7 +47,7 @@ class CopyCommands:
             Command(Id.TABLE_AS_LATEX, "&Table as LaTeX", partial(copy, "table", latex=True)),
         ]
 
-    def _copy(self, part: Copied, *, latex: bool = False) -> None:
+    def _copy(self, part: CopiedText, *, latex: bool = False) -> None:
         if analysis := self._space.current_analysis():
             text, rich, source = self._forms(analysis, part)
             data = QMimeData()
@@ -61,7 +61,7 @@ class CopyCommands:
         if analysis := self._space.current_analysis():
             QApplication.clipboard().setText(_for_a_spreadsheet(full_precision(analysis)))
 
-    def _forms(self, analysis: GraphAnalysis, part: Copied) -> tuple[str, str, str]:
+    def _forms(self, analysis: GraphAnalysis, part: CopiedText) -> tuple[str, str, str]:
         """As plain text, as HTML and as LaTeX."""
         names = names_of(analysis.document)
         if part == "caption":

@@ -20,7 +20,7 @@ from slopewise.document.model.values import ReadOff, Result
 from slopewise.errors import Problem
 from slopewise.gui.fit.range_commands import RangeCommands
 from slopewise.gui.fit.run_commands import RunCommands
-from slopewise.gui.results.result_forms import edit_reading, edit_result
+from slopewise.gui.results.result_forms import edit_read_off, edit_result
 from slopewise.gui.state.command_ids import Id
 from slopewise.gui.state.commands import Command
 from slopewise.gui.state.workspace import Workspace
@@ -163,7 +163,7 @@ class FitCommands:
 
     def _reading(self, old: ReadOff | None = None) -> None:
         if self._space.current_analysis():
-            edit_reading(self._space, old)
+            edit_read_off(self._space, old)
 
     def _model_options(self, model: models.Model | None = None) -> None:
         from slopewise.gui.fit.model_form import ModelForm

@@ -121,7 +121,7 @@ class ModelForm(Form):
 
     def _starts(self, series: Series) -> tuple[Start, ...]:
         with suppress(Doubt):  # it is asked about once the form has closed
-            names = list(curve_solver(series, self._model.tables[series.table]).meanings)
+            names = list(curve_solver(series, self._model.tables[series.table]).unit_infos)
             if names != self._names:
                 self._show_parameters(names)
         starts = []

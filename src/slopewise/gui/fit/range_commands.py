@@ -15,7 +15,7 @@ from slopewise.document.model.document import Document
 from slopewise.document.model.left_out import rows_left_out
 from slopewise.document.model.runs import NO_RUN
 from slopewise.document.model.series import XRange
-from slopewise.document.suggest.ready_made import PLACE_WORDS, Place, place_on
+from slopewise.document.suggest.ready_made import PLACE_WORDS, Landmark, place_on
 from slopewise.gui.state.command_ids import Id
 from slopewise.gui.state.commands import Command
 from slopewise.gui.state.selection import Selection
@@ -24,11 +24,11 @@ from slopewise.gui.widgets.form import Form
 from slopewise.gui.widgets.widgets import caption
 
 _PLACES = {
-    Id.STEEPEST: Place.STEEPEST,
-    Id.PEAK: Place.PEAK,
-    Id.TROUGH: Place.TROUGH,
-    Id.AREA: Place.AREA,
-    Id.PEAK_AREA: Place.PEAK_AREA,
+    Id.STEEPEST: Landmark.STEEPEST,
+    Id.PEAK: Landmark.PEAK,
+    Id.TROUGH: Landmark.TROUGH,
+    Id.AREA: Landmark.AREA,
+    Id.PEAK_AREA: Landmark.PEAK_AREA,
 }
 
 
@@ -130,7 +130,7 @@ class RangeCommands:
                 menu.addAction(f"{words} here", partial(self._find, place, within))
         menu.popup(position)
 
-    def _find(self, place: Place, within: XRange | None = None) -> None:
+    def _find(self, place: Landmark, within: XRange | None = None) -> None:
         series = self._selection.series
         result = place_on(self._model.document, series, place, within)
         self._model.apply(

@@ -17,7 +17,7 @@ from slopewise.document.edits.graphs import set_graph
 from slopewise.document.edits.series import rename_series
 from slopewise.document.model.checks import LONGEST_LABEL
 from slopewise.document.model.document import Document
-from slopewise.document.model.graph import Grid, LegendPlace, Note, Stated
+from slopewise.document.model.graph import GridLines, LegendPlace, Note, Stated
 from slopewise.document.model.look import Colour, Dash, Look, Shape
 from slopewise.gui.plot.plot_view import PlotView
 from slopewise.gui.state.command_ids import Id
@@ -34,7 +34,11 @@ from slopewise.structs import replace
 _NOTATION = "V_C, t_1/2, x^2 and theta are printed as symbols."
 _PLACES: dict[LegendPlace, str] = {place: place.capitalize() for place in get_args(LegendPlace)}
 _PLACES["auto"] = "Wherever there is room"
-_GRIDS: dict[Grid, str] = {"off": "Off", "major": "Major lines", "minor": "Major and minor lines"}
+_GRIDS: dict[GridLines, str] = {
+    "off": "Off",
+    "major": "Major lines",
+    "minor": "Major and minor lines",
+}
 _STATED: dict[Stated, str] = {
     "equation": "&Equation",
     "quote": "Number to &quote",

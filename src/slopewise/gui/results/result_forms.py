@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QWidget
 from slopewise.analysis.analysis import analyse
 from slopewise.analysis.outcome import Outcome
 from slopewise.document.cells.headings import split_bracketed_unit
-from slopewise.document.cells.numbers import typed_reading
+from slopewise.document.cells.numbers import typed_amount
 from slopewise.document.edits.constants import add_physical
 from slopewise.document.edits.values import add_read_offs, change_read_off, put_result, remove_value
 from slopewise.document.model.document import Document
@@ -30,7 +30,7 @@ from slopewise.maths.formulas.doubt import Doubt
 from slopewise.maths.formulas.formula import mentions_summed_up, spell
 from slopewise.presentation.wording.quantities import describe_physical
 from slopewise.presentation.wording.questions import question_text
-from slopewise.presentation.wording.result import answer_lines, reading_line
+from slopewise.presentation.wording.result import answer_lines, read_off_line
 from slopewise.presentation.wording.text_line import as_text
 from slopewise.structs import replace
 
@@ -97,7 +97,7 @@ def edit_result(space: Workspace, old: Result | None, constants: Callable[[QWidg
     form.edit("Calculate a result", edit, preview)
 
 
-def edit_reading(space: Workspace, old: ReadOff | None) -> None:
+def edit_read_off(space: Workspace, old: ReadOff | None) -> None:
     """Change this read-off of the chosen series, or add one."""
     model, series, fitted = space.model, space.selection.series, space.selection.outcome.fitted
     earlier = model.document.read_offs_of(series.id)
@@ -139,15 +139,15 @@ def edit_reading(space: Workspace, old: ReadOff | None) -> None:
         if outcome is None:
             for asked in document.read_offs_of(series.id):
                 for text in filter(str.strip, asked.text.split(";")):
-                    typed_reading(text)
+                    typed_amount(text)
             return _WAITING
-        for asked, found in zip(outcome.read_offs, outcome.readings, strict=True):
+        for asked, found in zip(outcome.read_offs, outcome.read_values, strict=True):
             if asked in earlier and asked != old:
                 continue
             if isinstance(found, Problem):
                 raise found
             lines += [
-                reading_line(fitted, asked, one, document.conventions.rounding) for one in found
+                read_off_line(fitted, asked, one, document.conventions.rounding) for one in found
             ]
         return as_text(lines)
 
@@ -159,15 +159,15 @@ def edit_reading(space: Workspace, old: ReadOff | None) -> None:
 
 def _explained(document: Document, namespace: Namespace) -> str:
     """The numbers that a result can use, with a few words on any whose name does not say it."""
-    meanings = {SCATTER: "the residual s.d."}
+    unit_infos = {SCATTER: "the residual s.d."}
     for read_off in document.read_offs:
-        meanings[read_off.names[0]] = f"at {read_off.given} = {read_off.text}"
+        unit_infos[read_off.names[0]] = f"at {read_off.given} = {read_off.text}"
     for series in document.series:
         where = f"{document.column(series.y).name} on {document.graph(series.graph).name}"
         for first in list(parameters_of(document, series))[:1]:
-            meanings[first + series.suffixes[0]] = where
+            unit_infos[first + series.suffixes[0]] = where
     names = [name for name in namespace.offered if name in namespace.numbers]
-    listed = [f"{spell(n)} ({meanings[n]})" if n in meanings else spell(n) for n in names]
+    listed = [f"{spell(n)} ({unit_infos[n]})" if n in unit_infos else spell(n) for n in names]
     return ", ".join(listed[:_MOST_LISTED]) + (" and more" if listed[_MOST_LISTED:] else "")
 
 

@@ -8,7 +8,7 @@ from PySide6.QtCore import QObject, Qt, Signal
 from PySide6.QtGui import QUndoCommand, QUndoStack
 
 from slopewise.analysis.analysis import Analysis, analyse
-from slopewise.analysis.columns.whole_table import Variables
+from slopewise.analysis.columns.whole_table import TableVariables
 from slopewise.analysis.editing.apply_edit import edited
 from slopewise.analysis.questions import OpenQuestion, open_questions
 from slopewise.document.edits import Edit
@@ -50,7 +50,7 @@ class FitModel(QObject):
         self.stack.setUndoLimit(MOST_STEPS)
 
     @property
-    def tables(self) -> Mapping[int, Variables]:
+    def tables(self) -> Mapping[int, TableVariables]:
         """The columns of the current document. While a fit is pending, they use the earlier one."""
         return self.latest.tables
 

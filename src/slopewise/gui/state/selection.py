@@ -3,7 +3,7 @@
 from PySide6.QtCore import QObject, Signal
 
 from slopewise.analysis.analysis import GraphAnalysis
-from slopewise.analysis.columns.whole_table import Variables
+from slopewise.analysis.columns.whole_table import TableVariables
 from slopewise.analysis.fits.own_line import SumOfSquares, Trial
 from slopewise.analysis.outcome import Outcome
 from slopewise.document.model.document import Document
@@ -47,7 +47,7 @@ class Selection(QObject):
         return self._document.graph(self.series.graph)
 
     @property
-    def variables(self) -> Variables:
+    def variables(self) -> TableVariables:
         """Of the table in view."""
         return self._model.tables[self.table.id]
 

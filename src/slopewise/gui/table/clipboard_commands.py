@@ -13,7 +13,7 @@ from slopewise.document.model.column import Heading
 from slopewise.document.model.rows import Rows
 from slopewise.document.suggest import placing
 from slopewise.document.suggest.pairing import find_pairs
-from slopewise.document.suggest.placing import Block
+from slopewise.document.suggest.placing import PastedCells
 from slopewise.document.suggest.starters import is_starter
 from slopewise.document.upkeep.moving_marks import marks_to_copy
 from slopewise.errors import Problem, Question
@@ -41,7 +41,7 @@ class ClipboardCommands:
     ) -> None:
         self._view, self._typing, self._starters = view, typing, starters
         self._model, self._selection, self._notices = space.model, space.selection, space.notices
-        self._copied: tuple[str, Block] | None = None
+        self._copied: tuple[str, PastedCells] | None = None
 
     def commands(self) -> list[Command]:
         return [
@@ -62,7 +62,7 @@ class ClipboardCommands:
         headings = [heading(column) for column in columns] if len(rows) > count > 0 else []
         copied = np.flatnonzero(rows.mask(count))
         marks = [marks_to_copy(self._model.document, column.id, copied) for column in columns]
-        block = Block([column.measured.take(copied) for column in columns], headings, marks)
+        block = PastedCells([column.measured.take(copied) for column in columns], headings, marks)
         decimal = system_dialect().decimal
         text = with_progress(self._view, "Copying…", lambda _: block_text(block, decimal))
         self._copied = text, block
@@ -105,11 +105,11 @@ class ClipboardCommands:
         if len(block.columns) == 1 and len(block.columns[0]) == 1 and not block.headings:
             count = max(1, min(rows.stop, table.row_count) - rows.start)
             if count > 1 or len(positions) > 1:  # one cell fills the selection
-                block = Block([block.cells[0][np.zeros(count, np.intp)]] * len(positions))
+                block = PastedCells([block.cells[0][np.zeros(count, np.intp)]] * len(positions))
         if notes := self._paste_block(block, rows.start, positions.start):
             self._notices.say(" ".join(notes))
 
-    def _paste_block(self, block: Block, row: int, position: int) -> list[str]:
+    def _paste_block(self, block: PastedCells, row: int, position: int) -> list[str]:
         table = self._selection.table
         chosen: dict[int, int | None] = {}
         while doubt := placing.next_doubt(table, position, block, chosen):
@@ -153,7 +153,7 @@ class ClipboardCommands:
             return
         columns = [c for c in other.columns if c.heading is not Heading.NOT_FROM_A_FILE]
         headings = [join_heading(column.name, column.unit) for column in columns] if headed else []
-        notes = self._paste_block(Block([column.cells for column in columns], headings), 0, 0)
+        notes = self._paste_block(PastedCells([column.cells for column in columns], headings), 0, 0)
         pairs = [p for p in find_pairs(self._selection.table.columns) if not p.column.uncertainty]
         notes = [*opened.notes_except_on_times, *notes, *pairing_notes(pairs)]
         self._notices.say(" ".join(notes), pairing_offers(self._model, pairs))

@@ -13,10 +13,10 @@ _STEPS, _REACH = 3000, 10
 _MOST_BRANCHES, _MOST_ROUNDS = 200, 40
 
 
-Curve = Callable[[Floats], Floats]
+CurveFunction = Callable[[Floats], Floats]
 
 
-def crossings(curve: Curve, heights: Floats, low: float, high: float) -> Floats:
+def crossings(curve: CurveFunction, heights: Floats, low: float, high: float) -> Floats:
     """Every x at which a curve has each height, in rising order, of shape (crossings, heights).
 
     A height with fewer crossings than another has NaN for the rest. The data run from `low` to
@@ -41,7 +41,7 @@ def crossings(curve: Curve, heights: Floats, low: float, high: float) -> Floats:
     return floats(rising[: max(1, (~np.isnan(rising)).sum(axis=0).max(initial=0))])
 
 
-def _branches(curve: Curve, grid: Floats, *, first_only: bool = False) -> list[Floats]:
+def _branches(curve: CurveFunction, grid: Floats, *, first_only: bool = False) -> list[Floats]:
     """The stretches of `grid` along which the curve only rises or only falls."""
     steps = np.diff(curve(grid))
     signs = np.where(np.isfinite(steps), np.sign(steps), 2)
@@ -52,7 +52,7 @@ def _branches(curve: Curve, grid: Floats, *, first_only: bool = False) -> list[F
     return [grid[start : end + 1] for start, end in stretches if abs(signs[start]) == 1]
 
 
-def _on_branch(curve: Curve, heights: Floats, grid: Floats) -> Floats:
+def _on_branch(curve: CurveFunction, heights: Floats, grid: Floats) -> Floats:
     """The x for each height on one branch, or NaN, by false position within a step of the grid."""
     levels = curve(grid)
     if levels[0] > levels[-1]:

@@ -9,7 +9,7 @@ from msgspec import Struct
 from slopewise.maths.arrays import Floats
 from slopewise.maths.formulas.evaluation import evaluate
 from slopewise.maths.formulas.tree import Call, Tree, names_in
-from slopewise.maths.uncertainty.uncertain import Source, Uncertain
+from slopewise.maths.uncertainty.uncertain import Source, SourceKind, Uncertain
 from slopewise.structs import replace
 
 ParameterValues = Sequence[Any] | Floats
@@ -92,9 +92,11 @@ class CurveModel(Struct, frozen=True, eq=False):
         names = {name: Uncertain(x[row]) for name, row in self.predictors.items()}
         names |= {name: Uncertain(np.float64(value)) for name, value in self.fixed.items()}
         for i, name in enumerate(self.parameters):
-            names[name] = Uncertain(values[i], {Source("", "fit", i): 1.0} if i in vary else {})
+            names[name] = Uncertain(
+                values[i], {Source("", SourceKind.FIT, i): 1.0} if i in vary else {}
+            )
         model = evaluate(self.tree, names)
-        slopes = (model.parts.get(Source("", "fit", i), 0.0) for i in vary)
+        slopes = (model.parts.get(Source("", SourceKind.FIT, i), 0.0) for i in vary)
         return list(np.broadcast_arrays(x[0], values[0], model.value, *slopes)[2:])
 
 

@@ -14,8 +14,8 @@ from slopewise.maths.statistics import places, running, summaries
 from slopewise.maths.statistics.means import mean_of, repeats_in_rows
 from slopewise.maths.statistics.summaries import Summary
 from slopewise.maths.uncertainty.mean import MeanRule
-from slopewise.maths.uncertainty.row_covariance import Mixed
-from slopewise.maths.uncertainty.uncertain import Makeup, Source, Uncertain
+from slopewise.maths.uncertainty.row_covariance import RowCovariance
+from slopewise.maths.uncertainty.uncertain import ReadingWeights, Source, SourceKind, Uncertain
 
 _RUNNING: dict[str, Callable[..., Uncertain]] = {
     "derivative": running.derivative,
@@ -108,20 +108,20 @@ class AcrossRows(Struct, frozen=True, eq=False):
         """What it owes to the rows' own errors becomes one source, which is common to all rows."""
         count = len(found.effects.value)
         parts: dict[Source, float] = {}
-        weights = {Source(name, "reading"): floats([found.spread])}
+        weights = {Source(name, SourceKind.READING): floats([found.spread])}
         for source, part in found.effects.parts.items():
             if source.is_common:
                 parts[source] = float(np.broadcast_to(part, count).sum())
             else:
-                weights[source] = Mixed.of(part).total()
+                weights[source] = RowCovariance.of(part).total()
         size = size_of(list(weights.values()), linear=self.rule.linear)
         # In a column, a reading whose uncertainty is unknown counts as any other with no ± does.
         if size > 0 or (size and self.is_for_a_result):
             left_out = np.flatnonzero(~self.kept).tobytes()
             shares = {source: weight / size for source, weight in weights.items()}
-            makeup = Makeup(self.readings, left_out, shares, found.mean)
+            reading_weights = ReadingWeights(self.readings, left_out, shares, found.mean)
             dof = min(found.dof, *(source.dof for source in weights))
-            own = Source(name, "constant", dof=dof, makeup=makeup)
+            own = Source(name, SourceKind.CONSTANT, dof=dof, reading_weights=reading_weights)
             parts[own] = parts.get(own, 0) + size
         return Uncertain(np.float64(found.value), parts)
 

@@ -15,9 +15,9 @@ from slopewise.maths.formulas.bare_numbers import (
     with_units,
 )
 from slopewise.maths.formulas.doubt import Cause, Doubt, Option, Sense
-from slopewise.maths.formulas.meaning import Certainty, Meaning
 from slopewise.maths.formulas.tree import Tree, call, labelled, substituted
-from slopewise.maths.uncertainty.uncertain import Source, Uncertain
+from slopewise.maths.formulas.unit_info import Certainty, UnitInfo
+from slopewise.maths.uncertainty.uncertain import Source, SourceKind, Uncertain
 from slopewise.maths.units.equivalents import simplest, usual_units_of, with_kinds_cancelled
 from slopewise.maths.units.table import WORTH
 from slopewise.maths.units.unit import ANY_POWER, Unit
@@ -27,7 +27,7 @@ MISSING = Unit.of("?")
 """A placeholder for a part of a unit that is not known, and may not be an SI one."""
 
 
-def in_unit(part: Meaning, unit: Unit) -> Meaning:
+def in_unit(part: UnitInfo, unit: Unit) -> UnitInfo:
     """Return a part of a formula in `unit`, with any conversion put into its tree.
 
     It is only labelled with the unit if nothing else could be meant. Raises a Doubt if it could be
@@ -47,19 +47,19 @@ def in_unit(part: Meaning, unit: Unit) -> Meaning:
         raise _about_numbers(part, numbers, unit)
     if factor != 1 or len(unit.powers) != len(part.unit.powers):
         _check_added(part, unit)
-    if offset and part.is_reading is None:
+    if offset and part.is_absolute is None:
         raise _reading_or_difference(part, unit)
-    return _converted(part, unit, factor, offset if part.is_reading else 0.0)
+    return _converted(part, unit, factor, offset if part.is_absolute else 0.0)
 
 
-def relabelled(part: Meaning, unit: Unit) -> Meaning:
+def relabelled(part: UnitInfo, unit: Unit) -> UnitInfo:
     """Return the part with its numbers unchanged, but declared to be in `unit`."""
     known = replace(part, unit=unit, certainty=Certainty.KNOWN, angle="", added=())
-    was_difference = part.unit.zero is not None and part.is_reading is False
+    was_difference = part.unit.zero is not None and part.is_absolute is False
     return known.as_temperature(difference=was_difference)
 
 
-def in_own_unit(whole: Meaning) -> Meaning:
+def in_own_unit(whole: UnitInfo) -> UnitInfo:
     """Return a whole formula in the simplest form of its own unit, for when none is asked for.
 
     The unit is marked as unknown if a number such as 9.81 may hide some of it. Raises a Doubt if a
@@ -83,7 +83,7 @@ def in_own_unit(whole: Meaning) -> Meaning:
     return replace(whole, unit=unit, certainty=Certainty.UNKNOWN)
 
 
-def check_for_conversion(part: Meaning, unit: Unit | None = None) -> None:
+def check_for_conversion(part: UnitInfo, unit: Unit | None = None) -> None:
     """Raise a Doubt if a number in the part looks like a conversion from its unit, or `unit`."""
     part = part if unit is None else replace(part, unit=unit)
     if part.certainty is Certainty.UNKNOWN:
@@ -92,7 +92,7 @@ def check_for_conversion(part: Meaning, unit: Unit | None = None) -> None:
         raise _about_numbers(part, *found)
 
 
-def _factor(part: Meaning, unit: Unit) -> float | None:
+def _factor(part: UnitInfo, unit: Unit) -> float | None:
     """Return the factor that converts the part to `unit`, or None if it is of another kind.
 
     A turn is 2π radians or just one turn, and people disagree on when, so that may raise a Doubt.
@@ -117,7 +117,7 @@ def _factor(part: Meaning, unit: Unit) -> float | None:
     raise Doubt(Cause.TURNS, part.written, options, part.unit)
 
 
-def _of_another_kind(part: Meaning, unit: Unit) -> Meaning:
+def _of_another_kind(part: UnitInfo, unit: Unit) -> UnitInfo:
     """Relabel a part whose dimensions differ from those of `unit` if that is safe, or raise Doubt.
 
     What is missing may be the unit of a bare number, or of something that has no label.
@@ -165,7 +165,7 @@ def _with_fitted_power_settled(own: Unit, wanted: Unit) -> Unit | None:
     return None
 
 
-def _check_added(part: Meaning, wanted: Unit) -> None:
+def _check_added(part: UnitInfo, wanted: Unit) -> None:
     """Raise a Doubt if an added number could be in either of two units.
 
     The 5 of 5 - V may be in the mV of V, or in the volts that are wanted.
@@ -188,7 +188,7 @@ def _in_si(unit: Unit) -> Unit | None:
     return simplest(own * bases) if bases.is_coherent else None
 
 
-def _about_numbers(part: Meaning, numbers: list[BareNumber], unit: Unit) -> Doubt:
+def _about_numbers(part: UnitInfo, numbers: list[BareNumber], unit: Unit) -> Doubt:
     plain = with_units(part.written, dict.fromkeys(numbers, Unit()))
     converted: Tree = labelled(part.written, unit)
     free = part.certainty is Certainty.FREE  # then only a number can be given a unit
@@ -208,7 +208,7 @@ def _about_numbers(part: Meaning, numbers: list[BareNumber], unit: Unit) -> Doub
     return Doubt(Cause.NUMBER, about, options, part.unit)
 
 
-def _reading_or_difference(part: Meaning, unit: Unit) -> Doubt:
+def _reading_or_difference(part: UnitInfo, unit: Unit) -> Doubt:
     options = [
         Option(Sense.READING, labelled(part.written, part.unit), part.unit),
         Option(Sense.DIFFERENCE, labelled(part.written, f"Δ{part.unit}"), part.unit),
@@ -218,26 +218,26 @@ def _reading_or_difference(part: Meaning, unit: Unit) -> Doubt:
     return Doubt(Cause.READING, part.written, options, part.unit)
 
 
-def _as_typed(part: Meaning, unit: Unit) -> Option:
+def _as_typed(part: UnitInfo, unit: Unit) -> Option:
     return Option(Sense.AS_TYPED, labelled(part.written, unit), unit)
 
 
-def _converted(part: Meaning, unit: Unit, factor: float, offset: float) -> Meaning:
+def _converted(part: UnitInfo, unit: Unit, factor: float, offset: float) -> UnitInfo:
     tree = part.tree if factor == 1 else call("*", factor, part.tree)
     if offset:
         tree = call("+" if offset > 0 else "-", tree, abs(offset))
     parts: dict[Source, float] = {}
     for source, moved in part.probe.parts.items():
-        if source.kind == "scale" and unit.zero is not None:
-            source = Source(str(unit), "scale")
+        if source.kind == SourceKind.SCALE and unit.zero is not None:
+            source = Source(str(unit), SourceKind.SCALE)
         parts[source] = parts.get(source, 0) + moved * factor
     probe = Uncertain(np.float64(part.probe.value * factor + offset), parts)
     certainty = Certainty.KNOWN if unit else part.certainty
     added = part.added if factor == 1 else ()
-    return Meaning(part.written, tree, unit, certainty, probe, "" if unit else part.angle, added)
+    return UnitInfo(part.written, tree, unit, certainty, probe, "" if unit else part.angle, added)
 
 
-def _with_turns_settled(whole: Meaning) -> Unit:
+def _with_turns_settled(whole: UnitInfo) -> Unit:
     """Return the formula's unit with radians put in or taken out as its factors of π imply.
 
     2*pi*f is in rad/s, and 2*pi/omega in s. An angle times a length is a length.

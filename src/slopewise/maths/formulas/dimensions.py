@@ -23,9 +23,7 @@ from slopewise.maths.formulas.conversion import (
 from slopewise.maths.formulas.doubt import Cause, Doubt, Option, Sense, inside
 from slopewise.maths.formulas.functions import FROM_A_FIT
 from slopewise.maths.formulas.logarithms import unit_inside, unit_of_power, with_logarithm
-from slopewise.maths.formulas.meaning import Certainty, Meaning, operated
-from slopewise.maths.formulas.row_meanings import meaning_beyond_the_row
-from slopewise.maths.formulas.sums import meaning_of_sum
+from slopewise.maths.formulas.sums import unit_info_of_sum
 from slopewise.maths.formulas.tree import (
     Call,
     Tree,
@@ -35,7 +33,9 @@ from slopewise.maths.formulas.tree import (
     labelled,
     names_in,
 )
-from slopewise.maths.uncertainty.uncertain import Uncertain
+from slopewise.maths.formulas.unit_info import Certainty, UnitInfo, operated
+from slopewise.maths.formulas.units_across_rows import unit_info_beyond_the_row
+from slopewise.maths.uncertainty.uncertain import SourceKind, Uncertain
 from slopewise.maths.units.unit import Unit, unit_like
 from slopewise.structs import replace
 
@@ -50,11 +50,11 @@ class Interpreter:
 
     def __init__(
         self,
-        names: Mapping[str, Meaning],
+        names: Mapping[str, UnitInfo],
         in_kelvin: Mapping[str, bool],
         parameters: Collection[str] = (),
         *,
-        fit_axes: tuple[Meaning, Meaning] | None = None,
+        fit_axes: tuple[UnitInfo, UnitInfo] | None = None,
         for_summaries: "Interpreter | None" = None,
     ) -> None:
         """Take the unit of each name, and what else is known about the formulas' setting.
@@ -67,46 +67,46 @@ class Interpreter:
         self._names = names
         self._in_kelvin = in_kelvin
         self._parameters = set(parameters)
-        self._known: dict[Tree, Meaning] = {}
+        self._known: dict[Tree, UnitInfo] = {}
         self._bases: list[Unit] = []
 
-    def finished(self, tree: Tree, asked: str = "") -> Meaning:
+    def finished(self, tree: Tree, asked: str = "") -> UnitInfo:
         """Interpret a whole formula, in the unit that is `asked` for or else in its own."""
-        whole = self.meaning(tree)
+        whole = self.unit_info(tree)
         if not asked:
             return in_own_unit(whole)
         return self.converted(whole, unit_like(asked, whole.unit))
 
-    def converted(self, part: Meaning, unit: Unit) -> Meaning:
+    def converted(self, part: UnitInfo, unit: Unit) -> UnitInfo:
         """Convert a part to `unit`, first settling whether a °C or °F in it stands for kelvin."""
         scale = part.shifted_scale
         if scale and part.unit.zero is None and not unit.power_of(scale):
             part = self._absolute(part)
         return in_unit(part, unit)
 
-    def meaning(self, tree: Tree) -> Meaning:
+    def unit_info(self, tree: Tree) -> UnitInfo:
         """Return the unit of a formula or a part of one, with the conversions inside it put in."""
         if isinstance(tree, str):
             return self._names[tree]
         if not isinstance(tree, Call):
-            return Meaning(tree, tree, probe=Uncertain(np.float64(tree)))
+            return UnitInfo(tree, tree, probe=Uncertain(np.float64(tree)))
         if tree.is_summary and self._for_summaries:
-            return self._for_summaries.meaning(tree)
+            return self._for_summaries.unit_info(tree)
         if tree not in self._known:
             parts = []
             for position, argument in enumerate(tree.arguments):
                 with inside(tree, position):
-                    parts.append(self.meaning(argument))
+                    parts.append(self.unit_info(argument))
             with np.errstate(all="ignore"):
                 self._known[tree] = self._of_call(tree, parts)
         return self._known[tree]
 
-    def _of_call(self, node: Call, parts: list[Meaning]) -> Meaning:
+    def _of_call(self, node: Call, parts: list[UnitInfo]) -> UnitInfo:
         function = node.function
         if not node.is_arithmetic:
-            return meaning_beyond_the_row(node, parts, self._fit_axes)
+            return unit_info_beyond_the_row(node, parts, self._fit_axes)
         if function in ("+", "-", "mean"):
-            return meaning_of_sum(node, parts, self._parameters)
+            return unit_info_of_sum(node, parts, self._parameters)
         if function in ("*", "/"):
             return self._product(node, *parts)
         if function in ("^", "sqrt"):
@@ -116,7 +116,7 @@ class Interpreter:
                 return self._in(node, parts[0])
             return self._function(function, parts[0])
 
-    def _function(self, function: str, part: Meaning) -> Meaning:
+    def _function(self, function: str, part: UnitInfo) -> UnitInfo:
         if function == "neg":
             _check_p_scale(part)
         if function in ("neg", "abs"):
@@ -138,7 +138,7 @@ class Interpreter:
         whole = operated(function, [part], DEGREE if function == "degrees" else unit)
         return replace(whole.with_parts({}), certainty=Certainty.KNOWN)
 
-    def _in(self, node: Call, part: Meaning) -> Meaning:
+    def _in(self, node: Call, part: UnitInfo) -> UnitInfo:
         """Interpret (…)[unit], which converts if that is beyond doubt and otherwise only labels."""
         unit = Unit.parse(node.unit.removeprefix("Δ"))
         is_difference = node.unit.startswith("Δ")
@@ -152,7 +152,7 @@ class Interpreter:
             whole = whole.as_temperature(difference=True)
         return replace(whole, written=node.with_argument(0, part.written))
 
-    def _product(self, node: Call, left: Meaning, right: Meaning) -> Meaning:
+    def _product(self, node: Call, left: UnitInfo, right: UnitInfo) -> UnitInfo:
         sign = 1 if node.function == "*" else -1
         with inside(node, 1):
             if sign < 0 or _cancels_its_scale(right, left.unit):
@@ -179,7 +179,7 @@ class Interpreter:
         parameters = (self._names[name] for name in self._parameters)
         return any(parameter.certainty is Certainty.FREE for parameter in parameters)
 
-    def _power(self, node: Call, parts: list[Meaning]) -> Meaning:
+    def _power(self, node: Call, parts: list[UnitInfo]) -> UnitInfo:
         base, exponents = parts[0], parts[1:]
         if base.written == "e" and math.isclose(base.probe.value, _ELEMENTARY_CHARGE, rel_tol=0.01):
             if exponents and is_bare(exponents[0].written):
@@ -188,7 +188,7 @@ class Interpreter:
                 options = [Option(Sense.CONSTANT, charge), Option(Sense.EULER, euler)]
                 raise Doubt(Cause.EULER, node, options)
             if exponents:
-                return self.meaning(call("exp", exponents[0].written))
+                return self.unit_info(call("exp", exponents[0].written))
         with inside(node, 0):
             base = self._absolute(base)
         with inside(node, 1):
@@ -202,12 +202,12 @@ class Interpreter:
             return self._undone_logarithm(whole, float(base.probe.value), exponents[0])
         return whole
 
-    def _undone_logarithm(self, whole: Meaning, base: float, exponent: Meaning) -> Meaning:
+    def _undone_logarithm(self, whole: UnitInfo, base: float, exponent: UnitInfo) -> UnitInfo:
         if self._parameters & set(names_in(exponent.written)):  # they take up its unit
             exponent = exponent.with_parts({})
         return unit_of_power(whole, base, exponent)
 
-    def _like_other_bases(self, base: Meaning) -> Meaning:
+    def _like_other_bases(self, base: UnitInfo) -> UnitInfo:
         """Convert a power's base to the unit of an earlier one, so that x^n + K^n can be added."""
         for unit in self._bases:
             if base.unit.factor_to(unit):
@@ -215,7 +215,7 @@ class Interpreter:
         self._bases.append(base.unit)
         return base
 
-    def _absolute(self, part: Meaning) -> Meaning:
+    def _absolute(self, part: UnitInfo) -> UnitInfo:
         """Prepare a part for a use in which the zero of a temperature matters, such as 1/T.
 
         Raises a Doubt unless the student has said whether each temperature is meant in kelvin.
@@ -226,20 +226,20 @@ class Interpreter:
                 Option(Sense.KELVIN, self._settled(part.written, in_kelvin=True)),
                 Option(Sense.ON_ITS_SCALE, self._settled(part.written, in_kelvin=False)),
             ]
-            raise Doubt(Cause.KELVIN, reading, options, self.meaning(reading).unit)
+            raise Doubt(Cause.KELVIN, reading, options, self.unit_info(reading).unit)
         if readings:
-            part = self.meaning(self._settled(part.written, in_kelvin=True))
-        return part.with_parts(part.parts_except("scale", "mark"))
+            part = self.unit_info(self._settled(part.written, in_kelvin=True))
+        return part.with_parts(part.parts_except(SourceKind.SCALE, SourceKind.MARK))
 
     def _readings(self, tree: Tree) -> list[Tree]:
         """Return the smallest parts that are temperatures in °C or °F and that scale the tree."""
-        meaning = self.meaning(tree)
-        if not meaning.shifted_scale:
+        unit_info = self.unit_info(tree)
+        if not unit_info.shifted_scale:
             return []
         has_parts = isinstance(tree, Call) and tree.function not in ("in", *FROM_A_FIT)
         arguments = tree.arguments if isinstance(tree, Call) and has_parts else ()
         within = [reading for argument in arguments for reading in self._readings(argument)]
-        return within or ([tree] if meaning.unit == Unit.of(meaning.shifted_scale) else [])
+        return within or ([tree] if unit_info.unit == Unit.of(unit_info.shifted_scale) else [])
 
     def _settled(self, tree: Tree, *, in_kelvin: bool) -> Tree:
         """Rewrite each temperature in °C or °F as kelvin (T + 273.15) or as typed (T - 0).
@@ -250,7 +250,7 @@ class Interpreter:
         if readings == [tree]:
             if not (self._in_kelvin.get(tree, in_kelvin) if isinstance(tree, str) else in_kelvin):
                 return call("-", tree, 0.0)
-            is_fahrenheit = self.meaning(tree).shifted_scale == "°F"
+            is_fahrenheit = self.unit_info(tree).shifted_scale == "°F"
             return labelled(tree, "K") if is_fahrenheit else call("+", tree, 273.15)
         if not readings or not isinstance(tree, Call):
             return tree
@@ -258,23 +258,23 @@ class Interpreter:
         return replace(tree, arguments=tuple(arguments))
 
 
-def _cancels_its_scale(part: Meaning, other: Unit) -> bool:
+def _cancels_its_scale(part: UnitInfo, other: Unit) -> bool:
     """Whether a part in °C or °F meets a unit per another scale, as in R*T with R per kelvin."""
     scale = part.shifted_scale
     others = (Unit.of(symbol) for symbol, power in other.powers if power < 0 and symbol != scale)
     return bool(scale) and any(unit.zero is not None for unit in others)
 
 
-def _has_turned(part: Meaning) -> bool:
+def _has_turned(part: UnitInfo) -> bool:
     return not is_bare(part.written) and half_turn(bare_numbers(part.written)) is not None
 
 
-def _plain(part: Meaning) -> Meaning:
+def _plain(part: UnitInfo) -> UnitInfo:
     """Convert a part to a pure number if its units cancel, as eV/J do, and otherwise leave it."""
     return in_unit(part, Unit()) if part.unit and part.unit.is_dimensionless else part
 
 
-def _as_argument(part: Meaning) -> Meaning:
+def _as_argument(part: UnitInfo) -> UnitInfo:
     """Make a part a pure number where possible, as the argument of exp or the like must be.
 
     In e*V/(k*300), the unit that is left over may be that of the number.
@@ -282,7 +282,7 @@ def _as_argument(part: Meaning) -> Meaning:
     return in_unit(part, Unit()) if part.unit and doubtful(part.written) else _plain(part)
 
 
-def _check_p_scale(part: Meaning) -> None:
+def _check_p_scale(part: UnitInfo) -> None:
     """Raise a Doubt for -log10(c) with c in mM or the like, since a pH is of c in mol/L."""
     tree, molar = part.written, Unit.of("M")
     if isinstance(tree, Call) and tree.function == "log10":
@@ -295,7 +295,7 @@ def _check_p_scale(part: Meaning) -> None:
             raise Doubt(Cause.LOGARITHM, tree.arguments[0], options, unit)
 
 
-def _in_radians(angle: Meaning) -> Meaning:
+def _in_radians(angle: UnitInfo) -> UnitInfo:
     number = constant_value(angle.written) if is_bare(angle.written) else None
     if angle.angle or (number and not pi_power(bare_numbers(angle.written))):
         senses = (Sense.DEGREES, DEGREE), (Sense.RADIANS, RADIAN)

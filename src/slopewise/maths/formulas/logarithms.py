@@ -5,9 +5,9 @@ from fractions import Fraction
 
 from slopewise.maths.formulas.bare_numbers import apparent_conversion, doubtful
 from slopewise.maths.formulas.conversion import MISSING
-from slopewise.maths.formulas.meaning import Certainty, Meaning
 from slopewise.maths.formulas.tree import call
-from slopewise.maths.uncertainty.uncertain import Source
+from slopewise.maths.formulas.unit_info import Certainty, UnitInfo
+from slopewise.maths.uncertainty.uncertain import Source, SourceKind
 from slopewise.maths.units.unit import Unit
 from slopewise.structs import replace
 
@@ -16,7 +16,7 @@ _ROUNDING = 3e-4
 """The tolerance on a power, which is wide enough for 2.303 to count as ln 10."""
 
 
-def with_logarithm(whole: Meaning, function: str, argument: Meaning) -> Meaning:
+def with_logarithm(whole: UnitInfo, function: str, argument: UnitInfo) -> UnitInfo:
     """Return the logarithm `whole` with a record of the unit of its `argument`."""
     unit = argument.unit
     hidden = any(number.may_have_a_unit for number in doubtful(argument.written))
@@ -25,12 +25,14 @@ def with_logarithm(whole: Meaning, function: str, argument: Meaning) -> Meaning:
     if argument.certainty is Certainty.UNKNOWN or (unit and hidden):
         unit = MISSING
     per_e = 1 / math.log(_BASES[function])
-    parts = {Source(symbol, "logarithm"): per_e * float(power) for symbol, power in unit.powers}
+    parts = {
+        Source(symbol, SourceKind.LOGARITHM): per_e * float(power) for symbol, power in unit.powers
+    }
     certainty = Certainty.KNOWN if whole.certainty is Certainty.UNKNOWN else whole.certainty
     return replace(whole.with_parts(parts), certainty=certainty)
 
 
-def unit_of_power(whole: Meaning, base: float, exponent: Meaning) -> Meaning:
+def unit_of_power(whole: UnitInfo, base: float, exponent: UnitInfo) -> UnitInfo:
     """Give `whole`, which is base^exponent, the unit of any logarithm that it undoes.
 
     With V in mV, exp(ln(V)) is in mV again.
@@ -40,12 +42,16 @@ def unit_of_power(whole: Meaning, base: float, exponent: Meaning) -> Meaning:
     return replace(whole.with_parts({}), unit=unit, certainty=certainty)
 
 
-def with_units_cancelled(total: Meaning) -> Meaning:
+def with_units_cancelled(total: UnitInfo) -> UnitInfo:
     """Make a sum such as ln(a) - ln(b) the logarithm of a plain number, if the units cancel.
 
     With a in V and b in mV, ln(1000) is added.
     """
-    parts = {s.name: float(part) for s, part in total.probe.parts.items() if s.kind == "logarithm"}
+    parts = {
+        s.name: float(part)
+        for s, part in total.probe.parts.items()
+        if s.kind == SourceKind.LOGARITHM
+    }
     if len(parts) < 2 or not all(0 < abs(part) < math.inf for part in parts.values()):
         return total
     least = min(map(abs, parts.values()))
@@ -53,17 +59,19 @@ def with_units_cancelled(total: Meaning) -> Meaning:
     if not (factor := unit.factor_to(Unit())):
         return total
     tree = total.tree if factor == 1 else call("+", total.tree, least * math.log(factor))
-    return replace(total.with_parts(total.parts_except("logarithm")), tree=tree)
+    return replace(total.with_parts(total.parts_except(SourceKind.LOGARITHM)), tree=tree)
 
 
-def unit_inside(logarithm: Meaning, function: str) -> Unit:
+def unit_inside(logarithm: UnitInfo, function: str) -> Unit:
     """Return the unit of what a logarithm was taken of, or no unit if that is not known."""
     unit = _remembered(logarithm, _BASES[function])
     return Unit() if _is_missing(unit) else unit
 
 
-def _remembered(exponent: Meaning, base: float) -> Unit:
-    parts = ((s.name, part) for s, part in exponent.probe.parts.items() if s.kind == "logarithm")
+def _remembered(exponent: UnitInfo, base: float) -> Unit:
+    parts = (
+        (s.name, part) for s, part in exponent.probe.parts.items() if s.kind == SourceKind.LOGARITHM
+    )
     return Unit.product(_raised(Unit.of(s), float(part) * math.log(base)) for s, part in parts)
 
 

@@ -10,8 +10,8 @@ from fractions import Fraction
 from slopewise.maths.formulas.bare_numbers import bare_numbers, fixed_power, is_bare, pi_power
 from slopewise.maths.formulas.conversion import MISSING, check_for_conversion
 from slopewise.maths.formulas.dimensions import DEGREE, RADIAN, TRIGONOMETRIC, Interpreter
-from slopewise.maths.formulas.meaning import Certainty, Meaning
 from slopewise.maths.formulas.tree import Call, Tree, calls, names_in
+from slopewise.maths.formulas.unit_info import Certainty, UnitInfo
 from slopewise.maths.units.equivalents import simplest, with_kinds_cancelled
 from slopewise.maths.units.unit import Unit
 
@@ -23,41 +23,41 @@ _PRIME = 9973
 
 def interpret_model(
     tree: Tree,
-    names: Mapping[str, Meaning],
+    names: Mapping[str, UnitInfo],
     parameters: Collection[str],
-    y: Meaning,
+    y: UnitInfo,
     in_kelvin: Mapping[str, bool],
-) -> tuple[Tree, dict[str, Meaning]]:
+) -> tuple[Tree, dict[str, UnitInfo]]:
     """Return the model's tree with its conversions put in, and the unit of each parameter.
 
     For a*x + b with x in s and y in m, a is in m/s and b in m. Raises a Doubt if the model could be
     meant in several ways.
     """
-    free = {name: Meaning(name, name, certainty=Certainty.FREE) for name in parameters}
+    free = {name: UnitInfo(name, name, certainty=Certainty.FREE) for name in parameters}
     first_look = Interpreter({**names, **free}, in_kelvin, parameters)
-    whole = first_look.meaning(tree)
+    whole = first_look.unit_info(tree)
     if not y.unit.is_dimensionless:  # as in 100*g*x^2/2, for y in cm and g in m/s²
         check_for_conversion(whole, y.unit**-1)
     used = [y, *(names[name] for name in names_in(tree) if name in names)]
-    certainty = max(meaning.certainty for meaning in used)
+    certainty = max(unit_info.certainty for unit_info in used)
     units = _Equations(first_look, parameters).solve(whole.written, y)
     found = {
-        name: Meaning(name, name, unit, certainty)
+        name: UnitInfo(name, name, unit, certainty)
         for name, unit in units.items()
         if unit is not None
     }
     second_look = Interpreter({**names, **free, **found}, in_kelvin, parameters)
-    whole = second_look.meaning(whole.written)
+    whole = second_look.unit_info(whole.written)
     if y.unit and y.certainty < Certainty.UNKNOWN:
         whole = second_look.converted(_as_y(whole, y), y.unit)
-    rest = Unit() if all(meaning.unit.is_coherent for meaning in used) else MISSING
-    unknown = {name: Meaning(name, name, rest, Certainty.UNKNOWN) for name in parameters}
+    rest = Unit() if all(unit_info.unit.is_coherent for unit_info in used) else MISSING
+    unknown = {name: UnitInfo(name, name, rest, Certainty.UNKNOWN) for name in parameters}
     return whole.tree, unknown | found
 
 
-def _as_y(whole: Meaning, y: Meaning) -> Meaning:
+def _as_y(whole: UnitInfo, y: UnitInfo) -> UnitInfo:
     """Mark a model as a temperature, or as a difference of two, to match y."""
-    return whole if y.is_reading is None else whole.as_temperature(difference=not y.is_reading)
+    return whole if y.is_absolute is None else whole.as_temperature(difference=not y.is_absolute)
 
 
 class _Equations:
@@ -69,7 +69,7 @@ class _Equations:
         """Each of these units cancels too, unless the firm ones have left nothing to choose."""
         self._exponents: dict[Tree, Fraction] = {}
 
-    def solve(self, tree: Tree, y: Meaning) -> dict[str, Unit | None]:
+    def solve(self, tree: Tree, y: UnitInfo) -> dict[str, Unit | None]:
         """Return each parameter's unit, or None for one whose unit the model does not settle."""
         terms = [self._unit(term) for term in _terms(tree) if not is_bare(term)]
         if y.unit:
@@ -93,7 +93,7 @@ class _Equations:
             constant = any(number.may_have_a_unit for number in bare_numbers(tree))
             return Unit.of(f"{_UNSOLVED * 2}{len(self._firm)} {tree}") if constant else Unit()
         if not set(names_in(tree)) & set(self._parameters) and not _has_constant(tree):
-            return self._interpreter.meaning(tree).unit
+            return self._interpreter.unit_info(tree).unit
         if not isinstance(tree, Call):
             return Unit.of(f"{_UNSOLVED}{tree}")
         if tree.function in ("+", "-", "mean"):
@@ -107,11 +107,11 @@ class _Equations:
             self._weak[:0] = rest
             return first ** self._power(tree, first)
         if tree.function == "in":
-            unit = self._interpreter.meaning(tree).unit
+            unit = self._interpreter.unit_info(tree).unit
             self._firm.append(first / unit)
             return unit
         self._weak.insert(0, first / DEGREE if tree.function == "radians" else first)
-        return self._interpreter.meaning(tree).unit if tree.function != "exp" else Unit()
+        return self._interpreter.unit_info(tree).unit if tree.function != "exp" else Unit()
 
     def _of_sum(self, tree: Call) -> Unit:
         units = [self._unit(term) for term in tree.arguments if not is_bare(term)]

@@ -6,8 +6,16 @@ from slopewise.maths.formulas.bare_numbers import bare_numbers, doubtful, is_bar
 from slopewise.maths.formulas.conversion import check_for_conversion, in_unit
 from slopewise.maths.formulas.doubt import Cause, Doubt, Option, Sense, inside
 from slopewise.maths.formulas.logarithms import with_units_cancelled
-from slopewise.maths.formulas.meaning import DIFFERENCE, UNSURE, Added, Certainty, Meaning, operated
 from slopewise.maths.formulas.tree import Call, labelled, names_in
+from slopewise.maths.formulas.unit_info import (
+    DIFFERENCE,
+    UNSURE,
+    Added,
+    Certainty,
+    UnitInfo,
+    operated,
+)
+from slopewise.maths.uncertainty.uncertain import SourceKind
 from slopewise.maths.units.unit import Unit
 from slopewise.structs import replace
 
@@ -15,7 +23,7 @@ _SHIFTS = (("°C", 273, 273.2, "K"), ("°F", 459.6, 460, "°R"))
 """Each entry is a scale, the least and most written for its zero, and its absolute scale."""
 
 
-def meaning_of_sum(node: Call, terms: list[Meaning], parameters: Collection[str]) -> Meaning:
+def unit_info_of_sum(node: Call, terms: list[UnitInfo], parameters: Collection[str]) -> UnitInfo:
     """Bring the terms of a sum, difference or mean to one unit, and return the whole in it.
 
     `parameters` names a model's parameters. Raises a Doubt if a term could be meant in several
@@ -28,7 +36,7 @@ def meaning_of_sum(node: Call, terms: list[Meaning], parameters: Collection[str]
     unit = _common_unit(node, terms)
     converted = []
     for position, term in enumerate(terms):
-        if node.function == "+" and term.unit.offset_to(unit) and term.is_reading:
+        if node.function == "+" and term.unit.offset_to(unit) and term.is_absolute:
             term = _added_temperature(term)
         with inside(node, position):
             takes_it = _takes_any_unit(term)
@@ -42,7 +50,7 @@ def meaning_of_sum(node: Call, terms: list[Meaning], parameters: Collection[str]
     return _as_temperature(with_units_cancelled(whole), node, converted, parameters)
 
 
-def _added_temperature(term: Meaning) -> Meaning:
+def _added_temperature(term: UnitInfo) -> UnitInfo:
     """Allow that an added temperature on another scale is a difference, as two are seldom added."""
     if not names_in(term.written):
         return term.as_temperature(difference=True)
@@ -50,7 +58,7 @@ def _added_temperature(term: Meaning) -> Meaning:
     return term if answered else term.with_parts({UNSURE: 1})
 
 
-def _as_share(term: Meaning) -> Meaning:
+def _as_share(term: UnitInfo) -> UnitInfo:
     """Take T/273 in 1 + T/273 as a plain number, since the 273 has the unit that makes it one."""
     if term.unit.is_dimensionless or not doubtful(term.written):
         return term
@@ -58,7 +66,7 @@ def _as_share(term: Meaning) -> Meaning:
     return replace(term.with_parts({}), unit=Unit(), certainty=certainty)
 
 
-def _added(whole: Meaning, terms: list[Meaning]) -> Iterator[Added]:
+def _added(whole: UnitInfo, terms: list[UnitInfo]) -> Iterator[Added]:
     """Yield the added numbers that may be in another unit than the other terms.
 
     These are any but a simple one, and the 5 of 5 - V where V is 500 mV.
@@ -71,12 +79,12 @@ def _added(whole: Meaning, terms: list[Meaning]) -> Iterator[Added]:
             yield Added(whole.written, position, whole.unit)
 
 
-def _takes_any_unit(term: Meaning) -> bool:
+def _takes_any_unit(term: UnitInfo) -> bool:
     """Whether a term takes the unit of the others, as the 2 of L + 2 and unlabelled names do."""
     return is_bare(term.written) or (not term.unit and term.certainty > Certainty.KNOWN)
 
 
-def _common_unit(node: Call, terms: list[Meaning]) -> Unit:
+def _common_unit(node: Call, terms: list[UnitInfo]) -> Unit:
     """Choose the unit of a sum, which is usually that of the first term whose unit is surest."""
     candidates = [i for i, term in enumerate(terms) if not _takes_any_unit(term)]
     if not candidates:
@@ -106,7 +114,7 @@ def _common_unit(node: Call, terms: list[Meaning]) -> Unit:
     return unit
 
 
-def _change_of_scale(node: Call, terms: list[Meaning]) -> Meaning | None:
+def _change_of_scale(node: Call, terms: list[UnitInfo]) -> UnitInfo | None:
     """Return T + 273.15 or T - 273.15 on its new scale, or None for any other kind of sum."""
     numbers = [term for term in terms if is_bare(term.written)]
     others = [term for term in terms if not is_bare(term.written)]
@@ -127,13 +135,15 @@ def _change_of_scale(node: Call, terms: list[Meaning]) -> Meaning | None:
 
 
 def _as_temperature(
-    whole: Meaning, node: Call, terms: list[Meaning], parameters: Collection[str]
-) -> Meaning:
+    whole: UnitInfo, node: Call, terms: list[UnitInfo], parameters: Collection[str]
+) -> UnitInfo:
     """Mark a sum with temperatures in it as a difference, or as unsure, where that applies.
 
     T - 21 may be a difference or a corrected temperature. So may T + b, with b to be fitted.
     """
-    readings = [t for t in terms if any(source.kind == "scale" for source in t.probe.parts)]
+    readings = [
+        t for t in terms if any(source.kind == SourceKind.SCALE for source in t.probe.parts)
+    ]
     if not readings or (whole.unit.zero is None and not whole.shifted_scale):
         return whole
     for term in terms:
@@ -145,7 +155,9 @@ def _as_temperature(
             and (unlabelled or is_offset)
             and DIFFERENCE not in term.probe.parts
         ):
-            return whole.with_parts(whole.parts_except("scale") | {UNSURE: 1})
-    if len(readings) > 1 and not any(source.kind == "scale" for source in whole.probe.parts):
+            return whole.with_parts(whole.parts_except(SourceKind.SCALE) | {UNSURE: 1})
+    if len(readings) > 1 and not any(
+        source.kind == SourceKind.SCALE for source in whole.probe.parts
+    ):
         return whole.with_parts(dict(whole.probe.parts) | {DIFFERENCE: 1})
     return whole

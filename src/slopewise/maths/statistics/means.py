@@ -23,11 +23,12 @@ from msgspec import Struct
 from slopewise.maths.arrays import Floats, Indexes, Mask, floats
 from slopewise.maths.statistics.distributions import variance_ratio_tail
 from slopewise.maths.statistics.drift import FEWEST_POINTS, Drift, find_drift
-from slopewise.maths.uncertainty.mean import Mean, MeanCase, MeanRule
-from slopewise.maths.uncertainty.row_covariance import Mixed
+from slopewise.maths.uncertainty.mean import MeanCase, MeanOfRepeats, MeanRule
+from slopewise.maths.uncertainty.row_covariance import RowCovariance
 from slopewise.maths.uncertainty.uncertain import (
     ENOUGH_REPEATS,
     Source,
+    SourceKind,
     Uncertain,
     combine,
     own_uncertainty,
@@ -38,7 +39,7 @@ _ALIKE = 1.5
 """Bars that come from one ± and differ by less than this factor are those of repeats."""
 _CASES: tuple[MeanCase, ...] = ("scatter", "instrument", "weighted", "counts", "equal", "single")
 _SCATTER, _INSTRUMENT, _WEIGHTED, _COUNTS, _EQUAL, _SINGLE = range(len(_CASES))
-_ROUGH = ("few repeats", "bound", "deviation", "shared")
+_ROUGH = (SourceKind.FEW_REPEATS, SourceKind.BOUND, SourceKind.DEVIATION, SourceKind.SHARED)
 """The kinds of source that are too rough, or too entangled, to weight by."""
 
 
@@ -63,10 +64,10 @@ def repeats_kind(
     own = [source for source in sources if not source.is_common]
     if any(source.kind in _ROUGH for source in own):
         return "rough"
-    if any(source.kind == "counts" for source in own):
+    if any(source.kind == SourceKind.COUNTS for source in own):
         return "counts"
     if all(source.is_instrument for source in own):
-        return "share" if all(source.kind == "share" for source in own) else "column"
+        return "share" if all(source.kind == SourceKind.SHARE for source in own) else "column"
     return "own"
 
 
@@ -76,7 +77,7 @@ def repeats_in_rows(
     """These rows of a column as repeats. `resolution` gives that of all its rows."""
     count = len(number.value)
     kind = repeats_kind(number.parts)
-    if any(isinstance(part, Mixed) for part in number.parts.values()):
+    if any(isinstance(part, RowCovariance) for part in number.parts.values()):
         kind = "rough"  # its rows share readings, as those of a derivative do
     sizes = np.broadcast_to(own_uncertainty(number), count)[rows]
     return Repeats(
@@ -85,7 +86,7 @@ def repeats_in_rows(
 
 
 class Means(Struct, frozen=True, eq=False):
-    """The means of several sets of repeats. Each field is as in `Mean`, with an entry a set."""
+    """The means of several sets of repeats. The arrays have an entry for each set."""
 
     value: Floats
     uncertainty: Floats
@@ -101,10 +102,10 @@ class Means(Struct, frozen=True, eq=False):
     drifts: Mapping[int, Drift]
     rule: MeanRule
 
-    def one(self, at: int) -> Mean:
+    def one(self, at: int) -> MeanOfRepeats:
         """The mean of the set with this index."""
         drift = self.drifts.get(at)
-        return Mean(
+        return MeanOfRepeats(
             value=float(self.value[at]),
             uncertainty=float(self.uncertainty[at]),
             textbook=float(self.textbook[at]),
@@ -122,10 +123,12 @@ class Means(Struct, frozen=True, eq=False):
         """The source that stands for their uncertainties, and says if they can be weights."""
         estimated = (self.count > 1) & np.isin(self.case, (_SCATTER, _INSTRUMENT, _EQUAL))
         if self.rule.half_range:
-            return Source(name, "bound", repeats=averaged)
+            return Source(name, SourceKind.BOUND, repeats=averaged)
         few = (estimated & (self.count < ENOUGH_REPEATS)).any()
         dof = float(self.dof.min(initial=math.inf))
-        return Source(name, "few repeats" if few else "reading", repeats=averaged, dof=dof)
+        return Source(
+            name, SourceKind.FEW_REPEATS if few else SourceKind.READING, repeats=averaged, dof=dof
+        )
 
 
 def mean_of(repeats: Repeats, rule: MeanRule) -> Means:

@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from slopewise.maths.statistics.means import Means
 from slopewise.maths.statistics.running import trapezoids
-from slopewise.maths.uncertainty.mean import Mean
+from slopewise.maths.uncertainty.mean import MeanOfRepeats
 from slopewise.maths.uncertainty.uncertain import Uncertain
 
 
@@ -18,7 +18,7 @@ class Summary(Struct, frozen=True, eq=False):
     spread: float = 0.0
     """A further uncertainty, which no source accounts for."""
     dof: float = math.inf
-    mean: Mean | None = None
+    mean: MeanOfRepeats | None = None
 
 
 def summary(function: str, y: Uncertain) -> Summary:

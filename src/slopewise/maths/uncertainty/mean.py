@@ -18,7 +18,7 @@ class MeanRule(Struct, frozen=True):
     weighting: Literal["auto", "on", "off"] = "auto"
 
 
-class Mean(Struct, frozen=True):
+class MeanOfRepeats(Struct, frozen=True):
     """The mean of some readings, and how its uncertainty was found."""
 
     value: float

@@ -29,7 +29,7 @@ class _Term(Struct, frozen=True, eq=False):
     weights: Floats | None = None
 
 
-class Mixed(Struct, frozen=True, eq=False):
+class RowCovariance(Struct, frozen=True, eq=False):
     """The matrix of how far each of a source's `readings` moves each row, as a sum of terms."""
 
     terms: tuple[_Term, ...]
@@ -38,27 +38,27 @@ class Mixed(Struct, frozen=True, eq=False):
     __array_ufunc__ = None  # so that array + Mixed comes here
 
     @staticmethod
-    def of(part: "Floats | Mixed") -> "Mixed":
+    def of(part: "Floats | RowCovariance") -> "RowCovariance":
         """Convert a plain array, of how far each row's own reading moves it, to this form."""
-        if isinstance(part, Mixed):
+        if isinstance(part, RowCovariance):
             return part
-        return Mixed((_Term(part, np.arange(len(part))),), len(part))
+        return RowCovariance((_Term(part, np.arange(len(part))),), len(part))
 
-    def __mul__(self, factor: Any) -> "Mixed":
+    def __mul__(self, factor: Any) -> "RowCovariance":
         terms = (replace(t, scale=np.where(t.scale == 0, 0, t.scale * factor)) for t in self.terms)
         return replace(self, terms=tuple(terms))
 
-    def __add__(self, other: "Floats | Mixed") -> "Mixed":
-        return self._merged([*self.terms, *Mixed.of(other).terms])
+    def __add__(self, other: "Floats | RowCovariance") -> "RowCovariance":
+        return self._merged([*self.terms, *RowCovariance.of(other).terms])
 
     __radd__ = __add__
 
-    def take(self, rows: Indexes) -> "Mixed":
+    def take(self, rows: Indexes) -> "RowCovariance":
         """Return the effects on these `rows`, which must never fall from one to the next."""
         terms = (replace(t, scale=t.scale[rows], index=t.index[rows]) for t in self.terms)
         return replace(self, terms=tuple(terms))
 
-    def running_sum(self) -> "Mixed":
+    def running_sum(self) -> "RowCovariance":
         """Return the effects on the cumulative sum, of each row and all those before it."""
         terms = []
         for term in self.terms:
@@ -111,7 +111,7 @@ class Mixed(Struct, frozen=True, eq=False):
     def _by_reading(self, term: _Term) -> Floats:
         return floats(np.bincount(term.index, term.scale, self.readings))
 
-    def _merged(self, terms: list[_Term]) -> "Mixed":
+    def _merged(self, terms: list[_Term]) -> "RowCovariance":
         merged: list[_Term] = []
         for term in terms:
             for at, old in enumerate(merged):

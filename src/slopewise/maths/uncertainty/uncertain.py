@@ -2,22 +2,52 @@
 
 import math
 from collections.abc import Hashable, Iterable, Mapping, Sequence
+from enum import StrEnum, auto
 from functools import reduce
-from typing import Any, Literal, NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from msgspec import Struct
 
 from slopewise.maths.arrays import Floats, Indexes, floats
-from slopewise.maths.uncertainty.mean import Mean
+from slopewise.maths.uncertainty.mean import MeanOfRepeats
 from slopewise.maths.uncertainty.operations import OPERATIONS
-from slopewise.maths.uncertainty.row_covariance import Mixed
+from slopewise.maths.uncertainty.row_covariance import RowCovariance
 from slopewise.structs import OwnEquality
 
 ENOUGH_REPEATS = 10
 
 
-class Makeup(OwnEquality, frozen=True):
+class SourceKind(StrEnum):
+    """What sort of cause a source is. It decides whether its bars can be a fit's weights."""
+
+    READING = auto()
+    """Each row has an error of its own, of a known size."""
+    COUNTS = auto()
+    """Each row has an error of its own, which is the square root of its count."""
+    SHARE = auto()
+    """Each row has an error of its own, which grows with the reading, as 3% does."""
+    FEW_REPEATS = auto()
+    """The size is estimated from so few repeats that it is too rough to weight by."""
+    BOUND = auto()
+    """The size is a limit, such as half a range, and no standard deviation."""
+    DEVIATION = auto()
+    """The size is the spread of single readings, and not the uncertainty of their mean."""
+    SHARED = auto()
+    """The errors of different rows move together, as those of a derivative do."""
+    CONSTANT = auto()
+    """One error is common to all rows, as that of a constant or a blank is."""
+    FIT = auto()
+    """One error of a fit is common to all rows. It is still to be scaled by that fit's scatter."""
+    SCALE = auto()
+    """This is no error, but tracks how a value would move with the zero of a temperature scale."""
+    LOGARITHM = auto()
+    """This is no error, but tracks the unit of what a logarithm was taken of."""
+    MARK = auto()
+    """This is no error, but marks a temperature as a difference, or as possibly one."""
+
+
+class ReadingWeights(OwnEquality, frozen=True):
     """What a value that is taken from many rows, such as a blank's mean, owes to each reading."""
 
     readings: Hashable
@@ -25,11 +55,11 @@ class Makeup(OwnEquality, frozen=True):
     left_out: Hashable
     weights: Mapping["Source", Floats]
     """How far each reading moves it, for an uncertainty of 1. They count in no comparison."""
-    mean: Mean | None = None
+    mean: MeanOfRepeats | None = None
     """How its uncertainty was found, if it is a mean."""
 
     def __eq__(self, other: object) -> bool:
-        if not isinstance(other, Makeup):
+        if not isinstance(other, ReadingWeights):
             return False
         return (self.readings, self.left_out) == (other.readings, other.left_out)
 
@@ -38,19 +68,16 @@ class Makeup(OwnEquality, frozen=True):
 
 
 class Source(NamedTuple):
-    """One independent cause of uncertainty or, for the last three kinds, of a probe's moving."""
+    """One independent cause of uncertainty, such as the readings of one column, or a constant."""
 
     name: str
-    kind: Literal[
-        "reading", "counts", "share", "few repeats", "bound", "deviation", "shared",
-        "constant", "fit", "scale", "logarithm", "mark",
-    ]  # fmt: skip
+    kind: SourceKind
     number: int = 0
     repeats: tuple[str, ...] = ()
     """For the scatter of a mean, the names that are averaged."""
     dof: float = math.inf
     """Of a size that is itself estimated from a scatter."""
-    makeup: Makeup | None = None
+    reading_weights: ReadingWeights | None = None
     of_fit: str = ""
     """The key of the fit that it belongs to, if each fit has one such."""
     is_instrument: bool = False
@@ -59,14 +86,14 @@ class Source(NamedTuple):
     @property
     def is_common(self) -> bool:
         """Whether it is one error for all rows, and not one for each."""
-        return self.kind in ("constant", "fit")
+        return self.kind in (SourceKind.CONSTANT, SourceKind.FIT)
 
 
 class Uncertain(Struct, frozen=True, eq=False):
     """A number or an array. `parts` is how far one uncertainty of each source moves it, with sign.
 
     With each source's uncertainty set to 1, `parts` are the exact partial derivatives. A part
-    that reaches other rows than its own is `Mixed`.
+    that reaches other rows than its own is `RowCovariance`.
     """
 
     value: Any
@@ -91,7 +118,7 @@ class Uncertain(Struct, frozen=True, eq=False):
             if source.is_common:
                 parts[source] = part[rows] if np.ndim(part) else part
             else:
-                parts[source] = Mixed.of(part).take(rows)
+                parts[source] = RowCovariance.of(part).take(rows)
         return Uncertain(self.value[rows], parts)
 
 
@@ -107,7 +134,7 @@ def _as_uncertain(number: Any) -> Uncertain:
 def combine(parts: Iterable[Any], *, linear: bool = False) -> Any:
     """In quadrature, or as the schools' linear sum."""
     sizes: Iterable[Any]
-    sizes = (p.size(linear=linear) if isinstance(p, Mixed) else np.abs(p) for p in parts)
+    sizes = (p.size(linear=linear) if isinstance(p, RowCovariance) else np.abs(p) for p in parts)
     return reduce(np.add if linear else np.hypot, sizes, 0.0)
 
 
@@ -121,7 +148,7 @@ def apply(function: str, arguments: Sequence[Uncertain]) -> Uncertain:
         slope = partial(value, *values) if argument.parts else 0.0
         steep = not np.isfinite(slope).all()
         for source, part in argument.parts.items():
-            guarded = steep and not isinstance(part, Mixed)
+            guarded = steep and not isinstance(part, RowCovariance)
             moved = np.where(part == 0, 0, slope * part) if guarded else part * slope
             parts[source] = parts[source] + moved if source in parts else moved
     return Uncertain(value, parts)

@@ -30,7 +30,7 @@ from slopewise.presentation.wording.quantities import (
 )
 from slopewise.presentation.wording.result import (
     mean_point_name,
-    readings,
+    read_values,
 )
 from slopewise.presentation.wording.rounding import counted
 from slopewise.presentation.wording.runs import MOST_NAMED_RUNS
@@ -265,7 +265,7 @@ class SeriesPlot:
     def _marks(self) -> Floats:
         """The points on the curve that were read off or calculated, as rows of x and y."""
         against = self.fitted.against_fitted
-        marks = [(one.y if against else one.x[0], one.y) for one in readings(self.outcome)]
+        marks = [(one.y if against else one.x[0], one.y) for one in read_values(self.outcome)]
         crosses = any(isinstance(a, Answer) and a.is_x_intercept for a in self.outcome.answers)
         if self.fit and crosses and self.fitted.series.model == models.LINE and self.fit.values[1]:
             marks.append((-float(self.fit.values[0]) / float(self.fit.values[1]), 0.0))

@@ -3,7 +3,7 @@
 import numpy as np
 
 from slopewise.analysis.columns.positions import rows_in_range
-from slopewise.analysis.columns.whole_table import Variables
+from slopewise.analysis.columns.whole_table import TableVariables
 from slopewise.analysis.fits.solvers import curve_solver
 from slopewise.document.model.series import Series
 from slopewise.maths.arrays import Floats
@@ -13,7 +13,7 @@ from slopewise.presentation.scene.scene import Curve, Markers, Panel, Style
 from slopewise.structs import replace
 
 
-def points_alone(variables: Variables, series: Series) -> Panel:
+def points_alone(variables: TableVariables, series: Series) -> Panel:
     x, y = _data(variables, series)
     x_axis, y_axis = (
         make_axis(variables[i].name, variables[i].unit, extent_of(values), most=6)
@@ -22,7 +22,7 @@ def points_alone(variables: Variables, series: Series) -> Panel:
     return Panel(x_axis, y_axis, (Markers(x[0], y, Style(scene.BLUE, 5)),))
 
 
-def starting_curve(variables: Variables, series: Series) -> Panel:
+def starting_curve(variables: TableVariables, series: Series) -> Panel:
     """With several x, the starting model is joined point to point along the first."""
     panel = points_alone(variables, series)
     solver, (x, y) = curve_solver(series, variables), _data(variables, series)
@@ -34,7 +34,7 @@ def starting_curve(variables: Variables, series: Series) -> Panel:
     return replace(panel, items=(*panel.items, curve))
 
 
-def _data(variables: Variables, series: Series) -> tuple[Floats, Floats]:
+def _data(variables: TableVariables, series: Series) -> tuple[Floats, Floats]:
     data = np.array([variables[i].numbers for i in (*series.x, series.y)])
     wanted = ~np.isnan(data).any(axis=0) & ~series.excluded.mask(data.shape[1])
     if series.x_range:

@@ -35,7 +35,7 @@ class Paragraph(Struct, tag="paragraph"):
     style: Literal["title", "byline", "heading", "subheading", "text", "lead-in", "note"] = "text"
 
 
-class Formula(Struct, tag="formula"):
+class FormulaBlock(Struct, tag="formula"):
     pieces: list[Maths]
     """A line may break between them."""
 
@@ -46,8 +46,8 @@ class Picture(Struct, tag="picture"):
     caption: Spans
 
 
-class Table(Struct, tag="table"):
-    head: Sequence[Spans | Formula]
+class TableBlock(Struct, tag="table"):
+    head: Sequence[Spans | FormulaBlock]
     rows: Sequence[Sequence[Spans]]
     caption: Spans = ()
     has_totals: bool = False
@@ -55,11 +55,11 @@ class Table(Struct, tag="table"):
     """Whether its cells are aligned on the left, as words are."""
 
 
-Block = Paragraph | Formula | Picture | Table
+Block = Paragraph | FormulaBlock | Picture | TableBlock
 
 
-def formula(markup: str) -> Formula:
-    return Formula([_maths(parse(_raised(spelled_out(piece)))) for piece in pieces(markup)])
+def formula(markup: str) -> FormulaBlock:
+    return FormulaBlock([_maths(parse(_raised(spelled_out(piece)))) for piece in pieces(markup)])
 
 
 def _raised(markup: str) -> str:

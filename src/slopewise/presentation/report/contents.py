@@ -11,7 +11,7 @@ from slopewise.document.model import table as tables
 from slopewise.document.model.document import ReportSpec
 from slopewise.document.model.graph import FigureSpec
 from slopewise.presentation.plots.plot import build_scene
-from slopewise.presentation.report.blocks import Block, Paragraph, Picture, Table, formula
+from slopewise.presentation.report.blocks import Block, Paragraph, Picture, TableBlock, formula
 from slopewise.presentation.scene.scene import Scene
 from slopewise.presentation.wording.caption import caption
 from slopewise.presentation.wording.data_table import data_table
@@ -129,7 +129,7 @@ class _Writer:
         if lines:
             rows = [[of_name(line.label), self._prose(line.text)] for line in lines]
             head = [plain("Quantity"), plain("Value")]
-            yield Table(head, rows, self._numbered(title), is_of_names=True)
+            yield TableBlock(head, rows, self._numbered(title), is_of_names=True)
 
     def _numbered(self, title: str) -> Spans:
         return (*plain(f"Table {next(self._table_numbers)}. "), *of_name(title))
@@ -139,7 +139,7 @@ class _Writer:
     ) -> Iterator[Block]:
         numbered = self._numbered(title)
         for part, columns in enumerate(_side_by_side(head, rows)):
-            yield Table(
+            yield TableBlock(
                 [of_name(head[at]) for at in columns],
                 [[plain(" ".join(row[at].split())) for at in columns] for row in rows],
                 (*numbered, *plain(", continued")) if part else numbered,
@@ -157,7 +157,7 @@ class _Writer:
                 if isinstance(part, TermTable):
                     for columns in _side_by_side(list(map(as_plain, part.head)), part.rows):
                         rows = [[plain(row[at]) for at in columns] for row in part.rows]
-                        yield Table(
+                        yield TableBlock(
                             [formula(part.head[at]) for at in columns], rows, has_totals=True
                         )
                 elif not part.is_aside:

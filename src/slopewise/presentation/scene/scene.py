@@ -7,7 +7,7 @@ import numpy as np
 from msgspec import Struct
 
 from slopewise.analysis.fits.shared_axes import Placement
-from slopewise.document.model.graph import Grid, LegendPlace, Note
+from slopewise.document.model.graph import GridLines, LegendPlace, Note
 from slopewise.document.model.look import Colour, Dash, Shape
 from slopewise.maths.arrays import Floats
 from slopewise.presentation.scene.axes import Axis
@@ -189,7 +189,7 @@ class Scene(Struct, frozen=True, eq=False):
     title: Spans = ()
     notes: tuple[tuple[Spans, Note], ...] = ()
     legend_place: LegendPlace = "auto"
-    grid: Grid = "major"
+    grid: GridLines = "major"
 
 
 def labels_x(panels: Sequence[Panel], index: int) -> bool:

@@ -10,13 +10,14 @@ from slopewise.analysis.outcome import Outcome
 from slopewise.analysis.values.results import Answer
 from slopewise.document.model import models
 from slopewise.document.model.graph import Graph
+from slopewise.maths.uncertainty.uncertain import SourceKind
 from slopewise.presentation.wording.comparisons import LINE_NAMES, extreme_lines
 from slopewise.presentation.wording.equations import equation, line_equation
 from slopewise.presentation.wording.notation import localised
 from slopewise.presentation.wording.notes import listed, method_text, plotted_text
 from slopewise.presentation.wording.one_column import distribution_lines
 from slopewise.presentation.wording.quantities import quantity_text, series_name
-from slopewise.presentation.wording.result import mean_point_name, quoted, reading_line
+from slopewise.presentation.wording.result import mean_point_name, quoted, read_off_line
 from slopewise.presentation.wording.rounding import counted
 from slopewise.presentation.wording.row_notes import row_notes
 from slopewise.presentation.wording.runs import MOST_NAMED_RUNS, run_remarks, runs_headline
@@ -91,9 +92,9 @@ def _series(analysis: GraphAnalysis, runs: Sequence[Outcome]) -> Iterator[str]:
     said = [as_text([line]) for line in given or extremes]
     if said := said or [f"{q.name} = {quantity_text(q, rule)}" for q in outcome.parameters]:
         yield f"It gives {listed(said)}."
-    read = zip(outcome.read_offs, outcome.readings, strict=False)
+    read = zip(outcome.read_offs, outcome.read_values, strict=False)
     for asked, found in ((asked, found) for asked, found in read if isinstance(found, list)):
-        yield from (f"{as_text([reading_line(fitted, asked, one, rule)])}." for one in found)
+        yield from (f"{as_text([read_off_line(fitted, asked, one, rule)])}." for one in found)
     if isinstance(fitted, Solved):
         yield method_text(fitted)
     if outcome.distribution:
@@ -117,9 +118,9 @@ def _meaning(variable: Variable) -> str:
     sources = variable.own_parts
     kinds, averaged = {s.kind for s in sources}, any(s.repeats for s in sources)
     meaning = "one standard uncertainty"
-    if "bound" in kinds:
+    if SourceKind.BOUND in kinds:
         meaning = "half the range of the repeats"
-    elif "deviation" in kinds:
+    elif SourceKind.DEVIATION in kinds:
         meaning = "one standard deviation of the repeats"
     elif averaged:
         meaning = "one standard error of the mean of the repeats"

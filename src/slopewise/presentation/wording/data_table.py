@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from slopewise.analysis.columns.variable import Variable
-from slopewise.analysis.columns.whole_table import Variables
+from slopewise.analysis.columns.whole_table import TableVariables
 from slopewise.analysis.fits.points import Fitted
 from slopewise.document.cells import numbers
 from slopewise.document.model.document import Conventions, Document
@@ -41,13 +41,13 @@ def shown_name(variable: Variable, *, brackets: bool) -> str:
     tree = variable.calculation and variable.calculation.written
     if not named or not isinstance(tree, Call) or tree.function not in LOGARITHMS:
         return variable.name
-    unit = unit_inside(variable.meaning, tree.function)
+    unit = unit_inside(variable.unit_info, tree.function)
     if not unit or str(unit) in variable.name.partition("/")[2]:
         return variable.name
     return f"{named[1]}({axis_label(named[2] or named[3], str(unit), brackets=brackets)})"
 
 
-def data_table(document: Document, variables: Variables, fits: Sequence[Fitted]) -> DataTable:
+def data_table(document: Document, variables: TableVariables, fits: Sequence[Fitted]) -> DataTable:
     """A long or wide one is cut down to what those of the `fits` that come from it use."""
     table, conventions = variables.table, document.conventions
     fits = [fitted for fitted in fits if table.id in (fitted.run.table, fitted.series.table)]

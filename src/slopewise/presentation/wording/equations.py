@@ -212,7 +212,7 @@ def _signed(terms: list[str], minus: str) -> str:
 def _tidy(fitted: Fitted, solver: CurveSolver, formula: str) -> str:
     pieces = re.split(r"(?<![\w\"])x(?![\w\"])", formula.replace("[1]", ""))
     name = _bracketed(fitted.xs[0].name)
-    named = len(fitted.xs) == 1 and name not in solver.meanings
+    named = len(fitted.xs) == 1 and name not in solver.unit_infos
     tidy = (p.replace("**", "^").replace("*", "·").replace("-", "−") for p in pieces)
     tidy = (re.sub(r"\^2(?![\d.])", "²", re.sub(r"\bpi\b", "π", piece)) for piece in tidy)
     return (name if named else "x").join(tidy)

@@ -2,10 +2,10 @@
 
 from typing import assert_never
 
-from slopewise.maths.uncertainty.mean import Mean
+from slopewise.maths.uncertainty.mean import MeanOfRepeats
 
 
-def mean_method(mean: Mean) -> str:
+def mean_method(mean: MeanOfRepeats) -> str:
     """One sentence on where the uncertainty of a mean comes from."""
     scatter = (
         "half the range of the repeats" if mean.rule.half_range else "its standard error, s.d./√n"

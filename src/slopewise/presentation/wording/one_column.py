@@ -16,7 +16,7 @@ from slopewise.presentation.wording.text_line import Deed, Offer, TextLine
 
 
 def spread_lines(fitted: Solved, rule: Rule) -> Iterator[TextLine]:
-    count, unit = len(fitted.y), fitted.y_variable.meaning.label
+    count, unit = len(fitted.y), fitted.y_variable.unit_info.label
     if count > 1:
         sd = sample_sd(fitted.y)
         if fitted.series.model.text != "normal":  # where it is the parameter sigma

@@ -4,7 +4,7 @@ from slopewise.analysis.questions import Choice, OpenQuestion
 from slopewise.maths.formulas.bare_numbers import doubtful
 from slopewise.maths.formulas.doubt import Cause, Doubt, Option, Sense
 from slopewise.maths.formulas.formula import written
-from slopewise.maths.formulas.meaning import Certainty, Meaning
+from slopewise.maths.formulas.unit_info import Certainty, UnitInfo
 from slopewise.presentation.wording.rounding import number, with_unit
 
 _MOST_VALUES = 4
@@ -95,9 +95,9 @@ def _sense_words(doubt: Doubt, option: Option) -> str:
     }[option.sense]
 
 
-def unknown_unit(name: str, meaning: Meaning) -> str:
+def unknown_unit(name: str, unit_info: UnitInfo) -> str:
     """Why a formula shows no unit, if one of its own numbers is the cause."""
-    numbers = [n for n in doubtful(meaning.written) if n.may_have_a_unit]
-    if meaning.certainty is not Certainty.UNKNOWN or not meaning.unit or not numbers:
+    numbers = [n for n in doubtful(unit_info.written) if n.may_have_a_unit]
+    if unit_info.certainty is not Certainty.UNKNOWN or not unit_info.unit or not numbers:
         return ""
     return f"The unit of {name} is not known, since {written(numbers[0].tree)} may have one."

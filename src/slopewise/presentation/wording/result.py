@@ -77,11 +77,11 @@ def series_lines(
 
 def quantities(outcome: Outcome) -> list[Quantity]:
     answers = [answer.quantity for answer in outcome.answers if isinstance(answer, Answer)]
-    return [*outcome.parameters, *answers, *(reading.found for reading in readings(outcome))]
+    return [*outcome.parameters, *answers, *(reading.found for reading in read_values(outcome))]
 
 
-def readings(outcome: Outcome) -> list[ReadValue]:
-    return [one for found in outcome.readings if not isinstance(found, Problem) for one in found]
+def read_values(outcome: Outcome) -> list[ReadValue]:
+    return [one for found in outcome.read_values if not isinstance(found, Problem) for one in found]
 
 
 def full_precision(analysis: GraphAnalysis) -> list[list[str]]:
@@ -115,8 +115,8 @@ def to_quote(outcome: Outcome, conventions: Conventions) -> list[TextLine]:
         return [quoted(answer, rule)]
     if not isinstance(fitted, Solved):
         return []
-    if len(outcome.read_offs) == len(readings(outcome)) == 1:
-        return [reading_line(fitted, outcome.read_offs[0], readings(outcome)[0], rule)]
+    if len(outcome.read_offs) == len(read_values(outcome)) == 1:
+        return [read_off_line(fitted, outcome.read_offs[0], read_values(outcome)[0], rule)]
     names = fitted.solver.nonlinear or ("slope", "mean")
     found = [one for one in outcome.parameters if one.name in names][:3]
     widest = [line for line in extreme_lines(outcome, conventions) if line.label == "slope"]
@@ -141,7 +141,7 @@ def answer_lines(answer: Answer, rule: Rule) -> list[TextLine]:
     if found.overlapping:
         why = "it combines fits that share readings, and so are not independent"
         lines.append(TextLine("look", f"{found.name} is given no uncertainty: {why}."))
-    if remark := unknown_unit(found.name, answer.meaning):
+    if remark := unknown_unit(found.name, answer.unit_info):
         lines.append(advice("note", remark))
     if answer.agreement:
         lines.append(_agreement(found, answer.agreement))
@@ -155,7 +155,7 @@ def answer_lines(answer: Answer, rule: Rule) -> list[TextLine]:
     return lines
 
 
-def reading_line(fitted: Fitted, asked: ReadOff, reading: ReadValue, rule: Rule) -> TextLine:
+def read_off_line(fitted: Fitted, asked: ReadOff, reading: ReadValue, rule: Rule) -> TextLine:
     given = reading.given
     known = (
         zip(fitted.xs, reading.x, strict=True) if given == "x" else [(fitted.y_variable, reading.y)]
@@ -234,15 +234,15 @@ def _asked(outcome: Outcome, rule: Rule) -> Iterator[TextLine]:
         else:
             first, *rest = answer_lines(answer, rule)
         yield from (first._replace(offer=Offer("Edit", Deed.RESULT, result)), *rest)
-    for asked, found in zip(outcome.read_offs, outcome.readings, strict=True):
+    for asked, found in zip(outcome.read_offs, outcome.read_values, strict=True):
         if isinstance(found, Problem):
             lines = [
                 TextLine("look", f"Nothing can be read off at {asked.text}.").advising(str(found))
             ]
         else:
-            lines = [reading_line(outcome.fitted, asked, one, rule) for one in found]
+            lines = [read_off_line(outcome.fitted, asked, one, rule) for one in found]
         yield from (line._replace(offer=Offer("Edit", Deed.READ_OFF, asked)) for line in lines)
-    samples = [reading.sample for reading in readings(outcome) if reading.sample]
+    samples = [reading.sample for reading in read_values(outcome) if reading.sample]
     if any(sample.discordant for sample in samples):
         text = "Those repeats differ far more than the points scatter, so their own scatter counts."
         yield TextLine("look", text).advising("Are they one sample?")
@@ -259,7 +259,7 @@ def _asked(outcome: Outcome, rule: Rule) -> Iterator[TextLine]:
 def _constants_not_picked(analysis: GraphAnalysis, outcome: Outcome) -> Iterator[TextLine]:
     """The physical constants that a form added, where these numbers depend on them."""
     fitted = outcome.solved
-    trees = [answer.meaning.tree for answer in outcome.answers if isinstance(answer, Answer)]
+    trees = [answer.unit_info.tree for answer in outcome.answers if isinstance(answer, Answer)]
     used = {name for tree in trees for name in names_in(tree)} - fitted.parameters.keys()
     used.update(*(variable.constants for variable in (*fitted.xs, fitted.y_variable)))
     for constant in analysis.document.constants:

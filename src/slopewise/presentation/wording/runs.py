@@ -91,7 +91,7 @@ def _every_quantity(runs: Sequence[Outcome]) -> Iterator[list[Quantity | None]]:
         if name not in renamed:
             yield [next((q for q in one.parameters if q.name == name), None) for one in runs]
     for at in range(len(runs[0].read_offs)):
-        read = (one.readings[at] if one.readings else None for one in runs)
+        read = (one.read_values[at] if one.read_values else None for one in runs)
         yield [v[0].found if isinstance(v, list) and len(v) == 1 else None for v in read]
 
 
@@ -179,7 +179,7 @@ def _about_one(outcome: Outcome, series: Series, unknowns_listed: bool) -> Itera
             yield TextLine("note", f"{result.name} {verdict(answer.agreement)} {result.accepted}.")
     if any(
         isinstance(found, list) and any(one.extrapolated for one in found)
-        for found in outcome.readings
+        for found in outcome.read_values
     ):
         yield TextLine("note", "What is read off is extrapolated.")
     if isinstance(fitted, Solved):

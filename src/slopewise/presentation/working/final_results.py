@@ -18,7 +18,7 @@ from slopewise.document.model.document import Conventions
 from slopewise.maths.fits.other_lines import Straight
 from slopewise.maths.formulas.evaluation import evaluate
 from slopewise.maths.formulas.tree import Call, names_in
-from slopewise.maths.uncertainty.uncertain import Source, Uncertain
+from slopewise.maths.uncertainty.uncertain import Source, SourceKind, Uncertain
 from slopewise.presentation.wording.quantities import quantity_text
 from slopewise.presentation.wording.rounding import as_factor, measured, number, with_unit
 from slopewise.presentation.working.markup import frac, literal, root, symbol
@@ -51,8 +51,8 @@ def result_page(outcome: Outcome, answer: Answer, conventions: Conventions) -> P
     ]
     for one in names_in(expression.tree):
         for source in expression.inputs[one].parts:
-            if source.name == one and source.makeup and source.makeup.mean:
-                steps += mean_steps(source.makeup.mean, f"u({symbol(one)})")
+            if source.name == one and source.reading_weights and source.reading_weights.mean:
+                steps += mean_steps(source.reading_weights.mean, f"u({symbol(one)})")
     if found.quoted_uncertainty and isinstance(expression.tree, Call):
         steps += _uncertainty(name, answer.number, found.quoted_uncertainty, conventions)
     said = literal(quantity_text(found, conventions.rounding))
@@ -109,7 +109,7 @@ def _uncertainty(
 
 def _slopes(expression: Expression) -> dict[str, float]:
     """Of the formula, against each of its inputs."""
-    sources = {name: Source(name, "constant") for name in names_in(expression.tree)}
+    sources = {name: Source(name, SourceKind.CONSTANT) for name in names_in(expression.tree)}
     unit = {
         name: Uncertain(expression.inputs[name].value, {own: 1.0}) for name, own in sources.items()
     }

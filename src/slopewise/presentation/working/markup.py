@@ -33,12 +33,12 @@ _MATHS = _GREEK | _SYMBOLS
 _RAISED = re.compile("[⁰¹²³⁴⁵⁶⁷⁸⁹⁻]+")
 
 
-class Group(NamedTuple):
+class MarkupGroup(NamedTuple):
     kind: str
     parts: tuple[list["Node"], ...]
 
 
-Node = str | Group
+Node = str | MarkupGroup
 
 
 def literal(text: str) -> str:
@@ -78,9 +78,9 @@ def parse(markup: str) -> list[Node]:
             levels.pop()
         if token[-1] == "{":
             inner: list[Node] = []
-            earlier = levels[-1].pop() if token == "}{" else Group(token.strip("\\{"), ())
-            assert isinstance(earlier, Group)
-            levels[-1].append(Group(earlier.kind, (*earlier.parts, inner)))
+            earlier = levels[-1].pop() if token == "}{" else MarkupGroup(token.strip("\\{"), ())
+            assert isinstance(earlier, MarkupGroup)
+            levels[-1].append(MarkupGroup(earlier.kind, (*earlier.parts, inner)))
             levels.append(inner)
         elif token != "}":
             levels[-1].append(unquote(token))

@@ -4,7 +4,7 @@ import math
 from functools import partial
 
 from slopewise.maths.arrays import round_off
-from slopewise.maths.uncertainty.mean import Mean
+from slopewise.maths.uncertainty.mean import MeanOfRepeats
 from slopewise.presentation.wording.means import mean_method
 from slopewise.presentation.wording.rounding import as_factor, number
 from slopewise.presentation.working.markup import frac, literal, root
@@ -13,7 +13,7 @@ from slopewise.presentation.working.page import Step, step
 _n = partial(as_factor, digits=6)
 
 
-def mean_steps(mean: Mean, u: str) -> list[Step]:
+def mean_steps(mean: MeanOfRepeats, u: str) -> list[Step]:
     """The steps to the uncertainty of a mean, for which `u` is the symbol."""
     said, total = mean_method(mean), number(mean.uncertainty, 6)
     if math.isnan(mean.uncertainty):
@@ -26,7 +26,7 @@ def mean_steps(mean: Mean, u: str) -> list[Step]:
     return [step(said, *formulas), step("Once it is widened, that is:", f"{u} = {total}")]
 
 
-def _textbook(mean: Mean) -> str:
+def _textbook(mean: MeanOfRepeats) -> str:
     """Its formula in symbols, and then with numbers where they are few."""
     if mean.case == "weighted":
         return frac(1, root("Σw"))

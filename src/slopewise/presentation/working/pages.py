@@ -5,7 +5,7 @@ from decimal import localcontext
 from functools import partial
 
 from slopewise.analysis.analysis import GraphAnalysis
-from slopewise.analysis.columns.whole_table import Variables
+from slopewise.analysis.columns.whole_table import TableVariables
 from slopewise.analysis.fits.points import Plotted, Solved, Unsolved
 from slopewise.analysis.outcome import Outcome
 from slopewise.analysis.values.results import Answer
@@ -25,7 +25,7 @@ from slopewise.presentation.working.markup import frac
 from slopewise.presentation.working.other_fits import to_quote
 from slopewise.presentation.working.page import Page, Step, localised_page, step
 from slopewise.presentation.working.propagation import can_be_shown, propagation, propagation_title
-from slopewise.presentation.working.reading_off import READING_OFF, reading_page, sample_reading
+from slopewise.presentation.working.reading_off import READING_OFF, read_off_page, sample_read_off
 from slopewise.presentation.working.sums import Sums, is_plain, precision
 
 Route = Callable[[Sums], line_routes.RouteSteps]
@@ -69,8 +69,8 @@ def conclusions(analysis: GraphAnalysis, outcome: Outcome) -> Pages:
         found[EXTREMES] = partial(extremes_page, outcome, conventions)
     for answer in (answer for answer in outcome.answers if isinstance(answer, Answer)):
         found[result_title(answer)] = partial(result_page, outcome, answer, conventions)
-    if reading := sample_reading(analysis, outcome):
-        found[READING_OFF] = partial(reading_page, outcome, reading, conventions)
+    if reading := sample_read_off(analysis, outcome):
+        found[READING_OFF] = partial(read_off_page, outcome, reading, conventions)
     return found
 
 
@@ -91,7 +91,7 @@ def routes(analysis: GraphAnalysis, outcome: Outcome) -> Pages:
     return {"What is minimised": partial(other_fits.what_is_minimised, outcome, rule)}
 
 
-def propagations(variables: Variables, row: int) -> Pages:
+def propagations(variables: TableVariables, row: int) -> Pages:
     return {
         propagation_title(variable): partial(propagation, variables, variable, row)
         for variable in variables

@@ -6,7 +6,7 @@ from functools import partial
 import numpy as np
 
 from slopewise.analysis.columns.variable import Variable
-from slopewise.analysis.columns.whole_table import Variables
+from slopewise.analysis.columns.whole_table import TableVariables
 from slopewise.maths.formulas.evaluation import evaluate, mean_name, means_in_rows
 from slopewise.maths.formulas.tree import (
     Call,
@@ -17,7 +17,7 @@ from slopewise.maths.formulas.tree import (
     nodes,
     substituted,
 )
-from slopewise.maths.uncertainty.uncertain import Source, Uncertain
+from slopewise.maths.uncertainty.uncertain import Source, SourceKind, Uncertain
 from slopewise.presentation.wording.rounding import as_factor, measured, number, with_unit
 from slopewise.presentation.working.markup import frac, literal, root, symbol
 from slopewise.presentation.working.means import mean_steps
@@ -31,7 +31,7 @@ def propagation_title(variable: Variable) -> str:
     return f"Uncertainty of {variable.name}"
 
 
-def can_be_shown(variable: Variable, variables: Variables) -> bool:
+def can_be_shown(variable: Variable, variables: TableVariables) -> bool:
     """Whether its uncertainty comes from its own row, through its formula."""
     if not variable.calculation or variable.bars is None or variable.column.uncertainty:
         return False
@@ -42,7 +42,7 @@ def can_be_shown(variable: Variable, variables: Variables) -> bool:
     }
     for source in variable.own_parts:
         own = columns.get(source.name)
-        if source.kind == "shared" or not (
+        if source.kind == SourceKind.SHARED or not (
             source in own.own_parts if own else source.name in means
         ):
             return False
@@ -50,7 +50,7 @@ def can_be_shown(variable: Variable, variables: Variables) -> bool:
     return known and is_row_by_row(variable.calculation.tree)
 
 
-def propagation(variables: Variables, variable: Variable, row: int) -> Page:
+def propagation(variables: TableVariables, variable: Variable, row: int) -> Page:
     title = propagation_title(variable)
     assert variable.calculation is not None
     assert variable.bars is not None
@@ -106,7 +106,7 @@ def propagation(variables: Variables, variable: Variable, row: int) -> Page:
     return Page(title, parts)
 
 
-def _repeats(variables: Variables, source: Source, row: int) -> tuple[float, list[Step]]:
+def _repeats(variables: TableVariables, source: Source, row: int) -> tuple[float, list[Step]]:
     """The uncertainty of a mean of repeats, and how it is found."""
     trees = (variable.calculation.tree for variable in variables if variable.calculation)
     node = next(m for tree in trees for m in calls(tree, "mean") if mean_name(m) == source.name)

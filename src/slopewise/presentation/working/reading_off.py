@@ -12,41 +12,41 @@ from slopewise.analysis.outcome import Outcome
 from slopewise.analysis.quantities.quantity import Quantity, standardised
 from slopewise.document.model.document import Conventions
 from slopewise.maths.arrays import floats
-from slopewise.maths.uncertainty.uncertain import Source, Uncertain
+from slopewise.maths.uncertainty.uncertain import Source, SourceKind, Uncertain
 from slopewise.presentation.wording.quantities import quantity_text
 from slopewise.presentation.wording.rounding import as_factor, number
 from slopewise.presentation.working.markup import frac, literal, root, symbol
 from slopewise.presentation.working.page import Page, step
 
 READING_OFF = "Reading off a value"
-_ALONG = Source("along x", "constant")
+_ALONG = Source("along x", SourceKind.CONSTANT)
 _n = partial(as_factor, digits=6)
 
 
-class SampleReading(NamedTuple):
+class SampleReadOff(NamedTuple):
     x: float
     y: float
     finds_x: bool
     found: Quantity
 
 
-def sample_reading(analysis: GraphAnalysis, outcome: Outcome) -> SampleReading | None:
+def sample_read_off(analysis: GraphAnalysis, outcome: Outcome) -> SampleReadOff | None:
     """The first read-off, or else the first unknown."""
     fitted = outcome.fitted
     if not isinstance(fitted, Solved) or len(fitted.xs) > 1 or fitted.is_level:
         return None
-    for found in outcome.readings:
+    for found in outcome.read_values:
         if isinstance(found, list) and found:
-            return SampleReading(found[0].x[0], found[0].y, found[0].given == "y", found[0].found)
+            return SampleReadOff(found[0].x[0], found[0].y, found[0].given == "y", found[0].found)
     unknowns = None if fitted.run.id else analysis.unknowns.get(fitted.id)
     for sample in unknowns.samples if unknowns else ():
         x = float(fitted.reader.x_at(Uncertain(floats([sample.y]))).value[0])
         if (first := sample.values[0]) and math.isclose(first.value, x, rel_tol=1e-6):
-            return SampleReading(x, sample.y, True, first)
+            return SampleReadOff(x, sample.y, True, first)
     return None
 
 
-def reading_page(outcome: Outcome, reading: SampleReading, conventions: Conventions) -> Page:
+def read_off_page(outcome: Outcome, reading: SampleReadOff, conventions: Conventions) -> Page:
     fitted, found = outcome.solved, reading.found
     x, y = symbol(fitted.xs[0].name), symbol(fitted.y_variable.name)
     name, given = (
@@ -85,7 +85,7 @@ def reading_page(outcome: Outcome, reading: SampleReading, conventions: Conventi
     )
 
 
-def _from_the_fit(outcome: Outcome, reading: SampleReading) -> float:
+def _from_the_fit(outcome: Outcome, reading: SampleReadOff) -> float:
     """From the covariance of its parameters."""
     reader = outcome.solved.reader
     height = reader.y_at(Uncertain(np.float64(reading.x), {_ALONG: 1.0}))

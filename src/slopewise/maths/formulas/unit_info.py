@@ -8,11 +8,11 @@ import numpy as np
 from msgspec import Struct
 
 from slopewise.maths.formulas.tree import Call, Tree, call
-from slopewise.maths.uncertainty.uncertain import Source, Uncertain, apply
+from slopewise.maths.uncertainty.uncertain import Source, SourceKind, Uncertain, apply
 from slopewise.maths.units.unit import Unit
 from slopewise.structs import replace
 
-DIFFERENCE, UNSURE = Source("difference", "mark"), Source("unsure", "mark")
+DIFFERENCE, UNSURE = Source("difference", SourceKind.MARK), Source("unsure", SourceKind.MARK)
 """Marks for a probe: a difference of temperatures, and a value that may or may not be one."""
 _SHIFTED_SCALES = ("°C", "°F", "C")
 
@@ -37,7 +37,7 @@ class Added(Struct, frozen=True):
     unit: Unit
 
 
-class Meaning(Struct, frozen=True, eq=False):
+class UnitInfo(Struct, frozen=True, eq=False):
     """A formula, or a part of one, with its unit and how surely that is known."""
 
     written: Tree
@@ -57,15 +57,15 @@ class Meaning(Struct, frozen=True, eq=False):
     added: tuple[Added, ...] = ()
 
     @staticmethod
-    def of(name: str, unit: Unit, value: float, *, difference: bool = False) -> "Meaning":
+    def of(name: str, unit: Unit, value: float, *, difference: bool = False) -> "UnitInfo":
         """Describe a measured column or a constant, given its unit and a typical `value`.
 
         `difference` says that a value in a unit of temperature is a difference of two.
         """
-        meaning = Meaning(name, name, unit, probe=Uncertain(np.float64(value)))
+        unit_info = UnitInfo(name, name, unit, probe=Uncertain(np.float64(value)))
         if not unit:
-            return replace(meaning, certainty=Certainty.UNLABELLED, angle=name)
-        return meaning.as_temperature(difference=difference)
+            return replace(unit_info, certainty=Certainty.UNLABELLED, angle=name)
+        return unit_info.as_temperature(difference=difference)
 
     @property
     def label(self) -> str:
@@ -75,14 +75,16 @@ class Meaning(Struct, frozen=True, eq=False):
     @property
     def shifted_scale(self) -> str:
         """The symbol of the scale if this is in proportion to a temperature in °C or °F, or ""."""
-        moved = (s for s in _SHIFTED_SCALES if self.probe.parts.get(Source(s, "scale")))
+        moved = (s for s in _SHIFTED_SCALES if self.probe.parts.get(Source(s, SourceKind.SCALE)))
         return next((symbol for symbol in moved if self.unit.power_of(symbol) > 0), "")
 
     @property
-    def is_reading(self) -> bool | None:
+    def is_absolute(self) -> bool | None:
         """True for a temperature on its scale, False for a difference of two, None if not known."""
         parts = self.probe.parts
-        level = sum(part for s, part in parts.items() if s.kind == "scale") * self.unit.size
+        level = (
+            sum(part for s, part in parts.items() if s.kind == SourceKind.SCALE) * self.unit.size
+        )
         if parts.get(UNSURE):
             return None
         if math.isclose(level, 1, abs_tol=1e-4):
@@ -90,29 +92,29 @@ class Meaning(Struct, frozen=True, eq=False):
         # What is in kelvin and comes from no reading, as E/k does, may well be a temperature.
         return False if abs(level) < 1e-4 and (self.unit.zero or DIFFERENCE in parts) else None
 
-    def named(self, name: str) -> "Meaning":
+    def named(self, name: str) -> "UnitInfo":
         """Return this as another formula sees it, which is as a single name with this unit."""
         return replace(self, written=name, tree=name, added=())
 
-    def with_parts(self, parts: dict[Source, float]) -> "Meaning":
+    def with_parts(self, parts: dict[Source, float]) -> "UnitInfo":
         """Return a copy whose probe has these parts in place of its own."""
         return replace(self, probe=Uncertain(self.probe.value, parts))
 
-    def parts_except(self, *kinds: str) -> dict[Source, float]:
+    def parts_except(self, *kinds: SourceKind) -> dict[Source, float]:
         """Return the parts of the probe, without those whose source is of one of these kinds."""
         return {s: part for s, part in self.probe.parts.items() if s.kind not in kinds}
 
-    def as_temperature(self, *, difference: bool) -> "Meaning":
+    def as_temperature(self, *, difference: bool) -> "UnitInfo":
         """Mark this as a temperature or as a difference of two, if its unit is of temperature."""
         if self.unit.zero is None:
             return self
-        source = DIFFERENCE if difference else Source(str(self.unit), "scale")
+        source = DIFFERENCE if difference else Source(str(self.unit), SourceKind.SCALE)
         return self.with_parts({source: 1 / self.unit.size})
 
 
-def operated(function: str, parts: Sequence[Meaning], unit: Unit) -> Meaning:
+def operated(function: str, parts: Sequence[UnitInfo], unit: Unit) -> UnitInfo:
     """Apply a function to parts that are already in the right units, giving a result in `unit`."""
-    return Meaning(
+    return UnitInfo(
         written=call(function, *(part.written for part in parts)),
         tree=call(function, *(part.tree for part in parts)),
         unit=unit,

@@ -7,8 +7,8 @@ import numpy as np
 
 from slopewise.maths.arrays import Floats
 from slopewise.maths.fits.fit import Fit
-from slopewise.maths.formulas.meaning import DIFFERENCE, UNSURE, Certainty, Meaning
-from slopewise.maths.uncertainty.uncertain import Source, Uncertain
+from slopewise.maths.formulas.unit_info import DIFFERENCE, UNSURE, Certainty, UnitInfo
+from slopewise.maths.uncertainty.uncertain import Source, SourceKind, Uncertain
 from slopewise.maths.units.unit import Unit, unit_like
 from slopewise.structs import replace
 
@@ -24,7 +24,7 @@ _CHARGE = re.compile(r"(?i)^[Δd]?[qe](?![a-z])|charge|ladung|carga")
 _SAMPLE = 200
 
 
-def measured_meaning(name: str, unit: str, value: float) -> Meaning:
+def measured_unit_info(name: str, unit: str, value: float) -> UnitInfo:
     """`value` is a typical one. T (C) is in °C, where Q (C) is in coulombs.
 
     A temperature is a reading or a difference only if its name plainly says so.
@@ -33,21 +33,23 @@ def measured_meaning(name: str, unit: str, value: float) -> Meaning:
         unit = "°" + unit
     is_difference = _DIFFERENCE.search(name) is not None
     own = unit_like(unit, Unit.parse("1/s")) if _RATE.search(name) else Unit.parse(unit)
-    meaning = Meaning.of(name, own, value, difference=is_difference)
+    unit_info = UnitInfo.of(name, own, value, difference=is_difference)
     if own.zero is not None and not is_difference and not _PLAIN_TEMPERATURE.fullmatch(name):
-        return meaning.with_parts({**meaning.probe.parts, UNSURE: 1})
+        return unit_info.with_parts({**unit_info.probe.parts, UNSURE: 1})
     if unit == "C" and abs(value) > 1 and not is_difference and not _CHARGE.search(name):
-        return meaning.with_parts({Source("C", "scale"): 1})  # so that 1/water asks about kelvin
-    return meaning
+        return unit_info.with_parts(
+            {Source("C", SourceKind.SCALE): 1}
+        )  # so that 1/water asks about kelvin
+    return unit_info
 
 
-def fitted_meanings(
-    units: Mapping[str, Meaning],
+def fitted_unit_infos(
+    units: Mapping[str, UnitInfo],
     free: Sequence[str],
     fit: Fit,
     x: Floats,
-    axes: tuple[Sequence[Meaning], Meaning],
-) -> dict[str, Meaning]:
+    axes: tuple[Sequence[UnitInfo], UnitInfo],
+) -> dict[str, UnitInfo]:
     """The parameters, with how each would move if the zero of an axis did.
 
     That tells which are readings of temperature, and which are logarithms. `x` has the shape
@@ -56,22 +58,29 @@ def fitted_meanings(
     xs, y = axes
     at = x[:, :: 1 + x.shape[1] // _SAMPLE]
     shifts = [(y, np.ones(at.shape[1]))] if y.probe.parts else []
-    for row, meaning in enumerate(xs):
-        if meaning.probe.parts:
+    for row, unit_info in enumerate(xs):
+        if unit_info.probe.parts:
             step = np.eye(len(xs))[:, [row]] * 1e-5 * (np.ptp(at[row]) or 1)
-            shifts.append((meaning, (fit.curve(at - step) - fit.curve(at + step)) / step.sum() / 2))
+            shifts.append(
+                (unit_info, (fit.curve(at - step) - fit.curve(at + step)) / step.sum() / 2)
+            )
     parts: list[dict[Source, float]] = [{} for _ in free]
-    for meaning, shift in shifts:
+    for unit_info, shift in shifts:
         for own, response in zip(parts, _responses(fit, at, shift), strict=True):
-            for source, part in meaning.probe.parts.items() if response else ():
+            for source, part in unit_info.probe.parts.items() if response else ():
                 own[source] = own.get(source, 0) + part * response
     found = dict(units)
     for name, value, own in zip(free, fit.values, parts, strict=True):
-        meaning = replace(units[name], probe=Uncertain(value, own))
-        if not own and meaning.unit.zero is not None and meaning.unit == y.unit and y.is_reading:
-            meaning = meaning.with_parts({DIFFERENCE: 1})
-        unlabelled = meaning.certainty is Certainty.UNLABELLED and not meaning.unit
-        found[name] = replace(meaning, angle=name) if unlabelled else meaning
+        unit_info = replace(units[name], probe=Uncertain(value, own))
+        if (
+            not own
+            and unit_info.unit.zero is not None
+            and unit_info.unit == y.unit
+            and y.is_absolute
+        ):
+            unit_info = unit_info.with_parts({DIFFERENCE: 1})
+        unlabelled = unit_info.certainty is Certainty.UNLABELLED and not unit_info.unit
+        found[name] = replace(unit_info, angle=name) if unlabelled else unit_info
     return found
 
 
@@ -88,6 +97,6 @@ def _responses(fit: Fit, at: Floats, shift: Floats) -> list[float]:
     return list(np.where(np.abs(moves) > noise, moves, 0))
 
 
-def as_unit_of(meaning: Meaning, text: str) -> Unit:
+def as_unit_of(unit_info: UnitInfo, text: str) -> Unit:
     """The unit of a value that is typed for this quantity. With none, it has the quantity's."""
-    return unit_like(text, meaning.unit) if text else meaning.unit
+    return unit_like(text, unit_info.unit) if text else unit_info.unit

@@ -5,14 +5,14 @@ from slopewise.maths.formulas.bare_numbers import is_bare
 from slopewise.maths.formulas.conversion import in_unit
 from slopewise.maths.formulas.doubt import inside
 from slopewise.maths.formulas.functions import COMPARISONS, FROM_A_FIT
-from slopewise.maths.formulas.meaning import Meaning
 from slopewise.maths.formulas.tree import Call
+from slopewise.maths.formulas.unit_info import UnitInfo
 from slopewise.structs import replace
 
 
-def meaning_beyond_the_row(
-    node: Call, parts: list[Meaning], fit_axes: tuple[Meaning, Meaning] | None
-) -> Meaning:
+def unit_info_beyond_the_row(
+    node: Call, parts: list[UnitInfo], fit_axes: tuple[UnitInfo, UnitInfo] | None
+) -> UnitInfo:
     """Return the unit of a call such as diff(y) or a < b, from its arguments' in `parts`.
 
     `fit_axes` are the x and y of the fit that x_at and y_at use. Without them, those two raise a
@@ -37,7 +37,7 @@ def meaning_beyond_the_row(
     )
 
 
-def _of_result(node: Call, parts: list[Meaning]) -> Meaning:
+def _of_result(node: Call, parts: list[UnitInfo]) -> UnitInfo:
     function = node.function
     if function in ("where", "first", "last", "min", "max", "mean", "sum"):
         return parts[0]
@@ -48,11 +48,11 @@ def _of_result(node: Call, parts: list[Meaning]) -> Meaning:
     if function in ("derivative", "integral", "area", "peak_area"):
         y, x = parts
         unit = y.unit / x.unit if function == "derivative" else y.unit * x.unit
-        return Meaning(node, node, unit, max(y.certainty, x.certainty))
-    return Meaning(node, node)
+        return UnitInfo(node, node, unit, max(y.certainty, x.certainty))
+    return UnitInfo(node, node)
 
 
-def _like(node: Call, position: int, part: Meaning, other: Meaning) -> Meaning:
+def _like(node: Call, position: int, part: UnitInfo, other: UnitInfo) -> UnitInfo:
     """Convert an argument to the unit of `other`. One with no unit is taken to be in it already."""
     if is_bare(part.written) or not part.unit or not other.unit:
         return part
