@@ -21,8 +21,8 @@ from slopewise.document.model.graph import Lettering, Note
 from slopewise.files.reading.opened import ReadOptions
 from slopewise.files.reading.reader import read_bytes
 from slopewise.files.resources import DOCS, example_name, examples
-from slopewise.gui.state.command_ids import Id
 from slopewise.gui.window import MainWindow
+from slopewise.presentation.command_ids import Id
 
 
 def photograph(window: MainWindow, name: str) -> None:

@@ -96,7 +96,9 @@ def test_averaging_counts_once():
     s, (slope, *_) = fit_of(doc).residual_sd, outcome(doc).parameters
     middle = fit_of(doc).mean_point[1]
     for count, variance in ((3, 1), (1, 3)):
-        found = outcome(configured(doc, "--at-y", ";".join([str(middle)] * count))).read_values[0][0]
+        found = outcome(configured(doc, "--at-y", ";".join([str(middle)] * count))).read_values[0][
+            0
+        ]
         assert found.found.uncertainty == pytest.approx(s / slope.value * (variance + 1 / 8) ** 0.5)
 
 

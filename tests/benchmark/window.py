@@ -46,7 +46,7 @@ def idle(milliseconds):
 
 
 def command(name):
-    from slopewise.gui.state.command_ids import Id
+    from slopewise.presentation.command_ids import Id
 
     window.commands[Id[name]].trigger()
 

@@ -8,9 +8,9 @@ from PySide6.QtCore import QPoint, QSize, Qt
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QAbstractScrollArea, QMainWindow, QMenu, QWidget
 
-from slopewise.gui.state.command_ids import Id
 from slopewise.gui.state.commands import Actions
 from slopewise.gui.widgets.style import ICON, icon
+from slopewise.presentation.command_ids import Id
 
 
 class Listing(Enum):

@@ -32,7 +32,6 @@ from slopewise.gui.project.starter_commands import StarterCommands
 from slopewise.gui.project.tabs import Tabs
 from slopewise.gui.results.result_view import ResultView
 from slopewise.gui.results.working_view import WorkingView
-from slopewise.gui.state.command_ids import Id
 from slopewise.gui.state.commands import Actions, Command, StandardKey
 from slopewise.gui.state.model import FitModel
 from slopewise.gui.state.selection import Selection
@@ -48,6 +47,7 @@ from slopewise.gui.widgets.help import Guide, about
 from slopewise.gui.widgets.notice_bar import NoticeBar
 from slopewise.gui.widgets.panels import Panels, TabBar
 from slopewise.gui.widgets.widgets import named
+from slopewise.presentation.command_ids import Id
 from slopewise.presentation.wording.text_line import Offer
 
 
@@ -82,7 +82,7 @@ class MainWindow(QMainWindow):
         self._columns = TableCommands(space, self.table, forms)
         self._figure = FigureCommands(space, self.pane.plot)
         self._runs = RunCommands(space)
-        self._fitting = FitCommands(space, forms, self._ranges, self._runs)
+        self._fitting = FitCommands(space, forms.constants)
         self._lay_out()
         self.commands = Actions(self, self._all_commands(space), self.typing.finish)
         self._place_commands()
@@ -262,10 +262,11 @@ class MainWindow(QMainWindow):
         self.table.columnDragged.connect(self._columns.move_column)
 
     def _take_offer(self, series_id: int, offer: Offer) -> None:
-        """Unless what was being typed has just made it out of date."""
+        """Follow a link in the result, unless what was being typed has made it out of date."""
         offered_for = self.model.document
         if self.typing.finish() and self.model.document is offered_for:
-            self._fitting.take_offer(series_id, offer)
+            self.selection.select_series(series_id, offer.run)
+            self.commands.run(offer.command, offer.argument)
 
     def _lay_out(self) -> None:
         self.pages = named(QTabWidget(documentMode=True), "Result and working")

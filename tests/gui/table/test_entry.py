@@ -4,7 +4,8 @@ import pytest
 from PySide6.QtCore import QPoint
 
 from slopewise.files.project.codec import decode_project
-from slopewise.presentation.wording.text_line import Deed, Offer
+from slopewise.presentation.command_ids import Id
+from slopewise.presentation.wording.text_line import Offer
 from support import FIVE, names, numbers, texts
 
 RUN = "Time (s),Absorbance\n0,1.0\n10,0.5\n20,0.25\n30,0.125\n"
@@ -195,5 +196,5 @@ def test_a_link_to_another_table_keeps_the_cell_being_typed(lab):
     lab.menu("Add a file as another series")
     lab.cell(0, 0)
     lab.type("77")
-    lab.window.result.offerTaken.emit(first, Offer("", Deed.SHOW_ALL))  # the focus stays
+    lab.window.result.offerTaken.emit(first, Offer("", Id.SHOW_ALL))  # the focus stays
     assert texts(lab.model.document)[2] == ["77", "2", "3"]

@@ -10,9 +10,9 @@ from PySide6.QtWidgets import QApplication
 from slopewise.analysis.analysis import GraphAnalysis
 from slopewise.files.export.csv_writer import as_text as harmless
 from slopewise.gui.plot.plot_view import PlotView
-from slopewise.gui.state.command_ids import Id
 from slopewise.gui.state.commands import Command
 from slopewise.gui.state.workspace import Workspace
+from slopewise.presentation.command_ids import Id
 from slopewise.presentation.wording import rich_text
 from slopewise.presentation.wording.caption import caption
 from slopewise.presentation.wording.data_table import data_table

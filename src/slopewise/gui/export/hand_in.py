@@ -10,9 +10,9 @@ from slopewise.files.reading.grid import Progress
 from slopewise.gui.plot.plot_view import PlotView
 from slopewise.gui.project.current_file import CurrentFile
 from slopewise.gui.project.file_dialogs import system_dialect
-from slopewise.gui.state.command_ids import Id
 from slopewise.gui.state.commands import Command
 from slopewise.gui.state.workspace import Workspace
+from slopewise.presentation.command_ids import Id
 from slopewise.structs import replace
 
 

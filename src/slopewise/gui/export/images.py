@@ -26,11 +26,11 @@ from slopewise.files.reading.grid import Progress
 from slopewise.gui.plot.plot_view import PlotView
 from slopewise.gui.plot.view_commands import LAYER_NAMES
 from slopewise.gui.project.current_file import CurrentFile
-from slopewise.gui.state.command_ids import Id
 from slopewise.gui.state.commands import Command
 from slopewise.gui.state.worker import with_progress
 from slopewise.gui.state.workspace import Workspace
 from slopewise.gui.widgets.widgets import combo, named, run
+from slopewise.presentation.command_ids import Id
 from slopewise.presentation.scene.scene import Scene
 from slopewise.structs import replace
 

@@ -3,49 +3,42 @@
 from collections.abc import Callable
 from functools import partial
 
+from PySide6.QtWidgets import QWidget
+
 from slopewise.analysis.analysis import analyse
 from slopewise.analysis.fits.shared_axes import placements
 from slopewise.document.edits import series as edits
-from slopewise.document.edits.columns import promote_first_row
 from slopewise.document.edits.constants import set_conventions
 from slopewise.document.edits.graphs import add_next_series, set_limits
-from slopewise.document.edits.rows import fill_down
 from slopewise.document.edits.unknowns import add_unknowns
 from slopewise.document.model import models
-from slopewise.document.model.column import Column
 from slopewise.document.model.document import Document
 from slopewise.document.model.graph import NO_LIMITS, Limits
+from slopewise.document.model.runs import NO_RUN
 from slopewise.document.model.series import Comparison
-from slopewise.document.model.values import ReadOff, Result
 from slopewise.errors import Problem
-from slopewise.gui.fit.range_commands import RangeCommands
-from slopewise.gui.fit.run_commands import RunCommands
 from slopewise.gui.results.result_forms import edit_read_off, edit_result
-from slopewise.gui.state.command_ids import Id
 from slopewise.gui.state.commands import Command
 from slopewise.gui.state.workspace import Workspace
-from slopewise.gui.table.column_forms import ColumnForms
 from slopewise.gui.widgets.form import Form
 from slopewise.gui.widgets.name_form import ask_name
+from slopewise.presentation.command_ids import Id
 from slopewise.presentation.scene.axes import extent_of
 from slopewise.presentation.wording.rounding import counted
-from slopewise.presentation.wording.text_line import Deed, Offer
 from slopewise.structs import replace
 
 
 class FitCommands:
-    def __init__(
-        self, space: Workspace, columns: ColumnForms, ranges: RangeCommands, runs: RunCommands
-    ) -> None:
-        self._runs = runs
-        self._space, self._columns, self._ranges = space, columns, ranges
+    def __init__(self, space: Workspace, constants: Callable[[QWidget], None]) -> None:
+        """`constants` opens the form of constants, over another form."""
+        self._space, self._constants = space, constants
         self._model, self._selection, self._notices = space.model, space.selection, space.notices
 
     def commands(self) -> list[Command]:
         selection = self._selection
         return [
             Command(Id.CALCULATE, "&Calculate a result…", self._result, ("Ctrl+R",)),
-            Command(Id.READ_OFF, "Read &off a value…", self._reading, ("Ctrl+D",)),
+            Command(Id.READ_OFF, "Read &off a value…", self._read_off, ("Ctrl+D",)),
             Command(Id.UNKNOWNS, "Read off a list of &unknowns", self._unknowns),
             Command(
                 Id.WEIGHTS,
@@ -72,6 +65,18 @@ class FitCommands:
             Command(
                 Id.ADD_SERIES, "Add a &series", partial(self._apply, "Add series", add_next_series)
             ),
+            Command(Id.BINS, "Bins…", self._bins),
+            Command(Id.DISTRIBUTION, "Choose model", self._choose_distribution),
+            Command(
+                Id.LONE_COLUMN,
+                "Mean and histogram",
+                partial(self._apply, "Choose model", edits.show_lone_column),
+            ),
+            Command(Id.ZOOM_TO_RANGE, "Zoom to the range", self._zoom_to_range),
+            Command(Id.SHOW_ALL, "Show all", partial(self._set_x_limits, NO_LIMITS)),
+            Command(Id.PUT_ROWS_BACK, "Put rows back", self._put_rows_back),
+            Command(Id.USE_END_BARS, "Use the first and last bars only", self._use_end_bars),
+            Command(Id.WRITE_ABOUT_ZERO, "Write about 0", self._write_about_zero),
             Command(Id.RENAME_SERIES, "Name t&his series…", self._rename),
             Command(
                 Id.REMOVE_SERIES,
@@ -80,55 +85,6 @@ class FitCommands:
                 enabled=lambda: len(self._model.document.series_on(selection.graph.id)) > 1,
             ),
         ]
-
-    def take_offer(self, series_id: int, offer: Offer) -> None:
-        """Follow a link in the result."""
-        self._selection.select_series(series_id, offer.run)
-        match offer.deed:
-            case Deed.RESULT:
-                self._result(offer.about if isinstance(offer.about, Result) else None)
-            case Deed.READ_OFF:
-                self._reading(offer.about if isinstance(offer.about, ReadOff) else None)
-            case Deed.UNKNOWNS:
-                self._unknowns()
-            case Deed.RUNS:
-                self._runs.fit_all()
-            case Deed.SPLIT if isinstance(offer.about, Column):
-                self._runs.split_by(offer.about)
-            case Deed.FILL_DOWN if isinstance(offer.about, Column):
-                self._model.apply("Fill down", partial(fill_down, column_id=offer.about.id))
-            case Deed.TABLE_OF_FITS:
-                self._runs.plot_the_fits()
-            case Deed.TABLE_OF_MEANS:
-                self._runs.average()
-            case Deed.ZOOM_TO_RANGE:
-                self._zoom_to_range()
-            case Deed.SHOW_ALL:
-                self._set_x_limits(NO_LIMITS)
-            case Deed.MODEL_OPTIONS:
-                self._model_options()
-            case Deed.RANGE:
-                self._ranges.edit_range()
-            case Deed.BINS:
-                self._bins()
-            case Deed.DISTRIBUTION if isinstance(offer.about, models.Histogram):
-                self._apply("Choose model", partial(edits.choose_distribution, model=offer.about))
-            case Deed.LONE_COLUMN:
-                self._apply("Choose model", edits.show_lone_column)
-            case Deed.PUT_ROWS_BACK:
-                self._apply("Put rows back", partial(edits.put_rows_back, run_id=offer.run))
-            case Deed.TOGGLE_WEIGHTS:
-                self._toggle_weights()
-            case Deed.DRAW_EXTREMES:
-                self._toggle_line("extremes")
-            case Deed.USE_END_BARS:
-                ends = replace(self._model.document.conventions, extremes_through="ends")
-                self._model.apply("Conventions", partial(set_conventions, conventions=ends))
-            case Deed.WRITE_ABOUT_ZERO:
-                self._apply("Write about 0", partial(edits.set_origin, origin="zero"))
-            case Deed.PROMOTE_FIRST_ROW:
-                edit = partial(promote_first_row, table_id=self._selection.series.table)
-                self._model.apply("Use row 1 as headings", edit)
 
     def choose_model(self, model: models.Model) -> None:
         """A plane or a formula needs a form first."""
@@ -157,13 +113,28 @@ class FitCommands:
     def _toggle_line(self, line: Comparison) -> None:
         self._apply("Other lines", partial(edits.toggle_line, line=line))
 
-    def _result(self, old: Result | None = None) -> None:
-        if self._space.current_analysis():
-            edit_result(self._space, old, self._columns.constants)
+    def _choose_distribution(self, text: str) -> None:
+        self.choose_model(models.from_text(text))
 
-    def _reading(self, old: ReadOff | None = None) -> None:
+    def _put_rows_back(self, run_id: int = NO_RUN) -> None:
+        self._apply("Put rows back", partial(edits.put_rows_back, run_id=run_id))
+
+    def _use_end_bars(self) -> None:
+        ends = replace(self._model.document.conventions, extremes_through="ends")
+        self._model.apply("Conventions", partial(set_conventions, conventions=ends))
+
+    def _write_about_zero(self) -> None:
+        self._apply("Write about 0", partial(edits.set_origin, origin="zero"))
+
+    def _result(self, result_id: int | None = None) -> None:
         if self._space.current_analysis():
-            edit_read_off(self._space, old)
+            old = next((one for one in self._model.document.results if one.id == result_id), None)
+            edit_result(self._space, old, self._constants)
+
+    def _read_off(self, read_off_id: int | None = None) -> None:
+        if self._space.current_analysis():
+            asked = self._model.document.read_offs
+            edit_read_off(self._space, next((one for one in asked if one.id == read_off_id), None))
 
     def _model_options(self, model: models.Model | None = None) -> None:
         from slopewise.gui.fit.model_form import ModelForm

@@ -18,10 +18,10 @@ from slopewise.document.suggest.runs import (
     runs_in_tables,
     runs_side_by_side,
 )
-from slopewise.gui.state.command_ids import Id
 from slopewise.gui.state.commands import Command
 from slopewise.gui.state.workspace import Workspace
 from slopewise.gui.widgets.form import Form
+from slopewise.presentation.command_ids import Id
 from slopewise.presentation.wording.rounding import counted
 from slopewise.structs import replace
 
@@ -40,7 +40,7 @@ class RunCommands:
             Command(
                 Id.TABLE_OF_FITS,
                 "Plot the f&its",
-                self.plot_the_fits,
+                self._plot_the_fits,
                 enabled=lambda: selection.series.by_run,
             ),
             Command(
@@ -49,13 +49,15 @@ class RunCommands:
                 self._toggle_comparing,
                 checked=lambda: selection.graph.compares_all,
             ),
-            Command(Id.MEANS, "Mean ± standard &error", self.average),
+            Command(Id.FIT_ALL_RUNS, "Fit all runs", self._fit_all),
+            Command(Id.SPLIT, "Split", self._split_by),
+            Command(Id.MEANS, "Mean ± standard &error", self._average),
             Command(
-                Id.MEANS_WITH_SD, "Mean ± standard &deviation", partial(self.average, with_sd=True)
+                Id.MEANS_WITH_SD, "Mean ± standard &deviation", partial(self._average, with_sd=True)
             ),
         ]
 
-    def fit_all(self) -> None:
+    def _fit_all(self) -> None:
         document, series = self._model.document, self._selection.series
         runs = (
             runs_side_by_side(document, series)
@@ -64,10 +66,11 @@ class RunCommands:
         )
         self._model.apply("Fit all runs", partial(fit_runs, series_id=series.id, runs=runs))
 
-    def split_by(self, column: Column) -> None:
-        self._model.apply(f"Split by {column.name}", partial(self._split, column.id))
+    def _split_by(self, column_id: int) -> None:
+        name = self._model.document.column(column_id).name
+        self._model.apply(f"Split by {name}", partial(self._split, column_id))
 
-    def plot_the_fits(self) -> None:
+    def _plot_the_fits(self) -> None:
         edit = partial(add_table_of_fits, series_id=self._selection.series.id)
         if self._model.apply("Plot the fits", edit):
             x = self._model.document.column(self._selection.series.x[0])
@@ -76,7 +79,7 @@ class RunCommands:
                     f"Type each run's mass, concentration or the like under {x.name}."
                 )
 
-    def average(self, *, with_sd: bool = False) -> None:
+    def _average(self, *, with_sd: bool = False) -> None:
         edit = partial(add_table_of_means, series_id=self._selection.series.id, with_sd=with_sd)
         self._model.apply("Average the repeats", edit)
 

@@ -8,13 +8,13 @@ from slopewise.document.edits.series import choose_columns, choose_table, swap_a
 from slopewise.document.model import models
 from slopewise.gui.plot.model_choice import ModelChoice
 from slopewise.gui.plot.plot_view import PlotView
-from slopewise.gui.state.command_ids import Id
 from slopewise.gui.state.commands import Command
 from slopewise.gui.state.model import FitModel
 from slopewise.gui.state.selection import Selection
 from slopewise.gui.widgets.flow_layout import FlowLayout
 from slopewise.gui.widgets.style import TIGHT
 from slopewise.gui.widgets.widgets import named, tool
+from slopewise.presentation.command_ids import Id
 
 _WIDEST_NAME = 340
 

@@ -7,10 +7,10 @@ from slopewise.document.edits.graphs import set_graph, set_limits, toggle_layer
 from slopewise.document.model.document import Document
 from slopewise.document.model.graph import Graph, Layer
 from slopewise.gui.plot.plot_view import PlotView
-from slopewise.gui.state.command_ids import Id
 from slopewise.gui.state.commands import Command
 from slopewise.gui.state.workspace import Workspace
 from slopewise.gui.widgets.form import Form
+from slopewise.presentation.command_ids import Id
 from slopewise.structs import replace
 
 LAYER_NAMES: dict[Layer, str] = {

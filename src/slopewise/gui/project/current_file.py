@@ -25,11 +25,11 @@ from slopewise.files.saving import (
 )
 from slopewise.gui.project.file_dialogs import TABLE_SUFFIXES, choose_to_save, system_dialect
 from slopewise.gui.project.recovery import Recovery, Unsaved
-from slopewise.gui.state.command_ids import Id
 from slopewise.gui.state.commands import Command, StandardKey
 from slopewise.gui.state.worker import with_progress
 from slopewise.gui.state.workspace import Workspace
 from slopewise.gui.widgets.widgets import ask
+from slopewise.presentation.command_ids import Id
 from slopewise.structs import replace
 
 _CSV, _PROJECT = {"csv": "CSV table"}, {"slopewise": "Slopewise project"}

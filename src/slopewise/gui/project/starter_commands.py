@@ -19,11 +19,11 @@ from slopewise.files.saving import save_project
 from slopewise.gui.project.current_file import CurrentFile
 from slopewise.gui.project.file_dialogs import choose_to_open
 from slopewise.gui.project.opening import in_order, read_asking
-from slopewise.gui.state.command_ids import Id
 from slopewise.gui.state.commands import Command
 from slopewise.gui.state.workspace import Workspace
 from slopewise.gui.widgets.form import Form
 from slopewise.gui.widgets.widgets import ask
+from slopewise.presentation.command_ids import Id
 from slopewise.presentation.wording.notes import listed
 
 _MOST_CHOICES = 5

@@ -8,11 +8,11 @@ from PySide6.QtWidgets import QWidget
 
 from slopewise.document.edits import graphs, tables
 from slopewise.document.model.document import Document
-from slopewise.gui.state.command_ids import Id
 from slopewise.gui.state.commands import Command
 from slopewise.gui.state.workspace import Workspace
 from slopewise.gui.widgets.name_form import ask_name
 from slopewise.gui.widgets.tab_strip import TabStrip
+from slopewise.presentation.command_ids import Id
 
 EditById = Callable[[Document, int], Document]
 

@@ -8,7 +8,7 @@ from msgspec import Struct
 from PySide6.QtCore import QObject
 from PySide6.QtGui import QAction, QKeySequence
 
-from slopewise.gui.state.command_ids import Id
+from slopewise.presentation.command_ids import Id
 
 StandardKey = QKeySequence.StandardKey
 
@@ -23,7 +23,8 @@ _ON_A_MAC: dict[StandardKey | str, str] = {
 class Command(Struct, frozen=True):
     id: Id
     text: str
-    run: Callable[[], object]
+    run: Callable[..., object]
+    """It is called with nothing, or else with the argument of a link in the result."""
     shortcuts: tuple[StandardKey | str, ...] = ()
     tip: str = ""
     enabled: Callable[[], bool] | None = None
@@ -46,6 +47,12 @@ class Actions(QObject):
 
     def __getitem__(self, command_id: Id) -> QAction:
         return self._actions[command_id]
+
+    def run(self, command_id: Id, argument: int | str | None = None) -> None:
+        """Run a command for a link, whether or not a menu holds it."""
+        command = self._commands[command_id]
+        command.run(*(() if argument is None else (argument,)))
+        self.update()
 
     def update(self, *only: Id) -> None:
         """Bring these actions up to date, or else all of them."""

@@ -14,10 +14,10 @@ from slopewise.analysis.questions import OpenQuestion, open_questions
 from slopewise.document.edits import Edit
 from slopewise.document.model.document import Document
 from slopewise.errors import Problem
-from slopewise.gui.state.command_ids import Id
 from slopewise.gui.state.commands import Command, StandardKey
 from slopewise.gui.widgets.widgets import caption
 from slopewise.maths.fits.curve_model import never
+from slopewise.presentation.command_ids import Id
 
 _BLINK = 0.03
 """Seconds to wait for a slow analysis, so that one which turns out quick does not flicker."""

@@ -23,7 +23,6 @@ from slopewise.files.reading.opened import Opened, ReadOptions, pairing_notes
 from slopewise.files.reading.reader import read_pasted
 from slopewise.gui.project.file_dialogs import system_dialect
 from slopewise.gui.project.starter_commands import StarterCommands
-from slopewise.gui.state.command_ids import Id
 from slopewise.gui.state.commands import Command, StandardKey
 from slopewise.gui.state.worker import with_progress
 from slopewise.gui.state.workspace import Workspace
@@ -31,6 +30,7 @@ from slopewise.gui.table.pairing_offers import pairing_offers
 from slopewise.gui.table.table_view import TableView
 from slopewise.gui.table.typing import Typing
 from slopewise.gui.widgets.widgets import ask
+from slopewise.presentation.command_ids import Id
 
 _MOST_CHOICES = 5
 

@@ -5,12 +5,12 @@ from functools import partial
 from slopewise.document.edits import columns, rows
 from slopewise.document.model.column import Column
 from slopewise.document.names.needs import in_row_order
-from slopewise.gui.state.command_ids import Id
 from slopewise.gui.state.commands import Command, StandardKey
 from slopewise.gui.state.workspace import Workspace
 from slopewise.gui.table.column_forms import ColumnForms
 from slopewise.gui.table.table_view import TableView
 from slopewise.gui.widgets.widgets import ask
+from slopewise.presentation.command_ids import Id
 from slopewise.presentation.wording.notes import listed
 
 
@@ -84,8 +84,9 @@ class TableCommands:
         edit = partial(columns.promote_first_row, table_id=self._selection.table.id)
         self._model.apply("Use row 1 as headings", edit)
 
-    def _fill_down(self) -> None:
-        self._model.apply("Fill down", partial(rows.fill_down, column_id=self._column.id))
+    def _fill_down(self, column_id: int | None = None) -> None:
+        column_id = self._column.id if column_id is None else column_id
+        self._model.apply("Fill down", partial(rows.fill_down, column_id=column_id))
 
     def _insert_rows(self) -> None:
         table, selected = self._selection.table, self._view.selected_rows()

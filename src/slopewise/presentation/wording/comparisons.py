@@ -12,11 +12,12 @@ from slopewise.document.model.document import Conventions, Rule
 from slopewise.maths.arrays import floats
 from slopewise.maths.statistics.distributions import t_tails
 from slopewise.maths.uncertainty.uncertain import combine
+from slopewise.presentation.command_ids import Id
 from slopewise.presentation.wording.equations import line_equation
 from slopewise.presentation.wording.notes import listed
 from slopewise.presentation.wording.quantities import fit_name, quantity_text
 from slopewise.presentation.wording.rounding import measured, number, p_text, with_unit
-from slopewise.presentation.wording.text_line import Deed, Offer, TextLine, advice, localised_lines
+from slopewise.presentation.wording.text_line import Offer, TextLine, advice, localised_lines
 
 LINE_NAMES = {
     "pairwise": "pairwise slopes",
@@ -36,7 +37,7 @@ def comparison_lines(outcome: Outcome) -> Iterator[TextLine]:
     fit = outcome.solved.fit
     for note in outcome.line_notes:
         ends = (
-            Offer("Use the first and last bars only", Deed.USE_END_BARS)
+            Offer("Use the first and last bars only", Id.USE_END_BARS)
             if isinstance(note, NoExtremes)
             else None
         )

@@ -10,9 +10,10 @@ from slopewise.document.model import models
 from slopewise.errors import Problem
 from slopewise.maths.fits.diagnostics import LEVEL
 from slopewise.maths.fits.fit import Obstacle, is_worse_than_the_mean
+from slopewise.presentation.command_ids import Id
 from slopewise.presentation.wording.means import mean_method
 from slopewise.presentation.wording.rounding import counted, number
-from slopewise.presentation.wording.text_line import Deed, Offer, TextLine, advice
+from slopewise.presentation.wording.text_line import Offer, TextLine, advice
 
 _OBSTACLES: dict[Obstacle, str] = {
     "negative base": "raises a negative base to a power, which has no value",
@@ -131,7 +132,7 @@ def fit_notes(outcome: Outcome, *, briefly: bool = False) -> Iterator[TextLine]:
     usual = (
         fitted.mean.case == "scatter" if fitted.mean else fit.dof and not (weighted or fit.exact)
     )
-    offer = Offer("Don't weight", Deed.TOGGLE_WEIGHTS) if weighted else None
+    offer = Offer("Don't weight", Id.WEIGHTS) if weighted else None
     method = TextLine("method" if usual else "note", method_text(fitted), offer=offer)
     yield method if fitted.scatter.is_known else method.advising("Add more points to find it.")
     yield from _unused_bars(fitted)
@@ -143,7 +144,7 @@ def fit_notes(outcome: Outcome, *, briefly: bool = False) -> Iterator[TextLine]:
             text,
             offer=None
             if fitted.solver.wanted_origin == "zero"
-            else Offer("Use 0", Deed.WRITE_ABOUT_ZERO),
+            else Offer("Use 0", Id.WRITE_ABOUT_ZERO),
         )
     if weighted and fitted.scatter.chance is not None:
         yield _verdict(fitted, fitted.scatter.chance, briefly=briefly)
@@ -184,12 +185,12 @@ def _unused_bars(fitted: Fitted) -> Iterator[TextLine]:
     drawn = "The error bars are drawn but not used as weights"
     averaged = any(s.repeats for v in (*fitted.xs, fitted.y_variable) for s in v.parts)
     too_few = "fewer than 10 repeats" if averaged else "fits to so few points"
-    anyway = Offer("Weight anyway", Deed.TOGGLE_WEIGHTS)
-    extremes = Offer("Draw the steepest and shallowest lines", Deed.DRAW_EXTREMES)
+    anyway = Offer("Weight anyway", Id.WEIGHTS)
+    extremes = Offer("Draw the steepest and shallowest lines", Id.EXTREMES)
     offer_extremes = fitted.is_straight and "extremes" not in fitted.series.compare
     reasons = {
         "unreadable": ("No error bars are used, so the uncertainties are from the scatter.", None),
-        "off": (f"{drawn}, by choice.", Offer("Weight by them", Deed.TOGGLE_WEIGHTS)),
+        "off": (f"{drawn}, by choice.", Offer("Weight by them", Id.WEIGHTS)),
         "x alone": (f"{drawn}, because {y} has none.", None),
         "missing": (f"{drawn}, because {y} has none, or 0, in {rows.in_words()}.", None),
         "few repeats": (

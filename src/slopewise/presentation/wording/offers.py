@@ -15,7 +15,8 @@ from slopewise.document.model.table import FitsOf, MeansOf
 from slopewise.document.names.namespace import fitted_names
 from slopewise.document.suggest.runs import evident_runs, label_columns
 from slopewise.document.suggest.unknowns import found_columns
-from slopewise.presentation.wording.text_line import Deed, Offer
+from slopewise.presentation.command_ids import Id
+from slopewise.presentation.wording.text_line import Offer
 
 
 def standing_offers(analysis: GraphAnalysis, series_id: int) -> list[Offer]:
@@ -34,41 +35,41 @@ def _for_runs(document: Document, series: Series) -> Iterator[Offer]:
     table = document.table(series.table)
     followers = {type(one.origin) for one in document.tables if one.source_series == series.id}
     if series.by_run and FitsOf not in followers and fitted_names(document, series):
-        yield Offer("Plot the fits", Deed.TABLE_OF_FITS)
+        yield Offer("Plot the fits", Id.TABLE_OF_FITS)
     is_split = bool(table.split) and series.by_run
     if not is_split and (count := evident_runs(document, series)) > len(table.column_sets):
-        yield Offer(f"Fit all {count} runs", Deed.RUNS)
+        yield Offer(f"Fit all {count} runs", Id.FIT_ALL_RUNS)
     if table.column_sets or found_columns(document, series):
         return
     is_level, x = isinstance(series.model, models.Level), with_cells(document, series.x[0])
     labels = [] if is_split else label_columns(document, series, rows_each=3)
     for column in [column for column in labels if is_level or column.id != x.id][:2]:
-        yield Offer(f"Split by {column.name}", Deed.SPLIT, column)
+        yield Offer(f"Split by {column.name}", Id.SPLIT, column.id)
     per_run = x.measured.rows_per_value / max(1, len(document.run_labels(series)))
     if per_run >= 2 and not is_level and MeansOf not in followers:
-        yield Offer("Average the repeats", Deed.TABLE_OF_MEANS)
+        yield Offer("Average the repeats", Id.MEANS)
 
 
 def _for_the_view(analysis: GraphAnalysis, series: Series) -> Iterator[Offer]:
     if series.x_range or series.own_ranges:
         zoomed = analysis.graph.x.limits != NO_LIMITS
         yield (
-            Offer("Show all", Deed.SHOW_ALL)
+            Offer("Show all", Id.SHOW_ALL)
             if zoomed
-            else Offer("Zoom to the range", Deed.ZOOM_TO_RANGE)
+            else Offer("Zoom to the range", Id.ZOOM_TO_RANGE)
         )
 
 
 def _for_the_fit(outcome: Outcome) -> list[Offer]:
     offers, fitted, model = [], outcome.fitted, outcome.fitted.series.model
     if not outcome.why_unsolved or outcome.results or not fitted.run.count:
-        offers.append(Offer("+ Calculate", Deed.RESULT))
+        offers.append(Offer("+ Calculate", Id.CALCULATE))
     if outcome.parameters and not fitted.is_level:
-        offers.append(Offer("+ Read off", Deed.READ_OFF))
+        offers.append(Offer("+ Read off", Id.READ_OFF))
     if model == models.PLANE:
-        offers.append(Offer("Columns…", Deed.MODEL_OPTIONS))
+        offers.append(Offer("Columns…", Id.STARTS))
     elif isinstance(model, models.Nonlinear):
-        offers.append(Offer("Starting values…", Deed.MODEL_OPTIONS))
+        offers.append(Offer("Starting values…", Id.STARTS))
     elif isinstance(model, models.Level) and fitted.against_row:
         offers += _distributions(model, fitted)
     return offers
@@ -80,4 +81,4 @@ def _distributions(model: models.Level, fitted: Fitted) -> list[Offer]:
         choices["With a Poisson curve"] = models.Histogram("poisson")
     choices["Histogram alone"] = models.Histogram()
     others = {words: other for words, other in choices.items() if other.text != model.text}
-    return [Offer(words, Deed.DISTRIBUTION, other) for words, other in others.items()]
+    return [Offer(words, Id.DISTRIBUTION, other.text) for words, other in others.items()]

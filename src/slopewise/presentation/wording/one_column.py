@@ -11,8 +11,9 @@ from slopewise.document.model.document import Rule
 from slopewise.maths.arrays import Floats, round_off
 from slopewise.maths.fits.diagnostics import LEVEL
 from slopewise.maths.statistics.histograms import FEWEST_TO_TEST
+from slopewise.presentation.command_ids import Id
 from slopewise.presentation.wording.rounding import number, p_text, resolved, rounded_to, with_unit
-from slopewise.presentation.wording.text_line import Deed, Offer, TextLine
+from slopewise.presentation.wording.text_line import Offer, TextLine
 
 
 def spread_lines(fitted: Solved, rule: Rule) -> Iterator[TextLine]:
@@ -38,7 +39,7 @@ def distribution_lines(fitted: Solved, found: Distribution) -> Iterator[TextLine
             "look" if found.chance < LEVEL else "note", verdict(fitted, found, found.chance)
         )
     width = with_unit(number(round_off(found.width), 6), fitted.y_variable.unit)
-    yield TextLine("method", f"The bins are {width} wide.", offer=Offer("Change", Deed.BINS))
+    yield TextLine("method", f"The bins are {width} wide.", offer=Offer("Change", Id.BINS))
 
 
 def summary_text(values: Floats, unit: str) -> str:

@@ -20,6 +20,7 @@ from slopewise.errors import Problem
 from slopewise.maths.fits.fit import Fit
 from slopewise.maths.formulas.tree import names_in
 from slopewise.maths.units.unit import Unit
+from slopewise.presentation.command_ids import Id
 from slopewise.presentation.wording.comparisons import (
     by_extremes,
     comparison_lines,
@@ -52,7 +53,7 @@ from slopewise.presentation.wording.rounding import (
 )
 from slopewise.presentation.wording.row_notes import row_notes
 from slopewise.presentation.wording.runs import questions_asked, runs_lines
-from slopewise.presentation.wording.text_line import Deed, Offer, TextLine, advice, localised_lines
+from slopewise.presentation.wording.text_line import Offer, TextLine, advice, localised_lines
 from slopewise.presentation.wording.unknowns import unknown_lines
 
 
@@ -189,7 +190,7 @@ def fit_lines(
     if isinstance(fitted, Unsolved):
         offer = None
         if lone := lone_column(analysis.document, fitted.series):
-            offer = Offer(f"Mean and histogram of {lone.name}", Deed.LONE_COLUMN)
+            offer = Offer(f"Mean and histogram of {lone.name}", Id.LONE_COLUMN)
         yield advice("note", why_no_fit(fitted))._replace(offer=offer)
         yield from row_notes(outcome)
         yield from questions_asked(outcome)
@@ -233,7 +234,7 @@ def _asked(outcome: Outcome, rule: Rule) -> Iterator[TextLine]:
             rest = []
         else:
             first, *rest = answer_lines(answer, rule)
-        yield from (first._replace(offer=Offer("Edit", Deed.RESULT, result)), *rest)
+        yield from (first._replace(offer=Offer("Edit", Id.CALCULATE, result.id)), *rest)
     for asked, found in zip(outcome.read_offs, outcome.read_values, strict=True):
         if isinstance(found, Problem):
             lines = [
@@ -241,7 +242,7 @@ def _asked(outcome: Outcome, rule: Rule) -> Iterator[TextLine]:
             ]
         else:
             lines = [read_off_line(outcome.fitted, asked, one, rule) for one in found]
-        yield from (line._replace(offer=Offer("Edit", Deed.READ_OFF, asked)) for line in lines)
+        yield from (line._replace(offer=Offer("Edit", Id.READ_OFF, asked.id)) for line in lines)
     samples = [reading.sample for reading in read_values(outcome) if reading.sample]
     if any(sample.discordant for sample in samples):
         text = "Those repeats differ far more than the points scatter, so their own scatter counts."

@@ -13,11 +13,12 @@ from slopewise.document.model.rows import Rows
 from slopewise.maths.arrays import Mask
 from slopewise.maths.formulas.formula import functions_in
 from slopewise.maths.formulas.functions import SUMMARIES
+from slopewise.presentation.command_ids import Id
 from slopewise.presentation.wording.notes import listed
 from slopewise.presentation.wording.quantities import range_text
 from slopewise.presentation.wording.questions import unknown_unit
 from slopewise.presentation.wording.rounding import counted
-from slopewise.presentation.wording.text_line import Deed, Offer, TextLine, advice
+from slopewise.presentation.wording.text_line import Offer, TextLine, advice
 
 
 def row_notes(outcome: Outcome, *, unknowns_listed: bool = False) -> Iterator[TextLine]:
@@ -31,12 +32,12 @@ def row_notes(outcome: Outcome, *, unknowns_listed: bool = False) -> Iterator[Te
         yield TextLine(
             "note",
             f"Left out of the fit: {excluded.in_words()}.",
-            offer=Offer("Put back", Deed.PUT_ROWS_BACK),
+            offer=Offer("Put back", Id.PUT_ROWS_BACK),
         )
     if fitted.series.x_range:
         used = "Used" if isinstance(fitted, Plotted) else "Fitted"
         text = f"{used} only for {range_text(fitted)}."
-        yield TextLine("note", text, offer=Offer("Change", Deed.RANGE))
+        yield TextLine("note", text, offer=Offer("Change", Id.RANGE))
         results = [] if isinstance(fitted, Plotted) else outcome.results
         if summing := [r.name for r in results if functions_in(r.formula) & SUMMARIES.keys()]:
             yield TextLine("note", f"That range does not limit the rows for {listed(summing)}.")
@@ -56,7 +57,7 @@ def row_notes(outcome: Outcome, *, unknowns_listed: bool = False) -> Iterator[Te
     elif len(fitted.unknowns) and isinstance(fitted, Solved):
         wanting[fitted.unknowns] = False
         rows = numbered(np.isin(np.arange(count), fitted.unknowns))
-        read_off = Offer(f"Read off their {x.name}", Deed.UNKNOWNS)
+        read_off = Offer(f"Read off their {x.name}", Id.UNKNOWNS)
         yield TextLine(
             "note", f"{_count(rows)}, having no {x.name}: {rows.in_words()}.", offer=read_off
         )
@@ -68,7 +69,7 @@ def row_notes(outcome: Outcome, *, unknowns_listed: bool = False) -> Iterator[Te
             c.is_entered and c.cells.text_at(0)[:1].isalpha() for c in inputs
         )
         titled &= bool(inputs) and not fitted.run.id
-        offer = Offer("Use row 1 as headings", Deed.PROMOTE_FIRST_ROW) if titled else None
+        offer = Offer("Use row 1 as headings", Id.PROMOTE_FIRST_ROW) if titled else None
         example = _example(variables, wanting, fitted.run).strip()
         yield TextLine("note", text, offer=offer).advising(example)
     for variable in variables:

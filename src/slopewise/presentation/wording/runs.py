@@ -14,6 +14,7 @@ from slopewise.document.model.document import Conventions, Document
 from slopewise.document.model.rows import Rows
 from slopewise.document.model.series import Series
 from slopewise.errors import Problem
+from slopewise.presentation.command_ids import Id
 from slopewise.presentation.scene.axes import axis_label
 from slopewise.presentation.wording.data_table import heading_text
 from slopewise.presentation.wording.equations import equation
@@ -27,7 +28,7 @@ from slopewise.presentation.wording.quantities import (
 )
 from slopewise.presentation.wording.rounding import counted, near_one, number
 from slopewise.presentation.wording.row_notes import row_notes
-from slopewise.presentation.wording.text_line import Deed, Offer, TextLine, advice, table_line
+from slopewise.presentation.wording.text_line import Offer, TextLine, advice, table_line
 from slopewise.presentation.wording.unknowns import unknown_lines
 from slopewise.structs import replace
 
@@ -64,11 +65,11 @@ def runs_lines(analysis: GraphAnalysis, series: Series) -> Iterator[TextLine]:
 def questions_asked(outcome: Outcome) -> Iterator[TextLine]:
     """The results and read-offs of a series, each with a link to edit it but with no answer."""
     for result in outcome.results:
-        offer = Offer("Edit", Deed.RESULT, result)
+        offer = Offer("Edit", Id.CALCULATE, result.id)
         yield TextLine("method", f"{result.name} = {result.formula}", offer=offer)
     for asked in outcome.read_offs:
         text = f"Read off at {asked.given} = {asked.text}."
-        yield TextLine("method", text, offer=Offer("Edit", Deed.READ_OFF, asked))
+        yield TextLine("method", text, offer=Offer("Edit", Id.READ_OFF, asked.id))
 
 
 def runs_headline(analysis: GraphAnalysis, series: Series) -> str:
@@ -123,7 +124,7 @@ def _unlabelled(analysis: GraphAnalysis, series: Series) -> Iterator[TextLine]:
         labels = variables[split.columns[0]].column
         if rows := Rows.where(~labels.cells.filled & variables[series.y].filled):
             text = f"{counted(len(rows), 'row')} left out, having no {labels.name}"
-            offer = Offer(f"Give each the {labels.name} above it", Deed.FILL_DOWN, labels)
+            offer = Offer(f"Give each the {labels.name} above it", Id.FILL_DOWN, labels.id)
             yield TextLine("look", f"{text}: {rows.in_words()}.", offer=offer)
 
 
@@ -152,7 +153,7 @@ def run_remarks(analysis: GraphAnalysis, series: Series) -> Iterator[TextLine]:
         ranged = (one.fitted for one in runs if one.fitted.series.x_range)
         each = "; ".join(f"{fitted.run.label}, {range_text(fitted)}" for fitted in ranged)
         yield TextLine(
-            "note", f"Fitted over these ranges: {each}.", offer=Offer("Change", Deed.RANGE)
+            "note", f"Fitted over these ranges: {each}.", offer=Offer("Change", Id.RANGE)
         )
     for line, parts in said.values():
         if len(parts) == len(runs):
@@ -160,12 +161,17 @@ def run_remarks(analysis: GraphAnalysis, series: Series) -> Iterator[TextLine]:
         else:
             names = [part.label for part in parts]
             names = names if len(names) <= 6 else [*names[:5], f"{len(names) - 5} more"]
-            offer = replace(line.offer, run=parts[0].id) if line.offer and len(parts) == 1 else None
+            offer = _for_one_run(line.offer, parts[0]) if line.offer and len(parts) == 1 else None
             particular.append(line._replace(text=f"{listed(names)}: {line.text}", offer=offer))
     looks = [line for line in particular if line.kind == "look"]
     yield from (line for line in particular if line not in looks[_MOST_REMARKS:])
     if more := len(looks[_MOST_REMARKS:]):
         yield advice("look", f"There are {more} more such remarks.")
+
+
+def _for_one_run(offer: Offer, run: RunRows) -> Offer:
+    argument = run.id if offer.command is Id.PUT_ROWS_BACK else offer.argument
+    return replace(offer, argument=argument, run=run.id)
 
 
 def _about_one(outcome: Outcome, series: Series, unknowns_listed: bool) -> Iterator[TextLine]:
@@ -186,5 +192,5 @@ def _about_one(outcome: Outcome, series: Series, unknowns_listed: bool) -> Itera
         yield from worse_than_the_mean(fitted)
         yield from fit_notes(outcome, briefly=True)
     for line in row_notes(outcome, unknowns_listed=unknowns_listed):
-        if not (series.own_ranges and line.offer and line.offer.deed is Deed.RANGE):
+        if not (series.own_ranges and line.offer and line.offer.command is Id.RANGE):
             yield line

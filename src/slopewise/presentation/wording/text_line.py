@@ -1,53 +1,26 @@
 """A line of the result, before it becomes text, HTML or LaTeX."""
 
 from collections.abc import Iterable
-from enum import Enum, auto
 from functools import partial
 from typing import Literal, NamedTuple
 
 from msgspec import Struct
 
-from slopewise.document.model.column import Column
 from slopewise.document.model.document import Conventions
-from slopewise.document.model.models import Histogram
 from slopewise.document.model.runs import NO_RUN
-from slopewise.document.model.values import ReadOff, Result
+from slopewise.presentation.command_ids import Id
 from slopewise.presentation.wording.notation import localised
 
 
-class Deed(Enum):
-    """What a link in the result does."""
-
-    RESULT = auto()
-    READ_OFF = auto()
-    UNKNOWNS = auto()
-    MODEL_OPTIONS = auto()
-    RANGE = auto()
-    BINS = auto()
-    DISTRIBUTION = auto()
-    LONE_COLUMN = auto()
-    RUNS = auto()
-    SPLIT = auto()
-    FILL_DOWN = auto()
-    TABLE_OF_FITS = auto()
-    TABLE_OF_MEANS = auto()
-    ZOOM_TO_RANGE = auto()
-    SHOW_ALL = auto()
-    PUT_ROWS_BACK = auto()
-    TOGGLE_WEIGHTS = auto()
-    DRAW_EXTREMES = auto()
-    USE_END_BARS = auto()
-    WRITE_ABOUT_ZERO = auto()
-    PROMOTE_FIRST_ROW = auto()
-
-
 class Offer(Struct, frozen=True):
+    """A link in the result, which runs one of the window's commands."""
+
     words: str
-    deed: Deed
-    about: Result | ReadOff | Histogram | Column | None = None
-    """The one to edit. With none, one is added."""
+    command: Id
+    argument: int | str | None = None
+    """What the command is for, such as the id of the result to edit. With None, it has none."""
     run: int = NO_RUN
-    """The id of the run that it is for."""
+    """The id of the run to choose first."""
 
 
 class TextLine(NamedTuple):

@@ -1,4 +1,4 @@
-"""Every command there is. A feature defines each, and the menus place it."""
+"""Every command there is. The window defines each, and a menu or a link in the result runs it."""
 
 from enum import Enum, auto
 
@@ -113,3 +113,15 @@ class Id(Enum):
     NEXT_PANEL = auto()
     GUIDE = auto()
     ABOUT = auto()
+
+    # These are offered only as links in the result, where they apply.
+    BINS = auto()
+    DISTRIBUTION = auto()
+    LONE_COLUMN = auto()
+    FIT_ALL_RUNS = auto()
+    SPLIT = auto()
+    ZOOM_TO_RANGE = auto()
+    SHOW_ALL = auto()
+    PUT_ROWS_BACK = auto()
+    USE_END_BARS = auto()
+    WRITE_ABOUT_ZERO = auto()
