@@ -17,7 +17,7 @@ settings.register_profile(
     suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("quick")
-pytest.register_assert_rewrite("support", "driver", "monkey", "labs")
+pytest.register_assert_rewrite("support", "driver", "monkey", "labs", "oracle")
 
 
 @pytest.fixture

@@ -93,7 +93,7 @@ def _regrouped(
     if len(now.keys) > most:
         now, earlier = Groups((), np.full(len(now.codes), -1)), None
     then = None
-    if earlier:
+    if earlier and _row_ids(earlier, grouping) == _row_ids(document, grouping):
         then = groups_in([with_cells(earlier, column_id) for column_id in grouping.columns])
     labels = [columns[0].cells.text_at(row) for row in now.first_rows.tolist()]
     return regrouped(
@@ -104,6 +104,14 @@ def _regrouped(
         in_use=lru_cache(partial(_groups_in_use, document)),
         new_ids=count(document.next_id),
     )
+
+
+def _row_ids(document: Document, grouping: Grouping) -> Sequence[int]:
+    """What stands in each row of a derived table that is grouped. A sort may have changed it."""
+    table = document.table_of(grouping.columns[0])
+    if isinstance(table.origin, FitsOf | MeansOf):
+        return table.origin.rows
+    return [run.id for run in table.column_sets]
 
 
 def _groups_in_use(document: Document) -> set[int]:
