@@ -219,7 +219,9 @@ class ProjectNames:
     def _by_label(self, series: Series) -> NumberNames:
         """The names that say which run they mean, such as slope_control."""
         numbers = self._suffixable(series).items()
-        runs = self._document.runs_of(series)
+        runs, split = self._document.runs_of(series), self._document.table(series.table).split
+        if split and series.by_run:  # a run whose labels are being retyped keeps its names
+            runs = (*(group for group in split.groups if not group.is_present), *runs)
         return {f"{n}_{run.label}": replace(t, run=run.id) for run in runs for n, t in numbers}
 
     def _suffixable(self, series: Series) -> dict[str, ValueTarget | ParameterTarget]:

@@ -45,8 +45,8 @@ def regrouped(
         groups.append(group)
     present = {group.id for group in groups}
     if absent := [g for g in old if g.id not in present and g.key not in now.rows]:
-        wanted = in_use()
-        groups += [replace(group, is_present=False) for group in absent if group.id in wanted]
+        kept = (group for group in absent if group.last_rows or group.id in in_use())
+        groups += [replace(group, is_present=False) for group in kept]
     return replace(grouping, groups=tuple(groups))
 
 

@@ -1,8 +1,10 @@
 """What goes with something that is removed, and what keeps it from being removed."""
 
+from slopewise.document.model.column import FitValue
 from slopewise.document.model.document import Document
 from slopewise.document.model.table import MeansOf
 from slopewise.document.model.values import Constant
+from slopewise.document.names.needs import columns_in_use, columns_needed
 from slopewise.errors import Problem
 from slopewise.structs import replace
 
@@ -39,6 +41,16 @@ def check_nothing_needed_is_gone(before: Document, after: Document) -> None:
         for column in table.columns:
             if column.fit_used in gone:
                 raise Problem(f"The column {column.name} uses that fit. Remove it first.")
+    for result in (result for result in before.results if result.id in gone):
+        for table in (table for table in after.tables if table.source_series == result.series):
+            others = [
+                column.id for column in table.columns if column.content != FitValue(result.name)
+            ]
+            needed = columns_needed(table, {*others, *columns_in_use(after, table)}, with_bars=True)
+            if len(needed) > len(others):
+                raise Problem(
+                    f"{result.name} cannot be removed, because {table.name} plots or uses it."
+                )
     for read_off in after.read_offs:
         for column_id in gone.intersection(read_off.columns):
             name = before.column(column_id).name
