@@ -75,7 +75,9 @@ def test_a_table_of_fits_follows_the_unit_of_its_runs():
     before, after = (
         analyse(d).outcome(doc.series[1].id) for d in (doc, with_unit(doc, "t", "min"))
     )
-    assert after.read_values[0][0].found.value == pytest.approx(before.read_values[0][0].found.value)
+    assert after.read_values[0][0].found.value == pytest.approx(
+        before.read_values[0][0].found.value
+    )
 
 
 def test_a_unit_that_is_only_corrected_leaves_the_amounts_as_they_are():
