@@ -1,13 +1,21 @@
 """Whatever an analysis does, the edit is kept, and one file's failure stops no other."""
 
+import os
+
+import numpy as np
 import pytest
 
 from slopewise.analysis import column_steps, fit_steps
 from slopewise.analysis.analysis import analyse
 from slopewise.cli import commands
+from slopewise.document.cells.cells import Cells
 from slopewise.document.edits.columns import set_uncertainty
+from slopewise.document.edits.rows import put_cells
+from slopewise.files.resources import examples
+from slopewise.presentation.plots.plot import build_scene
 from slopewise.presentation.wording.data_table import data_table
-from support import FIVE, configured, outcome, result, texts, variable
+from slopewise.presentation.wording.result import result_lines
+from support import FIVE, configured, document, outcome, result, texts, variable
 
 BLANK_ONCE = "sample,c,A1,A2\nblank,0,0.10,\ns1,1,0.21,0.20\ns2,2,0.30,0.31\ns3,3,0.41,0.40\n"
 
@@ -69,3 +77,26 @@ def test_an_uncertainty_that_cannot_be_read_is_never_a_zero(plotted):
     assert "m cannot be calculated" in result(doc)
     notes = data_table(doc, analyse(doc).tables[doc.tables[0].id], []).notes
     assert "The uncertainty of θL could not be used." in notes
+
+
+def spoilt_copies(doc):
+    """With one cell emptied or spoilt. Of a long column, the ends and a seeded few are tried."""
+    random = np.random.default_rng(0)
+    for column in (column for column in doc.columns if column.is_entered and len(column.cells)):
+        count = len(column.cells)
+        every = os.environ.get("SLOPEWISE_EVERY_CELL") or count <= 12
+        for row in range(count) if every else (0, 1, count - 1, random.integers(count)):
+            for text in ("", "spilt"):
+                yield put_cells(doc, int(row), {column.id: Cells.read([text])})
+
+
+@pytest.mark.parametrize(
+    "path", [path for group in examples().values() for path in group], ids=lambda path: path.stem
+)
+def test_emptying_or_spoiling_any_cell_of_an_example_raises_nothing(path):
+    doc = document(path.read_bytes())
+    whole = analyse(doc)
+    for spoilt in spoilt_copies(doc):
+        for graph in analyse(spoilt, whole).graphs.values():
+            assert result_lines(graph)
+            assert build_scene(graph, graph.graph).panels
