@@ -96,3 +96,12 @@ def test_no_fit_has_no_parameters_but_may_have_results(cli, write, tmp_path):
     options = "--model", "none", "--result", "top = max(y)", "--report", tmp_path / "a.pdf"
     found = json.loads(cli("fit", write(FIVE), "--json", "--working", *options)[1])
     assert (found["n"], found["parameters"], found["results"]["top"]["value"]) == (5, {}, 21)
+
+
+def test_pearsons_test_loses_one_degree_of_freedom_to_the_mean():
+    seen = np.array([24, 26, 36, 8, 6])  # how often 0, 1, 2, 3 and 4 were counted
+    counts = np.repeat(np.arange(5.0), seen)
+    below = stats.poisson.cdf(np.arange(4), counts.mean())
+    expected = len(counts) * np.diff([0, *below, 1])
+    pearson = stats.chisquare(seen, expected, ddof=1).pvalue
+    assert histograms.poisson_chance(counts) == pytest.approx(2 * pearson)

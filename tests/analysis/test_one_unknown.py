@@ -108,3 +108,16 @@ def test_nothing_is_read_off_a_column_that_does_not_follow_from_it():
 def test_a_result_that_reads_off_a_number_is_not_redirected():
     with pytest.raises(Problem, match="r is read off this fit"):
         with_plotted(configured(document(NET), "--result=r=x_at(0.25)"), "A - first(A)", "y")
+
+
+def test_a_sample_read_once_is_less_sure_than_standards_that_are_means_of_three():
+    repeats = [[0.09, 0.1, 0.11], [0.2, 0.21, 0.22], [0.28, 0.29, 0.3], [0.4, 0.41, 0.42]]
+    content = "c,A1,A2,A3\n" + "".join(
+        f"{c},{a},{b},{d}\n" for c, (a, b, d) in enumerate(repeats, start=1)
+    )
+    options = "--column=A=mean(A1, A2, A3)", "--x=c", "--y=A", "--at-y=0.25"
+    found = outcome(configured(content, *options)).read_values[0][0].found
+    line = stats.linregress(range(1, 5), [sum(row) / 3 for row in repeats])
+    scatter = line.stderr * math.sqrt(5)
+    expected = scatter / line.slope * math.sqrt(3 + 1 / 4 + (found.value - 2.5) ** 2 / 5)
+    assert found.quoted_uncertainty == pytest.approx(expected)

@@ -143,3 +143,13 @@ def test_sheets_go_into_the_tables_of_their_names(cli, write, starter, tmp_path)
     assert (status, "g agrees" in printed) == (0, True)
     status, _, errors = cli("fit", path, "--like", starter, "--sheet", "Earth")
     assert (status, "no readings for Moon" in errors) == (1, True)
+
+
+def test_bars_that_are_too_small_are_widened_in_the_class_table_too(cli, write, tmp_path):
+    out = tmp_path / "class.csv"
+    assert (
+        cli("fit", write(FIVE, "ann.csv"), write(FIVE, "bo.csv"), "--uy=0.01", "--fits", out)[0]
+        == 0
+    )
+    from_the_scatter = linregress(range(5), [1, 3, 7, 13, 21]).stderr
+    assert float(rows_of(out)[0]["u(slope)"]) == pytest.approx(from_the_scatter)

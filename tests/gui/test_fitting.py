@@ -158,6 +158,16 @@ def test_a_second_file_becomes_a_second_series(lab, write):
     assert "The slopes differ" in lab.result
 
 
+def test_a_range_is_dragged_in_the_unit_of_the_axis_and_kept_in_that_of_the_series(lab, write):
+    lab.open("L (m),F (N)\n0,1\n1,3\n2,7\n3,13\n")
+    lab.expect(write("L (cm),F (N)\n0,2\n100,4\n200,6.1\n300,1\n", "b.csv"))
+    lab.menu("Add a file as another series")
+    lab.click(lab.plot.viewport(), lab.pixel(3, 1))
+    lab.drag(lab.plot.viewport(), lab.pixel(0.5, 9), lab.pixel(2.5, 9), SHIFT)
+    lab.pick("Fit only this range")
+    assert lab.window.selection.outcome.fitted.y.tolist() == [4, 6.1]
+
+
 def test_a_typed_formula_with_a_fixed_parameter(lab, qtbot):
     def write(form):
         lab.type("a*x^p + c")

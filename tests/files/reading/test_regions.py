@@ -241,3 +241,8 @@ def test_a_total_with_no_label_is_no_reading():
     counts = "trial,N\n1,5\n2,8\n3,4\n4,6\n5,3\n"
     assert document(f"{counts},26\n").tables == document(counts).tables
     assert document(f"{counts},7\n").tables[0].row_count == 6
+
+
+def test_a_mean_row_under_a_table_with_an_empty_column_is_no_reading():
+    text = "m,T,,L\n1,10,,5\n2,20,,7\n3,30,,12\nMean,20,,8\n"
+    assert numbers(document(text)) == [[1, 2, 3], [10, 20, 30], [5, 7, 12]]
