@@ -16,7 +16,7 @@ from slopewise.document.model.look import Look
 from slopewise.errors import Problem
 from slopewise.files import disk
 from slopewise.files.export.csv_writer import Dialect, encode_csv, spelled
-from slopewise.files.reading.grid import Progress, quiet
+from slopewise.files.progress import Progress, quiet
 from slopewise.files.reading.opened import ReadOptions
 from slopewise.files.reading.reader import open_file, read_bytes
 from slopewise.maths.arrays import Mask

@@ -8,8 +8,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from slopewise.errors import Problem
+from slopewise.files.progress import quiet
 from slopewise.files.reading.area import Box
-from slopewise.files.reading.grid import quiet
 from slopewise.files.reading.opened import ReadOptions
 from slopewise.files.reading.reader import read_source
 from slopewise.files.reading.source import DataFile

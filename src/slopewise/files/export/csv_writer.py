@@ -13,7 +13,7 @@ from slopewise.document.cells import numbers
 from slopewise.document.cells.cells import Cells
 from slopewise.document.cells.headings import join_heading
 from slopewise.document.model.column import Column, Heading
-from slopewise.files.reading.grid import Progress, quiet
+from slopewise.files.progress import Progress, quiet
 
 _CHUNK = 20_000
 _RUNS = re.compile(r"'*[-=+@]")

@@ -10,7 +10,7 @@ from slopewise.errors import Problem
 from slopewise.files import disk
 from slopewise.files.export.figure import render
 from slopewise.files.export.report_pdf import as_pdf
-from slopewise.files.reading.grid import Progress, quiet
+from slopewise.files.progress import Progress, quiet
 from slopewise.presentation.report.contents import describe_report
 from slopewise.structs import replace
 

@@ -32,8 +32,10 @@ from slopewise.document.model.values import Constant, ReadOff, Result, Value
 from slopewise.errors import Problem
 from slopewise.files.project import version2
 from slopewise.files.project import version3 as stored
-from slopewise.files.reading.grid import CHUNK
 from slopewise.structs import replace
+
+_CHUNK = 4000
+"""The number of cells that are parsed at a time."""
 
 
 def loaded(project: stored.Project) -> Document:
@@ -165,7 +167,8 @@ def _measured(column: stored.Column) -> Measured:
 
 def _cells(column: stored.Column) -> Cells:
     texts = column.cells
-    parts = [Cells.read(texts[start : start + CHUNK]) for start in range(0, len(texts) or 1, CHUNK)]
+    starts = range(0, len(texts) or 1, _CHUNK)
+    parts = [Cells.read(texts[start : start + _CHUNK]) for start in starts]
     cells = Cells.join(parts)
     for row in column.thousands:
         marks = numbers.two_way_marks(texts[row]) if 0 <= row < len(texts) else set()

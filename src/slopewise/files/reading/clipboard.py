@@ -4,8 +4,9 @@ from slopewise.document.model.table import Table
 from slopewise.document.suggest import entry
 from slopewise.document.suggest.placing import PastedCells
 from slopewise.files.export.csv_writer import as_text, lines, spelled
+from slopewise.files.progress import Progress, quiet
 from slopewise.files.reading import delimited
-from slopewise.files.reading.grid import Grid, Kind, Progress, quiet
+from slopewise.files.reading.grid import Grid, Kind
 from slopewise.files.reading.separator import find_separator
 
 

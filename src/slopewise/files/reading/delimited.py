@@ -12,8 +12,9 @@ import numpy as np
 from slopewise.document.cells.cells import Cells
 from slopewise.document.model.checks import MOST_COLUMNS, MOST_ROWS, check_size
 from slopewise.errors import Problem
+from slopewise.files.progress import Progress
 from slopewise.files.reading.aligned import split_aligned
-from slopewise.files.reading.grid import AROUND_THE_TABLE, Chunk, Progress, count_values
+from slopewise.files.reading.grid import AROUND_THE_TABLE, Chunk, count_values
 
 ENCODINGS = {
     "utf-8": "Unicode (UTF-8)",

@@ -13,7 +13,8 @@ from slopewise.document.cells.headings import join_heading
 from slopewise.document.model.checks import check_size
 from slopewise.document.names.naming import free_name
 from slopewise.errors import Problem
-from slopewise.files.reading.grid import CHUNK, Chunk, Grid, Progress
+from slopewise.files.progress import Progress
+from slopewise.files.reading.grid import CHUNK, Chunk, Grid
 
 _GAP = re.compile(r"^Z(\d{1,7}):", re.MULTILINE)
 

@@ -11,8 +11,8 @@ from slopewise.document.suggest.pairing import find_pairs
 from slopewise.errors import Problem
 from slopewise.files import disk
 from slopewise.files.export.csv_writer import Dialect
+from slopewise.files.progress import Progress, quiet
 from slopewise.files.reading.file_kinds import looks_like_project
-from slopewise.files.reading.grid import Progress, quiet
 from slopewise.files.reading.opened import Opened, ReadOptions
 from slopewise.files.reading.read_region import read_region
 from slopewise.files.reading.source import DataFile, Listed

@@ -8,9 +8,10 @@ from msgspec import Struct
 from slopewise.document.cells.headings import split_heading, split_uncertainty
 from slopewise.errors import Problem
 from slopewise.files.export.csv_writer import Dialect
+from slopewise.files.progress import Progress
 from slopewise.files.reading import delimited
 from slopewise.files.reading.file_kinds import FileKind, recognised
-from slopewise.files.reading.grid import Grid, Progress
+from slopewise.files.reading.grid import Grid
 from slopewise.files.reading.loggers import read_logger
 from slopewise.files.reading.opened import ReadOptions
 from slopewise.files.reading.regions import Region, likeliest

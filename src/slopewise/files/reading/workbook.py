@@ -13,10 +13,11 @@ from itertools import islice
 from slopewise.document.cells.times import clock_text
 from slopewise.document.model.checks import check_size
 from slopewise.errors import Problem
+from slopewise.files.progress import Progress
 from slopewise.files.reading import cell_formats
 from slopewise.files.reading.area import column_number
 from slopewise.files.reading.cell_formats import CellFormats
-from slopewise.files.reading.grid import CHUNK, Chunk, Progress, count_values
+from slopewise.files.reading.grid import CHUNK, Chunk, count_values
 
 MOST_UNPACKED = 500_000_000
 DAMAGE = (

@@ -6,7 +6,7 @@ from slopewise.analysis.plain_values import with_fitted_values
 from slopewise.files import disk
 from slopewise.files.export.csv_writer import encode_csv
 from slopewise.files.export.formats import REPORT_FORMATS
-from slopewise.files.reading.grid import Progress
+from slopewise.files.progress import Progress
 from slopewise.gui.plot.plot_view import PlotView
 from slopewise.gui.project.current_file import CurrentFile
 from slopewise.gui.project.file_dialogs import system_dialect

@@ -22,7 +22,7 @@ from slopewise.document.edits.graphs import set_graph
 from slopewise.document.model.checks import FIGURE_SIZES, LONGEST_LABEL
 from slopewise.document.model.graph import FigureSpec, Graph
 from slopewise.files.export.formats import FORMATS
-from slopewise.files.reading.grid import Progress
+from slopewise.files.progress import Progress
 from slopewise.gui.plot.plot_view import PlotView
 from slopewise.gui.plot.view_commands import LAYER_NAMES
 from slopewise.gui.project.current_file import CurrentFile

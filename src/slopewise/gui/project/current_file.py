@@ -14,7 +14,7 @@ from slopewise.document.suggest.starters import has_begun, is_starter
 from slopewise.errors import Problem
 from slopewise.files import disk
 from slopewise.files.export.csv_writer import Dialect
-from slopewise.files.reading.grid import Progress
+from slopewise.files.progress import Progress
 from slopewise.files.reading.opened import Opened, ReadOptions
 from slopewise.files.saving import (
     holds_more_than_a_table,

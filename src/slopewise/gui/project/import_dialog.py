@@ -26,9 +26,10 @@ from slopewise.document.model.checks import MOST_ROWS
 from slopewise.document.model.table import Table
 from slopewise.errors import Problem
 from slopewise.files import disk
+from slopewise.files.progress import Progress
 from slopewise.files.reading.area import Box
 from slopewise.files.reading.delimited import ENCODINGS
-from slopewise.files.reading.grid import AROUND_THE_TABLE, Progress
+from slopewise.files.reading.grid import AROUND_THE_TABLE
 from slopewise.files.reading.opened import ReadOptions
 from slopewise.files.reading.reader import open_source, read_source
 from slopewise.files.reading.separator import SEPARATORS

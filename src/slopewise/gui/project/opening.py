@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QWidget
 from slopewise.document.model.document import Conventions, Document
 from slopewise.document.suggest import entry
 from slopewise.errors import Problem, Question
-from slopewise.files.reading.grid import Progress
+from slopewise.files.progress import Progress
 from slopewise.files.reading.opened import Opened, ReadOptions
 from slopewise.files.reading.reader import open_file
 from slopewise.files.saving import is_project

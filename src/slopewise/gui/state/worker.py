@@ -10,7 +10,7 @@ from PySide6.QtCore import QEventLoop, Qt, QTimer
 from PySide6.QtWidgets import QProgressDialog, QWidget
 
 from slopewise.errors import Problem
-from slopewise.files.reading.grid import Progress
+from slopewise.files.progress import Progress
 from slopewise.gui.state.model import FitModel
 from slopewise.gui.widgets.widgets import plain_label
 
