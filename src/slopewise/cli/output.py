@@ -24,9 +24,9 @@ from slopewise.maths.arrays import Floats, round_off
 from slopewise.maths.formulas.formula import mentions
 from slopewise.presentation.wording.comparisons import pair_lines
 from slopewise.presentation.wording.equations import equation
-from slopewise.presentation.wording.notation import localised
 from slopewise.presentation.wording.quantities import quantity_text
 from slopewise.presentation.wording.result import fit_lines, read_values
+from slopewise.presentation.wording.sentence import with_decimal_mark
 from slopewise.presentation.wording.text_line import sentences
 
 _CHUNK = 20_000
@@ -66,7 +66,7 @@ def fit_json(
     rule = analysis.document.conventions.rounding
 
     def described(quantity: Quantity) -> dict[str, Any]:
-        text = localised(quantity_text(quantity, rule), analysis.document.conventions)
+        text = with_decimal_mark(quantity_text(quantity, rule), analysis.document.conventions)
         return {"value": quantity.value, **spread(quantity), "unit": quantity.unit, "text": text}
 
     def spread(quantity: Quantity) -> dict[str, Any]:

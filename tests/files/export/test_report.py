@@ -11,11 +11,11 @@ from pypdf import PdfReader
 from slopewise.document.edits.columns import name_columns
 from slopewise.document.model.document import Conventions, ReportSpec
 from slopewise.files.resources import examples
-from slopewise.presentation.wording import rich_text
+from slopewise.presentation.report import rich_text
 from slopewise.presentation.wording.caption import caption
 from slopewise.presentation.wording.data_table import data_table
-from slopewise.presentation.wording.notation import of_prose
 from slopewise.presentation.wording.result import result_lines
+from slopewise.presentation.wording.sentence import as_spans
 from slopewise.presentation.working.markup import latex_spans
 from slopewise.presentation.working.page import page_latex
 from slopewise.presentation.working.pages import all_pages
@@ -116,9 +116,9 @@ def copied_latex():
     analysis = analysed(name_columns(doc, doc.tables[0].id, names))
     (variables,), fits = analysis.tables.values(), [analysis.series[0].fitted]
     parts = [
-        rich_text.lines_latex(result_lines(analysis), frozenset()),
-        rich_text.table_latex(data_table(analysis.document, variables, fits), frozenset()),
-        latex_spans(of_prose(caption(analysis, analysis.graph))),
+        rich_text.lines_latex(result_lines(analysis)),
+        rich_text.table_latex(data_table(analysis.document, variables, fits)),
+        latex_spans(as_spans(caption(analysis, analysis.graph))),
         *map(page_latex, all_pages(analysis)),
     ]
     return "\n\n".join(parts)

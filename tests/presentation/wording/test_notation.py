@@ -3,13 +3,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from slopewise.document.model.document import Conventions
-from slopewise.presentation.wording.notation import (
-    as_html,
-    characters,
-    localised,
-    of_name,
-    of_prose,
-)
+from slopewise.presentation.wording.notation import as_html, characters, of_name, of_prose
+from slopewise.presentation.wording.sentence import localised
 
 
 @pytest.mark.parametrize(

@@ -50,7 +50,7 @@ class ReportSpec(Struct, frozen=True):
     omitted: frozenset[int] = frozenset()
     """The ids of graphs and tables."""
     route: str | None = None
-    """The title of the route of the working. With None there is no working."""
+    """The id of the route of the working, or "" for the first. With None there is no working."""
 
 
 class Issued(Struct, frozen=True):

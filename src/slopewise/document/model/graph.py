@@ -11,7 +11,7 @@ GridLines = Literal["off", "major", "minor"]
 LegendPlace = Literal["auto", "upper left", "upper right", "lower left", "lower right", "below"]
 Stated = Literal["equation", "quote", "r_squared"]
 Rewordings = tuple[tuple[str, str], ...]
-"""Pairs of the program's words and the student's."""
+"""Pairs of a key, which says what is reworded, and the student's words for it."""
 Limits = tuple[float | None, float | None]
 NO_LIMITS: Limits = None, None
 
@@ -44,7 +44,7 @@ class Lettering(Struct, frozen=True):
     labels: Rewordings = ()
     """For the axes, by the name of what is plotted, so that none outlives its quantity."""
     words: Rewordings = ()
-    """For the legend and the key."""
+    """For the legend and the key, by a phrase's id ("left_out") or by a name ("name:slope")."""
     notes: tuple[Note, ...] = ()
     legend: LegendPlace = "auto"
     stated: frozenset[Stated] | None = None

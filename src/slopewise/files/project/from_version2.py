@@ -25,6 +25,7 @@ from slopewise.document.upkeep.gathering import with_runs_gathered
 from slopewise.errors import Problem
 from slopewise.files.project import version2, version3
 from slopewise.files.project.loading import loaded
+from slopewise.files.project.version2_words import graph_with_ids, report_with_ids
 from slopewise.structs import replace
 
 
@@ -59,13 +60,13 @@ class _Upgrade:
         return version3.Project(
             slopewise=3,
             tables=tuple(map(self._table, old.tables, origins)),
-            graphs=old.graphs,
+            graphs=tuple(map(graph_with_ids, old.graphs)),
             series=series,
             values=tuple(self._values()),
             conventions=version3.Conventions(**asdict(old.conventions)),
             note=old.note,
             instructions=old.instructions,
-            report=old.report,
+            report=report_with_ids(old.report),
             retired=old.retired,
         )
 

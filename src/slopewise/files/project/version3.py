@@ -139,11 +139,13 @@ class Project(Strict, frozen=True):
     slopewise: Literal[3]
     tables: tuple[Table, ...]
     graphs: tuple[version2.Graph, ...]
+    """Unlike in version 2, `lettering.words` is keyed by ids, and not by English."""
     series: tuple[Series, ...]
     values: tuple[Value, ...] = ()
     conventions: Conventions = field(default_factory=Conventions)
     note: str = ""
     instructions: str = ""
     report: version2.Report = field(default_factory=version2.Report)
+    """Unlike in version 2, `route` is an id, and not a title."""
     retired: tuple[int, int, int] = (0, 0, 0)
     """The highest id, series number and read-off number that are not to be given again."""

@@ -2,7 +2,7 @@
 
 import re
 from bisect import bisect_left, bisect_right
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from enum import IntEnum
 from functools import lru_cache
 from itertools import zip_longest
@@ -19,8 +19,6 @@ from slopewise.maths.units.unit import is_surely_a_unit
 CHUNK = 4000
 AROUND_THE_TABLE = 1000
 """The number of lines that a file may have beyond the limit on its table's rows."""
-Progress = Callable[[float], None]
-"""A function that is told the fraction done, from 0 to 1. It may raise, to cancel."""
 COMMENT_MARK = re.compile(r"(?:#+|//|%+|!|;(?= ))\s*")
 ESCAPED = re.compile(r"'+[-=+@]")
 """Matches text that was written behind an apostrophe, so that no spreadsheet runs it."""
@@ -60,10 +58,6 @@ class Kind(IntEnum):
     COMMENT = 4
     SUMMARY = 5
     EXTREME = 6
-
-
-def quiet(fraction: float) -> None:
-    """Ignore a report of progress, for when no one is watching."""
 
 
 @lru_cache(maxsize=4096)

@@ -13,11 +13,12 @@ from slopewise.gui.plot.plot_view import PlotView
 from slopewise.gui.state.commands import Command
 from slopewise.gui.state.workspace import Workspace
 from slopewise.presentation.command_ids import Id
-from slopewise.presentation.wording import rich_text
+from slopewise.presentation.report import rich_text
 from slopewise.presentation.wording.caption import caption
 from slopewise.presentation.wording.data_table import data_table
-from slopewise.presentation.wording.notation import as_html, names_of, of_prose
+from slopewise.presentation.wording.notation import as_html
 from slopewise.presentation.wording.result import full_precision, result_lines
+from slopewise.presentation.wording.sentence import as_spans
 from slopewise.presentation.wording.text_line import as_text, for_a_report
 from slopewise.presentation.working.markup import latex_spans
 
@@ -63,17 +64,16 @@ class CopyCommands:
 
     def _forms(self, analysis: GraphAnalysis, part: CopiedText) -> tuple[str, str, str]:
         """As plain text, as HTML and as LaTeX."""
-        names = names_of(analysis.document)
         if part == "caption":
             text = caption(analysis, self._plot.graph)
-            spans = of_prose(text, names)
+            spans = as_spans(text)
             return text, f"<p>{as_html(spans)}</p>", rf"\caption{{{latex_spans(spans)}}}"
         if part == "result":
             lines = for_a_report(result_lines(analysis))
             return (
                 as_text(lines),
-                rich_text.lines_html(lines, names),
-                rich_text.lines_latex(lines, names),
+                rich_text.lines_html(lines),
+                rich_text.lines_latex(lines),
             )
         table = data_table(
             analysis.document,
@@ -81,7 +81,7 @@ class CopyCommands:
             [outcome.fitted for outcome in analysis.series],
         )
         text = _for_a_spreadsheet([table.head, *table.rows, *([note] for note in table.notes)])
-        return text, rich_text.table_html(table, names), rich_text.table_latex(table, names)
+        return text, rich_text.table_html(table), rich_text.table_latex(table)
 
 
 def _for_a_spreadsheet(rows: Iterable[Sequence[str]]) -> str:

@@ -12,7 +12,9 @@ from slopewise.files.export.formats import REPORT_FORMATS
 from slopewise.gui.state.workspace import Workspace
 from slopewise.gui.widgets.form import Form
 from slopewise.presentation.working.pages import routes
+from slopewise.presentation.working.route_names import RouteName
 
+_ANY_ROUTE = "Sample calculations"
 _ID = Qt.ItemDataRole.UserRole
 _TICKED, _UNTICKED = Qt.CheckState.Checked, Qt.CheckState.Unchecked
 
@@ -29,10 +31,11 @@ def ask_for_report(space: Workspace, usual_title: str, usual_format: str) -> str
     parts = form.add("Inc&lude", _parts(document))
     parts.itemChanged.connect(form.changed)
     solved = [outcome for outcome in shown.series if isinstance(outcome.fitted, Solved)]
-    titles = [way for outcome in solved[:12] for way in routes(shown, outcome)] or [""]
+    offered = [name for outcome in solved[:12] for name in routes(shown, outcome)]
     ways: dict[str | None, str] = {None: "None"}
-    for way in (*titles, old.route):
-        ways.setdefault(way, way or "Sample calculations")
+    ways |= {name.id: name.value for name in offered} or {"": _ANY_ROUTE}
+    titles = {name.id: name.value for name in RouteName}
+    ways.setdefault(old.route, titles.get(old.route or "", _ANY_ROUTE))
     route = form.choice("&Working", ways, old.route)
     kind = form.choice("&Format", REPORT_FORMATS, usual_format)
 

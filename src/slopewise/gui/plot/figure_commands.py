@@ -29,6 +29,7 @@ from slopewise.presentation.plots.legend import stated
 from slopewise.presentation.scene.axes import Axis
 from slopewise.presentation.scene.legend_box import CORNERS
 from slopewise.presentation.scene.lettering import Label, Role
+from slopewise.presentation.wording.words import usual_words
 from slopewise.structs import replace
 
 _NOTATION = "V_C, t_1/2, x^2 and theta are printed as symbols."
@@ -151,9 +152,11 @@ class FigureCommands:
             "The figure's words", "Write any of them your own way, or in your language."
         )
         form.scroll_rows()
-        words = dict.fromkeys(one for key in (*picture.legend, *picture.marks) for one in key.words)
-        own = dict(graph.lettering.words)
-        fields = {one: form.text(caption(one[:40]), own.get(one, ""), one) for one in words}
+        ids = (one for key in (*picture.legend, *picture.marks) for one in key.words)
+        own, fields = dict(graph.lettering.words), {}
+        for words_id in dict.fromkeys(ids):
+            usual = usual_words(words_id)
+            fields[words_id] = form.text(caption(usual[:40]), own.get(words_id, ""), usual)
 
         def edit(document: Document) -> Document:
             typed = reworded(graph.lettering.words, {one: f.text() for one, f in fields.items()})

@@ -24,7 +24,7 @@ from slopewise.gui.state.workspace import Workspace
 from slopewise.gui.widgets.form import Form
 from slopewise.gui.widgets.widgets import ask
 from slopewise.presentation.command_ids import Id
-from slopewise.presentation.wording.notes import listed
+from slopewise.presentation.wording.sentence import listed
 
 _MOST_CHOICES = 5
 

@@ -1,14 +1,14 @@
 """The lines of a result as the panel's HTML: the answer first, large and aligned."""
 
-import re
 from collections.abc import Callable, Sequence
 from itertools import groupby
 
 from msgspec import Struct
 
 from slopewise.gui.widgets.style import GAP, LARGE, LEADING_ANSWER, TIGHT
-from slopewise.presentation.wording.notation import as_html, of_name
-from slopewise.presentation.wording.rich_text import Names, html_table, pairs_html, value_html
+from slopewise.presentation.report.rich_text import html_table, pairs_html, value_html
+from slopewise.presentation.wording.notation import as_html
+from slopewise.presentation.wording.sentence import as_spans, split_at_remark
 from slopewise.presentation.wording.text_line import TextLine
 
 After = Callable[[TextLine], str]
@@ -22,7 +22,6 @@ def is_folded(line: TextLine) -> bool:
 
 
 class ResultPage(Struct, frozen=True):
-    names: Names
     points: float
     """The size of the ordinary text."""
     muted: str
@@ -49,7 +48,7 @@ class ResultPage(Struct, frozen=True):
                 head, *rows = (line.text.split("\t") for line in group)
                 parts.append(html_table(head, rows, on_screen=True))
             elif kind == "detail":
-                parts.append(pairs_html(group, self.names))
+                parts.append(pairs_html(group))
             elif kind == "answer":
                 parts.append(self._aligned(list(group), after))
             else:
@@ -62,22 +61,22 @@ class ResultPage(Struct, frozen=True):
     def _text(self, line: TextLine) -> str:
         if line.kind in ("heading", "equation"):
             weight = "font-weight:600" if line.kind == "heading" else ""
-            return self._sized(as_html(of_name(line.text)), LARGE, weight)
-        text = value_html(line.text, self.names)
+            return self._sized(as_html(as_spans(line.text)), LARGE, weight)
+        text = value_html(line.text)
         if line.kind == "look":
             return f'<span style="color:#d55e00; font-weight:700">!</span>&nbsp;{text}'
         return f'<span style="color:{self.muted}">{text}</span>'
 
     def _large(self, line: TextLine, after: After) -> str:
-        is_short = len(line.label + _value_and_remark(line)[0]) <= _LONGEST_LARGE
+        is_short = len(line.label + split_at_remark(line.text)[0]) <= _LONGEST_LARGE
         return self.paragraph(
             "".join(self._answer(line, LEADING_ANSWER if is_short else LARGE, after))
         )
 
     def _answer(self, line: TextLine, size: float, after: After) -> tuple[str, str]:
         """Its name, and the rest."""
-        value, remark = (value_html(text, self.names) for text in _value_and_remark(line))
-        name = self._sized(f"{as_html(of_name(line.label))}&nbsp;= ", size)
+        value, remark = (value_html(text) for text in split_at_remark(line.text))
+        name = self._sized(f"{as_html(as_spans(line.label))}&nbsp;= ", size)
         return name, self._sized(value, size, "font-weight:600") + remark + after(line)
 
     def _aligned(self, lines: list[TextLine], after: After) -> str:
@@ -96,8 +95,3 @@ class ResultPage(Struct, frozen=True):
 
     def _sized(self, body: str, factor: float, more: str = "") -> str:
         return f'<span style="font-size:{self.points * factor:.1f}pt; {more}">{body}</span>'
-
-
-def _value_and_remark(line: TextLine) -> tuple[str, str]:
-    found = re.search(r" \((?=[a-z]{4,}[ :)])| at ", line.text)
-    return (line.text[: found.start()], line.text[found.start() :]) if found else (line.text, "")

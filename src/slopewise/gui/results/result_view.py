@@ -20,7 +20,6 @@ from slopewise.gui.widgets.style import GAP, MARGIN, TIGHT, is_dark, muted
 from slopewise.presentation.scene.scene import BLUE, Ink
 from slopewise.presentation.wording.comparisons import pair_lines
 from slopewise.presentation.wording.notation import as_html, names_of, of_prose
-from slopewise.presentation.wording.notes import listed
 from slopewise.presentation.wording.offers import standing_offers
 from slopewise.presentation.wording.questions import (
     choice_values,
@@ -30,6 +29,7 @@ from slopewise.presentation.wording.questions import (
 )
 from slopewise.presentation.wording.result import series_lines, to_quote
 from slopewise.presentation.wording.runs import questions_asked
+from slopewise.presentation.wording.sentence import listed
 from slopewise.presentation.wording.text_line import Offer, TextLine, localised_lines
 
 _ASKING = Ink("#fdf1d6", "#473c20")
@@ -121,7 +121,7 @@ class ResultView(QTextBrowser):
         self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAsNeeded)
 
     def _result(self, analysis: GraphAnalysis) -> str:
-        page, parts = self._page(analysis), []
+        page, parts = self._page(), []
         for series_id, runs in analysis.by_series.items():
             lines = series_lines(analysis, series_id, details=self.is_unfolded)
             after = partial(self._after_line, series_id)
@@ -162,7 +162,7 @@ class ResultView(QTextBrowser):
 
     def _to_come(self, analysis: GraphAnalysis) -> str:
         """What a starter waits for, and what it will work out."""
-        document, page = analysis.document, self._page(analysis)
+        document, page = analysis.document, self._page()
         empty = (c for table in waiting_tables(document) for c in still_empty(document, table))
         wanted = listed(list(dict.fromkeys(column.name for column in empty)))
         link = self._link("open a data file…", self.fileWanted.emit)
@@ -179,8 +179,8 @@ class ResultView(QTextBrowser):
             )
         return "".join(parts)
 
-    def _page(self, analysis: GraphAnalysis) -> ResultPage:
-        return ResultPage(names_of(analysis.document), self.font().pointSizeF(), muted(self).name())
+    def _page(self) -> ResultPage:
+        return ResultPage(self.font().pointSizeF(), muted(self).name())
 
     def _fold(self) -> None:
         self.is_unfolded = not self.is_unfolded

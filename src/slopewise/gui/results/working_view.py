@@ -27,9 +27,16 @@ from slopewise.gui.state.model import FitModel
 from slopewise.gui.state.selection import Selection
 from slopewise.gui.widgets.style import TIGHT
 from slopewise.gui.widgets.widgets import named, tool
-from slopewise.presentation.wording.notation import as_html, names_of, of_prose
+from slopewise.presentation.wording.notation import as_html
 from slopewise.presentation.working.markup import as_plain, pieces
-from slopewise.presentation.working.page import Page, Step, TermTable, page_latex, page_text
+from slopewise.presentation.working.page import (
+    Page,
+    Step,
+    TermTable,
+    page_latex,
+    page_text,
+    working_spans,
+)
 
 DELAY = 120
 """Milliseconds of quiet after a change, so that typing is never held up."""
@@ -125,7 +132,7 @@ class WorkingView(QWidget):
             formulas = "".join(
                 f'<p style="margin:3px 0 3px 24px; text-indent:-14px">{line}</p>' for line in lines
             )
-            sentence = as_html(of_prose(part.sentence, names_of(self._model.document)))
+            sentence = as_html(working_spans(part.sentence))
             return f'<p style="margin:9px 0 2px 0">{sentence}</p>{formulas}'
         rows = [
             [self._picture(cell) for cell in part.head],

@@ -11,7 +11,7 @@ from slopewise.gui.table.column_forms import ColumnForms
 from slopewise.gui.table.table_view import TableView
 from slopewise.gui.widgets.widgets import ask
 from slopewise.presentation.command_ids import Id
-from slopewise.presentation.wording.notes import listed
+from slopewise.presentation.wording.sentence import listed
 
 
 class TableCommands:

@@ -29,7 +29,7 @@ from slopewise.gui.state.model import FitModel
 from slopewise.gui.widgets.style import muted
 from slopewise.gui.widgets.widgets import combo, plain_label, run
 from slopewise.maths.formulas.formula import Mistake
-from slopewise.presentation.wording.notation import localised
+from slopewise.presentation.wording.sentence import localised
 
 T = TypeVar("T")
 W = TypeVar("W", bound=QWidget)

@@ -11,6 +11,7 @@ from slopewise.presentation.plots.series_plot import Drawn, SeriesPlot
 from slopewise.presentation.scene.axes import extent_of, make_axis
 from slopewise.presentation.scene.scene import Curve, Markers, Panel, Style
 from slopewise.presentation.wording.data_table import shown_name
+from slopewise.presentation.wording.words import Words
 from slopewise.structs import replace
 
 
@@ -42,7 +43,7 @@ def _drawn(plot: SeriesPlot, found: Distribution) -> Iterator[Drawn]:
     middle = floats([found.mean - 3 * found.sd, found.mean + 3 * found.sd])
     if found.curve == "normal":
         at = np.linspace(*extent_of(found.edges, middle), 200)
-        yield Drawn("line", Curve(place(at), found.normal_at(at), plot.line), "normal curve")
+        yield Drawn("line", Curve(place(at), found.normal_at(at), plot.line), Words.NORMAL)
     elif found.curve == "poisson":
         edges = np.concatenate(
             [found.edges[:1] - found.width, found.edges, found.edges[-1:] + found.width]
@@ -51,4 +52,4 @@ def _drawn(plot: SeriesPlot, found: Distribution) -> Iterator[Drawn]:
         at, expected = place((edges[:-1] + edges[1:]) / 2), found.poisson_in(edges)
         yield Drawn("line", Curve(at, expected, replace(plot.line, size=1)))
         dots = Markers(at, expected, Style(plot.line.ink, 6))
-        yield Drawn("line", dots, "Poisson distribution")
+        yield Drawn("line", dots, Words.POISSON)

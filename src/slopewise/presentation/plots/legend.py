@@ -1,6 +1,5 @@
 """The words on a figure: a short legend, the key to the marks, and the student's own."""
 
-import re
 from collections.abc import Iterator, Sequence
 from typing import get_args
 
@@ -12,15 +11,30 @@ from slopewise.presentation.plots.series_plot import Drawn, SeriesPlot
 from slopewise.presentation.scene.axes import relabelled
 from slopewise.presentation.scene.scene import Key, Sample, Scene, Style
 from slopewise.presentation.wording.equations import equation
-from slopewise.presentation.wording.notation import joined, localised, names_of, of_name, of_prose
+from slopewise.presentation.wording.notation import Spans, names_of, of_prose
 from slopewise.presentation.wording.notes import shape_of
 from slopewise.presentation.wording.quantities import r_squared_name
 from slopewise.presentation.wording.result import to_quote
 from slopewise.presentation.wording.rounding import near_one
+from slopewise.presentation.wording.sentence import (
+    Number,
+    Sentence,
+    Symbol,
+    all_parts,
+    as_spans,
+    with_decimal_mark,
+    with_parts_changed,
+)
+from slopewise.presentation.wording.words import Words, id_of_name
 from slopewise.structs import replace
 
 _ORDER = ["points", "errors", "line", "band", "own", "others", "mean", "bars", "marks"]
-_REMARK = re.compile(r" at | \([a-z]{3,}[ :)].*$")
+_NAMES_OF_FITS = {
+    "line": Words.FITTED_LINE,
+    "plane": Words.FITTED_PLANE,
+    "curve": Words.FITTED_CURVE,
+    "mean": Words.MEAN,
+}
 _LONGEST_EQUATION = 48
 """Of a curve, with its numbers put in."""
 
@@ -72,14 +86,14 @@ class Legend:
 
     def of_own_line(self, style: Style, written: str, sum_: tuple[str, str]) -> tuple[Key, ...]:
         """Its equation, and the name and value of its sum of squares."""
-        line = Key(of_name(localised(written, self._conventions)))
+        line = Key(self._printed(written))
         return (
-            self._key("your line", (Sample("line", style),)),
+            self._key(Words.OWN_LINE, (Sample("line", style),)),
             line,
-            self._key(sum_[0], (), f" = {sum_[1]}"),
+            self._key(sum_[0], (), Sentence(" = ", sum_[1])),
         )
 
-    def of_marks(self, drawn: Sequence[Drawn], not_drawn: dict[str, int]) -> tuple[Key, ...]:
+    def of_marks(self, drawn: Sequence[Drawn], not_drawn: dict[Words, int]) -> tuple[Key, ...]:
         """What is missing is said even if the legend is hidden."""
         hidden = self._graph.hidden
         shown = [one for one in drawn if one.label and one.layer not in hidden]
@@ -109,10 +123,9 @@ class Legend:
             written = equation(outcome, rule)
             is_short = len(written.with_numbers) <= _LONGEST_EQUATION
             text = written.with_numbers if is_short else written.headline
-            yield Key(of_name(localised(text, self._conventions)), line)
+            yield Key(self._printed(text), line)
         elif line:
-            shape = shape_of(plot.fitted)
-            yield self._key(shape if plot.fitted.is_level else f"least-squares {shape}", line)
+            yield self._key(_NAMES_OF_FITS[shape_of(plot.fitted)], line)
         yield from self._quoted(plot)
         if (
             "r_squared" in self._stated
@@ -120,11 +133,11 @@ class Legend:
             and not plot.fitted.is_level
         ):
             name = r_squared_name(plot.fitted.series)
-            yield self._key(name, (), f" = {near_one(plot.fit.r_squared)}")
+            yield self._key(name, (), Sentence(" = ", Number(near_one(plot.fit.r_squared))))
 
     def _quoted(self, plot: SeriesPlot) -> list[Key]:
         lines = to_quote(plot.outcome, self._conventions) if "quote" in self._stated else []
-        return [self._key(line.label, (), f" = {line.text}") for line in lines]
+        return [self._key(line.label, (), Sentence(" = ", line.text)) for line in lines]
 
     def _samples(self, plot: SeriesPlot) -> tuple[tuple[Sample, ...], tuple[Sample, ...]]:
         """Of its points, and of its line, where these are drawn."""
@@ -138,11 +151,25 @@ class Legend:
             (Sample("line", plot.line),) if has_line else (),
         )
 
-    def _key(self, words: str, samples: tuple[Sample, ...], value: str = "") -> Key:
-        """The `value` follows the data, and only the words of a remark in it can be replaced."""
-        remarks = re.findall(r"[a-z]{2,}(?: [a-z]+)*", "".join(_REMARK.findall(value)))
-        for remark in remarks:
-            value = value.replace(remark, self._own.get(remark, remark), 1)
-        name = of_name(self._own.get(words) or localised(words, self._conventions))
-        text = name + of_prose(localised(value, self._conventions))
-        return Key(joined(text), samples, (words, *remarks))
+    def _key(self, name: str, samples: tuple[Sample, ...], value: str = "") -> Key:
+        """Return a name and the `value` after it as a key, in the student's words if they have any.
+
+        The name is one of the program's phrases, or else that of a series, a run or a quantity.
+        """
+        ids = _ids_in(name)
+        if not ids:
+            ids = [id_of_name(name)]
+            name = self._own.get(ids[0]) or name
+        text = with_parts_changed(Sentence(Symbol(name), value), self._in_own_words)
+        return Key(self._printed(text), samples, (*ids, *_ids_in(value)))
+
+    def _in_own_words(self, part: str) -> str:
+        return self._own.get(part.id, part) if isinstance(part, Words) else part
+
+    def _printed(self, text: str) -> Spans:
+        return as_spans(with_decimal_mark(text, self._conventions))
+
+
+def _ids_in(text: str) -> list[str]:
+    """Return the ids of the phrases in a text that the student can replace."""
+    return [part.id for part in all_parts(text) if isinstance(part, Words)]

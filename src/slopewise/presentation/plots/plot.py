@@ -15,10 +15,12 @@ from slopewise.presentation.plots.histogram_plot import histogram_panel
 from slopewise.presentation.plots.legend import Legend
 from slopewise.presentation.plots.series_plot import Drawn, SeriesPlot, guides
 from slopewise.presentation.scene import scene
-from slopewise.presentation.scene.axes import Axis, axis_label, extent_of, make_axis
+from slopewise.presentation.scene.axes import Axis, extent_of, make_axis
 from slopewise.presentation.scene.scene import Curve, Panel, Primitive, Scene, Style, merged
+from slopewise.presentation.wording.axis_label import axis_label
 from slopewise.presentation.wording.data_table import shown_name
 from slopewise.presentation.wording.equations import line_equation
+from slopewise.presentation.wording.words import Words
 from slopewise.structs import replace
 
 _DRAWING = ["band", "bars", "others", "line", "own", "mean", "points", "errors", "marks"]
@@ -41,8 +43,8 @@ def build_scene(
         if "residuals" not in graph.hidden and len(stack.panels) == 1 and stack.places:
             stack.add_residuals(plots)
         not_drawn = {
-            "points that a log axis cannot show": stack.unseen,
-            "unknowns beyond the plot": sum(plot.unknowns_not_drawn for plot in plots),
+            Words.OFF_A_LOG_AXIS: stack.unseen,
+            Words.UNKNOWNS_BEYOND: sum(plot.unknowns_not_drawn for plot in plots),
         }
         marks = legend.of_marks(stack.drawn, not_drawn)
         return legend.on(Scene(tuple(stack.panels), stack.places, legend.of_series(plots), marks))
@@ -76,7 +78,7 @@ class _Stack:
         x_axis, y_axis = _axes(left, crossings, graph, self._brackets)
         if right:
             x_axis = _axes(left + right, crossings, graph, self._brackets)[0]
-        self._draw(left, x_axis, y_axis, list(guides(crossings, x_axis, y_axis, "crossing")))
+        self._draw(left, x_axis, y_axis, list(guides(crossings, x_axis, y_axis, Words.CROSSING)))
         if right:
             own = replace(graph, y=AxisSpec())
             self._draw(right, x_axis, _axes(right, crossings[:0], own, self._brackets)[1], [])

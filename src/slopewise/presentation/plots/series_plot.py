@@ -24,16 +24,12 @@ from slopewise.presentation.scene.axes import Axis, extent_of
 from slopewise.presentation.scene.placing import thinned
 from slopewise.presentation.scene.scene import Bars, Curve, Markers, Primitive, Style
 from slopewise.presentation.wording.comparisons import LINE_NAMES
-from slopewise.presentation.wording.quantities import (
-    fit_name,
-    series_name,
-)
-from slopewise.presentation.wording.result import (
-    mean_point_name,
-    read_values,
-)
-from slopewise.presentation.wording.rounding import counted
+from slopewise.presentation.wording.details import mean_point_name
+from slopewise.presentation.wording.quantities import fit_name, series_name
+from slopewise.presentation.wording.result import read_values
 from slopewise.presentation.wording.runs import MOST_NAMED_RUNS
+from slopewise.presentation.wording.sentence import Number, Sentence
+from slopewise.presentation.wording.words import Words
 from slopewise.structs import replace
 
 _MOST_RESIDUAL_BARS, _MOST_RINGS, _ENOUGH_OF_A_CURVE = 60, 300, 10_000
@@ -125,11 +121,11 @@ class SeriesPlot:
         x, y = self._marks.T
         marks = np.column_stack([self.placement.across(x), self.placement.up(y)])
         count = len(marks) - len(self._unknowns)
-        placed += guides(marks[:count], x_axis, y_axis, "read off")
+        placed += guides(marks[:count], x_axis, y_axis, Words.READ_OFF)
         if len(marks) > count:
             squares = Style(scene.TEXT, 7, shape="square", hollow=True)
             placed.append(
-                Drawn("marks", Markers(marks[count:, 0], marks[count:, 1], squares), "unknowns")
+                Drawn("marks", Markers(marks[count:, 0], marks[count:, 1], squares), Words.UNKNOWNS)
             )
         return placed
 
@@ -146,11 +142,13 @@ class SeriesPlot:
     @property
     def name(self) -> str:
         if self.in_a_crowd:
-            return counted(len(self._analysis.by_series[self.fitted.id]), "run")
+            return Sentence(
+                Number(f"{len(self._analysis.by_series[self.fitted.id]):,}"), " ", Words.RUNS
+            )
         if _is_a_curve(self.fitted):
             return series_name(self._analysis, self.fitted)
         unnamed = self.alone and not (self.fitted.series.name or self.fitted.run.id)
-        return "measurements" if unnamed else fit_name(self._analysis, self.fitted)
+        return Words.MEASUREMENTS if unnamed else fit_name(self._analysis, self.fitted)
 
     def unseen(self, x_axis: Axis, y_axis: Axis) -> int:
         """How many of its points a logarithmic axis has no place for."""
@@ -174,14 +172,14 @@ class SeriesPlot:
         if len(fitted.rows):
             yield Drawn("points", Markers(fitted.x, fitted.y, self.marker))
         for bars in self._error_bars(fitted.y):
-            yield Drawn("errors", bars, "error bars")
+            yield Drawn("errors", bars, Words.ERROR_BARS)
         if len(self.left_out):
             x, y = fitted.across(self.left_out), fitted.y_variable.numbers[self.left_out]
             shape = "circle" if self.marker.shape in ("cross", "plus") else self.marker.shape
             hollow = replace(self.marker, hollow=True, shape=shape)
             if len(x) > _MOST_RINGS:  # they would merge into a band, and bury those that count
                 hollow = replace(hollow, ink=scene.PALE, size=4)
-            yield Drawn("points", Markers(x, y, hollow), "left out")
+            yield Drawn("points", Markers(x, y, hollow), Words.LEFT_OUT)
 
     def _error_bars(self, y: Floats) -> Iterator[Bars]:
         """They lie on the markers, and their caps reach past them."""
@@ -224,9 +222,11 @@ class SeriesPlot:
             y = np.where(side * np.roll(side, 1) * np.arange(len(x)) < 0, np.nan, y)
         yield Drawn("line", Curve(x, y, self.line))
         if band and (outline := self._band(fit, x_axis)):
-            yield Drawn("band", outline, "95% confidence band")
+            yield Drawn("band", outline, Words.BAND)
         bars = self._residual_bars(fitted.y)
-        yield Drawn("bars", bars, "residuals" if len(bars.at) == fit.n else "some residuals")
+        yield Drawn(
+            "bars", bars, Words.RESIDUALS if len(bars.at) == fit.n else Words.SOME_RESIDUALS
+        )
         for name, line in self.outcome.lines.items():
             yield Drawn("others", Curve(x, line.at(x), _OTHERS[name]), LINE_NAMES[name])
 
@@ -290,10 +290,10 @@ class SeriesPlot:
 
     def _places(self) -> Iterator[Drawn]:
         for x, y in (line for found in self._found for line in found.lines):
-            yield Drawn("others", Curve(*thinned(x, y), _MET), "the line that is met")
+            yield Drawn("others", Curve(*thinned(x, y), _MET), Words.LINE_MET)
         for x, y in (area for found in self._found for area in found.areas):
             shade = Style(self.marker.ink, opacity=0.2)
-            yield Drawn("band", Curve(*thinned(x, y), shade, filled=True), "area")
+            yield Drawn("band", Curve(*thinned(x, y), shade, filled=True), Words.AREA)
 
     def _band(self, fit: Fit, x_axis: Axis) -> Curve | None:
         at = self.placement.across.undone(x_axis.at(np.linspace(0, 1, 300)))[None]

@@ -10,12 +10,14 @@ from slopewise.presentation.scene import scene
 from slopewise.presentation.scene.axes import Axis, make_axis
 from slopewise.presentation.scene.scene import Bars, Curve, Markers, Panel, Primitive, Style
 from slopewise.presentation.wording.rounding import number
+from slopewise.presentation.wording.sentence import Number, Sentence, join
+from slopewise.presentation.wording.words import Words
 
 OWN = Style(scene.GREEN, 2.2)
 
 
 def sum_name(fitted: Solved) -> str:
-    return "sum of squares" if fitted.weighting.method == "ordinary" else "weighted sum of squares"
+    return Words.SUM_OF_SQUARES if fitted.weighting.method == "ordinary" else Words.WEIGHTED_SUM
 
 
 def part_names(fitted: Solved) -> list[tuple[str, str]]:
@@ -37,16 +39,17 @@ def own_line(
     bars = Bars(fitted.x, fitted.y, line.at(fitted.x), style, squares=trial.squares)
     handles = np.append(x_axis.at(floats([0.12, 0.88])), sums.mean_x)
     return [
-        Drawn("bars", bars, "its squares" if trial.squares else "its residuals"),
+        Drawn("bars", bars, Words.OWN_SQUARES if trial.squares else Words.OWN_RESIDUALS),
         Drawn("own", Curve(x, line.at(x), OWN)),
-        Drawn("own", Curve(x[:0], x[:0], GUIDE), "the sum if E were 0"),
+        Drawn("own", Curve(x[:0], x[:0], GUIDE), Words.SUM_THROUGH_MEAN),
         Drawn("marks", Markers(handles, line.at(handles), Style(scene.GREEN, 14, hollow=True))),
     ]
 
 
 def own_sum(fitted: Solved, sums: SumOfSquares, trial: Trial) -> tuple[str, str]:
     parts = sums.parts(trial)
-    return sum_name(fitted), f"{number(sum(parts))} = {' + '.join(map(number, parts))}"
+    terms = join(" + ", (Number(number(part)) for part in parts))
+    return sum_name(fitted), Sentence(Number(number(sum(parts))), " = ", terms)
 
 
 def parabola(fitted: Solved, sums: SumOfSquares, trial: Trial, brackets: bool) -> Panel:

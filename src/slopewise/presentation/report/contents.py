@@ -12,22 +12,23 @@ from slopewise.document.model.document import ReportSpec
 from slopewise.document.model.graph import FigureSpec
 from slopewise.presentation.plots.plot import build_scene
 from slopewise.presentation.report.blocks import Block, Paragraph, Picture, TableBlock, formula
+from slopewise.presentation.report.rich_text import line_spans
 from slopewise.presentation.scene.scene import Scene
 from slopewise.presentation.wording.caption import caption
 from slopewise.presentation.wording.data_table import data_table
-from slopewise.presentation.wording.notation import (
-    Spans,
-    localised,
-    names_of,
-    of_name,
-    of_prose,
-    plain,
-)
+from slopewise.presentation.wording.notation import Spans, names_of, of_name, of_prose, plain
 from slopewise.presentation.wording.result import result_lines
-from slopewise.presentation.wording.rich_text import line_spans
+from slopewise.presentation.wording.sentence import (
+    Sentence,
+    all_parts,
+    as_spans,
+    definition,
+    join,
+    with_decimal_mark,
+)
 from slopewise.presentation.wording.text_line import TextLine, for_a_report
 from slopewise.presentation.working.markup import as_plain
-from slopewise.presentation.working.page import Page, TermTable
+from slopewise.presentation.working.page import Page, TermTable, working_spans
 from slopewise.presentation.working.pages import all_pages
 
 _WIDEST_TABLE = 76
@@ -92,42 +93,41 @@ class _Writer:
             name = "Readings" if re.fullmatch(r"Table \d+", table.name) else table.name
             yield from self._table(name, listed.head, listed.rows)
             if listed.notes:
-                yield Paragraph(self._prose(" ".join(listed.notes)), "note")
+                yield Paragraph(as_spans(join(" ", listed.notes)), "note")
 
     def _graph(self, index: int, graph: GraphAnalysis) -> Iterator[Block]:
         if len(self._graphs) > 1:
             yield Paragraph(of_name(graph.graph.name), "subheading")
         said = caption(graph, graph.graph)
-        yield Picture(index, self._prose(f"Figure {index + 1}. {said}"))
+        yield Picture(index, as_spans(Sentence(f"Figure {index + 1}. ", said)))
         results = (one for outcome in graph.series for one in outcome.results)
-        if formulas := dict.fromkeys(f"{one.name} = {one.formula}." for one in results):
-            yield Paragraph(
-                self._prose(localised(" ".join(formulas), graph.document.conventions)), "note"
+        if formulas := dict.fromkeys(definition(one.name, one.formula) for one in results):
+            note = with_decimal_mark(
+                Sentence(join(". ", formulas), "."), graph.document.conventions
             )
+            yield Paragraph(as_spans(note), "note")
         lines = for_a_report(result_lines(graph))
         starts = [at for at, line in enumerate(lines) if line.kind == "heading" or not at]
         for start, stop in zip(starts, [*starts[1:], len(lines)], strict=False):
-            yield from self._results(lines[start:stop], said)
+            yield from self._results(lines[start:stop], set(all_parts(said)))
 
-    def _results(self, lines: list[TextLine], already_said: str) -> Iterator[Block]:
-        """Of one series."""
+    def _results(self, lines: list[TextLine], already_said: set[str]) -> Iterator[Block]:
+        """Yield the blocks for one series' lines, less the notes that the caption has."""
         for line in (line for line in lines if line.kind in ("heading", "equation")):
-            yield Paragraph(
-                line_spans(line, self._names), "subheading" if line.kind == "heading" else "lead-in"
-            )
+            yield Paragraph(line_spans(line), "subheading" if line.kind == "heading" else "lead-in")
         yield from self._pairs("Results", [line for line in lines if line.kind == "answer"])
         for is_table, group in groupby(lines, lambda line: line.kind == "table"):
             if is_table:
                 head, *rows = (line.text.split("\t") for line in group)
                 yield from self._table(f"By {head[0]}", head, rows)
         notes = (line.text for line in lines if line.kind in ("method", "note", "look"))
-        if text := " ".join(note for note in notes if note not in already_said):
-            yield Paragraph(self._prose(text))
+        if text := join(" ", (note for note in notes if note not in already_said)):
+            yield Paragraph(as_spans(text))
         yield from self._pairs("Statistics", [line for line in lines if line.kind == "detail"])
 
     def _pairs(self, title: str, lines: list[TextLine]) -> Iterator[Block]:
         if lines:
-            rows = [[of_name(line.label), self._prose(line.text)] for line in lines]
+            rows = [[as_spans(line.label), as_spans(line.text)] for line in lines]
             head = [plain("Quantity"), plain("Value")]
             yield TableBlock(head, rows, self._numbered(title), is_of_names=True)
 
@@ -152,7 +152,7 @@ class _Writer:
         if pages:
             yield Paragraph(plain("Working"), "heading")
         for page in pages:
-            yield Paragraph(self._prose(page.title), "subheading")
+            yield Paragraph(working_spans(page.title), "subheading")
             for part in page.parts:
                 if isinstance(part, TermTable):
                     for columns in _side_by_side(list(map(as_plain, part.head)), part.rows):
@@ -162,7 +162,7 @@ class _Writer:
                         )
                 elif not part.is_aside:
                     yield Paragraph(
-                        self._prose(part.sentence), "lead-in" if part.formulas else "text"
+                        working_spans(part.sentence), "lead-in" if part.formulas else "text"
                     )
                     yield from map(formula, part.formulas)
 

@@ -1,7 +1,6 @@
 """An axis with its limits, ticks and label decided."""
 
 import math
-import re
 from decimal import Decimal
 from functools import lru_cache
 
@@ -12,10 +11,11 @@ from slopewise.document.cells.headings import split_heading
 from slopewise.document.model.document import Conventions
 from slopewise.document.model.graph import Limits
 from slopewise.maths.arrays import Floats, floats
-from slopewise.maths.units.spelling import superscript, with_raised_digits
+from slopewise.maths.units.spelling import superscript
 from slopewise.maths.units.unit import Unit, is_surely_a_unit
-from slopewise.presentation.wording.notation import localised
-from slopewise.presentation.wording.rounding import as_decimal, number
+from slopewise.presentation.wording.axis_label import axis_label
+from slopewise.presentation.wording.rounding import as_decimal
+from slopewise.presentation.wording.sentence import Number, with_decimal_mark
 from slopewise.structs import replace
 
 _FINEST = 1e-14
@@ -101,21 +101,6 @@ def make_axis(
     return Axis(low, high, tuple(ticks), label, log, minor, name, unit, offset, power)
 
 
-def axis_label(
-    name: str, unit: str, offset: Decimal = Decimal(0), power: int = 0, *, brackets: bool = False
-) -> str:
-    """Write an axis's label, such as `t / 10³ s`, or `t (10³ s)` with `brackets`."""
-    unit = with_raised_digits(unit)
-    scale = " ".join(filter(None, [f"10{superscript(power)}" if power else "", unit]))
-    if offset:
-        size = f"{abs(offset):f}" if 0 <= offset.adjusted() < 15 else number(abs(offset), 17)
-        name = f"{name} {'−' if offset > 0 else '+'} {size}"
-    if not scale or brackets:
-        return f"{name} ({scale})" if scale else name
-    top = f"({name})" if offset or re.search(r"/(?![^()]*\))", name) else name
-    return f"{top} / ({scale})" if "/" in scale or " " in scale else f"{top} / {scale}"
-
-
 def extent_of(*arrays: Floats, positive: bool = False) -> tuple[float, float]:
     """Return the lowest and highest value in the arrays, ignoring NaN, or a default if none.
 
@@ -195,5 +180,7 @@ def relabelled(axis: Axis, own: str, conventions: Conventions) -> Axis:
     if needs_true_unit or axis.offset or axis.power:
         unit = axis.unit if needs_true_unit else unit
         label = axis_label(name, unit, axis.offset, axis.power, brackets=brackets)
-    ticks = tuple((at, localised(text, conventions)) for at, text in axis.ticks)
-    return replace(axis, ticks=ticks, label=label if own else localised(axis.label, conventions))
+    ticks = tuple((at, with_decimal_mark(Number(text), conventions)) for at, text in axis.ticks)
+    return replace(
+        axis, ticks=ticks, label=with_decimal_mark(label if own else axis.label, conventions)
+    )

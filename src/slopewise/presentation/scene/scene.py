@@ -173,7 +173,7 @@ class Key(Struct, frozen=True):
     text: Spans
     samples: tuple[Sample, ...] = ()
     words: tuple[str, ...] = ()
-    """The parts of the text that are the program's words, which the student can replace."""
+    """The ids of the phrases and names in the text, which the student can replace."""
 
 
 class Scene(Struct, frozen=True, eq=False):

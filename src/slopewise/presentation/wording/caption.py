@@ -9,33 +9,49 @@ from slopewise.analysis.fits.shared_axes import placements
 from slopewise.analysis.outcome import Outcome
 from slopewise.analysis.values.results import Answer
 from slopewise.document.model import models
+from slopewise.document.model.document import Rule
 from slopewise.document.model.graph import Graph
 from slopewise.maths.uncertainty.uncertain import SourceKind
 from slopewise.presentation.wording.comparisons import LINE_NAMES, extreme_lines
+from slopewise.presentation.wording.details import mean_point_name
 from slopewise.presentation.wording.equations import equation, line_equation
-from slopewise.presentation.wording.notation import localised
-from slopewise.presentation.wording.notes import listed, method_text, plotted_text
+from slopewise.presentation.wording.means import ROOT_N
+from slopewise.presentation.wording.notes import method_text, plotted_text
 from slopewise.presentation.wording.one_column import distribution_lines
 from slopewise.presentation.wording.quantities import quantity_text, series_name
-from slopewise.presentation.wording.result import mean_point_name, quoted, read_off_line
+from slopewise.presentation.wording.result import quoted, read_off_line
 from slopewise.presentation.wording.rounding import counted
 from slopewise.presentation.wording.row_notes import row_notes
 from slopewise.presentation.wording.runs import MOST_NAMED_RUNS, run_remarks, runs_headline
-from slopewise.presentation.wording.text_line import as_text, for_a_report
+from slopewise.presentation.wording.sentence import (
+    Number,
+    Sentence,
+    Symbol,
+    join,
+    listed,
+    sentence,
+    with_decimal_mark,
+)
+from slopewise.presentation.wording.text_line import for_a_report, line_text
 
 
 def caption(analysis: GraphAnalysis, graph: Graph) -> str:
-    said = [
-        sentence for runs in analysis.by_series.values() for sentence in _series(analysis, runs)
-    ]
+    said = [one for runs in analysis.by_series.values() for one in _series(analysis, runs)]
     fits = [o for o in analysis.series if isinstance(o.fitted, Solved)]
     if graph.band and fits:
         said.append("The shaded band is the 95% confidence band of the fit.")
-    if others := list(dict.fromkeys(LINE_NAMES[name] for o in fits for name in o.lines)):
-        said += [f"Broken lines: {listed(others)}."] if len(fits) > 1 else []
+    others = dict.fromkeys(LINE_NAMES[name] for outcome in fits for name in outcome.lines)
+    if others and len(fits) > 1:
+        said.append(sentence("Broken lines: {names}.", names=listed(others)))
     for outcome in fits if len(fits) <= 2 else ():
         for name, line in outcome.lines.items():
-            said.append(f"The {LINE_NAMES[name]} line is {line_equation(outcome.fitted, line)}.")
+            said.append(
+                sentence(
+                    "The {which} line is {equation}.",
+                    which=LINE_NAMES[name],
+                    equation=line_equation(outcome.fitted, line),
+                )
+            )
     if fits and "bars" not in graph.hidden and not all(o.distribution for o in fits):
         said.append("Dotted bars join the points to the fit.")
     places = placements([o.fitted for o in analysis.series], analysis.document)
@@ -43,7 +59,7 @@ def caption(analysis: GraphAnalysis, graph: Graph) -> str:
         o.fitted for o, place in zip(analysis.series, places, strict=True) if place.on_the_right
     )
     if names := list(dict.fromkeys(series_name(analysis, fitted) for fitted in right)):
-        said.append(f"The axis on the right is for {listed(names)}.")
+        said.append(sentence("The axis on the right is for {names}.", names=listed(names)))
     for outcome in fits[:1]:
         crowded = len(analysis.by_series[outcome.fitted.id]) > MOST_NAMED_RUNS
         if outcome.fitted.has_mean_point and "mean" not in graph.hidden and not crowded:
@@ -53,18 +69,22 @@ def caption(analysis: GraphAnalysis, graph: Graph) -> str:
         if "residuals" not in graph.hidden and not apart and not binned:
             shown = "their histogram" if outcome.distribution else "the residuals"
             said.append(f"The lower panel shows {shown}.")
-    return localised(" ".join(dict.fromkeys(said)), analysis.document.conventions)
+    return with_decimal_mark(join(" ", dict.fromkeys(said)), analysis.document.conventions)
 
 
 def _series(analysis: GraphAnalysis, runs: Sequence[Outcome]) -> Iterator[str]:
     outcome = next((one for one in runs if not one.why_unsolved), runs[0])
     fitted = outcome.fitted
-    what = f"{fitted.y_variable.name} against {listed([x.name for x in fitted.xs])}"
+    what: str = sentence(
+        "{y} against {names}",
+        y=Symbol(fitted.y_variable.name),
+        names=listed(Symbol(x.name) for x in fitted.xs),
+    )
     if fitted.against_row:
-        what = fitted.y_variable.name
+        what = Symbol(fitted.y_variable.name)
     if fitted.run.id:
         series = analysis.document.find_series(fitted.id)
-        yield f"{what}, for {runs_headline(analysis, series)}."
+        yield sentence("{what}, for {runs}.", what=what, runs=runs_headline(analysis, series))
         yield from (
             line.text for line in for_a_report(run_remarks(analysis, series)) if line.kind != "look"
         )
@@ -73,28 +93,26 @@ def _series(analysis: GraphAnalysis, runs: Sequence[Outcome]) -> Iterator[str]:
     if len(analysis.series) > 1 and fitted.series.x_range:
         what = series_name(analysis, fitted)
     elif fitted.series.name or len(analysis.tables) > 1:
-        what = f"{series_name(analysis, fitted)}: {what}"
-    rule, title = analysis.document.conventions.rounding, fitted.series.model.title
+        what = sentence("{series}: {what}", series=series_name(analysis, fitted), what=what)
+    rule = analysis.document.conventions.rounding
     if isinstance(fitted, Unsolved):
-        yield f"{what}. There is no fit."
+        yield sentence("{what}. There is no fit.", what=what)
         return
-    if isinstance(fitted, Plotted):
-        yield f"{what}. {plotted_text(fitted)}"
-    elif fitted.is_level:
-        yield f"{what}. {title} of {counted(fitted.fit.n, 'value')}."
-    else:
-        written = equation(outcome, rule).headline
-        yield f"{what}. {title} fitted to {fitted.fit.n:,} points: {written}."
+    yield Sentence(what, ". ", _model_text(outcome, rule))
     given = [quoted(answer, rule) for answer in outcome.answers if isinstance(answer, Answer)]
     extremes = [
         line for line in extreme_lines(outcome, analysis.document.conventions) if line.label
     ]
-    said = [as_text([line]) for line in given or extremes]
-    if said := said or [f"{q.name} = {quantity_text(q, rule)}" for q in outcome.parameters]:
-        yield f"It gives {listed(said)}."
-    read = zip(outcome.read_offs, outcome.read_values, strict=False)
-    for asked, found in ((asked, found) for asked, found in read if isinstance(found, list)):
-        yield from (f"{as_text([read_off_line(fitted, asked, one, rule)])}." for one in found)
+    values = [line_text(line) for line in given or extremes]
+    if not values:
+        values = [
+            Sentence(Symbol(q.name), " = ", quantity_text(q, rule)) for q in outcome.parameters
+        ]
+    if values:
+        yield sentence("It gives {values}.", values=listed(values))
+    for asked, found in zip(outcome.read_offs, outcome.read_values, strict=False):
+        for one in found if isinstance(found, list) else ():
+            yield Sentence(line_text(read_off_line(fitted, asked, one, rule)), ".")
     if isinstance(fitted, Solved):
         yield method_text(fitted)
     if outcome.distribution:
@@ -107,11 +125,32 @@ def _series(analysis: GraphAnalysis, runs: Sequence[Outcome]) -> Iterator[str]:
         yield "Points left out are drawn hollow."
 
 
+def _model_text(outcome: Outcome, rule: Rule) -> str:
+    """Return the sentence on what was fitted to how many points, or that nothing was."""
+    if isinstance(outcome.fitted, Plotted):
+        return plotted_text(outcome.fitted)
+    fit, model = outcome.solved.fit, outcome.fitted.series.model
+    title = model.title
+    if outcome.fitted.is_level:
+        return sentence("{title} of {count}.", title=title, count=counted(fit.n, "value"))
+    written = equation(outcome, rule).headline
+    return sentence(
+        "{title} fitted to {count} points: {written}.",
+        title=title,
+        count=Number(f"{fit.n:,}"),
+        written=written,
+    )
+
+
 def _bars(outcome: Outcome) -> Iterator[str]:
     fitted = outcome.fitted
     for variable in fitted.on_the_axes:
         if variable.bars is not None and (variable.bars > 0).any():
-            yield f"The error bars in {variable.name} are {_meaning(variable)}."
+            yield sentence(
+                "The error bars in {name} are {meaning}.",
+                name=Symbol(variable.name),
+                meaning=_meaning(variable),
+            )
 
 
 def _meaning(variable: Variable) -> str:
@@ -125,10 +164,10 @@ def _meaning(variable: Variable) -> str:
     elif averaged:
         meaning = "one standard error of the mean of the repeats"
     elif variable.counted:
-        meaning = "√N of the counts"
+        meaning = Sentence(ROOT_N, " of the counts")
     elif variable.linear:
         meaning = "the largest likely error"
     if not variable.column.formula or variable.column.uncertainty:
         return meaning
     how = "" if len(sources) < 2 else " as a linear sum" if variable.linear else " in quadrature"
-    return f"{meaning}, carried through its formula{how}"
+    return sentence("{meaning}, carried through its formula{how}", meaning=meaning, how=how)

@@ -12,8 +12,8 @@ from slopewise.document.cells.cells import Cells
 from slopewise.document.model.column import Digits
 from slopewise.document.model.document import Conventions, Rule
 from slopewise.maths.arrays import Floats, round_off
-from slopewise.presentation.wording.notation import localised
 from slopewise.presentation.wording.rounding import as_decimal, in_a_column, last_place, measured
+from slopewise.presentation.wording.sentence import Number, with_decimal_mark
 
 Format = Callable[[float, float], str]
 """Of a value and its uncertainty, which may be 0."""
@@ -40,7 +40,8 @@ def cell_text(variable: Variable, row: int, conventions: Conventions) -> str:
     known, rule = _formats.setdefault(variable, {}), conventions.rounding
     if rule not in known:
         known[rule] = _format(variable, rule)
-    return localised(known[rule](value, spread if 0 < spread < np.inf else 0), conventions)
+    text = known[rule](value, spread if 0 < spread < np.inf else 0)
+    return str(with_decimal_mark(Number(text), conventions))
 
 
 def _format(variable: Variable, rule: Rule) -> Format:

@@ -14,16 +14,31 @@ from slopewise.maths.statistics.distributions import t_tails
 from slopewise.maths.uncertainty.uncertain import combine
 from slopewise.presentation.command_ids import Id
 from slopewise.presentation.wording.equations import line_equation
-from slopewise.presentation.wording.notes import listed
 from slopewise.presentation.wording.quantities import fit_name, quantity_text
 from slopewise.presentation.wording.rounding import measured, number, p_text, with_unit
-from slopewise.presentation.wording.text_line import Offer, TextLine, advice, localised_lines
+from slopewise.presentation.wording.sentence import (
+    Number,
+    Remark,
+    Sentence,
+    Symbol,
+    join,
+    listed,
+    sentence,
+)
+from slopewise.presentation.wording.text_line import (
+    Offer,
+    TextLine,
+    advice,
+    localised_lines,
+    table_line,
+)
+from slopewise.presentation.wording.words import Words
 
 LINE_NAMES = {
-    "pairwise": "pairwise slopes",
-    "absolute": "least absolute",
-    "steepest": "steepest",
-    "shallowest": "shallowest",
+    "pairwise": Words.PAIRWISE,
+    "absolute": Words.ABSOLUTE,
+    "steepest": Words.STEEPEST,
+    "shallowest": Words.SHALLOWEST,
 }
 _NOT_COMPARED = {
     "units": "The lines are not compared, because their units differ.",
@@ -56,7 +71,7 @@ def comparison_lines(outcome: Outcome) -> Iterator[TextLine]:
     yield TextLine("table", "line\tslope\tintercept\tΣr²\tΣ|r|")
     for words, slope, height, misses in rows:
         figures = floats([slope, height, misses @ misses, np.abs(misses).sum()])
-        yield TextLine("table", "\t".join([words, *map(number, figures.tolist())]))
+        yield table_line([words, *(Number(number(figure)) for figure in figures.tolist())])
 
 
 def extreme_lines(outcome: Outcome, conventions: Conventions) -> Iterator[TextLine]:
@@ -74,8 +89,14 @@ def extreme_lines(outcome: Outcome, conventions: Conventions) -> Iterator[TextLi
     how = {"half difference": "half their difference", "larger distance": "the farther of them"}
     yield TextLine(
         "note",
-        f"Through {bars}, the steepest line is {steep} and the shallowest {shallow}. "
-        f"The uncertainty from these extremes is {how[conventions.extremes_spread]}.",
+        sentence(
+            "Through {bars}, the steepest line is {steep} and the shallowest {shallow}. The"
+            " uncertainty from these extremes is {how}.",
+            bars=bars,
+            steep=steep,
+            shallow=shallow,
+            how=how[conventions.extremes_spread],
+        ),
     ).advising("Quote it if your course uses this method.")
 
 
@@ -83,15 +104,32 @@ def by_extremes(best: Quantity, spread: float | None, rule: Rule) -> list[TextLi
     if spread is None or not spread > 1e-12 * abs(best.value):
         return []
     text = with_unit(measured(best.value, spread, rule), best.unit)
-    return [TextLine("answer", f"{text} (from the extremes)", best.name)]
+    return [
+        TextLine(
+            "answer", Sentence(text, Remark(" (", Words.FROM_EXTREMES, ")")), Symbol(best.name)
+        )
+    ]
 
 
 def _difference(gap: Quantity, names: list[str], rule: Rule) -> Iterator[TextLine]:
-    yield TextLine("answer", quantity_text(gap, rule), f"{gap.name}, second − first")
+    yield TextLine(
+        "answer",
+        quantity_text(gap, rule),
+        sentence("{name}, second − first", name=Symbol(gap.name)),
+    )
     if gap.quoted_uncertainty and gap.interval:
         verdict = "does not differ significantly" if 0 in gap.interval else "differs"
         chance = p_text(t_tails(gap.value / gap.quoted_uncertainty, gap.dof))
-        yield TextLine("note", f"{gap.name} {verdict} between {listed(names)} (t test, {chance}).")
+        yield TextLine(
+            "note",
+            sentence(
+                "{name} {verdict} between {names} (t test, {chance}).",
+                name=Symbol(gap.name),
+                verdict=verdict,
+                names=listed(names),
+                chance=chance,
+            ),
+        )
 
 
 def pair_lines(analysis: GraphAnalysis) -> list[TextLine]:
@@ -99,7 +137,9 @@ def pair_lines(analysis: GraphAnalysis) -> list[TextLine]:
     for pair in analysis.pairs:
         names = [fit_name(analysis, fitted) for fitted in (pair.first, pair.second)]
         plain = len(analysis.series) == 2 and not pair.first.run.id
-        lines.append(TextLine("heading", "The two lines" if plain else " and ".join(names)))
+        lines.append(
+            TextLine("heading", "The two lines" if plain else Symbol(join(" and ", names)))
+        )
         if pair.obstacle:
             lines.append(TextLine("note", _NOT_COMPARED[pair.obstacle]))
             continue
@@ -121,6 +161,10 @@ def pair_lines(analysis: GraphAnalysis) -> list[TextLine]:
                 )
         for found in pair.crossing or ():
             lines.append(
-                TextLine("answer", quantity_text(found, rule), f"they cross at {found.name}")
+                TextLine(
+                    "answer",
+                    quantity_text(found, rule),
+                    sentence("they cross at {name}", name=Symbol(found.name)),
+                )
             )
     return localised_lines(lines, analysis.document.conventions)

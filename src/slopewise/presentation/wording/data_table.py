@@ -17,9 +17,18 @@ from slopewise.maths.formulas.dimensions import LOGARITHMS
 from slopewise.maths.formulas.logarithms import unit_inside
 from slopewise.maths.formulas.tree import Call
 from slopewise.maths.units.spelling import with_raised_digits
-from slopewise.presentation.scene.axes import axis_label
+from slopewise.presentation.wording.axis_label import axis_label
 from slopewise.presentation.wording.cell_text import cell_text
-from slopewise.presentation.wording.notation import localised
+from slopewise.presentation.wording.sentence import (
+    Number,
+    Sentence,
+    Symbol,
+    UnitText,
+    definition,
+    sentence,
+    with_decimal_mark,
+    with_numbers,
+)
 
 MOST_ROWS, _MOST_COLUMNS, _MOST_LISTED_WHOLE = 1000, 8, 40
 
@@ -51,7 +60,8 @@ def data_table(document: Document, variables: TableVariables, fits: Sequence[Fit
     """A long or wide one is cut down to what those of the `fits` that come from it use."""
     table, conventions = variables.table, document.conventions
     fits = [fitted for fitted in fits if table.id in (fitted.run.table, fitted.series.table)]
-    shown, notes = _columns_listed(list(variables), table, fits), []
+    shown = _columns_listed(list(variables), table, fits)
+    notes: list[str] = []
     if len(shown) < len(table.columns):
         notes.append("Only the columns that are plotted, or calculated from, are listed.")
     used, excluded = np.zeros((2, table.row_count), bool)
@@ -66,15 +76,25 @@ def data_table(document: Document, variables: TableVariables, fits: Sequence[Fit
     rows = np.arange(table.row_count)
     if table.row_count > _MOST_LISTED_WHOLE and used.any() and not (used | excluded).all():
         rows = np.flatnonzero(used | excluded)
-        notes.append(f"Of its {table.row_count:,} rows, those that were fitted are listed.")
+        notes.append(
+            sentence(
+                "Of its {count} rows, those that were fitted are listed.",
+                count=Number(f"{table.row_count:,}"),
+            )
+        )
     if len(rows) > MOST_ROWS:
-        notes.append(f"These are the first {MOST_ROWS:,} of {len(rows):,} rows.")
+        notes.append(
+            sentence(
+                "These are the first {count} of {total} rows.",
+                count=Number(f"{MOST_ROWS:,}"),
+                total=Number(f"{len(rows):,}"),
+            )
+        )
         rows = rows[:MOST_ROWS]
     notes += [note for variable in shown for note in _definitions(variable)]
     for constant in document.constants:
-        notes.append(
-            f"{constant.name} = {with_raised_digits(re.sub('[+]/?-', '±', constant.text))}."
-        )
+        value = with_numbers(with_raised_digits(re.sub("[+]/?-", "±", constant.text)))
+        notes.append(sentence("{name} = {value}.", name=Symbol(constant.name), value=value))
     if conventions.propagation == "linear":
         notes.append("Uncertainties are combined as linear sums.")
     out = excluded | (~used if fits else False)
@@ -89,7 +109,7 @@ def data_table(document: Document, variables: TableVariables, fits: Sequence[Fit
             ]
             for row in rows.tolist()
         ],
-        [localised(note, conventions) for note in notes],
+        [with_decimal_mark(note, conventions) for note in notes],
     )
 
 
@@ -117,10 +137,14 @@ def _cell(variable: Variable, row: int, conventions: Conventions) -> str:
 def _definitions(variable: Variable) -> Iterator[str]:
     column = variable.column
     if column.formula not in ("", column.name):
-        yield f"{column.name} = {column.formula}."
+        yield Sentence(definition(column.name, column.formula), ".")
     if variable.lacks_its_uncertainty:
-        yield f"The uncertainty of {column.name} could not be used."
+        yield sentence("The uncertainty of {name} could not be used.", name=Symbol(column.name))
     elif column.uncertainty:
         amount = numbers.parse(column.uncertainty)
-        unit = variable.unit if amount and not amount.suffix else ""
-        yield f"The uncertainty of {column.name} is {column.uncertainty} {unit}".strip() + "."
+        size = with_numbers(column.uncertainty.rstrip())
+        if not amount:
+            size = Symbol(size)
+        elif variable.unit and not amount.suffix:
+            size = Sentence(size, " ", UnitText(variable.unit))
+        yield sentence("The uncertainty of {name} is {size}.", name=Symbol(column.name), size=size)

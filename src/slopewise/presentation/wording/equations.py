@@ -20,6 +20,7 @@ from slopewise.maths.formulas.tree import Tree, substituted
 from slopewise.maths.units.spelling import superscript
 from slopewise.presentation.wording.quantities import digits_without_spread
 from slopewise.presentation.wording.rounding import as_decimal, last_place, to_place, written_out
+from slopewise.presentation.wording.sentence import Number, Sentence, Symbol, join, with_numbers
 
 _WORSE = 1.03
 """How much the rounding may raise the sum of squares."""
@@ -31,9 +32,13 @@ Prediction = Callable[[Floats], Floats]
 
 
 class Equation(Struct, frozen=True):
-    headline: str
-    """With its parameters' names, if it is a curve or is long."""
-    with_numbers: str
+    """A fit's equation, in the forms in which it is printed."""
+
+    headline: Symbol
+    """The equation, with its parameters' names instead of numbers if it is a curve or is long."""
+    with_numbers: Symbol
+    right_side: Symbol
+    """What follows the = of `with_numbers`."""
     formula: str
     """The right side of `with_numbers`, in the formula language and in x."""
 
@@ -79,10 +84,13 @@ def _equation(outcome: Outcome, rule: Rule) -> Equation:
         for term, parameter in zip(terms, parameters, strict=True)
         if term.coefficient or parameter.uncertainty or (term.power and fitted.is_straight)
     ][:: -1 if fitted.is_straight else 1]
-    numbers = f"{y} = {_sum(fitted, [term for term, _ in shown], centre)}"
-    names = [p.name + _factor(fitted.xs[term.predictor].name, term.power) for term, p in shown]
-    headline = f"{y} = {' + '.join(names)}" if len(shown) > _MOST_TERMS else numbers
-    return Equation(headline, numbers, _formula(fitted, [term for term, _ in shown], centre))
+    shown_terms = [term for term, _ in shown]
+    right_side = Symbol(_sum(fitted, shown_terms, centre))
+    headline = numbers = Symbol(y, " = ", right_side)
+    if len(shown) > _MOST_TERMS:
+        names = [p.name + _factor(fitted.xs[term.predictor].name, term.power) for term, p in shown]
+        headline = Symbol(y, " = ", " + ".join(names))
+    return Equation(headline, numbers, right_side, _formula(fitted, shown_terms, centre))
 
 
 def line_equation(fitted: Fitted, line: Straight) -> str:
@@ -93,7 +101,7 @@ def line_equation(fitted: Fitted, line: Straight) -> str:
     basis = np.array([x, x**0]).T
     slope, intercept = judge.rounded([line.slope, line.intercept], places, basis.__matmul__)[0]
     terms = [_Term(slope, 0, 1), *([_Term(intercept, 0, 0)] if intercept else [])]
-    return f"{fitted.y_variable.name} = {_sum(fitted, terms, Decimal(0))}"
+    return Symbol(fitted.y_variable.name, " = ", _sum(fitted, terms, Decimal(0)))
 
 
 class _Judge(Struct, frozen=True, eq=False):
@@ -164,21 +172,23 @@ def _of_curve(
     if len(fitted.xs) == 1:
         numbers |= dict.fromkeys(model.predictors, "x")
     formula = written(substituted(model.tree, numbers))
-    return Equation(
-        f"{y} = {_tidy(fitted, solver, solver.formula)}",
-        f"{y} = {_tidy(fitted, solver, formula)}",
-        formula,
-    )
+    headline = Symbol(y, " = ", _tidy(fitted, solver, solver.formula))
+    right_side = Symbol(_tidy(fitted, solver, formula))
+    return Equation(headline, Symbol(y, " = ", right_side), right_side, formula)
 
 
 def _sum(fitted: Fitted, terms: list[_Term], centre: Decimal) -> str:
-    texts = []
+    parts: list[str] = []
     for term in terms:
         name = fitted.xs[term.predictor].name
         if centre:
-            name += f" {'−' if centre > 0 else '+'} {abs(centre):f}"
-        texts.append(written_out(term.coefficient) + _factor(name, term.power))
-    return _signed(texts or ["0"], "−")
+            name = Sentence(name, " − " if centre > 0 else " + ", Number(f"{abs(centre):f}"))
+        coefficient = written_out(term.coefficient)
+        if parts:
+            parts.append(" − " if coefficient.startswith("−") else " + ")
+            coefficient = coefficient.removeprefix("−")
+        parts += [Number(coefficient), _factor(name, term.power)]
+    return Sentence(*parts) if parts else "0"
 
 
 def _formula(fitted: Fitted, terms: list[_Term], centre: Decimal) -> str:
@@ -189,23 +199,23 @@ def _formula(fitted: Fitted, terms: list[_Term], centre: Decimal) -> str:
             x = f"({x} {'-' if centre > 0 else '+'} {abs(centre):f})"
         factor = {0: "", 1: f"*{x}"}.get(term.power, f"*{x}^{term.power}")
         texts.append(f"{term.coefficient:z}".lower() + factor)
-    return _signed(texts or ["0"], "-")
+    return _signed(texts or ["0"])
 
 
 def _bracketed(name: str) -> str:
-    return f"({name})" if re.search(r"[-+−/*]", name) else name
+    return Sentence("(", name, ")") if re.search(r"[-+−/*]", name) else name
 
 
 def _factor(name: str, power: int) -> str:
     if not power:
         return ""
-    raised = f"({name})" if power > 1 and not name.isidentifier() else _bracketed(name)
+    raised = Sentence("(", name, ")") if power > 1 and not name.isidentifier() else _bracketed(name)
     times = " × " if len(name) > 2 or not name[0].isalpha() else " "
-    return times + raised + (superscript(power) if power > 1 else "")
+    return Sentence(times, raised, superscript(power) if power > 1 else "")
 
 
-def _signed(terms: list[str], minus: str) -> str:
-    rest = (f" {minus} {term[1:]}" if term[0] == minus else f" + {term}" for term in terms[1:])
+def _signed(terms: list[str]) -> str:
+    rest = (f" - {term[1:]}" if term[0] == "-" else f" + {term}" for term in terms[1:])
     return terms[0] + "".join(rest)
 
 
@@ -215,4 +225,4 @@ def _tidy(fitted: Fitted, solver: CurveSolver, formula: str) -> str:
     named = len(fitted.xs) == 1 and name not in solver.unit_infos
     tidy = (p.replace("**", "^").replace("*", "·").replace("-", "−") for p in pieces)
     tidy = (re.sub(r"\^2(?![\d.])", "²", re.sub(r"\bpi\b", "π", piece)) for piece in tidy)
-    return (name if named else "x").join(tidy)
+    return join(name if named else "x", map(with_numbers, tidy))

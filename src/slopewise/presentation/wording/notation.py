@@ -9,7 +9,7 @@ from collections.abc import Collection, Iterable, Iterator
 from functools import lru_cache
 from typing import Literal, NamedTuple
 
-from slopewise.document.model.document import Conventions, Document
+from slopewise.document.model.document import Document
 from slopewise.maths.units.spelling import GREEK, RAISED
 from slopewise.maths.units.unit import is_surely_a_unit
 
@@ -39,7 +39,6 @@ _LABELLED = re.compile(r"(?i)\b(run|sample|part|group|trial|vitamin|series|chann
 _ALSO_WORDS = frozenset(["alpha", "beta", "gamma", "delta", "pi", "chi", "mu", "nu"])
 """As in "beta particles"."""
 _ALWAYS_QUANTITIES = frozenset("nprxyR")
-_COUNTED = r"(?= (?:point|row|value|degree|run|bin|unknown)s?\b)"
 
 
 def printable(text: str) -> str:
@@ -67,20 +66,16 @@ def of_prose(text: str, names: frozenset[str] = frozenset()) -> Spans:
     return joined(_spans(text, list(_units_in(text)), names | _ALWAYS_QUANTITIES))
 
 
+def of_unit(text: str) -> Spans:
+    """Return the spans of a unit, which are upright, with any power after a ^ raised."""
+    return joined(_spans(text, [(0, len(text))], None))
+
+
 def names_of(document: Document) -> frozenset[str]:
     """The words that its quantities are named with."""
     named = [column.name for column in document.columns] + [c.name for c in document.constants]
     named += [result.name for result in document.results]
     return frozenset(re.findall(rf"[^\W{RAISED}]+", " ".join(named)))
-
-
-def localised(text: str, conventions: Conventions) -> str:
-    """With its decimal mark. Commas between numbers, or thousands, then give way."""
-    if conventions.decimal == "point":
-        return text
-    text = re.sub(rf"\d(?:,\d\d\d)+{_COUNTED}", lambda count: count[0].replace(",", "\u202f"), text)
-    text = re.sub(r"\([^()]*\d\.\d[^()]*\)", lambda inside: _with_semicolons(inside[0]), text)
-    return re.sub(r"(?<![\d.“])(\d+)\.(\d+)(?!\.?\d)", r"\1,\2", text)
 
 
 def as_html(spans: Spans) -> str:
@@ -93,10 +88,6 @@ def as_html(spans: Spans) -> str:
 
 def characters(spans: Spans) -> str:
     return "".join(span.text for span in spans)
-
-
-def _with_semicolons(text: str) -> str:
-    return re.sub(r", (?=[-−]?\d)", "; ", text)
 
 
 def _units_in(text: str) -> Iterator[tuple[int, int]]:

@@ -13,6 +13,7 @@ from slopewise.maths.fits.diagnostics import LEVEL
 from slopewise.maths.statistics.histograms import FEWEST_TO_TEST
 from slopewise.presentation.command_ids import Id
 from slopewise.presentation.wording.rounding import number, p_text, resolved, rounded_to, with_unit
+from slopewise.presentation.wording.sentence import Number, Symbol, sentence
 from slopewise.presentation.wording.text_line import Offer, TextLine
 
 
@@ -26,7 +27,7 @@ def spread_lines(fitted: Solved, rule: Rule) -> Iterator[TextLine]:
         shown = rounded_to(error, error, rule) if error else "0"
         if fitted.series.model.text != "poisson":
             yield TextLine("answer", with_unit(shown, unit), "standard error")
-    yield TextLine("answer", str(count), "n")
+    yield TextLine("answer", str(count), Symbol("n"))
 
 
 def distribution_lines(fitted: Solved, found: Distribution) -> Iterator[TextLine]:
@@ -39,7 +40,11 @@ def distribution_lines(fitted: Solved, found: Distribution) -> Iterator[TextLine
             "look" if found.chance < LEVEL else "note", verdict(fitted, found, found.chance)
         )
     width = with_unit(number(round_off(found.width), 6), fitted.y_variable.unit)
-    yield TextLine("method", f"The bins are {width} wide.", offer=Offer("Change", Id.BINS))
+    yield TextLine(
+        "method",
+        sentence("The bins are {width} wide.", width=width),
+        offer=Offer("Change", Id.BINS),
+    )
 
 
 def summary_text(values: Floats, unit: str) -> str:
@@ -52,15 +57,23 @@ def summary_text(values: Floats, unit: str) -> str:
 def _normal_verdict(fitted: Solved, found: Distribution, chance: float) -> str:
     verdict = "do not follow" if chance < LEVEL else "are consistent with"
     within = np.abs(fitted.y - found.mean) <= found.sd
-    return (
-        f"The values {verdict} a normal distribution (Anderson–Darling, {p_text(chance)}). "
-        f"{within.mean():.0%} lie within one s.d. of the mean, where it has 68%."
+    share = Number(f"{within.mean():.0%}")
+    return sentence(
+        "The values {verdict} a normal distribution (Anderson–Darling, {chance}). "
+        "{share} lie within one s.d. of the mean, where it has 68%.",
+        verdict=verdict,
+        chance=p_text(chance),
+        share=share,
     )
 
 
 def _poisson_verdict(_fitted: Solved, found: Distribution, chance: float) -> str:
     verdict = "do not follow" if chance < LEVEL else "are consistent with"
-    return (
-        f"The counts {verdict} a Poisson distribution ({p_text(chance)}). Their s.d. is "
-        f"{number(found.sd, 3)}, where it has √mean = {number(math.sqrt(found.mean), 3)}."
+    return sentence(
+        "The counts {verdict} a Poisson distribution ({chance}). Their s.d. is {value},"
+        " where it has √mean = {root}.",
+        verdict=verdict,
+        chance=p_text(chance),
+        value=Number(number(found.sd, 3)),
+        root=Number(number(math.sqrt(found.mean), 3)),
     )

@@ -1,6 +1,7 @@
 """Quantities and series in words, rounded by the document's rule."""
 
 import math
+import re
 
 from slopewise.analysis.analysis import GraphAnalysis
 from slopewise.analysis.fits.points import Fitted
@@ -14,6 +15,17 @@ from slopewise.document.model.series import Series
 from slopewise.document.model.values import Constant
 from slopewise.maths.formulas.intervals import Interval
 from slopewise.presentation.wording.rounding import measured, number, rounded_to, with_unit
+from slopewise.presentation.wording.sentence import (
+    BETWEEN_NUMBERS,
+    Number,
+    Remark,
+    Sentence,
+    Symbol,
+    join,
+    sentence,
+    with_numbers,
+)
+from slopewise.presentation.wording.words import Words
 from slopewise.structs import replace
 
 
@@ -26,11 +38,16 @@ def quantity_text(quantity: Quantity, rule: Rule) -> str:
         )
     if interval and not interval.is_bounded:
         value = with_unit(number(quantity.value, 3), quantity.unit)
-        return f"{value} (unbounded: at 95%, {_ends(quantity, interval, rule)})"
-    text = with_unit(measured(quantity.value, spread, rule), quantity.unit)
+        return Sentence(value, _interval_remark(Words.UNBOUNDED, _ends(quantity, interval, rule)))
+    value = with_unit(measured(quantity.value, spread, rule), quantity.unit)
     if interval and quantity.plus_minus_misleads:
-        text += f" (lopsided: at 95%, {_ends(quantity, interval, rule)})"
-    return text
+        return Sentence(value, _interval_remark(Words.LOPSIDED, _ends(quantity, interval, rule)))
+    return value
+
+
+def _interval_remark(shape: Words, ends: str) -> Remark:
+    at_95 = Sentence(Words.AT, " 95%", BETWEEN_NUMBERS)
+    return Remark(" (", shape, ": ", at_95, ends, ")")
 
 
 def bare_text(quantity: Quantity | None, rule: Rule) -> str:
@@ -46,19 +63,22 @@ def interval_text(quantity: Quantity, rule: Rule) -> str:
     return with_unit(_ends(quantity, interval, rule), unit)
 
 
-def _ends(quantity: Quantity, interval: Interval, rule: Rule) -> str:
-    def end(value: float) -> str:
+def _ends(quantity: Quantity, interval: Interval, rule: Rule) -> Sentence:
+    def end(value: float) -> Number:
         if quantity.real_interval is None:
-            return rounded_to(value, quantity.half_width_95 or 1, rule)
-        return rounded_to(value, min(abs(value - quantity.value), abs(value)) or 1, "two")
+            return Number(rounded_to(value, quantity.half_width_95 or 1, rule))
+        nearness = min(abs(value - quantity.value), abs(value))
+        return Number(rounded_to(value, nearness or 1, "two"))
 
     if interval.gap:
-        return f"below {end(interval.gap[0])} or above {end(interval.gap[1])}"
+        return join(" ", [Words.BELOW, end(interval.gap[0]), Words.OR_ABOVE, end(interval.gap[1])])
     if interval.is_bounded:
-        return f"{end(interval.low)} to {end(interval.high)}"
+        return join(" ", [end(interval.low), Words.TO, end(interval.high)])
     if math.isfinite(interval.low):
-        return f"above {end(interval.low)}"
-    return f"below {end(interval.high)}" if math.isfinite(interval.high) else "any value"
+        return join(" ", [Words.ABOVE, end(interval.low)])
+    if math.isfinite(interval.high):
+        return join(" ", [Words.BELOW, end(interval.high)])
+    return Sentence(Words.ANY_VALUE)
 
 
 def digits_without_spread(value: float) -> int:
@@ -71,34 +91,46 @@ def fit_name(analysis: GraphAnalysis, fitted: Fitted) -> str:
     if fitted.run.id and len(analysis.by_series) == 1:
         return fitted.run.label
     name = series_name(analysis, fitted)
-    return f"{name}, {fitted.run.label}" if fitted.run.id else name
+    return sentence("{name}, {run}", name=name, run=fitted.run.label) if fitted.run.id else name
 
 
 def series_name(analysis: GraphAnalysis, fitted: Fitted) -> str:
     """The student's name for it, or else its y and whatever tells it from the others."""
-    series, name = fitted.series, fitted.y_variable.name
+    series = fitted.series
+    name: str = Symbol(fitted.y_variable.name)
     if series.name:
-        return series.name
+        return Symbol(series.name)
     firsts = (runs[0].fitted for runs in analysis.by_series.values())
     namesakes = [first.series for first in firsts if first.y_variable.name == name]
     twins = [other for other in namesakes if other.table == series.table]
     if len(twins) < len(namesakes):
-        name = f"{name}, {analysis.document.table(series.table).name}"
+        name = Sentence(name, ", ", analysis.document.table(series.table).name)
     if len(twins) > 1 and series.x_range:
-        return f"{name}, {range_text(fitted)}"
+        return sentence("{name}, {range}", name=name, range=range_text(fitted))
     if len({twin.x for twin in twins}) > 1:
-        return f"{name} against {fitted.xs[0].name}"
-    return f"{name} ({series.number})" if len(twins) > 1 else name
+        return sentence("{name} against {x}", name=name, x=Symbol(fitted.xs[0].name))
+    return Sentence(name, f" ({series.number})") if len(twins) > 1 else name
 
 
 def range_text(fitted: Fitted) -> str:
     x_range, x = fitted.series.x_range, fitted.ranged
     assert x_range is not None
     assert x is not None
-    low, high = x_range.low, x_range.high
-    words = f"from {low} to {high}" if low and high else f"from {low}" if low else f"up to {high}"
-    bare = (end := numbers.parse(high or low)) is not None and not end.suffix
-    return with_unit(f"{x.name} {words}".replace(" -", " −"), x.unit if bare else "")
+    low, high = _range_end(x_range.low), _range_end(x_range.high)
+    if low and high:
+        words = sentence("{x} from {low} to {high}", x=Symbol(x.name), low=low, high=high)
+    elif low:
+        words = sentence("{x} from {low}", x=Symbol(x.name), low=low)
+    else:
+        words = sentence("{x} up to {high}", x=Symbol(x.name), high=high)
+    end = numbers.parse(x_range.high or x_range.low)
+    is_bare = end is not None and not end.suffix
+    return with_unit(words, x.unit if is_bare else "")
+
+
+def _range_end(typed: str) -> Sentence:
+    """Return an end of a range as it was typed, but with true minus signs."""
+    return with_numbers(re.sub("(?<![^ ])-", "−", typed))
 
 
 def describe_physical(document: Document, before: Document) -> str:
@@ -109,7 +141,12 @@ def describe_physical(document: Document, before: Document) -> str:
 
 def describe_constant(constant: Constant) -> str:
     words = PHYSICAL.get(constant.name, ("constant",))[0]
-    return f"{constant.name} is the {words}, {constant.text}."
+    return sentence(
+        "{name} is the {words}, {value}.",
+        name=Symbol(constant.name),
+        words=words,
+        value=with_numbers(constant.text),
+    )
 
 
 def verdict(agreement: Agreement) -> str:
@@ -122,4 +159,5 @@ def verdict(agreement: Agreement) -> str:
 
 
 def r_squared_name(series: Series) -> str:
-    return "R² (uncentred)" if series.model == models.PROPORTIONAL else "R²"
+    is_uncentred = series.model == models.PROPORTIONAL
+    return Symbol(Words.R_SQUARED_UNCENTRED if is_uncentred else Words.R_SQUARED)

@@ -6,6 +6,7 @@ from slopewise.maths.formulas.doubt import Cause, Doubt, Option, Sense
 from slopewise.maths.formulas.formula import written
 from slopewise.maths.formulas.unit_info import Certainty, UnitInfo
 from slopewise.presentation.wording.rounding import number, with_unit
+from slopewise.presentation.wording.sentence import Symbol, sentence, with_numbers
 
 _MOST_VALUES = 4
 
@@ -100,4 +101,8 @@ def unknown_unit(name: str, unit_info: UnitInfo) -> str:
     numbers = [n for n in doubtful(unit_info.written) if n.may_have_a_unit]
     if unit_info.certainty is not Certainty.UNKNOWN or not unit_info.unit or not numbers:
         return ""
-    return f"The unit of {name} is not known, since {written(numbers[0].tree)} may have one."
+    return sentence(
+        "The unit of {name} is not known, since {number} may have one.",
+        name=Symbol(name),
+        number=with_numbers(written(numbers[0].tree)),
+    )

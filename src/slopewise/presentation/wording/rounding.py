@@ -7,6 +7,7 @@ from functools import lru_cache
 from slopewise.document.model.document import Rule
 from slopewise.maths.units.spelling import superscript, with_raised_digits
 from slopewise.maths.units.unit import in_one_style
+from slopewise.presentation.wording.sentence import Number, Sentence, Symbol, UnitText, sentence
 
 _WIDE = Context(prec=1000, rounding=ROUND_HALF_UP)
 
@@ -82,11 +83,17 @@ def _as_shown(unit: str) -> str:
     return with_raised_digits(in_one_style(unit))
 
 
-def with_unit(text: str, unit: str) -> str:
-    unit = _as_shown(unit)
-    if unit.startswith("10"):
-        return f"({text}) × {unit}" if " " in text else f"{text} × {unit}"
-    return f"{text} {unit}" if unit else text
+def with_unit(text: str, unit: str) -> Sentence:
+    """Return a formatted number, or a sentence of numbers, followed by its unit if it has one."""
+    value = text if isinstance(text, Sentence) else Number(text)
+    shown = UnitText(_as_shown(unit))
+    if not shown:
+        return Sentence(value)
+    if not shown.startswith("10"):
+        return Sentence(value, " ", shown)
+    if " " in text:
+        return sentence("({value}) × {unit}", value=value, unit=shown)
+    return sentence("{value} × {unit}", value=value, unit=shown)
 
 
 def times_ten(power: int) -> str:
@@ -124,15 +131,18 @@ def _plain(value: Decimal, power: int) -> str:
     return f"{value.scaleb(-power, _WIDE):zf}".replace("-", "−")
 
 
-def counted(count: int, noun: str) -> str:
-    """ "1 row" or "1,200 rows"."""
-    return f"1 {noun}" if count == 1 else f"{count:,} {noun}s"
+def counted(count: int, noun: str) -> Sentence:
+    """Return a count with its noun, such as "1 row" or "1,200 rows"."""
+    return Sentence(Number(f"{count:,}"), " ", noun if count == 1 else f"{noun}s")
 
 
-def p_text(chance: float) -> str:
+def p_text(chance: float) -> Sentence:
+    """Return a p-value as "p = 0.032", or as a bound if it is below 0.001 or above 0.5."""
     if chance > 0.5:
-        return "p > 0.5"
-    return "p < 0.001" if chance < 0.001 else f"p = {number(chance, 2)}"
+        return Sentence(Symbol("p"), " > ", Number("0.5"))
+    if chance < 0.001:
+        return Sentence(Symbol("p"), " < ", Number("0.001"))
+    return Sentence(Symbol("p"), " = ", Number(number(chance, 2)))
 
 
 def near_one(value: float) -> str:

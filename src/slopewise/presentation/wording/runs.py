@@ -15,10 +15,10 @@ from slopewise.document.model.rows import Rows
 from slopewise.document.model.series import Series
 from slopewise.errors import Problem
 from slopewise.presentation.command_ids import Id
-from slopewise.presentation.scene.axes import axis_label
+from slopewise.presentation.wording.axis_label import axis_label
 from slopewise.presentation.wording.data_table import heading_text
 from slopewise.presentation.wording.equations import equation
-from slopewise.presentation.wording.notes import fit_notes, listed, why_no_fit, worse_than_the_mean
+from slopewise.presentation.wording.notes import fit_notes, why_no_fit, worse_than_the_mean
 from slopewise.presentation.wording.quantities import (
     bare_text,
     quantity_text,
@@ -28,6 +28,16 @@ from slopewise.presentation.wording.quantities import (
 )
 from slopewise.presentation.wording.rounding import counted, near_one, number
 from slopewise.presentation.wording.row_notes import row_notes
+from slopewise.presentation.wording.sentence import (
+    Number,
+    Sentence,
+    Symbol,
+    definition,
+    join,
+    listed,
+    sentence,
+    with_numbers,
+)
 from slopewise.presentation.wording.text_line import Offer, TextLine, advice, table_line
 from slopewise.presentation.wording.unknowns import unknown_lines
 from slopewise.structs import replace
@@ -66,9 +76,13 @@ def questions_asked(outcome: Outcome) -> Iterator[TextLine]:
     """The results and read-offs of a series, each with a link to edit it but with no answer."""
     for result in outcome.results:
         offer = Offer("Edit", Id.CALCULATE, result.id)
-        yield TextLine("method", f"{result.name} = {result.formula}", offer=offer)
+        yield TextLine("method", definition(result.name, result.formula), offer=offer)
     for asked in outcome.read_offs:
-        text = f"Read off at {asked.given} = {asked.text}."
+        text = sentence(
+            "Read off at {axis} = {given}.",
+            axis=Symbol(asked.given),
+            given=with_numbers(asked.text),
+        )
         yield TextLine("method", text, offer=Offer("Edit", Id.READ_OFF, asked.id))
 
 
@@ -78,8 +92,9 @@ def runs_headline(analysis: GraphAnalysis, series: Series) -> str:
     count, model = counted(len(runs), noun), series.model
     solved = next((one for one in runs if one.parameters), None)
     if solved and isinstance(model, models.Nonlinear):
-        return f"{count}: {equation(solved, analysis.document.conventions.rounding).headline}"
-    return f"{count}: {model.title.lower()}"
+        written = equation(solved, analysis.document.conventions.rounding).headline
+        return Sentence(count, ": ", written)
+    return Sentence(count, ": ", model.title.lower())
 
 
 def _every_quantity(runs: Sequence[Outcome]) -> Iterator[list[Quantity | None]]:
@@ -109,10 +124,12 @@ def _statistics(series: Series, runs: Sequence[Outcome]) -> Iterator[TableColumn
     if isinstance(series.model, models.Level):
         yield (
             "s.d.",
-            [number(sample_sd(one.fitted.y), 3) if one.parameters else "–" for one in runs],
+            [Number(number(sample_sd(one.fitted.y), 3)) if one.parameters else "–" for one in runs],
         )
     elif any(fits):
-        cells = [near_one(f.r_squared) if f and f.r_squared is not None else "–" for f in fits]
+        cells = [
+            Number(near_one(f.r_squared)) if f and f.r_squared is not None else "–" for f in fits
+        ]
         yield r_squared_name(series), cells
     if isinstance(series.model, models.Level | models.NoModel):
         yield "n", [str(len(one.fitted.rows)) for one in runs]
@@ -123,9 +140,14 @@ def _unlabelled(analysis: GraphAnalysis, series: Series) -> Iterator[TextLine]:
     if split := variables.table.split:
         labels = variables[split.columns[0]].column
         if rows := Rows.where(~labels.cells.filled & variables[series.y].filled):
-            text = f"{counted(len(rows), 'row')} left out, having no {labels.name}"
+            text = sentence(
+                "{count} left out, having no {name}: {rows}.",
+                count=counted(len(rows), "row"),
+                name=Symbol(labels.name),
+                rows=rows.in_words(),
+            )
             offer = Offer(f"Give each the {labels.name} above it", Id.FILL_DOWN, labels.id)
-            yield TextLine("look", f"{text}: {rows.in_words()}.", offer=offer)
+            yield TextLine("look", text, offer=offer)
 
 
 def _own_constants(document: Document, series: Series) -> Iterator[TextLine]:
@@ -136,9 +158,20 @@ def _own_constants(document: Document, series: Series) -> Iterator[TextLine]:
     ):
         own = {run.label: dict(document.table(run.table).own_constants).get(name) for run in runs}
         texts = {constant.id: constant.text for constant in document.constants}
-        each = [f"{texts[one]} in {label}" for label, one in own.items() if one is not None]
+        each = [
+            Sentence(with_numbers(texts[one]), " in ", label)
+            for label, one in own.items()
+            if one is not None
+        ]
         if len(set(own.values()) - {None}) > 1:
-            yield TextLine("note", f"Each run has its own {name}: {listed(each[:12])}.")
+            yield TextLine(
+                "note",
+                sentence(
+                    "Each run has its own {name}: {values}.",
+                    name=Symbol(name),
+                    values=listed(each[:12]),
+                ),
+            )
 
 
 def run_remarks(analysis: GraphAnalysis, series: Series) -> Iterator[TextLine]:
@@ -151,9 +184,11 @@ def run_remarks(analysis: GraphAnalysis, series: Series) -> Iterator[TextLine]:
     particular = []
     if series.own_ranges:
         ranged = (one.fitted for one in runs if one.fitted.series.x_range)
-        each = "; ".join(f"{fitted.run.label}, {range_text(fitted)}" for fitted in ranged)
+        each = join("; ", (Sentence(one.run.label, ", ", range_text(one)) for one in ranged))
         yield TextLine(
-            "note", f"Fitted over these ranges: {each}.", offer=Offer("Change", Id.RANGE)
+            "note",
+            sentence("Fitted over these ranges: {each}.", each=each),
+            offer=Offer("Change", Id.RANGE),
         )
     for line, parts in said.values():
         if len(parts) == len(runs):
@@ -162,7 +197,7 @@ def run_remarks(analysis: GraphAnalysis, series: Series) -> Iterator[TextLine]:
             names = [part.label for part in parts]
             names = names if len(names) <= 6 else [*names[:5], f"{len(names) - 5} more"]
             offer = _for_one_run(line.offer, parts[0]) if line.offer and len(parts) == 1 else None
-            particular.append(line._replace(text=f"{listed(names)}: {line.text}", offer=offer))
+            particular.append(line.about(listed(names))._replace(offer=offer))
     looks = [line for line in particular if line.kind == "look"]
     yield from (line for line in particular if line not in looks[_MOST_REMARKS:])
     if more := len(looks[_MOST_REMARKS:]):
@@ -180,9 +215,19 @@ def _about_one(outcome: Outcome, series: Series, unknowns_listed: bool) -> Itera
         yield TextLine("note", "There is no fit.").advising(why_no_fit(fitted))
     for result, answer in zip(outcome.results, outcome.answers, strict=False):
         if isinstance(answer, Problem):
-            yield TextLine("note", f"{result.name} cannot be calculated.").advising(str(answer))
+            yield TextLine(
+                "note", sentence("{name} cannot be calculated.", name=Symbol(result.name))
+            ).advising(str(answer))
         elif answer.agreement:
-            yield TextLine("note", f"{result.name} {verdict(answer.agreement)} {result.accepted}.")
+            yield TextLine(
+                "note",
+                sentence(
+                    "{name} {verdict} {accepted}.",
+                    name=Symbol(result.name),
+                    verdict=verdict(answer.agreement),
+                    accepted=with_numbers(result.accepted),
+                ),
+            )
     if any(
         isinstance(found, list) and any(one.extrapolated for one in found)
         for found in outcome.read_values

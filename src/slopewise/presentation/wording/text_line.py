@@ -9,7 +9,7 @@ from msgspec import Struct
 from slopewise.document.model.document import Conventions
 from slopewise.document.model.runs import NO_RUN
 from slopewise.presentation.command_ids import Id
-from slopewise.presentation.wording.notation import localised
+from slopewise.presentation.wording.sentence import Sentence, join, with_decimal_mark
 
 
 class Offer(Struct, frozen=True):
@@ -24,46 +24,78 @@ class Offer(Struct, frozen=True):
 
 
 class TextLine(NamedTuple):
+    """One line of the result. Its statement, label and advice may each be a `Sentence`."""
+
     kind: Literal["heading", "equation", "answer", "table", "detail", "method", "note", "look"]
     """A "method" is the usual one and needs no attention. A "look" does."""
-    text: str
-    """In a table, cells are separated by tabs."""
+    statement: str
+    """What the line says is so. In a table, cells are separated by tabs."""
     label: str = ""
+    """The name that stands before the = of an answer or a detail."""
     offer: Offer | None = None
-    """A link that the window adds."""
+    """A link that the window adds after the line."""
     advice: str = ""
-    """The end of `text`, or all of it, that speaks to the student. No report has it."""
+    """What the line then says to the student. No report has it."""
+
+    @property
+    def text(self) -> str:
+        """The statement, followed by any advice."""
+        if self.statement and self.advice:
+            return Sentence(self.statement, " ", self.advice)
+        return self.statement or self.advice
 
     def advising(self, advice: str) -> "TextLine":
-        return self._replace(text=f"{self.text} {advice}".strip(), advice=advice)
+        """Return the line with this advice after its statement."""
+        return self._replace(advice=advice)
+
+    def about(self, subject: str) -> "TextLine":
+        """Return the line with a subject and a colon before it, as in "Run 2: There is no fit."."""
+        if self.statement:
+            return self._replace(statement=Sentence(subject, ": ", self.statement))
+        return self._replace(advice=Sentence(subject, ": ", self.advice))
+
+
+def line_text(line: TextLine) -> str:
+    """Return a line as "label = text", or as its text alone if it has no label."""
+    return Sentence(line.label, " = ", line.text) if line.label else line.text
 
 
 def as_text(lines: Iterable[TextLine]) -> str:
-    return "\n".join(f"{line.label} = {line.text}" if line.label else line.text for line in lines)
+    """Return the lines as plain text, one beneath the other."""
+    return "\n".join(map(line_text, lines))
 
 
 def advice(kind: Literal["note", "look"], text: str) -> TextLine:
-    return TextLine(kind, text, advice=text)
+    """Return a line that only speaks to the student, and so is in no report."""
+    return TextLine(kind, "", advice=text)
 
 
 def for_a_report(lines: Iterable[TextLine]) -> list[TextLine]:
-    facts = (line._replace(text=line.text.removesuffix(line.advice).strip()) for line in lines)
-    return [line for line in facts if line.text and not line.text.endswith(":")]
+    """Return the lines without their advice, leaving out those that hold nothing else."""
+    return [line._replace(advice="") for line in lines if line.statement]
 
 
 def sentences(lines: Iterable[TextLine]) -> list[str]:
+    """Return the texts of the notes and warnings among these lines."""
     return [line.text for line in lines if line.kind in ("note", "look")]
 
 
 def table_line(cells: Iterable[str]) -> TextLine:
-    return TextLine("table", "\t".join(" ".join(cell.split()) for cell in cells))
+    """Return a row of a table. Tabs and line breaks within a cell become single spaces."""
+    return TextLine("table", join("\t", map(_on_one_line, cells)))
+
+
+def _on_one_line(cell: str) -> str:
+    tidied = " ".join(cell.split())
+    return cell if tidied == cell else tidied
 
 
 def localised_lines(lines: list[TextLine], conventions: Conventions) -> list[TextLine]:
+    """Return the lines with the conventions' decimal mark in their numbers."""
     if conventions.decimal == "point":
         return lines
-    own = partial(localised, conventions=conventions)
+    own = partial(with_decimal_mark, conventions=conventions)
     return [
-        line._replace(text=own(line.text), label=own(line.label), advice=own(line.advice))
+        line._replace(statement=own(line.statement), label=own(line.label), advice=own(line.advice))
         for line in lines
     ]

@@ -21,6 +21,7 @@ from slopewise.maths.formulas.tree import Call, names_in
 from slopewise.maths.uncertainty.uncertain import Source, SourceKind, Uncertain
 from slopewise.presentation.wording.quantities import quantity_text
 from slopewise.presentation.wording.rounding import as_factor, measured, number, with_unit
+from slopewise.presentation.wording.sentence import Symbol, sentence
 from slopewise.presentation.working.markup import frac, literal, root, symbol
 from slopewise.presentation.working.means import mean_steps
 from slopewise.presentation.working.page import Page, Step, step
@@ -31,7 +32,7 @@ _n = partial(as_factor, digits=6)
 
 
 def result_title(answer: Answer) -> str:
-    return f"Calculating {answer.quantity.name}"
+    return sentence("Calculating {name}", name=Symbol(answer.quantity.name))
 
 
 def result_page(outcome: Outcome, answer: Answer, conventions: Conventions) -> Page:
@@ -79,7 +80,9 @@ def _uncertainty(
         sum_ = (
             f"{slope}·u({symbol(one)}) = {_n(slopes[one])}·{_n(spread)} = {number(effects[one], 6)}"
         )
-        yield step(f"The uncertainty of {one} moves it by this much.", sum_)
+        yield step(
+            sentence("The uncertainty of {name} moves it by this much.", name=Symbol(one)), sum_
+        )
     shared = []
     for one, other in combinations(parts, 2):
         covariance = sum(part * parts[other].get(source, 0) for source, part in parts[one].items())
@@ -87,7 +90,12 @@ def _uncertainty(
             shared.append(term)
             sum_ = f"2·{_n(slopes[one])}·{_n(slopes[other])}·{_n(covariance)} = {number(term, 6)}"
             yield step(
-                f"{one} and {other} are not independent. Their covariance adds a term.", sum_
+                sentence(
+                    "{one} and {other} are not independent. Their covariance adds a term.",
+                    one=Symbol(one),
+                    other=Symbol(other),
+                ),
+                sum_,
             )
     sizes = [abs(effect) for effect in effects.values()]
     if conventions.propagation == "linear" and not shared:
@@ -170,7 +178,10 @@ def _half_spread(
         how, farther = "the distance to the farther", max(ends, key=lambda end: abs(end - best))
         sum_ = f"|{_n(farther)} − {_n(best)}|"
     spread = number(half_spread(best, one, other, conventions), 6)
-    return step(f"The uncertainty of {name} is {how}.", f"u({symbol(name)}) = {sum_} = {spread}")
+    return step(
+        sentence("The uncertainty of {name} is {how}.", name=Symbol(name), how=how),
+        f"u({symbol(name)}) = {sum_} = {spread}",
+    )
 
 
 def _touching(fitted: Solved, line: Straight) -> list[tuple[float, float]]:

@@ -11,6 +11,7 @@ from urllib.parse import quote, unquote
 
 from slopewise.maths.units.spelling import GREEK, plain_spelling, superscript
 from slopewise.presentation.wording.notation import Span, Spans, of_name
+from slopewise.presentation.wording.sentence import Number, with_parts_changed
 
 _TOKEN = re.compile(r"\\(?:frac|sqrt|bar|text|name)\{|[_^]\{|\}\{?|[^\\_^{}]+")
 _SYMBOLS = {
@@ -42,13 +43,27 @@ Node = str | MarkupGroup
 
 
 def literal(text: str) -> str:
-    """The student's own text, whatever it holds."""
-    return rf"\text{{{quote(text, safe=' ', errors='replace').replace('_', '%5F')}}}"
+    """Return markup that prints any text upright. Only its `Number` slots can take a comma."""
+
+    def escaped(part: str) -> str:
+        if isinstance(part, Number):
+            return quote(part, safe=" ,")
+        return quote(part, safe=" ", errors="replace").replace("_", "%5F").replace(".", "%2E")
+
+    return rf"\text{{{with_parts_changed(text, escaped)}}}"
 
 
 def symbol(name: str) -> str:
     """The name of a quantity, which is printed with its subscripts and Greek letters."""
     return literal(name).replace("text", "name", 1)
+
+
+def with_decimal_commas(markup: str) -> str:
+    """Return the markup with decimal commas, and semicolons in its lists.
+
+    The points and commas of names and words are escaped, so they stay.
+    """
+    return markup.replace(", ", "; ").replace(".", ",")
 
 
 def spelled_out(markup: str) -> str:

@@ -8,12 +8,13 @@ import numpy as np
 from slopewise.analysis.outcome import Outcome
 from slopewise.document.model.document import Rule
 from slopewise.presentation.wording.equations import equation
-from slopewise.presentation.wording.notes import listed
 from slopewise.presentation.wording.quantities import quantity_text
 from slopewise.presentation.wording.rounding import as_factor, number
+from slopewise.presentation.wording.sentence import Sentence, Symbol, join, listed, sentence
 from slopewise.presentation.working.markup import frac, literal, root
 from slopewise.presentation.working.means import mean_steps
 from slopewise.presentation.working.page import Page, Step, step
+from slopewise.presentation.working.route_names import RouteName
 
 
 def plane(outcome: Outcome) -> Page:
@@ -28,7 +29,7 @@ def plane(outcome: Outcome) -> Page:
 
     n = partial(as_factor, digits=digits)
     ks = range(1, count + 1)
-    names = ", ".join(f"x{k} is {x.name}" for k, x in zip(ks, fitted.xs, strict=True))
+    names = join(", ", (_stands_for(f"x{k}", x.name) for k, x in zip(ks, fitted.xs, strict=True)))
     general = " + ".join(f"S_{{j{k}}}·m_{{{k}}}" for k in ks)
     rows = [
         " + ".join(f"{n(row[k - 1])}·m_{{{k}}}" for k in ks) + f" = {n(row[-1])}"
@@ -38,9 +39,12 @@ def plane(outcome: Outcome) -> Page:
     model = " + ".join(f"m_{{{k}}}x_{{{k}}}" for k in ks)
     means = [rf"\bar{{x}}_{{{k}}} = {n(fit.mean_point[k - 1])}" for k in ks]
     return Page(
-        "The centred normal equations",
+        RouteName.NORMAL_EQUATIONS,
         [
-            step(f"Here y is {fitted.y_variable.name}, {names}.", f"D = {z}(y − b − ({model}))²"),
+            step(
+                sentence("Here {y}, {xs}.", y=_stands_for("y", fitted.y_variable.name), xs=names),
+                f"D = {z}(y − b − ({model}))²",
+            ),
             step("Find the mean point.", *means, rf"\bar{{y}} = {n(fit.mean_point[-1])}"),
             step(
                 "Measure every column from its mean, and add up the products.",
@@ -65,31 +69,41 @@ def plane(outcome: Outcome) -> Page:
     )
 
 
+def _stands_for(letter: str, name: str) -> Sentence:
+    return sentence("{letter} is {name}", letter=Symbol(letter), name=Symbol(name))
+
+
 def the_mean(outcome: Outcome, rule: Rule) -> Page:
     fitted, fit = outcome.solved, outcome.solved.fit
     y, bar, mean = fitted.y, r"\bar{y}", float(fit.values[0])
     digits = min(15, 6 + int(math.log10(max(1, abs(mean) / (np.ptp(y) or math.inf)))))
-    n, opening = partial(as_factor, digits=digits), f"Here y is {fitted.y_variable.name}."
+    n, y_is = partial(as_factor, digits=digits), _stands_for("y", fitted.y_variable.name)
     if fitted.mean and fitted.mean.case == "weighted" and fit.weights is not None:
         sums = frac(n(float(fit.weights @ y)), n(float(fit.weights.sum())))
         steps = [
-            step(f"{opening} Each row has a weight.", f"w = {frac(1, 'u_{y}²')}"),
+            step(
+                sentence("Here {y_is}. Each row has a weight.", y_is=y_is),
+                f"w = {frac(1, 'u_{y}²')}",
+            ),
             step("Take the weighted mean.", f"{bar} = {frac('Σwy', 'Σw')} = {sums} = {n(mean)}"),
         ]
     else:
         sums = frac(n(math.fsum(y)), fit.n)
         steps = [
-            step(f"{opening} Take its mean.", f"{bar} = {frac('Σy', 'n')} = {sums} = {n(mean)}")
+            step(
+                sentence("Here {y_is}. Take its mean.", y_is=y_is),
+                f"{bar} = {frac('Σy', 'n')} = {sums} = {n(mean)}",
+            )
         ]
     if not fitted.mean:
         of_counts = f"u = {root(frac(bar, 'n'))} = {n(math.sqrt(mean / fit.n))}"
         steps.append(step("The variance of a count is its mean.", of_counts))
-        return Page("The mean", [*steps, *to_quote(outcome, rule)])
+        return Page(RouteName.MEAN, [*steps, *to_quote(outcome, rule)])
     if fitted.mean.case in ("scatter", "instrument") and not fitted.mean.rule.half_range:
         variance = root(frac(f"Σ(y − {bar})²", "n − 1")), root(frac(n(fit.rss), fit.dof))
         sd = f"s = {' = '.join(variance)} = {n(fitted.mean.sd)}"
         steps.append(step("The standard deviation is the spread of one reading.", sd))
-    return Page("The mean", [*steps, *mean_steps(fitted.mean, "u"), *to_quote(outcome, rule)])
+    return Page(RouteName.MEAN, [*steps, *mean_steps(fitted.mean, "u"), *to_quote(outcome, rule)])
 
 
 def what_is_minimised(outcome: Outcome, rule: Rule) -> Page:
@@ -105,7 +119,7 @@ def what_is_minimised(outcome: Outcome, rule: Rule) -> Page:
         )
     source = "the error bars" if bottom else "the scatter of the points"
     return Page(
-        "What is minimised",
+        RouteName.MINIMISED,
         [
             step("The model f(x) is:", literal(equation(outcome, rule).headline)),
             step(
@@ -128,5 +142,5 @@ def to_quote(outcome: Outcome, rule: Rule) -> list[Step]:
         reasons.append("neighbouring residuals move together")
     if any(parameter.shares for parameter in outcome.parameters):
         reasons.append("an uncertain constant moves every row")
-    said = [literal(f"{q.name} = {quantity_text(q, rule)}") for q in outcome.parameters]
+    said = [literal(Sentence(q.name, " = ", quantity_text(q, rule))) for q in outcome.parameters]
     return [step(f"Those to quote are wider, since {listed(reasons)}.", *said)] if reasons else []

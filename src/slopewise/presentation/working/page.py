@@ -4,8 +4,15 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from slopewise.document.model.document import Conventions
-from slopewise.presentation.wording.notation import localised, of_prose
-from slopewise.presentation.working.markup import as_latex, as_plain, latex_spans, latex_text
+from slopewise.presentation.wording.notation import Spans, of_prose
+from slopewise.presentation.wording.sentence import Sentence, as_spans, with_decimal_mark
+from slopewise.presentation.working.markup import (
+    as_latex,
+    as_plain,
+    latex_spans,
+    latex_text,
+    with_decimal_commas,
+)
 
 
 class Step(NamedTuple):
@@ -33,12 +40,25 @@ def step(sentence: str, *formulas: str) -> Step:
     return Step(sentence, formulas)
 
 
+def working_spans(text: str) -> Spans:
+    """Return the spans of a page's title or a step's sentence.
+
+    One that has no slots holds none of the student's names, and only its algebra is in italics.
+    """
+    return as_spans(text) if isinstance(text, Sentence) else of_prose(text)
+
+
 def localised_page(page: Page, conventions: Conventions) -> Page:
+    if conventions.decimal == "point":
+        return page
+
     def own(texts: Sequence[str]) -> list[str]:
-        return [localised(text, conventions) for text in texts]
+        return [with_decimal_commas(text) for text in texts]
 
     parts = [
-        part._replace(sentence=localised(part.sentence, conventions), formulas=own(part.formulas))
+        part._replace(
+            sentence=with_decimal_mark(part.sentence, conventions), formulas=own(part.formulas)
+        )
         if isinstance(part, Step)
         else TermTable(part.head, list(map(own, part.rows)))
         for part in page.parts
@@ -62,11 +82,11 @@ def page_text(page: Page) -> str:
 
 def page_latex(page: Page) -> str:
     """For a document that uses amsmath."""
-    blocks = [rf"\paragraph{{{latex_spans(of_prose(page.title))}}}"]
+    blocks = [rf"\paragraph{{{latex_spans(working_spans(page.title))}}}"]
     for part in page.parts:
         if isinstance(part, Step):
             formulas = (rf"\[ {as_latex(formula)} \]" for formula in part.formulas)
-            blocks.append("\n".join([latex_spans(of_prose(part.sentence)), *formulas]))
+            blocks.append("\n".join([latex_spans(working_spans(part.sentence)), *formulas]))
         else:
             head = [f"${as_latex(cell)}$" if cell else "" for cell in part.head]
             blocks.append(latex_table(head, part.rows, totals=True))

@@ -5,6 +5,7 @@ from decimal import localcontext
 from functools import partial
 
 from slopewise.analysis.analysis import GraphAnalysis
+from slopewise.analysis.columns.variable import Variable
 from slopewise.analysis.columns.whole_table import TableVariables
 from slopewise.analysis.fits.points import Plotted, Solved, Unsolved
 from slopewise.analysis.outcome import Outcome
@@ -14,6 +15,14 @@ from slopewise.document.model.document import Rule
 from slopewise.presentation.wording.notes import plotted_text, why_no_fit
 from slopewise.presentation.wording.quantities import series_name
 from slopewise.presentation.wording.rounding import number
+from slopewise.presentation.wording.sentence import (
+    Number,
+    Sentence,
+    Symbol,
+    UnitText,
+    join,
+    sentence,
+)
 from slopewise.presentation.working import line_routes, origin_routes, other_fits
 from slopewise.presentation.working.final_results import (
     EXTREMES,
@@ -26,20 +35,21 @@ from slopewise.presentation.working.other_fits import to_quote
 from slopewise.presentation.working.page import Page, Step, localised_page, step
 from slopewise.presentation.working.propagation import can_be_shown, propagation, propagation_title
 from slopewise.presentation.working.reading_off import READING_OFF, read_off_page, sample_read_off
+from slopewise.presentation.working.route_names import RouteName
 from slopewise.presentation.working.sums import Sums, is_plain, precision
 
 Route = Callable[[Sums], line_routes.RouteSteps]
-_LINE: dict[str, Route] = {
-    "From sums": line_routes.from_sums,
-    "From means": line_routes.from_means,
-    "By calculus": line_routes.by_calculus,
-    "Through the mean point": line_routes.through_the_mean,
+_LINE: dict[RouteName, Route] = {
+    RouteName.SUMS: line_routes.from_sums,
+    RouteName.MEANS: line_routes.from_means,
+    RouteName.CALCULUS: line_routes.by_calculus,
+    RouteName.MEAN_POINT: line_routes.through_the_mean,
 }
-_ORIGIN: dict[str, Route] = {
-    "From sums": origin_routes.from_sums,
-    "From means": origin_routes.from_means,
-    "By calculus": origin_routes.by_calculus,
-    "By completing the square": origin_routes.by_completing_the_square,
+_ORIGIN: dict[RouteName, Route] = {
+    RouteName.SUMS: origin_routes.from_sums,
+    RouteName.MEANS: origin_routes.from_means,
+    RouteName.CALCULUS: origin_routes.by_calculus,
+    RouteName.COMPLETED_SQUARE: origin_routes.by_completing_the_square,
 }
 
 
@@ -50,7 +60,9 @@ Pages = dict[str, Callable[[], Page]]
 def pages(analysis: GraphAnalysis, index: int, row: int = 0) -> Pages:
     """Of one series. Propagation is shown for `row`."""
     outcome = analysis.series[index]
-    run, found = outcome.fitted.run, routes(analysis, outcome) | conclusions(analysis, outcome)
+    run = outcome.fitted.run
+    found: Pages = {name.value: make for name, make in routes(analysis, outcome).items()}
+    found |= conclusions(analysis, outcome)
     for table_id in (run.table, outcome.fitted.series.table):
         variables = analysis.tables[table_id]
         found |= propagations(variables, row + variables.table.first_row_of(run.id))
@@ -74,21 +86,21 @@ def conclusions(analysis: GraphAnalysis, outcome: Outcome) -> Pages:
     return found
 
 
-def routes(analysis: GraphAnalysis, outcome: Outcome) -> Pages:
+def routes(analysis: GraphAnalysis, outcome: Outcome) -> dict[RouteName, Callable[[], Page]]:
     """The ways to its fit."""
     fitted, rule = outcome.fitted, analysis.document.conventions.rounding
     if isinstance(fitted, Unsolved):
-        return {"The fit": lambda: Page("The fit", [step(why_no_fit(fitted))])}
+        return {RouteName.NO_FIT: lambda: Page(RouteName.NO_FIT, [step(why_no_fit(fitted))])}
     if isinstance(fitted, Plotted):
-        return {"The fit": lambda: Page("The fit", [step(plotted_text(fitted))])}
+        return {RouteName.NO_FIT: lambda: Page(RouteName.NO_FIT, [step(plotted_text(fitted))])}
     if fitted.is_level:
-        return {"The mean": partial(other_fits.the_mean, outcome, rule)}
+        return {RouteName.MEAN: partial(other_fits.the_mean, outcome, rule)}
     if fitted.is_straight:
         ways = _LINE if fitted.series.model == models.LINE else _ORIGIN
         return {title: partial(_straight, title, way, outcome, rule) for title, way in ways.items()}
     if fitted.series.model == models.PLANE:
-        return {"The centred normal equations": partial(other_fits.plane, outcome)}
-    return {"What is minimised": partial(other_fits.what_is_minimised, outcome, rule)}
+        return {RouteName.NORMAL_EQUATIONS: partial(other_fits.plane, outcome)}
+    return {RouteName.MINIMISED: partial(other_fits.what_is_minimised, outcome, rule)}
 
 
 def propagations(variables: TableVariables, row: int) -> Pages:
@@ -112,7 +124,8 @@ def all_pages(analysis: GraphAnalysis, route: str | None = None) -> list[Page]:
         ways = routes(analysis, outcome)
         own = list(ways.values())
         if route is not None:
-            own = [ways.get(route, own[0])] if isinstance(outcome.fitted, Solved) else []
+            by_id = {name.id: make for name, make in ways.items()}
+            own = [by_id.get(route, own[0])] if isinstance(outcome.fitted, Solved) else []
         whose = series_name(analysis, outcome.fitted) if len(analysis.by_series) > 1 else ""
         wanted += (
             partial(_of, whose, make) for make in (*own, *conclusions(analysis, outcome).values())
@@ -122,7 +135,7 @@ def all_pages(analysis: GraphAnalysis, route: str | None = None) -> list[Page]:
 
 def _of(series: str, make: Callable[[], Page]) -> Page:
     page = make()
-    return page._replace(title=f"{page.title}, for {series}") if series else page
+    return page._replace(title=Sentence(page.title, ", for ", series)) if series else page
 
 
 def _straight(title: str, route: Route, outcome: Outcome, rule: Rule) -> Page:
@@ -140,16 +153,23 @@ def _straight(title: str, route: Route, outcome: Outcome, rule: Rule) -> Page:
     return Page(title, [*_opening(fitted), *parts, *closing], answer)
 
 
+def _with_its_unit(variable: Variable) -> Sentence:
+    if not variable.unit:
+        return Symbol(variable.name)
+    return sentence("{name} in {unit}", name=Symbol(variable.name), unit=UnitText(variable.unit))
+
+
 def _opening(fitted: Solved) -> list[Step]:
     fit = fitted.fit
-    x, y = (
-        f"{v.name} in {v.unit}" if v.unit else v.name for v in (fitted.xs[0], fitted.y_variable)
-    )
-    line = "y = mx + b" if fitted.series.model == models.LINE else "y = mx"
-    named = "" if (x, y) == ("x", "y") else f"Here x is {x}, and y is {y}. "
+    x, y = _with_its_unit(fitted.xs[0]), _with_its_unit(fitted.y_variable)
+    said: list[str] = []
     if fitted.run.id:
-        named = f"This is for {fitted.run.label}. {named}"
-    steps = [step(f"{named}The line is:", line)]
+        said.append(sentence("This is for {run}.", run=fitted.run.label))
+    if (x, y) != ("x", "y"):
+        template = "Here {x} is {across}, and {y} is {up}."
+        said.append(sentence(template, x=Symbol("x"), y=Symbol("y"), across=x, up=y))
+    line = "y = mx + b" if fitted.series.model == models.LINE else "y = mx"
+    steps = [step(join(" ", [*said, "The line is:"]), line)]
     if fit.method == "weighted" and is_plain(fit):
         steps.append(step("All the error bars are the same size, so the weights cancel."))
     elif fit.method == "weighted":
@@ -164,7 +184,11 @@ def _opening(fitted: Solved) -> list[Step]:
         slope = number(fit.values[-1], 6)
         steps += [
             step(
-                f"The weights depend on the slope, so they are repeated until it settles: {slope}.",
+                sentence(
+                    "The weights depend on the slope, "
+                    "so they are repeated until it settles: {slope}.",
+                    slope=Number(slope),
+                ),
                 f"w = {frac(1, variance)}",
             ),
             step(

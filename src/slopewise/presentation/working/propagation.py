@@ -19,6 +19,7 @@ from slopewise.maths.formulas.tree import (
 )
 from slopewise.maths.uncertainty.uncertain import Source, SourceKind, Uncertain
 from slopewise.presentation.wording.rounding import as_factor, measured, number, with_unit
+from slopewise.presentation.wording.sentence import Symbol, sentence
 from slopewise.presentation.working.markup import frac, literal, root, symbol
 from slopewise.presentation.working.means import mean_steps
 from slopewise.presentation.working.page import Page, Step, step
@@ -28,7 +29,7 @@ _BINDING = {"+": 1, "-": 1, "*": 2, "neg": 2, "/": 3, "^": 4}
 
 
 def propagation_title(variable: Variable) -> str:
-    return f"Uncertainty of {variable.name}"
+    return sentence("Uncertainty of {name}", name=Symbol(variable.name))
 
 
 def can_be_shown(variable: Variable, variables: TableVariables) -> bool:
@@ -55,7 +56,17 @@ def propagation(variables: TableVariables, variable: Variable, row: int) -> Page
     assert variable.calculation is not None
     assert variable.bars is not None
     if row >= len(variable.numbers) or np.isnan(variable.numbers[row] + variable.bars[row]):
-        return Page(title, [step(f"Select a row in which {variable.name} has an uncertainty.")])
+        return Page(
+            title,
+            [
+                step(
+                    sentence(
+                        "Select a row in which {name} has an uncertainty.",
+                        name=Symbol(variable.name),
+                    )
+                )
+            ],
+        )
     name = symbol(variable.name)
     value = variable.numbers[row]
     total = variable.bars[row]
@@ -85,7 +96,14 @@ def propagation(variables: TableVariables, variable: Variable, row: int) -> Page
             terms.append(f"{slope}·{u}")
             sizes.append(_n(abs(part[row])))
             effect = f"{slope}·{u} = {_n(part[row] / own)}·{_n(own)} = {number(part[row], 5)}"
-            parts.append(step(f"The uncertainty of {source.name} moves it by this much.", effect))
+            parts.append(
+                step(
+                    sentence(
+                        "The uncertainty of {name} moves it by this much.", name=Symbol(source.name)
+                    ),
+                    effect,
+                )
+            )
     if not total:
         return Page(title, [*parts, step("In this row, no uncertainty reaches it.")])
     if variable.linear:

@@ -6,45 +6,41 @@ from collections.abc import Iterable, Sequence
 from itertools import cycle, groupby
 
 from slopewise.presentation.wording.data_table import DataTable
-from slopewise.presentation.wording.notation import Spans, as_html, of_name, of_prose, plain
-from slopewise.presentation.wording.text_line import TextLine
+from slopewise.presentation.wording.notation import Spans, as_html, of_name
+from slopewise.presentation.wording.sentence import as_spans, join
+from slopewise.presentation.wording.text_line import TextLine, line_text
 from slopewise.presentation.working.markup import latex_spans
 from slopewise.presentation.working.page import latex_table
 
-Names = frozenset[str]
+
+def line_spans(line: TextLine) -> Spans:
+    return as_spans(line_text(line))
 
 
-def line_spans(line: TextLine, names: Names) -> Spans:
-    if line.kind in ("equation", "heading"):
-        return of_name(line.text)
-    label = (*of_name(line.label), *plain(" = ")) if line.label else ()
-    return (*label, *of_prose(line.text, names))
-
-
-def lines_html(lines: Iterable[TextLine], names: Names) -> str:
+def lines_html(lines: Iterable[TextLine]) -> str:
     parts = []
     for kind, group in groupby(lines, lambda line: line.kind):
         if kind == "table":
             head, *rows = (line.text.split("\t") for line in group)
             parts.append(html_table(head, rows))
         elif kind == "detail":
-            parts.append(pairs_html(group, names))
+            parts.append(pairs_html(group))
         else:
             tag = "b" if kind in ("heading", "equation") else "span"
-            parts += (f"<p><{tag}>{as_html(line_spans(one, names))}</{tag}></p>" for one in group)
+            parts += (f"<p><{tag}>{as_html(line_spans(one))}</{tag}></p>" for one in group)
     return "".join(parts)
 
 
-def value_html(text: str, names: Names) -> str:
+def value_html(text: str) -> str:
     """A value stays with its uncertainty and its power of ten when the line wraps."""
-    printed = as_html(of_prose(text, names))
+    printed = as_html(as_spans(text))
     return printed.replace(" ± ", "&nbsp;±&nbsp;").replace(" × 10", "&nbsp;×&nbsp;10")
 
 
-def pairs_html(lines: Iterable[TextLine], names: Names) -> str:
+def pairs_html(lines: Iterable[TextLine]) -> str:
     rows = (
-        f"<tr><td>{as_html(of_name(line.label))}&nbsp;&nbsp;</td>"
-        f"<td>{value_html(line.text, names)}</td></tr>"
+        f"<tr><td>{as_html(as_spans(line.label))}&nbsp;&nbsp;</td>"
+        f"<td>{value_html(line.text)}</td></tr>"
         for line in lines
     )
     return f'<table cellspacing="2" style="margin:4px 0">{"".join(rows)}</table>'
@@ -70,24 +66,24 @@ def html_table(
     return f'<table cellspacing="0" cellpadding="4" {look}>{content}</table>'
 
 
-def table_html(table: DataTable, names: Names) -> str:
-    notes = as_html(of_prose(" ".join(table.notes), names))
+def table_html(table: DataTable) -> str:
+    notes = as_html(as_spans(join(" ", table.notes)))
     return f"{html_table(table.head, table.rows)}<p>{notes}</p>"
 
 
-def table_latex(table: DataTable, names: Names) -> str:
-    notes = latex_spans(of_prose(" ".join(table.notes), names))
+def table_latex(table: DataTable) -> str:
+    notes = latex_spans(as_spans(join(" ", table.notes)))
     return f"{_latex_table(table.head, table.rows)}\n\n{notes}".strip()
 
 
-def lines_latex(lines: Iterable[TextLine], names: Names) -> str:
+def lines_latex(lines: Iterable[TextLine]) -> str:
     parts = []
     for kind, group in groupby(lines, lambda line: line.kind):
         if kind == "table":
             head, *rows = (line.text.split("\t") for line in group)
             parts.append(_latex_table(head, rows))
         else:
-            texts = (latex_spans(line_spans(line, names)) for line in group)
+            texts = (latex_spans(line_spans(line)) for line in group)
             parts += (rf"\textbf{{{text}}}" if kind == "heading" else text for text in texts)
     return "\n\n".join(parts)
 
