@@ -1,7 +1,7 @@
 """The words on a figure: a short legend, the key to the marks, and the student's own."""
 
 from collections.abc import Iterator, Sequence
-from typing import get_args
+from typing import assert_never, get_args
 
 from slopewise.analysis.analysis import GraphAnalysis
 from slopewise.analysis.fits.points import Solved
@@ -142,14 +142,24 @@ class Legend:
     def _samples(self, plot: SeriesPlot) -> tuple[tuple[Sample, ...], tuple[Sample, ...]]:
         """Of its points, and of its line, where these are drawn."""
         model, hidden = plot.fitted.series.model, self._graph.hidden
-        if isinstance(model, models.Histogram):
-            return (Sample("area", Style(plot.marker.ink, opacity=0.3)),), ()
-        has_points = model.text != "curve" and "points" not in hidden
-        has_line = (plot.fit or model.text in ("joined", "curve")) and "line" not in hidden
-        return (
-            (Sample("marker", plot.marker),) if has_points else (),
-            (Sample("line", plot.line),) if has_line else (),
-        )
+        match model:
+            case models.Histogram():
+                return (Sample("area", Style(plot.marker.ink, opacity=0.3)),), ()
+            case models.NoModel():
+                has_points, has_line = model.text != "curve", model.text != "none"
+            case (
+                models.Polynomial()
+                | models.Plane()
+                | models.Mean()
+                | models.Named()
+                | models.Custom()
+            ):
+                has_points, has_line = True, plot.fit is not None
+            case _:
+                assert_never(model)
+        points = (Sample("marker", plot.marker),) if has_points and "points" not in hidden else ()
+        line = (Sample("line", plot.line),) if has_line and "line" not in hidden else ()
+        return points, line
 
     def _key(self, name: str, samples: tuple[Sample, ...], value: str = "") -> Key:
         """Return a name and the `value` after it as a key, in the student's words if they have any.

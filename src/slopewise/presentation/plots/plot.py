@@ -1,5 +1,7 @@
 """Analysis → Scene: what the plot shows."""
 
+from typing import assert_never
+
 import numpy as np
 
 from slopewise.analysis.analysis import GraphAnalysis
@@ -64,7 +66,7 @@ class _Stack:
     def add(self, plots: list[SeriesPlot]) -> None:
         """Of series whose units agree. Limits that were set or zoomed to are the first one's."""
         graph = self._unlimited if self.panels else self._graph
-        binned = [plot for plot in plots if isinstance(plot.fitted.series.model, models.Histogram)]
+        binned = [plot for plot in plots if _is_binned(plot.fitted.series.model)]
         if binned:
             panel, drawn = histogram_panel(binned, graph, self._brackets)
             self.panels.append(panel)
@@ -100,6 +102,24 @@ class _Stack:
             self.unseen += plot.unseen(x_axis, y_axis)
         self.panels.append(_panel(x_axis, y_axis, drawn, plots, self._graph))
         self.drawn += drawn
+
+
+def _is_binned(model: models.Model) -> bool:
+    """Whether a series with this model is drawn as bins, rather than as points of y against x."""
+    match model:
+        case models.Histogram():
+            return True
+        case (
+            models.Polynomial()
+            | models.Plane()
+            | models.Mean()
+            | models.Named()
+            | models.Custom()
+            | models.NoModel()
+        ):
+            return False
+        case _:
+            assert_never(model)
 
 
 def _trial_scene(

@@ -1,6 +1,7 @@
 """A figure's caption: the model, the method, what the bars mean and what was left out."""
 
 from collections.abc import Iterator, Sequence
+from typing import assert_never
 
 from slopewise.analysis.analysis import GraphAnalysis
 from slopewise.analysis.columns.variable import Variable
@@ -127,19 +128,23 @@ def _series(analysis: GraphAnalysis, runs: Sequence[Outcome]) -> Iterator[str]:
 
 def _model_text(outcome: Outcome, rule: Rule) -> str:
     """Return the sentence on what was fitted to how many points, or that nothing was."""
-    if isinstance(outcome.fitted, Plotted):
-        return plotted_text(outcome.fitted)
-    fit, model = outcome.solved.fit, outcome.fitted.series.model
-    title = model.title
-    if outcome.fitted.is_level:
-        return sentence("{title} of {count}.", title=title, count=counted(fit.n, "value"))
-    written = equation(outcome, rule).headline
-    return sentence(
-        "{title} fitted to {count} points: {written}.",
-        title=title,
-        count=Number(f"{fit.n:,}"),
-        written=written,
-    )
+    fitted = outcome.fitted
+    match model := fitted.series.model:
+        case models.NoModel():
+            assert isinstance(fitted, Plotted)
+            return plotted_text(fitted)
+        case models.Mean() | models.Histogram():
+            values = counted(outcome.solved.fit.n, "value")
+            return sentence("{model} of {values}.", model=model.title, values=values)
+        case models.Polynomial() | models.Plane() | models.Named() | models.Custom():
+            return sentence(
+                "{model} fitted to {count} points: {equation}.",
+                model=model.title,
+                count=Number(f"{outcome.solved.fit.n:,}"),
+                equation=equation(outcome, rule).headline,
+            )
+        case _:
+            assert_never(model)
 
 
 def _bars(outcome: Outcome) -> Iterator[str]:

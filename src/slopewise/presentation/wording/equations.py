@@ -3,17 +3,20 @@
 import re
 from collections.abc import Callable, Sequence
 from decimal import Decimal
+from typing import assert_never
 from weakref import WeakKeyDictionary
 
 import numpy as np
 from msgspec import Struct
 
-from slopewise.analysis.fits.points import Fitted
+from slopewise.analysis.fits.points import Fitted, Solved
 from slopewise.analysis.fits.solvers import CurveSolver
 from slopewise.analysis.outcome import Outcome
 from slopewise.analysis.quantities.quantity import Quantity
+from slopewise.document.model import models
 from slopewise.document.model.document import Rule
 from slopewise.maths.arrays import Floats, floats
+from slopewise.maths.fits.linear import Terms
 from slopewise.maths.fits.other_lines import Straight
 from slopewise.maths.formulas.formula import spell, written
 from slopewise.maths.formulas.tree import Tree, substituted
@@ -66,13 +69,33 @@ def _equation(outcome: Outcome, rule: Rule) -> Equation:
     judge = _Judge(
         fitted.y[rows], fit.residuals[rows], None if fit.weights is None else fit.weights[rows]
     )
-    x, y = fitted.predictors[:, rows], fitted.y_variable.name
+    x = fitted.predictors[:, rows]
     by_name = {parameter.name: parameter for parameter in outcome.parameters}
     parameters = [by_name[name] for name in fitted.solver.free]
     places = [_place(parameter, rule) for parameter in parameters]
-    if isinstance(fitted.solver, CurveSolver):
-        return _of_curve(fitted, fitted.solver, judge, x, fit.values, places)
-    powers = fitted.solver.terms.powers(len(x))
+    match model := fitted.series.model:
+        case models.Named() | models.Custom():
+            assert isinstance(fitted.solver, CurveSolver)
+            return _of_curve(fitted, fitted.solver, judge, x, fit.values, places)
+        case models.Polynomial() | models.Plane() | models.Mean() | models.Histogram():
+            return _of_terms(fitted, model.terms, judge, x, parameters, places)
+        case models.NoModel():
+            raise ValueError("A series with no model has no equation.")
+        case _:
+            assert_never(model)
+
+
+def _of_terms(
+    fitted: Solved,
+    form: Terms,
+    judge: "_Judge",
+    x: Floats,
+    parameters: list[Quantity],
+    places: list[int],
+) -> Equation:
+    """Return the equation of a model that is a sum of powers of its x, each with a coefficient."""
+    fit, y = fitted.fit, fitted.y_variable.name
+    powers = form.powers(len(x))
     basis, centre = np.array([x[j] ** power for j, power in powers]).T, Decimal(0)
     values, extra = judge.rounded(fit.values, places, basis.__matmul__)
     if extra > _MOST_EXTRA_DIGITS and len(x) == 1 and not powers[0][1]:
@@ -83,7 +106,9 @@ def _equation(outcome: Outcome, rule: Rule) -> Equation:
         (term, parameter)
         for term, parameter in zip(terms, parameters, strict=True)
         if term.coefficient or parameter.uncertainty or (term.power and fitted.is_straight)
-    ][:: -1 if fitted.is_straight else 1]
+    ]
+    if fitted.is_straight:
+        shown.reverse()  # the slope comes first
     shown_terms = [term for term, _ in shown]
     right_side = Symbol(_sum(fitted, shown_terms, centre))
     headline = numbers = Symbol(y, " = ", right_side)

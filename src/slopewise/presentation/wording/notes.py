@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator
+from typing import assert_never
 
 from slopewise.analysis.fits.points import Fitted, Plotted, Solved, Unsolved
 from slopewise.analysis.fits.solvers import CurveSolver
@@ -33,11 +34,18 @@ _OBSTACLES: dict[Obstacle, str] = {
 
 
 def shape_of(fitted: Fitted) -> str:
-    if fitted.is_straight:
-        return "line"
-    if fitted.is_level:
-        return "mean"
-    return "plane" if fitted.series.model == models.PLANE else "curve"
+    """Return the word for what a series' model draws: "line", "mean", "plane" or "curve"."""
+    match model := fitted.series.model:
+        case models.Polynomial():
+            return "line" if fitted.is_straight else "curve"
+        case models.Mean() | models.Histogram():
+            return "mean"
+        case models.Plane():
+            return "plane"
+        case models.Named() | models.Custom() | models.NoModel():
+            return "curve"
+        case _:
+            assert_never(model)
 
 
 def plotted_text(fitted: Plotted) -> str:

@@ -1,6 +1,7 @@
 """The links under a result, for what is likely to be wanted next."""
 
 from collections.abc import Iterator
+from typing import assert_never
 
 from slopewise.analysis.analysis import GraphAnalysis
 from slopewise.analysis.fits.histogram import are_counts
@@ -61,17 +62,24 @@ def _for_the_view(analysis: GraphAnalysis, series: Series) -> Iterator[Offer]:
 
 
 def _for_the_fit(outcome: Outcome) -> list[Offer]:
-    offers, fitted, model = [], outcome.fitted, outcome.fitted.series.model
+    fitted, model = outcome.fitted, outcome.fitted.series.model
+    offers = []
     if not outcome.why_unsolved or outcome.results or not fitted.run.count:
         offers.append(Offer("+ Calculate", Id.CALCULATE))
     if outcome.parameters and not fitted.is_level:
         offers.append(Offer("+ Read off", Id.READ_OFF))
-    if model == models.PLANE:
-        offers.append(Offer("Columns…", Id.STARTS))
-    elif isinstance(model, models.Nonlinear):
-        offers.append(Offer("Starting values…", Id.STARTS))
-    elif isinstance(model, models.Level) and fitted.against_row:
-        offers += _distributions(model, fitted)
+    match model:
+        case models.Plane():
+            offers.append(Offer("Columns…", Id.STARTS))
+        case models.Named() | models.Custom():
+            offers.append(Offer("Starting values…", Id.STARTS))
+        case models.Mean() | models.Histogram():
+            if fitted.against_row:
+                offers += _distributions(model, fitted)
+        case models.Polynomial() | models.NoModel():
+            pass
+        case _:
+            assert_never(model)
     return offers
 
 

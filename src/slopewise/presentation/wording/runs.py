@@ -1,6 +1,7 @@
 """A series with many runs, as a table with a row for each."""
 
 from collections.abc import Iterator, Sequence
+from typing import assert_never
 
 from slopewise.analysis.analysis import GraphAnalysis
 from slopewise.analysis.columns.run_rows import RunRows
@@ -90,11 +91,22 @@ def runs_headline(analysis: GraphAnalysis, series: Series) -> str:
     runs = analysis.by_series[series.id]
     noun = "group" if analysis.document.table(series.table).split else "run"
     count, model = counted(len(runs), noun), series.model
-    solved = next((one for one in runs if one.parameters), None)
-    if solved and isinstance(model, models.Nonlinear):
-        written = equation(solved, analysis.document.conventions.rounding).headline
-        return Sentence(count, ": ", written)
-    return Sentence(count, ": ", model.title.lower())
+    what = model.title.lower()
+    match model:
+        case models.Named() | models.Custom():
+            if solved := next((one for one in runs if one.parameters), None):
+                what = equation(solved, analysis.document.conventions.rounding).headline
+        case (
+            models.Polynomial()
+            | models.Plane()
+            | models.Mean()
+            | models.Histogram()
+            | models.NoModel()
+        ):
+            pass
+        case _:
+            assert_never(model)
+    return Sentence(count, ": ", what)
 
 
 def _every_quantity(runs: Sequence[Outcome]) -> Iterator[list[Quantity | None]]:
@@ -120,19 +132,28 @@ def _quantities(found: list[Quantity | None], conventions: Conventions) -> Table
 
 
 def _statistics(series: Series, runs: Sequence[Outcome]) -> Iterator[TableColumn]:
-    fits = [one.fitted.fit if isinstance(one.fitted, Solved) else None for one in runs]
-    if isinstance(series.model, models.Level):
-        yield (
-            "s.d.",
-            [Number(number(sample_sd(one.fitted.y), 3)) if one.parameters else "–" for one in runs],
-        )
-    elif any(fits):
-        cells = [
-            Number(near_one(f.r_squared)) if f and f.r_squared is not None else "–" for f in fits
-        ]
-        yield r_squared_name(series), cells
-    if isinstance(series.model, models.Level | models.NoModel):
-        yield "n", [str(len(one.fitted.rows)) for one in runs]
+    counts = [str(len(one.fitted.rows)) for one in runs]
+    match model := series.model:
+        case models.NoModel():
+            yield "n", counts
+        case models.Mean() | models.Histogram():
+            yield "s.d.", [_sd_cell(one) for one in runs]
+            yield "n", counts
+        case models.Polynomial() | models.Plane() | models.Named() | models.Custom():
+            if any(isinstance(one.fitted, Solved) for one in runs):
+                yield r_squared_name(series), [_r_squared_cell(one) for one in runs]
+        case _:
+            assert_never(model)
+
+
+def _sd_cell(run: Outcome) -> str:
+    return Number(number(sample_sd(run.fitted.y), 3)) if run.parameters else "–"
+
+
+def _r_squared_cell(run: Outcome) -> str:
+    if isinstance(run.fitted, Solved) and run.fitted.fit.r_squared is not None:
+        return Number(near_one(run.fitted.fit.r_squared))
+    return "–"
 
 
 def _unlabelled(analysis: GraphAnalysis, series: Series) -> Iterator[TextLine]:

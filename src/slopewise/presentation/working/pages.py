@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from decimal import localcontext
 from functools import partial
+from typing import assert_never
 
 from slopewise.analysis.analysis import GraphAnalysis
 from slopewise.analysis.columns.variable import Variable
@@ -91,16 +92,23 @@ def routes(analysis: GraphAnalysis, outcome: Outcome) -> dict[RouteName, Callabl
     fitted, rule = outcome.fitted, analysis.document.conventions.rounding
     if isinstance(fitted, Unsolved):
         return {RouteName.NO_FIT: lambda: Page(RouteName.NO_FIT, [step(why_no_fit(fitted))])}
-    if isinstance(fitted, Plotted):
-        return {RouteName.NO_FIT: lambda: Page(RouteName.NO_FIT, [step(plotted_text(fitted))])}
-    if fitted.is_level:
-        return {RouteName.MEAN: partial(other_fits.the_mean, outcome, rule)}
-    if fitted.is_straight:
-        ways = _LINE if fitted.series.model == models.LINE else _ORIGIN
-        return {title: partial(_straight, title, way, outcome, rule) for title, way in ways.items()}
-    if fitted.series.model == models.PLANE:
-        return {RouteName.NORMAL_EQUATIONS: partial(other_fits.plane, outcome)}
-    return {RouteName.MINIMISED: partial(other_fits.what_is_minimised, outcome, rule)}
+    match model := fitted.series.model:
+        case models.NoModel():
+            assert isinstance(fitted, Plotted)
+            return {RouteName.NO_FIT: lambda: Page(RouteName.NO_FIT, [step(plotted_text(fitted))])}
+        case models.Mean() | models.Histogram():
+            return {RouteName.MEAN: partial(other_fits.the_mean, outcome, rule)}
+        case models.Polynomial(degree=1):
+            ways = _LINE if model.intercept else _ORIGIN
+            return {
+                name: partial(_straight, name, way, outcome, rule) for name, way in ways.items()
+            }
+        case models.Plane():
+            return {RouteName.NORMAL_EQUATIONS: partial(other_fits.plane, outcome)}
+        case models.Polynomial() | models.Named() | models.Custom():
+            return {RouteName.MINIMISED: partial(other_fits.what_is_minimised, outcome, rule)}
+        case _:
+            assert_never(model)
 
 
 def propagations(variables: TableVariables, row: int) -> Pages:
