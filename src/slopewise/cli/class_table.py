@@ -28,6 +28,8 @@ Fits = list[tuple[GraphAnalysis, Outcome]]
 
 
 class ClassTable:
+    """Collects the results of many students' files, and gives them as one CSV table."""
+
     def __init__(self, options: argparse.Namespace) -> None:
         self._options = options
         self._rows: list[Row] = []
@@ -38,7 +40,7 @@ class ClassTable:
         return [f"It has no readings for {table.name}." for table in waiting_tables(document)]
 
     def lacking(self, analysis: Analysis | None) -> list[str]:
-        """Why any result is missing, on whichever graph."""
+        """Return the reasons why any result is missing, on whichever graph."""
         found: list[str] = []
         for graph in self._graphs(analysis):
             found += map(str, graph.problems())
@@ -50,7 +52,7 @@ class ClassTable:
     def add(
         self, file: str, analysis: Analysis | None, notes: Sequence[str], problems: Sequence[str]
     ) -> None:
-        """Runs get a row each, unless the project draws conclusions from them."""
+        """Add a file's row. Runs get a row each, unless the project draws conclusions from them."""
         graphs = self._graphs(analysis)
         every = [(graph, outcome) for graph in graphs for outcome in graph.series]
         alone = [(g, one) for g, one in every if not one.fitted.run.id and _has_figures(one)]

@@ -33,7 +33,7 @@ _CHUNK = 20_000
 
 
 def plain_table(variables: Sequence[Variable]) -> Iterator[str]:
-    """Commas, decimal points, bare numbers, and each ± in a column of its own."""
+    """Yield columns as CSV text: commas, decimal points, bare numbers, and a column for each ±."""
     parts: list[tuple[str, Floats, Column | None]] = []
     names = [variable.name for variable in variables]
     for variable in variables:
@@ -61,6 +61,7 @@ def _texts(numbers: Floats, rows: slice, column: Column | None) -> list[str]:
 def fit_json(
     analysis: GraphAnalysis, outcome: Outcome, read_notes: Sequence[str], file: str
 ) -> str:
+    """Return one fit as a line of JSON, with its numbers unrounded and its notes."""
     fitted = outcome.fitted
     fit = fitted.fit if isinstance(fitted, Solved) else None
     rule = analysis.document.conventions.rounding

@@ -15,17 +15,21 @@ from slopewise.structs import replace
 
 @document_edit
 def set_lettering(document: Document, graph_id: int, lettering: Lettering) -> Document:
+    """Return the document with new lettering on a graph. Raises a Problem if it is not allowed."""
     return document.with_graph(document.graph(graph_id).lettered(check_lettering(lettering)))
 
 
 def reworded(old: Rewordings, new: Mapping[str, str]) -> Rewordings:
-    """An empty text puts the program's words back."""
+    """Return the `old` rewordings with the `new` ones merged in. An empty text removes one."""
     merged = dict(old) | {words: own.strip() for words, own in new.items()}
     return tuple((words, own) for words, own in merged.items() if own not in ("", words))
 
 
 def checked_label(label: str, unit: str) -> str:
-    """For an axis in this unit. A label cannot convert the numbers."""
+    """Return the label for an axis in this unit, or raise a Problem if it names another unit.
+
+    A label cannot convert the numbers.
+    """
     typed = split_heading(label)[1]
     if unit and is_surely_a_unit(typed) and Unit.parse(typed).factor_to(Unit.parse(unit)) != 1:
         raise Problem(f"That axis is in {unit}. To have it in {typed}, calculate a column.")
@@ -34,7 +38,10 @@ def checked_label(label: str, unit: str) -> str:
 
 @document_edit
 def put_note(document: Document, graph_id: int, index: int, note: Note) -> Document:
-    """In place of the one with this index, or after the last. One with no text is removed."""
+    """Return the document with a note on a graph, in place of the one at `index` or after them.
+
+    A note with no text is removed.
+    """
     lettering = document.graph(graph_id).lettering
     kept = (note,) if note.text.strip() else ()
     notes = (*lettering.notes[:index], *kept, *lettering.notes[index + 1 :])

@@ -22,10 +22,10 @@ class AxisSpec(Struct, frozen=True):
 
 
 class FigureSpec(Struct, frozen=True):
-    """The size of its exported image."""
+    """The size and the resolution of a graph's exported image."""
 
     width: float = 160.0
-    """In millimetres, like the height."""
+    """The image's width in millimetres, the unit of its height too."""
     height: float = 120.0
     dpi: int = 300
 
@@ -35,16 +35,19 @@ class Note(Struct, frozen=True):
 
     text: str
     x: float = 0.5
-    """Its middle, from 0 to 1 across the plot, like `y` upwards."""
+    """Where the note's middle is, from 0 to 1 across the plot. `y` goes upwards in the same way."""
     y: float = 0.5
 
 
 class Lettering(Struct, frozen=True):
     title: str = ""
     labels: Rewordings = ()
-    """For the axes, by the name of what is plotted, so that none outlives its quantity."""
+    """The student's axis labels, by the name of what is plotted, so none outlives its quantity."""
     words: Rewordings = ()
-    """For the legend and the key, by a phrase's id ("left_out") or by a name ("name:slope")."""
+    """The student's words in the legend and the key.
+
+    Each is keyed by a phrase's id, such as "left_out", or by a name, as in "name:slope".
+    """
     notes: tuple[Note, ...] = ()
     legend: LegendPlace = "auto"
     stated: frozenset[Stated] | None = None

@@ -24,7 +24,7 @@ class _Version(msgspec.Struct):
 
 
 def encode_project(document: Document) -> Iterator[bytes]:
-    """In pieces, so that a long table never exists as Python strings."""
+    """Yield a project file's bytes in pieces, so that no long table exists as Python strings."""
     mark, columns = os.urandom(32).hex(), []
 
     def marked(cells: Cells) -> list[str]:
@@ -45,7 +45,7 @@ def encode_project(document: Document) -> Iterator[bytes]:
 
 
 def decode_project(data: bytes) -> Document:
-    """The document in a project file of any version. Raises a Problem if it cannot be opened."""
+    """Return the document in a project file of any version, or raise a Problem saying why not."""
     try:
         project = _decoded(data.removeprefix(b"\xef\xbb\xbf"))
     except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:

@@ -30,7 +30,7 @@ from slopewise.structs import replace
 
 
 def from_version2(old: version2.Project) -> Document:
-    """The document that a project of version 2 holds. Raises a Problem if it is damaged."""
+    """Return the document in a project of version 2. Raises a Problem if it is damaged."""
     document = loaded(_Upgrade(old).project())
     check_document(document)
     for series in old.series:

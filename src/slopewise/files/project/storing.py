@@ -31,7 +31,7 @@ from slopewise.files.project import version3 as stored
 
 
 def stored_project(document: Document, cells: Callable[[Cells], list[str]]) -> stored.Project:
-    """`cells` gives what is to stand for a column's cells."""
+    """Return a document as it is stored. `cells` gives what is to stand for a column's cells."""
     return stored.Project(
         slopewise=3,
         tables=tuple(_table(table, cells) for table in document.tables),

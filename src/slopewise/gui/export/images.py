@@ -37,7 +37,10 @@ from slopewise.structs import replace
 _SIZES = {"width": ("&Width", " mm"), "height": ("&Height", " mm"), "dpi": ("Re&solution", " dpi")}
 _PREVIEW = 620, 450
 _WINDOWS_PNG = 'application/x-qt-windows-mime;value="PNG"'
-"""Qt offers this for transparent images only, whose other formats then lose their dpi."""
+"""The clipboard format of a PNG on Windows, which Qt offers for transparent images only.
+
+Their other formats then lose their dpi.
+"""
 
 
 class ImageCommands:
@@ -154,7 +157,7 @@ class ExportDialog(QDialog):
 
 
 def load_matplotlib() -> None:
-    """It takes a quarter of a second, so it is done on other threads only."""
+    """Import the code that draws figures. It takes 0.25 s, so call it on other threads only."""
     import slopewise.files.export.figure  # noqa: F401
 
 

@@ -20,7 +20,7 @@ _TICKED, _UNTICKED = Qt.CheckState.Checked, Qt.CheckState.Unchecked
 
 
 def ask_for_report(space: Workspace, usual_title: str, usual_format: str) -> str:
-    """The format that is chosen, or "" if the form is cancelled."""
+    """Ask what goes into the report and store it. Return the chosen format, or "" if cancelled."""
     document, shown = space.model.document, space.selection.shown
     old, form = document.report, Form(space.window, space.model, "Export report", lines=0)
     title = form.text("&Title", old.title, usual_title)

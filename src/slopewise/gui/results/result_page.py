@@ -12,24 +12,27 @@ from slopewise.presentation.wording.sentence import as_spans, split_at_remark
 from slopewise.presentation.wording.text_line import TextLine
 
 After = Callable[[TextLine], str]
-"""The link that follows a line."""
+"""A function that gives the HTML of the link that follows a line."""
 _MOST_ROWS_ABOVE_LINKS, _LONGEST_LARGE, _LONGEST_ALIGNED = 16, 27, 16
 
 
 def is_folded(line: TextLine) -> bool:
-    """Warnings never are, nor is anything that can be changed from here."""
+    """Whether a line is behind "Method and statistics". No warning is, nor a line with a link."""
     return line.kind in ("method", "detail") and not line.offer
 
 
 class ResultPage(Struct, frozen=True):
     points: float
-    """The size of the ordinary text."""
+    """The size of the ordinary text, in points."""
     muted: str
 
     def series(
         self, lines: list[TextLine], leading: list[TextLine], after: After, offers: Sequence[str]
     ) -> str:
-        """The `leading` answers go first, unless a warning stands before the result."""
+        """Return the HTML for one series' lines and links, leaving out the lines that are folded.
+
+        The first `leading` answer is large, and only a heading or a warning stands before it.
+        """
         wanted = {(line.label, line.text) for line in leading[:1]}
         shown = [line for line in lines if not is_folded(line)]
         first = [line for line in shown if (line.label, line.text) in wanted][:1]
@@ -74,7 +77,7 @@ class ResultPage(Struct, frozen=True):
         )
 
     def _answer(self, line: TextLine, size: float, after: After) -> tuple[str, str]:
-        """Its name, and the rest."""
+        """Return the HTML of an answer's name, and that of the rest of its line."""
         value, remark = (value_html(text) for text in split_at_remark(line.text))
         name = self._sized(f"{as_html(as_spans(line.label))}&nbsp;= ", size)
         return name, self._sized(value, size, "font-weight:600") + remark + after(line)

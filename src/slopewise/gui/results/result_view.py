@@ -44,11 +44,11 @@ _WELCOME = (
 class ResultView(QTextBrowser):
     exampleChosen = Signal(object)
     offerTaken = Signal(int, object)
-    """The id of a series, and the Offer."""
+    """Emitted with the id of a series and the Offer, when a link in its result is followed."""
     fileWanted = Signal()
     widthChanged = Signal()
     asked = Signal()
-    """There is a question that was not there before."""
+    """Emitted when the result shows a question that it did not show before."""
 
     def __init__(self, model: FitModel, selection: Selection, settings: QSettings) -> None:
         super().__init__(openLinks=False)

@@ -18,7 +18,10 @@ from slopewise.structs import replace
 def histogram_panel(
     plots: Sequence[SeriesPlot], graph: Graph, brackets: bool
 ) -> tuple[Panel, list[Drawn]]:
-    """The values go across, in the unit that they would have on the y axis."""
+    """Return the panel that shows these series as histograms, and all that is drawn on it.
+
+    The values go across, in the unit that they would have on the y axis.
+    """
     binned = [(plot, plot.outcome.distribution) for plot in plots if plot.outcome.distribution]
     drawn = [one for plot, found in binned for one in _drawn(plot, found)]
     items = [one.item for one in drawn if isinstance(one.item, Curve | Markers)]

@@ -36,10 +36,11 @@ _NAMES_OF_FITS = {
     "mean": Words.MEAN,
 }
 _LONGEST_EQUATION = 48
-"""Of a curve, with its numbers put in."""
+"""The most characters of an equation with numbers. A longer one keeps its parameters' names."""
 
 
 def stated(analysis: GraphAnalysis, graph: Graph) -> frozenset[Stated]:
+    """Return what the legend says of each fit: what was chosen, or else all of it for one fit."""
     if graph.lettering.stated is not None:
         return graph.lettering.stated
     fits = sum(isinstance(outcome.fitted, Solved) for outcome in analysis.series)
@@ -47,13 +48,15 @@ def stated(analysis: GraphAnalysis, graph: Graph) -> frozenset[Stated]:
 
 
 class Legend:
+    """Writes the texts of one graph's figure, in the student's words and decimal mark."""
+
     def __init__(self, analysis: GraphAnalysis, graph: Graph) -> None:
         self._analysis, self._graph = analysis, graph
         self._conventions, self._own = analysis.document.conventions, dict(graph.lettering.words)
         self._stated = stated(analysis, graph)
 
     def on(self, scene: Scene) -> Scene:
-        """With all that the student has written or chosen."""
+        """Return the scene with the student's title, labels, notes, grid and legend."""
         lettering, names = self._graph.lettering, names_of(self._analysis.document)
         labels = dict(lettering.labels)
         axes = {
@@ -74,6 +77,7 @@ class Legend:
         )
 
     def of_series(self, plots: Sequence[SeriesPlot], *, with_fits: bool = True) -> tuple[Key, ...]:
+        """Return the legend's lines for these series, with their results if `with_fits`."""
         keys: list[Key] = []
         crowds = set()
         for plot in plots:
@@ -85,7 +89,10 @@ class Legend:
         return tuple(keys)
 
     def of_own_line(self, style: Style, written: str, sum_: tuple[str, str]) -> tuple[Key, ...]:
-        """Its equation, and the name and value of its sum of squares."""
+        """Return the legend's lines for the student's line, given its equation and sum of squares.
+
+        `sum_` is the name of the sum, and its value.
+        """
         line = Key(self._printed(written))
         return (
             self._key(Words.OWN_LINE, (Sample("line", style),)),
@@ -94,7 +101,10 @@ class Legend:
         )
 
     def of_marks(self, drawn: Sequence[Drawn], not_drawn: dict[Words, int]) -> tuple[Key, ...]:
-        """What is missing is said even if the legend is hidden."""
+        """Return the key to what is drawn, and the count of each kind of thing that is not.
+
+        What is missing is said even if the legend is hidden.
+        """
         hidden = self._graph.hidden
         shown = [one for one in drawn if one.label and one.layer not in hidden]
         shown.sort(key=lambda one: _ORDER.index(one.layer))
@@ -140,7 +150,7 @@ class Legend:
         return [self._key(line.label, (), Sentence(" = ", line.text)) for line in lines]
 
     def _samples(self, plot: SeriesPlot) -> tuple[tuple[Sample, ...], tuple[Sample, ...]]:
-        """Of its points, and of its line, where these are drawn."""
+        """Return the samples of a series' points and of its line, where these are drawn."""
         model, hidden = plot.fitted.series.model, self._graph.hidden
         match model:
             case models.Histogram():

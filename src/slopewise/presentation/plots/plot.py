@@ -31,7 +31,10 @@ _DRAWING = ["band", "bars", "others", "line", "own", "mean", "points", "errors",
 def build_scene(
     analysis: GraphAnalysis, graph: Graph, trial: Trial | None = None, active: int = 0
 ) -> Scene:
-    """With a `trial`, only the `active` series is drawn, with the student's line on it."""
+    """Return all that a graph's figure shows, in the coordinates of the data.
+
+    With a `trial`, only the `active` series is drawn, with the student's line on it.
+    """
     fits, document = [outcome.fitted for outcome in analysis.series], analysis.document
     brackets, legend = document.conventions.labels == "brackets", Legend(analysis, graph)
     with np.errstate(all="ignore"):
@@ -64,7 +67,7 @@ class _Stack:
         self.unseen = 0
 
     def add(self, plots: list[SeriesPlot]) -> None:
-        """Of series whose units agree. Limits that were set or zoomed to are the first one's."""
+        """Add panels for series whose units agree. Only the top one takes the graph's limits."""
         graph = self._unlimited if self.panels else self._graph
         binned = [plot for plot in plots if _is_binned(plot.fitted.series.model)]
         if binned:
@@ -145,7 +148,11 @@ def _panel(
 ) -> Panel:
     # A crowd of points would bury the line and the mean point, which otherwise go beneath them.
     most = max(len(plot.fitted.rows) for plot in plots)
-    raised = ("line", "mean") if most > 100 else ("line",) if most > 30 else ()
+    raised = []
+    if most > 30:
+        raised.append("line")
+    if most > 100:
+        raised.append("mean")
     shown = [one for one in drawn if one.layer not in graph.hidden]
     shown.sort(
         key=lambda one: (one.layer in raised, _DRAWING.index(one.layer), not one.item.style.hollow)
@@ -159,7 +166,7 @@ def _batched(items: list[Primitive], plots: list[SeriesPlot]) -> tuple[Primitive
 
 
 def greyed(picture: Scene) -> Scene:
-    """As shown while a newer one is being worked out."""
+    """Return a scene in faint grey, as it is shown while a newer one is being worked out."""
 
     def grey(item: Primitive) -> Primitive:
         return replace(
@@ -216,7 +223,7 @@ def _axes(plots: list[SeriesPlot], extra: Floats, graph: Graph, brackets: bool) 
 
 
 def _on_axis(variable: Variable, first: Variable, brackets: bool) -> tuple[str, str]:
-    """Its name, and its unit once it is on the axis of `first`."""
+    """Return a column's name, and its unit once it is on the axis of `first`."""
     unit = first.unit if unit_change(variable, first) else variable.unit
     return shown_name(variable, brackets=brackets), unit
 

@@ -13,7 +13,10 @@ from slopewise.structs import replace
 
 
 def spots(picture: Scene, fitted: Fitted) -> dict[int, tuple[Floats, Floats]]:
-    """Where the series' points stand in each panel that has them: those fitted, then the rest."""
+    """Return the x and y of a series' points, by the index of each panel that has them.
+
+    The points that were fitted come first, and then those that were left out.
+    """
     if not (place := picture.placements.get(fitted.key)) or fitted.series.model.text == "curve":
         return {}
     x, y = fitted.x, fitted.y
@@ -30,12 +33,12 @@ def spots(picture: Scene, fitted: Fitted) -> dict[int, tuple[Floats, Floats]]:
 
 
 def spot_rows(fitted: Fitted) -> np.ndarray:
-    """Among the run's own."""
+    """Return the row of each point that `spots` gives, counted among the run's own rows."""
     return np.append(fitted.rows, fitted.left_out) if len(fitted.left_out) else fitted.rows
 
 
 def highlights(picture: Scene, fitted: Fitted, rows: Rows) -> list[Panel]:
-    """For each panel, a ring around the point of each selected row."""
+    """Return the scene's panels, each holding just a ring around each selected row's point."""
     selected = fitted.run.own_rows(rows).mask(len(fitted.y_variable.numbers))
     chosen = np.flatnonzero(np.append(picked(selected, fitted.rows), selected[fitted.left_out]))
     if len(chosen) > 1 and len(chosen) == len(spot_rows(fitted)):  # a whole column marks nothing
@@ -50,7 +53,7 @@ def highlights(picture: Scene, fitted: Fitted, rows: Rows) -> list[Panel]:
 
 
 def describe_point(fitted: Fitted, index: int, *, residual: bool = True) -> list[str]:
-    """`index` counts as `spots` does."""
+    """Return the lines of the tip for a point, whose `index` counts as `spots` does."""
     row = int(spot_rows(fitted)[index])
     shown = f"Row {fitted.run.in_table(np.array([row]))[0] + 1}"
     lines = [fitted.run.label] if fitted.run.id else []

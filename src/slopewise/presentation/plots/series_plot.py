@@ -47,14 +47,18 @@ GUIDE = Style(scene.GREY, 1, (4, 3))
 
 
 class Drawn(NamedTuple):
+    """An item on the plot, with its layer and its entry in the key."""
+
     layer: str
-    """Its place in the drawing order, and for some layers what hides it."""
+    """The item's place in the drawing order, and for some layers what hides it."""
     item: Primitive
     label: str = ""
-    """For the key to the marks."""
+    """The item's words in the key to the marks, or "" if it has no entry there."""
 
 
 class SeriesPlot:
+    """The items that one series, or one run of it, puts on the plot."""
+
     def __init__(self, analysis: GraphAnalysis, index: int, placement: Placement) -> None:
         self._analysis, self.placement = analysis, placement
         self.outcome = analysis.series[index]
@@ -86,7 +90,7 @@ class SeriesPlot:
         self._y_bars = self._bars(fitted.y_variable.bars)
 
     def extents(self, x_limits: Limits) -> tuple[list[Floats], list[Floats]]:
-        """The values that the x axis has to hold, and those in view that the y axis has to."""
+        """Return the values that the x axis must hold, and those in view that the y axis must."""
         fitted, marks = self.fitted, self._marks
         across = [fitted.x, fitted.across(self.left_out), marks[:, 0]]
         up = [fitted.y, fitted.y_variable.numbers[self.left_out], marks[:, 1]]
@@ -151,7 +155,7 @@ class SeriesPlot:
         return Words.MEASUREMENTS if unnamed else fit_name(self._analysis, self.fitted)
 
     def unseen(self, x_axis: Axis, y_axis: Axis) -> int:
-        """How many of its points a logarithmic axis has no place for."""
+        """Return how many of the series' points a logarithmic axis has no place for."""
         if not (x_axis.log or y_axis.log) or _is_a_curve(self.fitted):
             return 0
         fitted, place = self.fitted, self.placement
@@ -191,7 +195,7 @@ class SeriesPlot:
             yield Bars(y, x - bars, x + bars, thin, upright=False, caps=caps)
 
     def _residual_bars(self, heights: Floats) -> Bars:
-        """From points at these heights. In a crowd only some have one, or they would merge."""
+        """Return the bars from points at these heights. In a crowd only some points have one."""
         count = len(heights) * (1 if self.alone else len(self._analysis.series))
         step = 1 if count <= 2 * _MOST_RESIDUAL_BARS else count // _MOST_RESIDUAL_BARS
         x, y, residuals = (values[::step] for values in (self.fitted.x, heights, self.residuals))
@@ -312,7 +316,7 @@ def _is_a_curve(fitted: Fitted) -> bool:
 
 
 def guides(marks: Floats, x_axis: Axis, y_axis: Axis, label: str) -> Iterator[Drawn]:
-    """From each point across to the y axis and down to the x axis."""
+    """Yield a marker for each (x, y) row of `marks`, with lines from it to both axes."""
     for x, y in marks:
         corner = Curve(floats([x_axis.low, x, x]), floats([y, y, y_axis.low]), GUIDE)
         yield Drawn("others", corner, label)

@@ -14,6 +14,7 @@ from slopewise.structs import replace
 
 
 def points_alone(variables: TableVariables, series: Series) -> Panel:
+    """Return a panel with just the points of a series that would be fitted."""
     x, y = _data(variables, series)
     x_axis, y_axis = (
         make_axis(variables[i].name, variables[i].unit, extent_of(values), most=6)
@@ -23,7 +24,10 @@ def points_alone(variables: TableVariables, series: Series) -> Panel:
 
 
 def starting_curve(variables: TableVariables, series: Series) -> Panel:
-    """With several x, the starting model is joined point to point along the first."""
+    """Return a panel with a series' points and its model at the starting values.
+
+    With several x, the starting model is joined point to point along the first.
+    """
     panel = points_alone(variables, series)
     solver, (x, y) = curve_solver(series, variables), _data(variables, series)
     solver = solver.about_start_of(x) or solver

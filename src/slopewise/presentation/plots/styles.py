@@ -10,7 +10,7 @@ LOOKS_IN_A_CROWD = len(_INKS)
 
 
 def styles(look: Look, index: int, count: int, *, alone: bool) -> tuple[Style, Style]:
-    """For the fit with this index on its graph, which has `count` points."""
+    """Return the marker and the line for the fit with this index, which has `count` points."""
     ink = scene.INKS[look.colour] if look.colour else _INKS[index % len(_INKS)]
     if alone and count > 2000 and not look.colour:
         ink = scene.INKS["sky"]  # on which a black line still shows in a photocopy

@@ -17,10 +17,12 @@ OWN = Style(scene.GREEN, 2.2)
 
 
 def sum_name(fitted: Solved) -> str:
+    """Return what a fit's sum of squares is called, which depends on whether it is weighted."""
     return Words.SUM_OF_SQUARES if fitted.weighting.method == "ordinary" else Words.WEIGHTED_SUM
 
 
 def part_names(fitted: Solved) -> list[tuple[str, str]]:
+    """Return the words and the formula for each of the three parts of a sum of squares."""
     count = "N" if fitted.weighting.method == "ordinary" else "Σw"
     return [
         ("What no line can remove", ""),
@@ -32,6 +34,7 @@ def part_names(fitted: Solved) -> list[tuple[str, str]]:
 def own_line(
     fitted: Solved, sums: SumOfSquares, trial: Trial, x_axis: Axis, y_axis: Axis
 ) -> list[Drawn]:
+    """Return the student's line, with its residuals and the handles by which it is dragged."""
     line = sums.line(trial)
     x = x_axis.at(np.linspace(0, 1, 300 if x_axis.log or y_axis.log else 2))
     is_plain = trial.squares or len(fitted.x) > 100
@@ -47,19 +50,21 @@ def own_line(
 
 
 def own_sum(fitted: Solved, sums: SumOfSquares, trial: Trial) -> tuple[str, str]:
+    """Return the name of the student's sum of squares, and its value as the sum of its parts."""
     parts = sums.parts(trial)
     terms = join(" + ", (Number(number(part)) for part in parts))
     return sum_name(fitted), Sentence(Number(number(sum(parts))), " = ", terms)
 
 
 def parabola(fitted: Solved, sums: SumOfSquares, trial: Trial, brackets: bool) -> Panel:
-    """The sum against the slope: at the line's own height, and dashed through the mean point."""
+    """Return the panel of the sum of squares against the slope.
+
+    One curve is for the line's own height, and a dashed one for lines through the mean point.
+    """
     # Doubling, so that the axes hold still for most of a drag.
-    reach = (
-        0.8
-        * sums.tilt
-        * 2 ** np.ceil(np.log2(max(1, abs(trial.slope - sums.best) / (0.8 * sums.tilt))))
-    )
+    least_reach = 0.8 * sums.tilt
+    doublings = np.ceil(np.log2(max(1, abs(trial.slope - sums.best) / least_reach)))
+    reach = least_reach * 2**doublings
     top = sums.least + sums.sxx * reach**2
     top *= 2 ** np.ceil(np.log2(max(1, sum(sums.parts(trial)) / top)))
     unit = fitted.unit_of("slope")

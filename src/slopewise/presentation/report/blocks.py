@@ -11,7 +11,7 @@ from slopewise.presentation.working.markup import Node, parse, pieces, spelled_o
 from slopewise.presentation.working.typeset import LETTERS
 
 _DOT = "\u2009·\u2009"
-"""With room around it, so that it is not taken for a decimal point."""
+"""A multiplication dot with room around it, so that it is not taken for a decimal point."""
 
 
 class Atom(Struct, tag="atom"):
@@ -20,10 +20,10 @@ class Atom(Struct, tag="atom"):
 
 
 class Built(Struct, tag="built"):
-    """A script has its base as its first part."""
+    """A piece of a formula that is built of parts. A script has its base as its first part."""
 
     kind: str
-    """frac, sqrt, bar, ^, _, () or ||"""
+    """What is built: "frac", "sqrt", "bar", "^", "_", "()" or "||"."""
     parts: list["Maths"]
 
 
@@ -37,12 +37,12 @@ class Paragraph(Struct, tag="paragraph"):
 
 class FormulaBlock(Struct, tag="formula"):
     pieces: list[Maths]
-    """A line may break between them."""
+    """The pieces of the formula, between which a line may break."""
 
 
 class Picture(Struct, tag="picture"):
     index: int
-    """Among the report's figures."""
+    """The picture's place among the report's figures."""
     caption: Spans
 
 
@@ -59,6 +59,7 @@ Block = Paragraph | FormulaBlock | Picture | TableBlock
 
 
 def formula(markup: str) -> FormulaBlock:
+    """Return a formula's markup as the block that a report sets."""
     return FormulaBlock([_maths(parse(_raised(spelled_out(piece)))) for piece in pieces(markup)])
 
 

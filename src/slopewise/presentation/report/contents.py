@@ -32,7 +32,7 @@ from slopewise.presentation.working.page import Page, TermTable, working_spans
 from slopewise.presentation.working.pages import all_pages
 
 _WIDEST_TABLE = 76
-"""Characters. A table that needs more goes on beneath itself."""
+"""The most characters across a table. One that needs more goes on beneath itself."""
 _LONGEST_CELL = 24
 
 
@@ -43,7 +43,10 @@ class Report(Struct, frozen=True):
 
 
 def describe_report(analysis: Analysis, every: Iterable[GraphAnalysis], spec: ReportSpec) -> Report:
-    """`every` graph of the analysis, each with the limits that it is to have."""
+    """Return the blocks and figures of the report that `spec` asks for.
+
+    `every` holds all graphs of the analysis, each with the limits that it is to have.
+    """
     graphs = [graph for graph in every if graph.graph.id not in spec.omitted]
     figures = [(build_scene(one, one.graph), one.graph.figure) for one in graphs]
     return Report(spec.title, list(_Writer(analysis, spec, graphs).blocks()), figures)

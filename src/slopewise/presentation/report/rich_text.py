@@ -32,7 +32,7 @@ def lines_html(lines: Iterable[TextLine]) -> str:
 
 
 def value_html(text: str) -> str:
-    """A value stays with its uncertainty and its power of ten when the line wraps."""
+    """Return a text as HTML in which a value never wraps away from its ± or its power of ten."""
     printed = as_html(as_spans(text))
     return printed.replace(" ± ", "&nbsp;±&nbsp;").replace(" × 10", "&nbsp;×&nbsp;10")
 
@@ -49,7 +49,10 @@ def pairs_html(lines: Iterable[TextLine]) -> str:
 def html_table(
     head: Sequence[str], rows: Iterable[Sequence[str]], *, on_screen: bool = False
 ) -> str:
-    """On screen a unit goes under its name, and rows are shaded, since Qt rules them slowly."""
+    """Return headings and rows of plain text as an HTML table.
+
+    On screen a unit goes under its name, and rows are shaded, since Qt rules them slowly.
+    """
 
     def row(cells: Iterable[str], tag: str, look: str = "") -> str:
         opening = f'<{tag} align="right" style="white-space:nowrap">'

@@ -11,6 +11,7 @@ from slopewise.presentation.wording.text_line import TextLine
 
 
 def agreement_line(found: Quantity, agreement: Agreement) -> TextLine:
+    """Return the note on whether a result agrees with its accepted value, and how far off it is."""
     accepted = with_unit(number(agreement.accepted, 6), found.unit)
     gaps: list[str] = []
     if agreement.percent is not None and abs(agreement.percent) > 1e-10:
@@ -49,7 +50,7 @@ def agreement_line(found: Quantity, agreement: Agreement) -> TextLine:
 
 
 def _factor_of_units(value: float, accepted: float) -> float | None:
-    """The one between them, if it is that of a prefix, of minutes or of hours."""
+    """Return the factor between two values if it is that of a prefix, minutes or hours."""
     ratio = value / accepted if accepted else 0
     if not 0 < ratio < math.inf:
         return None

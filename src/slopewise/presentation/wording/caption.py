@@ -37,6 +37,7 @@ from slopewise.presentation.wording.text_line import for_a_report, line_text
 
 
 def caption(analysis: GraphAnalysis, graph: Graph) -> str:
+    """Return the caption for a graph's figure as a `Sentence`, with the project's decimal mark."""
     said = [one for runs in analysis.by_series.values() for one in _series(analysis, runs)]
     fits = [o for o in analysis.series if isinstance(o.fitted, Solved)]
     if graph.band and fits:
@@ -174,5 +175,7 @@ def _meaning(variable: Variable) -> str:
         meaning = "the largest likely error"
     if not variable.column.formula or variable.column.uncertainty:
         return meaning
-    how = "" if len(sources) < 2 else " as a linear sum" if variable.linear else " in quadrature"
+    how = ""
+    if len(sources) > 1:
+        how = " as a linear sum" if variable.linear else " in quadrature"
     return sentence("{meaning}, carried through its formula{how}", meaning=meaning, how=how)

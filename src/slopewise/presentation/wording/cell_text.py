@@ -16,15 +16,18 @@ from slopewise.presentation.wording.rounding import as_decimal, in_a_column, las
 from slopewise.presentation.wording.sentence import Number, with_decimal_mark
 
 Format = Callable[[float, float], str]
-"""Of a value and its uncertainty, which may be 0."""
+"""A function that writes a value with its uncertainty, which may be 0."""
 _SAMPLE = 500
 _MOST_TYPED = 13
-"""Figures. A cell with more was calculated by some program, unless it is a time stamp."""
+"""The most figures that are typed. A cell with more came from a program, or is a time stamp."""
 _formats: WeakKeyDictionary[Variable, dict[Rule, Format]] = WeakKeyDictionary()
 
 
 def cell_text(variable: Variable, row: int, conventions: Conventions) -> str:
-    """A reading as typed, unless its column says otherwise, and any other value rounded."""
+    """Return the text that one row of a column shows.
+
+    A reading is as it was typed, unless its column sets the digits. Any other value is rounded.
+    """
     column, value = variable.column, variable.numbers[row]
     if not column.is_calculated:
         text = column.cells.text_at(row)
@@ -78,7 +81,10 @@ def _with_digits(digits: Digits, largest: float) -> Format:
 
 
 def _bare(values: Floats, figures: int) -> Format:
-    """With one last place, unless the values span decades. Close ones are told apart."""
+    """Return a format for values with no uncertainty, which tells close ones apart.
+
+    All have the same last place, unless they span decades.
+    """
     sizes = np.abs(values[np.abs(values) > 1e-12 * np.abs(values).max(initial=0)])
     if not len(sizes):
         return lambda value, _: in_a_column(value, 0, _top(value) - 2 if value else 0, abs(value))
@@ -94,7 +100,7 @@ def _bare(values: Floats, figures: int) -> Format:
 
 
 def _tidied(cells: Cells) -> Format:
-    """For the long cells among readings: 0.07000000000000023 is 0.07, and a third is rounded."""
+    """Return a format for long readings: 0.07000000000000023 is 0.07, and a third is rounded."""
     bare = _bare(cells.numbers, 6)
 
     def tidy(value: float, spread: float) -> str:
@@ -116,5 +122,5 @@ def _figures(text: str) -> int:
 
 
 def _top(value: float) -> int:
-    """The power of ten of its first figure."""
+    """Return the power of ten of a value's first figure."""
     return math.floor(math.log10(abs(value))) if value else 0

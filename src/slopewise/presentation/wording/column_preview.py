@@ -11,7 +11,10 @@ from slopewise.presentation.wording.rounding import measured, number
 
 
 def column_preview(column_id: int, now: Analysis, document: Document) -> str:
-    """The first few values, or the reason why there are none."""
+    """Return a column's first few values as text, or the question that stands in their way.
+
+    Raises the column's Problem if it has any other.
+    """
     table = document.table_of(column_id)
     variable = now.tables_for(document)[table.id][column_id]
     if isinstance(variable.problem, Doubt):

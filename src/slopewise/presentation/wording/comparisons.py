@@ -49,6 +49,7 @@ _NOT_COMPARED = {
 
 
 def comparison_lines(outcome: Outcome) -> Iterator[TextLine]:
+    """Yield a table of the fitted line beside the other ideas of best, and notes on any lacking."""
     fit = outcome.solved.fit
     for note in outcome.line_notes:
         ends = (
@@ -75,6 +76,7 @@ def comparison_lines(outcome: Outcome) -> Iterator[TextLine]:
 
 
 def extreme_lines(outcome: Outcome, conventions: Conventions) -> Iterator[TextLine]:
+    """Yield the parameters with the ± from the steepest and shallowest lines, if drawn."""
     if "steepest" not in outcome.lines:
         return
     lines = outcome.lines["steepest"], outcome.lines["shallowest"]
@@ -101,6 +103,7 @@ def extreme_lines(outcome: Outcome, conventions: Conventions) -> Iterator[TextLi
 
 
 def by_extremes(best: Quantity, spread: float | None, rule: Rule) -> list[TextLine]:
+    """Return a line that quotes a quantity with the extremes' `spread`, or none if it is nil."""
     if spread is None or not spread > 1e-12 * abs(best.value):
         return []
     text = with_unit(measured(best.value, spread, rule), best.unit)
@@ -133,6 +136,7 @@ def _difference(gap: Quantity, names: list[str], rule: Rule) -> Iterator[TextLin
 
 
 def pair_lines(analysis: GraphAnalysis) -> list[TextLine]:
+    """Return the lines that compare each pair of fits on a graph, with the decimal mark."""
     lines, rule = [], analysis.document.conventions.rounding
     for pair in analysis.pairs:
         names = [fit_name(analysis, fitted) for fitted in (pair.first, pair.second)]

@@ -34,18 +34,24 @@ MOST_ROWS, _MOST_COLUMNS, _MOST_LISTED_WHOLE = 1000, 8, 40
 
 
 class DataTable(NamedTuple):
+    """A table as it is printed: its headings, the texts of its cells, and the notes beneath it."""
+
     head: Sequence[str]
     rows: Sequence[Sequence[str]]
     notes: Sequence[str]
 
 
 def heading_text(variable: Variable, conventions: Conventions) -> str:
+    """Return a column's name with its unit, as "t / s" or "t (s)" by the conventions."""
     brackets = conventions.labels == "brackets"
     return axis_label(shown_name(variable, brackets=brackets), variable.unit, brackets=brackets)
 
 
 def shown_name(variable: Variable, *, brackets: bool) -> str:
-    """ln(V / mV) for a column called ln(V), since its values depend on that unit."""
+    """Return a column's name as it is printed.
+
+    That is ln(V / mV) for a column called ln(V), since its values depend on that unit.
+    """
     named = re.fullmatch(r"(ln|lg|log10|log2|log)(?: ?\((.+)\)|[ _]?(\w+))", variable.name)
     tree = variable.calculation and variable.calculation.written
     if not named or not isinstance(tree, Call) or tree.function not in LOGARITHMS:
@@ -57,7 +63,10 @@ def shown_name(variable: Variable, *, brackets: bool) -> str:
 
 
 def data_table(document: Document, variables: TableVariables, fits: Sequence[Fitted]) -> DataTable:
-    """A long or wide one is cut down to what those of the `fits` that come from it use."""
+    """Return a table as a report lists it.
+
+    A long or wide one is cut down to the rows and columns that the `fits` use.
+    """
     table, conventions = variables.table, document.conventions
     fits = [fitted for fitted in fits if table.id in (fitted.run.table, fitted.series.table)]
     shown = _columns_listed(list(variables), table, fits)

@@ -40,10 +40,12 @@ def detail_lines(fitted: Solved, found: list[Quantity], rule: Rule) -> Iterator[
 
 
 def mean_point_name(fit: Fit) -> str:
+    """Return what a fit's mean point is called, which depends on whether it is weighted."""
     return Words.MEAN_POINT if fit.weights is None else Words.WEIGHTED_MEAN
 
 
 def mean_point_text(fitted: Solved) -> str:
+    """Return a fit's mean point with its units, such as "(0.5 m, 1.25 s)"."""
     fit = fitted.fit
     columns = zip(
         fit.mean_point, (*fitted.predictors, fitted.y), (*fitted.xs, fitted.y_variable), strict=True

@@ -31,7 +31,7 @@ _MOST_EXTRA_DIGITS = 4
 """Rather than take more, a line or a polynomial is written about its mean point."""
 _MOST_TERMS, _SAMPLE = 4, 300
 Prediction = Callable[[Floats], Floats]
-"""The fitted values, from the coefficients."""
+"""A function from the coefficients to the fitted values."""
 
 
 class Equation(Struct, frozen=True):
@@ -56,7 +56,7 @@ _found: WeakKeyDictionary[Outcome, dict[Rule, Equation]] = WeakKeyDictionary()
 
 
 def equation(outcome: Outcome, rule: Rule) -> Equation:
-    """Worked out once, for the result and the legend."""
+    """Return the equation of a solved fit. It is worked out once, for the result and the legend."""
     known = _found.setdefault(outcome, {})
     if rule not in known:
         known[rule] = _equation(outcome, rule)
@@ -119,7 +119,7 @@ def _of_terms(
 
 
 def line_equation(fitted: Fitted, line: Straight) -> str:
-    """For a line other than the fit's."""
+    """Return the equation of a straight line other than the fit's, in the series' own names."""
     x = floats([fitted.x.min(), fitted.x.max()])
     judge = _Judge(line.at(x), np.zeros(2), None, exactness=1e-3)
     places = [_figures(line.slope, 5), _figures(line.intercept, 4)]

@@ -16,6 +16,7 @@ from slopewise.presentation.wording.text_line import Offer, TextLine
 
 
 def unused_bars_notes(fitted: Fitted) -> Iterator[TextLine]:
+    """Yield a note on why a series' error bars, or some of them, were not used as weights."""
     _, reason, rows = fitted.weighting
     if not reason and not rows:
         return
@@ -78,6 +79,7 @@ def unused_bars_notes(fitted: Fitted) -> Iterator[TextLine]:
 
 
 def chi_squared_note(fitted: Solved, p: float, *, briefly: bool) -> TextLine:
+    """Return the note on whether the scatter matches the error bars, given the chance `p` of χ²."""
     fit = fitted.fit
     degrees = sentence("{count} of freedom", count=counted(fit.dof, "degree"))
     chi_squared = Symbol("χ²")

@@ -6,11 +6,11 @@ from slopewise.maths.uncertainty.mean import MeanOfRepeats
 from slopewise.presentation.wording.sentence import Sentence, Symbol, sentence
 
 ROOT_N = Symbol("√N")
-"""The uncertainty of a count."""
+"""The symbol for the uncertainty of a count."""
 
 
 def mean_method(mean: MeanOfRepeats) -> str:
-    """One sentence on where the uncertainty of a mean comes from."""
+    """Return a sentence on where the uncertainty of a mean comes from."""
     scatter = (
         "half the range of the repeats"
         if mean.rule.half_range

@@ -15,6 +15,8 @@ from slopewise.maths.units.unit import is_surely_a_unit
 
 
 class Span(NamedTuple):
+    """A run of characters that are all printed alike."""
+
     text: str
     italic: bool = False
     shift: Literal["", "sub", "sup"] = ""
@@ -37,21 +39,23 @@ _UNIT_OF_A_NAME = re.compile(r"(?<= / )(?:\([^()]*(?:\([^()]*\))?\)|[^(),]*)|(?<
 _AFTER_A_NUMBER = re.compile(rf"(?:(?<=[\d{RAISED}])|(?<=\d\))) ((?:[^\s,;:]+ ?){{1,4}})")
 _LABELLED = re.compile(r"(?i)\b(run|sample|part|group|trial|vitamin|series|channel|tube|probe) $")
 _ALSO_WORDS = frozenset(["alpha", "beta", "gamma", "delta", "pi", "chi", "mu", "nu"])
-"""As in "beta particles"."""
+"""Names of Greek letters that are also ordinary words, as in "beta particles"."""
 _ALWAYS_QUANTITIES = frozenset("nprxyR")
 
 
 def printable(text: str) -> str:
+    """Return the text with a space for each character that cannot be printed."""
     return _UNPRINTABLE.sub(" ", text)
 
 
 def plain(text: str) -> Spans:
+    """Return spans that print the text upright, just as it is."""
     return (Span(printable(text)),)
 
 
 @lru_cache(maxsize=2048)
 def of_name(text: str) -> Spans:
-    """A name, a heading or an equation, in which any lone letter is a quantity."""
+    """Return the spans of a name, heading or equation, in which any lone letter is a quantity."""
     units = [found.span() for found in _UNIT_OF_A_NAME.finditer(text)]
     units += () if re.search("[=*·+]", text) else _units_in(text)
     bracketed = re.search(r" (?:[(\[]|in (?=[^ ]+$))(.+?)[)\]]?$", text)
@@ -62,7 +66,10 @@ def of_name(text: str) -> Spans:
 
 @lru_cache(maxsize=2048)
 def of_prose(text: str, names: frozenset[str] = frozenset()) -> Spans:
-    """A sentence or a value, in which a lone letter is a quantity only if it is among `names`."""
+    """Return the spans of free prose that has no slots, such as the student's introduction.
+
+    A lone letter is a quantity only if it is among `names`, or is one such as x or n.
+    """
     return joined(_spans(text, list(_units_in(text)), names | _ALWAYS_QUANTITIES))
 
 
@@ -72,13 +79,14 @@ def of_unit(text: str) -> Spans:
 
 
 def names_of(document: Document) -> frozenset[str]:
-    """The words that its quantities are named with."""
+    """Return the words that a document's columns, constants and results are named with."""
     named = [column.name for column in document.columns] + [c.name for c in document.constants]
     named += [result.name for result in document.results]
     return frozenset(re.findall(rf"[^\W{RAISED}]+", " ".join(named)))
 
 
 def as_html(spans: Spans) -> str:
+    """Return the spans as HTML, with their characters escaped."""
     parts = []
     for span in spans:
         text = f"<i>{html.escape(span.text)}</i>" if span.italic else html.escape(span.text)
@@ -87,6 +95,7 @@ def as_html(spans: Spans) -> str:
 
 
 def characters(spans: Spans) -> str:
+    """Return the characters of the spans, without their italics and shifts."""
     return "".join(span.text for span in spans)
 
 
@@ -119,16 +128,7 @@ def _spans(
             power = token["power"].strip("(){}").replace("-", "−")
             inside = plain(power) if in_a_unit else of_name(power)
             yield from (span._replace(shift="sup") for span in inside)
-        elif (
-            in_a_unit
-            or text.startswith("\u0304", done)
-            or _is_a_plain_word(word, text[:start], text[done:])
-        ) or (
-            names is not None
-            and word in _ALSO_WORDS
-            and word not in names
-            and re.match(" [a-z]{3}", text[done:])
-        ):
+        elif in_a_unit or _stays_upright(word, text[:start], text[done:], names):
             yield Span(word)
         elif word == "Delta" and re.match(rf"[ _][{_LETTER}]\b", text[done:]):
             done += 1
@@ -139,8 +139,18 @@ def _spans(
     yield Span(text[done:])
 
 
+def _stays_upright(word: str, before: str, after: str, names: Collection[str] | None) -> bool:
+    """Whether a word is printed as it is: it has a bar over it, or it is ordinary English."""
+    has_a_bar = after.startswith("\u0304")
+    may_be_english = names is not None and word in _ALSO_WORDS and word not in names
+    goes_on_in_words = re.match(" [a-z]{3}", after) is not None
+    return (
+        has_a_bar or _is_a_plain_word(word, before, after) or (may_be_english and goes_on_in_words)
+    )
+
+
 def _is_a_plain_word(word: str, before: str, after: str) -> bool:
-    """The a of "mass of a ball", the s of "Ohm's" and "s.d.", and the A of "Sample A"."""
+    """Whether a word is no quantity, like the a of "mass of a ball" or the A of "Sample A"."""
     if len(word) > 2 or "_" in word:
         return False
     is_article = word == "a" and re.match(r" [a-z]{3}", after) and not re.match(" against", after)
@@ -166,6 +176,7 @@ def _symbol(word: str, *, is_named: bool) -> Iterator[Span]:
 
 
 def joined(spans: Iterable[Span]) -> Spans:
+    """Return the spans without the empty ones, and with neighbours that look alike made one."""
     found: list[Span] = []
     for span in (span for span in spans if span.text):
         if found and found[-1][1:] == span[1:]:

@@ -49,6 +49,7 @@ def shape_of(fitted: Fitted) -> str:
 
 
 def plotted_text(fitted: Plotted) -> str:
+    """Return the sentence that says what is drawn for a series that has no model."""
     column = fitted.y_variable.column
     if fitted.series.model.text == "curve" and column.formula:
         return sentence(
@@ -62,6 +63,7 @@ def plotted_text(fitted: Plotted) -> str:
 
 
 def why_no_fit(fitted: Unsolved) -> str:
+    """Return the reason why a series could not be fitted, with what to do about it."""
     fit, model, free = fitted.reason, fitted.series.model, fitted.free
     if isinstance(fit, Problem):
         return str(fit)
@@ -120,7 +122,7 @@ def why_no_fit(fitted: Unsolved) -> str:
 
 
 def method_text(fitted: Solved) -> str:
-    """How a fit was made, and where its uncertainties come from."""
+    """Return the sentences on how a fit was made, and where its uncertainties come from."""
     if fitted.mean:
         return mean_method(fitted.mean)
     fit = fitted.fit
@@ -168,12 +170,16 @@ def method_text(fitted: Solved) -> str:
 
 
 def fit_notes(outcome: Outcome, *, briefly: bool = False) -> Iterator[TextLine]:
-    """`briefly` leaves out the figures, so that one sentence can serve for many runs."""
+    """Yield the notes and warnings on a solved fit, starting with its method.
+
+    `briefly` leaves out the figures, so that one sentence can serve for many runs.
+    """
     fitted, fit = outcome.solved, outcome.solved.fit
     weighted = fitted.weighting.method != "ordinary"
-    usual = (
-        fitted.mean.case == "scatter" if fitted.mean else fit.dof and not (weighted or fit.exact)
-    )
+    if fitted.mean:
+        usual = fitted.mean.case == "scatter"
+    else:
+        usual = fit.dof > 0 and not weighted and not fit.exact
     offer = Offer("Don't weight", Id.WEIGHTS) if weighted else None
     method = TextLine("method" if usual else "note", method_text(fitted), offer=offer)
     yield method if fitted.scatter.is_known else method.advising("Add more points to find it.")
@@ -221,6 +227,7 @@ def fit_notes(outcome: Outcome, *, briefly: bool = False) -> Iterator[TextLine]:
 
 
 def worse_than_the_mean(fitted: Solved) -> Iterator[TextLine]:
+    """Yield a warning if a model follows the points worse than their plain mean does."""
     fit = fitted.fit
     can_be_level = (
         isinstance(fitted.series.model, models.Linear)

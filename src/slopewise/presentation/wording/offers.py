@@ -21,6 +21,7 @@ from slopewise.presentation.wording.text_line import Offer
 
 
 def standing_offers(analysis: GraphAnalysis, series_id: int) -> list[Offer]:
+    """Return the links that stand under a series' result, in their order."""
     series, runs = analysis.document.find_series(series_id), analysis.by_series[series_id]
     outcome = next((one for one in runs if not one.why_unsolved), runs[0])
     if series.model.text == "curve":

@@ -18,6 +18,7 @@ from slopewise.presentation.wording.text_line import Offer, TextLine
 
 
 def spread_lines(fitted: Solved, rule: Rule) -> Iterator[TextLine]:
+    """Yield the s.d., the standard error and the count of the values that a mean was taken of."""
     count, unit = len(fitted.y), fitted.y_variable.unit_info.label
     if count > 1:
         sd = sample_sd(fitted.y)
@@ -31,6 +32,7 @@ def spread_lines(fitted: Solved, rule: Rule) -> Iterator[TextLine]:
 
 
 def distribution_lines(fitted: Solved, found: Distribution) -> Iterator[TextLine]:
+    """Yield whether a histogram follows its curve, if it has one, and the width of its bins."""
     if found.curve and found.chance is None:
         text = f"It takes {FEWEST_TO_TEST} values to judge whether they follow the curve."
         yield TextLine("note", text)
@@ -48,7 +50,7 @@ def distribution_lines(fitted: Solved, found: Distribution) -> Iterator[TextLine
 
 
 def summary_text(values: Floats, unit: str) -> str:
-    """Of the cells that are selected."""
+    """Return the count, mean and s.d. of the selected cells' values, on one line."""
     sd = sample_sd(values)
     mean = with_unit(resolved(float(values.mean()), sd, 3), unit)
     return f"n = {len(values):,}   mean = {mean}   s.d. = {with_unit(number(sd, 3), unit)}"

@@ -30,7 +30,10 @@ from slopewise.structs import replace
 
 
 def quantity_text(quantity: Quantity, rule: Rule) -> str:
-    """Value, uncertainty and unit. An uncertainty that is unknown or nil is left to the notes."""
+    """Return a quantity's value, uncertainty and unit, rounded by the rule.
+
+    An uncertainty that is unknown or nil is left to the notes.
+    """
     spread, interval = quantity.quoted_uncertainty, quantity.real_interval
     if not spread:
         return with_unit(
@@ -51,11 +54,12 @@ def _interval_remark(shape: Words, ends: str) -> Remark:
 
 
 def bare_text(quantity: Quantity | None, rule: Rule) -> str:
-    """For a table that has the unit in its heading."""
+    """Return a quantity without its unit, for a table's cell, or a dash if there is none."""
     return quantity_text(replace(quantity, unit=""), rule) if quantity else "–"
 
 
 def interval_text(quantity: Quantity, rule: Rule) -> str:
+    """Return a quantity's 95% interval, such as "1.2 to 1.5 m", or "" if it has none."""
     interval = quantity.interval
     if not quantity.half_width_95 or not interval:
         return ""
@@ -82,12 +86,12 @@ def _ends(quantity: Quantity, interval: Interval, rule: Rule) -> Sentence:
 
 
 def digits_without_spread(value: float) -> int:
-    """All of a value that is short, and six figures of one that goes on."""
+    """Return how many figures to print of a value with no ±: 12 if it ends by then, or else 6."""
     return 12 if float(f"{value:.12g}") == float(f"{value:.15g}") else 6
 
 
 def fit_name(analysis: GraphAnalysis, fitted: Fitted) -> str:
-    """That of its run, if it is one of several."""
+    """Return a fit's name: that of its series, of its run, or both if it takes both to tell."""
     if fitted.run.id and len(analysis.by_series) == 1:
         return fitted.run.label
     name = series_name(analysis, fitted)
@@ -95,7 +99,7 @@ def fit_name(analysis: GraphAnalysis, fitted: Fitted) -> str:
 
 
 def series_name(analysis: GraphAnalysis, fitted: Fitted) -> str:
-    """The student's name for it, or else its y and whatever tells it from the others."""
+    """Return the student's name for a series, or else its y and what tells it from the others."""
     series = fitted.series
     name: str = Symbol(fitted.y_variable.name)
     if series.name:
@@ -113,6 +117,7 @@ def series_name(analysis: GraphAnalysis, fitted: Fitted) -> str:
 
 
 def range_text(fitted: Fitted) -> str:
+    """Return the range of a series that has one, such as "t from 2 to 5 s"."""
     x_range, x = fitted.series.x_range, fitted.ranged
     assert x_range is not None
     assert x is not None
@@ -134,12 +139,13 @@ def _range_end(typed: str) -> Sentence:
 
 
 def describe_physical(document: Document, before: Document) -> str:
-    """A line for each constant that an edit has added."""
+    """Return a line for each constant that `document` has and `before` did not."""
     added = (constant for constant in document.constants if constant not in before.constants)
     return "".join(f"\n{describe_constant(constant)}" for constant in added)
 
 
 def describe_constant(constant: Constant) -> str:
+    """Return a sentence that says which physical constant a name stands for, and its value."""
     words = PHYSICAL.get(constant.name, ("constant",))[0]
     return sentence(
         "{name} is the {words}, {value}.",
@@ -150,7 +156,7 @@ def describe_constant(constant: Constant) -> str:
 
 
 def verdict(agreement: Agreement) -> str:
-    """Between a result's name and the accepted value."""
+    """Return the words between a result's name and its accepted value, such as "agrees with"."""
     if agreement.distance is None:
         return "has no uncertainty by which to judge it against"
     if agreement.is_vague:
@@ -159,5 +165,6 @@ def verdict(agreement: Agreement) -> str:
 
 
 def r_squared_name(series: Series) -> str:
+    """Return the name of a series' R², which is uncentred for a line through the origin."""
     is_uncentred = series.model == models.PROPORTIONAL
     return Symbol(Words.R_SQUARED_UNCENTRED if is_uncentred else Words.R_SQUARED)

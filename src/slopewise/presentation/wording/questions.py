@@ -12,7 +12,7 @@ _MOST_VALUES = 4
 
 
 def question_text(doubt: Doubt, name: str) -> str:
-    """`name` is that of the column, result or model."""
+    """Return the question that settles a doubt about the column, result or model called `name`."""
     about, unit = written(doubt.about), doubt.unit
     wanted = next(option.unit for option in doubt.options[::-1] if option.sense is not Sense.PARTLY)
     gives = f"comes out in {unit}" if unit else "has no unit"
@@ -37,7 +37,7 @@ def question_text(doubt: Doubt, name: str) -> str:
 
 
 def hint(doubt: Doubt) -> str:
-    """For when none of the answers is the one."""
+    """Return what to do if none of the answers to a doubt is the one, or "" if nothing helps."""
     about_units = Cause.NUMBER_UNIT, Cause.NO_UNIT, Cause.OTHER_KIND
     return (
         "Or give each number its unit, as in 4.18[J/(g K)]." if doubt.cause in about_units else ""
@@ -45,11 +45,13 @@ def hint(doubt: Doubt) -> str:
 
 
 def choice_words(choice: Choice) -> str:
+    """Return the words of the link that picks this answer to a question."""
     first, *rest = dict.fromkeys(_sense_words(*step) for step in choice.steps)
     return "; ".join([first, *(words[0].lower() + words[1:] for words in rest)])
 
 
 def choice_values(choice: Choice) -> str:
+    """Return the first few values that an answer would give, with their names and units."""
     texts = [
         f"{q.name} = {with_unit(number(float(f'{q.value:.12g}')), q.unit)}"
         for q in choice.values[:_MOST_VALUES]
@@ -58,7 +60,7 @@ def choice_values(choice: Choice) -> str:
 
 
 def advice(question: OpenQuestion) -> str:
-    """For the command line, where an answer is given by how the formula is written."""
+    """Return how to answer a question on the command line, which is by rewriting the formula."""
     if question.doubt.cause is Cause.CONSTANT:
         name = question.doubt.about
         return f"Call the parameter something else, or add --constant {name}."
@@ -97,7 +99,7 @@ def _sense_words(doubt: Doubt, option: Option) -> str:
 
 
 def unknown_unit(name: str, unit_info: UnitInfo) -> str:
-    """Why a formula shows no unit, if one of its own numbers is the cause."""
+    """Return why a formula shows no unit, if one of its own numbers is the cause, or else ""."""
     numbers = [n for n in doubtful(unit_info.written) if n.may_have_a_unit]
     if unit_info.certainty is not Certainty.UNKNOWN or not unit_info.unit or not numbers:
         return ""

@@ -50,6 +50,7 @@ from slopewise.presentation.wording.words import Words
 
 
 def result_lines(analysis: GraphAnalysis) -> list[TextLine]:
+    """Return every line of a graph's result: those of each series, and then the comparisons."""
     series = (series_lines(analysis, series_id) for series_id in analysis.by_series)
     return [line for lines in series for line in lines] + pair_lines(analysis)
 
@@ -57,6 +58,7 @@ def result_lines(analysis: GraphAnalysis) -> list[TextLine]:
 def series_lines(
     analysis: GraphAnalysis, series_id: int, *, details: bool = True
 ) -> list[TextLine]:
+    """Return the lines of one series' result, with the decimal mark."""
     series, first = analysis.document.find_series(series_id), analysis.by_series[series_id][0]
     lines = list(
         runs_lines(analysis, series)
@@ -69,16 +71,18 @@ def series_lines(
 
 
 def quantities(outcome: Outcome) -> list[Quantity]:
+    """Return a fit's parameters, then its calculated results, and then what was read off it."""
     answers = [answer.quantity for answer in outcome.answers if isinstance(answer, Answer)]
     return [*outcome.parameters, *answers, *(reading.found for reading in read_values(outcome))]
 
 
 def read_values(outcome: Outcome) -> list[ReadValue]:
+    """Return the values that were read off a fit, leaving out the read-offs that failed."""
     return [one for found in outcome.read_values if not isinstance(found, Problem) for one in found]
 
 
 def full_precision(analysis: GraphAnalysis) -> list[list[str]]:
-    """Rows of name, value, the uncertainty to quote, and unit."""
+    """Return a row for each quantity on a graph: name, unrounded value, ± to quote, and unit."""
     return [
         [
             _named(q, outcome),
@@ -96,16 +100,20 @@ def _named(quantity: Quantity, outcome: Outcome) -> str:
 
 
 def quoted(answer: Answer, rule: Rule) -> TextLine:
-    """With the uncertainty from the extreme lines, if they are drawn."""
-    return (by_extremes(answer.quantity, answer.by_extremes, rule) or answer_lines(answer, rule))[0]
+    """Return the line that quotes a result, with the ± from the extreme lines if they are drawn."""
+    if from_extremes := by_extremes(answer.quantity, answer.by_extremes, rule):
+        return from_extremes[0]
+    return answer_lines(answer, rule)[0]
 
 
 def to_quote(outcome: Outcome, conventions: Conventions) -> list[TextLine]:
-    """What the lab is likely to be for: a result, or else what is read off or fitted."""
+    """Return the lines that the lab is likely to be for: a result, a read-off or the parameters."""
     rule, fitted = conventions.rounding, outcome.fitted
     answers = [answer for answer in outcome.answers if isinstance(answer, Answer)]
-    for answer in ([one for one in answers if one.agreement] or answers)[-1:]:
-        return [quoted(answer, rule)]
+    if answers:
+        tested = [answer for answer in answers if answer.agreement]
+        last = tested[-1] if tested else answers[-1]
+        return [quoted(last, rule)]
     if not isinstance(fitted, Solved):
         return []
     if len(outcome.read_offs) == len(read_values(outcome)) == 1:
@@ -119,6 +127,7 @@ def to_quote(outcome: Outcome, conventions: Conventions) -> list[TextLine]:
 
 
 def answer_lines(answer: Answer, rule: Rule) -> list[TextLine]:
+    """Return the line with a result's value, followed by the notes on it."""
     found = answer.quantity
     lines = [TextLine("answer", quantity_text(found, rule), Symbol(found.name))]
     if found.overlapping:
@@ -146,6 +155,7 @@ def answer_lines(answer: Answer, rule: Rule) -> list[TextLine]:
 
 
 def read_off_line(fitted: Fitted, asked: ReadOff, reading: ReadValue, rule: Rule) -> TextLine:
+    """Return the line for one value that was read off a fit, with where it was read."""
     given = reading.given
     known = (
         zip(fitted.xs, reading.x, strict=True) if given == "x" else [(fitted.y_variable, reading.y)]
@@ -178,6 +188,7 @@ def _read_off_remarks(asked: ReadOff, reading: ReadValue) -> Iterator[str]:
 def fit_lines(
     analysis: GraphAnalysis, outcome: Outcome, *, details: bool = True
 ) -> Iterator[TextLine]:
+    """Yield the lines of one fit's result, with decimal points, and statistics if `details`."""
     fitted, conventions = outcome.fitted, analysis.document.conventions
     rule = conventions.rounding
     if isinstance(fitted, Unsolved):

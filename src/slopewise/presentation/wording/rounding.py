@@ -13,7 +13,7 @@ _WIDE = Context(prec=1000, rounding=ROUND_HALF_UP)
 
 
 def number(value: float | Decimal, digits: int = 4, *, padded: bool = False) -> str:
-    """At most `digits` significant figures, as one would write them: 45, not 45.00."""
+    """Write a value to `digits` significant figures as one would by hand: 45, not 45.00."""
     exact = as_decimal(value)
     if not exact:
         return "0"
@@ -22,39 +22,41 @@ def number(value: float | Decimal, digits: int = 4, *, padded: bool = False) -> 
     place = rounded.adjusted() + 1 - max(digits, whole)
     if rounded == exact or (digits > 4 and not padded):
         rounded = rounded.normalize(_WIDE)
-    power = _power(
-        rounded.adjusted(), max(place, int(rounded.normalize(_WIDE).as_tuple().exponent) - 6)
-    )
+    last_figure = int(rounded.normalize(_WIDE).as_tuple().exponent)
+    power = _power(rounded.adjusted(), max(place, last_figure - 6))
     return _plain(rounded, power) + times_ten(power)
 
 
 def as_factor(value: float | Decimal, digits: int) -> str:
-    """In brackets if it could not otherwise stand in a product or be squared."""
+    """Write a value as `number` does, in brackets if it needs them in a product or a square."""
     text = number(value, digits)
     return f"({text})" if value < 0 or "×" in text else text
 
 
 def resolved(value: float, spread: float, digits: int = 4) -> str:
-    """With enough figures to place `value` among numbers that differ by `spread`."""
+    """Write a value with enough figures to place it among numbers that differ by `spread`."""
     extra = math.log10(abs(value)) - math.log10(spread) if value and spread else 0
     return number(value, min(15, digits + max(0, round(extra))))
 
 
 def measured(value: float, uncertainty: float, rule: Rule = "two") -> str:
-    """Round the uncertainty, then the value to the same place: (6.63 ± 0.12) × 10⁻³⁴."""
+    """Write a value and its uncertainty, both to the same place: (6.63 ± 0.12) × 10⁻³⁴."""
     middle, spread, power = _pair(value, uncertainty, rule)
     text = f"{_plain(middle, power)} ± {_plain(spread, power)}"
     return f"({text}){times_ten(power)}" if power else text
 
 
 def rounded_to(value: float, uncertainty: float, rule: Rule = "two") -> str:
-    """The value as `measured` would give it, without the uncertainty."""
+    """Write a value as `measured` would, but without the uncertainty."""
     middle, _, power = _pair(value, uncertainty, rule)
     return _plain(middle, power) + times_ten(power) if middle or not power else "0"
 
 
 def in_a_column(value: float, spread: float, place: int, largest: float) -> str:
-    """To this place, with the power of ten of the column's `largest`. A spread of 0 is left out."""
+    """Write a value and its spread to this decimal place, as one cell of a column.
+
+    All cells take the power of ten of the column's `largest`. A spread of 0 is left out.
+    """
     power = _power(as_decimal(largest).adjusted(), place) if largest else 0
     text = _plain(to_place(value, place), power)
     if spread:
@@ -64,16 +66,17 @@ def in_a_column(value: float, spread: float, place: int, largest: float) -> str:
 
 
 def last_place(uncertainty: float, rule: Rule) -> int:
-    """The power of ten to which a value with this uncertainty is rounded."""
+    """Return the power of ten to which a value with this uncertainty is rounded."""
     return int(_pair(0, uncertainty, rule)[1].as_tuple().exponent)
 
 
 def to_place(value: float, place: int) -> Decimal:
+    """Round a value to a multiple of 10 to the power `place`, with halves going away from 0."""
     return _round(as_decimal(value), place)
 
 
 def written_out(value: Decimal) -> str:
-    """With exactly the figures that it has."""
+    """Write a Decimal with exactly the figures that it has."""
     power = _power(value.adjusted(), int(value.as_tuple().exponent))
     return _plain(value, power) + times_ten(power) if value or not power else "0"
 
@@ -97,6 +100,7 @@ def with_unit(text: str, unit: str) -> Sentence:
 
 
 def times_ten(power: int) -> str:
+    """Write a power of ten as the factor " × 10³", or as "" if the power is 0."""
     return f" × 10{superscript(power)}" if power else ""
 
 
@@ -120,6 +124,7 @@ def _power(top: int, place: int) -> int:
 
 
 def as_decimal(value: float | Decimal) -> Decimal:
+    """Return the shortest Decimal that stands for a float, so that 0.1 is exactly 0.1."""
     return value if isinstance(value, Decimal) else Decimal(repr(float(value)))
 
 
@@ -146,6 +151,6 @@ def p_text(chance: float) -> Sentence:
 
 
 def near_one(value: float) -> str:
-    """With enough figures to show that 0.99998 is not 1."""
+    """Write a value such as R² with enough figures to show that 0.99998 is not 1."""
     gap = 1 - abs(value)
     return number(value, min(15, max(4, 2 - math.ceil(math.log10(gap)))) if gap > 0 else 4)

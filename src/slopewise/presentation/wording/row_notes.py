@@ -22,7 +22,7 @@ from slopewise.presentation.wording.text_line import Offer, TextLine, advice
 
 
 def row_notes(outcome: Outcome, *, unknowns_listed: bool = False) -> Iterator[TextLine]:
-    """Which rows are not in the fit, and what was assumed of the columns."""
+    """Yield the notes on which rows are not in a fit, and on what was assumed of its columns."""
     fitted = outcome.fitted
     numbered = fitted.run.table_rows
     variables = [fitted.y_variable] if fitted.against_row else [*fitted.xs, fitted.y_variable]

@@ -44,13 +44,14 @@ from slopewise.presentation.wording.unknowns import unknown_lines
 from slopewise.structs import replace
 
 MOST_NAMED_RUNS = 12
-"""More are drawn as a crowd, with no names and no mean points."""
+"""The most runs that a figure names. More are drawn as a crowd, with no mean points."""
 _MOST_REMARKS = 8
 TableColumn = tuple[str, list[str]]
-"""A heading, and a cell for each run."""
+"""A column of the table of runs: its heading, and a cell for each run."""
 
 
 def runs_lines(analysis: GraphAnalysis, series: Series) -> Iterator[TextLine]:
+    """Yield the result of a series of runs: a headline, a table of them, and the remarks."""
     runs, document = analysis.by_series[series.id], analysis.document
     yield TextLine("equation", runs_headline(analysis, series))
     labels = document.run_labels(series)
@@ -74,7 +75,7 @@ def runs_lines(analysis: GraphAnalysis, series: Series) -> Iterator[TextLine]:
 
 
 def questions_asked(outcome: Outcome) -> Iterator[TextLine]:
-    """The results and read-offs of a series, each with a link to edit it but with no answer."""
+    """Yield a series' results and read-offs, each with a link to edit it but with no answer."""
     for result in outcome.results:
         offer = Offer("Edit", Id.CALCULATE, result.id)
         yield TextLine("method", definition(result.name, result.formula), offer=offer)
@@ -88,6 +89,7 @@ def questions_asked(outcome: Outcome) -> Iterator[TextLine]:
 
 
 def runs_headline(analysis: GraphAnalysis, series: Series) -> str:
+    """Return how many runs a series has and what is fitted, such as "5 runs: straight line"."""
     runs = analysis.by_series[series.id]
     noun = "group" if analysis.document.table(series.table).split else "run"
     count, model = counted(len(runs), noun), series.model
@@ -196,7 +198,10 @@ def _own_constants(document: Document, series: Series) -> Iterator[TextLine]:
 
 
 def run_remarks(analysis: GraphAnalysis, series: Series) -> Iterator[TextLine]:
-    """What holds for every run is said once. The rest is said with the runs that it holds for."""
+    """Yield the notes on a series' runs.
+
+    What holds for every run is said once. The rest is said with the runs that it holds for.
+    """
     runs = analysis.by_series[series.id]
     said: dict[tuple[str, str], tuple[TextLine, list[RunRows]]] = {}
     for outcome in runs:

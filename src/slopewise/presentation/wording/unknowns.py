@@ -14,6 +14,7 @@ from slopewise.presentation.wording.text_line import TextLine, advice, table_lin
 def unknown_lines(
     unknowns: Unknowns, fitted: Fitted, conventions: Conventions
 ) -> Iterator[TextLine]:
+    """Yield a table of a calibration's unknowns, and the notes on it."""
     x, y = Symbol(fitted.xs[0].name), Symbol(fitted.y_variable.name)
     samples = unknowns.samples
     if not samples:

@@ -36,6 +36,7 @@ def result_title(answer: Answer) -> str:
 
 
 def result_page(outcome: Outcome, answer: Answer, conventions: Conventions) -> Page:
+    """Return the page that works out a result and its uncertainty from the fit."""
     expression = answer.number.expression
     found = answer.quantity
     name = symbol(answer.quantity.name)
@@ -116,7 +117,7 @@ def _uncertainty(
 
 
 def _slopes(expression: Expression) -> dict[str, float]:
-    """Of the formula, against each of its inputs."""
+    """Return the partial derivative of a formula with respect to each of its inputs."""
     sources = {name: Source(name, SourceKind.CONSTANT) for name in names_in(expression.tree)}
     unit = {
         name: Uncertain(expression.inputs[name].value, {own: 1.0}) for name, own in sources.items()
@@ -150,6 +151,7 @@ def _by_extremes(
 
 
 def extremes_page(outcome: Outcome, conventions: Conventions) -> Page:
+    """Return the page that works out the steepest and shallowest lines, and the ± from them."""
     steps, lines = [], [outcome.lines[which] for which in ("steepest", "shallowest")]
     for which, line in zip(("steepest", "shallowest"), lines, strict=True):
         (x1, y1), (x2, y2) = _touching(outcome.solved, line)

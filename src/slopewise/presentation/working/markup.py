@@ -54,7 +54,7 @@ def literal(text: str) -> str:
 
 
 def symbol(name: str) -> str:
-    """The name of a quantity, which is printed with its subscripts and Greek letters."""
+    """Return markup that prints a quantity's name with its subscripts and Greek letters."""
     return literal(name).replace("text", "name", 1)
 
 
@@ -67,7 +67,7 @@ def with_decimal_commas(markup: str) -> str:
 
 
 def spelled_out(markup: str) -> str:
-    """With each name as the markup that prints it."""
+    """Return the markup with each name replaced by the scripts and text that print it."""
 
     def printed(span: Span) -> str:
         text = span.text if span.italic else literal(span.text)
@@ -103,7 +103,10 @@ def parse(markup: str) -> list[Node]:
 
 
 def pieces(markup: str) -> Iterator[str]:
-    """The formula cut before each =, + and − at its top level, where a line may break."""
+    """Yield a formula in pieces, cut before each =, + and − at its top level.
+
+    A line may break between them.
+    """
     depth = start = 0
     for at, character in enumerate(markup):
         if character in "{(":
@@ -125,7 +128,7 @@ def as_latex(markup: str) -> str:
 
 
 def latex_text(text: str) -> str:
-    """Ordinary text for LaTeX, with its symbols in maths mode and its commands defused."""
+    """Return ordinary text as LaTeX, with its symbols in maths mode and its commands defused."""
 
     def defused(found: re.Match[str]) -> str:
         if found["raised"]:

@@ -14,7 +14,7 @@ _n = partial(as_factor, digits=6)
 
 
 def mean_steps(mean: MeanOfRepeats, u: str) -> list[Step]:
-    """The steps to the uncertainty of a mean, for which `u` is the symbol."""
+    """Return the steps to the uncertainty of a mean, for which `u` is the symbol."""
     said, total = mean_method(mean), number(mean.uncertainty, 6)
     if math.isnan(mean.uncertainty):
         return [step(said)]
@@ -27,7 +27,7 @@ def mean_steps(mean: MeanOfRepeats, u: str) -> list[Step]:
 
 
 def _textbook(mean: MeanOfRepeats) -> str:
-    """Its formula in symbols, and then with numbers where they are few."""
+    """Return the formula for a mean's uncertainty, in symbols and, where few, in numbers."""
     if mean.case == "weighted":
         return frac(1, root("Σw"))
     if mean.case == "counts":

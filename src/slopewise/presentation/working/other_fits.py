@@ -18,6 +18,7 @@ from slopewise.presentation.working.route_names import RouteName
 
 
 def plane(outcome: Outcome) -> Page:
+    """Return the page that solves the centred normal equations of a plane."""
     fitted, fit = outcome.solved, outcome.solved.fit
     count, z = len(fitted.xs), "Σ" if fit.weights is None else "Σw"
     centred = np.vstack([fitted.predictors, fitted.y]) - np.array(fit.mean_point)[:, None]
@@ -74,6 +75,7 @@ def _stands_for(letter: str, name: str) -> Sentence:
 
 
 def the_mean(outcome: Outcome, rule: Rule) -> Page:
+    """Return the page that works out a mean and its uncertainty."""
     fitted, fit = outcome.solved, outcome.solved.fit
     y, bar, mean = fitted.y, r"\bar{y}", float(fit.values[0])
     digits = min(15, 6 + int(math.log10(max(1, abs(mean) / (np.ptp(y) or math.inf)))))
@@ -107,6 +109,7 @@ def the_mean(outcome: Outcome, rule: Rule) -> Page:
 
 
 def what_is_minimised(outcome: Outcome, rule: Rule) -> Page:
+    """Return the page that says which sum a curve or a polynomial makes smallest."""
     fitted, fit = outcome.solved, outcome.solved.fit
     bottom = {"weighted": "u_{y}²", "both": "u_{y}² + f′(x)²·u_{x}²"}.get(fit.method)
     total = f"χ² = Σ{frac('(y − f(x))²', bottom)}" if bottom else "D = Σ(y − f(x))²"
@@ -134,7 +137,7 @@ def what_is_minimised(outcome: Outcome, rule: Rule) -> Page:
 
 
 def to_quote(outcome: Outcome, rule: Rule) -> list[Step]:
-    """How the uncertainties that are quoted differ from the textbook's, if they do."""
+    """Return a step on why the uncertainties quoted are wider than the textbook's, if they are."""
     scatter, reasons = outcome.solved.scatter, []
     if scatter and scatter.bars_too_small:
         reasons.append("the points scatter more than their error bars")

@@ -16,14 +16,16 @@ from slopewise.presentation.working.markup import (
 
 
 class Step(NamedTuple):
+    """A sentence of the working, and the formulas in markup that follow it."""
+
     sentence: str
     formulas: Sequence[str] = ()
     is_aside: bool = False
-    """Whether it only teaches, and so is in no report."""
+    """Whether the step only teaches, and so is in no report."""
 
 
 class TermTable(NamedTuple):
-    """The head is markup. The last row holds the totals."""
+    """A table of each row's terms. Its head is markup, and its last row holds the totals."""
 
     head: Sequence[str]
     rows: Sequence[Sequence[str]]
@@ -49,6 +51,7 @@ def working_spans(text: str) -> Spans:
 
 
 def localised_page(page: Page, conventions: Conventions) -> Page:
+    """Return the page with the conventions' decimal mark in its numbers."""
     if conventions.decimal == "point":
         return page
 
@@ -67,6 +70,7 @@ def localised_page(page: Page, conventions: Conventions) -> Page:
 
 
 def page_text(page: Page) -> str:
+    """Return a page as plain text, with its formulas indented and its tables aligned."""
     blocks = [f"{page.title}\n{'-' * len(page.title)}"]
     for part in page.parts:
         if isinstance(part, Step):
@@ -81,7 +85,7 @@ def page_text(page: Page) -> str:
 
 
 def page_latex(page: Page) -> str:
-    """For a document that uses amsmath."""
+    """Return a page as LaTeX, for a document that uses amsmath."""
     blocks = [rf"\paragraph{{{latex_spans(working_spans(page.title))}}}"]
     for part in page.parts:
         if isinstance(part, Step):
@@ -94,7 +98,7 @@ def page_latex(page: Page) -> str:
 
 
 def latex_table(head: Sequence[str], rows: Sequence[Sequence[str]], *, totals: bool = False) -> str:
-    """`head` is LaTeX already, and `rows` are plain text."""
+    """Return a LaTeX tabular. `head` is LaTeX already, and `rows` are plain text."""
     body = [" & ".join(map(latex_text, row)) + r" \\" for row in rows]
     body = ["{}" + line if line.startswith(("[", "*")) else line for line in body]
     if totals:

@@ -55,11 +55,11 @@ _ORIGIN: dict[RouteName, Route] = {
 
 
 Pages = dict[str, Callable[[], Page]]
-"""By title, each made only when it is asked for."""
+"""Functions that each make a page when it is asked for, by the page's title."""
 
 
 def pages(analysis: GraphAnalysis, index: int, row: int = 0) -> Pages:
-    """Of one series. Propagation is shown for `row`."""
+    """Return every page of working for the fit with this index. Propagation is shown for `row`."""
     outcome = analysis.series[index]
     run = outcome.fitted.run
     found: Pages = {name.value: make for name, make in routes(analysis, outcome).items()}
@@ -75,7 +75,7 @@ def _made(make: Callable[[], Page], analysis: GraphAnalysis) -> Page:
 
 
 def conclusions(analysis: GraphAnalysis, outcome: Outcome) -> Pages:
-    """From its fit to the numbers that are handed in."""
+    """Return the pages that lead from a fit to the numbers that are handed in."""
     found: Pages = {}
     conventions = analysis.document.conventions
     if {"steepest", "shallowest"} <= outcome.lines.keys():
@@ -88,7 +88,7 @@ def conclusions(analysis: GraphAnalysis, outcome: Outcome) -> Pages:
 
 
 def routes(analysis: GraphAnalysis, outcome: Outcome) -> dict[RouteName, Callable[[], Page]]:
-    """The ways to its fit."""
+    """Return the ways of working out a fit, each as a function that makes its page."""
     fitted, rule = outcome.fitted, analysis.document.conventions.rounding
     if isinstance(fitted, Unsolved):
         return {RouteName.NO_FIT: lambda: Page(RouteName.NO_FIT, [step(why_no_fit(fitted))])}
@@ -112,6 +112,7 @@ def routes(analysis: GraphAnalysis, outcome: Outcome) -> dict[RouteName, Callabl
 
 
 def propagations(variables: TableVariables, row: int) -> Pages:
+    """Return a page for each calculated column whose uncertainty in `row` can be followed."""
     return {
         propagation_title(variable): partial(propagation, variables, variable, row)
         for variable in variables
@@ -120,9 +121,10 @@ def propagations(variables: TableVariables, row: int) -> Pages:
 
 
 def all_pages(analysis: GraphAnalysis, route: str | None = None) -> list[Page]:
-    """Of every series, or its first run: by every route, or else by this one or its first.
+    """Return the working for every series on a graph, or for its first run.
 
-    Propagation is for a table's first fitted row.
+    With no `route` all are taken. Otherwise it is the one with this id, or else the series' first.
+    Propagation is shown for a table's first fitted row.
     """
     wanted: list[Callable[[], Page]] = []
     tables = dict(analysis.tables)

@@ -33,7 +33,7 @@ def propagation_title(variable: Variable) -> str:
 
 
 def can_be_shown(variable: Variable, variables: TableVariables) -> bool:
-    """Whether its uncertainty comes from its own row, through its formula."""
+    """Whether a column's uncertainty comes from its own row, through its formula."""
     if not variable.calculation or variable.bars is None or variable.column.uncertainty:
         return False
     columns = variables.scope.columns
@@ -52,6 +52,7 @@ def can_be_shown(variable: Variable, variables: TableVariables) -> bool:
 
 
 def propagation(variables: TableVariables, variable: Variable, row: int) -> Page:
+    """Return the page that carries one row's uncertainties through a column's formula."""
     title = propagation_title(variable)
     assert variable.calculation is not None
     assert variable.bars is not None
@@ -136,7 +137,10 @@ def _repeats(variables: TableVariables, source: Source, row: int) -> tuple[float
 
 
 def digits_needed(tree: Tree, values: dict[str, float], value: float) -> int:
-    """For the printed numbers to give `value`, which takes many where they nearly cancel."""
+    """Return how many digits the printed numbers of a formula need to give `value`.
+
+    It takes many where they nearly cancel.
+    """
 
     def with_digits(digits: int) -> float:
         def rounded(exact: float) -> float:
@@ -152,7 +156,10 @@ def digits_needed(tree: Tree, values: dict[str, float], value: float) -> int:
 
 
 def as_markup(tree: Tree, values: dict[str, float], digits: int, binding: int = 0) -> str:
-    """With `values` in place of the names that have one."""
+    """Return a formula as markup, with `values` in place of the names that have one.
+
+    It is put in brackets if it binds less tightly than `binding`.
+    """
     if isinstance(tree, str) and tree in values:
         return "…" if np.isnan(values[tree]) else as_factor(values[tree], digits)
     if isinstance(tree, str):

@@ -31,7 +31,7 @@ class SampleReadOff(NamedTuple):
 
 
 def sample_read_off(analysis: GraphAnalysis, outcome: Outcome) -> SampleReadOff | None:
-    """The first read-off, or else the first unknown."""
+    """Return the value to show the working for: a fit's first read-off, or its first unknown."""
     fitted = outcome.fitted
     if not isinstance(fitted, Solved) or len(fitted.xs) > 1 or fitted.is_level:
         return None
@@ -47,6 +47,7 @@ def sample_read_off(analysis: GraphAnalysis, outcome: Outcome) -> SampleReadOff 
 
 
 def read_off_page(outcome: Outcome, reading: SampleReadOff, conventions: Conventions) -> Page:
+    """Return the page that works out a value read off a fit, and its uncertainty."""
     fitted, found = outcome.solved, reading.found
     x, y = symbol(fitted.xs[0].name), symbol(fitted.y_variable.name)
     name, given = (
@@ -86,7 +87,7 @@ def read_off_page(outcome: Outcome, reading: SampleReadOff, conventions: Convent
 
 
 def _from_the_fit(outcome: Outcome, reading: SampleReadOff) -> float:
-    """From the covariance of its parameters."""
+    """Return the uncertainty that a read-off takes from the covariance of the parameters."""
     reader = outcome.solved.reader
     height = reader.y_at(Uncertain(np.float64(reading.x), {_ALONG: 1.0}))
     parts = standardised(height, {reader.key: reader.scatter})

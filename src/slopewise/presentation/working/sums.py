@@ -17,17 +17,20 @@ Term = tuple[str, Callable[[Decimal, Decimal], Decimal], Decimal]
 
 
 def is_plain(fit: Fit) -> bool:
-    """Equal weights cancel, and a beginner knows the sums without them."""
+    """Whether a fit's sums can be shown without weights, since it has none or they are equal."""
     return fit.weights is None or (fit.method == "weighted" and not np.ptp(fit.weights))
 
 
 def precision(fit: Fit) -> int:
-    """Digits enough that the lightest row still counts in a sum with the heaviest."""
+    """Return enough digits for a fit's lightest row to still count in a sum with its heaviest."""
     return 90 if fit.weights is None else 90 + 2 * int(np.ptp(np.log10(fit.weights)))
 
 
 class Sums:
-    """In Decimals, within a context of that precision. With weights, every sum carries them."""
+    """The sums of a straight-line fit, as Decimals. With weights, every sum carries them.
+
+    Make and use it within a decimal context that has the `precision` of the fit.
+    """
 
     def __init__(self, fitted: Solved) -> None:
         fit = fitted.fit
@@ -76,7 +79,7 @@ class Sums:
         return as_factor(Decimal(value), self.digits)
 
     def terms(self, *terms: tuple[Decimal, str]) -> str:
-        """Such as 10m² − 100m + 264."""
+        """Write pairs of a coefficient and a name as a sum, such as 10m² − 100m + 264."""
         text = ""
         for value, name in terms:
             if text:
@@ -87,7 +90,10 @@ class Sums:
         return text
 
     def table(self, columns: Sequence[Term], plain: Sequence[Term] = ()) -> TermTable:
-        """Each row's terms. With weights, `columns` are multiplied by them and `plain` are not."""
+        """Return a table of each row's terms, with their totals.
+
+        With weights, `columns` are multiplied by them and `plain` are not.
+        """
         w = "w" if self.weighted else ""
         head = ["", *(name for name, _, _ in plain), *w, *(w + name for name, _, _ in columns)]
         rows = [
@@ -107,5 +113,5 @@ class Sums:
 
 
 def difference(a: Decimal, b: Decimal) -> Decimal:
-    """a − b, and exactly 0 where only the rounding of the context is left."""
+    """Return a − b, or exactly 0 where only the rounding of the decimal context is left."""
     return a - b if abs(a - b) > abs(a).scaleb(-getcontext().prec // 2) else Decimal(0)

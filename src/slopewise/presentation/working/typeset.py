@@ -13,9 +13,9 @@ from msgspec import Struct
 from slopewise.presentation.working.markup import Node, parse, spelled_out
 
 Measure = Callable[[str, bool], float]
-"""The width of a text, italic or not, in a font of size 1."""
+"""A function that gives the width of a text, italic or not, in a font of size 1."""
 LETTERS = "[A-Za-zα-ορ-ω]"
-"""Those that a formula has in italics."""
+"""A pattern for the letters that a formula has in italics."""
 AXIS = 0.3
 """The height of a minus sign and of a fraction's bar."""
 _ABOVE, _BELOW, _GAP = 0.82, 0.24, 0.1
@@ -45,6 +45,7 @@ class MathBox(Struct):
 
 
 def typeset(markup: str, measure: Measure) -> MathBox:
+    """Lay out a formula's markup as a box of text runs and rules."""
     return _row(parse(spelled_out(markup)), measure, 1.0)
 
 
