@@ -1,6 +1,6 @@
 """Whether the error bars become weights. docs/methods.md gives the reasons."""
 
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, assert_never
 
 import numpy as np
 
@@ -36,9 +36,15 @@ class Weighting(NamedTuple):
 
 def choose_weighting(series: Series, xs: list[Variable], y: Variable, used: Mask) -> Weighting:
     """Whether the bars of the rows that are `used` become weights, and if not, why not."""
-    if isinstance(series.model, models.NoModel) or series.model.text == "poisson":
-        return Weighting("ordinary")
-    xs = [] if isinstance(series.model, models.Level) else xs
+    match series.model:
+        case models.NoModel() | models.Histogram(text="poisson"):
+            return Weighting("ordinary")
+        case models.Mean() | models.Histogram():
+            xs = []  # a level does not depend on x, so bars in x do not count
+        case models.Polynomial() | models.Plane() | models.Named() | models.Custom():
+            pass
+        case _:
+            assert_never(series.model)
     if any(variable.lacks_its_uncertainty for variable in (*xs, y)):
         return Weighting("ordinary", "unreadable")
     x_bars = [x.bars for x in xs if x.bars is not None and (x.bars[used] > 0).any()]

@@ -134,7 +134,13 @@ def from_text(text: str) -> Model:
 
 
 def takes_several_x(model: Model) -> bool:
-    return isinstance(model, Plane | Custom)
+    match model:
+        case Plane() | Custom():
+            return True
+        case Polynomial() | Mean() | Histogram() | Named() | NoModel():
+            return False
+        case _:
+            assert_never(model)
 
 
 def parameter_names(model: Model, x_names: Sequence[str]) -> list[str]:
