@@ -9,8 +9,8 @@ from slopewise.analysis.fits.points import Solved
 from slopewise.document.edits.figure import set_report
 from slopewise.document.model.document import Document, ReportSpec
 from slopewise.files.export.formats import REPORT_FORMATS
+from slopewise.gui.forms.form import Form
 from slopewise.gui.state.workspace import Workspace
-from slopewise.gui.widgets.form import Form
 from slopewise.presentation.working.pages import routes
 from slopewise.presentation.working.route_names import RouteName
 

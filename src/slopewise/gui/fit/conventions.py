@@ -7,9 +7,9 @@ from PySide6.QtCore import QSettings
 
 from slopewise.document.edits.constants import set_conventions
 from slopewise.document.model.document import Conventions
+from slopewise.gui.forms.form import Form
 from slopewise.gui.state.commands import Command
 from slopewise.gui.state.workspace import Workspace
-from slopewise.gui.widgets.form import Form
 from slopewise.presentation.command_ids import Id
 
 _FIELDS = {

@@ -17,11 +17,11 @@ from slopewise.document.model.graph import NO_LIMITS, Limits
 from slopewise.document.model.runs import NO_RUN
 from slopewise.document.model.series import Comparison
 from slopewise.errors import Problem
+from slopewise.gui.forms.form import Form
+from slopewise.gui.forms.name_form import ask_name
 from slopewise.gui.results.result_forms import edit_read_off, edit_result
 from slopewise.gui.state.commands import Command
 from slopewise.gui.state.workspace import Workspace
-from slopewise.gui.widgets.form import Form
-from slopewise.gui.widgets.name_form import ask_name
 from slopewise.presentation.command_ids import Id
 from slopewise.presentation.scene.axes import extent_of
 from slopewise.presentation.wording.rounding import counted

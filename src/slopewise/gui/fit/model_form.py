@@ -14,10 +14,10 @@ from slopewise.document.model.document import Document
 from slopewise.document.model.models import Start
 from slopewise.document.model.series import Series
 from slopewise.errors import Problem
+from slopewise.gui.forms.form import Form
+from slopewise.gui.forms.formula_field import FormulaField
 from slopewise.gui.plot.canvas import Canvas
 from slopewise.gui.state.model import FitModel
-from slopewise.gui.widgets.form import Form
-from slopewise.gui.widgets.formula_field import FormulaField
 from slopewise.gui.widgets.widgets import named
 from slopewise.maths.formulas.doubt import Doubt
 from slopewise.presentation.plots.start_plot import points_alone, starting_curve

@@ -16,10 +16,10 @@ from slopewise.document.model.left_out import rows_left_out
 from slopewise.document.model.runs import NO_RUN
 from slopewise.document.model.series import XRange
 from slopewise.document.suggest.ready_made import PLACE_WORDS, Landmark, place_on
+from slopewise.gui.forms.form import Form
 from slopewise.gui.state.commands import Command
 from slopewise.gui.state.selection import Selection
 from slopewise.gui.state.workspace import Workspace
-from slopewise.gui.widgets.form import Form
 from slopewise.gui.widgets.widgets import caption
 from slopewise.presentation.command_ids import Id
 

@@ -18,9 +18,9 @@ from slopewise.document.suggest.runs import (
     runs_in_tables,
     runs_side_by_side,
 )
+from slopewise.gui.forms.form import Form
 from slopewise.gui.state.commands import Command
 from slopewise.gui.state.workspace import Workspace
-from slopewise.gui.widgets.form import Form
 from slopewise.presentation.command_ids import Id
 from slopewise.presentation.wording.rounding import counted
 from slopewise.structs import replace

@@ -19,10 +19,10 @@ from slopewise.document.model.checks import LONGEST_LABEL
 from slopewise.document.model.document import Document
 from slopewise.document.model.graph import GridLines, LegendPlace, Note, Stated
 from slopewise.document.model.look import Colour, Dash, Look, Shape
+from slopewise.gui.forms.form import Form
 from slopewise.gui.plot.plot_view import PlotView
 from slopewise.gui.state.commands import Command
 from slopewise.gui.state.workspace import Workspace
-from slopewise.gui.widgets.form import Form
 from slopewise.gui.widgets.widgets import caption, combo, named, tick
 from slopewise.presentation.command_ids import Id
 from slopewise.presentation.plots.legend import stated

@@ -6,10 +6,10 @@ from functools import partial
 from slopewise.document.edits.graphs import set_graph, set_limits, toggle_layer
 from slopewise.document.model.document import Document
 from slopewise.document.model.graph import Graph, Layer
+from slopewise.gui.forms.form import Form
 from slopewise.gui.plot.plot_view import PlotView
 from slopewise.gui.state.commands import Command
 from slopewise.gui.state.workspace import Workspace
-from slopewise.gui.widgets.form import Form
 from slopewise.presentation.command_ids import Id
 from slopewise.structs import replace
 

@@ -17,10 +17,10 @@ from slopewise.gui.fit.conventions import usual_conventions
 from slopewise.gui.project.current_file import CurrentFile
 from slopewise.gui.project.file_dialogs import choose_to_open
 from slopewise.gui.project.opening import Batch, read_asking, read_several
+from slopewise.gui.project.pairing_offers import pairing_offers
 from slopewise.gui.project.starter_commands import StarterCommands
 from slopewise.gui.state.commands import Command, StandardKey
 from slopewise.gui.state.workspace import Workspace
-from slopewise.gui.table.pairing_offers import pairing_offers
 from slopewise.gui.widgets.widgets import ask
 from slopewise.presentation.command_ids import Id
 from slopewise.structs import replace

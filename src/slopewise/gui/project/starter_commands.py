@@ -16,12 +16,12 @@ from slopewise.document.upkeep.own_values import given_values
 from slopewise.errors import Problem
 from slopewise.files.reading.opened import Opened, ReadOptions
 from slopewise.files.saving import save_project
+from slopewise.gui.forms.form import Form
 from slopewise.gui.project.current_file import CurrentFile
 from slopewise.gui.project.file_dialogs import choose_to_open
 from slopewise.gui.project.opening import in_order, read_asking
 from slopewise.gui.state.commands import Command
 from slopewise.gui.state.workspace import Workspace
-from slopewise.gui.widgets.form import Form
 from slopewise.gui.widgets.widgets import ask
 from slopewise.presentation.command_ids import Id
 from slopewise.presentation.wording.sentence import listed

@@ -8,9 +8,9 @@ from PySide6.QtWidgets import QWidget
 
 from slopewise.document.edits import graphs, tables
 from slopewise.document.model.document import Document
+from slopewise.gui.forms.name_form import ask_name
 from slopewise.gui.state.commands import Command
 from slopewise.gui.state.workspace import Workspace
-from slopewise.gui.widgets.name_form import ask_name
 from slopewise.gui.widgets.tab_strip import TabStrip
 from slopewise.presentation.command_ids import Id
 

@@ -20,10 +20,10 @@ from slopewise.document.names.namespace import Namespace, ProjectNames, paramete
 from slopewise.document.names.targets import SCATTER
 from slopewise.document.suggest.ready_made import results_for
 from slopewise.errors import Problem, Unfinished
+from slopewise.gui.forms.form import Form
+from slopewise.gui.forms.formula_field import FormulaField
 from slopewise.gui.state.model import FitModel
 from slopewise.gui.state.workspace import Workspace
-from slopewise.gui.widgets.form import Form
-from slopewise.gui.widgets.formula_field import FormulaField
 from slopewise.gui.widgets.widgets import caption
 from slopewise.maths.formulas import formula
 from slopewise.maths.formulas.doubt import Doubt

@@ -22,11 +22,11 @@ from slopewise.files.reading.clipboard import block_text, read_block
 from slopewise.files.reading.opened import Opened, ReadOptions, pairing_notes
 from slopewise.files.reading.reader import read_pasted
 from slopewise.gui.project.file_dialogs import system_dialect
+from slopewise.gui.project.pairing_offers import pairing_offers
 from slopewise.gui.project.starter_commands import StarterCommands
 from slopewise.gui.state.commands import Command, StandardKey
 from slopewise.gui.state.worker import with_progress
 from slopewise.gui.state.workspace import Workspace
-from slopewise.gui.table.pairing_offers import pairing_offers
 from slopewise.gui.table.table_view import TableView
 from slopewise.gui.table.typing import Typing
 from slopewise.gui.widgets.widgets import ask

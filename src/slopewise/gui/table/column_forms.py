@@ -16,9 +16,9 @@ from slopewise.document.names.namespace import ProjectNames
 from slopewise.document.suggest.ready_made import Placing, columns_for
 from slopewise.document.suggest.runs import table_for_formula
 from slopewise.errors import Unfinished
+from slopewise.gui.forms.form import Form
+from slopewise.gui.forms.formula_field import FormulaField
 from slopewise.gui.state.workspace import Workspace
-from slopewise.gui.widgets.form import Form
-from slopewise.gui.widgets.formula_field import FormulaField
 from slopewise.maths.formulas import formula
 from slopewise.maths.units.spelling import with_raised_digits
 from slopewise.presentation.wording.column_preview import column_preview

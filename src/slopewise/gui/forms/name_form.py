@@ -3,8 +3,8 @@
 from collections.abc import Callable
 
 from slopewise.document.model.document import Document
+from slopewise.gui.forms.form import Form
 from slopewise.gui.state.workspace import Workspace
-from slopewise.gui.widgets.form import Form
 
 
 def ask_name(
