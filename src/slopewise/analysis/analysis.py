@@ -48,7 +48,10 @@ class GraphAnalysis(Struct, frozen=True, eq=False, dict=True):
 
     @cached_property
     def unknowns(self) -> dict[int, Unknowns]:
-        """The samples of all of a series' runs, by its id, if it has columns that read them off."""
+        """The unknown samples of each series, gathered from all its runs, by the series' id.
+
+        A series is listed only if it has columns that read samples off its fit.
+        """
         found = {}
         for series_id, runs in self.by_series.items():
             if each := [outcome.unknowns for outcome in runs if outcome.unknowns]:
@@ -59,7 +62,7 @@ class GraphAnalysis(Struct, frozen=True, eq=False, dict=True):
         return found
 
     def problems(self) -> Iterator[Problem]:
-        """Every formula or value that was asked for, and cannot be worked out in any run."""
+        """Yield the Problem of each formula or value that cannot be worked out in any run."""
         found: list[object] = [v.problem for table in self.tables.values() for v in table]
         for runs in self.by_series.values():
             each = [[one.why_unsolved, *one.answers, *one.read_values] for one in runs]
@@ -72,7 +75,7 @@ class GraphAnalysis(Struct, frozen=True, eq=False, dict=True):
 
 
 class Analysis(Struct, frozen=True, eq=False, dict=True):
-    """All that follows from one document."""
+    """Everything that is worked out from one document: its columns, fits and values."""
 
     document: Document
     tables: Mapping[int, TableVariables]
@@ -87,13 +90,13 @@ class Analysis(Struct, frozen=True, eq=False, dict=True):
     that use such a fit have its earlier values."""
 
     def outcome(self, series_id: int, run_id: int = NO_RUN) -> Outcome:
-        """The outcome of one run of a series, or else of its first."""
+        """Return the outcome of one run of a series, or of its first run if it has no such run."""
         runs = self.runs[series_id]
         return next((one for one in runs if one.fitted.run.id == run_id), runs[0])
 
     @cached_property
     def graphs(self) -> dict[int, GraphAnalysis]:
-        """The part that each graph shows, by its id."""
+        """The part of the analysis that each graph shows, by the graph's id."""
         found = {}
         for graph in self.document.graphs:
             series = self.document.series_on(graph.id)
@@ -105,7 +108,7 @@ class Analysis(Struct, frozen=True, eq=False, dict=True):
         return found
 
     def tables_for(self, document: Document) -> Mapping[int, TableVariables]:
-        """The columns of another document, without waiting for any slow fit."""
+        """Return the columns of another document, by table id, without waiting for a slow fit."""
         return analyse(document, self, effort="quick").tables
 
 
@@ -163,5 +166,8 @@ def _give_up(step: AnalysisStep, so_far: WorkSoFar, fit_steps: FitSteps, problem
 
 
 def table_variables(document: Document) -> Mapping[int, TableVariables]:
-    """The columns of each table, by its id. No fit is made, so a column that uses one is empty."""
+    """Return the worked-out columns of each table of a document, by the table's id.
+
+    No fit is made, so a column that uses one is empty.
+    """
     return analyse(document, effort="columns").tables

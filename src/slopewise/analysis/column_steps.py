@@ -39,12 +39,12 @@ from slopewise.maths.formulas.tree import is_row_by_row, names_in
 
 
 def work_out_column(so_far: WorkSoFar, step: AnalysisStep) -> None:
-    """File the column's variables in `so_far`."""
+    """Work out the column of `step`, whole and for each run, and store it in `so_far`."""
     _ColumnStep(so_far, step).run()
 
 
 def give_up_column(so_far: WorkSoFar, step: AnalysisStep, problem: Problem) -> None:
-    """File a column as one that cannot be worked out, in any run."""
+    """Store the column of `step` in `so_far` as broken by `problem`, whole and in every run."""
     table, column = so_far.tables[step.id], so_far.document.column(step.id)
     for run in (so_far.whole(table), *so_far.runs[table.id]):
         so_far.variables[step, run.id] = broken(column, run.count, problem)

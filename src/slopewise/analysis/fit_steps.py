@@ -34,7 +34,7 @@ _MOST_QUICK_RUNS, _MOST_QUICK_ROWS = 12, 300
 
 
 class FitSteps:
-    """Files fits and values in `so_far`, and gathers each series' outcomes."""
+    """Runs the steps for fits and values, stores them in `so_far`, and gathers the outcomes."""
 
     def __init__(self, so_far: WorkSoFar, effort: Effort, stopped: Callable[[], bool]) -> None:
         self._so_far, self._effort, self._stopped = so_far, effort, stopped
@@ -46,6 +46,9 @@ class FitSteps:
         """The ids of the series that have a fit still to be made."""
 
     def fit(self, series: Series) -> None:
+        """Fit each run of a series and store the fits, or put off those that take too much
+        effort.
+        """
         for run in self._runs_of(series):
             fit_id, own = FitId(series.id, run.id), self._for_run(series, run)
             inputs, key = self._inputs(series, own, run), ("fit", fit_id)
@@ -64,6 +67,7 @@ class FitSteps:
             )
 
     def value(self, value: Value) -> None:
+        """Work out and store a constant, or a result or a read-off for each run of its series."""
         if isinstance(value, Constant):
             number = self._cache.run(("value", value.id), constant_number, value)
             self._so_far.numbers[value.id, NO_RUN] = number
@@ -89,7 +93,7 @@ class FitSteps:
                 self._so_far.numbers[value.id, run.id] = found.number
 
     def give_up_fit(self, series: Series, problem: Problem) -> None:
-        """File each run that has no outcome yet as one that cannot be fitted."""
+        """Mark each run of `series` that has no outcome yet as unsolved because of `problem`."""
         for run in self._runs_of(series):
             if (fit_id := FitId(series.id, run.id)) not in self._outcomes:
                 own = self._for_run(series, run)
@@ -98,12 +102,12 @@ class FitSteps:
                 self._so_far.fits[fit_id], self._outcomes[fit_id] = fitted, Outcome(fitted)
 
     def give_up_value(self, value_id: int, problem: Problem) -> None:
-        """File a result or a read-off as one with no value, in each run that has none yet."""
+        """Store `problem` for a result or a read-off, in each run where it has no value yet."""
         for run_id in {fit_id.run for fit_id in self._outcomes}:
             self._found.setdefault((value_id, run_id), problem)
 
     def outcomes(self, series: Series) -> list[Outcome]:
-        """The outcome of each of a series' runs that has been fitted, with its values."""
+        """Return the outcome of each run of `series` that has one, with its values added."""
         results, read_offs = (
             self._document.results_of(series.id),
             self._document.read_offs_of(series.id),

@@ -48,7 +48,7 @@ class Outcome(Struct, frozen=True, eq=False, dict=True, weakref=True):
 
     @property
     def solved(self) -> Solved:
-        """For code that is reached only when there is a fit."""
+        """The fit as a Solved. Use it only in code that is reached when there is a fit."""
         assert isinstance(self.fitted, Solved)
         return self.fitted
 
@@ -62,7 +62,10 @@ Outcomes = Mapping[int, Sequence[Outcome]]
 
 
 def outcome_of(fitted: Fitted, series: Series, conventions: Conventions) -> Outcome:
-    """A fit's outcome, but for its values. `series` has the name and the other lines too."""
+    """Return a fit's parameters, other lines and checks, without its results or read-offs.
+
+    `series` is the full series, which also has the name and the other lines that are asked for.
+    """
     fitted = replace(fitted, series=series)
     if not isinstance(fitted, Solved):
         return Outcome(fitted)

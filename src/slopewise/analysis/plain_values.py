@@ -30,7 +30,10 @@ def as_values(variable: Variable) -> Column:
 
 
 def plain_columns(variables: TableVariables) -> list[Column]:
-    """With a column u(L) after each L whose error bars would not come back by themselves."""
+    """Return a table's columns with their formulas replaced by values, for export.
+
+    A column u(L) follows each L whose error bars would not come back by themselves on import.
+    """
     table = variables.table
     paired = {p.column.id: rule_for(p) for p in find_pairs(table.columns) if p.sure}
     names, columns = set(variables.names), []
@@ -53,7 +56,7 @@ def plain_columns(variables: TableVariables) -> list[Column]:
 
 
 def with_fitted_values(analysis: GraphAnalysis, table_id: int) -> list[Column]:
-    """A table's plain columns, and after them each fit's values and residuals."""
+    """Return a table's plain columns, followed by each fit's fitted values and residuals."""
     if len({outcome.fitted.run.table for outcome in analysis.series if outcome.fitted.run.id}) > 1:
         return _runs_one_below_another(analysis)
     variables = analysis.tables[table_id]

@@ -50,14 +50,14 @@ class BoundFormula(Struct, frozen=True):
     """The series whose fit x_at and y_at use, if the formula has either."""
 
     def needs(self, columns_as: ColumnKind) -> list[AnalysisStep]:
-        """The steps that must come before it."""
+        """Return the steps that must be done before this formula can be evaluated."""
         steps = [AnalysisStep(columns_as, column_id) for column_id in self.columns.values()]
         steps += [step for target in self.numbers.values() for step in _steps_for(target)]
         return steps if self.reads_off is None else [*steps, AnalysisStep("fit", self.reads_off)]
 
 
 class Plan(Struct, frozen=True):
-    """What to work out for one document, in order."""
+    """The steps that work out one document, in order, with its parsed formulas."""
 
     order: Sequence[AnalysisStep]
     formulas: Mapping[FormulaPlace, BoundFormula]

@@ -28,7 +28,7 @@ Worked = Problem | list[Quantity]
 
 
 class WhatIf(Struct, frozen=True):
-    """For working out what the document would give with an answer in it."""
+    """Works out what the document would give if a question had a certain answer."""
 
     now: Analysis
     stopped: Callable[[], bool]
@@ -38,6 +38,8 @@ class WhatIf(Struct, frozen=True):
 
 
 class ColumnFormula(Struct, frozen=True):
+    """A column's formula, as the subject of a question."""
+
     table: int
     id: int
 
@@ -55,6 +57,8 @@ class ColumnFormula(Struct, frozen=True):
 
 
 class ColumnUncertainty(Struct, frozen=True):
+    """A column's rule of uncertainty, as the subject of a question."""
+
     table: int
     id: int
 
@@ -72,6 +76,8 @@ class ColumnUncertainty(Struct, frozen=True):
 
 
 class SeriesModel(Struct, frozen=True):
+    """A series' model, as the subject of a question."""
+
     table: int
     id: int
 
@@ -91,6 +97,8 @@ class SeriesModel(Struct, frozen=True):
 
 
 class SeriesResult(Struct, frozen=True):
+    """The result at position `at` of the series `id`, as the subject of a question."""
+
     table: int
     id: int
     at: int
@@ -116,6 +124,8 @@ Subject = ColumnFormula | ColumnUncertainty | SeriesModel | SeriesResult
 
 
 class Choice(Struct, frozen=True, eq=False):
+    """One possible answer to a question, with the document and the values that it leads to."""
+
     steps: tuple[tuple[Doubt, Option], ...]
     """The first answers the question, and any others the doubts that it uncovers."""
     document: Document
@@ -125,6 +135,8 @@ class Choice(Struct, frozen=True, eq=False):
 
 
 class OpenQuestion(Struct, frozen=True, eq=False):
+    """A doubt about a formula that the student has yet to settle, with its possible answers."""
+
     name: str
     """Of the column, result or model that awaits the answer."""
     doubt: Doubt
@@ -146,7 +158,10 @@ class OpenQuestion(Struct, frozen=True, eq=False):
 def open_questions(
     analysis: Analysis, stopped: Callable[[], bool], *, as_formulas: bool = False
 ) -> list[OpenQuestion]:
-    """An answer about a column stays with the column, unless it is wanted `as_formulas`."""
+    """Return a question for each doubt in the analysis, with its answers worked out.
+
+    An answer about a column is stored with the column, unless it is wanted `as_formulas`.
+    """
     questions = []
     for subject, doubt in _doubts(analysis):
         asker = _Asker(subject, WhatIf(analysis, stopped), as_formulas)

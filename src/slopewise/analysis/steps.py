@@ -13,7 +13,7 @@ _Inputs = TypeVarTuple("_Inputs")
 
 
 class DoneStep(NamedTuple):
-    """What a step was given, and what it made of that."""
+    """The inputs that one step of an analysis was given, and the result that it gave."""
 
     inputs: tuple[object, ...]
     result: Any
@@ -33,14 +33,14 @@ class StepCache:
     def run(
         self, key: Hashable, function: Callable[[*_Inputs], _Result], *inputs: *_Inputs
     ) -> _Result:
-        """The result of `function` for these inputs."""
+        """Return `function(*inputs)`, reusing the result of step `key` if its inputs are equal."""
         known = self.done.get(key) or self._earlier.get(key)
         result: _Result = known.result if known and known.inputs == inputs else function(*inputs)
         self.done[key] = DoneStep(inputs, result)
         return result
 
     def knows(self, key: Hashable, *inputs: object) -> bool:
-        """Whether a step with these inputs would take no work."""
+        """Return whether the earlier analysis ran step `key` with these same inputs."""
         return key in self._earlier and self._earlier[key].inputs == inputs
 
     def put_off(self, key: Hashable) -> Any:

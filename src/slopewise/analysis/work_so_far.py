@@ -27,7 +27,10 @@ from slopewise.structs import replace
 
 
 class WorkSoFar:
-    """Each result is filed under its id and that of its run, or `NO_RUN` for a whole table."""
+    """The columns, fits and values that the steps of an analysis have found so far.
+
+    Each result is filed under its id and that of its run, or `NO_RUN` for a whole table.
+    """
 
     def __init__(self, document: Document, plan: Plan, cache: StepCache) -> None:
         self.document, self.plan, self.cache = document, plan, cache
@@ -43,7 +46,7 @@ class WorkSoFar:
         self._by_run = {series.id for series in document.series if series.by_run}
 
     def whole(self, table: Table) -> RunRows:
-        """All the rows of a table."""
+        """Return the RunRows that stands for all the rows of a table."""
         return RunRows(table.id, table.row_count, column_sets=table.column_sets)
 
     def variable(self, column_id: int, run_id: int = NO_RUN) -> Variable:
@@ -56,7 +59,7 @@ class WorkSoFar:
         run: RunRows,
         columns_as: ColumnKind = "column",
     ) -> Scope:
-        """What a formula's names stand for, in one run of a table or in all of it."""
+        """Return what a formula's names stand for, in one run of a table or in all of it."""
         steps = {
             name: AnalysisStep(columns_as, column_id) for name, column_id in bound.columns.items()
         }
@@ -77,13 +80,13 @@ class WorkSoFar:
         return replace(scope, all_runs=all_runs, label_name=labels.name)
 
     def fit(self, fit_id: FitId, run: RunRows) -> Fitted | None:
-        """A series' fit, for a formula in this run. None if the series has none for it."""
+        """Return the fit that a formula in `run` means by `fit_id`, or None if there is none."""
         if not fit_id.run and fit_id.series in self._by_run:
             fit_id = FitId(fit_id.series, run.id)
         return self.fits.get(fit_id)
 
     def number(self, target: NumberTarget, run: RunRows) -> NamedNumber | None:
-        """What a name stands for in a formula for this run, or None if that has no value."""
+        """Return the number that `target` stands for in `run`, or None if it has no value."""
         match target:
             case ValueTarget():
                 value_id = (

@@ -23,7 +23,7 @@ from slopewise.structs import replace
 
 
 def from_cells(column: Column, conventions: Conventions) -> Variable:
-    """The numbers in a column's cells, with any uncertainties that are written in them."""
+    """Return the numbers in a column's cells, with any uncertainties written in those cells."""
     values = column.values
     unit_info = measured_unit_info(column.name, values.unit, _typical(values.numbers))
     if column.celsius == "kelvin" and unit_info.is_absolute is False:
@@ -38,7 +38,10 @@ def from_cells(column: Column, conventions: Conventions) -> Variable:
 
 
 def from_formula(column: Column, tree: Tree | Problem, scope: Scope) -> Variable:
-    """The numbers of a column's parsed formula, with the uncertainties that reach them."""
+    """Evaluate a column's parsed formula in each row, and propagate the uncertainties.
+
+    If that cannot be done, the result is a broken Variable that holds the Problem.
+    """
     try:
         if isinstance(tree, Problem):
             return broken(column, scope.run.count, tree)
@@ -48,7 +51,10 @@ def from_formula(column: Column, tree: Tree | Problem, scope: Scope) -> Variable
 
 
 def standing_for(column: Column, variable: Variable, like: UnitInfo) -> Variable:
-    """A run's own variable as its part of a column of the table of runs, in the unit of `like`."""
+    """Return one run's `variable` as its piece of `column`, which is in a table of runs.
+
+    It is converted to the unit of `like`, and is broken if it cannot be.
+    """
     if variable.is_broken:
         problem = Problem(f"{variable.name} cannot be calculated.")
         return broken(column, len(variable.numbers), problem)

@@ -18,7 +18,10 @@ _DUST = 1e-14
 
 
 def value_on(variable: Variable, text: str) -> tuple[float, float | None]:
-    """A typed value and its uncertainty, in the column's unit or on its clock."""
+    """Read `text` as (value, uncertainty or None), in the column's unit or on its clock.
+
+    For a column in s, "2 min" gives (120.0, None). Raises a Problem if the unit does not suit.
+    """
     number, spread, suffix = numbers.typed_amount(text)
     if times.is_time(suffix) and not np.isnan(elapsed := _elapsed(variable, text)):
         return elapsed, None
@@ -33,7 +36,10 @@ def value_on(variable: Variable, text: str) -> tuple[float, float | None]:
 
 
 def rows_in_range(x_range: XRange, x: Variable) -> Mask:
-    """Whether each row of a column lies in a range. Raises a Problem if an end cannot be read."""
+    """Return a mask of the rows in which `x` lies within `x_range`, ends included.
+
+    Raises a Problem if an end cannot be read.
+    """
     start, end = (value_on(x, text)[0] if text else None for text in (x_range.low, x_range.high))
     check_limits((start, end))
     inside = np.ones(len(x.numbers), bool)
@@ -45,7 +51,11 @@ def rows_in_range(x_range: XRange, x: Variable) -> Mask:
 
 
 def range_of(x: Variable, low: float, high: float) -> XRange:
-    """A range that was dragged out, as it might have been typed: on a clock, by its readings."""
+    """Turn a range that was dragged from `low` to `high` into text that might have been typed.
+
+    For clock times within one day, the ends are the earliest and latest readings inside it.
+    Otherwise they are rounded numbers.
+    """
     inside = np.flatnonzero((x.numbers >= low) & (x.numbers <= high))
     clock = x.column.measured.clock
     in_one_day = clock and clock.start and np.nanmax(x.numbers) * clock.unit_size < times.DAY
@@ -56,6 +66,7 @@ def range_of(x: Variable, low: float, high: float) -> XRange:
 
 
 def rounded_range(x: Variable, low: float, high: float) -> XRange:
+    """Return the range with its ends rounded outwards, by at most 1% of its width."""
     step = 10 ** np.floor(np.log10(high - low) - 2)
     ends = np.floor(low / step) * step, np.ceil(high / step) * step
     return XRange(x.column.id, f"{ends[0]:.15g}", f"{ends[1]:.15g}")

@@ -35,23 +35,26 @@ class RunRows(OwnEquality, frozen=True):
         return same_rows and replace(self, rows=None).has_fields_of(replace(other, rows=None))
 
     def in_table(self, rows: Indexes) -> Indexes:
-        """Where some of its own rows stand in the table that shows them."""
+        """Convert row numbers that count within this run to row numbers of its table."""
         return rows if self.rows is None else self.rows[rows]
 
     def table_rows(self, mask: Mask) -> Rows:
-        """The rows that a mask picks among its own, as they are numbered in the table."""
+        """Return the table's numbers for the rows that `mask` picks among this run's rows."""
         if self.rows is None or not mask.any():
             return Rows.where(mask)
         return Rows.where(np.bincount(self.rows[mask]) > 0)
 
     def own_rows(self, rows: Rows) -> Rows:
-        """Those of these rows of the table that are its own, as they are numbered among those."""
+        """Return those of the table's `rows` that are in this run, numbered within the run."""
         if self.rows is None or not rows:
             return rows
         return Rows.where(rows.mask(int(self.rows[-1]) + 1)[self.rows])
 
     def cells(self, column_ids: Collection[int], rows: Indexes) -> dict[int, Indexes]:
-        """The typed cells behind some of its columns and rows: by each column's id, their rows."""
+        """Find the typed cells behind some of this run's columns and rows.
+
+        The result maps the id of each column that holds such cells to their rows in it.
+        """
         if not self.column_sets:
             return {self.columns.get(i, i): self.in_table(rows) for i in column_ids}
         found: dict[int, Indexes] = {}

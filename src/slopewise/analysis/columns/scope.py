@@ -25,7 +25,10 @@ from slopewise.maths.uncertainty.uncertain import Source, SourceKind, Uncertain,
 
 
 class Scope(Struct, frozen=True):
-    """All that goes into one formula. Two scopes are equal if they hold the very same things."""
+    """The columns, numbers and fit that the names in one formula stand for.
+
+    Two scopes are equal if they hold the very same things.
+    """
 
     run: RunRows
     conventions: Conventions
@@ -43,12 +46,12 @@ class Scope(Struct, frozen=True):
 
     @property
     def kept(self) -> Mask:
-        """Whether each row counts in a summary."""
+        """A mask with one entry a row, True where the row counts in a summary such as mean."""
         return ~(self.left_out or Rows()).mask(self.run.count)
 
     @property
     def known_numbers(self) -> dict[str, NamedNumber]:
-        """The numbers, by name. Raises a Problem if any cannot be worked out."""
+        """The numbers that the formula names, by name. Raises a Problem if any has no value."""
         found = {}
         for name, number in self.numbers.items():
             if number is None:
@@ -58,14 +61,14 @@ class Scope(Struct, frozen=True):
 
     @property
     def scatters(self) -> dict[str, Scatter]:
-        """Those of all the fits that its columns and numbers come from, by their keys."""
+        """The Scatter of every fit that the formula depends on, by the key of the fit."""
         found = {self.curve.key: self.curve.scatter} if self.curve else {}
         for used in (*self.columns.values(), *self.numbers.values()):
             found.update(used.scatters if used else {})
         return found | (self.all_runs.scatters if self.all_runs else {})
 
     def interpreter(self) -> Interpreter:
-        """What finds the unit of a formula in these names."""
+        """Return an Interpreter, which finds the unit of a formula in this scope's names."""
         unit_infos = {ROW: UnitInfo(ROW, ROW)}
         unit_infos |= {name: one.unit_info.named(name) for name, one in self.known_numbers.items()}
         unit_infos |= {name: one.unit_info.named(name) for name, one in self.columns.items()}
@@ -74,16 +77,19 @@ class Scope(Struct, frozen=True):
         return Interpreter(unit_infos, in_kelvin, fit_axes=self.curve.axes if self.curve else None)
 
     def per_row(self, values: Floats | float) -> Floats:
-        """One value for each row, even if all are the same."""
+        """Return `values` as an array with one entry a row, repeating a single number."""
         return np.broadcast_to(floats(values), self.run.count)
 
     def repeats(self, tree: Tree) -> int:
-        """How many readings each value of a formula is the mean of."""
+        """Return how many readings each value of the formula `tree` is the mean of."""
         used = (self.columns[name] for name in names_by_row(tree) if name in self.columns)
         return max([repeats_in(tree), *(variable.repeats for variable in used)])
 
     def evaluate(self, tree: Tree) -> Uncertain:
-        """The value of a formula whose units have been converted: one number, or one a row."""
+        """Return the value of a formula, with its uncertainty: one number, or one for each row.
+
+        The units in `tree` must already have been converted.
+        """
         return evaluate(
             tree,
             {name: self._number(name) for name in names_in(tree)},
@@ -93,7 +99,7 @@ class Scope(Struct, frozen=True):
         )
 
     def read_off(self, node: Call, given: Uncertain) -> Uncertain:
-        """The value of x_at or y_at for its argument."""
+        """Read x or y off this scope's fit, for a call of x_at or y_at with the value `given`."""
         assert self.curve is not None
         if node.function == "y_at":
             return self.curve.y_at(given)
@@ -102,7 +108,10 @@ class Scope(Struct, frozen=True):
         return self.curve.x_at(given)
 
     def at(self, tree: Tree, column_id: int, values: Uncertain) -> Uncertain:
-        """A formula for other values of one column. Raises a Problem if it needs more of a row."""
+        """Evaluate a formula as if the column `column_id` held `values` instead of its own.
+
+        Raises a Problem if the formula needs anything else from a row.
+        """
 
         def beyond_the_row(node: Call) -> Uncertain:
             if node.function in FROM_A_FIT:
@@ -154,7 +163,7 @@ class Scope(Struct, frozen=True):
         return np.asarray(np.strings.lower(variable.column.cells.text) == text.strip().lower())
 
     def resolution(self, tree: Tree) -> Floats:
-        """How far the last decimal place of its readings moves a formula."""
+        """Return how far the last decimal place of the readings moves the formula `tree`."""
         names = {name: Uncertain(self._number(name).value) for name in names_in(tree)}
         for name in names.keys() & self.columns.keys():
             variable = self.columns[name]
@@ -170,6 +179,9 @@ class Scope(Struct, frozen=True):
 
 
 def looks_at_all_runs(node: Call, label_name: str) -> bool:
-    """Whether this is a summary that picks its rows by the column of the runs' labels."""
+    """Return whether `node` is a summary that picks its rows by the runs' labels.
+
+    `label_name` is the name of the column of those labels.
+    """
     conditions = (where.arguments[1] for where in calls(node, "where"))
     return node.is_summary and any(label_name in names_in(one) for one in conditions)

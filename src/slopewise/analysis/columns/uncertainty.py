@@ -23,7 +23,7 @@ from slopewise.structs import replace
 
 
 class UncertaintyRule(Struct, frozen=True):
-    """What is typed as a column's ±, with all that it needs."""
+    """The text that is typed as a column's ±, with all that is needed to evaluate it."""
 
     text: str
     scope: Scope
@@ -34,7 +34,10 @@ class UncertaintyRule(Struct, frozen=True):
 
 
 def with_rule(variable: Variable, rule: UncertaintyRule) -> Variable:
-    """The variable with the uncertainties of a rule in place of its own, where a cell has none."""
+    """Return `variable` with the uncertainties that `rule` gives, in place of its own.
+
+    A ± that is written in a cell comes before the rule, and what constants contribute is kept.
+    """
     if variable.is_broken:
         return variable
     column, problem = variable.column, None
@@ -65,7 +68,10 @@ def with_rule(variable: Variable, rule: UncertaintyRule) -> Variable:
 
 
 def with_parts(variable: Variable, parts: Mapping[Source, Any]) -> Variable:
-    """The variable with these effects of its sources of uncertainty, each spread over its rows."""
+    """Return `variable` with `parts` as the effects of its sources of uncertainty.
+
+    A part that is a single number is repeated for every row.
+    """
     count = len(variable.numbers)
     exact = {
         source: part if isinstance(part, RowCovariance) else np.broadcast_to(floats(part), count)

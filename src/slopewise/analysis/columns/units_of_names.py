@@ -25,9 +25,10 @@ _SAMPLE = 200
 
 
 def measured_unit_info(name: str, unit: str, value: float) -> UnitInfo:
-    """`value` is a typical one. T (C) is in °C, where Q (C) is in coulombs.
+    """Interpret the `unit` of a column or a constant, with its name as a clue.
 
-    A temperature is a reading or a difference only if its name plainly says so.
+    `value` is a typical value of it. T (C) is in °C, where Q (C) is in coulombs. A temperature is a
+    reading or a difference only if its name plainly says so.
     """
     if unit in ("C", "F") and _TEMPERATURE.search(name):
         unit = "°" + unit
@@ -50,10 +51,10 @@ def fitted_unit_infos(
     x: Floats,
     axes: tuple[Sequence[UnitInfo], UnitInfo],
 ) -> dict[str, UnitInfo]:
-    """The parameters, with how each would move if the zero of an axis did.
+    """Return each parameter's UnitInfo, with how it would move if the zero of an axis did.
 
     That tells which are readings of temperature, and which are logarithms. `x` has the shape
-    (predictors, n), and `axes` are the meanings of the predictors and of y.
+    (predictors, n), and `axes` are the UnitInfos of the predictors and of y.
     """
     xs, y = axes
     at = x[:, :: 1 + x.shape[1] // _SAMPLE]
@@ -98,5 +99,5 @@ def _responses(fit: Fit, at: Floats, shift: Floats) -> list[float]:
 
 
 def as_unit_of(unit_info: UnitInfo, text: str) -> Unit:
-    """The unit of a value that is typed for this quantity. With none, it has the quantity's."""
+    """Parse the unit `text` of a value typed for a quantity. No text means the quantity's unit."""
     return unit_like(text, unit_info.unit) if text else unit_info.unit

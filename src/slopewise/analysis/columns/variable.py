@@ -69,11 +69,14 @@ class Variable(Struct, frozen=True, eq=False, dict=True, weakref=True):
         return self.problem is not None and not self.is_broken
 
     def as_if(self, name: str, readings: Floats) -> "Variable":
-        """The column as it would be if the one with this name held other readings."""
+        """Return this column as it would be if the column called `name` held `readings`."""
         return self.remake(name, readings) if self.remake else self
 
     def at(self, column_id: int, values: Uncertain) -> Uncertain:
-        """Its values where another column has these. Raises a Problem if it needs more of a row."""
+        """Return what this column would hold if the column `column_id` held `values`.
+
+        Raises a Problem if it needs anything else from a row.
+        """
         if self.column.id == column_id:
             return values
         if not self.formula_at:
@@ -81,11 +84,14 @@ class Variable(Struct, frozen=True, eq=False, dict=True, weakref=True):
         return self.formula_at(column_id, values)
 
     def resolution(self) -> Floats | float:
-        """The last decimal place of its readings, or how far that moves its formula."""
+        """Return the size of the readings' last decimal place, such as 0.01 for 2.35.
+
+        For a calculated column, return how far that moves its formula.
+        """
         return self.formula_resolution() if self.formula_resolution else self.column.resolution
 
     def origin_of(self, source: Source) -> "Variable | None":
-        """The column, among itself and all that it uses, whose ± is this source."""
+        """Return the column whose ± is `source`, among this one and all that it uses, or None."""
         for used in self.uses:
             if found := used.origin_of(source):
                 return found
@@ -97,14 +103,17 @@ class Variable(Struct, frozen=True, eq=False, dict=True, weakref=True):
 
     @property
     def exact(self) -> Numbers:
+        """The values for exact arithmetic: as typed, or as decimals if they are calculated."""
         return decimals(self.numbers) if self.column.is_calculated else self.column.exact
 
     @cached_property
     def known(self) -> Mask:
+        """A mask of the rows that have a number."""
         return ~np.isnan(self.numbers)
 
     @cached_property
     def filled(self) -> Mask:
+        """A mask of the rows that have a number, or anything in a cell that they come from."""
         filled = self.known
         for column in self.inputs:
             filled = filled | column.cells.filled
@@ -112,7 +121,7 @@ class Variable(Struct, frozen=True, eq=False, dict=True, weakref=True):
 
     @cached_property
     def undefined(self) -> Mask:
-        """Rows that have every reading, but lie outside the formula's domain."""
+        """A mask of the rows that have every reading, but lie outside the formula's domain."""
         undefined = np.isnan(self.numbers) & (self.calculation is not None)
         if self.calculation and (self.uses_neighbours or calls(self.calculation.tree, "where")):
             undefined[:] = False  # its gaps are meant
@@ -122,7 +131,7 @@ class Variable(Struct, frozen=True, eq=False, dict=True, weakref=True):
 
     @property
     def own_parts(self) -> dict[Source, Floats]:
-        """Without the constants, whose uncertainty is common to all rows."""
+        """The parts of the uncertainty without the constants', which are common to all rows."""
         return {
             source: part
             for source, part in self.parts.items()
@@ -141,13 +150,17 @@ class Variable(Struct, frozen=True, eq=False, dict=True, weakref=True):
 
     @cached_property
     def shown_spreads(self) -> Floats | None:
-        """For its cells. What comes from a fit is a number to hand in, so constants count."""
+        """The uncertainty to show in each cell, or None if the column has none.
+
+        It is the error bar, except that constants count too in a column that comes from a fit,
+        since that is a number to hand in.
+        """
         if not (self.scatters or isinstance(self.column.content, FitValue)) or not self.parts:
             return self.bars
         return floats(combine(self.parts.values(), linear=self.linear))
 
     def take(self, rows: Indexes, column: Column) -> "Variable":
-        """These rows, as that column of another table. A row of −1 is empty."""
+        """Return these `rows` as the `column` of another table. A row of −1 gives a gap."""
 
         def taken(values: Floats) -> Floats:
             return np.append(values, np.nan)[rows]
@@ -168,20 +181,24 @@ class Variable(Struct, frozen=True, eq=False, dict=True, weakref=True):
 
     @cached_property
     def bars(self) -> Floats | None:
-        """Each row's uncertainty, NaN where it is missing."""
+        """Each row's error bar, NaN where it is missing, or None if the column has no bars."""
         return (
             floats(combine(self.own_parts.values(), linear=self.linear)) if self.own_parts else None
         )
 
 
 def broken(column: Column, count: int, problem: Problem) -> Variable:
+    """Return a Variable of `count` gaps, for a column that `problem` leaves with no values."""
     unit_info = measured_unit_info(column.name, column.unit, 1.0)
     numbers = np.full(count, np.nan)
     return Variable(column, column.unit, unit_info, numbers, (), problem=problem, is_broken=True)
 
 
 def uncertainty_problem(used: Iterable[Variable]) -> Problem | None:
-    """Why what follows from these columns has no uncertainty, if one of theirs cannot be used."""
+    """Return a Problem if the ± of any of these columns cannot be used, or else None.
+
+    It says why what follows from them has no uncertainty.
+    """
     for variable in used:
         if variable.lacks_its_uncertainty:
             return Problem(f"It uses {variable.name}, whose uncertainty has to be put right first.")

@@ -30,11 +30,11 @@ class TableVariables(Struct, frozen=True, eq=False, dict=True):
 
     @property
     def names(self) -> list[str]:
-        """The names of its columns and of the constants."""
+        """The names of the table's columns, followed by those of the project's constants."""
         return [*self.table.names, *self.constants]
 
     @cached_property
     def scope(self) -> Scope:
-        """The scope of a formula in its columns and the constants."""
+        """The Scope for a formula that may use this table's columns and the constants."""
         rows = RunRows(self.table.id, self.table.row_count)
         return Scope(rows, self.conventions, {one.name: one for one in self}, self.constants)

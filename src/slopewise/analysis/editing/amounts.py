@@ -32,7 +32,10 @@ from slopewise.structs import replace
 
 
 def with_amounts_converted(old: Analysis, new: Analysis) -> Document:
-    """The document of `new`, with each amount from that of `old` meaning what it did there."""
+    """Return the document of `new`, with its typed amounts meaning what they did in `old`.
+
+    If a column went from s to min, a range that ended at 180 now ends at 180 s.
+    """
     before, document = old.document, new.document
     columns = converted_columns(old, new)
     for column_id, change in columns.items():

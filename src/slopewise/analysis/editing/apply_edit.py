@@ -18,7 +18,10 @@ from slopewise.document.upkeep.after_edit import kept_up
 
 
 def edited(document: Document, edit: Edit, earlier: Analysis | None = None) -> Document:
-    """The document after an edit. `earlier` is any analysis that may save work."""
+    """Apply `edit` and return the new document, with typed amounts keeping their meaning.
+
+    `earlier` is any analysis that may save work.
+    """
     after = edit(document)
     if not _has_amounts(document) or not _may_convert(document, after):
         return after

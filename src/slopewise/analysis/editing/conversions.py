@@ -19,7 +19,11 @@ class Conversion(Struct, frozen=True):
     new_unit: str
 
     def restated(self, text: str, *, is_difference: bool = False) -> str:
-        """A typed amount so that it still means the same: with its old unit, or else converted."""
+        """Rewrite a typed amount so that it means the same after the conversion.
+
+        A bare number gets its old unit, as 180 becomes 180 s. Where that cannot be written, the
+        number is converted, with no offset if it `is_difference`.
+        """
         amount = numbers.parse(text)
         if not amount or amount.suffix:
             return text
@@ -33,14 +37,20 @@ class Conversion(Struct, frozen=True):
 
 
 def change_between(old: UnitInfo, new: UnitInfo) -> UnitChange | None:
-    """The change from one unit to another, where a plain number converts to % and back."""
+    """Return the change from unit `old` to unit `new`, or None if there is no way to convert.
+
+    A plain number converts to % and back.
+    """
     if {old.label, new.label} == {"", "%"}:
         return UnitChange(100.0 if new.label else 0.01)
     return unit_change_between(old, new)
 
 
 def conversion(old: UnitInfo, new: UnitInfo, before: Floats, after: Floats) -> Conversion | None:
-    """How a quantity with these units and values has been converted. None if it has not been."""
+    """Return how a quantity was converted, given its units and values before and after an edit.
+
+    Return None if it was not, as when the unit was corrected and the numbers stayed.
+    """
     change = change_between(old, new)
     if not change or change.is_none:
         return None
@@ -52,14 +62,14 @@ def conversion(old: UnitInfo, new: UnitInfo, before: Floats, after: Floats) -> C
 
 
 def conversion_of(old: Variable, new: Variable) -> Conversion | None:
-    """How a column has been converted, or None if it has not been."""
+    """Return how a column was converted from `old` to `new`, or None if it was not."""
     return (
         None if old is new else conversion(old.unit_info, new.unit_info, old.numbers, new.numbers)
     )
 
 
 def converted_columns(old: Analysis, new: Analysis) -> dict[int, Conversion]:
-    """The conversion of each column that has had one, by its id."""
+    """Return the Conversion of each column that was converted between two analyses, by its id."""
     before = {one.column.id: one for table in old.tables.values() for one in table}
     found = {}
     for variable in (one for table in new.tables.values() for one in table):

@@ -26,7 +26,11 @@ _ALIKE = ("+", "-", "meets", *COMPARISONS)
 
 
 def with_numbers_in_formulas_kept(old: Analysis, new: Analysis, document: Document) -> Document:
-    """`document`, which is that of `new` but for its amounts, with such numbers given units."""
+    """Return `document` with the old unit written after bare numbers in its formulas.
+
+    If t went from s in `old` to min in `new`, t < 90 becomes t < 90[s]. `document` is that of
+    `new`, except for its amounts.
+    """
     before = formulas_in(old.document)
     for place, text in formulas_in(new.document).items():
         if before.get(place) != text:

@@ -18,6 +18,8 @@ from slopewise.structs import replace
 
 
 class TwoFits(Struct, frozen=True, eq=False):
+    """The comparison of two fits: how their parameters differ, and where two lines cross."""
+
     first: Solved
     second: Solved
     obstacle: Literal["units", "shared points"] | None = None
@@ -31,7 +33,10 @@ class TwoFits(Struct, frozen=True, eq=False):
 
 
 def compare_fits(fits: Sequence[Fitted], every: bool) -> list[TwoFits]:
-    """Exactly two straight lines, or two runs. With `every`, each of any number with the next."""
+    """Compare the straight lines if there are exactly two, and likewise a series' two runs.
+
+    With `every`, there may be any number, and each is compared with the next.
+    """
     solved = [one for one in fits if isinstance(one, Solved)]
     lines = [one for one in solved if one.is_straight]
     pairs = list(pairwise(lines)) if every or len(lines) == 2 else []
@@ -42,7 +47,7 @@ def compare_fits(fits: Sequence[Fitted], every: bool) -> list[TwoFits]:
 
 
 def compare_two(first: Solved, second: Solved) -> TwoFits:
-    """Two fits held against each other, in the units of the first."""
+    """Compare two fits in the units of the first, or record the obstacle to doing so."""
     pair, (across, up) = TwoFits(first, second), axis_changes(second, first)
     if not across or not up:
         return replace(pair, obstacle="units")

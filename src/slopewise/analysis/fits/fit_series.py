@@ -47,7 +47,7 @@ class FitInputs(Struct, frozen=True):
 
 
 def fit_series(inputs: FitInputs, stopped: Callable[[], bool] = never) -> Fitted:
-    """The points with their fit, or with the reason why there is none."""
+    """Fit one series or run, and return its points with the fit or the reason for having none."""
     series = inputs.series
     if inputs.obstacle:
         return refused(inputs, Problem(inputs.obstacle))
@@ -68,7 +68,7 @@ def fit_series(inputs: FitInputs, stopped: Callable[[], bool] = never) -> Fitted
 
 
 def refused(inputs: FitInputs, problem: Problem) -> Unsolved:
-    """All the points, with a reason why they are not fitted."""
+    """Return all the points of `inputs` unfitted, with `problem` as the reason."""
     return unsolved(_points(inputs, np.ones(inputs.run.count, bool)), problem)
 
 

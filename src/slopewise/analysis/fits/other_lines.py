@@ -16,13 +16,13 @@ from slopewise.maths.fits.other_lines import (
 
 
 class NoExtremes(Problem):
-    """The error bars admit no line, though the first and last alone might."""
+    """No line passes through all the error bars, though one may through the first and last."""
 
 
 def other_lines(
     fitted: Solved, conventions: Conventions
 ) -> tuple[dict[str, Straight], list[Problem]]:
-    """The lines that were asked for, by name, and why any of them cannot be drawn."""
+    """Return the other lines that the series asks for, by name, and why any cannot be drawn."""
     wanted, x, y = fitted.series.compare, fitted.x, fitted.y
     if not wanted:
         return {}, []
@@ -50,6 +50,10 @@ def other_lines(
 
 
 def half_spread(best: float, one: float, other: float, conventions: Conventions) -> float:
+    """Return the uncertainty of `best`, given its values on the two extreme lines.
+
+    By the convention chosen, it is half their difference or the larger distance from `best`.
+    """
     if conventions.extremes_spread == "half difference":
         return abs(one - other) / 2
     return max(abs(one - best), abs(other - best))

@@ -30,7 +30,10 @@ class SumOfSquares(Struct, frozen=True):
 
     @staticmethod
     def of(fitted: Fitted) -> "SumOfSquares | None":
-        """None unless the fit is a straight line that minimises a plain or weighted sum."""
+        """Return the sum of squares for a fitted straight line, or None for any other fit.
+
+        The line must minimise a plain or weighted sum, so errors in both x and y give None.
+        """
         if not isinstance(fitted, Solved) or fitted.series.model != models.LINE:
             return None
         if (fit := fitted.fit).method == "both":
@@ -46,21 +49,24 @@ class SumOfSquares(Struct, frozen=True):
         return Straight(trial.slope, self.mean_x, self.mean_y + trial.height)
 
     def parts(self, trial: Trial) -> tuple[float, float, float]:
+        """Return the least sum, and what the trial's wrong slope and wrong height each add."""
         miss = trial.slope - self.best
         return self.least, self.sxx * miss * miss, self.count * trial.height * trial.height
 
     def at(self, slopes: Floats, height: float) -> Floats:
+        """Return the sum of squares for each slope, of a line `height` above the mean point."""
         return self.least + self.sxx * (slopes - self.best) ** 2 + self.count * height * height
 
     @property
     def tilt(self) -> float:
-        """A change of slope that is plain to see."""
+        """A change of slope that is large enough to be plain to see on the graph."""
         return (self.best**2 + 4 * self.least / self.sxx) ** 0.5 or 1.0
 
     @property
     def lift(self) -> float:
-        """A change of height that is plain to see."""
+        """A change of height that is large enough to be plain to see on the graph."""
         return float(self.tilt * (self.sxx / self.count) ** 0.5)
 
     def first_try(self) -> Trial:
+        """Return a line that is visibly off the best one, for the student to start from."""
         return Trial(float(f"{self.best - self.tilt / 2:.2g}"), float(f"{self.lift / 4:.2g}"))

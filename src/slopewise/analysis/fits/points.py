@@ -56,17 +56,17 @@ class Points(Struct, frozen=True, eq=False, dict=True):
 
     @property
     def id(self) -> int:
-        """Of its series."""
+        """The id of the series that these points belong to."""
         return self.series.id
 
     @property
     def key(self) -> str:
-        """It tells this fit from every other, and names its sources of uncertainty."""
+        """A text that tells this fit from every other, and names its sources of uncertainty."""
         return f"{self.id} {self.run.id}"
 
     @property
     def table_rows(self) -> Indexes:
-        """Where the rows that were fitted stand in their table."""
+        """The numbers that the fitted rows have in their table, rather than in their run."""
         return self.run.in_table(self.rows)
 
     @property
@@ -80,12 +80,12 @@ class Points(Struct, frozen=True, eq=False, dict=True):
 
     @property
     def against_row(self) -> bool:
-        """Repeats have no x, so they are plotted against their rows' numbers."""
+        """Whether the points are plotted against their row numbers, as repeats with no x are."""
         return self.xs[0].column.id not in self.series.x
 
     @property
     def is_in_no_order(self) -> bool:
-        """Repeats that have been sorted, or binned, no longer tell how they drifted."""
+        """Whether the points are repeats that were sorted or binned, and so cannot show drift."""
         if isinstance(self.series.model, models.Histogram):
             return True
         steps = np.diff(self.y) if self.against_row else np.array([-1, 1])
@@ -98,7 +98,7 @@ class Points(Struct, frozen=True, eq=False, dict=True):
 
     @property
     def against_fitted(self) -> bool:
-        """With several predictors, the plot shows y against its fitted value."""
+        """Whether the plot shows y against its fitted value, as it does for several predictors."""
         return len(self.xs) > 1 or self.series.model == models.PLANE
 
     @property
@@ -108,7 +108,7 @@ class Points(Struct, frozen=True, eq=False, dict=True):
 
     @cached_property
     def unknowns(self) -> Indexes:
-        """Rows with a y and an empty x, as the samples beside a calibration have."""
+        """The rows with a y and an empty x, as the samples beside a calibration have."""
         rows = np.flatnonzero(~self.xs[0].filled & self.y_variable.known)
         return (
             rows[:0] if len(rows) > _MOST_UNKNOWNS or self.against_fitted or self.is_level else rows
@@ -116,11 +116,12 @@ class Points(Struct, frozen=True, eq=False, dict=True):
 
     @property
     def on_the_axes(self) -> list[Variable]:
-        """y, and x if it is plotted."""
+        """The variables that are plotted: y, followed by x unless y is against its fitted value."""
         return [self.y_variable] if self.against_fitted else [self.y_variable, self.xs[0]]
 
     @cached_property
     def predictors(self) -> Floats:
+        """The x values of the fitted rows, with shape (predictors, n)."""
         return stacked([picked(x.numbers, self.rows) for x in self.xs])
 
     @cached_property
@@ -132,23 +133,27 @@ class Points(Struct, frozen=True, eq=False, dict=True):
         return picked(self.y_variable.numbers, self.rows)
 
     def across(self, rows: Indexes) -> Floats:
-        """Where these rows lie along the plot's x axis."""
+        """Return where these rows lie along the plot's x axis, or NaN if that needs a fit."""
         if self.against_fitted:
             return np.full(len(rows), np.nan)
         return picked(self.xs[0].numbers, rows)
 
 
 class Plotted(Points, frozen=True):
-    """No fit is wanted."""
+    """Points that are only plotted, because no fit is wanted."""
 
 
 class Unsolved(Points, frozen=True):
+    """Points that could not be fitted, with the reason."""
+
     reason: NoFit | Problem
     free: tuple[str, ...] = ()
     """The parameters that were to be fitted, which `reason` may count among."""
 
 
 class Solved(Points, frozen=True):
+    """Points with the fit that was made of them."""
+
     fit: Fit
     solver: Solver
     scatter: Scatter
@@ -156,7 +161,7 @@ class Solved(Points, frozen=True):
 
     @cached_property
     def reader(self) -> FittedCurve:
-        """The fit for reading values off. Use it only if `has_curve`."""
+        """The fit as a FittedCurve, for reading values off. Use it only if `has_curve`."""
         x, y = self.xs[0], self.y_variable
         return FittedCurve(
             key=self.key,
@@ -174,12 +179,12 @@ class Solved(Points, frozen=True):
 
     @property
     def has_curve(self) -> bool:
-        """Whether it is a line or a curve against one x."""
+        """Whether the fit is a line or a curve against one x."""
         return not (self.against_fitted or self.is_level)
 
     @cached_property
     def named_numbers(self) -> dict[str, NamedNumber]:
-        """Its parameters, and the scatter about it, for formulas to use."""
+        """The fit's parameters and the scatter about it, by the names that formulas use."""
         numbers = {name: (one, self.unit_infos[name]) for name, one in self.parameters.items()}
         if scatter := self.residual_sd:
             numbers.setdefault(SCATTER, (scatter, self.scatter_unit_info))
@@ -191,7 +196,10 @@ class Solved(Points, frozen=True):
 
     @cached_property
     def parameters(self) -> dict[str, Uncertain]:
-        """Each with the fit's sources, and with how far each uncertain constant moves it."""
+        """The value of each parameter, by name, with its sources of uncertainty.
+
+        These are the fit's own, and each uncertain constant that moves it.
+        """
         found = {name: Uncertain(np.float64(value)) for name, value in self.solver.fixed.items()}
         for i, name in enumerate(self.solver.free):
             found[name] = self._measure(partial(_parameter, i), self.fit.factor[i])
@@ -200,11 +208,12 @@ class Solved(Points, frozen=True):
         return {name: found[name] for name in self.solver.unit_infos}
 
     def curve_at(self, at: Floats) -> Uncertain:
-        """The fitted y at one point, of shape (predictors, 1)."""
+        """Return the fitted y, with its uncertainty, at one point `at` of shape (predictors, 1)."""
         return self._measure(lambda fit: float(fit.curve(at)[0]), self.fit.curve_factor(at)[0])
 
     @property
     def residual_sd(self) -> Uncertain | None:
+        """The scatter s about the fit, with its uncertainty s/√(2·dof), or None if it has none."""
         fit = self.fit
         if fit.residual_sd is None:
             return None
@@ -213,7 +222,10 @@ class Solved(Points, frozen=True):
         return self._measure(lambda one: one.residual_sd or 0.0, factor)
 
     def band(self, at: Floats) -> Floats | None:
-        """Half the height of the 95% confidence band, at x of shape (predictors, m)."""
+        """Return half the height of the 95% confidence band at m points, or None if it has none.
+
+        `at` has the shape (predictors, m).
+        """
         parts = self.scatter.quoted(self.fit.curve_factor(at))
         if not self.scatter.is_known or not parts.any():
             return None
@@ -235,7 +247,7 @@ class Solved(Points, frozen=True):
 
     @cached_property
     def unit_infos(self) -> dict[str, UnitInfo]:
-        """What each parameter means in a result's formula."""
+        """The UnitInfo of each parameter, by name, for use in a result's formula."""
         axes = [x.unit_info for x in self.xs], self.y_variable.unit_info
         with np.errstate(all="ignore"):
             units, free = self.solver.unit_infos, self.solver.free
@@ -264,5 +276,5 @@ def _parameter(i: int, fit: Fit) -> float:
 
 
 def reader_of(fitted: Fitted | None) -> FittedCurve | None:
-    """The curve that values can be read off, if the fit has one."""
+    """Return the curve that values can be read off, or None if the fit has none."""
     return fitted.reader if isinstance(fitted, Solved) and fitted.has_curve else None

@@ -11,18 +11,23 @@ from slopewise.document.model.document import Document
 
 
 def unit_change(variable: Variable, onto: Variable) -> UnitChange | None:
-    """None if the two cannot be brought to one unit."""
+    """Return the change from the unit of `variable` to that of `onto`, or None if none exists."""
     return unit_change_between(variable.unit_info, onto.unit_info)
 
 
 def axis_changes(fitted: Fitted, onto: Fitted) -> tuple[UnitChange | None, UnitChange | None]:
-    """Across, and up."""
+    """Return the changes of unit, for x and for y, that put `fitted` on the axes of `onto`.
+
+    Either is None if those units cannot be converted.
+    """
     return unit_change(fitted.plotted_x, onto.plotted_x), unit_change(
         fitted.y_variable, onto.y_variable
     )
 
 
 class Placement(Struct, frozen=True):
+    """Where one fit is drawn: its panel, and the changes of unit onto that panel's axes."""
+
     panel: int
     """Series whose units cannot be made one are kept apart, in panels that count from 0."""
     across: UnitChange
@@ -32,7 +37,10 @@ class Placement(Struct, frozen=True):
 
 
 def placements(fits: Sequence[Fitted], document: Document) -> list[Placement]:
-    """A series has the second y axis if it asks for that, and its units allow."""
+    """Return the panel and the axes on which each of `fits` is drawn, in their order.
+
+    A series has the second y axis if it asks for that, and its units allow.
+    """
     asking = {series.id for series in document.series if series.look.on_the_right}
     left = next((fitted for fitted in fits if fitted.id not in asking), None)
     wanting = [fitted for fitted in fits if fitted.id in asking]

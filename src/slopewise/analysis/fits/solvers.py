@@ -28,6 +28,8 @@ MOST_PARAMETERS = 12
 
 
 class LinearSolver:
+    """Fits a model that is linear in its parameters: a polynomial, a plane or a mean."""
+
     def __init__(self, model: models.Linear, xs: list[Variable], y: Variable) -> None:
         self.terms = model.terms
         self._typed = not any(variable.column.is_calculated for variable in (*xs, y))
@@ -59,7 +61,7 @@ class CurveSolver:
         in_reach: Mapping[str, NamedNumber],
         stopped: Callable[[], bool] = never,
     ) -> None:
-        """`in_reach` are the constants that a typed formula may name."""
+        """Parse the model and find its units. `in_reach` are the constants that it may name."""
         named = CURVES[chosen.text] if isinstance(chosen, models.Named) else None
         self.formula, self.wanted_origin = chosen.formula, chosen.origin
         predictors = {"x": 0} if len(xs) == 1 else {}
@@ -119,7 +121,11 @@ class CurveSolver:
         return self._fitter.start(x, y, None, self.given)
 
     def about_start_of(self, x: Floats) -> "CurveSolver | None":
-        """The same curve written about the start of x, if it is an exponential far from 0."""
+        """Return a solver for the same curve written about the lowest x, rather than about 0.
+
+        Return None unless the curve is an exponential and x is far from 0. `x` has the shape
+        (predictors, n).
+        """
         if len(x) > 1 or not x.size or not is_far(x.min(), x.max()):
             return None
         if not origin_is_immaterial(self.model, self.given):
@@ -131,7 +137,7 @@ class CurveSolver:
         return other
 
     def shifted(self, constant: str, step: float) -> "CurveSolver":
-        """The same, with one constant moved a little."""
+        """Return a copy of this solver in which `step` is added to the named constant."""
         fixed = dict(self.model.fixed)
         if constant in fixed and constant not in self.fixed:
             fixed[constant] += step

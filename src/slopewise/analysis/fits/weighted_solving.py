@@ -32,7 +32,11 @@ class FitJob:
         self._y_parts = self._parts(self._y)
 
     def fit_about_best_origin(self, solver: Solver) -> tuple[Solver, Fit | NoFit]:
-        """An exponential is written about x = 0 if it is near, or if that is asked and works."""
+        """Fit the points, and return the solver that was used with its fit.
+
+        An exponential is written about x = 0 if the data are near it, or if that is asked for and
+        fits as well. Otherwise it is written about the lowest x.
+        """
         if isinstance(solver, LinearSolver):
             return solver, self.fit(solver)
         moved = solver.about_start_of(self._points.predictors)
@@ -45,6 +49,7 @@ class FitJob:
         return moved, fit
 
     def fit(self, solver: Solver) -> Fit | NoFit:
+        """Fit the points with their weights. For √N or a % in y, refit until the weights settle."""
         x, y = self._points.predictors, self._points.y
         if isinstance(solver, LinearSolver) and self._points.run.count <= EXACT_ROWS:
             x, y = np.array([one.exact[self._used] for one in self._xs]), self._y.exact[self._used]
@@ -61,7 +66,7 @@ class FitJob:
         return self._fit_expected(solver, x, y, source)
 
     def nudged(self, solver: Solver) -> Nudged:
-        """The fit again, with each uncertain constant that it depends on a little up and down."""
+        """Return the fits with each uncertain constant moved a little up and a little down."""
         sources = [source for variable in (*self._xs, self._y) for source in variable.parts]
         for constant in self._constants.values():
             sources += constant.expression.number.parts

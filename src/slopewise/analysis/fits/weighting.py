@@ -15,6 +15,8 @@ from slopewise.maths.uncertainty.uncertain import SourceKind
 
 
 class Weighting(NamedTuple):
+    """How a fit is weighted, and why any error bars that are drawn are not used."""
+
     method: Method
     reason: Literal[
         "",
@@ -35,7 +37,7 @@ class Weighting(NamedTuple):
 
 
 def choose_weighting(series: Series, xs: list[Variable], y: Variable, used: Mask) -> Weighting:
-    """Whether the bars of the rows that are `used` become weights, and if not, why not."""
+    """Decide whether the error bars of the `used` rows become weights, and if not, why not."""
     match series.model:
         case models.NoModel() | models.Histogram(text="poisson"):
             return Weighting("ordinary")
@@ -72,7 +74,10 @@ def choose_weighting(series: Series, xs: list[Variable], y: Variable, used: Mask
 
 
 def weighting_of_mean(mean: MeanOfRepeats, as_for_a_line: Weighting) -> Weighting:
-    """A mean is weighted as the rule for means says. If it is not, a line's reason may serve."""
+    """Return the Weighting that matches what the rule for means did with `mean`.
+
+    If the mean is not weighted, the reason that a line would have had may serve.
+    """
     if mean.case in ("weighted", "counts"):
         return Weighting("weighted")
     if mean.case == "instrument" or as_for_a_line.method != "ordinary":

@@ -41,18 +41,24 @@ class FittedCurve(Struct, frozen=True, eq=False, dict=True):
     is_straight: bool
 
     def y_at(self, x: Uncertain) -> Uncertain:
-        """The height of the curve at each x, with the uncertainty of both."""
+        """Return the curve's y at each x, with the uncertainty from both the fit and x."""
         along = Uncertain(floats(x.value) * 0, x.parts) * self.slope_at(x.value)
         return self.height_at(x.value) + along
 
     def x_at(self, y: Uncertain) -> Uncertain:
-        """The x for each height, to first order. It is NaN where there is none, or several."""
+        """Return the x at which the curve has each y, with its uncertainty to first order.
+
+        It is NaN where there is no such x, or several.
+        """
         found = self.crossings(np.atleast_1d(floats(y.value)))
         x = np.where(np.isnan(found[1:]).all(axis=0), found[0], np.nan).reshape(np.shape(y.value))
         return Uncertain(x, ((y - self.height_at(x)) / self.slope_at(x)).parts)
 
     def crossings(self, heights: Floats) -> Floats:
-        """Every x for each height, of shape (crossings, heights). A level stretch gives none."""
+        """Return every x at which the curve has each height, with shape (crossings, heights).
+
+        Spare places hold NaN. A level stretch gives no crossing.
+        """
         fit, (low, high) = self.scatter.fit, self.span
         if self.is_straight:
             x = low + (heights - fit.curve(floats([[low]]))[0]) / fit.values[-1]
@@ -78,7 +84,7 @@ class FittedCurve(Struct, frozen=True, eq=False, dict=True):
         return fit.slope_at(np.ravel(x), high - low or 1).reshape(np.shape(x))
 
     def height_at(self, x: Floats) -> Uncertain:
-        """The height at exact x, with the sources of the fit and of the constants that move it."""
+        """Return the curve's y at an exact x, with the uncertainty from the fit and constants."""
         fit, at, shape = self.scatter.fit, np.atleast_1d(floats(x))[None], np.shape(x)
         parts = {fit_source(self.key, j): part for j, part in enumerate(fit.curve_factor(at).T)}
         for source, pair in self.nudged.items():

@@ -42,7 +42,9 @@ class MeasuredSample(Struct, frozen=True, eq=False):
 
 
 def sample_of(curve: FittedCurve, name: str, readings: Uncertain, each: int = 1) -> MeasuredSample:
-    """The sample with this array of readings, where each is itself the mean of `each` repeats.
+    """Average a sample's array of `readings` of y, and find the uncertainty of that mean.
+
+    Each reading is itself the mean of `each` repeats.
 
     `name` tells its uncertainty from that of any other sample.
     """
@@ -78,7 +80,7 @@ def sample_of(curve: FittedCurve, name: str, readings: Uncertain, each: int = 1)
 
 
 def each_as_a_sample(curve: FittedCurve, readings: Uncertain, each: int) -> Uncertain:
-    """A column of y, with the uncertainty in each row that `sample_of` gives that row alone."""
+    """Return a column of y with the uncertainty that `sample_of` would give each row alone."""
     scale = math.nan if curve.scatter.scale is None else curve.scatter.scale
     borrowed = (
         _standard_sizes(curve, readings.value) * scale * math.sqrt(_variance_share(curve, each))
@@ -90,7 +92,10 @@ def each_as_a_sample(curve: FittedCurve, readings: Uncertain, each: int) -> Unce
 
 
 def predictions(curve: FittedCurve, y: Uncertain, name: str) -> list[Expression]:
-    """Each x at which a curve has the one height y, with inputs that are named after `name`."""
+    """Return each x at which the curve has the single height `y`, by inverse prediction.
+
+    The inputs of each Expression are named after `name`.
+    """
     found = curve.crossings(floats([y.value]))[:, 0]
     return [_prediction(curve, x, y, name) for x in found[~np.isnan(found)].tolist()]
 

@@ -27,14 +27,14 @@ class Expression(Struct, frozen=True, eq=False):
 
     @staticmethod
     def joining(node: Call, parts: Sequence["Expression"]) -> "Expression":
-        """The operation of `node`, with these as its arguments."""
+        """Return the expression that applies the operation of `node` to `parts`."""
         tree = replace(node, arguments=tuple(part.tree for part in parts))
         inputs = {name: one for part in parts for name, one in part.inputs.items()}
         return Expression(tree, inputs, {n: one for p in parts for n, one in p.intervals.items()})
 
     @staticmethod
     def linear(name: str, number: Uncertain) -> "Expression":
-        """The expression that is just this number, under this name."""
+        """Return the expression whose only input is `number`, called `name`."""
         return Expression(name, {name: number})
 
     @property
@@ -42,7 +42,7 @@ class Expression(Struct, frozen=True, eq=False):
         return evaluate(self.tree, self.inputs)
 
     def called(self, name: str) -> "Expression":
-        """The same with its inputs named after it, so that none is taken for another fit's."""
+        """Return a copy with its inputs named after `name`, so none is taken for another fit's."""
         names = {old: name if old == self.tree else f"{old} of {name}" for old in self.inputs}
         tree = substituted(self.tree, dict(names.items()))
         inputs = {names[old]: number for old, number in self.inputs.items()}

@@ -26,6 +26,8 @@ _LOPSIDED, _MISLEADING = 0.1, 0.5
 
 
 class Quantity(Struct, frozen=True):
+    """A named value with its unit and its combined uncertainty, ready to be shown."""
+
     name: str
     value: float
     uncertainty: float | None
@@ -43,6 +45,7 @@ class Quantity(Struct, frozen=True):
 
     @property
     def half_width_95(self) -> float | None:
+        """Half the width of the 95% interval, k·u with Student's k, or None if u is unknown."""
         return self.quoted_uncertainty and self.quoted_uncertainty * coverage(self.dof)
 
     @property
@@ -53,14 +56,16 @@ class Quantity(Struct, frozen=True):
 
     @property
     def is_widened(self) -> bool:
+        """Whether the quoted uncertainty is larger than the textbook's."""
         return (self.quoted_uncertainty or 0) > (self.uncertainty or 0) * (1 + 1e-9)
 
     @property
     def plus_minus_misleads(self) -> bool:
+        """Whether the real 95% interval is so lopsided that value ± u would mislead."""
         return self.real_interval is not None and self._misses(self.real_interval) > _MISLEADING
 
     def within(self, interval: Interval, half_width: float | None = None) -> "Quantity":
-        """With this as its real interval, unless it is much the same as the value ± k·u."""
+        """Return a copy with `interval` as its real one, unless that is close to value ± k·u."""
         if self._misses(interval, half_width) > _LOPSIDED:
             return replace(self, real_interval=interval)
         return self
@@ -78,24 +83,29 @@ class _Share(NamedTuple):
 
 
 def fit_source(key: str, number: int) -> Source:
-    """The source for one column of the covariance factor of the fit with this key."""
+    """Return the Source for column `number` of the covariance factor of the fit `key`."""
     return Source(key, SourceKind.FIT, number)
 
 
 def new_reading_source(key: str, name: str) -> Source:
-    """The source for a further reading, called `name`, that scatters as a fit's points do."""
+    """Return the Source for a new reading `name` that scatters as the points of fit `key` do."""
     return Source(key, SourceKind.FIT, repeats=(name,))
 
 
 def fit_parts(key: str, factor: Floats) -> dict[Source, float]:
-    """A row of a fit's covariance factor as sources, still to be scaled by `quantity`."""
+    """Turn a row of a fit's covariance factor into parts by Source, for `quantity` to scale."""
     return {fit_source(key, j): part for j, part in enumerate(factor.tolist())}
 
 
 def quantity(
     name: str, number: Uncertain, unit: str, scatters: Scatters, *, linear: bool = False
 ) -> Quantity:
-    """A fit's own sources always combine in quadrature, which is what its covariance means."""
+    """Combine the sources of uncertainty of `number` into one Quantity.
+
+    They add in quadrature, or by size if `linear`. A fit's own sources always combine in
+    quadrature, which is what its covariance means. The degrees of freedom follow the
+    Welch–Satterthwaite formula.
+    """
     unknown = Quantity(name, float(number.value), None, unit)
     used = fits_in(number, scatters)
     if not all(scatter.is_known for scatter in used.values()):
@@ -155,7 +165,10 @@ def _independent(number: Uncertain, linear: bool) -> dict[Source, float]:
 def expression_quantity(
     name: str, expression: Expression, unit: str, scatters: Scatters, *, linear: bool = False
 ) -> Quantity:
-    """With its real interval, if the formula bends enough for that to differ."""
+    """Evaluate `expression` as a Quantity, with its real 95% interval where that matters.
+
+    It matters if the formula bends enough for the interval to differ from value ± k·u.
+    """
     number = expression.number
     found = quantity(name, number, unit, scatters, linear=linear)
     if found.quoted_uncertainty and (interval := _carried_interval(expression)):
@@ -186,7 +199,7 @@ def _carried_interval(expression: Expression) -> Interval | None:
 
 
 def quoted_parts(parts: Mapping[Source, Any], key: str, scatter: Scatter) -> dict[Source, Any]:
-    """Those of `parts` that belong to one fit, scaled to the uncertainty that is quoted."""
+    """Return those `parts` that belong to the fit `key`, scaled to the quoted uncertainty."""
     factor, others = _of_one_fit(parts, key, scatter)
     scaled = {fit_source(key, j): part for j, part in enumerate(scatter.quoted(factor).T)}
     return scaled | {source: part * (scatter.scale or 0) for source, part in others.items()}
@@ -202,7 +215,7 @@ def _of_one_fit(
 
 
 def fits_in(number: Uncertain, scatters: Scatters) -> dict[str, Scatter]:
-    """Those that move it."""
+    """Return those of `scatters` whose fits add to the uncertainty of `number`, by key."""
     return {
         s.name: scatters[s.name]
         for s, part in number.parts.items()
@@ -219,7 +232,7 @@ def _share(number: Uncertain, key: str, scatter: Scatter) -> _Share:
 
 
 def standardised(number: Uncertain, scatters: Scatters) -> dict[Source, float]:
-    """Its parts, with those of the fits scaled as they are quoted."""
+    """Return the parts of the uncertainty of `number`, with the fits' scaled as they are quoted."""
     parts = {s: float(part) for s, part in number.parts.items() if s.kind != SourceKind.FIT}
     for key, scatter in fits_in(number, scatters).items():
         quoted = quoted_parts(number.parts, key, scatter)

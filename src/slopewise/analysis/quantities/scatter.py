@@ -15,6 +15,8 @@ from slopewise.maths.uncertainty.mean import MeanOfRepeats
 
 
 class Scatter(Struct, frozen=True, eq=False):
+    """How a fit's points scatter about it, which decides the uncertainty to quote."""
+
     fit: Fit
     chance: float | None
     """Of a χ² this large, if the error bars are right. None if there is no χ²."""
@@ -27,12 +29,15 @@ class Scatter(Struct, frozen=True, eq=False):
 
     @staticmethod
     def of_mean(fit: Fit, mean: MeanOfRepeats, cells: Mapping[int, Indexes]) -> "Scatter":
-        """The scatter about a fitted mean."""
+        """Return the Scatter of a fit of the Mean model, whose uncertainty `mean` decides."""
         return Scatter(fit, _chance(fit), None, cells, mean)
 
     @staticmethod
     def of(fit: Fit, x: Floats, along: Floats, cells: Mapping[int, Indexes]) -> "Scatter":
-        """`x` holds the predictors, and `along` the plotted x."""
+        """Return the Scatter of a fit, after testing its χ² and its residuals for drift.
+
+        `x` holds the predictors, with shape (predictors, n), and `along` the plotted x.
+        """
         chance = _chance(fit)
         plain = Scatter(fit, chance, None, cells)
         if not fit.minimised:
@@ -48,16 +53,20 @@ class Scatter(Struct, frozen=True, eq=False):
 
     @property
     def bars_too_small(self) -> bool:
+        """Whether χ² is too large for the error bars to be believed."""
         return self.chance is not None and self.chance < LEVEL
 
     @property
     def scale(self) -> float | None:
-        """Like the fit's own, but from the scatter if the error bars cannot be believed."""
+        """The number that turns the fit's covariance factor into uncertainties, if it is known.
+
+        It is the fit's own scale, but comes from the scatter if the error bars cannot be believed.
+        """
         return self.fit.scatter_scale if self.bars_too_small else self.fit.scale
 
     @property
     def dof(self) -> float:
-        """Infinite if the error bars are the source."""
+        """The degrees of freedom of `scale`, which are infinite if it comes from error bars."""
         from_scatter = self.bars_too_small or self.fit.method == "ordinary"
         return self.fit.dof if from_scatter else math.inf
 
@@ -68,7 +77,7 @@ class Scatter(Struct, frozen=True, eq=False):
 
     @property
     def drift_correlation(self) -> float | None:
-        """That of neighbouring residuals, if they drift."""
+        """The correlation between neighbouring residuals if they drift, or else None."""
         if self.mean:
             return self.mean.drift_correlation
         return self.drift.correlation if self.drift else None
@@ -80,19 +89,19 @@ class Scatter(Struct, frozen=True, eq=False):
         return self.drift.dof if self.drift else self.dof
 
     def textbook(self, factor: Floats) -> Floats:
-        """Rows of the fit's covariance factor, scaled to give the textbook's uncertainty."""
+        """Scale rows of the fit's covariance factor to give the textbook's uncertainty."""
         if self.mean:
             return floats(factor * self.mean.textbook / abs(self.fit.factor[0, 0]))
         return factor * (self.fit.scale or 0)
 
     def quoted(self, factor: Floats) -> Floats:
-        """Rows of the fit's covariance factor, scaled to give the uncertainty to quote."""
+        """Scale rows of the fit's covariance factor to give the uncertainty to quote."""
         if self.mean:
             return floats(factor * self.mean.uncertainty / abs(self.fit.factor[0, 0]))
         return factor @ self.drift.spread if self.drift else factor * (self.scale or 0)
 
     def shares_readings_with(self, other: "Scatter") -> bool:
-        """Whether some reading is in both fits, so that they are not independent."""
+        """Return whether some reading is in both fits, so that they are not independent."""
         shared = self.cells.keys() & other.cells.keys()
         return any(np.isin(self.cells[column], other.cells[column]).any() for column in shared)
 

@@ -11,6 +11,8 @@ N = TypeVar("N", float, Floats)
 
 
 class UnitChange(Struct, frozen=True):
+    """A conversion between two units: new = old · factor + offset. Call it to convert."""
+
     factor: float = 1.0
     offset: float = 0.0
 
@@ -26,6 +28,7 @@ class UnitChange(Struct, frozen=True):
 
 
 def unit_change_between(own: UnitInfo, other: UnitInfo) -> UnitChange | None:
+    """Return the change from unit `own` to unit `other`, or None if it cannot be made."""
     if own.label == other.label:
         return UnitChange()
     factor, offset = own.unit.factor_to(other.unit), own.unit.offset_to(other.unit)

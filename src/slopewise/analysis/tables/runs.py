@@ -23,7 +23,7 @@ from slopewise.structs import replace
 
 
 def rows_of_runs(document: Document, table: Table) -> list[RunRows]:
-    """The rows of each of a table's runs. There are none if it has no runs."""
+    """Return the rows of each of a table's runs. The list is empty if it has no runs."""
     if not table.split:
         return [
             RunRows(run.table, run.row_count, run.id, run.label, columns=run.sources)
@@ -38,13 +38,13 @@ def rows_of_runs(document: Document, table: Table) -> list[RunRows]:
 
 
 def in_run(column: Column, run: RunRows) -> Column:
-    """A typed column with only the cells of a run that is told apart by its label."""
+    """Return a typed column with only the cells of `run`, a run that is picked by its label."""
     assert run.rows is not None
     return replace(column, content=column.measured.take(run.rows))
 
 
 def supplied_in_run(variable: Variable, run: RunRows) -> Variable:
-    """A column that comes from another table, with only the rows of one run."""
+    """Return only the rows of `run` from a column that is supplied by another table."""
     assert run.rows is not None
     column = variable.column
     if isinstance(column.content, Copied):
@@ -54,7 +54,10 @@ def supplied_in_run(variable: Variable, run: RunRows) -> Variable:
 
 
 def with_readings_of(shared: Column, source: Column | None, count: int, unit: str) -> Column:
-    """A column of a table of runs, with one run's typed cells. Times then count in `unit`."""
+    """Return the column `shared` of a table of runs, holding one run's cells from `source`.
+
+    Times then count in `unit`. With no source, it has `count` blank cells.
+    """
     if not source:
         return replace(shared, content=Measured.of(Cells.blank(count), unit))
     content = source.measured.counting_in(unit) if source.values.unit != unit else source.measured
@@ -70,7 +73,7 @@ def with_readings_of(shared: Column, source: Column | None, count: int, unit: st
 def stitched(
     column: Column, pieces: Sequence[tuple[RunRows, Variable]], inputs: Sequence[Column], count: int
 ) -> Variable:
-    """A whole column of `count` rows, from each run's piece. A piece with no values leaves a gap.
+    """Join each run's piece into a column of `count` rows. A piece with no values leaves a gap.
 
     `inputs` are the whole columns with cells that it comes from.
     """

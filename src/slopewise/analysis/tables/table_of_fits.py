@@ -29,7 +29,7 @@ class RunValue(Struct, frozen=True):
 def of_fits(
     column: Column, name: str, values: Sequence[RunValue | None], conventions: Conventions
 ) -> Variable:
-    """The column of each run's value for `name`, in the unit of the first."""
+    """Return a column with each run's value for `name`, in the unit of the first that has one."""
     first = next((value.number.unit_info for value in values if value), None)
     if not first:
         return broken(column, len(values), Problem(f"No run has a value for {name}."))
@@ -51,7 +51,7 @@ def of_fits(
 
 
 def carried(column: Column, source: Variable, sets: RowSets) -> Variable:
-    """The column of the one value that a column of the source has in each run or set."""
+    """Return a column with the one value that `source` has in each run or set of repeats."""
     rows = sets.single_rows(source.column)
     cells = Copied(Carried(source.column.id), (source.column.measured.take(rows),))
     variable = source.take(rows, replace(column, content=cells))

@@ -17,7 +17,10 @@ from slopewise.maths.uncertainty.uncertain import SourceKind
 def of_repeats(
     column: Column, variable: Variable, row_sets: RowSets, left_out: Rows, conventions: Conventions
 ) -> Variable:
-    """The column that sums up `variable` for each set, less the rows that are left out."""
+    """Return the column of means, SDs or counts of `variable`, with one row for each set.
+
+    The rows in `left_out` do not count.
+    """
     assert isinstance(column.content, Statistic)
     kind, sets, size = column.content.kind, row_sets.codes, row_sets.count
     if variable.is_broken:

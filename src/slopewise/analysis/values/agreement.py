@@ -14,6 +14,8 @@ from slopewise.maths.statistics.distributions import coverage
 
 
 class Agreement(Struct, frozen=True):
+    """How a result compares with its accepted value."""
+
     accepted: float
     """In the result's unit."""
     percent: float | None
@@ -25,7 +27,7 @@ class Agreement(Struct, frozen=True):
 
 
 def agreement(result: Quantity, unit_info: UnitInfo, text: str) -> Agreement:
-    """A result held against a typed value, or a physical constant by its name.
+    """Compare a result with `text`, which is a typed value or the name of a physical constant.
 
     They agree if the difference lies within the result's 95% interval, widened by any ± that the
     accepted value has.

@@ -10,7 +10,10 @@ from slopewise.maths.uncertainty.uncertain import Source, SourceKind, Uncertain
 
 
 def constant_number(constant: Constant) -> NamedNumber:
-    """Its uncertainty is one source, which is common to all that uses it."""
+    """Turn a typed constant into a number that formulas can use.
+
+    Its uncertainty is one source, which is common to all that uses it.
+    """
     value, spread, unit = constant_amount(constant)
     parts = {Source(constant.name, SourceKind.CONSTANT): float(spread)} if spread else {}
     expression = Expression.linear(constant.name, Uncertain(np.float64(value), parts))

@@ -12,6 +12,8 @@ from slopewise.structs import replace
 
 
 class Marks(Struct, frozen=True, eq=False):
+    """The points, lines and areas to draw on a graph to show where a result has looked."""
+
     points: list[tuple[float, float]] = []
     lines: list[tuple[Floats, Floats]] = []
     areas: list[tuple[Floats, Floats]] = []
@@ -19,7 +21,10 @@ class Marks(Struct, frozen=True, eq=False):
 
 
 def find_marks(tree: Tree, points: Points, scope: Scope) -> Marks:
-    """Only those that are in the plotted columns."""
+    """Return the peaks, areas and crossings that a result's formula finds, to draw on its graph.
+
+    Only those that are in the plotted columns are returned.
+    """
     marks, x, y = Marks(), points.xs[0], points.y_variable
     x_name, y_name = x.name, y.name
     scope = replace(scope, columns={**scope.columns, x_name: x, y_name: y})

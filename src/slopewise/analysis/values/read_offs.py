@@ -49,7 +49,9 @@ class ReadValue(Struct, frozen=True, eq=False):
 def read_off(
     fitted: Fitted, asked: ReadOff, columns: Sequence[Variable], conventions: Conventions
 ) -> list[ReadValue] | Problem:
-    """What a read-off finds. A curve may reach one y several times.
+    """Return the points that a read-off finds on a fit, or the Problem that prevents it.
+
+    A curve may reach one y several times.
 
     `columns` are those that its value is given in. If something else is plotted now, the value
     goes through the formula of that.

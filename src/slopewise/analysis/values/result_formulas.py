@@ -17,7 +17,10 @@ _LARGEST_TREE = 1000
 
 
 def result_number(result: Result, written: Tree, scope: Scope, fit_key: str) -> NamedNumber:
-    """A result as a formula in what is linear, with the results that it uses written out in it.
+    """Turn a result's parsed formula into a number that other formulas can use.
+
+    It is kept as a formula in inputs that are linear in their uncertainties, with the results that
+    it uses written out in it.
 
     `fit_key` is that of the fit that it is being worked out for.
     """

@@ -29,7 +29,7 @@ from slopewise.structs import replace
 
 
 class Answer(Struct, frozen=True, eq=False):
-    """What a result comes to, for one fit."""
+    """The value that a result has for one fit, with its verdict and its marks on the graph."""
 
     quantity: Quantity
     number: NamedNumber
@@ -48,7 +48,9 @@ class Answer(Struct, frozen=True, eq=False):
 def answer(
     result: Result, written: Tree | Problem, scope: Scope, fitted: Fitted, extremes: list[Straight]
 ) -> Answer | Problem:
-    """What a result's parsed formula comes to. Its accepted value is no constant's name here.
+    """Work out a result's parsed formula for one fit, or return the Problem that prevents it.
+
+    If its accepted value named one of the project's constants, the caller has put in the value.
 
     `extremes` are the steepest and shallowest lines, if they are drawn.
     """

@@ -26,7 +26,7 @@ MOST_LISTED = 400
 
 
 class Unknown(Struct, frozen=True, eq=False):
-    """One sample. Rows with the same name and dilution are its repeats."""
+    """One unknown sample beside a calibration. Rows of one name and dilution are its repeats."""
 
     name: str
     run: RunRows
@@ -49,7 +49,10 @@ class Unknowns(Struct, frozen=True, eq=False):
 
 
 def unknowns_of(fitted: Solved, columns: list[Variable], names: Column | None) -> Unknowns:
-    """The samples among a fit's rows. `names` is the column of their names, if there is one."""
+    """Gather a fit's rows that have a y and no x into samples, and find their `columns`' values.
+
+    `names` is the column of the samples' names, if there is one.
+    """
     x, y, run = fitted.xs[0], fitted.y_variable, fitted.run
     kept = ~fitted.series.excluded.mask(run.count)
     rows = np.flatnonzero(kept & np.isnan(x.numbers) & ~x.undefined & y.known)
