@@ -157,7 +157,10 @@ def set_unit(document: Document, column_id: int, unit: str) -> Document:
 
 @document_edit
 def type_unit(document: Document, column_id: int, unit: str) -> Document:
-    """Set a unit that the student has typed. From them, min:s says that 1:30:40 has no hours."""
+    """Set a column's unit to one that the student has typed, rather than one from a file.
+
+    A typed min:s also says that a cell such as 1:30:40 has no hours.
+    """
     document = set_unit(document, column_id, unit)
     column = document.column(column_id)
     if two_fields_in(column.unit) != "min:s" or not (cells := without_hours(column.cells)):

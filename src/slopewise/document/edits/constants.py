@@ -51,7 +51,7 @@ def add_physical(document: Document, formula: str, known: Collection[str]) -> Do
 
 @document_edit
 def pick_constant(document: Document, name: str) -> Document:
-    """Make a constant that a form added the student's own, so that models may use it."""
+    """Mark a constant that a form added as the student's own, so that models may use it."""
     constant = next(constant for constant in document.constants if constant.name == name)
     return document.with_value(replace(constant, picked=True))
 

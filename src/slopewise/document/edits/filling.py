@@ -29,6 +29,8 @@ from slopewise.structs import replace
 
 
 class Filled(Struct, frozen=True):
+    """A starter that has been filled with readings, with notes on what was done to them."""
+
     document: Document
     notes: Sequence[str]
     """Whatever was converted, assumed or left out."""
@@ -37,7 +39,7 @@ class Filled(Struct, frozen=True):
 def fill(
     starter: Document, tables: Sequence[Table], source: Document, chosen: ChosenMatches
 ) -> Filled:
-    """Put the readings of `source` into those of these tables whose columns it has."""
+    """Put the readings of `source` into those of a starter's `tables` whose columns it has."""
     document, notes = starter, []
     found = matches(starter, tables, source, chosen)
     for match in found:

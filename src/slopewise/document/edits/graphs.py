@@ -127,5 +127,5 @@ def _unplotted(document: Document, table_id: int, series: Sequence[Series]) -> l
 
 @document_edit
 def set_graph(document: Document, graph: Graph) -> Document:
-    """Show a graph in this way: with these axes, grid, band and size of image."""
+    """Replace the graph that has this one's id, to set its axes, grid, band and image size."""
     return document.with_graph(graph)

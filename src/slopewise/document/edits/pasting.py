@@ -28,6 +28,8 @@ from slopewise.structs import replace
 
 
 class Pasted(Struct, frozen=True):
+    """The document after a paste, with notes for the student."""
+
     document: Document
     notes: Sequence[str] = ()
     """Whatever was not simply put where the cursor was."""
@@ -41,7 +43,10 @@ def paste(
     block: PastedCells,
     chosen: ChosenPlaces | None = None,
 ) -> Pasted:
-    """With headings, columns go by name, and from the first row they replace the whole column."""
+    """Paste `block` into a table, with its top left cell at `row` and column `position`.
+
+    With headings, columns go by name, and from the first row they replace the whole column.
+    """
     before, table = document, document.table(table_id)
     found = places(table, position, block, chosen or {})
     width = max(len(table.columns), max(found) + 1)

@@ -26,13 +26,16 @@ from slopewise.structs import replace
 
 @document_edit
 def put_cells(document: Document, row: int, written: Mapping[int, Cells | Measured]) -> Document:
-    """Write down these columns of one table from `row`. The table grows to hold the cells."""
+    """Write cells into one table, from `row` down.
+
+    The table grows to hold them. `written` has the cells for each column, by its id.
+    """
     return with_cells_written(document, row, written)
 
 
 @document_edit
 def clear_cells(document: Document, cleared: Mapping[int, Rows]) -> Document:
-    """Empty these rows of these columns of one table."""
+    """Empty cells of one table. `cleared` has the rows to empty, by the id of each column."""
     table = document.table_of(next(iter(cleared)))
     for column in table.measured:
         if column.id in cleared:
@@ -44,7 +47,7 @@ def clear_cells(document: Document, cleared: Mapping[int, Rows]) -> Document:
 
 @document_edit
 def fill_down(document: Document, column_id: int) -> Document:
-    """Each empty cell takes the label above it, unless its whole row is empty."""
+    """Fill each empty cell of a column with the label above it, unless its whole row is empty."""
     column, table = document.column(column_id), document.table_of(column_id)
     check_takes_cells(column)
     above = np.maximum.accumulate(np.where(column.cells.filled, np.arange(table.row_count), -1))
@@ -55,7 +58,7 @@ def fill_down(document: Document, column_id: int) -> Document:
 
 @document_edit
 def insert_rows(document: Document, table_id: int, row: int, number: int) -> Document:
-    """Put so many empty rows into a table, above `row`."""
+    """Put `number` empty rows into a table, above `row`."""
     return with_empty_rows(document, table_id, row, number)
 
 
@@ -68,7 +71,10 @@ def remove_rows(document: Document, table_id: int, rows: Rows) -> Document:
 
 @document_edit
 def sort_rows(document: Document, column_id: int, keys: Floats, *, descending: bool) -> Document:
-    """Sort by `keys`, the column's numbers. Text follows alphabetically, then empty cells."""
+    """Sort a table's rows by `keys`, which are the numbers of the column `column_id`.
+
+    Rows with text follow alphabetically, and then those with empty cells.
+    """
     column, table = with_cells(document, column_id), document.table_of(column_id)
     if table.column_sets:
         raise Problem(f"The rows of {table.name} are in the order of the readings. Sort those.")

@@ -43,7 +43,10 @@ def split_series(document: Document, series_id: int, column_id: int) -> Document
 
 @document_edit
 def avoiding_column(document: Document, series_id: int, column_id: int) -> Document:
-    """If the labels' column was taken for x or y when the table came in, plot the next best."""
+    """Plot the next best columns if a series has the column of labels as its x or y.
+
+    That column may have been taken for an axis when the table came in.
+    """
     series, table = document.find_series(series_id), document.table_of(column_id)
     others = [with_cells(document, c.id) for c in table.columns if c.id != column_id]
     if column_id not in (*series.x, series.y) or isinstance(series.model, models.Level):

@@ -27,7 +27,7 @@ from slopewise.structs import replace
 
 @document_edit
 def choose_columns(document: Document, series_id: int, x: tuple[int, ...], y: int) -> Document:
-    """Plot other columns of its table. Axis limits that were set for the old ones go."""
+    """Give a series other columns of its table as x and y. Limits set for the old ones go."""
     series = document.find_series(series_id)
     graph = document.graph(series.graph)
     if len(x) > 1 and not models.takes_several_x(series.model):
@@ -71,7 +71,7 @@ def _with_read_offs_following(
 
 @document_edit
 def swap_axes(document: Document, series_id: int) -> Document:
-    """Plot x against y. A read-off stays at the same value of the same column."""
+    """Swap a series' x and y. A read-off stays at the same value of the same column."""
     series = document.find_series(series_id)
     if len(series.x) == 1:
         for read_off in document.read_offs_of(series_id):
@@ -82,7 +82,7 @@ def swap_axes(document: Document, series_id: int) -> Document:
 
 @document_edit
 def choose_table(document: Document, series_id: int, table_id: int) -> Document:
-    """Plot another table: its columns of the same names, or else its likeliest x and y."""
+    """Move a series to another table: to columns of the same names, or the likeliest x and y."""
     series, table = document.find_series(series_id), document.table(table_id)
     if table_id == series.table:
         return document
@@ -126,7 +126,7 @@ def _check_no_table_follows(document: Document, series: Series) -> None:
 def choose_model(
     document: Document, series_id: int, model: Model, x: tuple[int, ...] = ()
 ) -> Document:
-    """Fit a model against `x`, or else against as many of the present x as it takes."""
+    """Give a series a model, against `x` or else as many of its present x as the model takes."""
     series = document.find_series(series_id)
     x = x or (series.x if models.takes_several_x(model) else series.x[:1])
     document = document.with_series(replace(series, model=model))
@@ -219,6 +219,7 @@ def fit_range(
 
 @document_edit
 def fit_second_range(document: Document, series_id: int, x_range: XRange) -> Document:
+    """Add a copy of a series that fits `x_range`. The first must have a range of its own."""
     like = document.find_series(series_id)
     if not like.x_range:
         raise Problem("First give this series a range of its own, then add the second.")
@@ -228,7 +229,7 @@ def fit_second_range(document: Document, series_id: int, x_range: XRange) -> Doc
 
 
 def bare_copy(like: Series) -> Series:
-    """A series with the same columns, model, runs and ranges, but no rows left out."""
+    """Return a series with the same columns, model, runs and ranges, but no rows left out."""
     model = like.model
     if isinstance(model, Named | Custom):
         model = replace(model, starts=tuple(start for start in model.starts if start.fixed))

@@ -6,14 +6,14 @@ from slopewise.structs import replace
 
 
 def range_in(x_range: XRange, unit: str) -> XRange:
-    """The range with this unit after each end that is a bare number."""
+    """Return the range with `unit` written after each end that is a bare number."""
     return replace(
         x_range, low=spelled_with(x_range.low, unit), high=spelled_with(x_range.high, unit)
     )
 
 
 def spelled_with(text: str, unit: str) -> str:
-    """A bare number with this unit after it, as 0.1 cm. Any other text, and 0, stays as it is."""
+    """Write `unit` after a bare number, as in 0.1 cm. Any other text, and 0, stays as it is."""
     amount, with_unit = numbers.parse(text), f"{text} {unit}"
     bare = amount and not amount.suffix and text != "0"
     return (

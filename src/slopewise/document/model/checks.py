@@ -44,14 +44,14 @@ def check_size(rows: int, columns: int, other_cells: int = 0) -> None:
 
 
 def check_room(document: Document, table_id: int, rows: int, columns: int) -> None:
-    """Raise a Problem if this table may not grow to this size."""
+    """Raise a Problem if the table may not grow to this many rows and columns."""
     others = [table for table in document.tables if table.id != table_id]
     cells = sum(table.row_count * len(table.columns) for table in others if not table.column_sets)
     check_size(rows, columns, cells)
 
 
 def check_counts(document: Document) -> Document:
-    """That a document which has gained tables, graphs or series is within the limits."""
+    """Return `document`, or raise a Problem if it has too many tables, graphs, series or cells."""
     if max(len(document.tables), len(document.graphs)) > MOST_TABS:
         raise Problem(f"A project holds up to {MOST_TABS} tables, and as many graphs.")
     if any(len(document.series_on(graph.id)) > MOST_SERIES for graph in document.graphs):

@@ -20,7 +20,7 @@ from slopewise.structs import OwnEquality, replace
 
 
 class Heading(Enum):
-    """What a column's file had above it, if not a heading of its own."""
+    """Why a column has no heading from a file: it had no file, a blank heading, or no header."""
 
     NOT_FROM_A_FILE = auto()
     BLANK = auto()
@@ -28,7 +28,7 @@ class Heading(Enum):
 
 
 class Formula(Struct, frozen=True):
-    """The column is calculated from others."""
+    """The content of a column that is calculated from other columns."""
 
     text: str
     series: int | None = None
@@ -36,30 +36,33 @@ class Formula(Struct, frozen=True):
 
 
 class RunLabel(Struct, frozen=True):
-    """In a table of runs or of fits, the column holds the label of each row's run."""
+    """The content of the column that holds each row's run label, in a table of runs or fits."""
 
 
 class Gathered(Struct, frozen=True):
-    """In a table of runs, the column holds one column of each run. The runs say which."""
+    """The content of a column in a table of runs that joins one column from each run.
+
+    Each run's ColumnSet says which column that is.
+    """
 
     is_calculated: bool = False
     """Whether any of those columns is calculated, so that there are no cells to show."""
 
 
 class Carried(Struct, frozen=True):
-    """The column holds the one value that a column of the source has in each run or set."""
+    """The content of a column that holds the one value of a source column in each run or set."""
 
     column: int
 
 
 class FitValue(Struct, frozen=True):
-    """In a table of fits, the column holds a parameter or a result of each run."""
+    """The content of a column in a table of fits: a parameter or a result of each run."""
 
     name: str
 
 
 class Statistic(Struct, frozen=True):
-    """In a table of means, the column sums up a column of the source for each set of repeats."""
+    """The content of a column in a table of means: a statistic of each set of repeats."""
 
     kind: Literal["mean", "mean and sd", "sd", "count"]
     column: int
@@ -70,7 +73,7 @@ Supplied = RunLabel | Gathered | Carried | FitValue | Statistic
 
 
 class Copied(Struct, frozen=True, dict=True):
-    """A supplied column, once its cells have been looked up. No document holds one."""
+    """The content of a supplied column once its cells are looked up. No document holds one."""
 
     source: Supplied
     pieces: tuple[Measured, ...]
@@ -79,7 +82,7 @@ class Copied(Struct, frozen=True, dict=True):
 
     @cached_property
     def measured(self) -> Measured:
-        """All the cells: as they were typed, unless the pieces differ in their unit or clock."""
+        """All the cells joined: as typed, or converted if the pieces differ in unit or clock."""
         first = self.pieces[0]
         if len(self.pieces) == 1:
             return first
@@ -97,6 +100,8 @@ class Copied(Struct, frozen=True, dict=True):
 
 
 class Digits(Struct, frozen=True):
+    """How many decimals, or significant figures, a column is shown with."""
+
     count: int
     kind: Literal["decimals", "figures"] = "decimals"
 
@@ -136,14 +141,14 @@ class Column(OwnEquality, frozen=True, dict=True):
 
     @property
     def supplied(self) -> Supplied | None:
-        """What its table's origin puts into it, if it is neither typed nor a formula."""
+        """What the table's origin puts into the column, or None if it is typed or a formula."""
         if isinstance(self.content, Copied):
             return self.content.source
         return self.content if isinstance(self.content, Supplied) else None
 
     @property
     def source_column(self) -> int | None:
-        """The id of the column that it carries over or sums up, if it does."""
+        """The id of the column that this one carries over or sums up, or None."""
         supplied = self.supplied
         return supplied.column if isinstance(supplied, Carried | Statistic) else None
 
@@ -156,7 +161,7 @@ class Column(OwnEquality, frozen=True, dict=True):
 
     @cached_property
     def measured(self) -> Measured:
-        """Its cells with their meaning. For those of a supplied column, see `with_cells`."""
+        """The column's cells with their meaning. For a supplied column, use `with_cells` first."""
         if isinstance(self.content, Measured):
             return self.content
         if isinstance(self.content, Copied):
@@ -173,13 +178,16 @@ class Column(OwnEquality, frozen=True, dict=True):
 
     @property
     def counted_in(self) -> str:
-        """The unit of its numbers, also of those to come. A notation alone means seconds."""
+        """The unit of the column's numbers, including any that are still to be typed.
+
+        A notation for times alone, such as min:s, means seconds.
+        """
         unit = self.values.unit
         return "s" if is_notation(unit) else unit
 
     @property
     def assumed(self) -> str:
-        """What was assumed of its cells, if anything, and what to do if that is wrong."""
+        """A message on what was assumed of the cells and what to do if it is wrong, or else ""."""
         values = self.values
         return f"{self.name} {values.note}. {values.advice}".strip() if values.note else ""
 
@@ -204,7 +212,7 @@ class Column(OwnEquality, frozen=True, dict=True):
         return float(min(steps, default=0))
 
     def why_unread(self, row: int) -> str:
-        """Why a cell that holds something gives no number."""
+        """Return, in words, why the cell in `row` holds something but gives no number."""
         refused = self.values.refused.get(int(self.cells.codes[row]))
         known = refused and not math.isnan(self.cells.numbers[row])
         return str(refused) if known else why_not_a_number(self.cells.text_at(row))

@@ -18,7 +18,7 @@ PHYSICAL = {
 
 
 def parse_constant(line: str) -> Constant:
-    """`d = 0.32 ± 0.01 mm`, or just the name of a physical constant."""
+    """Read a constant from `d = 0.32 ± 0.01 mm`, or from the name of a physical constant."""
     name, equals, text = (" ".join(part.split()) for part in line.partition("="))
     if not equals and name in PHYSICAL:
         text = PHYSICAL[name][1]
@@ -33,7 +33,7 @@ def constant_amount(constant: Constant) -> numbers.Amount:
 
 
 def own_constant(document: Document, constant_id: int, table_id: int) -> int:
-    """The id of the constant that stands for this one in a run that is typed in this table.
+    """Return the id of the constant to use for `constant_id` in a run typed in this table.
 
     It is another only if the table came from a project that gave that name another value.
     """

@@ -30,7 +30,9 @@ class RowSets(OwnEquality, frozen=True):
         return np.array_equal(self.codes, other.codes)
 
     def single_rows(self, column: Column) -> Indexes:
-        """For each set, a row that holds its one value of a column, or −1 if it has not just one.
+        """Return, for each set, a row that holds its one value of `column`, or else −1.
+
+        It is −1 if the set has no value or several. Empty cells do not count.
 
         Empty cells do not count.
         """
@@ -45,25 +47,28 @@ class RowSets(OwnEquality, frozen=True):
 
 
 def source_of(document: Document, table: Table) -> Table:
-    """The table whose rows are fitted or averaged to make this one."""
+    """Return the table whose rows are fitted or averaged to make `table`."""
     assert table.source_series is not None
     return document.table(document.find_series(table.source_series).table)
 
 
 def grouping_of(document: Document, table: Table) -> Grouping | None:
-    """The groups of its source that the rows of a derived table stand for, if they are groups."""
+    """Return the groups of source rows that a derived table's rows stand for, or else None."""
     if isinstance(table.origin, MeansOf):
         return table.origin.sets
     return source_of(document, table).split
 
 
 def groups_in(columns: Sequence[Column]) -> Groups:
-    """The rows that are alike in all of these columns, whose cells have been looked up."""
+    """Group the rows that are alike in all of `columns`, whose cells have been looked up."""
     return reduce(Groups.within, [column.measured.groups for column in columns])
 
 
 def sets_of_groups(rows: Sequence[int], grouping: Grouping, columns: Sequence[Column]) -> RowSets:
-    """The sets for a table whose rows are these groups, which have their labels in `columns`."""
+    """Map each source row to the row of a derived table whose rows stand for groups.
+
+    `rows` has the id of the group in each derived row, and `columns` hold the groups' labels.
+    """
     places = {row_id: place for place, row_id in enumerate(rows)}
     by_key = {group.key: places.get(group.id, -1) for group in grouping.groups}
     groups = groups_in(columns)
@@ -72,13 +77,16 @@ def sets_of_groups(rows: Sequence[int], grouping: Grouping, columns: Sequence[Co
 
 
 def sets_of_runs(rows: Sequence[int], runs: Sequence[ColumnSet]) -> RowSets:
-    """The sets for a table whose rows are these runs of a table of runs."""
+    """Map each row of a table of runs to the row of a derived table that stands for its run.
+
+    `rows` has the id of the run in each derived row.
+    """
     codes = [rows.index(run.id) if run.id in rows else -1 for run in runs]
     return RowSets(np.repeat(np.array(codes, np.intp), [run.row_count for run in runs]), len(rows))
 
 
 def row_sets(document: Document, table: Table) -> RowSets:
-    """Which rows of its source make each row of a table of fits or of means."""
+    """Return which rows of its source make each row of a table of fits or of means."""
     assert isinstance(table.origin, FitsOf | MeansOf)
     source = source_of(document, table)
     if grouping := grouping_of(document, table):
@@ -90,7 +98,7 @@ def row_sets(document: Document, table: Table) -> RowSets:
 
 
 def label_pieces(document: Document, table: Table) -> list[tuple[str, int]]:
-    """Down the labels of a table of runs or of fits: each label, and how many rows hold it."""
+    """Return (label, number of rows) for each run in turn, down a table of runs or of fits."""
     if isinstance(table.origin, FitsOf):
         labels = dict(table.origin.labels)
         return [(labels.get(run_id, ""), 1) for run_id in table.origin.rows]
@@ -98,14 +106,14 @@ def label_pieces(document: Document, table: Table) -> list[tuple[str, int]]:
 
 
 def with_labels(column: Column, pieces: Sequence[tuple[str, int]]) -> Column:
-    """The column with these labels as its cells, each in so many rows."""
+    """Return `column` filled with labels, from `pieces` of (label, number of rows)."""
     labels = Measured.of(Cells.read([label for label, _ in pieces]))
     rows = np.repeat(np.arange(len(pieces)), np.array([count for _, count in pieces], np.intp))
     return replace(column, content=Copied(RunLabel(), (labels.take(rows),)))
 
 
 def with_cells(document: Document, column_id: int) -> Column:
-    """A column with its cells, which a supplied one takes from other tables."""
+    """Return a column with its cells, looking them up in other tables if it is supplied."""
     column, table = document.column(column_id), document.table_of(column_id)
     match column.content:
         case RunLabel():
@@ -129,7 +137,7 @@ def _piece(document: Document, run: ColumnSet, column_id: int) -> Measured:
 
 
 def entered_table_behind(document: Document, table: Table) -> Table:
-    """The table in which the readings of a derived table are typed, or the first of them."""
+    """Return the table in which a derived table's readings are typed, or the first of several."""
     while table.is_derived:
         runs = table.column_sets
         table = document.table(runs[0].table) if runs else source_of(document, table)

@@ -21,7 +21,7 @@ Rule = Literal["two", "one", "one or two"]
 
 
 class Conventions(Struct, frozen=True):
-    """What differs from one course to the next."""
+    """The rules for rounding, uncertainties and labels that differ from course to course."""
 
     rounding: Rule = "two"
     propagation: Literal["quadrature", "linear"] = "quadrature"
@@ -35,7 +35,7 @@ class Conventions(Struct, frozen=True):
 
     @property
     def mean_rule(self) -> MeanRule:
-        """These conventions, as far as they bear on a mean."""
+        """Those of the conventions that bear on a mean, as a MeanRule."""
         return MeanRule(self.repeats == "half range", self.propagation == "linear", self.instrument)
 
 
@@ -66,7 +66,9 @@ _EMPTY = Measured.of(Cells.blank(0))
 
 
 class Document(OwnEquality, frozen=True):
-    """A project. It has at least one table and one graph, and a series on each graph.
+    """A whole project: everything that the student has entered or chosen.
+
+    It has at least one table and one graph, and a series on each graph.
 
     Every table, column, run, series, graph and value has an id that nothing else has or had.
     """
@@ -122,7 +124,7 @@ class Document(OwnEquality, frozen=True):
 
     @property
     def next_id(self) -> int:
-        """The lowest id that is free, as are all above it."""
+        """The lowest id that has never been given out. All ids above it are free too."""
         return self.issued.id + 1
 
     @property
@@ -156,16 +158,16 @@ class Document(OwnEquality, frozen=True):
         return [series for series in self.series if series.table == table_id]
 
     def series_reading(self, table_id: int) -> list[Series]:
-        """The series that plot this table, and those that have a run in it."""
+        """Return the series that plot this table, and those that have a run in it."""
         gathering = [table.id for table in self.tables_of_runs_in(table_id)]
         return [series for series in self.series if series.table in (table_id, *gathering)]
 
     def tables_of_runs_in(self, table_id: int) -> list[Table]:
-        """The tables of runs that take readings from this table."""
+        """Return the tables of runs that take readings from this table."""
         return [t for t in self.tables if any(run.table == table_id for run in t.column_sets)]
 
     def tables_read_by(self, series: Series) -> list[int]:
-        """The ids of a series' own table, and then of those in which its runs are typed."""
+        """Return the id of a series' own table, then the ids of those its runs are typed in."""
         sources = (run.table for run in self.table(series.table).column_sets)
         return list(dict.fromkeys([series.table, *sources]))
 
@@ -179,23 +181,23 @@ class Document(OwnEquality, frozen=True):
         return [read_off for read_off in self.read_offs if read_off.series == series_id]
 
     def values_of(self, series_id: int) -> list[Result | ReadOff]:
-        """The results of a series, and then its read-offs."""
+        """Return the results of a series, followed by its read-offs."""
         return [*self.results_of(series_id), *self.read_offs_of(series_id)]
 
     def runs_of(self, series: Series) -> tuple[Run, ...]:
-        """The runs that a series fits one by one. There are none if it has just one fit."""
+        """Return the runs that a series fits one by one, or none if it has just one fit."""
         return self.table(series.table).runs if series.by_run else ()
 
     def run_labels(self, series: Series) -> dict[int, str]:
-        """The label of each run that a series fits, by the run's id."""
+        """Return the label of each run that a series fits, by the run's id."""
         return {run.id: run.label for run in self.runs_of(series)}
 
     def names(self, table_id: int) -> list[str]:
-        """The names that a new column of this table cannot have."""
+        """Return the names that a new column of this table cannot have: columns and constants."""
         return self.table(table_id).names + [constant.name for constant in self.constants]
 
     def with_table(self, table: Table) -> "Document":
-        """The document with this table in place of the one that has its id."""
+        """Return the document with `table` in place of the one that has its id."""
         return replace(self, tables=_swapped(self.tables, table))
 
     def with_column(self, column: Column) -> "Document":

@@ -19,7 +19,10 @@ class LeftOut(Struct, frozen=True):
 
 
 def left_out_in(document: Document, table_id: int) -> list[LeftOut]:
-    """An entry, even if it has no rows, for each series and run with readings in this table."""
+    """Return what each series leaves out of this table, or of each of its runs in this table.
+
+    There is an entry even where no row is left out.
+    """
     found = []
     for series in document.series_reading(table_id):
         runs = document.table(series.table).column_sets
@@ -32,7 +35,7 @@ def left_out_in(document: Document, table_id: int) -> list[LeftOut]:
 
 
 def with_left_out(document: Document, left_out: LeftOut) -> Document:
-    """The document with these rows left out, in place of the old ones of that series and run."""
+    """Return the document with `left_out` replacing the rows left out of that series and run."""
     series = document.find_series(left_out.series)
     runs = document.table(series.table).column_sets
     if not runs:
@@ -49,7 +52,7 @@ def with_left_out(document: Document, left_out: LeftOut) -> Document:
 
 
 def rows_left_out(document: Document, series: Series, run_id: int = NO_RUN) -> Rows:
-    """The rows that are left out, as they are numbered in the table of the series.
+    """Return the rows that a series leaves out, numbered as in the table of the series.
 
     For a run in columns of its own, they are numbered as in that run's table.
     """
@@ -63,12 +66,12 @@ def rows_left_out(document: Document, series: Series, run_id: int = NO_RUN) -> R
 
 
 def leaves_rows_out(series: Series) -> bool:
-    """Whether any row is left out singly, in any run."""
+    """Return whether a series leaves out any row singly, in any run. Ranges do not count."""
     return bool(series.excluded) or any(settings.excluded for settings in series.run_settings)
 
 
 def with_all_rows_fitted(document: Document, table_id: int) -> Document:
-    """The document with no row of this table left out singly, by any series."""
+    """Return the document with no row of this table left out singly, by any series."""
     for left_out in left_out_in(document, table_id):
         document = with_left_out(document, replace(left_out, rows=Rows()))
     return document

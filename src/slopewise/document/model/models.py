@@ -40,6 +40,8 @@ class Polynomial(Struct, frozen=True):
 
 
 class Plane(Struct, frozen=True):
+    """The model that is linear in several x: y = intercept + slope₁·x₁ + slope₂·x₂ + …"""
+
     terms = Terms()
     text = "plane"
     title = "Plane"
@@ -55,7 +57,10 @@ class Mean(Struct, frozen=True):
 
 
 class Histogram(Struct, frozen=True):
-    """Of y. Its curve comes from the values themselves, so the bins do not move it."""
+    """The model that draws a histogram of y, perhaps with a normal or a Poisson curve.
+
+    The curve comes from the values themselves, so the bins do not move it.
+    """
 
     text: Literal["histogram", "normal", "poisson"] = "histogram"
     width: float | None = None
@@ -67,7 +72,10 @@ class Histogram(Struct, frozen=True):
 
 
 class NoModel(Struct, frozen=True):
-    """A "curve" is a calculated y that is drawn without its points."""
+    """The choice of no fit: points alone, points joined by lines, or a given curve.
+
+    A "curve" is a calculated y that is drawn without its points.
+    """
 
     text: Literal["none", "joined", "curve"] = "none"
 
@@ -77,13 +85,15 @@ class NoModel(Struct, frozen=True):
 
 
 class Start(Struct, frozen=True):
+    """A parameter's starting value, or the value that it is held at if `fixed`."""
+
     name: str
     value: float
     fixed: bool = False
 
 
 class Named(Struct, frozen=True):
-    """One of the curves that know how to start themselves."""
+    """A built-in curve, such as an exponential, which finds its own starting values."""
 
     text: str
     """Its key in `CURVES`."""
@@ -101,7 +111,7 @@ class Named(Struct, frozen=True):
 
 
 class Custom(Struct, frozen=True):
-    """The student's own formula."""
+    """A model whose formula the student has typed."""
 
     text: str
     starts: tuple[Start, ...] = ()
@@ -129,7 +139,7 @@ NAMES = ", ".join(["line", "proportional", "plane", *CURVES, "poly2 … poly10",
 
 
 def from_text(text: str) -> Model:
-    """A listed model by its name, or else a formula."""
+    """Return the listed model with this name, or else a Custom model with this formula."""
     return next((model for model in LISTED if model.text == text), Custom(text))
 
 
@@ -144,7 +154,7 @@ def takes_several_x(model: Model) -> bool:
 
 
 def parameter_names(model: Model, x_names: Sequence[str]) -> list[str]:
-    """The names of a model's parameters, in the order of its fit.
+    """Return the names of a model's parameters, in the order of its fit.
 
     Those of a typed formula include any constants that it uses.
     """

@@ -10,7 +10,10 @@ from slopewise.maths.arrays import Mask
 
 
 class Rows(Struct, frozen=True):
-    """Half-open ranges, counted from 0. In words, rows count from 1."""
+    """A set of rows, stored as half-open ranges that count from 0.
+
+    As text, rows count from 1, so the range (8, 12) is written 9-12.
+    """
 
     ranges: tuple[tuple[int, int], ...] = ()
 
@@ -23,7 +26,7 @@ class Rows(Struct, frozen=True):
 
     @staticmethod
     def parse(text: str, count: int) -> "Rows":
-        """Read "7, 9-12" for a table of `count` rows."""
+        """Read text such as "7, 9-12", which counts from 1, as rows of a table of `count` rows."""
         ranges = []
         for part in filter(None, re.split(r"\s*[,;]\s*", text.strip())):
             found = re.fullmatch(r"(\d{1,9})(?:\s*[-–]\s*(\d{1,9}))?", part)
@@ -51,7 +54,10 @@ class Rows(Struct, frozen=True):
         return ", ".join(f"{a + 1}-{b}" if b > a + 1 else str(b) for a, b in self.ranges)
 
     def in_words(self, noun: str = "row", most: int = 6) -> str:
-        """ "row 7", "rows 7, 9–12", or the first few and how many more."""
+        """Name the rows for a message, as in "row 7" or "rows 7, 9–12".
+
+        After the first `most` ranges, it says how many more rows there are.
+        """
         named = Rows(self.ranges[:most])
         more = f" and {len(self) - len(named):,} more" if named != self else ""
         nouns = noun if len(self) == 1 else f"{noun}s"

@@ -51,7 +51,7 @@ class ColumnSet(Struct, frozen=True):
 
     @property
     def sources(self) -> dict[int, int]:
-        """The id of its own column, by that of each column of the table of runs."""
+        """A map from each column of the table of runs to this run's own column, by their ids."""
         return dict(self.columns)
 
 

@@ -33,7 +33,7 @@ class RunSettings(Struct, frozen=True):
 
 
 class Series(Struct, frozen=True):
-    """One column plotted against others, with a model. Tables, graphs and columns are ids."""
+    """One column plotted against others, with a model. It refers to other parts by their ids."""
 
     id: int
     number: int
@@ -61,18 +61,18 @@ class Series(Struct, frozen=True):
 
     @property
     def columns(self) -> tuple[int, ...]:
-        """The ids of all the columns that its fits read: x, y, and those with a range."""
+        """The ids of all the columns that the series' fits read: x, y, and any with a range."""
         ranges = (self.x_range, *self.own_ranges.values())
         return (*self.x, self.y, *dict.fromkeys(one.column for one in ranges if one))
 
     @property
     def suffixes(self) -> list[str]:
-        """What a formula can put after a name to mean this series' one: _2, and then _cold."""
+        """The endings that pick this series' parameter in a formula, as in slope_2, slope_cold."""
         numbered = f"_{self.number}"
         return [numbered, f"_{self.name}"] if self.name else [numbered]
 
     def range_of(self, run_id: int) -> XRange | None:
-        """The range that this run is fitted over, or None if there is no limit."""
+        """Return the range that a run is fitted over, or None if there is no limit."""
         found = self.settings_of(run_id).x_range or self.x_range
         return found if found and (found.low or found.high) else None
 
@@ -80,14 +80,14 @@ class Series(Struct, frozen=True):
         return next((one for one in self.run_settings if one.run == run_id), RunSettings(run_id))
 
     def with_settings(self, settings: RunSettings) -> "Series":
-        """The series with these settings in place of the old ones for the same run."""
+        """Return the series with `settings` in place of the old ones for the same run."""
         kept = [one for one in self.run_settings if one.run != settings.run]
         if settings != RunSettings(settings.run):
             kept.append(settings)
         return replace(self, run_settings=tuple(sorted(kept, key=lambda one: one.run)))
 
     def with_ranges(self, change: Callable[[XRange], XRange | None]) -> "Series":
-        """The series with `change` applied to its own range and to those of its runs."""
+        """Return the series with `change` applied to its own range and to those of its runs."""
         series = replace(self, x_range=change(self.x_range) if self.x_range else None)
         for run_id, x_range in self.own_ranges.items():
             series = series.with_settings(

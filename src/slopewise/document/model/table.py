@@ -10,11 +10,11 @@ from slopewise.document.model.runs import ColumnSet, Grouping, Run
 
 
 class Entered(Struct, frozen=True):
-    """The student types the rows, or opens them from a file."""
+    """The origin of a table whose rows the student types, or opens from a file."""
 
 
 class RunsOf(Struct, frozen=True):
-    """The rows are those of several runs, one below another.
+    """The origin of a table of runs, which has the rows of several runs one below another.
 
     This makes runs that stand side by side, or in several tables, the same as runs with a label
     in each row. Their shared formulas are columns of this table.
@@ -24,7 +24,7 @@ class RunsOf(Struct, frozen=True):
 
 
 class FitsOf(Struct, frozen=True):
-    """There is a row for each fit of a series."""
+    """The origin of a table of fits, which has a row for each fit of a series."""
 
     series: int
     rows: tuple[int, ...] = ()
@@ -34,7 +34,7 @@ class FitsOf(Struct, frozen=True):
 
 
 class MeansOf(Struct, frozen=True):
-    """There is a row for each set of repeats in the table of a series."""
+    """The origin of a table of means, which has a row for each set of a series' repeats."""
 
     series: int
     sets: Grouping
@@ -46,7 +46,7 @@ TableOrigin = Entered | RunsOf | FitsOf | MeansOf
 
 
 class Table(Struct, frozen=True):
-    """A table has two or more columns with different names, and those with cells are one length."""
+    """A table of two or more columns with different names. Those with cells are of one length."""
 
     id: int
     name: str
@@ -90,14 +90,14 @@ class Table(Struct, frozen=True):
 
     @property
     def runs(self) -> tuple[Run, ...]:
-        """The runs that its rows make, if there are any."""
+        """The runs that the table's rows are divided into, which may be none."""
         if self.split:
             return tuple(group for group in self.split.groups if group.is_present)
         return self.column_sets
 
     @property
     def label_column(self) -> Column | None:
-        """The column that says which run each row is in."""
+        """The column that says which run each row is in, or None if there are no runs."""
         if self.split:
             return next(column for column in self.columns if column.id in self.split.columns)
         labels = (column for column in self.columns if column.supplied == RunLabel())
@@ -105,14 +105,14 @@ class Table(Struct, frozen=True):
 
     @property
     def source_series(self) -> int | None:
-        """The id of the series whose fits or means it lists, if it does."""
+        """The id of the series whose fits or means the table lists, or None."""
         return self.origin.series if isinstance(self.origin, FitsOf | MeansOf) else None
 
     def first_row_of(self, run_id: int) -> int:
-        """In a table of runs, the row at which a run begins. In any other table it is 0."""
+        """Return the row at which a run begins in a table of runs, or 0 in any other table."""
         earlier = takewhile(lambda run: run.id != run_id, self.column_sets if run_id else ())
         return sum(run.row_count for run in earlier)
 
     def column_set(self, run_id: int) -> ColumnSet | None:
-        """The run with this id, if it is one that is gathered from another table."""
+        """Return the run with this id if it is gathered from another table, or else None."""
         return next((run for run in self.column_sets if run.id == run_id), None)

@@ -8,14 +8,14 @@ from slopewise.document.model.column import Column
 
 
 def terms_of(uncertainty: str) -> list[str]:
-    """The parts of an uncertainty that are added: 2% and 0.01 for a meter's ±(2% + 0.01)."""
+    """Split an uncertainty into the terms that are added: ±(2% + 0.01) gives 2% and 0.01."""
     text = uncertainty.strip().removeprefix("+/-").removeprefix("+-").lstrip("± ")
     text = re.sub(r"(?<=%) ?(of (the )?reading|rdg\.?)", "", re.sub(r"^\((.*)\)$", r"\1", text))
     return [term.strip() for term in re.split(r"(?<!\d[eE])(?<=.)\+", text)]
 
 
 def amounts_in(uncertainty: str) -> list[numbers.Amount]:
-    """The terms of an uncertainty such as 0.2, 3% or 2% + 0.01. There are none in a formula."""
+    """Parse the terms of an uncertainty such as 0.2, 3% or 2% + 0.01. A formula gives none."""
     terms = terms_of(uncertainty)
     if not all(numbers.parse(term) for term in terms):
         return []
@@ -27,7 +27,7 @@ def is_counts(uncertainty: str) -> bool:
 
 
 def uncertainty_formula(column: Column, names: Collection[str] = ()) -> str:
-    """A column's uncertainty if that is a formula, and nothing if it is an amount or √N.
+    """Return a column's uncertainty if that is a formula, or "" if it is an amount or √N.
 
     `names` are those of its table. If N is among them, sqrt(N) is a formula in that column.
     """

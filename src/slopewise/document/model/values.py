@@ -52,7 +52,7 @@ class ReadOff(Struct, frozen=True):
 
     @property
     def names(self) -> list[str]:
-        """What formulas can call it: reading_2, and then its own name if it has one."""
+        """The names that formulas can call the read-off: reading_2, then its own if it has one."""
         numbered = f"reading_{self.number}"
         return [numbered, self.name] if self.name else [numbered]
 

@@ -23,7 +23,7 @@ class FormulaPlace(Struct, frozen=True):
 
 
 def formulas_in(document: Document) -> dict[FormulaPlace, str]:
-    """The text in every place that has one, written as a formula."""
+    """Return every text in a document that holds names, written as a formula, by its place."""
     found = {}
     for table in document.tables:
         for column in table.columns:
@@ -47,7 +47,7 @@ def formulas_in(document: Document) -> dict[FormulaPlace, str]:
 
 
 def namespace_at(document: Document, names: ProjectNames, place: FormulaPlace) -> Namespace:
-    """The names that the text in a place can use. `names` are those of this document."""
+    """Return the names that the text at `place` can use. `names` are those of `document`."""
     match place.kind:
         case "column":
             return names.for_column(document.column(place.owner), document.table_of(place.owner))
@@ -69,7 +69,7 @@ def namespace_at(document: Document, names: ProjectNames, place: FormulaPlace) -
 
 
 def with_formula(document: Document, place: FormulaPlace, text: str) -> Document:
-    """The document with this formula in a place, and nothing else changed."""
+    """Return the document with the formula `text` at `place`, and nothing else changed."""
     match place.kind:
         case "column":
             column = document.column(place.owner)
@@ -92,7 +92,7 @@ def with_formula(document: Document, place: FormulaPlace, text: str) -> Document
 
 
 def described(document: Document, place: FormulaPlace) -> str:
-    """The place in words, such as "the formula of T²"."""
+    """Describe a place in words for a message, such as "the formula of T²"."""
     match place.kind:
         case "column" | "fit value":
             return f"the formula of {document.column(place.owner).name}"

@@ -50,7 +50,7 @@ class Namespace(Struct, frozen=True, dict=True):
 
     @property
     def offered(self) -> list[str]:
-        """The names to suggest: for each thing in reach, the plainest one."""
+        """The names to suggest to the student: the plainest one for each thing in reach."""
         found: dict[Target, str] = {}
         numbers, columns = self.numbers.items(), self.columns.items()
         for name, target in (*numbers, *columns) if self.prefers_numbers else (*columns, *numbers):
@@ -58,17 +58,17 @@ class Namespace(Struct, frozen=True, dict=True):
         return list(dict.fromkeys(found.values()))
 
     def target(self, name: str, summed_up: bool = False) -> Target | None:
-        """What a name stands for, inside a summary such as max(…) or outside one."""
+        """Return what `name` stands for, or None. `summed_up` means inside a summary like max."""
         if self.prefers_numbers and not summed_up:
             return self.numbers.get(name) or self.columns.get(name)
         return self.columns.get(name) or self.numbers.get(name)
 
     def spelling(self, target: Target, summed_up: bool = False) -> str | None:
-        """The plainest name that stands for `target` here, or None if no name does."""
+        """Return the plainest name that stands for `target` here, or None if no name does."""
         return next((name for name in self.names if self.target(name, summed_up) == target), None)
 
     def uses(self, text: str) -> list[tuple[str, Target]]:
-        """Each name in a formula, with what it stands for."""
+        """Return each known name in the formula `text`, paired with what it stands for."""
         found = []
         for name, summed_up in sorted(name_uses(text, self.names)):
             if target := self.target(name, summed_up):
@@ -77,7 +77,7 @@ class Namespace(Struct, frozen=True, dict=True):
 
 
 def parameters_of(document: Document, series: Series) -> dict[str, ParameterTarget]:
-    """The parameters that a series fits or holds fixed, by name, in the order of its fit."""
+    """Return the parameters that a series fits or holds fixed, by name, in its fit's order."""
     x_names = [document.column(column_id).name for column_id in series.x]
     names = models.parameter_names(series.model, x_names)
     if isinstance(series.model, models.Custom):
@@ -88,7 +88,7 @@ def parameters_of(document: Document, series: Series) -> dict[str, ParameterTarg
 
 
 def fitted_names(document: Document, series: Series) -> list[str]:
-    """The names of a series' parameters, in the order in which they are shown, and its results."""
+    """Return the names of a series' parameters, in the order shown, and then of its results."""
     names = list(parameters_of(document, series))
     if series.model in models.STRAIGHT:
         names.reverse()  # so that the slope comes first
@@ -96,7 +96,7 @@ def fitted_names(document: Document, series: Series) -> list[str]:
 
 
 def long_name(constant: Constant) -> str:
-    """The name that reaches a constant where a parameter hides its own: `constant k`."""
+    """Return the name that reaches a constant where a parameter hides its own: `constant k`."""
     return f"constant {constant.name}"
 
 
@@ -112,7 +112,11 @@ class ProjectNames:
         self._parameters = {one.id: parameters_of(document, one) for one in document.series}
 
     def for_column(self, column: Column, table: Table) -> Namespace:
-        """For a column's formula. A column called T² may have the formula T², for T squared."""
+        """Return the names that a column's formula can use.
+
+        A name such as T² is not in reach of its own column, so that column may have the formula T²,
+        for T squared.
+        """
         namespace = self.for_table(table, column.fit_used)
         if column.name.isidentifier():
             return namespace
@@ -120,7 +124,7 @@ class ProjectNames:
         return replace(namespace, columns=others)
 
     def for_table(self, table: Table, series_id: int | None = None) -> Namespace:
-        """For a formula in a table, in which `slope` is that of the series with this id."""
+        """Return the names for a formula in `table`, where `slope` is that of `series_id`."""
         series = None if series_id is None else self._document.find_series(series_id)
         runs_table = table.id if table.label_column else None
         own: NumberNames = {}
@@ -130,7 +134,10 @@ class ProjectNames:
         return Namespace(_columns(table), numbers)
 
     def for_result(self, result: Result) -> Namespace:
-        """For a result's formula. One that is not in the document yet comes after the others."""
+        """Return the names that a result's formula can use.
+
+        A result that is not in the document yet counts as coming after the others.
+        """
         series = self._document.find_series(result.series)
         results = self._document.results_of(series.id)
         earlier = takewhile(lambda other: other.id != result.id, results)
@@ -148,7 +155,7 @@ class ProjectNames:
         return Namespace(_columns(self._document.table(series.table)), numbers, True)
 
     def for_model(self, series: Series) -> Namespace:
-        """For a typed model, in which any other name is a parameter to be fitted."""
+        """Return the x names and constants of a typed model. Any other name is a parameter."""
         fitted = series.model.fitted_names if isinstance(series.model, models.Custom) else ()
         predictors = {"x": PredictorTarget(0)} if len(series.x) == 1 else {}
         for position, column in enumerate(map(self._document.column, series.x)):
@@ -161,7 +168,7 @@ class ProjectNames:
         return Namespace({}, self._constants)
 
     def own_numbers(self, series: Series) -> NumberNames:
-        """A series' results and parameters under their plain names. A result hides a parameter."""
+        """Return a series' results and parameters by plain name. A result hides a parameter."""
         return _first_wins(
             _named(self._document.results_of(series.id)), self._parameters[series.id]
         )
@@ -174,7 +181,7 @@ class ProjectNames:
         return name in names
 
     def advice_on(self, name: str) -> str:
-        """Why a name that some series has cannot be used as it stands, or else nothing."""
+        """Return a message on why a series' `name` cannot be used as it stands, or else ""."""
         owners = [one for one in self._document.series if name in self.own_numbers(one)]
         if not owners:
             return ""

@@ -8,7 +8,7 @@ from slopewise.errors import Problem
 
 
 def free_name(name: str, taken: Collection[str], joint: str = " ") -> str:
-    """`name`, or "name 2", "name 3" … if it is taken."""
+    """Return `name` if it is not taken, or else the first free one of "name 2", "name 3" …"""
     if name not in taken:
         return name
     return next(new for k in count(2) if (new := f"{name}{joint}{k}") not in taken)
@@ -19,12 +19,15 @@ def copy_name(name: str, taken: Collection[str]) -> str:
 
 
 def numbered_name(word: str, taken: Collection[str]) -> str:
-    """Such as "Graph 3" beside two others."""
+    """Return a free name of `word` and a number, such as "Graph 3" beside two others."""
     return next(new for k in count(len(taken) + 1) if (new := f"{word} {k}") not in taken)
 
 
 def checked_name(name: str, taken: Collection[str]) -> str:
-    """As typed, with its spaces tidied. An empty one is never taken."""
+    """Return a typed name with its spaces tidied, or raise a Problem if it is taken.
+
+    An empty name is never taken.
+    """
     name = " ".join(name.split())
     if name and name in taken:
         raise Problem(f"The name {name} is already taken.")
@@ -32,7 +35,10 @@ def checked_name(name: str, taken: Collection[str]) -> str:
 
 
 def namesake(names: Sequence[str], name: str) -> int | None:
-    """Its place among these, in any letter case. But t is not T."""
+    """Return the index of `name` in `names`, or None if it is not there.
+
+    Letter case is ignored if that gives just one match, except for a single letter: t is not T.
+    """
     if name in names:
         return names.index(name)
     alike = [i for i, other in enumerate(names) if other.casefold() == name.casefold()]

@@ -13,7 +13,7 @@ from slopewise.maths.formulas.functions import IN_ROW_ORDER, ROW
 
 
 def columns_needed(table: Table, ids: Collection[int], *, with_bars: bool = False) -> set[int]:
-    """The ids of these columns, and of all that their formulas use, however indirectly.
+    """Return `ids` with the ids of all columns that their formulas use, however indirectly.
 
     `with_bars` adds those that the formulas for their uncertainties use.
     """
@@ -31,12 +31,12 @@ def columns_needed(table: Table, ids: Collection[int], *, with_bars: bool = Fals
 
 
 def columns_behind(document: Document, series: Series) -> set[int]:
-    """The ids of the columns that a series' points come from, directly or by formulas."""
+    """Return the ids of the columns that a series' points come from, directly or by formulas."""
     return columns_needed(document.table(series.table), series.columns)
 
 
 def columns_summed_up(document: Document, series: Series) -> list[int]:
-    """The ids of the columns that a series' results use, as max(F) uses F."""
+    """Return the ids of the columns that a series' results use, as max(F) uses F."""
     table, names = document.table(series.table), set()
     for result in document.results_of(series.id):
         names |= mentions_summed_up(result.formula, table.names)
@@ -44,7 +44,7 @@ def columns_summed_up(document: Document, series: Series) -> list[int]:
 
 
 def columns_in_use(document: Document, table: Table) -> set[int]:
-    """The ids of the columns that anything outside this table uses directly."""
+    """Return the ids of the columns of `table` that anything outside it uses directly."""
     used = set(table.split.columns if table.split else ())
     for series in document.series_from(table.id):
         used.update(series.columns, columns_summed_up(document, series))
@@ -58,7 +58,7 @@ def columns_in_use(document: Document, table: Table) -> set[int]:
 
 
 def readings_of_y(document: Document, series: Series, run_id: int = NO_RUN) -> list[Column]:
-    """The typed columns that a series' y comes from, in the table that holds this run."""
+    """Return the typed columns that a series' y comes from, in the table that holds this run."""
     table = document.table(series.table)
     needed = columns_needed(table, [series.y])
     if run := table.column_set(run_id):
@@ -68,7 +68,7 @@ def readings_of_y(document: Document, series: Series, run_id: int = NO_RUN) -> l
 
 
 def in_row_order(document: Document, table_id: int) -> list[str]:
-    """The names of the columns and results that depend on the order of this table's rows."""
+    """Return the names of the columns and results that depend on the order of a table's rows."""
     tables = [document.table(table_id), *document.tables_of_runs_in(table_id)]
     formulas = [(column.name, column.formula) for table in tables for column in table.columns]
     for series in document.series_reading(table_id):

@@ -36,7 +36,7 @@ from slopewise.structs import replace
 def with_meanings_kept(
     before: Document, after: Document, owners: Collection[int] | None = None
 ) -> Document:
-    """`after`, with each formula that the edit did not retype meaning what it did in `before`.
+    """Return `after`, with each formula that the edit did not retype meaning what it did before.
 
     With `owners`, only the formulas of the columns, results and series with those ids are kept.
     """

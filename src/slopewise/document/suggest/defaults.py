@@ -25,7 +25,11 @@ _SAMPLE = 2000
 
 
 def first_document(columns: Sequence[Column], time: Column | None = None) -> Document:
-    """Of columns whose ids count from 0. `time` was made from the numbers of the samples."""
+    """Make a project of one table and one graph from new columns, guessing what to plot.
+
+    The columns' ids count from 0. `time` is a column that was made from the numbers of the samples,
+    and becomes x.
+    """
     if len(columns) < 2:
         blank = Measured.of(Cells.blank(len(columns[0].cells)))
         columns = [*columns, Column(1, free_name("y", [columns[0].name]), "", blank)]
@@ -42,7 +46,11 @@ def first_document(columns: Sequence[Column], time: Column | None = None) -> Doc
 
 
 def lone_column(document: Document, series: Series) -> Column | None:
-    """The only one in its table that holds readings. Any others are empty, or hold labels."""
+    """Return the only column of readings in a series' table, if there is just one, or None.
+
+    Any others are empty, or hold labels or uncertainties. The series must be a straight line with
+    no results or read-offs, and the column must be plotted and have three numbers or more.
+    """
     if series.model != models.LINE or document.values_of(series.id):
         return None
     columns = document.table(series.table).columns
@@ -56,7 +64,7 @@ def lone_column(document: Document, series: Series) -> Column | None:
 
 
 def with_lone_column(document: Document, table_id: int) -> Document:
-    """A table that has arrived with one column of readings shows their mean."""
+    """Make the series of a table that has just one column of readings show their mean."""
     for series in document.series_from(table_id):
         if column := lone_column(document, series):
             x = series.x if column.id == series.y else (series.y,)
@@ -66,7 +74,7 @@ def with_lone_column(document: Document, table_id: int) -> Document:
 
 
 def with_second_column(document: Document, table_id: int) -> Document:
-    """Undo that, now that there is something to plot them against."""
+    """Turn a mean that was shown unasked back into a line, once a second column has readings."""
     order = [column.id for column in document.table(table_id).columns]
     for series in document.series_from(table_id):
         unused = series.model == models.Mean(unasked=True) and not document.results_of(series.id)
@@ -83,7 +91,11 @@ def _is_blank_or_labels(column: Column) -> bool:
 
 
 def first_axes(columns: Sequence[Column]) -> tuple[Column, Column]:
-    """Columns named x and y, else the first two that are likely to be different measurements."""
+    """Guess which two columns to plot, and return them as (x, y).
+
+    They are those named x and y, or else the first two that are likely to be different
+    measurements.
+    """
     ranked = _ranked(columns)
     named = {c.name.lower(): c for c in reversed(ranked) if _has_numbers(c)}
     if "y" in named:
@@ -204,6 +216,6 @@ def _is_counter(column: Column) -> bool:
 
 
 def likeliest_axes(document: Document, table_id: int) -> tuple[int, int]:
-    """The ids of the x and y that a new series of this table should have."""
+    """Return the ids of the x and y that a new series of this table should have."""
     x, y = first_axes([with_cells(document, c.id) for c in document.table(table_id).columns])
     return x.id, y.id

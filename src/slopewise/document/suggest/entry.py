@@ -23,7 +23,9 @@ def settle(
     table: Iterable[Column] = (),
     semicolons: bool = False,
 ) -> Thousands:
-    """How to read the two-way numbers in `block`, or a Question if nothing says.
+    """Return the thousands separator, if any, for reading numbers like 12,000 in `block`.
+
+    Raises a Question if nothing tells.
 
     The block's own cells count first, then those of the table it joins, then `decimal`.
     """
@@ -52,6 +54,7 @@ def settle(
 
 
 def with_thousands(cells: Cells, thousands: Thousands) -> Cells:
+    """Return `cells` read again with this thousands separator, if any of them holds it."""
     if not thousands or not (np.strings.find(cells.text, thousands) >= 0).any():
         return cells
     return Cells.read(cells.text.tolist(), thousands)

@@ -24,7 +24,10 @@ _NONE = {OWN: "None of them"}
 
 
 class Unmatched(Problem):
-    """It is not clear what stands for `name`. `choices` has the words for each possible answer."""
+    """The Problem that it is not clear what in a file stands for a starter's `name`.
+
+    `choices` has the words for each possible answer.
+    """
 
     def __init__(self, name: str, message: str, question: str, choices: dict[str, str]) -> None:
         super().__init__(message)
@@ -32,10 +35,14 @@ class Unmatched(Problem):
 
 
 class SeveralTables(Unmatched):
+    """The Problem that several of a file's tables could stand for one of a starter's."""
+
     pass
 
 
 class Match(Struct, frozen=True):
+    """A starter's `table`, with the file's table `source` that is to fill it."""
+
     table: Table
     source: Table
     twins: Mapping[int, Column]
@@ -45,7 +52,10 @@ class Match(Struct, frozen=True):
 def matches(
     starter: Document, tables: Sequence[Table], source: Document, chosen: ChosenMatches
 ) -> list[Match]:
-    """For those of these tables whose columns the file has. Raises an Unmatched."""
+    """Match each of a starter's `tables` to a table of `source` that has its columns, if any.
+
+    Raises an Unmatched if none matches, or if the student has to choose.
+    """
     sources = [table for table in source.tables if not table.is_derived]
     alike: dict[tuple[str, ...], list[Table]] = {}
     for table in tables:
@@ -61,7 +71,11 @@ def matches(
 
 
 def unit_in_name(twin: Column, column: Column) -> str:
-    """The ms of t_ms, if that suits the starter's column."""
+    """Return the unit at the end of a name, as ms in t_ms, or "" if there is none to take.
+
+    `twin` is the file's column. It must have no unit of its own, and the ending must suit the
+    starter's `column`.
+    """
     _, mark, ending = twin.name.rpartition("_")
     suits = mark and column.unit and Unit.parse(ending).factor_to(Unit.parse(column.unit))
     return ending if suits and not twin.values.unit else ""

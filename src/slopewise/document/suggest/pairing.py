@@ -14,6 +14,8 @@ from slopewise.structs import replace
 
 
 class Pair(NamedTuple):
+    """A column, and another column that seems to hold its uncertainties."""
+
     column: Column
     uncertainty: Column
     sure: bool
@@ -21,6 +23,7 @@ class Pair(NamedTuple):
 
 
 def find_pairs(columns: Sequence[Column]) -> list[Pair]:
+    """Find the typed columns that hold another's uncertainties, as u(L) does for L."""
     columns = [column for column in columns if column.is_entered]
     names = {c.name.lower(): c for c in columns} | {c.name: c for c in columns}
     found: dict[int, Pair] = {}
@@ -40,12 +43,14 @@ def find_pairs(columns: Sequence[Column]) -> list[Pair]:
 
 
 def rule_for(pair: Pair) -> str:
+    """Return the formula that gives `pair.column` its uncertainty from the other column."""
     if _is_percentage(pair.uncertainty, pair.column):
         return f"{spell(pair.uncertainty.name)} * abs({spell(pair.column.name)})"
     return spell(pair.uncertainty.name)
 
 
 def pair_up(document: Document, pairs: list[Pair], *, undo: bool = False) -> Document:
+    """Give each pair's column its uncertainty from the other, or with `undo` take it away."""
     ids = {column.id for column in document.columns}
     for pair in (p for p in pairs if {p.column.id, p.uncertainty.id} <= ids):
         now = Pair(document.column(pair.column.id), document.column(pair.uncertainty.id), True)

@@ -41,7 +41,11 @@ class PastedCells(Struct, frozen=True):
 
 
 def places(table: Table, position: int, block: PastedCells, chosen: ChosenPlaces) -> list[int]:
-    """The position for each pasted column. Those with no namesake fill up from `position`."""
+    """Return the position in `table` for each pasted column.
+
+    A column goes where it was `chosen` to, or to the column of its name. The rest fill up from
+    `position`.
+    """
     found = _namesakes(table, position, block)
     for index, place in chosen.items():
         found[index] = place
@@ -58,7 +62,11 @@ def places(table: Table, position: int, block: PastedCells, chosen: ChosenPlaces
 def next_doubt(
     table: Table, position: int, block: PastedCells, chosen: ChosenPlaces
 ) -> tuple[int, list[int]] | None:
-    """A pasted column with no namesake, and the positions of those that it might stand for."""
+    """Return the next pasted column to ask the student about, or None if there is no doubt.
+
+    The result is the index of a pasted column with no namesake, and the positions of the columns
+    that it might stand for.
+    """
     if len(block.headings) < 2 or _goes_beside(table, position, block):
         return None
     found = _namesakes(table, position, block)

@@ -33,7 +33,7 @@ _BY_MODEL = {
 
 
 class Landmark(Enum):
-    """On a graph. Each value is the function that finds it."""
+    """A feature of a graph that a result can find. Each value is the name of its function."""
 
     STEEPEST = "steepest"
     PEAK = "peak"
@@ -52,7 +52,7 @@ PLACE_WORDS = {
 
 
 class Recipe(Struct, frozen=True):
-    """For a calculated column."""
+    """The name and formula of a ready-made calculated column, and where to plot it."""
 
     name: str
     formula: str
@@ -60,6 +60,7 @@ class Recipe(Struct, frozen=True):
 
 
 def results_for(document: Document, series: Series) -> dict[str, Result]:
+    """Return the ready-made results that suit a series, by the words that offer them."""
     found = dict(_BY_MODEL.get(series.model.text, {}))
     if len(series.x) > 1:
         return found
@@ -78,6 +79,7 @@ def results_for(document: Document, series: Series) -> dict[str, Result]:
 def place_on(
     document: Document, series: Series, place: Landmark, within: XRange | None = None
 ) -> Result:
+    """Return the result that finds a landmark in a series' points, perhaps `within` a range."""
     across, up = document.column(series.x[0]), document.column(series.y)
     x, y = spell(across.name), spell(up.name)
     condition = f" where {within.low} ≤ {x} ≤ {within.high}" if within else ""
@@ -89,6 +91,7 @@ def place_on(
 
 
 def columns_for(document: Document, series: Series) -> dict[str, Recipe]:
+    """Return the ready-made calculated columns for a series, by the words that offer them."""
     across, up = document.column(series.x[0]).name, document.column(series.y).name
     x, y = spell(across), spell(up)
     blank = f"mean({y} where {_blank_rows(document, series)})"

@@ -59,7 +59,7 @@ def _readings_of(document: Document, series: Series) -> _Readings:
 
 
 def fitted_as(document: Document, series: Series, found: FoundRun) -> ColumnSet | None:
-    """The run of a series that has these readings already, if there is one."""
+    """Return the run of `series` that already has the readings of `found`, or None."""
     for run in document.table(series.table).column_sets:
         if any(column.id == found.y for column in readings_of_y(document, series, run.id)):
             return run
@@ -67,7 +67,7 @@ def fitted_as(document: Document, series: Series, found: FoundRun) -> ColumnSet 
 
 
 def table_for_formula(document: Document, table_id: int, series: Series, text: str) -> int:
-    """The id of the table for a new formula that is typed while another is in view.
+    """Return the id of the table for a new formula that is typed with `table_id` in view.
 
     A formula in the names that a series' runs share, such as 1/v, is for their table. One that
     names the columns of single runs, such as x2 - x1, stays in the table in view.
@@ -89,7 +89,7 @@ def table_for_formula(document: Document, table_id: int, series: Series, text: s
 
 
 def runs_side_by_side(document: Document, series: Series) -> list[FoundRun]:
-    """A run for each column that is like the one that y comes from."""
+    """Return a run for each column in its table that is like the one a series' y comes from."""
     table = _readings_of(document, series).table
     lead, ys = _like_y(document, series, evident=False)
     if not lead:
@@ -107,7 +107,10 @@ def runs_side_by_side(document: Document, series: Series) -> list[FoundRun]:
 
 
 def runs_in_tables(document: Document, series: Series) -> list[FoundRun]:
-    """A run for each table that has the columns that a series needs, under the same names."""
+    """Return a run for each table that has the columns a series needs, under the same names.
+
+    The list is empty unless there are two or more.
+    """
     readings, runs = _readings_of(document, series), []
     own = readings.table
     needed = readings.behind & {column.id for column in own.measured}
@@ -127,19 +130,22 @@ def runs_in_tables(document: Document, series: Series) -> list[FoundRun]:
 
 
 def evident_runs(document: Document, series: Series) -> int:
-    """How many runs there plainly are, side by side or else in several tables."""
+    """Count the runs that a series plainly has, side by side or else in several tables."""
     if not document.table(series.table).row_count:
         return 0
     return evident_beside(document, series) or len(runs_in_tables(document, series))
 
 
 def evident_beside(document: Document, series: Series) -> int:
-    """How many runs stand side by side, under names that only numbers tell apart."""
+    """Count the runs that stand side by side, under names that only numbers tell apart."""
     return sum(bool(y.cells.filled.any()) for y in _like_y(document, series, evident=True)[1])
 
 
 def label_columns(document: Document, series: Series, rows_each: float = 1.5) -> list[Column]:
-    """The columns that could tell a series' runs apart. Any that hold words come first."""
+    """Return the columns that could tell a series' runs apart, those with words first.
+
+    A column must have at least `rows_each` rows for each of its values, on average.
+    """
     table = document.table(series.table)
     if table.column_sets:
         return []
@@ -172,7 +178,10 @@ def _like_y(
 
 
 def shared_name(names: tuple[str, ...]) -> str:
-    """What these columns measure: "Position" for "Run 1: Position" and "Run 2: Position"."""
+    """Return the part that these column names share, which says what they measure.
+
+    It is "Position" for "Run 1: Position" and "Run 2: Position".
+    """
     return _DANGLING.sub("", _shared_words(names))
 
 

@@ -10,7 +10,7 @@ from slopewise.document.names.needs import columns_needed, columns_summed_up
 
 
 def needed_columns(document: Document, table: Table) -> list[Column]:
-    """The typed columns that a table's fits and results come from, or else all of them.
+    """Return the typed columns that a table's fits and results need, or all if none is needed.
 
     Of runs that stand side by side, one is enough: the first that has readings, or the first.
     """
@@ -37,7 +37,7 @@ def _used_by_series(document: Document, table: Table) -> list[int]:
 
 
 def waiting_tables(document: Document) -> list[Table]:
-    """The typed tables in which a needed column is still empty."""
+    """Return the typed tables in which a needed column is still empty."""
     return [
         table
         for table in document.tables
@@ -47,7 +47,7 @@ def waiting_tables(document: Document) -> list[Table]:
 
 
 def has_begun(document: Document) -> bool:
-    """Whether any table has its readings."""
+    """Return whether any typed table has readings in all its needed columns."""
     return len(waiting_tables(document)) < sum(not table.is_derived for table in document.tables)
 
 
@@ -69,7 +69,7 @@ def tables_of_fits(document: Document) -> list[Table]:
 
 
 def still_empty(document: Document, table: Table) -> list[Column]:
-    """The columns of a table that some run needs, and that have no readings yet."""
+    """Return the columns of a table that some run needs, and that have no readings yet."""
     needed = {column.id for column in needed_columns(document, table)}
     for runs in document.tables_of_runs_in(table.id):
         alike = set.intersection(*(set(run.columns) for run in runs.column_sets))

@@ -17,7 +17,7 @@ DILUTION = re.compile(r"(?i)dilu|verdünn|^d\.?f\.?$")
 
 
 def found_columns(document: Document, series: Series) -> list[Column]:
-    """The columns that read x off a series' fit, and those that follow from them."""
+    """Return the columns that read x off a series' fit, and those that follow from them."""
     table = document.table(series.table)
     direct = {
         c.id for c in table.columns if c.fit_used == series.id and "x_at" in functions_in(c.formula)
@@ -26,7 +26,10 @@ def found_columns(document: Document, series: Series) -> list[Column]:
 
 
 def name_column(table: Table, columns: Sequence[Column], series: Series) -> Column | None:
-    """Among a table's columns, with their cells, the first that is meant for samples' names."""
+    """Return the first of `columns` that seems meant for the samples' names, or None.
+
+    `columns` are those of `table`, with their cells looked up.
+    """
     for column in (c for c in columns if not c.is_calculated and c.id != series.y):
         if table.label_column and column.id == table.label_column.id:
             continue
@@ -40,7 +43,10 @@ def name_column(table: Table, columns: Sequence[Column], series: Series) -> Colu
 
 
 def is_a_share(dilution: Column) -> bool:
-    """Whether tenfold is written as 0.1, and not as 10. Any other way is refused."""
+    """Return whether a column of dilutions writes tenfold as 0.1, rather than as 10.
+
+    Raises a Problem if it is written in any other way.
+    """
     values = dilution.values.numbers[~np.isnan(dilution.values.numbers)]
     unread = dilution.cells.filled.any() and not len(values)
     mixed = (values < 1).any() and (values > 1).any()
@@ -50,7 +56,7 @@ def is_a_share(dilution: Column) -> bool:
 
 
 def check_dilutions(table: Table, dilution: Column) -> None:
-    """That they are written as the formula that undoes them expects."""
+    """Raise a Problem unless the dilutions are written as the formula that undoes them expects."""
     name, values = spell(dilution.name), dilution.values.numbers
     for formula in (column.formula for column in table.columns):
         if formula.endswith(f"*{name}") and is_a_share(dilution):

@@ -18,7 +18,10 @@ _Arguments = ParamSpec("_Arguments")
 def document_edit(
     change: Callable[Concatenate[Document, _Arguments], Document],
 ) -> Callable[Concatenate[Document, _Arguments], Document]:
-    """Make an edit of a function that changes just what it is about, by adding `kept_up`."""
+    """Decorate a function that changes a document, so that `kept_up` runs on its result.
+
+    The function then need change only what it is about.
+    """
 
     @wraps(change)
     def edit(
@@ -30,7 +33,7 @@ def document_edit(
 
 
 def kept_up(before: Document, after: Document) -> Document:
-    """`after`, with its runs, derived tables and formulas brought into step with the change.
+    """Return `after`, with its runs, derived tables and formulas in step with the change.
 
     Raises a Problem if the change removed something that is still needed.
     """
@@ -52,5 +55,5 @@ def _with_ids_retired(before: Document, after: Document) -> Document:
 
 
 def in_step(document: Document) -> Document:
-    """A document that has just been opened, with the runs and derived rows that its cells make."""
+    """Return a newly opened document with the runs and derived rows that its cells make."""
     return sync_fit_columns(sync_rows(None, document))

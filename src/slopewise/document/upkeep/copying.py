@@ -17,7 +17,7 @@ from slopewise.structs import replace
 def with_copies(
     document: Document, series: Sequence[Series], table: Table | None = None
 ) -> Document:
-    """The document with copies of these series, their graphs and values, and this table.
+    """Return the document with copies added of `series`, their graphs and values, and `table`.
 
     The copies stand last, and their formulas use the other copies in place of the originals.
     """
@@ -36,7 +36,7 @@ def with_copies(
 
 
 def with_added_parts(document: Document, parts: Document, meant: Document) -> Document:
-    """The document with the tables, graphs, series and values of `parts`, whose ids are new.
+    """Add the tables, graphs, series and values of `parts`, whose ids are new, to `document`.
 
     Series and read-offs get new numbers, and other names where theirs are taken. Their formulas
     go on meaning what they do in `meant`, which holds those parts under the same ids.

@@ -26,7 +26,7 @@ MOST_SETS = 10_000
 
 
 def sync_rows(before: Document | None, after: Document) -> Document:
-    """`after`, with the runs and sets that its cells make, and a derived table's row for each.
+    """Return `after` with the runs and sets that its cells make, and a derived row for each.
 
     A row whose run has gone stays for as long as it is left out or has something typed in it.
     `before` is the document before the edit, or None for one that has just been opened.
@@ -180,7 +180,7 @@ def _without_settings_of_lost_runs(document: Document) -> Document:
 
 
 def sync_fit_columns(document: Document) -> Document:
-    """The document with a column in each table of fits for every parameter and result.
+    """Return the document with a column in each table of fits for every parameter and result.
 
     A column whose parameter or result has gone goes too, unless something uses it.
     """

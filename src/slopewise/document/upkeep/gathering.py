@@ -28,7 +28,7 @@ from slopewise.structs import replace
 def with_runs_gathered(
     document: Document, series_id: int, runs: Sequence[FoundRun], *, alike: bool = False
 ) -> Document:
-    """The document with a series of a typed table moved to a table of these runs.
+    """Return the document with a series moved from its typed table to a table of these runs.
 
     A calculated column that the runs' tables work out in different ways stays each one's own,
     unless `alike` says that the series' formulas are to serve them all.
@@ -37,7 +37,7 @@ def with_runs_gathered(
 
 
 def with_shared_column(document: Document, table_id: int, name: str) -> Document:
-    """The document with a column of this name in a table of runs, if every run's table has one."""
+    """Add a column `name` to a table of runs, if every run's own table has one of that name."""
     table = document.table(table_id)
     sources = {run.id: _namesake_in(document.table(run.table), name) for run in table.column_sets}
     if None in sources.values() or name in table.names:
@@ -48,7 +48,7 @@ def with_shared_column(document: Document, table_id: int, name: str) -> Document
 
 
 def without_unused(document: Document, column_ids: Collection[int]) -> Document:
-    """The document without those of these columns that nothing else needs."""
+    """Return the document without those of `column_ids` that nothing else needs."""
     for table in document.tables:
         wanted = {column.id for column in table.columns if column.id not in column_ids}
         needed = columns_needed(table, wanted | columns_in_use(document, table), with_bars=True)

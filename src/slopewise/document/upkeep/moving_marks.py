@@ -22,7 +22,7 @@ CopiedMarks = Mapping[int, Rows]
 
 
 def marks_to_copy(document: Document, column_id: int, rows: Indexes) -> CopiedMarks:
-    """The marks that go along with these rows of a column."""
+    """Return which of these copied `rows` each series that reads the column has left out."""
     table, found = document.table_of(column_id), {}
     for left_out in left_out_in(document, table.id):
         if any(column.id == column_id for column in _readings(document, left_out)):
@@ -37,7 +37,7 @@ def with_marks_pasted(
     rows: slice,
     marks: Mapping[int, CopiedMarks | None],
 ) -> Document:
-    """`after`, with the right rows left out among those that were pasted into.
+    """Return `after`, with the right rows left out among the `rows` that were pasted into.
 
     `marks` has those that came with each pasted column, by its id. With None, its cells came from
     another program, and a row stays left out only if its reading is the same as before.
@@ -59,7 +59,7 @@ def with_marks_pasted(
 
 
 def without_marks_on_gaps(document: Document, table_id: int) -> Document:
-    """The document with no row left out that has no reading of y."""
+    """Return the document with the left-out mark removed from each row that has no y reading."""
     count = document.table(table_id).row_count
     for left_out in left_out_in(document, table_id):
         if left_out.rows and (columns := _readings(document, left_out)):

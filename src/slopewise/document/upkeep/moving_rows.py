@@ -22,7 +22,10 @@ from slopewise.structs import replace
 def with_cells_written(
     document: Document, row: int, written: Mapping[int, Cells | Measured]
 ) -> Document:
-    """Write down these columns of one table from `row`. The table grows to hold the cells."""
+    """Write cells into one table, from `row` down.
+
+    The table grows to hold them. `written` has the cells for each column, by its id.
+    """
     table = document.table_of(next(iter(written)))
     missing = row + max(map(len, written.values())) - table.row_count
     if missing > 0:
@@ -37,7 +40,7 @@ def with_cells_written(
 
 
 def with_empty_rows(document: Document, table_id: int, row: int, number: int) -> Document:
-    """The document with so many empty rows put into a table, above `row`."""
+    """Return the document with `number` empty rows put into a table, above `row`."""
     table = document.table(table_id)
     check_has_own_rows(table)
     check_room(document, table_id, table.row_count + number, len(table.columns))
@@ -46,7 +49,7 @@ def with_empty_rows(document: Document, table_id: int, row: int, number: int) ->
 
 
 def rearranged(document: Document, table_id: int, order: Indexes) -> Document:
-    """The document with a table's rows in this order. An index of −1 makes an empty row."""
+    """Return the document with a table's rows in this `order`. An index of −1 is an empty row."""
     table = document.table(table_id)
     for left_out in left_out_in(document, table_id):
         if left_out.rows:
@@ -77,7 +80,10 @@ def check_takes_cells(column: Column) -> None:
 
 
 def trimmed(document: Document, table_id: int) -> Document:
-    """The document without the empty rows at the end of a table. The view shows its own."""
+    """Return the document without the empty rows at the end of a table.
+
+    The view shows empty rows of its own.
+    """
     table = document.table(table_id)
     if table.is_derived:
         return document

@@ -16,7 +16,10 @@ from slopewise.structs import replace
 
 
 def with_own_values(starter: Document, source: Document) -> tuple[Document, list[str]]:
-    """The starter with the values that a student's project has, and notes on whose each is."""
+    """Copy a student's constants, read-offs and run settings from `source` into `starter`.
+
+    Return the document, and notes that say whose each value is.
+    """
     notes = []
     theirs = {constant.name: constant.text for constant in source.constants}
     for constant in starter.constants:
@@ -43,7 +46,7 @@ def with_own_values(starter: Document, source: Document) -> tuple[Document, list
 
 
 def given_values(starter: Document) -> Iterator[str]:
-    """In words, each constant, read-off, range and setting that a starter holds."""
+    """Yield, in words, each constant, read-off, range and setting that a starter holds."""
     yield from (f"{one.name} = {one.text}" for one in starter.constants)
     yield from (_in_words(starter, asked) for asked in starter.read_offs)
     if _ranges(starter):

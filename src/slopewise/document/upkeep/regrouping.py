@@ -23,7 +23,7 @@ def regrouped(
     in_use: Callable[[], Collection[int]],
     new_ids: Iterator[int],
 ) -> Grouping:
-    """`grouping`, with a group for each of the keys and `labels` that the rows hold `now`.
+    """Return `grouping` with a group for each of the keys and `labels` that the rows hold `now`.
 
     `earlier` has the rows' keys before the edit, if that changed no more than one column. A
     group that has no rows left is kept if its id is among those `in_use`.

@@ -10,7 +10,7 @@ from slopewise.structs import replace
 
 
 def without_orphans(document: Document) -> Document:
-    """The document without the values of series that have gone, or graphs with no series left."""
+    """Return the document without the values of removed series, or graphs that have no series."""
     series_ids = {series.id for series in document.series}
     values = [v for v in document.values if isinstance(v, Constant) or v.series in series_ids]
     graphs = [graph for graph in document.graphs if document.series_on(graph.id)]

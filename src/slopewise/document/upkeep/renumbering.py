@@ -16,7 +16,7 @@ NewId = Callable[[int], int]
 
 
 def renumbered(document: Document, ids: Mapping[int, int]) -> Document:
-    """The same document, with each id that is a key of `ids` replaced wherever it is used."""
+    """Return the document with each id that is a key of `ids` replaced wherever it is used."""
 
     def new(old: int) -> int:
         return ids.get(old, old)
@@ -31,13 +31,13 @@ def renumbered(document: Document, ids: Mapping[int, int]) -> Document:
 
 
 def with_ids_from(document: Document, first: int) -> Document:
-    """The same document, with ids that count up from `first`."""
+    """Return the document with new ids that count up from `first`."""
     ids = dict(zip(document.ids, count(first), strict=False))
     return replace(renumbered(document, ids), retired=Issued())
 
 
 def renumbered_series(series: Series, new: NewId) -> Series:
-    """The series with `new` applied to its own id and to each that it holds."""
+    """Return the series with `new` applied to its own id and to each id that it holds."""
     series = series.with_ranges(lambda x_range: replace(x_range, column=new(x_range.column)))
     settings = [replace(one, run=new(one.run)) for one in series.run_settings]
     return replace(
