@@ -17,7 +17,7 @@ CurveFunction = Callable[[Floats], Floats]
 
 
 def crossings(curve: CurveFunction, heights: Floats, low: float, high: float) -> Floats:
-    """Every x at which a curve has each height, in rising order, of shape (crossings, heights).
+    """Return every x at which a curve has each height, rising, in shape (crossings, heights).
 
     A height with fewer crossings than another has NaN for the rest. The data run from `low` to
     `high`. Beyond them the curve is followed only for a height that it does not reach among
@@ -78,7 +78,11 @@ def _on_branch(curve: CurveFunction, heights: Floats, grid: Floats) -> Floats:
 
 
 def within_band(holds: Callable[[Floats], Mask], x: float, guess: float) -> Interval:
-    """The stretch around x in which `holds` is true. `guess` is about how far it reaches."""
+    """Return the interval around x in which `holds` is true.
+
+    An end is infinite if it never fails. `guess` is about how far it reaches, and sets the scale of
+    the search.
+    """
     outwards, ends = np.geomspace(1e-2, 1e6, _STEPS) * guess, []
     for sign in (-1, 1):
         fails = np.flatnonzero(~holds(x + sign * outwards))

@@ -19,7 +19,7 @@ class Guesses:
     def __init__(
         self, model: CurveModel, waves: list[Wave], x: Floats, y: Floats, cycles: Floats
     ) -> None:
-        """`cycles` are the data's strongest frequencies, in cycles over the range of x."""
+        """Prepare to guess. `cycles` are the strongest frequencies, in cycles over the x range."""
         self._model, self._waves, self._x = model, waves, x[:, :: 1 + x.shape[1] // 200]
         self._random = np.random.default_rng(0)
         self._rows = [row for row in self._x if np.ptp(row)] or [self._x[0]]

@@ -32,6 +32,8 @@ _PLACES: dict[str, Callable[..., Summary]] = {
 
 
 class AcrossRows(Struct, frozen=True, eq=False):
+    """Evaluates a call that reaches across a table's rows, such as max(y), diff(y) or where."""
+
     evaluate: Callable[[Tree], Uncertain]
     has_text: Callable[[str, str], Mask]
     """Which cells of the column with this name hold this text."""
@@ -127,7 +129,10 @@ class AcrossRows(Struct, frozen=True, eq=False):
 
 
 def size_of(weights: list[Floats], *, linear: bool) -> float:
-    """The uncertainty of a number that independent readings move by these amounts."""
+    """Return the uncertainty of a number that independent readings move by these amounts.
+
+    They add in quadrature, or by size if `linear`.
+    """
     return float(np.linalg.norm(np.concatenate(weights), 1 if linear else 2))
 
 

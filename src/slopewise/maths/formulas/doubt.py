@@ -82,7 +82,7 @@ class Doubt(Problem):
     def __init__(
         self, cause: Cause, about: Tree, options: Sequence[Option], unit: Unit = Unit()
     ) -> None:
-        """`about` is the part in doubt, and `unit` is the one that it seems to have."""
+        """Record the doubt. `about` is the part in doubt, and `unit` the one it seems to have."""
         super().__init__("It needs an answer from you first.")
         self.cause, self.about, self.options, self.unit = cause, about, options, unit
 

@@ -29,9 +29,10 @@ def evaluate(
     resolution: Callable[[Tree], Any] = lambda _: 0.0,
     beyond_the_row: Callable[[Call], Uncertain] = _not_here,
 ) -> Uncertain:
-    """Outside a function's domain the value is NaN or infinite.
+    """Return the value of a formula, given those of its `names`, with uncertainties propagated.
 
-    `resolution` gives that of a repeat, for a mean whose repeats are all equal.
+    Outside a function's domain the value is NaN or infinite. `rule` is for mean(a, b, c), and
+    `resolution` gives the last decimal place of a repeat, for a mean whose repeats are all equal.
     `beyond_the_row` works out the functions that need other rows, or a fit.
     """
 
@@ -50,12 +51,15 @@ def evaluate(
 
 
 def mean_name(mean: Call) -> str:
-    """That of the source which is the scatter of its repeats."""
+    """Return the name of the Source for the scatter of a mean's repeats, as "mean(a, b)"."""
     return f"mean({', '.join(names_in(mean))})"
 
 
 def repeats_in(tree: Tree) -> int:
-    """How many readings it averages, as mean(a, b, c) or (a + b + c)/3 do."""
+    """Return how many readings a formula averages: 3 for mean(a, b, c) or (a + b + c)/3.
+
+    It is 1 for a formula with no mean in it.
+    """
     counts = [len(mean.arguments) for mean in calls(tree, "mean")]
     for total, count in (ratio.arguments for ratio in calls(tree, "/")):
         only_adds = all(not isinstance(n, Call) or n.function == "+" for n in nodes(total))
@@ -67,7 +71,10 @@ def repeats_in(tree: Tree) -> int:
 def means_in_rows(
     node: Call, repeats: Sequence[Uncertain], rule: MeanRule, resolution: Callable[[Tree], Any]
 ) -> tuple[Means, Mask]:
-    """For mean(a, b, c): the mean in each row, and which repeats are there, as (repeats, rows)."""
+    """Work out mean(a, b, c) in each row, and return those means with a mask.
+
+    The mask has the shape (repeats, rows), and is True where a repeat has a value.
+    """
     shape = np.broadcast_shapes(*(np.shape(repeat.value) for repeat in repeats))
 
     def stacked(arrays: Iterable[Any]) -> Floats:

@@ -72,7 +72,10 @@ class _Token(NamedTuple):
 
 
 def parse(text: str, names: Collection[str], *, free: bool = False) -> Tree:
-    """With `free`, names other than `names` are allowed: they are a model's parameters."""
+    """Parse a formula in `names` into a tree, or raise a Problem that says what is wrong.
+
+    With `free`, other names are allowed too: they are a model's parameters.
+    """
     if len(text) > LONGEST:
         raise Problem(f"A formula can be at most {LONGEST} characters long.")
     parser = _Parser(text, names, free)
@@ -85,23 +88,26 @@ def parse(text: str, names: Collection[str], *, free: bool = False) -> Tree:
 
 
 def mentions(text: str, names: Collection[str]) -> set[str]:
-    """Which of `names` the text uses, whether or not it is a valid formula."""
+    """Return those of `names` that the text uses, whether or not it is a valid formula."""
     return {t.text for t in _tokens(text, names) if t.kind == "name" and t.text in names}
 
 
 def mentions_as_values(text: str, names: Collection[str]) -> set[str]:
-    """Like `mentions`, less the e of e^x."""
+    """Return those of `names` that the text uses, not counting the e of e^x."""
     tokens = (token for token in _tokens(text, names) if not _is_euler(text, token))
     return {token.text for token in tokens if token.kind == "name" and token.text in names}
 
 
 def mentions_summed_up(text: str, names: Collection[str]) -> set[str]:
-    """Like `mentions`, inside summaries only. There, a result's formula means columns."""
+    """Return those of `names` that the text uses inside a summary, such as the F of max(F).
+
+    There, a result's formula means columns.
+    """
     return {t.text for t in _tokens(text, names) if t.summed_up and t.kind == "name"} & set(names)
 
 
 def name_uses(text: str, names: Collection[str]) -> set[tuple[str, bool]]:
-    """Each of `names` that the text uses, with whether it stands inside a summary such as max."""
+    """Return a (name, is inside a summary such as max) pair for each use of one of `names`."""
     tokens = (token for token in _tokens(text, names) if token.kind == "name")
     return {(token.text, token.summed_up) for token in tokens if token.text in names}
 
@@ -111,17 +117,20 @@ def functions_in(text: str) -> set[str]:
 
 
 def spell(name: str) -> str:
-    """A name as it is written in a formula: in quotes if it could be mistaken for arithmetic."""
+    """Return a name as a formula must write it: in quotes if it could pass for arithmetic."""
     return name if _BARE.fullmatch(name) else '"' + name.replace('"', '""') + '"'
 
 
 def unspelled(text: str) -> str:
-    """The name that `spell` wrote as this text."""
+    """Return the name that `spell` wrote as `text`, by taking off any quotes."""
     return text[1:-1].replace('""', '"') if text.startswith('"') else text
 
 
 def written(tree: Tree, needs: int = 0) -> str:
-    """Text that parses to this tree. It is bracketed if it binds less tightly than `needs`."""
+    """Return the text of a formula that parses to `tree`.
+
+    It is put in brackets if its outermost operator binds less tightly than `needs`.
+    """
     if isinstance(tree, str):
         return spell(tree)
     if not isinstance(tree, Call):
@@ -153,6 +162,11 @@ def renamed(
     new: Mapping[str, str],
     new_in_summaries: Mapping[str, str] | None = None,
 ) -> str:
+    """Return a formula's text with each name that is a key of `new` replaced by its value.
+
+    `names` are all that it may use. If `new_in_summaries` is given, it applies instead inside a
+    summary such as max(…).
+    """
     for token in reversed(_tokens(text, names)):
         here = new_in_summaries if token.summed_up and new_in_summaries is not None else new
         if token.kind == "name" and token.text in here:
@@ -161,6 +175,7 @@ def renamed(
 
 
 def renamed_within(text: str, names: Collection[str], function: str, old: str, new: str) -> str:
+    """Return a formula's text with the name `old` changed to `new`, only inside `function`."""
     for token in reversed(_tokens(text, names)):
         if token.kind == "name" and token.text == old and function in token.within:
             text = text[: token.start] + spell(new) + text[token.stop :]

@@ -11,11 +11,15 @@ _MANY = 5000
 
 
 def normal_below(z: float) -> float:
+    """Return Φ(z), the chance that a standard normal variable is below z."""
     return math.erfc(-z / math.sqrt(2)) / 2
 
 
 def t_tails(t: float, dof: float) -> float:
-    """The chance of a value further from 0 than `t`. `dof` is rounded down, and may be infinite."""
+    """Return the chance that Student's t is further from 0 than `t`, on either side.
+
+    `dof` is rounded down, and may be infinite.
+    """
     if dof > _MANY:
         return math.erfc(abs(t) * (1 - 1 / (4 * dof)) / math.sqrt(2 + t * t / dof))
     whole = max(1, int(dof + 1e-9))
@@ -32,7 +36,10 @@ def t_tails(t: float, dof: float) -> float:
 
 @lru_cache(maxsize=256)
 def coverage(dof: float) -> float:
-    """How many standard uncertainties either side make a 95% interval."""
+    """Return the coverage factor k, such that value ± k·u is a 95% interval by Student's t.
+
+    It is 12.7 for one degree of freedom, and falls to 1.96 for infinitely many.
+    """
     low, high = 1.9, 13.0
     for _ in range(45):
         middle = (low + high) / 2
@@ -41,7 +48,7 @@ def coverage(dof: float) -> float:
 
 
 def chi_squared_tail(value: float, dof: int) -> float:
-    """The chance of a χ² larger than `value`."""
+    """Return the chance that χ² with `dof` degrees of freedom is larger than `value`."""
     if value <= 0:
         return 1.0
     if dof > _MANY:
@@ -55,7 +62,7 @@ def chi_squared_tail(value: float, dof: int) -> float:
 
 
 def variance_ratio_tail(ratio: float, dof: int, other_dof: float) -> float:
-    """The chance of a larger ratio of two estimates of one variance, by Fisher's F distribution.
+    """Return the chance that Fisher's F, a ratio of two estimates of a variance, exceeds `ratio`.
 
     `dof` belongs to the numerator. If `other_dof` is infinite, this is the tail of χ²/dof.
     With tan²θ = F·dof/other_dof, the density of θ is sin^(dof − 1) θ · cos^(other_dof − 1) θ.

@@ -60,7 +60,7 @@ class Repeats(Struct, frozen=True, eq=False):
 def repeats_kind(
     sources: Collection[Source],
 ) -> Literal["own", "column", "share", "counts", "rough"]:
-    """The kind of `Repeats` whose rows have these sources of uncertainty."""
+    """Return the `Repeats.kind` for readings that have these sources of uncertainty."""
     own = [source for source in sources if not source.is_common]
     if any(source.kind in _ROUGH for source in own):
         return "rough"
@@ -74,7 +74,10 @@ def repeats_kind(
 def repeats_in_rows(
     number: Uncertain, rows: Indexes, resolution: Callable[[], Floats | float]
 ) -> Repeats:
-    """These rows of a column as repeats. `resolution` gives that of all its rows."""
+    """Return these `rows` of a column as Repeats to be averaged.
+
+    `resolution` gives the last decimal place for all the column's rows.
+    """
     count = len(number.value)
     kind = repeats_kind(number.parts)
     if any(isinstance(part, RowCovariance) for part in number.parts.values()):
@@ -103,7 +106,7 @@ class Means(Struct, frozen=True, eq=False):
     rule: MeanRule
 
     def one(self, at: int) -> MeanOfRepeats:
-        """The mean of the set with this index."""
+        """Return the mean of the set with the index `at`."""
         drift = self.drifts.get(at)
         return MeanOfRepeats(
             value=float(self.value[at]),
@@ -120,7 +123,11 @@ class Means(Struct, frozen=True, eq=False):
         )
 
     def source(self, name: str, averaged: tuple[str, ...]) -> Source:
-        """The source that stands for their uncertainties, and says if they can be weights."""
+        """Return the Source for these means' uncertainties.
+
+        Its kind says if they can be weights. `averaged` are the names of the columns that were
+        averaged.
+        """
         estimated = (self.count > 1) & np.isin(self.case, (_SCATTER, _INSTRUMENT, _EQUAL))
         if self.rule.half_range:
             return Source(name, SourceKind.BOUND, repeats=averaged)
@@ -132,13 +139,16 @@ class Means(Struct, frozen=True, eq=False):
 
 
 def mean_of(repeats: Repeats, rule: MeanRule) -> Means:
-    """The mean of all of these readings, as the one set of a `Means`."""
+    """Average all of these readings by the rule above, and return a `Means` with one set."""
     return means_of(repeats, np.zeros(len(repeats.values), np.intp), 1, rule)
 
 
 @np.errstate(all="ignore")
 def means_of(repeats: Repeats, sets: Indexes, count: int, rule: MeanRule) -> Means:
-    """The mean of each of `count` sets. `sets` says which one each reading is in."""
+    """Average each of `count` sets of readings, by the rule at the top of this module.
+
+    `sets` holds the index of the set that each reading is in.
+    """
     each, values = _Sets(sets, count), repeats.values
     sizes = np.nan_to_num(repeats.sizes)
     lowest, highest = each.lowest(values), each.highest(values)

@@ -12,6 +12,8 @@ from slopewise.maths.uncertainty.uncertain import Uncertain
 
 
 class Summary(Struct, frozen=True, eq=False):
+    """One value that is taken from a column, with how the column's errors move it."""
+
     value: float
     effects: Uncertain
     """An array whose sum moves, to first order, as the value does."""
@@ -22,6 +24,7 @@ class Summary(Struct, frozen=True, eq=False):
 
 
 def summary(function: str, y: Uncertain) -> Summary:
+    """Return the count, sum, sd, first, last, min or max of y, as named by `function`."""
     values, count = y.value, len(y.value)
     if function == "count":
         return Summary(count, Uncertain(values))
@@ -36,7 +39,10 @@ def summary(function: str, y: Uncertain) -> Summary:
 
 
 def mean_of_repeats(y: Uncertain, means: Means) -> Summary:
-    """The mean of y as a summary, where `means` has that mean as its one set."""
+    """Return the mean of y as a Summary, with the uncertainty that the rule for means gave it.
+
+    `means` has that mean as its one set.
+    """
     mean, effects = means.one(0), y * means.shares
     if mean.case in ("weighted", "counts", "single"):  # the readings' own errors make its own
         extra = math.sqrt(max(0, np.nan_to_num(mean.uncertainty**2 - mean.textbook**2)))
@@ -46,16 +52,23 @@ def mean_of_repeats(y: Uncertain, means: Means) -> Summary:
 
 
 def mean_as_a_shift(y: Uncertain, means: Means) -> Summary:
-    """The same mean in y - mean(y), where the spread of y is no error of it."""
+    """Return the mean of y for a use such as y - mean(y), where y's spread is no error of it.
+
+    Only the readings' own uncertainties move it. `means` has that mean as its one set.
+    """
     return Summary(float(means.value[0]), y * means.shares)
 
 
 def area(y: Uncertain, x: Uncertain) -> Summary:
+    """Return the area under y against x, by the trapezoid rule."""
     return summary("sum", trapezoids(y, x))
 
 
 def peak_area(y: Uncertain, x: Uncertain) -> Summary:
-    """Above the straight line from the first row to the last."""
+    """Return the area of y above the straight line from the first row to the last.
+
+    It is found by the trapezoid rule.
+    """
     first = np.zeros(len(y.value), np.intp)
     last = np.full(len(y.value), len(y.value) - 1)
     share = (x - x.take(first)) / (x.take(last) - x.take(first))

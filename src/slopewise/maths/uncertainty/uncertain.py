@@ -48,7 +48,7 @@ class SourceKind(StrEnum):
 
 
 class ReadingWeights(OwnEquality, frozen=True):
-    """What a value that is taken from many rows, such as a blank's mean, owes to each reading."""
+    """How much a value taken from many rows, such as a blank's mean, depends on each reading."""
 
     readings: Hashable
     """Which table's. Values from the same readings are correlated."""
@@ -90,10 +90,11 @@ class Source(NamedTuple):
 
 
 class Uncertain(Struct, frozen=True, eq=False):
-    """A number or an array. `parts` is how far one uncertainty of each source moves it, with sign.
+    """A number or an array, with the effect on it of each source of uncertainty.
 
-    With each source's uncertainty set to 1, `parts` are the exact partial derivatives. A part
-    that reaches other rows than its own is `RowCovariance`.
+    `parts` holds how far one standard uncertainty of each source moves the value, with its sign.
+    With each source's uncertainty set to 1, `parts` are the exact partial derivatives. A part that
+    reaches other rows than its own is a `RowCovariance`.
     """
 
     value: Any
@@ -112,7 +113,11 @@ class Uncertain(Struct, frozen=True, eq=False):
         return apply("/", [self, _as_uncertain(other)])
 
     def take(self, rows: Indexes) -> "Uncertain":
-        """These rows of an array, which may then meet others. They never fall in number."""
+        """Return these `rows` of an array, keeping track of which reading each error is from.
+
+        They can then be combined with other rows, as in a difference. `rows` must never fall from
+        one entry to the next.
+        """
         parts = {}
         for source, part in self.parts.items():
             if source.is_common:
@@ -123,7 +128,7 @@ class Uncertain(Struct, frozen=True, eq=False):
 
 
 def own_uncertainty(number: Uncertain) -> Floats:
-    """The uncertainty of each row, without what is common to all rows."""
+    """Return each row's uncertainty in quadrature, without the sources common to all rows."""
     return floats(combine(part for source, part in number.parts.items() if not source.is_common))
 
 
@@ -132,14 +137,17 @@ def _as_uncertain(number: Any) -> Uncertain:
 
 
 def combine(parts: Iterable[Any], *, linear: bool = False) -> Any:
-    """In quadrature, or as the schools' linear sum."""
+    """Return the total of these parts of an uncertainty: √Σp², or Σ|p| if `linear`.
+
+    The linear sum is the one that schools teach.
+    """
     sizes: Iterable[Any]
     sizes = (p.size(linear=linear) if isinstance(p, RowCovariance) else np.abs(p) for p in parts)
     return reduce(np.add if linear else np.hypot, sizes, 0.0)
 
 
 def apply(function: str, arguments: Sequence[Uncertain]) -> Uncertain:
-    """One operation, with the chain rule for each source."""
+    """Apply one operation, such as "*" or "sin", and propagate each source by the chain rule."""
     operation = OPERATIONS[function]
     values = [argument.value for argument in arguments]
     value = operation.value(*values)
