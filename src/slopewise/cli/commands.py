@@ -20,6 +20,7 @@ from slopewise.files import disk
 
 
 def run(arguments: list[str]) -> int:
+    """Run `slopewise table` or `slopewise fit`, and return the exit status: 0, or 1 on failure."""
     sys.stdout = sys.stdout or io.StringIO()  # a program with no console has neither
     sys.stderr = sys.stderr or io.StringIO()
     for stream in (sys.stdout, sys.stderr):

@@ -37,7 +37,10 @@ from slopewise.structs import replace
 
 
 def chosen_graph(document: Document, options: argparse.Namespace) -> Graph:
-    """The one that the options act on, with the table of its first series."""
+    """Return the graph that the options act on: the one that --graph names, or else the first.
+
+    They also act on the table of its first series.
+    """
     if not options.graph:
         return document.graphs[0]
     for graph in document.graphs:
@@ -67,7 +70,7 @@ def _with_columns(document: Document, options: argparse.Namespace) -> Document:
 
 
 def apply_options(document: Document, options: argparse.Namespace) -> Document:
-    """The document that the options describe."""
+    """Return the document with all the edits made that the command line's options stand for."""
     graph_id = chosen_graph(document, options).id
     if _uses_shared_names(document, options):
         document = _with_runs(document, document.series_on(graph_id), options)

@@ -36,7 +36,10 @@ def fit(
     options: argparse.Namespace,
     files: list[str],
 ) -> tuple[Analysis, list[str], list[str]]:
-    """Of one of these files: its analysis, what to print, and the notes that belong beside it."""
+    """Fit the document of `file`, one of `files`, as the options ask.
+
+    Return its analysis, the texts to print, and the notes that belong beside them.
+    """
     whole = analyse(apply_options(document, options))
     analysis = whole.graphs[chosen_graph(whole.document, options).id]
     _check(whole, analysis)
@@ -57,6 +60,7 @@ def fit(
 
 
 def other_graphs(document: Document, options: argparse.Namespace) -> list[str]:
+    """Return a note that names a project's other graphs, unless --graph has chosen one."""
     if options.graph or len(document.graphs) < 2:
         return []
     first, *others = (graph.name for graph in document.graphs)
@@ -64,6 +68,7 @@ def other_graphs(document: Document, options: argparse.Namespace) -> list[str]:
 
 
 def refuse(questions: list[OpenQuestion]) -> None:
+    """Raise a Problem that says how to answer the first of these questions, if there are any."""
     for question in questions:
         raise Problem(f"{question_text(question.doubt, question.name)} {advice(question)}")
 
@@ -81,6 +86,7 @@ def _check(whole: Analysis, analysis: GraphAnalysis) -> None:
 
 
 def write_files(whole: Analysis, file: str, options: argparse.Namespace, files: list[str]) -> None:
+    """Write the table of fits, project, figure and report that the options ask for `file`."""
     analysis = whole.graphs[chosen_graph(whole.document, options).id]
     document, graph = whole.document, analysis.graph
     if options.fits and not is_for_a_class(options, files):

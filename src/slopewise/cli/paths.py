@@ -14,7 +14,10 @@ _WORKBOOKS = (".xlsx", ".xls", ".ods")
 
 
 def files_named(arguments: list[str]) -> list[str]:
-    """The shells of Windows leave *.csv to the program."""
+    """Return the files that the arguments name, each once, with any * expanded.
+
+    The shells of Windows leave *.csv to the program.
+    """
     files = []
     for argument in arguments:
         is_a_pattern = "*" in argument and not Path(argument).exists()
@@ -24,10 +27,12 @@ def files_named(arguments: list[str]) -> list[str]:
 
 
 def is_for_a_class(options: argparse.Namespace, files: list[str]) -> bool:
+    """Return whether a class's work is being fitted: several files, or any with --like."""
     return len(files) > 1 or options.like is not None
 
 
 def output_for(output: Path, file: str, files: list[str]) -> Path:
+    """Return the path to write for `file`, with its name in place of any {} in `output`."""
     return Path(str(output).replace(_EACH, _short_name(file, files)))
 
 
@@ -41,6 +46,7 @@ def _short_name(file: str, files: list[str]) -> str:
 
 
 def check_outputs(options: argparse.Namespace, files: list[str]) -> None:
+    """Raise a Problem if an output is wrongly named, or would replace an input or another one."""
     if options.save and not is_project(options.save):
         raise Problem(f"A project's name must end in .slopewise, unlike {options.save.name}.")
     taken = {disk.identity(Path(f)): "which is being read" for f in [*files, options.like] if f}

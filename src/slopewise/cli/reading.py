@@ -21,6 +21,8 @@ OTHER_TABLES = "slopewise table FILE --list shows the others."
 
 
 class Reader:
+    """Opens files as documents, and puts their readings into the starter if --like gives one."""
+
     def __init__(self, options: argparse.Namespace) -> None:
         self._options = read_options(options)
         self._starter = _starter(options.like) if options.like else None
@@ -28,7 +30,7 @@ class Reader:
         self._matches = [(name.strip(), other.strip()) for name, _, other in halves]
 
     def read(self, path: Path) -> tuple[Document, list[str]]:
-        """With what was skipped or assumed."""
+        """Return the document for a file, with notes on what was skipped or assumed."""
         if self._starter:
             return self._into(self._starter, path)
         opened = open_file(path, self._options)

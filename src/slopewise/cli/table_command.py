@@ -28,7 +28,10 @@ def list_tables(path: Path, options: argparse.Namespace) -> list[str]:
 def table(
     document: Document, file: str, options: argparse.Namespace
 ) -> tuple[Iterator[str], list[str]]:
-    """What to print, and the notes that belong beside it."""
+    """Work out the table that the options choose, and save the project if --save asks for it.
+
+    Return the table's text to print, and the notes that belong beside it.
+    """
     document = apply_options(document, options)
     chosen = chosen_table(document, options)
     if chosen.column_sets and not any(column.formula for column in chosen.columns):
