@@ -48,7 +48,10 @@ def lost_in_csv(
     usual: Conventions = Conventions(),
     progress: Progress = quiet,
 ) -> list[str]:
-    """What would differ after saving this table and opening it with the `usual` conventions."""
+    """List, in words, what would be lost by saving one table as CSV and opening it again.
+
+    It is taken to be opened with the `usual` conventions.
+    """
     series, graph, table = document.series, document.graphs[0], document.table(table_id)
     plain_graph = Graph(graph.id, graph.name, hidden=graph.hidden, figure=graph.figure)
     found = {
@@ -133,7 +136,10 @@ def _are_alike(
 
 
 def holds_more_than_a_table(path: Path, progress: Progress = quiet) -> bool:
-    """As an instrument's own file does, with its settings above the readings."""
+    """Return whether the file at `path` holds more than a plain table, or cannot be understood.
+
+    An instrument's own file holds more, with its settings above the readings.
+    """
     try:
         return path.stat().st_size > 0 and not open_file(path, ReadOptions(), progress).dialect
     except Problem:
