@@ -21,6 +21,8 @@ class Listing(Enum):
 
 
 class Menu(Struct, frozen=True):
+    """A submenu, with its title and its groups of entries."""
+
     title: str
     groups: "Entries"
 
@@ -126,13 +128,15 @@ _MENU_BAR: dict[str, Entries] = {
 
 
 def show_icons(actions: Actions, window: QWidget) -> None:
-    """In the colour of its text."""
+    """Give the toolbar's actions their icons, in the colour of the window's text."""
     for command_id, name in _ICONS.items():
         actions[command_id].setIcon(icon(name, window))
         actions[command_id].setIconVisibleInMenu(False)
 
 
 class Menus:
+    """Builds the menu bar and the toolbar of a window, and its right-click menus."""
+
     def __init__(
         self,
         window: QMainWindow,
@@ -165,7 +169,10 @@ class Menus:
     def on_right_click(
         self, widget: QWidget, groups: Entries, aim: Callable[[QWidget, QPoint], None] | None = None
     ) -> None:
-        """`aim` selects what was clicked on, before the menu opens."""
+        """Give `widget` a right-click menu with the entries in `groups`.
+
+        `aim` selects what was clicked on, before the menu opens.
+        """
 
         def show(position: QPoint) -> None:
             menu = QMenu(widget)

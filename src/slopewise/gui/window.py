@@ -55,7 +55,7 @@ class MainWindow(QMainWindow):
     restyled = Signal()
 
     def __init__(self, home: Path) -> None:
-        """`home` is the folder for settings and recovery copies."""
+        """Build the window. `home` is the folder for settings and recovery copies."""
         super().__init__()
         self.setAcceptDrops(True)
         self.setWindowIcon(QIcon(str(RESOURCES / "icon.png")))
@@ -112,7 +112,7 @@ class MainWindow(QMainWindow):
             self.clipboard.copy()
 
     def next_panel(self) -> None:
-        """Tab stays inside the table, so this is the way out of it."""
+        """Move the focus to the next panel. Tab stays inside the table, so this is the way out."""
         panels = [self.table, self.pane, self.pages, self.notices]
         starts = [self.table, self.pane.y_choice, self.pages.currentWidget(), self.notices]
         focus = self.focusWidget()
@@ -124,7 +124,7 @@ class MainWindow(QMainWindow):
     def report_error(
         self, kind: type[BaseException], error: BaseException, trace: TracebackType | None
     ) -> None:
-        """For faults in the program itself: keep the work, say so, and carry on."""
+        """Report a fault in the program itself, keep a recovery copy, and carry on."""
         traceback.print_exception(kind, error, trace)
         self.files.recovery.flush()
         self.notices.warn(

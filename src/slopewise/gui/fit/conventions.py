@@ -50,6 +50,7 @@ _FIELDS = {
 
 
 def usual_conventions(settings: QSettings) -> Conventions:
+    """Return the conventions that the student last chose, or else the defaults."""
     try:
         return msgspec.json.decode(str(settings.value("conventions", "{}")), type=Conventions)
     except msgspec.DecodeError:

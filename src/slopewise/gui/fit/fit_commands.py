@@ -30,7 +30,7 @@ from slopewise.structs import replace
 
 class FitCommands:
     def __init__(self, space: Workspace, constants: Callable[[QWidget], None]) -> None:
-        """`constants` opens the form of constants, over another form."""
+        """Set up the commands. `constants` opens the form of constants over another form."""
         self._space, self._constants = space, constants
         self._model, self._selection, self._notices = space.model, space.selection, space.notices
 
@@ -87,7 +87,7 @@ class FitCommands:
         ]
 
     def choose_model(self, model: models.Model) -> None:
-        """A plane or a formula needs a form first."""
+        """Give the chosen series this model. For a plane or a formula, a form opens first."""
         current = self._selection.series.model
         if isinstance(model, models.Custom) and isinstance(current, models.Custom):
             self._model_options()

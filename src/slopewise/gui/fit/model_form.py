@@ -31,7 +31,7 @@ class ModelForm(Form):
     def __init__(
         self, parent: QWidget, model: FitModel, series: Series, kind: models.Model
     ) -> None:
-        """The formula of a custom `kind` may be empty."""
+        """Build the form for giving `series` the model `kind`, whose formula may still be empty."""
         self._series, self._kind = series, kind
         self._typed, plane = isinstance(kind, models.Custom), kind == models.PLANE
         hint = "Every name other than x is a parameter to be fitted." if self._typed else ""

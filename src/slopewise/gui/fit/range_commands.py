@@ -63,6 +63,7 @@ class RangeCommands:
         ]
 
     def edit_range(self, *, second: bool = False) -> None:
+        """Open the form for the range that the chosen series fits, or for a `second` range."""
         series, fitted = self._selection.series, self._selection.outcome.fitted
         labels = self._model.document.run_labels(series)
         variables = self._model.tables[series.table]
@@ -87,7 +88,11 @@ class RangeCommands:
         form.edit("Range of x", edit)
 
     def offer_range(self, low: float, high: float, position: QPoint) -> None:
-        """What to do with a range that was dragged out on the plot."""
+        """Select the rows in a range that was dragged on the plot, and offer what to do with it.
+
+        `low` and `high` are in the unit of the chosen series' x. The menu opens at `position` on
+        the screen.
+        """
         fitted = self._selection.outcome.fitted
         across, part = fitted.across(np.arange(len(fitted.y_variable.numbers))), fitted.run
         rows = part.table_rows((across >= low) & (across <= high))

@@ -73,7 +73,7 @@ class PlotView(Canvas):
 
     @property
     def graph(self) -> Graph:
-        """The one in view, with the limits that are on screen."""
+        """The graph in view, with the axis limits that are on screen after any zoom."""
         graph = self._selection.graph
         return graph.with_limits(*self.zoom) if self.zoom else graph
 
@@ -82,7 +82,9 @@ class PlotView(Canvas):
         return build_scene(selection.shown, graph, selection.trial, selection.shown_index)
 
     def show_draft(self, document: Document) -> None:
-        """With the look that a form would give it, until the next `redraw`."""
+        """Draw the graph with the look that a form's draft `document` has, until the next
+        redraw.
+        """
         graph = document.graph(self.graph.id).with_limits(self.graph.x.limits, self.graph.y.limits)
         if not (self._model.pending or self._selection.trial):
             self.show_scene(build_scene(replace(self._selection.shown, document=document), graph))
@@ -106,10 +108,14 @@ class PlotView(Canvas):
             self.redraw()
 
     def zoom_by(self, factor: float, about: tuple[float, float] = (0.5, 0.5)) -> None:
+        """Zoom in by `factor`, about a point given from 0 to 1 across and up the plot."""
         self._move(*((at - at / factor, at + (1 - at) / factor) for at in about))
 
     def point_at(self, position: QPointF, reach: float = _REACH) -> tuple[int, int] | None:
-        """The series of the point under the pointer, and its index among that series' spots."""
+        """Find the nearest point within `reach` pixels of `position`, or return None.
+
+        The result is the index of its fit among those shown, and its index among that fit's spots.
+        """
         near = []
         for series, outcome in enumerate(self._selection.shown.series):
             for index, (x, y) in spots(self.picture, outcome.fitted).items():

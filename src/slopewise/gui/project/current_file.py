@@ -89,11 +89,12 @@ class CurrentFile(QObject):
 
     @property
     def stem(self) -> str:
+        """The name of the work, without a file's suffix, on which to base new files' names."""
         return disk.shown(self.path.stem) if self.path else self.name
 
     @property
     def graph_stem(self) -> str:
-        """For the name of a file that is exported from the graph in view."""
+        """The name, without a suffix, to suggest for a file exported from the graph in view."""
         name = re.sub(r'[<>:"/\\|?*]', "_", self._selection.graph.name)[:80]
         if len(self._model.document.graphs) == 1 or name == self.stem:
             return self.stem
@@ -105,11 +106,14 @@ class CurrentFile(QObject):
 
     @property
     def options(self) -> ReadOptions:
-        """With which it was read."""
+        """The options with which the current file was read."""
         return self._file.options
 
     def adopt(self, opened: Opened, path: Path | None, name: str, *, saved: bool) -> None:
-        """Put this in place of the open work."""
+        """Replace the open work with `opened`, whose file is at `path` if it has one.
+
+        Unless it is `saved`, it counts as modified from the start.
+        """
         self._model.replace(opened.document)
         self._tried = None
         self.path = path
@@ -119,6 +123,7 @@ class CurrentFile(QObject):
         self._changed()
 
     def save(self) -> bool:
+        """Save the work, asking for a name if its own file will not do. Return True if saved."""
         files_own = [self._file.document.tables[0].id]
         other_tables = [table.id for table in self._model.document.tables] != files_own
         if self.path and other_tables and not is_project(self.path):
@@ -143,7 +148,11 @@ class CurrentFile(QObject):
         return path is not None and self._save_to(path)
 
     def export(self, title: str, stem: str, kinds: Mapping[str, str], write: Writer) -> bool:
-        """Ask for a name, and write there. False if nothing was written."""
+        """Ask for a file name, and `write` there.
+
+        Return whether anything was written. `stem` is the name to suggest, and `kinds` maps each
+        suffix to its description.
+        """
         while path := choose_to_save(self._window, self._settings, title, stem, kinds):
             written = self._write(path, write, is_export=True)
             if written is _Outcome.WRITTEN:
@@ -153,6 +162,7 @@ class CurrentFile(QObject):
         return False
 
     def may_discard(self) -> bool:
+        """Return whether the open work may be closed, after offering to save any changes."""
         if not self.modified:
             return True
         choices = {"save": "Save", "discard": "Don't save"}
@@ -160,12 +170,13 @@ class CurrentFile(QObject):
         return answer == "discard" or (answer == "save" and self.save())
 
     def keep_draft(self, draft: Edit | None) -> None:
-        """Have the recovery copy hold the cell that is being typed, too."""
+        """Update the recovery copy, so that it also holds `draft`: the cell being typed."""
         self._draft = draft
         unsaved = draft or self.modified
         self.recovery.keep(Unsaved(self.stem, self._model.document, draft) if unsaved else None)
 
     def remember(self, path: Path) -> None:
+        """Put `path` first among the recent files, and start the next dialog in its folder."""
         recent = [path, *(other for other in self.recent if other != path)][:8]
         self._settings.setValue("recent", "\n".join(map(str, recent)))
         self._settings.setValue("folder", str(path.parent))

@@ -63,7 +63,7 @@ class OpenCommands:
         return self._current.path is not None and not is_project(self._current.path)
 
     def begin(self, paths: Sequence[Path] = ()) -> None:
-        """At start-up: offer back any work that was left unsaved, and open `paths`."""
+        """Offer back any work that was left unsaved, and open `paths`. Call this at start-up."""
         if self._recover() and paths:
             names = ", ".join(disk.shown(path.name) for path in paths)
             offer = {"Open": partial(self.open_all, paths)}
@@ -83,7 +83,10 @@ class OpenCommands:
         self.open_all(choose_to_open(self._window, self._settings))
 
     def open_all(self, paths: Sequence[Path]) -> None:
-        """Several files become one new project, with a table for each. A starter takes them in."""
+        """Open these files. Several become one new project, with a table for each.
+
+        If a starter is open and none of them is a project, they fill it in instead.
+        """
         for_a_starter = (
             paths and is_starter(self._model.document) and not any(map(is_project, paths))
         )

@@ -42,7 +42,7 @@ def read_asking(parent: QWidget, path: Path, options: ReadOptions) -> Opened | P
 
 
 class Batch(Struct, frozen=True):
-    """What came of reading several files. `failed` says whether any could not be opened."""
+    """The documents and notes from reading several files. `failed` is True if any did not open."""
 
     documents: list[Document]
     notes: list[str]

@@ -9,6 +9,7 @@ from slopewise.gui.widgets.notice_bar import Offers
 
 
 def pairing_offers(model: FitModel, pairs: Sequence[Pair]) -> Offers:
+    """Return the notice bar's buttons that make or undo these pairings, by their words."""
     with_bars = {column.id for column in model.document.columns if column.uncertainty}
     paired = [pair for pair in pairs if pair.column.id in with_bars]
     unpaired = [pair for pair in pairs if pair.column.id not in with_bars]

@@ -88,7 +88,7 @@ class SheetView(QTableView):
         self._take_selection()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        """Shift and the arrows mark a range, and Space takes it."""
+        """Take the marked range when Space is pressed. Shift and the arrow keys mark one."""
         if event.key() == Qt.Key.Key_Space:
             self._take_selection()
         else:

@@ -42,8 +42,10 @@ class StarterCommands:
         ]
 
     def fill_from(self, paths: Sequence[Path], *, or_else: str = "") -> bool:
-        """Each into the next table that waits for its columns. False if the student would
-        rather do as `or_else` says."""
+        """Fill the starter from these files, each into the next table that waits for its columns.
+
+        Return False only if the student would rather do as `or_else` says.
+        """
         paths = in_order(paths)
         notes: list[str] = []
         for done, path in enumerate(paths):
@@ -70,7 +72,11 @@ class StarterCommands:
         return self.take(opened, path.name, or_else) if opened else []
 
     def take(self, opened: Opened, name: str, or_else: str = "") -> list[str] | None:
-        """What there is to say about it, after asking for any column that has another name."""
+        """Fill the starter from `opened`, asking about any column that has another name.
+
+        Return the notes to show, which are none if the student cancels, or None if they choose
+        `or_else`. `name` is what messages call the file.
+        """
         document, tables = self._waiting()
         chosen: dict[str, str] = {}
         while True:

@@ -21,7 +21,10 @@ class Tabs(QObject):
     def __init__(
         self, space: Workspace, table: QWidget, plot: QWidget, ready: Callable[[], bool]
     ) -> None:
-        """`ready` takes in what is being typed, before another table comes into view."""
+        """Put tabs on `table` and `plot`.
+
+        `ready` takes in what is being typed, before another table comes into view.
+        """
         super().__init__(space.window)
         self._space, self._model, self._selection = space, space.model, space.selection
         self._ready = ready

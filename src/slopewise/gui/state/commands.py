@@ -21,6 +21,8 @@ _ON_A_MAC: dict[StandardKey | str, str] = {
 
 
 class Command(Struct, frozen=True):
+    """Something that the student can ask for, with its menu text, shortcuts and state."""
+
     id: Id
     text: str
     run: Callable[..., object]
@@ -35,10 +37,12 @@ class Command(Struct, frozen=True):
 
 
 class Actions(QObject):
+    """The Qt action for each command. Index it by the command's id."""
+
     def __init__(
         self, parent: QObject, commands: Iterable[Command], ready: Callable[[], bool]
     ) -> None:
-        """`ready` is called before every command, which runs only if it returns True."""
+        """Make an action for each command. It runs only if `ready()` first returns True."""
         super().__init__(parent)
         self._ready = ready
         self._commands = {command.id: command for command in commands}
@@ -55,7 +59,7 @@ class Actions(QObject):
         self.update()
 
     def update(self, *only: Id) -> None:
-        """Bring these actions up to date, or else all of them."""
+        """Update the enabled state, tick and text of these actions, or of all if none is given."""
         chosen = [self._commands[command_id] for command_id in only]
         for command in chosen or self._commands.values():
             if command.enabled:

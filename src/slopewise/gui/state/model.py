@@ -26,7 +26,10 @@ HISTORY_BYTES = 400_000_000
 
 
 class FitModel(QObject):
-    """Views hand edits to `apply` and listen to the signals, never to each other."""
+    """The open document, with its analysis and its undo history.
+
+    Views hand edits to `apply` and listen to the signals, never to each other.
+    """
 
     documentChanged = Signal()
     fitChanged = Signal()
@@ -51,11 +54,17 @@ class FitModel(QObject):
 
     @property
     def tables(self) -> Mapping[int, TableVariables]:
-        """The columns of the current document. While a fit is pending, they use the earlier one."""
+        """The columns of the current document, by table id.
+
+        While a fit is pending, those that use it have the earlier fit's values.
+        """
         return self.latest.tables
 
     def apply(self, label: str, edit: Edit) -> bool:
-        """Make the edit one undo step. If it raises a Problem, say so and change nothing."""
+        """Make `edit` as one undo step called `label`, and return whether it was accepted.
+
+        If it raises a Problem, `refused` is emitted and nothing changes.
+        """
         before = self.document
         try:
             after = edited(before, edit, self.latest)
@@ -90,6 +99,7 @@ class FitModel(QObject):
         ]
 
     def replace(self, document: Document) -> None:
+        """Make this the current document, and clear the undo history."""
         self.show(document)
         self.stack.clear()
         self.replaced.emit()

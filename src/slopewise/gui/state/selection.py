@@ -16,7 +16,11 @@ from slopewise.gui.state.model import FitModel
 
 
 class Selection(QObject):
-    """One series is chosen, and with it the graph in view. The table in view follows, and leads."""
+    """The series, run, table and rows that the student has chosen.
+
+    One series is chosen, and with it the graph in view. Choosing a series shows its table, and
+    choosing a table chooses a series that plots it.
+    """
 
     changed = Signal()
     """Of the rows."""
@@ -26,7 +30,10 @@ class Selection(QObject):
     trialChanged = Signal()
 
     def __init__(self, model: FitModel) -> None:
-        """Make this before the views, so that it has followed an edit by the time they do."""
+        """Start on the first series.
+
+        Make this before the views, so that it has followed an edit by the time they do.
+        """
         super().__init__(model)
         self._model, self._document = model, model.document
         self.series = model.document.series[0]
@@ -48,23 +55,23 @@ class Selection(QObject):
 
     @property
     def variables(self) -> TableVariables:
-        """Of the table in view."""
+        """The worked-out columns of the table in view."""
         return self._model.tables[self.table.id]
 
     @property
     def series_rows(self) -> Rows:
-        """The selected rows, unless the table in view is one that no graph shows."""
+        """The selected rows if the chosen fit's readings are in the table in view, or else none."""
         return self.rows if self.outcome.fitted.run.table == self.table.id else Rows()
 
     @property
     def shown(self) -> GraphAnalysis:
-        """The graph on screen, which lags while a fit is pending."""
+        """The analysis of the graph on screen, which lags behind while a fit is pending."""
         graphs = self._model.analysis.graphs
         return graphs.get(self.series.graph) or next(iter(graphs.values()))
 
     @property
     def shown_index(self) -> int:
-        """The place of the chosen series in `shown`."""
+        """The index of the chosen series, or of its chosen run, in `shown.series`."""
         fits = [outcome.fitted for outcome in self.shown.series]
         own = [index for index, fitted in enumerate(fits) if fitted.id == self.series.id]
         return next((index for index in own if fits[index].run.id == self.run), [*own, 0][0])
@@ -79,7 +86,10 @@ class Selection(QObject):
 
     @property
     def shows_the_fit(self) -> bool:
-        """While the student tries their own line, the best one's numbers wait to be asked for."""
+        """Whether the best fit's numbers may be shown.
+
+        While the student tries their own line, they are hidden until asked for.
+        """
         return not self.trial or self.trial.revealed
 
     def select(self, rows: Rows) -> None:
@@ -89,7 +99,7 @@ class Selection(QObject):
             self.changed.emit()
 
     def point_at(self, column_id: int) -> None:
-        """A column that only one run has chooses that run."""
+        """Choose the run that this column belongs to, if it belongs to just one."""
         owners = [run.id for run in self._column_sets if column_id in run.sources.values()]
         self._choose_run(owners[0] if len(owners) == 1 else NO_RUN)
 
@@ -111,7 +121,10 @@ class Selection(QObject):
             )
 
     def select_table(self, table_id: int) -> None:
-        """With a series of it, from the graph in view if that has one."""
+        """Bring a table into view, and choose a series that plots it, if any does.
+
+        The chosen series is preferred, and then one on the graph in view.
+        """
         plotted = self._document.series_reading(table_id)
         in_view = [series for series in plotted if series.graph == self.series.graph]
         chosen = [self.series] if self.series in plotted else [*in_view, *plotted, self.series]
@@ -121,6 +134,7 @@ class Selection(QObject):
             self._choose_run(runs[0])
 
     def try_line(self, trial: Trial | None) -> None:
+        """Show `trial` as the student's own line, or with None stop showing one."""
         if trial != self.trial and (trial is None or abs(trial.slope) + abs(trial.height) < 1e120):
             self.trial, self._tried = trial, self.series
             self.trialChanged.emit()

@@ -22,7 +22,11 @@ _POOL = ThreadPoolExecutor(4)
 
 
 def with_progress(parent: QWidget, label: str, work: Callable[[Progress], T]) -> T:
-    """The result of `work`. If it takes a while, the window stays alive behind a progress bar."""
+    """Run `work` on another thread, and return its result.
+
+    If it takes a while, the window stays alive behind a progress bar. `work` is given a function to
+    call with the fraction done, which raises a Problem once the student has cancelled.
+    """
     cancelled = threading.Event()
     done = 0.0
 
@@ -71,7 +75,7 @@ def _progress_dialog(parent: QWidget, label: str) -> QProgressDialog:
 
 
 def wait_for_fits(parent: QWidget, model: FitModel) -> bool:
-    """False if the wait is cancelled."""
+    """Wait until any pending fits are made. Return False if the student cancels the wait."""
 
     def until_ready(progress: Progress) -> None:
         while (job := model.pending) and not wait([job], 0.05).done:

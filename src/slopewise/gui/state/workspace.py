@@ -20,5 +20,5 @@ class Workspace(Struct, frozen=True):
     settings: QSettings
 
     def current_analysis(self) -> GraphAnalysis | None:
-        """That of the graph in view, once it is up to date. None if the wait is cancelled."""
+        """Return the analysis of the graph in view once it is up to date, or None if cancelled."""
         return self.selection.shown if wait_for_fits(self.window, self.model) else None

@@ -71,7 +71,7 @@ class ColumnForms:
         form.edit("Edit column", edit, partial(column_preview, column.id, self._model.latest))
 
     def calculate(self, column: Column | None = None, placing: Placing = "auto") -> bool:
-        """Change this calculated column, or add one."""
+        """Open the form to change this calculated column or add one. Return whether it was done."""
         model, table, series = self._model, self._selection.table, self._selection.series
         old = column or Column(model.document.next_id, "", "", Formula(""))
         hint = "For example (t/10)^2, ln(k), 1/T, sin(theta), or mean(t1, t2, t3) for repeats."

@@ -23,6 +23,8 @@ _Key = Qt.Key
 
 
 class Band(IntEnum):
+    """One of the three lines of a column's heading."""
+
     NAME = 0
     UNIT = 1
     UNCERTAINTY = 2
@@ -38,14 +40,17 @@ class RowNumbers(QHeaderView):
         self.setMinimumWidth(self.fontMetrics().horizontalAdvance("unit") + GAP + TIGHT)
 
     def initStyleOptionForIndex(self, option: QStyleOptionHeader, section: int) -> None:
-        """Qt's own asks whether the whole row is selected, one cell at a time."""
+        """Describe a row's number for painting.
+
+        Qt's own method is slow, since it asks whether the whole row is selected one cell at a time.
+        """
         option.section, option.text = section, str(section + 1)
         option.textAlignment = Qt.AlignmentFlag.AlignCenter
         option.state |= QStyle.StateFlag.State_Enabled
 
 
 class Corner(QWidget):
-    """It names the lines of the headings."""
+    """The table's top left corner, which labels the lines for the unit and the ±."""
 
     def __init__(self, view: QTableView) -> None:
         super().__init__(view)
@@ -81,7 +86,7 @@ class Headings(QHeaderView):
         return _band(whole, band)
 
     def width_for(self, section: int) -> float:
-        """Its formula or rule counts only so far."""
+        """Return the width in pixels that a heading needs. Its formula or rule counts up to 110."""
         name, unit, rule = (label.box.width for label in self._labels(section, 1e9))
         return max(name, unit, min(rule, 110))
 
@@ -101,7 +106,11 @@ class Headings(QHeaderView):
             super().mousePressEvent(event)
 
     def paintSection(self, painter: QPainter, rect: QRect, section: int) -> None:
-        """Qt's own asks whether the whole column is selected, one cell at a time."""
+        """Paint one column's name, unit and ±.
+
+        Qt's own method is slow, since it asks whether the whole column is selected one cell at a
+        time.
+        """
         palette, heading = self.palette(), self._cells.heading(section)
         painter.save()
         painter.fillRect(rect, palette.window())
@@ -135,7 +144,7 @@ class Headings(QHeaderView):
 
 
 class HeadingEditor(QLineEdit):
-    """Tab goes across and Enter down, as among cells."""
+    """The field for typing in a heading. Tab goes across and Enter down, as among cells."""
 
     ended = Signal(int, int)
     """With the steps to take across and down."""

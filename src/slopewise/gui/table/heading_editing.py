@@ -18,7 +18,7 @@ _EXAMPLES = {Band.NAME: "name", Band.UNIT: "m/s^2", Band.UNCERTAINTY: "0.2 or 3%
 
 class HeadingEditing:
     def __init__(self, space: Workspace, view: TableView, form: Callable[[Column], None]) -> None:
-        """A column that is not typed in has its `form` instead."""
+        """Let the headings of `view` be typed in. A column that is not typed opens `form`."""
         self._model = space.model
         self._selection = space.selection
         self._notices = space.notices

@@ -79,7 +79,7 @@ class TableModel(QAbstractTableModel):
         return self._columns
 
     def fill_to(self, rows: int) -> None:
-        """With empty ones, as far as the view reaches."""
+        """Show at least this many rows, adding empty ones to reach the bottom of the view."""
         self._least_rows = rows
         self._resize(self._rows_wanted, self._columns)
 

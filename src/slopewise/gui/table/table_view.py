@@ -86,7 +86,10 @@ class TableView(QTableView):
         self._start_over()
 
     def blocks(self) -> list[tuple[range, range]]:
-        """The selected rows and columns, as ranges: there may be millions of cells."""
+        """Return each selected rectangle as a range of rows and a range of column positions.
+
+        They are ranges because there may be millions of cells.
+        """
         current = self.currentIndex()
         ranges = self.selectionModel().selection()
         if ranges.isEmpty():
@@ -132,7 +135,9 @@ class TableView(QTableView):
             self.closeEditor(editor, QAbstractItemDelegate.EndEditHint.NoHint)
 
     def select_for_menu(self, widget: QWidget, position: QPoint) -> None:
-        """A right click on a heading acts on its column or row, unless that is selected already."""
+        """Select the column or row whose header was right-clicked, unless it is selected
+        already.
+        """
         row, column = self.rowAt(position.y()), self.columnAt(position.x())
         if widget is self.horizontalHeader() and column not in self.selected_columns():
             self.selectColumn(column)
@@ -155,7 +160,10 @@ class TableView(QTableView):
         super().resizeEvent(event)
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        """A column that the edge cuts shows dots, since part of a number would pass for another."""
+        """Paint the cells, with dots for a column that the edge cuts off.
+
+        Part of a number would otherwise pass for another number.
+        """
         super().paintEvent(event)
         whole = self.viewport().rect()
         left = self.columnViewportPosition(last := self.columnAt(whole.right()))
@@ -219,7 +227,10 @@ class TableView(QTableView):
             self.typing_over = self._is_editing
 
     def inputMethodEvent(self, event: QInputMethodEvent) -> None:
-        """Qt opens the editor for a dead key or an input method, and would lose the character."""
+        """Pass a dead key or an input method's text on to the editor that it has just opened.
+
+        Qt would lose that character.
+        """
         was_editing = self._is_editing
         super().inputMethodEvent(event)
         if not was_editing and (editor := self.indexWidget(self.currentIndex())):

@@ -33,12 +33,16 @@ class Typing(QObject):
         space.model.replaced.connect(self._forget)
 
     def finish(self) -> bool:
-        """Take in what is being typed. False if it raises a question that is not answered."""
+        """Take in what is being typed. Return False if it raises a question left unanswered."""
         self._view.commit()
         return self._ask()
 
     def enter(self, act: Callable[[], None]) -> None:
-        """Do `act`, asking first if it meets 12,000. The dialog waits until the editor is gone."""
+        """Call `act`, which enters text.
+
+        If it meets a number like 12,000, ask and call it again. The dialog waits until the cell's
+        editor is gone.
+        """
         try:
             act()
         except Question as question:
