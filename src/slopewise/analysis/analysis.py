@@ -31,9 +31,9 @@ class GraphAnalysis(Struct, frozen=True, eq=False, dict=True):
     document: Document
     graph: Graph
     series: tuple[Outcome, ...]
-    """One for each series, or for each of its runs."""
+    """The outcome of each series on the graph, or of each of its runs."""
     tables: Mapping[int, TableVariables]
-    """Those that its series come from."""
+    """The columns of the tables that the graph's series come from, by table id."""
 
     @cached_property
     def pairs(self) -> list[TwoFits]:

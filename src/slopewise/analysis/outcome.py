@@ -35,7 +35,7 @@ class Outcome(Struct, frozen=True, eq=False, dict=True, weakref=True):
     parameters: Sequence[Quantity] = ()
     results: Sequence[Result] = ()
     answers: Sequence[Answer | Problem] = ()
-    """One for each of `results`. There are none if the fit has failed."""
+    """The answer for each of `results`. There are none if the fit has failed."""
     read_offs: Sequence[ReadOff] = ()
     read_values: Sequence[list[ReadValue] | Problem] = ()
     """What each of `read_offs` finds. There are none if the fit has failed."""
@@ -58,7 +58,7 @@ class Outcome(Struct, frozen=True, eq=False, dict=True, weakref=True):
 
 
 Outcomes = Mapping[int, Sequence[Outcome]]
-"""By the id of their series: one, or one for each run."""
+"""The outcomes of each series by its id: a single one, or one for each run."""
 
 
 def outcome_of(fitted: Fitted, series: Series, conventions: Conventions) -> Outcome:

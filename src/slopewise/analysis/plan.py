@@ -61,7 +61,7 @@ class Plan(Struct, frozen=True):
 
     order: Sequence[AnalysisStep]
     formulas: Mapping[FormulaPlace, BoundFormula]
-    """One that would need itself has a Problem in place of its tree, and needs nothing."""
+    """The formula at each place. One in a circle has a Problem for its tree, and needs nothing."""
     names: ProjectNames
 
 

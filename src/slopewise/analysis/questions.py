@@ -127,9 +127,10 @@ class Choice(Struct, frozen=True, eq=False):
     """One possible answer to a question, with the document and the values that it leads to."""
 
     steps: tuple[tuple[Doubt, Option], ...]
-    """The first answers the question, and any others the doubts that it uncovers."""
+    """The doubts with their answers: first the question's own, then any that its answer
+    uncovers."""
     document: Document
-    """With the answer stored."""
+    """The document with the answer stored in it."""
     values: list[Quantity]
     """What the formula then gives: for a column, in its first row."""
 
@@ -138,7 +139,7 @@ class OpenQuestion(Struct, frozen=True, eq=False):
     """A doubt about a formula that the student has yet to settle, with its possible answers."""
 
     name: str
-    """Of the column, result or model that awaits the answer."""
+    """The name of the column, result or model that awaits the answer."""
     doubt: Doubt
     choices: list[Choice]
     subject: Subject

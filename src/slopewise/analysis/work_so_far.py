@@ -41,7 +41,7 @@ class WorkSoFar:
         self.scopes: dict[FormulaPlace, Scope] = {}
         """The scope in which each formula was first worked out."""
         self.tables = {column.id: table for table in document.tables for column in table.columns}
-        """By the id of each of their columns."""
+        """The table that holds each column, by the column's id."""
         self.runs = {table.id: rows_of_runs(document, table) for table in document.tables}
         self._by_run = {series.id for series in document.series if series.by_run}
 

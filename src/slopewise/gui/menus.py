@@ -28,7 +28,7 @@ class Menu(Struct, frozen=True):
 
 
 Entries = Sequence[Sequence[Id | Menu | Listing]]
-"""With a line between one group and the next."""
+"""A menu's entries in groups, with a line between one group and the next."""
 
 _CLIPBOARD = [Id.CUT, Id.COPY, Id.PASTE]
 _ROWS = [Id.INSERT_ROWS, Id.REMOVE_ROWS]

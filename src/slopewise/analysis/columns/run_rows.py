@@ -14,12 +14,12 @@ class RunRows(OwnEquality, frozen=True):
     """The rows of one run, or of a whole table, and where the student sees them."""
 
     table: int
-    """The id of the table that shows them."""
+    """The id of the table that shows these rows."""
     count: int
     id: int = NO_RUN
     label: str = ""
     rows: Indexes | None = None
-    """Where they stand in that table, if they are not all of it."""
+    """The numbers of these rows in their table, or None if they are all of it."""
     columns: Mapping[int, int] = {}
     """For each column of a table of runs, the id of the one that holds this run's readings."""
     column_sets: tuple[ColumnSet, ...] = ()

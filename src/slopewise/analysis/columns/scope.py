@@ -34,7 +34,7 @@ class Scope(Struct, frozen=True):
     conventions: Conventions
     columns: Mapping[str, Variable] = {}
     numbers: Mapping[str, NamedNumber | None] = {}
-    """A number that cannot be worked out is None. Here, a column hides a number of its name."""
+    """The numbers by name, None for one that has no value. A column hides a number of its name."""
     curve: FittedCurve | None = None
     """The fit that x_at and y_at use."""
     left_out: Rows | None = None
@@ -42,7 +42,7 @@ class Scope(Struct, frozen=True):
     all_runs: "Scope | None" = None
     """The whole table, for a summary that picks rows by their run's label, as of a blank."""
     label_name: str = ""
-    """The name of the column of those labels."""
+    """The name of the column that holds the runs' labels."""
 
     @property
     def kept(self) -> Mask:

@@ -28,9 +28,9 @@ class UncertaintyRule(Struct, frozen=True):
     text: str
     scope: Scope
     tree: Tree | Problem | None = None
-    """Its parsed formula. An amount or √N has none."""
+    """The rule's parsed formula, or None for an amount or √N."""
     own_name: str = ""
-    """What that formula calls the column itself."""
+    """The name by which the rule's formula calls the column itself."""
 
 
 def with_rule(variable: Variable, rule: UncertaintyRule) -> Variable:

@@ -23,29 +23,29 @@ class Variable(Struct, frozen=True, eq=False, dict=True, weakref=True):
 
     column: Column
     unit: str
-    """As the student wrote it, or else as the formula gives it."""
+    """The unit as the student wrote it, or else as the formula gives it."""
     unit_info: UnitInfo
     numbers: Floats
     inputs: tuple[Column, ...]
     """The measured columns that it comes from."""
     constants: frozenset[str] = frozenset()
-    """The names of those that it comes from."""
+    """The names of the constants that the column comes from."""
     parts: Mapping[Source, Floats] = {}
     calculation: UnitInfo | None = None
     """A calculated column's formula, if it can be worked out."""
     problem: Problem | None = None
     """Why its formula, or else its uncertainty, cannot be worked out."""
     is_broken: bool = False
-    """Whether that leaves it with no values."""
+    """Whether `problem` leaves the column with no values."""
     linear: bool = False
     repeats: int = 1
     """How many readings each of its values is the mean of."""
     exact_parts: Mapping[Source, Any] | None = None
-    """For other formulas to use, where `parts` hide which rows' errors move together."""
+    """The parts that other formulas use, where `parts` hide which rows' errors move together."""
     uses_neighbours: bool = False
     """Whether it is a derivative or the like, or comes from one."""
     scatters: Scatters = {}
-    """Of the fits that it comes from, however indirectly."""
+    """The Scatter of each fit that the column comes from, however indirectly, by key."""
     extrapolated: Mask | None = None
     """The rows in which it reads off a fit beyond that fit's data."""
     uses: tuple["Variable", ...] = ()

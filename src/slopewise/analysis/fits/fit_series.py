@@ -35,12 +35,12 @@ class FitInputs(Struct, frozen=True):
     """All that goes into the fit of a series, or of one of its runs."""
 
     series: Series
-    """With only what bears on the fit, and with this run's own range and rows left out."""
+    """The series with only what bears on the fit, and this run's own range and rows left out."""
     run: RunRows
     columns: Mapping[int, Variable]
-    """Those that the series reads, by id."""
+    """The columns that the series reads, by id."""
     constants: Mapping[str, NamedNumber]
-    """Those that its model names."""
+    """The constants that the series' model names, by name."""
     mean_rule: MeanRule
     obstacle: str = ""
     """Why it cannot be fitted, if that is known beforehand."""

@@ -20,7 +20,7 @@ class Distribution(Struct, frozen=True, eq=False):
     sd: float
     curve: Literal["", "normal", "poisson"]
     chance: float | None
-    """Of values this unlike the curve, if it is the right one. None if too few tell."""
+    """The chance of values this unlike the curve if it is the right one, or None for too few."""
 
     @property
     def width(self) -> float:

@@ -29,7 +29,7 @@ class Placement(Struct, frozen=True):
     """Where one fit is drawn: its panel, and the changes of unit onto that panel's axes."""
 
     panel: int
-    """Series whose units cannot be made one are kept apart, in panels that count from 0."""
+    """The panel's index, from 0. Series whose units cannot be made one get different panels."""
     across: UnitChange
     up: UnitChange
     on_the_right: bool = False

@@ -35,7 +35,7 @@ class LinearSolver:
         self._typed = not any(variable.column.is_calculated for variable in (*xs, y))
         self.fixed: dict[str, float] = {}
         self.unit_infos: dict[str, UnitInfo] = {}
-        """By parameter, in the order of the fit's vector."""
+        """The unit of each parameter by name, in the order of the fit's vector."""
         names = models.parameter_names(model, [x.name for x in xs])
         for name, (j, power) in zip(names, self.terms.powers(len(xs)), strict=False):
             unit, certainty = y.unit_info.unit, y.unit_info.certainty

@@ -35,7 +35,7 @@ class FittedCurve(Struct, frozen=True, eq=False, dict=True):
     """How many readings each point's y is the mean of."""
     y_column: int
     rows: Indexes
-    """The rows of that column that were fitted."""
+    """The rows of the y column that were fitted."""
     scatter: Scatter
     nudged: Nudged
     is_straight: bool

@@ -55,7 +55,7 @@ class NamedNumber(Struct, frozen=True, eq=False):
     expression: Expression
     unit_info: UnitInfo
     scatters: Mapping[str, Scatter] = {}
-    """Those of the fits that it comes from, by their keys."""
+    """The Scatter of each fit that the number comes from, by the key of the fit."""
     fit_key: str = ""
     """The key of the fit that it belongs to, if it is not a constant."""
     constant: Constant | None = None

@@ -20,7 +20,7 @@ from slopewise.maths.uncertainty.uncertain import Source, SourceKind, Uncertain,
 from slopewise.structs import replace
 
 Scatters = Mapping[str, Scatter]
-"""By the key of their fit."""
+"""The Scatter of each of some fits, by the key of the fit."""
 _LOPSIDED, _MISLEADING = 0.1, 0.5
 """How far the real interval's ends may be from value ± k·u, as shares of k·u."""
 
@@ -34,7 +34,7 @@ class Quantity(Struct, frozen=True):
     """The textbook figure for the method, with the constants' share. None if unknown."""
     unit: str
     quoted_uncertainty: float | None = None
-    """The one to hand in. It is wider if the scatter or its drift calls for that."""
+    """The uncertainty to hand in. It is wider if the scatter or its drift calls for that."""
     dof: float = math.inf
     real_interval: Interval | None = None
     """The 95% interval, where it is not simply the value ± k·u."""

@@ -19,7 +19,7 @@ class Scatter(Struct, frozen=True, eq=False):
 
     fit: Fit
     chance: float | None
-    """Of a χ² this large, if the error bars are right. None if there is no χ²."""
+    """The chance of a χ² this large if the error bars are right, or None if there is no χ²."""
     drift: Drift | None
     cells: Mapping[int, Indexes]
     """The readings whose errors make this scatter: by the id of each column, their rows."""

@@ -17,10 +17,10 @@ class Agreement(Struct, frozen=True):
     """How a result compares with its accepted value."""
 
     accepted: float
-    """In the result's unit."""
+    """The accepted value, in the result's unit."""
     percent: float | None
     distance: float | None
-    """In standard uncertainties; None if there are none to count in."""
+    """How many standard uncertainties apart the two are, or None if the result has none."""
     agrees: bool
     is_vague: bool = False
     """Whether it agrees only because it is too uncertain to disagree with anything."""

@@ -17,7 +17,7 @@ class Marks(Struct, frozen=True, eq=False):
     points: list[tuple[float, float]] = []
     lines: list[tuple[Floats, Floats]] = []
     areas: list[tuple[Floats, Floats]] = []
-    """Their outlines."""
+    """The x and y of the outline of each area."""
 
 
 def find_marks(tree: Tree, points: Points, scope: Scope) -> Marks:

@@ -36,9 +36,9 @@ class ReadValue(Struct, frozen=True, eq=False):
     x: tuple[float, ...]
     y: float
     found: Quantity
-    """Whichever of x and y was not given."""
+    """The value that was read off: whichever of x and y was not given."""
     number: NamedNumber
-    """The same, for formulas to use."""
+    """The value that was read off, in the form that formulas use."""
     extrapolated: bool
     sample: MeasuredSample | None = None
     """The given readings of y, if there were any."""

@@ -33,7 +33,7 @@ class Answer(Struct, frozen=True, eq=False):
 
     quantity: Quantity
     number: NamedNumber
-    """The same, for other formulas to use."""
+    """The result in the form that other formulas use."""
     agreement: Agreement | None = None
     by_extremes: float | None = None
     """The uncertainty that the steepest and shallowest lines give it."""

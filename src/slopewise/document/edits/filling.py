@@ -33,7 +33,7 @@ class Filled(Struct, frozen=True):
 
     document: Document
     notes: Sequence[str]
-    """Whatever was converted, assumed or left out."""
+    """Messages on whatever was converted, assumed or left out."""
 
 
 def fill(

@@ -32,7 +32,7 @@ class Pasted(Struct, frozen=True):
 
     document: Document
     notes: Sequence[str] = ()
-    """Whatever was not simply put where the cursor was."""
+    """Messages on whatever was not simply put where the cursor was."""
 
 
 def paste(

@@ -24,9 +24,9 @@ from slopewise.errors import Problem
 MOST_ROWS = 5_000_000
 MOST_COLUMNS = 1_000
 MOST_CELLS = 25_000_000
-"""In all the tables together."""
+"""The most cells that all the tables of a project may hold together."""
 MOST_SERIES = 12
-"""On one graph."""
+"""The most series that one graph may hold."""
 MOST_TABS = 200
 LONGEST_LABEL, MOST_NOTES = 400, 20
 LONGEST_INSTRUCTIONS = 10_000

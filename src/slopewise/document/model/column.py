@@ -46,7 +46,7 @@ class Gathered(Struct, frozen=True):
     """
 
     is_calculated: bool = False
-    """Whether any of those columns is calculated, so that there are no cells to show."""
+    """Whether any run's column is calculated, so that there are no cells to show."""
 
 
 class Carried(Struct, frozen=True):
@@ -112,7 +112,8 @@ class Column(OwnEquality, frozen=True, dict=True):
     unit: str
     content: Measured | Formula | Supplied | Copied
     heading: str | Heading = Heading.NOT_FROM_A_FILE
-    """As its file spelled it, until it is renamed. It does not count in a comparison."""
+    """The heading as its file spelled it, until it is renamed. It does not count in a
+    comparison."""
     uncertainty: str = ""
     """An amount, a percentage, √N, or a formula, which may be just another column's name."""
     celsius: Literal["", "kelvin", "typed"] = ""

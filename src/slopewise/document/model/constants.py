@@ -14,7 +14,7 @@ PHYSICAL = {
     "R": ("molar gas constant", "8.31446261815 J/(mol K)"),
     "N_A": ("Avogadro constant", "6.02214076e+23 mol⁻¹"),
 }
-"""All are exact by definition."""
+"""The description and value of each physical constant, by symbol. All are exact by definition."""
 
 
 def parse_constant(line: str) -> Constant:

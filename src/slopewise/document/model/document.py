@@ -48,7 +48,7 @@ class ReportSpec(Struct, frozen=True):
     introduction: str = ""
     conclusion: str = ""
     omitted: frozenset[int] = frozenset()
-    """The ids of graphs and tables."""
+    """The ids of the graphs and tables that are left out of the report."""
     route: str | None = None
     """The id of the route of the working, or "" for the first. With None there is no working."""
 

@@ -17,6 +17,6 @@ class Look(Struct, frozen=True):
     colour: Colour | None = None
     line: Dash | None = None
     size: int | None = None
-    """Of a marker, in pixels of which there are 96 to the inch."""
+    """The size of a marker, in pixels of which there are 96 to the inch."""
     on_the_right: bool = False
     """Whether it has the second y axis."""

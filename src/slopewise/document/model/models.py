@@ -13,7 +13,8 @@ from slopewise.maths.formulas import formula
 from slopewise.maths.formulas.tree import names_in
 
 Origin = Literal["auto", "start", "zero"]
-"""With "auto" it is their start too, but a result that depends on it asks."""
+"""Whether an exponential far from 0 is written about the start of its data, or about zero. With
+"auto" it is the start too, but a result that depends on the choice raises a question."""
 
 
 class Polynomial(Struct, frozen=True):
@@ -49,7 +50,7 @@ class Plane(Struct, frozen=True):
 
 class Mean(Struct, frozen=True):
     unasked: bool = False
-    """Taken because the table had one column. It gives way to a line when a second comes."""
+    """Whether it was taken because the table had one column. A second column makes it a line."""
 
     terms = Terms(0)
     text = "mean"
@@ -96,7 +97,7 @@ class Named(Struct, frozen=True):
     """A built-in curve, such as an exponential, which finds its own starting values."""
 
     text: str
-    """Its key in `CURVES`."""
+    """The curve's key in `CURVES`."""
     starts: tuple[Start, ...] = ()
     origin: Origin = "auto"
     """About which x an exponential is written, if its data are far from 0."""

@@ -37,7 +37,7 @@ class Series(Struct, frozen=True):
 
     id: int
     number: int
-    """The 2 of slope_2. It never changes."""
+    """The series' number in formulas, as the 2 of slope_2. It never changes."""
     table: int
     graph: int
     x: tuple[int, ...]

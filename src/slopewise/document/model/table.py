@@ -30,7 +30,7 @@ class FitsOf(Struct, frozen=True):
     rows: tuple[int, ...] = ()
     """The id of the run in each row."""
     labels: tuple[tuple[int, str], ...] = ()
-    """Pairs of those ids and the runs' labels, which a row keeps if its run goes."""
+    """Pairs of a run's id and its label, which a row keeps if its run goes."""
 
 
 class MeansOf(Struct, frozen=True):

@@ -43,7 +43,7 @@ class ReadOff(Struct, frozen=True):
     averaged: bool = False
     """Whether the given y is a mean of as many repeats as each standard is."""
     number: int = 0
-    """The 2 of reading_2. It is given when the read-off joins a document, and never changes."""
+    """The read-off's number, as in reading_2. It is given on joining a document, and is fixed."""
     name: str = ""
     columns: tuple[int, ...] = ()
     """The columns that `text` is a value of. They stay the same when others are plotted."""

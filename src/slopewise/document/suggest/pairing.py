@@ -19,7 +19,7 @@ class Pair(NamedTuple):
     column: Column
     uncertainty: Column
     sure: bool
-    """Whether to pair them unasked."""
+    """Whether the match is sure enough to pair the columns without asking."""
 
 
 def find_pairs(columns: Sequence[Column]) -> list[Pair]:

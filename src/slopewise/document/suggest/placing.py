@@ -22,7 +22,7 @@ class PastedCells(Struct, frozen=True):
     """Cells on their way into a table."""
 
     columns: Sequence[Cells | Measured]
-    """Columns that were copied from a table come with their meaning."""
+    """The cells of each column. Those that were copied from a table come with their meaning."""
     headings: Sequence[str] = ()
     marks: Sequence[Mapping[int, Rows]] = ()
     """For each copied column, the rows of it that each series left out, by the series' id."""

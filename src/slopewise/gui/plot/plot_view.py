@@ -44,9 +44,9 @@ class PlotView(Canvas):
     redrawn = Signal()
     rangeDragged = Signal(float, float, QPoint)
     editWanted = Signal(object)
-    """The Label that was double-clicked, or None for the figure as a whole."""
+    """Emitted with the Label that was double-clicked, or None for the figure as a whole."""
     labelDropped = Signal(object, float, float)
-    """A note or a line of the legend, and its new middle, from 0 to 1 across and up the plot."""
+    """Emitted with a dragged note or legend line, and its new middle, 0 to 1 across and up."""
 
     def __init__(self, model: FitModel, selection: Selection) -> None:
         super().__init__()

@@ -26,14 +26,14 @@ class Command(Struct, frozen=True):
     id: Id
     text: str
     run: Callable[..., object]
-    """It is called with nothing, or else with the argument of a link in the result."""
+    """What the command does. It is called with nothing, or the argument of a link in the result."""
     shortcuts: tuple[StandardKey | str, ...] = ()
     tip: str = ""
     enabled: Callable[[], bool] | None = None
     checked: Callable[[], bool] | None = None
-    """For a command that shows a tick."""
+    """For a command that shows a tick, the function that says whether it is ticked."""
     detail: Callable[[], str] | None = None
-    """Words after its text, as in "Undo typing"."""
+    """A function that gives the words after the command's text, as in "Undo typing"."""
 
 
 class Actions(QObject):

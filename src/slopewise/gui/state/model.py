@@ -33,9 +33,9 @@ class FitModel(QObject):
 
     documentChanged = Signal()
     fitChanged = Signal()
-    """`analysis` is new, or else `pending` says that it is of an earlier document."""
+    """Emitted when `analysis` is new, or when `pending` says that it is of an earlier document."""
     replaced = Signal()
-    """Another document has taken this one's place. Comes after the two above."""
+    """Emitted when another document has taken this one's place, after the two signals above."""
     refused = Signal(str)
     _finished = Signal()
 
@@ -45,7 +45,7 @@ class FitModel(QObject):
         self.analysis = analyse(self.document)
         self.questions: list[OpenQuestion] = []
         self.latest = self.analysis
-        """That of the current document. While fits are pending, it is not complete."""
+        """The analysis of the current document. While fits are pending, it is not complete."""
         self.pending: Future[tuple[Analysis, list[OpenQuestion]]] | None = None
         self._stop, self._worker = threading.Event(), ThreadPoolExecutor(1)
         self._finished.connect(self.collect, Qt.ConnectionType.QueuedConnection)

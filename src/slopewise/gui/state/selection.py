@@ -23,7 +23,7 @@ class Selection(QObject):
     """
 
     changed = Signal()
-    """Of the rows."""
+    """Emitted when the selected rows change."""
     seriesChanged = Signal()
     graphChanged = Signal()
     tableChanged = Signal()
@@ -41,7 +41,7 @@ class Selection(QObject):
         self.run = NO_RUN
         """The id of the chosen run, if the series has several."""
         self.rows = Rows()
-        """In `table`."""
+        """The selected rows of `table`."""
         self.trial: Trial | None = None
         """The student's own line, while they are trying one."""
         self._tried: Series | None = None

@@ -66,7 +66,7 @@ class Corner(QWidget):
 
 class Headings(QHeaderView):
     editWanted = Signal(int, object)
-    """The position of a column, and the Band."""
+    """Emitted with a column's position and the Band of its heading that is to be edited."""
 
     def __init__(self, view: QTableView, cells: TableModel) -> None:
         super().__init__(Qt.Orientation.Horizontal, view)
@@ -147,7 +147,7 @@ class HeadingEditor(QLineEdit):
     """The field for typing in a heading. Tab goes across and Enter down, as among cells."""
 
     ended = Signal(int, int)
-    """With the steps to take across and down."""
+    """Emitted when typing ends, with the steps to take across and down."""
     cancelled = Signal()
 
     def event(self, event: QEvent) -> bool:

@@ -48,9 +48,9 @@ class HeadingText(NamedTuple):
 
 class TableModel(QAbstractTableModel):
     typed = Signal(int, int, str)
-    """The row, the id of the column, and the text."""
+    """Emitted with the row, the id of the column and the text, when a cell has been typed."""
     lengthened = Signal(int, str)
-    """A column has shown a longer text than before."""
+    """Emitted with a column's position and a text, when it shows a longer text than before."""
 
     def __init__(self, model: FitModel, selection: Selection) -> None:
         super().__init__(model)

@@ -48,10 +48,10 @@ _ENTER, _TAB = (_Key.Key_Return, _Key.Key_Enter), (_Key.Key_Tab, _Key.Key_Backta
 class TableView(QTableView):
     widthChanged = Signal()
     draftChanged = Signal(int, int, str)
-    """The row, the id of the column, and what has been typed so far."""
+    """Emitted with the row, the id of the column, and what has been typed in the cell so far."""
     draftEnded = Signal()
     columnDragged = Signal(int, int)
-    """From one position to another."""
+    """Emitted with the old and the new position of a column that has been dragged."""
     columnWanted = Signal()
     committing = Signal()
 

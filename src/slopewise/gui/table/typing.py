@@ -19,7 +19,7 @@ from slopewise.gui.widgets.widgets import ask
 
 class Typing(QObject):
     drafted = Signal(object)
-    """The edit that the cell being typed would make, or None once there is no such cell."""
+    """Emitted with the edit that the cell being typed would make, or None once there is none."""
 
     def __init__(self, space: Workspace, view: TableView) -> None:
         super().__init__(view)

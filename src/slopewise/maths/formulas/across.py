@@ -36,16 +36,16 @@ class AcrossRows(Struct, frozen=True, eq=False):
 
     evaluate: Callable[[Tree], Uncertain]
     has_text: Callable[[str, str], Mask]
-    """Which cells of the column with this name hold this text."""
+    """A function of a column's name and a text, which marks the cells that hold that text."""
     kept: Mask
     """For each row of the table, whether it counts."""
     readings: Hashable
     """What tells this table's readings from any other's."""
     resolution: Callable[[Tree], Floats]
-    """How far the last decimal place of its readings moves a formula, in each row."""
+    """A function that gives how far the readings' last decimal place moves a formula, by row."""
     rule: MeanRule
     is_for_a_result: bool = False
-    """Otherwise it is for a column, where y - mean(y) is only a shift."""
+    """Whether this is for a result rather than a column, where y - mean(y) is only a shift."""
 
     def __call__(self, node: Call) -> Uncertain:
         if node.function == "where":

@@ -48,11 +48,11 @@ class Repeats(Struct, frozen=True, eq=False):
 
     values: Floats
     sizes: Floats
-    """The uncertainty of each. It is 0 or NaN for one that has none."""
+    """The uncertainty of each reading. It is 0 or NaN for one that has none."""
     kind: Literal["own", "column", "share", "counts", "rough"] = "own"
-    """Where those come from: each row, one ± for the column, a percentage, √N, or an estimate."""
+    """Where `sizes` come from: each row, one ± for the column, a percentage, √N, or an estimate."""
     resolution: Callable[[], Floats | float] = float
-    """Gives the last decimal place of each."""
+    """A function that gives the last decimal place of each reading."""
     sizes_dof: float = math.inf
     """The degrees of freedom of `sizes`, if they are themselves estimated from a scatter."""
 

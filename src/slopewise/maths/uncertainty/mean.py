@@ -23,9 +23,9 @@ class MeanOfRepeats(Struct, frozen=True):
 
     value: float
     uncertainty: float
-    """The one to quote. It is NaN for a single reading with no ±."""
+    """The uncertainty to quote. It is NaN for a single reading with no ±."""
     textbook: float
-    """The same before it was widened for drift, or for a χ² that is too large."""
+    """The uncertainty before it was widened for drift, or for a χ² that is too large."""
     dof: float
     case: MeanCase
     count: int
@@ -36,4 +36,4 @@ class MeanOfRepeats(Struct, frozen=True):
     """The typical uncertainty that one reading has of its own, or else 0."""
     rule: MeanRule
     drift_correlation: float | None = None
-    """That of neighbouring readings, if they drift."""
+    """The correlation between neighbouring readings if they drift, or else None."""

@@ -35,7 +35,7 @@ class RowCovariance(Struct, frozen=True, eq=False):
     terms: tuple[_Term, ...]
     readings: int
 
-    __array_ufunc__ = None  # so that array + Mixed comes here
+    __array_ufunc__ = None  # so that array + RowCovariance comes here
 
     @staticmethod
     def of(part: "Floats | RowCovariance") -> "RowCovariance":

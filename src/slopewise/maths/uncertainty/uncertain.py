@@ -51,7 +51,8 @@ class ReadingWeights(OwnEquality, frozen=True):
     """How much a value taken from many rows, such as a blank's mean, depends on each reading."""
 
     readings: Hashable
-    """Which table's. Values from the same readings are correlated."""
+    """What identifies the table or run of the readings. Values from the same ones are
+    correlated."""
     left_out: Hashable
     weights: Mapping["Source", Floats]
     """How far each reading moves it, for an uncertainty of 1. They count in no comparison."""
@@ -76,7 +77,7 @@ class Source(NamedTuple):
     repeats: tuple[str, ...] = ()
     """For the scatter of a mean, the names that are averaged."""
     dof: float = math.inf
-    """Of a size that is itself estimated from a scatter."""
+    """The degrees of freedom of the source's size, if that is itself estimated from a scatter."""
     reading_weights: ReadingWeights | None = None
     of_fit: str = ""
     """The key of the fit that it belongs to, if each fit has one such."""
