@@ -46,9 +46,7 @@ class FitSteps:
         """The ids of the series that have a fit still to be made."""
 
     def fit(self, series: Series) -> None:
-        """Fit each run of a series and store the fits, or put off those that take too much
-        effort.
-        """
+        """Fit and store each run of a series, or put off those that are too slow for now."""
         for run in self._runs_of(series):
             fit_id, own = FitId(series.id, run.id), self._for_run(series, run)
             inputs, key = self._inputs(series, own, run), ("fit", fit_id)

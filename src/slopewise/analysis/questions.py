@@ -127,8 +127,7 @@ class Choice(Struct, frozen=True, eq=False):
     """One possible answer to a question, with the document and the values that it leads to."""
 
     steps: tuple[tuple[Doubt, Option], ...]
-    """The doubts with their answers: first the question's own, then any that its answer
-    uncovers."""
+    """The doubts with their answers: the question's own, then any that its answer uncovers."""
     document: Document
     """The document with the answer stored in it."""
     values: list[Quantity]

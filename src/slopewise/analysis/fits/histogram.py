@@ -32,9 +32,7 @@ class Distribution(Struct, frozen=True, eq=False):
         return floats(height * np.exp(-(((x - self.mean) / self.sd) ** 2) / 2))
 
     def poisson_in(self, edges: Floats) -> Floats:
-        """Return the count that a Poisson law with this mean expects in each bin between
-        `edges`.
-        """
+        """Return the count that a Poisson law with this mean expects in each bin of `edges`."""
         return floats(self.counts.sum() * histograms.poisson_shares(edges, self.mean))
 
 

@@ -151,7 +151,7 @@ class CurveSolver:
 
 
 def curve_solver(series: Series, variables: TableVariables) -> CurveSolver:
-    """The solver for a series whose model is a curve, in the units of a whole table."""
+    """Return the solver for a series whose model is a curve, in the units of a whole table."""
     assert isinstance(series.model, models.Nonlinear)
     xs = [variables[column_id] for column_id in series.x]
     return CurveSolver(series.model, xs, variables[series.y], variables.constants)

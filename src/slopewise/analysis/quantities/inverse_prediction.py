@@ -44,9 +44,8 @@ class MeasuredSample(Struct, frozen=True, eq=False):
 def sample_of(curve: FittedCurve, name: str, readings: Uncertain, each: int = 1) -> MeasuredSample:
     """Average a sample's array of `readings` of y, and find the uncertainty of that mean.
 
-    Each reading is itself the mean of `each` repeats.
-
-    `name` tells its uncertainty from that of any other sample.
+    Each reading is itself the mean of `each` repeats. `name` tells the sample's uncertainty from
+    that of any other sample.
     """
     values, count, scatter = floats(readings.value), len(readings.value), curve.scatter
     own, scale = _own_sizes(curve, readings), math.nan if scatter.scale is None else scatter.scale

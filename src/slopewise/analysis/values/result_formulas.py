@@ -20,9 +20,7 @@ def result_number(result: Result, written: Tree, scope: Scope, fit_key: str) -> 
     """Turn a result's parsed formula into a number that other formulas can use.
 
     It is kept as a formula in inputs that are linear in their uncertainties, with the results that
-    it uses written out in it.
-
-    `fit_key` is that of the fit that it is being worked out for.
+    it uses written out in it. `fit_key` is the key of the fit that it is being worked out for.
     """
     for name in (name for name in names_by_row(written) if name not in scope.numbers):
         name = formula.spell(name)

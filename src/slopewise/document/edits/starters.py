@@ -20,7 +20,7 @@ def set_instructions(document: Document, instructions: str, note: str) -> Docume
 
 @document_edit
 def without_readings(document: Document) -> Document:
-    """Empty every table, and drop what was said of the readings. The runs' settings stay."""
+    """Empty every table, and drop the note and the report's text. The runs' settings stay."""
     for table in document.tables:
         document = with_all_rows_fitted(document, table.id)
     for table in document.tables:

@@ -28,7 +28,7 @@ def put_result(document: Document, series_id: int, result: Result, old_name: str
 
 @document_edit
 def add_read_offs(document: Document, series_id: int, read_offs: Sequence[ReadOff]) -> Document:
-    """Read these off a series' fit. Each is given as a value of what is plotted now."""
+    """Add `read_offs` to a series. One with no columns is a value of what is plotted now."""
     series = document.find_series(series_id)
     for read_off in read_offs:
         added = replace(

@@ -112,8 +112,7 @@ class Column(OwnEquality, frozen=True, dict=True):
     unit: str
     content: Measured | Formula | Supplied | Copied
     heading: str | Heading = Heading.NOT_FROM_A_FILE
-    """The heading as its file spelled it, until it is renamed. It does not count in a
-    comparison."""
+    """The file's spelling of the heading, until it is renamed. It counts in no comparison."""
     uncertainty: str = ""
     """An amount, a percentage, √N, or a formula, which may be just another column's name."""
     celsius: Literal["", "kelvin", "typed"] = ""

@@ -85,7 +85,7 @@ class Table(Struct, frozen=True):
 
     @property
     def column_sets(self) -> tuple[ColumnSet, ...]:
-        """The runs that it gathers from other tables, if it is a table of runs."""
+        """The runs that a table of runs gathers from other tables. Any other table has none."""
         return self.origin.runs if isinstance(self.origin, RunsOf) else ()
 
     @property

@@ -25,9 +25,8 @@ def settle(
 ) -> Thousands:
     """Return the thousands separator, if any, for reading numbers like 12,000 in `block`.
 
-    Raises a Question if nothing tells.
-
-    The block's own cells count first, then those of the table it joins, then `decimal`.
+    The block's own cells count first, then those of the table it joins, then `decimal`. Raises a
+    Question if none of these tells.
     """
     sample = [text for cells in block for text, _ in cells.marked()]
     examples = {mark: text for text in sample[::-1] for mark in numbers.two_way_marks(text)}

@@ -82,9 +82,7 @@ class PlotView(Canvas):
         return build_scene(selection.shown, graph, selection.trial, selection.shown_index)
 
     def show_draft(self, document: Document) -> None:
-        """Draw the graph with the look that a form's draft `document` has, until the next
-        redraw.
-        """
+        """Draw the graph as a form's draft `document` has it, until the next `redraw`."""
         graph = document.graph(self.graph.id).with_limits(self.graph.x.limits, self.graph.y.limits)
         if not (self._model.pending or self._selection.trial):
             self.show_scene(build_scene(replace(self._selection.shown, document=document), graph))

@@ -53,7 +53,7 @@ class Actions(QObject):
         return self._actions[command_id]
 
     def run(self, command_id: Id, argument: int | str | None = None) -> None:
-        """Run a command for a link, whether or not a menu holds it."""
+        """Run a command for a link in the result, whether or not a menu holds it."""
         command = self._commands[command_id]
         command.run(*(() if argument is None else (argument,)))
         self.update()

@@ -104,7 +104,7 @@ class Selection(QObject):
         self._choose_run(owners[0] if len(owners) == 1 else NO_RUN)
 
     def select_series(self, series_id: int, run_id: int = NO_RUN) -> None:
-        """Choose a series and, with its id, one of its runs. The table of its readings is shown."""
+        """Choose a series, and one of its runs if `run_id` is given. Show its table of readings."""
         series = self._document.find_series(series_id)
         run_id = run_id or (self.run if series_id == self.series.id else NO_RUN)
         self._go_to(series, self._table_of_readings(series, run_id))

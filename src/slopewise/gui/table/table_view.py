@@ -135,9 +135,7 @@ class TableView(QTableView):
             self.closeEditor(editor, QAbstractItemDelegate.EndEditHint.NoHint)
 
     def select_for_menu(self, widget: QWidget, position: QPoint) -> None:
-        """Select the column or row whose header was right-clicked, unless it is selected
-        already.
-        """
+        """Select the column or row whose header was right-clicked, if it is not selected."""
         row, column = self.rowAt(position.y()), self.columnAt(position.x())
         if widget is self.horizontalHeader() and column not in self.selected_columns():
             self.selectColumn(column)

@@ -51,8 +51,7 @@ class ReadingWeights(OwnEquality, frozen=True):
     """How much a value taken from many rows, such as a blank's mean, depends on each reading."""
 
     readings: Hashable
-    """What identifies the table or run of the readings. Values from the same ones are
-    correlated."""
+    """What identifies the readings' table and run. Values from the same ones are correlated."""
     left_out: Hashable
     weights: Mapping["Source", Floats]
     """How far each reading moves it, for an uncertainty of 1. They count in no comparison."""
