@@ -4,11 +4,12 @@ import pytest
 
 from slopewise.analysis.analysis import analyse
 from slopewise.analysis.editing.apply_edit import edited
-from slopewise.document.edits.columns import type_unit
+from slopewise.document.edits.columns import remove_columns, type_unit
 from slopewise.document.edits.deriving import add_table_of_fits
+from slopewise.errors import Problem
 from slopewise.maths.units.unit import Unit
 from slopewise.presentation.wording.result import quantities
-from support import configured, outcome
+from support import analysed, configured, outcome
 
 GAS = "t,V (mL)\n" + "".join(
     f"{s // 60}:{s % 60:02},{v}\n"
@@ -87,3 +88,41 @@ def test_a_unit_that_is_only_corrected_leaves_the_amounts_as_they_are():
     corrected = with_unit(doc, "L", "mm")
     assert (corrected.series, corrected.values) == (doc.series, doc.values)
     assert corrected.column(0).uncertainty == "0.5"
+
+
+DECAY = "t (s),V0 (V)\n0,5.5\n10,3.52\n20,2.35\n30,1.61\n40,1.18\n50,0.91\n"
+AS_V = "--column=V=V0", "--x=t", "--y=V"
+
+
+@pytest.mark.parametrize("model", ["A*exp(-k*t) + 0.5", "A*exp(-k*t) - 1/2", "A*exp(-k*t) + C"])
+def test_a_number_that_is_added_in_a_model_converts_with_y(model):
+    doc = configured(DECAY, *AS_V, f"--model={model}")
+    assert in_si(with_unit(doc, "V", "mV")) == pytest.approx(in_si(doc), rel=1e-5)
+
+
+@pytest.mark.parametrize("model", ["A*exp(-t) + C", "C - 0.1*t"])
+def test_a_conversion_that_would_make_a_model_another_curve_is_refused(model):
+    content = DECAY.replace("t (s),V0 (V)", "t0 (s),V")
+    doc = configured(content, "--column=t=t0", "--x=t", "--y=V", f"--model={model}")
+    assert outcome(doc).parameters
+    with pytest.raises(Problem, match="would mean something else in the new unit"):
+        with_unit(doc, "t", "min")
+
+
+def test_a_logarithm_stays_one_of_the_old_unit():
+    options = "--column=V=V0", "--column=L=ln(V)", "--x=L", "--y=t", "--x-range=0:1.5", "--at-x=1"
+    doc = configured(DECAY, *options, "--result=m=mean(t where L > 1)")
+    converted = with_unit(doc, "V", "mV")
+    assert converted.tables[0].columns[-1].formula == "ln(V/1[V])"
+    assert in_si(converted) == pytest.approx(in_si(doc))
+
+
+def test_removing_the_run_that_set_the_unit_moves_no_read_off_on_a_logarithm():
+    content = "t (s),V1 (V),V2 (mV),V3 (mV)\n0,9.1,9050,9200\n30,7,5600,3810\n60,5.5,3410,1490\n"
+    doc = configured(content, "--column=y=ln(V1)", "--x=t", "--y=y", "--runs", "--at-y=1")
+    first = doc.tables[0].columns[1].id
+    before, after = (
+        [one.read_values[0][0].found.value for one in analysed(d).series]
+        for d in (doc, edited(doc, lambda d: remove_columns(d, [first])))
+    )
+    assert after == pytest.approx(before[1:])

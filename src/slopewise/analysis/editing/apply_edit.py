@@ -10,6 +10,7 @@ from slopewise.analysis.analysis import Analysis, analyse
 from slopewise.analysis.editing.amounts import with_amounts_converted
 from slopewise.analysis.editing.conversions import converted_columns
 from slopewise.analysis.editing.numbers_in_formulas import with_numbers_in_formulas_kept
+from slopewise.analysis.editing.typed_models import check_same_curves
 from slopewise.document.edits import Edit
 from slopewise.document.model import models
 from slopewise.document.model.document import Document
@@ -32,6 +33,7 @@ def edited(document: Document, edit: Edit, earlier: Analysis | None = None) -> D
     # A fit that lacked its range until now may have converted a result, or a table of fits.
     while (kept := _with_meanings_of(old, new)) != new.document:
         new = analyse(kept, new)
+    check_same_curves(old, new)
     return new.document
 
 

@@ -1,7 +1,8 @@
 """Giving a number in a formula its unit, when an edit converts what it took that from.
 
 In t < 90, t - 30 and y_at(90), the number is in the unit of t. If t goes from s to min, they
-become t < 90[s], t - 30[s] and y_at(90[s]).
+become t < 90[s], t - 30[s] and y_at(90[s]). Likewise ln(t) becomes ln(t/1[s]), and the 0.5 of
+the model A*exp(-k*t) + 0.5 gets the unit that y had.
 """
 
 from contextlib import suppress
@@ -10,14 +11,23 @@ import numpy as np
 
 from slopewise.analysis.analysis import Analysis
 from slopewise.analysis.columns.scope import Scope
-from slopewise.analysis.editing.conversions import conversion
+from slopewise.analysis.editing.conversions import Conversion, conversion, conversion_of
 from slopewise.document.model.document import Document
 from slopewise.document.names.formulas import FormulaPlace, formulas_in, with_formula
 from slopewise.errors import Problem
 from slopewise.maths.arrays import Floats, floats
 from slopewise.maths.formulas import formula
-from slopewise.maths.formulas.functions import COMPARISONS, FROM_A_FIT, ROW
-from slopewise.maths.formulas.tree import Call, Tree, calls, labelled, names_in
+from slopewise.maths.formulas.bare_numbers import is_bare
+from slopewise.maths.formulas.functions import COMPARISONS, FROM_A_FIT, LOGARITHMS, ROW
+from slopewise.maths.formulas.tree import (
+    Call,
+    Tree,
+    call,
+    calls,
+    constant_value,
+    labelled,
+    names_in,
+)
 from slopewise.maths.formulas.unit_info import UnitInfo
 from slopewise.structs import replace
 
@@ -36,11 +46,14 @@ def with_numbers_in_formulas_kept(old: Analysis, new: Analysis, document: Docume
         if before.get(place) != text:
             continue
         scopes = _scope_at(old, place), _scope_at(new, place)
-        if scopes[0] and scopes[1] and scopes[0] != scopes[1]:
+        if scopes[0] and scopes[1] and (scopes[0] != scopes[1] or place.kind == "model"):
             names = [*scopes[1].columns, *scopes[1].numbers, ROW]
             with suppress(Problem):
                 tree = formula.parse(text, names, free=place.kind == "model")
-                if (kept := _kept(tree, scopes[0], scopes[1])) != tree:
+                kept = _kept(tree, scopes[0], scopes[1])
+                if place.kind == "model" and (change := _change_of_y(old, new, place.owner)):
+                    kept = _with_terms_labelled(kept, change.old_unit)
+                if kept != tree:
                     document = with_formula(document, place, formula.written(kept))
     return document
 
@@ -77,7 +90,29 @@ def _kept(tree: Tree, old: Scope, new: Scope) -> Tree:
         values = [(curve.x, curve.y)[axis] for curve in (old.curve, new.curve)]
         if change := conversion(old.curve.axes[axis], new.curve.axes[axis], *values):
             arguments[0] = labelled(arguments[0], change.old_unit)
+    if tree.function in LOGARITHMS and (unit := _unit_inside(tree, arguments[0], old, new)):
+        arguments[0] = call("/", arguments[0], labelled(1.0, unit))
     return replace(tree, arguments=tuple(arguments))
+
+
+def _unit_inside(logarithm: Call, argument: Tree, old: Scope, new: Scope) -> str:
+    """Return the old unit of a logarithm's argument, if converting it has shifted the logarithm."""
+    before, after = _worked_out(logarithm.arguments[0], old), _worked_out(argument, new)
+    change = before and after and conversion(before[0], after[0], before[1], after[1])
+    return change.old_unit if change and not change.change.offset else ""
+
+
+def _change_of_y(old: Analysis, new: Analysis, series_id: int) -> Conversion | None:
+    was, now = old.document.find_series(series_id), new.document.find_series(series_id)
+    return conversion_of(old.tables[was.table][was.y], new.tables[now.table][now.y])
+
+
+def _with_terms_labelled(model: Tree, unit: str) -> Tree:
+    """Write `unit` after each term of a model that is just a number, other than 0."""
+    if isinstance(model, Call) and model.function in ("+", "-"):
+        terms = tuple(_with_terms_labelled(term, unit) for term in model.arguments)
+        return replace(model, arguments=terms)
+    return labelled(model, unit) if is_bare(model) and constant_value(model) else model
 
 
 def _is_plain(tree: Tree, scope: Scope) -> bool:

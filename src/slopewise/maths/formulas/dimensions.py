@@ -21,7 +21,7 @@ from slopewise.maths.formulas.conversion import (
     relabelled,
 )
 from slopewise.maths.formulas.doubt import Cause, Doubt, Option, Sense, inside
-from slopewise.maths.formulas.functions import FROM_A_FIT
+from slopewise.maths.formulas.functions import FROM_A_FIT, LOGARITHMS
 from slopewise.maths.formulas.logarithms import unit_inside, unit_of_power, with_logarithm
 from slopewise.maths.formulas.sums import unit_info_of_sum
 from slopewise.maths.formulas.tree import (
@@ -41,7 +41,6 @@ from slopewise.structs import replace
 
 RADIAN, DEGREE = Unit.of("rad"), Unit.of("°")
 TRIGONOMETRIC = ("sin", "cos", "tan")
-LOGARITHMS = ("ln", "log10", "log2")
 _ELEMENTARY_CHARGE = 1.602e-19
 
 
