@@ -138,3 +138,13 @@ def test_the_working_says_which_case_applied(options):
 def test_the_tail_of_a_ratio_of_variances_is_scipys(ratio, dof, other):
     expected = stats.f.sf(ratio, dof, other)
     assert variance_ratio_tail(ratio, dof, other) == pytest.approx(expected, rel=1e-3, abs=1e-6)
+
+
+BLANKS = "sample,c,A\nblank,0,0.05\nblank,0,0.052\nblank,0,0.35\ns,2,0.251\ns,4,0.449\ns,6,0.652\n"
+
+
+@pytest.mark.parametrize(("left_out", "blank"), [("3", 0.051), ("1-3", 0.452 / 3)])
+def test_a_mean_in_a_column_passes_over_a_row_that_is_left_out_unless_all_are(left_out, blank):
+    net = '--column=N=A - mean(A where sample = "blank")'
+    doc = configured(BLANKS, net, "--x=c", "--y=N", f"--exclude={left_out}")
+    assert outcome(doc).fitted.y[-1] == pytest.approx(0.652 - blank)

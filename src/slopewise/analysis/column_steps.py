@@ -4,6 +4,8 @@ from collections.abc import Hashable
 from functools import cached_property
 from typing import assert_never
 
+import numpy as np
+
 from slopewise.analysis.columns.calculation import from_cells, from_formula, standing_for
 from slopewise.analysis.columns.run_rows import RunRows
 from slopewise.analysis.columns.scope import Scope
@@ -27,15 +29,18 @@ from slopewise.document.model.column import (
 )
 from slopewise.document.model.derived import label_pieces, row_sets, with_cells, with_labels
 from slopewise.document.model.left_out import rows_left_out
+from slopewise.document.model.rows import Rows
 from slopewise.document.model.runs import NO_RUN
 from slopewise.document.model.series import Series
 from slopewise.document.model.table import FitsOf, Table
 from slopewise.document.model.values import Constant
 from slopewise.document.names.formulas import FormulaPlace
+from slopewise.document.names.needs import columns_behind
 from slopewise.document.names.targets import FitId, ValueTarget
 from slopewise.errors import Problem
-from slopewise.maths.formulas.functions import ROW
-from slopewise.maths.formulas.tree import is_row_by_row, names_in
+from slopewise.maths.formulas.functions import AVERAGES, ROW
+from slopewise.maths.formulas.tree import Tree, calls, is_row_by_row, names_in
+from slopewise.structs import replace
 
 
 def work_out_column(so_far: WorkSoFar, step: AnalysisStep) -> None:
@@ -48,6 +53,10 @@ def give_up_column(so_far: WorkSoFar, step: AnalysisStep, problem: Problem) -> N
     table, column = so_far.tables[step.id], so_far.document.column(step.id)
     for run in (so_far.whole(table), *so_far.runs[table.id]):
         so_far.variables[step, run.id] = broken(column, run.count, problem)
+
+
+def _averages_rows(tree: Tree) -> bool:
+    return any(node.is_summary for node in calls(tree, *AVERAGES))
 
 
 class _ColumnStep:
@@ -107,6 +116,8 @@ class _ColumnStep:
                 bound = self._so_far.plan.formulas[FormulaPlace("column", column.id)]
                 kind: ColumnKind = "bare column" if self._is_bare else "column"
                 scope = self._so_far.scope(bound, self._table, run, kind)
+                if not isinstance(bound.tree, Problem) and _averages_rows(bound.tree):
+                    scope = self._with_outliers(scope)
                 return self._cache.run(key, from_formula, column, bound.tree, scope)
             case RunLabel():
                 pieces = (
@@ -138,6 +149,16 @@ class _ColumnStep:
                 raise AssertionError("These are put together from the columns of runs.")
             case _:
                 assert_never(column.content)
+
+    def _with_outliers(self, scope: Scope) -> Scope:
+        """Tell a scope which rows are left out by the series that use this column."""
+        run, left_out = scope.run, np.zeros(scope.run.count, bool)
+        for series in self._document.series_from(self._table.id):
+            if self._column.id in columns_behind(self._document, series):
+                rows = run.own_rows(rows_left_out(self._document, series, run.id))
+                left_out |= rows.mask(run.count)
+        all_runs = self._with_outliers(scope.all_runs) if scope.all_runs else None
+        return replace(scope, outliers=Rows.where(left_out), all_runs=all_runs)
 
     def _from_cells(self, column: Column, run_id: int) -> Variable:
         # Columns that differ only in a file's spelling of their heading are equal.

@@ -39,6 +39,8 @@ class Scope(Struct, frozen=True):
     """The fit that x_at and y_at use."""
     left_out: Rows | None = None
     """For a result, the rows that its summaries pass over. For a column, it is None."""
+    outliers: Rows = Rows()
+    """For a column, the rows that a mean in it passes over because a fit leaves them out."""
     all_runs: "Scope | None" = None
     """The whole table, for a summary that picks rows by their run's label, as of a blank."""
     label_name: str = ""
@@ -141,6 +143,7 @@ class Scope(Struct, frozen=True):
             resolution=self.resolution,
             rule=self.conventions.mean_rule,
             is_for_a_result=self.left_out is not None,
+            outliers=self.outliers.mask(self.run.count) if self.outliers else None,
         )
         return across(node)
 

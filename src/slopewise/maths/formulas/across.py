@@ -9,6 +9,7 @@ from msgspec import Struct
 from slopewise.errors import Problem
 from slopewise.maths.arrays import Floats, Indexes, Mask, floats
 from slopewise.maths.formulas.formula import written
+from slopewise.maths.formulas.functions import AVERAGES
 from slopewise.maths.formulas.tree import Call, Tree, calls
 from slopewise.maths.statistics import places, running, summaries
 from slopewise.maths.statistics.means import mean_of, repeats_in_rows
@@ -46,6 +47,8 @@ class AcrossRows(Struct, frozen=True, eq=False):
     rule: MeanRule
     is_for_a_result: bool = False
     """Whether this is for a result rather than a column, where y - mean(y) is only a shift."""
+    outliers: Mask | None = None
+    """The rows that mean and sd pass over, unless they would then have none."""
 
     def __call__(self, node: Call) -> Uncertain:
         if node.function == "where":
@@ -55,6 +58,9 @@ class AcrossRows(Struct, frozen=True, eq=False):
             )
         arguments = [self._per_row(argument) for argument in node.arguments]
         known = self.kept & np.all([np.isfinite(one.value) for one in arguments], axis=0)
+        if node.function in AVERAGES and self.outliers is not None:
+            trusted = known & ~self.outliers
+            known = trusted if trusted.any() else known
         rows = np.flatnonzero(known)
         if not len(rows):
             return self._of_no_rows(node)
