@@ -229,3 +229,9 @@ def test_conditions_are_written_as_they_parse(text):
 def test_the_editor_lists_every_function():
     listed = {usage.partition("(")[0] for usage in IN_ANY_FORMULA | WITH_A_TABLE}
     assert listed == {*FUNCTIONS, *BEYOND_THE_ROW, "row"}
+
+
+@pytest.mark.parametrize("step", [1, -1])
+def test_an_area_is_the_same_whichever_way_x_runs(step):
+    doc = table(x=[0, 1, 2, 3][::step], F=[0, 2, 4, 6][::step])
+    assert answer(doc, "area(F, x)", "--model=none").value == pytest.approx(9)

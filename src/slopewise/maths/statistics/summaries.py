@@ -60,8 +60,13 @@ def mean_as_a_shift(y: Uncertain, means: Means) -> Summary:
 
 
 def area(y: Uncertain, x: Uncertain) -> Summary:
-    """Return the area under y against x, by the trapezoid rule."""
-    return summary("sum", trapezoids(y, x))
+    """Return the area under y against x, by the trapezoid rule.
+
+    It is the same whether x rises or falls down the table. If x turns round, the way back counts
+    against the way out, so that a loop gives the area that it encloses.
+    """
+    only_falls = bool((np.diff(x.value) <= 0).all())
+    return summary("sum", trapezoids(y, x * -1 if only_falls else x))
 
 
 def peak_area(y: Uncertain, x: Uncertain) -> Summary:
