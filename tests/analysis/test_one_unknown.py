@@ -121,3 +121,13 @@ def test_a_sample_read_once_is_less_sure_than_standards_that_are_means_of_three(
     scatter = line.stderr * math.sqrt(5)
     expected = scatter / line.slope * math.sqrt(3 + 1 / 4 + (found.value - 2.5) ** 2 / 5)
     assert found.quoted_uncertainty == pytest.approx(expected)
+
+
+@pytest.mark.parametrize(("formula", "sign"), [("log10(c)", 1), ("-log10(c)", -1)])
+@pytest.mark.parametrize("dilution", [10, 0.1])
+def test_a_dilution_shifts_a_logarithm(formula, sign, dilution):
+    content = f"sample,c,E,dilution\n,1,0.5,\n,10,58.1,\n,100,117.9,\nu,,100,{dilution}\n"
+    doc = configured(content, f"--column=p={formula}", "--x=p", "--y=E")
+    found, undiluted = outcome(add_unknowns(doc, doc.series[0].id)).unknowns.samples[0].values
+    assert undiluted.value == pytest.approx(found.value + sign)
+    assert undiluted.quoted_uncertainty == pytest.approx(found.quoted_uncertainty)

@@ -1,5 +1,7 @@
 """Unknowns: rows of a calibration's table that have a y and no x."""
 
+import re
+
 from slopewise.document.edits.columns import add_calculated, insert_column
 from slopewise.document.model import models
 from slopewise.document.model.column import Column
@@ -11,7 +13,10 @@ from slopewise.document.suggest.unknowns import DILUTION, found_columns, is_a_sh
 from slopewise.document.upkeep.after_edit import document_edit
 from slopewise.document.upkeep.gathering import with_shared_column
 from slopewise.errors import Problem
-from slopewise.maths.formulas.formula import spell
+from slopewise.maths.formulas.formula import functions_in, spell
+from slopewise.maths.formulas.functions import LOGARITHMS
+
+_LOGARITHM = re.compile(r"\s*(?P<minus>[-−])?\s*(?P<function>ln|lg|log10|log2)\s*\([^()]*\)\s*")
 
 
 @document_edit
@@ -30,14 +35,18 @@ def add_unknowns(document: Document, series_id: int) -> Document:
     columns = [with_cells(document, column.id) for column in table.columns]
     if not name_column(table, columns, series) and table.source_series is None:
         document = _with_typed_column(document, table, "sample", 0)
+    found = free_name(f"{x.name} found", document.names(table.id))
+    x_at = f"x_at({spell(y.name)})"
+    if functions_in(x.formula).intersection(LOGARITHMS) and not _LOGARITHM.fullmatch(x.formula):
+        # Nothing says what a dilution does to such an x.
+        return add_calculated(document, table.id, found, x_at, "", series_id)
     dilution = next((c for c in columns if DILUTION.search(c.name) and c.id != x.id), None)
     if not dilution:
         document = _with_typed_column(document, table, "dilution")
         dilution = document.table(table.id).columns[-1]
-    found = free_name(f"{x.name} found", document.names(table.id))
-    document = add_calculated(document, table.id, found, f"x_at({spell(y.name)})", "", series_id)
+    document = add_calculated(document, table.id, found, x_at, "", series_id)
     final = free_name(f"{x.name} undiluted", document.names(table.id))
-    return add_calculated(document, table.id, final, spell(found) + _undiluted(dilution))
+    return add_calculated(document, table.id, final, _undiluted(x, spell(found), dilution))
 
 
 def _with_typed_column(
@@ -52,7 +61,11 @@ def _with_typed_column(
     return with_shared_column(document, table.id, name)
 
 
-def _undiluted(dilution: Column) -> str:
-    sign = "/" if is_a_share(dilution) else "*"
+def _undiluted(x: Column, found: str, dilution: Column) -> str:
+    """Write the formula that undoes a dilution. If x is log10(c), it adds log10 of the dilution."""
     name = f"({spell(dilution.name)})[1]" if dilution.values.unit else spell(dilution.name)
-    return sign + name
+    logarithm = _LOGARITHM.fullmatch(x.formula)
+    if not logarithm:
+        return found + ("/" if is_a_share(dilution) else "*") + name
+    sign = "+" if is_a_share(dilution) == bool(logarithm["minus"]) else "-"
+    return f"{found} {sign} {logarithm['function']}({name})"
