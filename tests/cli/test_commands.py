@@ -118,3 +118,10 @@ def test_missing_qt_libraries_say_what_to_install(monkeypatch, capsys):
     monkeypatch.setattr(sys, "platform", "linux")
     assert load_qt() == 1
     assert "apt install libegl1" in capsys.readouterr().err
+
+
+def test_a_run_with_no_fit_does_not_hide_a_result_that_cannot_be_calculated(cli, write):
+    content = "x,y,g\n1,1,a\n2,2.1,a\n3,2.9,a\n1,2,b\n2,4.1,b\n3,6,b\n1,5,c\n"
+    status, _, errors = cli("fit", write(content), "--by=g", "--result=q=nosuch*slope")
+    assert status == 1
+    assert "q_a" not in errors

@@ -65,7 +65,10 @@ class GraphAnalysis(Struct, frozen=True, eq=False, dict=True):
         """Yield the Problem of each formula or value that cannot be worked out in any run."""
         found: list[object] = [v.problem for table in self.tables.values() for v in table]
         for runs in self.by_series.values():
-            each = [[one.why_unsolved, *one.answers, *one.read_values] for one in runs]
+            solved = [one for one in runs if not one.why_unsolved]
+            if not solved and all(isinstance(one.why_unsolved, Problem) for one in runs):
+                found.append(runs[0].why_unsolved)
+            each = [[*one.answers, *one.read_values] for one in solved]
             found += [
                 alike[0]
                 for alike in zip(*each, strict=False)

@@ -148,10 +148,7 @@ class ProjectNames:
             _named(results),
             self._shared(series, series.table if series.by_run else None),
         ]
-        itself = ValueTarget(result.id)
-        numbers = _first_wins(
-            *({name: one for name, one in layer.items() if one != itself} for layer in layers)
-        )
+        numbers = _first_wins(*(_without_value(layer, result.id) for layer in layers))
         return Namespace(_columns(self._document.table(series.table)), numbers, True)
 
     def for_model(self, series: Series) -> Namespace:
@@ -258,6 +255,14 @@ def _columns(table: Table) -> dict[str, ColumnTarget]:
 
 def _named(results: Iterable[Result]) -> dict[str, ValueTarget]:
     return {result.name: ValueTarget(result.id) for result in results}
+
+
+def _without_value(names: Mapping[str, NumberTarget], value_id: int) -> dict[str, NumberTarget]:
+    return {
+        name: target
+        for name, target in names.items()
+        if not (isinstance(target, ValueTarget) and target.id == value_id)
+    }
 
 
 def _first_wins(*layers: Mapping[str, NumberTarget]) -> NumberNames:
