@@ -341,3 +341,9 @@ def test_rows_are_not_averaged_by_the_very_column_that_is_averaged():
     doc = configured("m,z\n1,0\n1,1\n2,0\n2,1\n", "--column=F=2*m", "--x=F", "--y=m")
     with pytest.raises(Problem, match="nothing to average"):
         add_table_of_means(doc, doc.series[0].id)
+
+
+def test_a_result_across_runs_that_share_readings_says_why_it_has_no_uncertainty():
+    content = "t,A1,A2,blank\n0,.1,.12,.01\n1,.2,.31,.02\n2,.31,.5,.01\n3,.4,.72,.02\n"
+    options = "--column=y=A1-blank", "--x=t", "--y=y", "--runs", "--result=d=slope-slope_A1"
+    assert "d is given no uncertainty" in result(configured(content, *options))

@@ -13,7 +13,7 @@ from slopewise.document.cells import numbers
 from slopewise.document.model.document import Conventions, Document
 from slopewise.document.model.table import Table
 from slopewise.document.suggest.unknowns import found_columns
-from slopewise.maths.formulas.dimensions import LOGARITHMS
+from slopewise.maths.formulas.functions import LOGARITHMS
 from slopewise.maths.formulas.logarithms import unit_inside
 from slopewise.maths.formulas.tree import Call
 from slopewise.maths.units.spelling import with_raised_digits

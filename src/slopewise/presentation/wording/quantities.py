@@ -25,6 +25,7 @@ from slopewise.presentation.wording.sentence import (
     sentence,
     with_numbers,
 )
+from slopewise.presentation.wording.text_line import TextLine
 from slopewise.presentation.wording.words import Words
 from slopewise.structs import replace
 
@@ -168,3 +169,13 @@ def r_squared_name(series: Series) -> str:
     """Return the name of a series' R², which is uncentred for a line through the origin."""
     is_uncentred = series.model == models.PROPORTIONAL
     return Symbol(Words.R_SQUARED_UNCENTRED if is_uncentred else Words.R_SQUARED)
+
+
+def overlap_line(found: Quantity) -> TextLine:
+    """Return the remark on a result that has no uncertainty because its fits share readings."""
+    text = sentence(
+        "{name} is given no uncertainty: it combines fits that share readings, and so are not "
+        "independent.",
+        name=Symbol(found.name),
+    )
+    return TextLine("look", text)

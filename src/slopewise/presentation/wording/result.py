@@ -31,7 +31,12 @@ from slopewise.presentation.wording.notes import (
     worse_than_the_mean,
 )
 from slopewise.presentation.wording.one_column import distribution_lines, spread_lines
-from slopewise.presentation.wording.quantities import describe_constant, quantity_text, series_name
+from slopewise.presentation.wording.quantities import (
+    describe_constant,
+    overlap_line,
+    quantity_text,
+    series_name,
+)
 from slopewise.presentation.wording.questions import unknown_unit
 from slopewise.presentation.wording.rounding import counted, number, with_unit
 from slopewise.presentation.wording.row_notes import row_notes
@@ -131,15 +136,7 @@ def answer_lines(answer: Answer, rule: Rule) -> list[TextLine]:
     found = answer.quantity
     lines = [TextLine("answer", quantity_text(found, rule), Symbol(found.name))]
     if found.overlapping:
-        why = "it combines fits that share readings, and so are not independent"
-        lines.append(
-            TextLine(
-                "look",
-                sentence(
-                    "{name} is given no uncertainty: {why}.", name=Symbol(found.name), why=why
-                ),
-            )
-        )
+        lines.append(overlap_line(found))
     if remark := unknown_unit(found.name, answer.unit_info):
         lines.append(advice("note", remark))
     if answer.agreement:

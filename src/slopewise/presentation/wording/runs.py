@@ -22,6 +22,7 @@ from slopewise.presentation.wording.equations import equation
 from slopewise.presentation.wording.notes import fit_notes, why_no_fit, worse_than_the_mean
 from slopewise.presentation.wording.quantities import (
     bare_text,
+    overlap_line,
     quantity_text,
     r_squared_name,
     range_text,
@@ -244,6 +245,8 @@ def _about_one(outcome: Outcome, series: Series, unknowns_listed: bool) -> Itera
             yield TextLine(
                 "note", sentence("{name} cannot be calculated.", name=Symbol(result.name))
             ).advising(str(answer))
+        elif answer.quantity.overlapping:
+            yield overlap_line(answer.quantity)
         elif answer.agreement:
             yield TextLine(
                 "note",
