@@ -9,7 +9,7 @@ from matplotlib.transforms import Affine2D, Bbox
 
 from slopewise.maths.arrays import Floats
 from slopewise.presentation.scene.layout import Layout
-from slopewise.presentation.scene.legend_box import LegendLayer
+from slopewise.presentation.scene.legend_box import Layer
 from slopewise.presentation.scene.lettering import Label, Rect
 from slopewise.presentation.scene.scene import OUTLINES, PAPER, Bars, Boxes, Curve, Markers, Style
 from slopewise.presentation.working.typeset import Measure, TextRun
@@ -37,7 +37,7 @@ class Painter:
             else:
                 self._layer(part)
 
-    def _layer(self, layer: LegendLayer) -> None:
+    def _layer(self, layer: Layer) -> None:
         self._area = layer.area
         for item in layer.items:
             if isinstance(item, Markers):

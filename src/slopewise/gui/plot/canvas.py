@@ -10,7 +10,7 @@ from slopewise.gui.plot.scene_item import SceneItem
 from slopewise.gui.widgets.style import is_dark
 from slopewise.gui.widgets.text_runs import measurer
 from slopewise.presentation.scene.layout import Layout, lay_out
-from slopewise.presentation.scene.legend_box import LegendLayer
+from slopewise.presentation.scene.legend_box import Layer
 from slopewise.presentation.scene.lettering import Label
 from slopewise.presentation.scene.placing import place
 from slopewise.presentation.scene.scene import PAPER, Panel, Scene
@@ -41,7 +41,7 @@ class Canvas(pg.GraphicsView):  # type: ignore[misc]
         self._overlays = overlays
         areas = self.laid_out.frame.areas if self.laid_out else ()
         layers = [
-            LegendLayer(area, list(place(panel, area.width, area.height)))
+            Layer(area, list(place(panel, area.width, area.height)))
             for panel, area in zip(overlays, areas, strict=False)
             if panel.items
         ]

@@ -12,7 +12,7 @@ from PySide6.QtWidgets import QWidget
 from slopewise.gui.plot.quick_import import pg
 from slopewise.gui.widgets.style import is_dark
 from slopewise.gui.widgets.text_runs import paint_runs
-from slopewise.presentation.scene.legend_box import LegendLayer
+from slopewise.presentation.scene.legend_box import Layer
 from slopewise.presentation.scene.lettering import Label
 from slopewise.presentation.scene.scene import OUTLINES, Bars, Boxes, Curve, Markers, Placed, Style
 
@@ -27,11 +27,11 @@ class SceneItem(pg.GraphicsObject):  # type: ignore[misc]
 
     def __init__(self) -> None:
         super().__init__()
-        self.parts: Sequence[LegendLayer | Label] = ()
+        self.parts: Sequence[Layer | Label] = ()
         self._strokes: list[Stroke] = []
         self._rect = QRectF()
 
-    def draw(self, parts: Sequence[LegendLayer | Label], view: QWidget) -> None:
+    def draw(self, parts: Sequence[Layer | Label], view: QWidget) -> None:
         """Prepare to paint `parts` in the size, font and theme of `view`, and repaint."""
         if (rect := QRectF(view.rect())) != self._rect:
             self.prepareGeometryChange()
@@ -65,7 +65,7 @@ def _label(label: Label, family: str, dark: bool) -> Stroke:
     return stroke
 
 
-def _layer(layer: LegendLayer, ratio: float, dark: bool) -> Stroke:
+def _layer(layer: Layer, ratio: float, dark: bool) -> Stroke:
     left, top, width, height = layer.area
     strokes = [_stroke(item, height, ratio, dark) for item in layer.items if _has_any(item)]
 

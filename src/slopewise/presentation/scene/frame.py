@@ -12,7 +12,7 @@ from slopewise.document.model.graph import GridLines
 from slopewise.maths.arrays import floats
 from slopewise.presentation.scene import scene
 from slopewise.presentation.scene.axes import Axis
-from slopewise.presentation.scene.legend_box import LegendLayer
+from slopewise.presentation.scene.legend_box import Layer
 from slopewise.presentation.scene.lettering import LEADING, Label, Pen, Rect, Role
 from slopewise.presentation.scene.scene import Bars, Ink, Style
 from slopewise.presentation.wording.notation import Spans, of_name, plain
@@ -41,7 +41,7 @@ class Frame(Struct, frozen=True, eq=False):
     height: float
     areas: tuple[Rect, ...]
     """The rectangle inside the axes of each panel."""
-    parts: tuple[LegendLayer | Label, ...]
+    parts: tuple[Layer | Label, ...]
 
 
 @lru_cache(maxsize=8)
@@ -85,7 +85,7 @@ def frame(
     left, right = max(left, overhang + 2), max(right, overhang + 2, EDGE)
     wide = max(10, round(width - left - right))
     areas = tuple(Rect(round(left), start, wide, tall) for start, tall in spans)
-    parts: list[LegendLayer | Label] = []
+    parts: list[Layer | Label] = []
     for panel, area, name in zip(panels, areas, names, strict=True):
         name = name.at(0, area.top + (area.height - name.box.height) / 2)
         name = name.at(width - EDGE - name.box.width if panel.is_right else EDGE, name.box.top)
@@ -131,11 +131,11 @@ def _centred(label: Label, area: Rect, width: float, top: float) -> Label:
     return label.at(max(EDGE, min(left, width - EDGE - label.box.width)), top)
 
 
-def _grid(panel: PanelAxes, area: Rect, grid: GridLines) -> Iterator[LegendLayer]:
-    def ruled(x: Sequence[float], y: Sequence[float], ink: Ink) -> LegendLayer:
+def _grid(panel: PanelAxes, area: Rect, grid: GridLines) -> Iterator[Layer]:
+    def ruled(x: Sequence[float], y: Sequence[float], ink: Ink) -> Layer:
         at_x, at_y = floats(x) * area.width, floats(y) * area.height
         upright = Bars(at_x, at_x * 0, at_x * 0 + area.height, Style(ink))
-        return LegendLayer(
+        return Layer(
             area, [upright, Bars(at_y, at_y * 0, at_y * 0 + area.width, Style(ink), False)]
         )
 
@@ -145,7 +145,7 @@ def _grid(panel: PanelAxes, area: Rect, grid: GridLines) -> Iterator[LegendLayer
         yield ruled([at for at, _ in panel.x.ticks], [at for at, _ in panel.y.ticks], scene.GRID)
 
 
-def _lines(panel: PanelAxes, area: Rect) -> LegendLayer:
+def _lines(panel: PanelAxes, area: Rect) -> Layer:
     """Return a panel's axes and their ticks, in an area that is larger by a margin all round."""
     margin, style = _TICK + 1.0, Style(scene.TEXT)
     side, outwards = (margin + area.width, 0) if panel.is_right else (margin, -_TICK)
@@ -161,7 +161,7 @@ def _lines(panel: PanelAxes, area: Rect) -> LegendLayer:
     around = Rect(
         area.left - margin, area.top - margin, area.width + 2 * margin, area.height + 2 * margin
     )
-    return LegendLayer(around, items)
+    return Layer(around, items)
 
 
 def _tick_labels(panel: PanelAxes, area: Rect, pen: Pen, size: float) -> list[Label]:

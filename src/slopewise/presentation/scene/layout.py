@@ -12,7 +12,7 @@ from slopewise.presentation.scene.legend_box import (
     CORNERS,
     PAD,
     KeyBox,
-    LegendLayer,
+    Layer,
     covers,
     in_columns,
     in_corner,
@@ -35,9 +35,9 @@ class Layout(Struct, frozen=True, eq=False):
     """Everything in a figure, placed in pixels. `back` is painted first, and then `front`."""
 
     frame: Frame
-    back: tuple[LegendLayer | Label, ...]
+    back: tuple[Layer | Label, ...]
     """The frame's parts and the key. Most edits leave this the very same object."""
-    front: tuple[LegendLayer | Label, ...]
+    front: tuple[Layer | Label, ...]
     """Each panel's items in the order of the panels, and then the legend and the notes."""
     legend_place: LegendPlace
 
@@ -89,7 +89,7 @@ class _Arranger(Struct, frozen=True):
                 on_plot = [at for at in on_plot if at not in homeless]
                 continue
             layers = [
-                LegendLayer(area, list(place(panel, area.width, area.height)))
+                Layer(area, list(place(panel, area.width, area.height)))
                 for panel, area in zip(scene.panels, whole.areas, strict=True)
             ]
             where, inside = ("below", []) if is_below else self._inside(layers, notes)
@@ -129,8 +129,8 @@ class _Arranger(Struct, frozen=True):
                     break
 
     def _inside(
-        self, layers: Sequence[LegendLayer], notes: Sequence[Label]
-    ) -> tuple[LegendPlace, list[LegendLayer | Label]]:
+        self, layers: Sequence[Layer], notes: Sequence[Label]
+    ) -> tuple[LegendPlace, list[Layer | Label]]:
         """Place the legend in the chosen corner or a free one, or else return "below"."""
         wanted, plot = self.scene.legend_place, layers[0].area
         if not self.scene.legend:
@@ -146,11 +146,11 @@ class _Arranger(Struct, frozen=True):
 
 
 @lru_cache(maxsize=8)
-def _with_key(whole: Frame, key: KeyBox) -> tuple[LegendLayer | Label, ...]:
+def _with_key(whole: Frame, key: KeyBox) -> tuple[Layer | Label, ...]:
     return (*whole.parts, *_centred(key, whole, 0))
 
 
-def _centred(block: KeyBox, whole: Frame, room_below: float) -> Iterator[LegendLayer | Label]:
+def _centred(block: KeyBox, whole: Frame, room_below: float) -> Iterator[Layer | Label]:
     """Yield a block's parts centred under the first panel, at the foot of the page."""
     plot, top = whole.areas[0], whole.height - PAD - room_below - block.height
     left = min(plot.left + (plot.width - block.width) / 2, whole.width - EDGE - block.width)

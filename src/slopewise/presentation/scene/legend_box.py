@@ -33,7 +33,7 @@ CORNERS: dict[LegendPlace, tuple[int, int]] = {
 }
 
 
-class LegendLayer(NamedTuple):
+class Layer(NamedTuple):
     """Items clipped to an area, in pixels from its lower left corner, with y upwards."""
 
     area: Rect
@@ -48,7 +48,7 @@ class KeyBox(Struct, frozen=True, eq=False):
     entries: tuple[tuple[Key, Label, float], ...] = ()
     """Each key with its placed text, and the width of the sample that stands left of the text."""
 
-    def at(self, left: float, top: float, *, framed: bool = False) -> Iterator[LegendLayer | Label]:
+    def at(self, left: float, top: float, *, framed: bool = False) -> Iterator[Layer | Label]:
         """Yield the block's samples and labels, with its top left corner at this place."""
         items: list[Placed] = []
         if framed:
@@ -59,7 +59,7 @@ class KeyBox(Struct, frozen=True, eq=False):
             middle = self.height - label.box.top - (label.runs[0].size if label.runs else 0) * 0.65
             for sample in key.samples:
                 items += _sample(sample, label.box.left - room, room - PAD, middle)
-        yield LegendLayer(Rect(left, top, self.width, self.height), items)
+        yield Layer(Rect(left, top, self.width, self.height), items)
         for _, label, _ in self.entries:
             yield label.at(left + label.box.left, top + label.box.top)
 
