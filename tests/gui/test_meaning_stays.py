@@ -49,3 +49,45 @@ def test_a_formula_in_the_name_that_the_runs_share_is_worked_out_for_each(lab):
     lab.choose(lab.window.pane.y_choice, "slowness")
     t, *runs = (column.values.numbers for column in lab.model.document.tables[0].columns)
     assert list(slopes(lab).values()) == pytest.approx([linregress(t, 1 / x).slope for x in runs])
+
+
+@pytest.mark.parametrize(
+    ("first", "last", "expected"), [(2, 2, [4, 3, 4]), (0, 2, [3, 3, 4]), (0, 0, [3, 3, 3])]
+)
+def test_a_row_is_left_out_of_the_runs_whose_cells_are_selected(lab, first, last, expected):
+    lab.open(RUNS)
+    lab.link("Fit all 3 runs")
+    lab.cell(1, first)
+    lab.cell(1, last, SHIFT)
+    lab.key("Ctrl+K")
+    assert [len(one.fitted.rows) for one in lab.window.selection.shown.series] == expected
+
+
+def test_a_point_that_is_clicked_is_left_out_of_its_own_run_only(lab):
+    lab.open(RUNS)
+    lab.link("Fit all 3 runs")
+    lab.click(lab.plot.viewport(), lab.pixel(3, 6))
+    lab.key("Ctrl+K")
+    assert [len(one.fitted.rows) for one in lab.window.selection.shown.series] == [4, 3, 4]
+
+
+def test_a_run_is_called_after_its_renamed_column(lab):
+    lab.open(RUNS)
+    lab.link("Fit all 3 runs")
+    before = list(slopes(lab).values())
+    lab.cell(0, 2)
+    lab.expect(lab.fill("hot\n"))
+    lab.key("Ctrl+L")
+    assert slopes(lab) == dict(zip(["x1", "hot", "x3"], before, strict=True))
+
+
+def test_pasting_over_one_of_the_columns_behind_y_puts_no_row_back(lab):
+    lab.open("x,A,B\n0,0.1,0.1\n1,2,0.1\n2,44,0.1\n3,6.2,0.1\n4,8,0.1\n")
+    lab.expect(lab.fill("y\tA-B\n"))
+    lab.key("Ctrl+M")
+    lab.choose(lab.window.pane.y_choice, "y")
+    lab.cell(2, 1)
+    lab.key("Ctrl+K")
+    lab.cell(0, 2)
+    lab.paste("0.2\n" * 5)
+    assert lab.window.selection.outcome.fitted.rows.tolist() == [0, 1, 3, 4]

@@ -22,6 +22,7 @@ from slopewise.document.names.namespace import ProjectNames
 from slopewise.document.names.naming import checked_name, free_name
 from slopewise.document.names.needs import columns_behind
 from slopewise.document.names.targets import SCATTER
+from slopewise.document.suggest.runs import run_labels_from
 from slopewise.document.upkeep.after_edit import document_edit
 from slopewise.document.upkeep.gathering import with_shared_column
 from slopewise.document.upkeep.moving_rows import trimmed
@@ -195,8 +196,8 @@ def name_columns(
     named = {column_id: new for column_id, new in names.items() if new[0]}
     for column_id, (_, unit) in named.items():
         document = set_unit(document, column_id, unit)
+    before, renames = document, {}
     taken = set(document.names(table_id)) - {document.column(i).name for i in named}
-    renames = {}
     for column_id, (name, _) in named.items():
         column, name = document.column(column_id), free_name(name, taken)
         renames[column.name] = name
@@ -205,7 +206,26 @@ def name_columns(
     for graph in map(document.graph, {series.graph for series in document.series_from(table_id)}):
         labels = tuple((renames.get(name, name), own) for name, own in graph.lettering.labels)
         document = document.with_graph(graph.lettered(replace(graph.lettering, labels=labels)))
-    return document
+    return _with_runs_relabelled(before, document, table_id)
+
+
+def _with_runs_relabelled(before: Document, after: Document, table_id: int) -> Document:
+    """Give each run that stands beside others the label that its renamed column calls for."""
+    for table in after.tables_of_runs_in(table_id):
+        runs = table.column_sets
+        for column in table.columns:
+            ids = [run.sources[column.id] for run in runs if column.id in run.sources]
+            if len(set(ids)) < len(runs) or any(run.table != table_id for run in runs):
+                continue
+            old, new = ([one.column(i).name for i in ids] for one in (before, after))
+            labels = [run.label for run in runs]
+            for i, label in enumerate(run_labels_from(new)):
+                # A label such as 0.5 mM was taken from the name v 0.5 mM.
+                if old[i] != new[i] and labels[i] in old[i]:
+                    labels[i] = free_name(label, labels[:i] + labels[i + 1 :])
+            runs = tuple(replace(run, label=one) for run, one in zip(runs, labels, strict=True))
+        after = after.with_table(replace(table, origin=RunsOf(runs)))
+    return after
 
 
 @document_edit

@@ -98,7 +98,7 @@ def runs_side_by_side(document: Document, series: Series) -> list[FoundRun]:
     for column in table.measured:
         if column not in ys and (found := _twins(table, column, ys, place)):
             twins[column.id] = found
-    labels = _labels([y.name for y in ys])
+    labels = run_labels_from([y.name for y in ys])
     return [
         FoundRun(label, table.id, tuple((old, own[i].id) for old, own in twins.items()), ys[i].id)
         for i, label in enumerate(labels)
@@ -215,7 +215,8 @@ def _words(name: str) -> list[str]:
     return words
 
 
-def _labels(names: list[str]) -> list[str]:
+def run_labels_from(names: list[str]) -> list[str]:
+    """Label runs by what differs in their columns' names: Trial 1 and Trial 2 give 1 and 2."""
     common = set(_shared_words(tuple(names)).split())
     labels: list[str] = []
     for number, name in enumerate(names, 1):

@@ -40,13 +40,17 @@ def with_marks_pasted(
     """Return `after`, with the right rows left out among the `rows` that were pasted into.
 
     `marks` has those that came with each pasted column, by its id. With None, its cells came from
-    another program, and a row stays left out only if its reading is the same as before.
+    another program, and a row stays left out only if its reading is the same as before. If y comes
+    from several columns, as A - B does, pasting over only some of them puts no row back.
     """
     count = after.table(table_id).row_count
     for left_out in left_out_in(after, table_id):
-        pasted = [column for column in _readings(after, left_out) if column.id in marks]
+        readings = _readings(after, left_out)
+        pasted = [column for column in readings if column.id in marks]
         mask = left_out.rows.mask(count)
         brought = [own for column in pasted if (own := marks[column.id])]
+        if len(pasted) < len(readings) and not any(any(own.values()) for own in brought):
+            continue  # the reading that was wrong may be one of those that stay
         if brought:
             each = [_marks_for(left_out.series, own, len(mask[rows])) for own in brought]
             mask[rows] = np.any(each, axis=0)

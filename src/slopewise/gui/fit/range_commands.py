@@ -145,13 +145,20 @@ class RangeCommands:
     def _toggle_rows(self) -> None:
         series, rows = self._selection.series, self._selection.rows
         count = self._selection.table.row_count
-        is_in_own_table = self._selection.table.id == series.table
-        run_id = NO_RUN if is_in_own_table else self._selection.outcome.fitted.run.id
-        out = (
-            rows_left_out(self._model.document, series, run_id).mask(count)[rows.mask(count)].all()
-        )
-        edit = partial(toggle_rows, series_id=series.id, rows=rows, run_id=run_id)
-        self._model.apply("Put rows back" if out else "Leave rows out", edit)
+        runs = [NO_RUN] if self._selection.table.id == series.table else self._selection.runs
+        chosen, document = rows.mask(count), self._model.document
+        still_in = [
+            run
+            for run in runs
+            if not rows_left_out(document, series, run).mask(count)[chosen].all()
+        ]
+
+        def edit(document: Document) -> Document:
+            for run_id in still_in or runs:
+                document = toggle_rows(document, series.id, rows, run_id)
+            return document
+
+        self._model.apply("Leave rows out" if still_in else "Put rows back", edit)
 
 
 def _ranged(selection: Selection, column_id: int) -> Variable:

@@ -42,6 +42,8 @@ class Selection(QObject):
         """The id of the chosen run, if the series has several."""
         self.rows = Rows()
         """The selected rows of `table`."""
+        self.columns: frozenset[int] = frozenset()
+        """The ids of the columns in which they were selected. There are none if on the plot."""
         self.trial: Trial | None = None
         """The student's own line, while they are trying one."""
         self._tried: Series | None = None
@@ -92,7 +94,22 @@ class Selection(QObject):
         """
         return not self.trial or self.trial.revealed
 
-    def select(self, rows: Rows) -> None:
+    @property
+    def runs(self) -> list[int]:
+        """The ids of the runs that the selected cells belong to, among runs in their own columns.
+
+        A column that they share, such as their time, belongs to them all.
+        """
+        in_view = [run for run in self._column_sets if run.table == self.table.id]
+        if not (self.columns and in_view):
+            return [self.outcome.fitted.run.id]
+        each = [set(run.sources.values()) for run in in_view]
+        unshared = self.columns - set.intersection(*each)
+        owners = [run for run, own in zip(in_view, each, strict=True) if own & unshared]
+        return [run.id for run in owners or in_view]
+
+    def select(self, rows: Rows, columns: frozenset[int] = frozenset()) -> None:
+        self.columns = columns
         if rows != self.rows:
             self.rows = rows
             self._choose_run(self._run_of(rows))

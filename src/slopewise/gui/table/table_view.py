@@ -314,7 +314,9 @@ class TableView(QTableView):
         return table.row_count == 1 and all(one.text[0][:1].isalpha() for one in cells)
 
     def _share_selection(self) -> None:
-        self._selection.select(self.selected_rows())
+        columns = self._selection.table.columns
+        ids = (columns[at].id for at in self.selected_columns() if at < len(columns))
+        self._selection.select(self.selected_rows(), frozenset(ids))
 
     def _show_selection(self) -> None:
         rows = self._selection.rows
@@ -330,6 +332,7 @@ class TableView(QTableView):
         first = self.cells.index(rows.ranges[0][0], position)
         self.selectionModel().setCurrentIndex(first, QItemSelectionModel.SelectionFlag.NoUpdate)
         self.selectionModel().select(chosen, QItemSelectionModel.SelectionFlag.ClearAndSelect)
+        self._selection.select(rows)  # whole rows are lit up, but only one run's points were chosen
 
 
 def _width_for(text: float) -> int:
