@@ -7,6 +7,7 @@ nearest is meant, and a suffix reaches the others: slope_2, g_cold, or slope_con
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
+from functools import cache
 from itertools import pairwise, takewhile
 
 from msgspec import Struct
@@ -110,6 +111,7 @@ class ProjectNames:
             long_name(c): ValueTarget(c.id) for c in document.constants
         }
         self._parameters = {one.id: parameters_of(document, one) for one in document.series}
+        self._shared = cache(self._find_shared)  # many formulas ask for the same
 
     def for_column(self, column: Column, table: Table) -> Namespace:
         """Return the names that a column's formula can use.
@@ -130,7 +132,7 @@ class ProjectNames:
         own: NumberNames = {}
         if series and (not series.by_run or series.table == runs_table):
             own = self.own_numbers(series)
-        numbers = _first_wins(self._constants, own, self._shared(series, runs_table))
+        numbers = _first_wins(self._constants, own, self._shared(series_id, runs_table))
         return Namespace(_columns(table), numbers)
 
     def for_result(self, result: Result) -> Namespace:
@@ -146,7 +148,7 @@ class ProjectNames:
             self._parameters[series.id],
             self._constants,
             _named(results),
-            self._shared(series, series.table if series.by_run else None),
+            self._shared(series.id, series.table if series.by_run else None),
         ]
         numbers = _first_wins(*(_without_value(layer, result.id) for layer in layers))
         return Namespace(_columns(self._document.table(series.table)), numbers, True)
@@ -188,13 +190,14 @@ class ProjectNames:
         names = [spell(name + one.suffixes[-1]) for one in owners if not one.by_run]
         return f"Several series have a {name}. Write {' or '.join(names[:4])}." if names else ""
 
-    def _shared(self, own: Series | None, runs_table: int | None) -> NumberNames:
+    def _find_shared(self, own_id: int | None, runs_table: int | None) -> NumberNames:
         """What a formula can take from any series.
 
         One with a fit for each run is in reach only of a formula that is worked out for each of
         the same runs, which are those of `runs_table`.
         """
         every = self._document.series
+        own = None if own_id is None else self._document.find_series(own_id)
         others = [series for series in every if series is not own]
         in_reach = {one.id for one in every if not one.by_run or one.table == runs_table}
         layers = [self._by_label(own)] if own else []
