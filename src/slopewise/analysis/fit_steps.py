@@ -47,10 +47,13 @@ class FitSteps:
 
     def fit(self, series: Series) -> None:
         """Fit and store each run of a series, or put off those that are too slow for now."""
+        stale = 0
         for run in self._runs_of(series):
             fit_id, own = FitId(series.id, run.id), self._for_run(series, run)
             inputs, key = self._inputs(series, own, run), ("fit", fit_id)
-            if self._is_for_later(series, inputs) and not self._cache.knows(key, inputs):
+            is_known = self._cache.knows(key, inputs)
+            stale += not is_known
+            if not is_known and self._is_for_later(series, inputs, stale):
                 self.put_off.add(series.id)
                 self._cache.put_off(("outcome", fit_id))
                 if earlier := self._cache.put_off(key):
@@ -166,10 +169,10 @@ class FitSteps:
             needed, run, columns, constants, self._document.conventions.mean_rule, obstacle
         )
 
-    def _is_for_later(self, series: Series, inputs: FitInputs) -> bool:
+    def _is_for_later(self, series: Series, inputs: FitInputs, stale_runs: int) -> bool:
         if self._effort != "quick":
             return self._effort == "columns"
-        if series.by_run and len(self._so_far.runs[series.table]) > _MOST_QUICK_RUNS:
+        if stale_runs > _MOST_QUICK_RUNS:
             return True
         is_long = self._document.table(series.table).row_count > _MOST_QUICK_ROWS
         uncertain = any(inputs.columns[i].parts for i in (*series.x, series.y))

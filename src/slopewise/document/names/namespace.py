@@ -6,8 +6,7 @@ nearest is meant, and a suffix reaches the others: slope_2, g_cold, or slope_con
 
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
-from functools import cached_property
-from functools import cache
+from functools import cache, cached_property
 from itertools import pairwise, takewhile
 
 from msgspec import Struct
