@@ -4,11 +4,10 @@ import math
 import re
 from collections.abc import Collection, Mapping
 from difflib import get_close_matches
-from functools import lru_cache
-from typing import NamedTuple
 
 from slopewise.errors import Problem
-from slopewise.maths.formulas.functions import BEYOND_THE_ROW, COMPARISONS, FROM_A_FIT, SUMMARIES
+from slopewise.maths.formulas.functions import BEYOND_THE_ROW, COMPARISONS, FROM_A_FIT
+from slopewise.maths.formulas.tokens import BARE_NAME, KNOWN_FUNCTIONS, Token, tokens_in
 from slopewise.maths.formulas.tree import (
     Call,
     Tree,
@@ -18,28 +17,11 @@ from slopewise.maths.formulas.tree import (
     labelled,
     names_in,
 )
-from slopewise.maths.uncertainty.operations import FUNCTIONS
-from slopewise.maths.units.spelling import RAISED, plain_spelling
+from slopewise.maths.units.spelling import plain_spelling
 
 LONGEST, DEEPEST = 400, 30
-_RAISED = RAISED[:-1]
-_LETTER = rf"[^\W\d{_RAISED}]"
-_INSIDE = rf"(?:[^\W{_RAISED}]|[\u0300-\u036f])"
-_TOKEN = re.compile(
-    r'"(?P<quoted>(?:[^"]|"")+)"|(?P<number>(?:\d+(?:\.\d*|,\d+)?|\.\d+)(?:[eE][-+−]?\d+)?)'
-    rf"|(?P<name>{_LETTER}{_INSIDE}*)|(?P<raised>[{_RAISED}]+)|"
-    r"(?P<mark>\*\*|[<>=!]=|<>|[-+*/^(),;−×·÷√<>=≤≥≠])"
-)
-_TEXT = re.compile(r""""((?:[^"]|"")*)"|'([^']*)'|[“„‘]([^“”’]*)[“”’]""")
-_BARE = re.compile(rf'(?:{_LETTER}|\[)[^-+*/^(),;−×·÷√"=]*')
-_UNIT = re.compile(r"\[[^\[\]]+\]")
 _BINDING = {"where": 1, "or": 2, "and": 3} | dict.fromkeys(COMPARISONS, 4)
 _BINDING |= {"+": 5, "-": 5, "*": 6, "/": 6, "neg": 7, "^": 8}
-_MARKS = {"**": "^", "−": "-", "×": "*", "·": "*", "÷": "/", ";": ","}
-_MARKS |= {"==": "=", "!=": "≠", "<>": "≠", "<=": "≤", ">=": "≥"}
-_ALIASES = {"arcsin": "asin", "arccos": "acos", "arctan": "atan", "average": "mean", "lg": "log10"}
-_ALIASES |= {"avg": "mean", "stdev": "sd", "std": "sd"}
-_KNOWN = {**FUNCTIONS, **BEYOND_THE_ROW}
 
 
 class Mistake(Problem):
@@ -56,19 +38,6 @@ class UnknownName(Mistake):
     @property
     def name(self) -> str:
         return unspelled(self.formula[self.start : self.stop])
-
-
-class _Token(NamedTuple):
-    kind: str
-    text: str
-    start: int
-    stop: int
-    within: tuple[str, ...] = ()
-    """The functions inside which it stands."""
-
-    @property
-    def summed_up(self) -> bool:
-        return any(function in SUMMARIES for function in self.within)
 
 
 def parse(text: str, names: Collection[str], *, free: bool = False) -> Tree:
@@ -89,12 +58,12 @@ def parse(text: str, names: Collection[str], *, free: bool = False) -> Tree:
 
 def mentions(text: str, names: Collection[str]) -> set[str]:
     """Return those of `names` that the text uses, whether or not it is a valid formula."""
-    return {t.text for t in _tokens(text, names) if t.kind == "name" and t.text in names}
+    return {t.text for t in tokens_in(text, names) if t.kind == "name" and t.text in names}
 
 
 def mentions_as_values(text: str, names: Collection[str]) -> set[str]:
     """Return those of `names` that the text uses, not counting the e of e^x."""
-    tokens = (token for token in _tokens(text, names) if not _is_euler(text, token))
+    tokens = (token for token in tokens_in(text, names) if not _is_euler(text, token))
     return {token.text for token in tokens if token.kind == "name" and token.text in names}
 
 
@@ -103,22 +72,22 @@ def mentions_summed_up(text: str, names: Collection[str]) -> set[str]:
 
     There, a result's formula means columns.
     """
-    return {t.text for t in _tokens(text, names) if t.summed_up and t.kind == "name"} & set(names)
+    return {t.text for t in tokens_in(text, names) if t.summed_up and t.kind == "name"} & set(names)
 
 
 def name_uses(text: str, names: Collection[str]) -> set[tuple[str, bool]]:
     """Return a (name, is inside a summary such as max) pair for each use of one of `names`."""
-    tokens = (token for token in _tokens(text, names) if token.kind == "name")
+    tokens = (token for token in tokens_in(text, names) if token.kind == "name")
     return {(token.text, token.summed_up) for token in tokens if token.text in names}
 
 
 def functions_in(text: str) -> set[str]:
-    return {token.text for token in _tokens(text, ()) if token.kind == "function"}
+    return {token.text for token in tokens_in(text, ()) if token.kind == "function"}
 
 
 def spell(name: str) -> str:
     """Return a name as a formula must write it: in quotes if it could pass for arithmetic."""
-    return name if _BARE.fullmatch(name) else '"' + name.replace('"', '""') + '"'
+    return name if BARE_NAME.fullmatch(name) else '"' + name.replace('"', '""') + '"'
 
 
 def unspelled(text: str) -> str:
@@ -167,7 +136,7 @@ def renamed(
     `names` are all that it may use. If `new_in_summaries` is given, it applies instead inside a
     summary such as max(…).
     """
-    for token in reversed(_tokens(text, names)):
+    for token in reversed(tokens_in(text, names)):
         here = new_in_summaries if token.summed_up and new_in_summaries is not None else new
         if token.kind == "name" and token.text in here:
             text = text[: token.start] + spell(here[token.text]) + text[token.stop :]
@@ -176,93 +145,36 @@ def renamed(
 
 def renamed_within(text: str, names: Collection[str], function: str, old: str, new: str) -> str:
     """Return a formula's text with the name `old` changed to `new`, only inside `function`."""
-    for token in reversed(_tokens(text, names)):
+    for token in reversed(tokens_in(text, names)):
         if token.kind == "name" and token.text == old and function in token.within:
             text = text[: token.start] + spell(new) + text[token.stop :]
     return text
 
 
-def _tokens(text: str, names: Collection[str]) -> list[_Token]:
-    return list(_tokens_once(text, frozenset(names)))
-
-
-@lru_cache(maxsize=512)
-def _tokens_once(text: str, names: frozenset[str]) -> list[_Token]:
-    spaced = sorted((n for n in names if n in text and _BARE.fullmatch(n)), key=len, reverse=True)
-    tokens: list[_Token] = []
-    at = 0
-    while at < len(text):
-        if text[at].isspace():
-            at += 1
-            continue
-        compared = tokens and tokens[-1].text in ("=", "≠")
-        if compared and (found := _TEXT.match(text, at)):
-            word = found[found.lastindex or 0].replace('""', '"')
-            tokens.append(_Token("text", word, at, found.end()))
-            at = found.end()
-            continue
-        found = _TOKEN.match(text, at)
-        kind, word = (str(found.lastgroup), found[0]) if found else ("stray", text[at])
-        for name in spaced if kind in ("name", "stray") else ():
-            if text.startswith(name, at) and not re.match(_INSIDE, text[at + len(name) :]):
-                kind, word = "name", name
-                break
-        if kind == "stray" and tokens and _takes_a_unit(tokens[-1]):
-            found = _UNIT.match(text, at)
-            kind, word = ("unit", found[0]) if found else (kind, word)
-        stop = at + len(word)
-        function = _ALIASES.get(word.lower(), word.lower())
-        if kind == "quoted":
-            kind, word = "name", word[1:-1].replace('""', '"')
-        elif function in (*_KNOWN, "log") and text[stop:].lstrip().startswith("("):
-            kind, word = "function", function
-        tokens.append(_Token(kind, _MARKS.get(word, word) if kind == "mark" else word, at, stop))
-        at = stop
-    return _with_functions_marked(tokens)
-
-
-def _with_functions_marked(tokens: list[_Token]) -> list[_Token]:
-    opened_by: list[str] = []
-    marked = []
-    for before, token in zip(["", *(t.text for t in tokens)], tokens, strict=False):
-        if token.kind == "mark" and token.text == "(":
-            opened_by.append(before)
-        elif token.kind == "mark" and token.text == ")":
-            del opened_by[-1:]
-        elif token.kind == "mark" and token.text == "," and opened_by[-1:] == ["mean"]:
-            opened_by[-1] = ""  # of repeats
-        marked.append(token._replace(within=tuple(opened_by)))
-    return marked
-
-
 def _no_such_function(name: str, free: bool) -> str:
     if free and len(name) <= 2:  # a parameter, as in a(x + 1)
         return "Write * to multiply."
-    if close := get_close_matches(name.lower(), _KNOWN, 1):
+    if close := get_close_matches(name.lower(), KNOWN_FUNCTIONS, 1):
         return f"There is no function called {name}. Did you mean {close[0]}?"
-    return f"There is no function called {name}. There are: {', '.join(_KNOWN)}."
+    return f"There is no function called {name}. There are: {', '.join(KNOWN_FUNCTIONS)}."
 
 
-def _is_euler(text: str, token: _Token) -> bool:
+def _is_euler(text: str, token: Token) -> bool:
     """An e raised to more than a number, as in e^x. In e^2 it may be the elementary charge."""
     raised = re.match(r"\s*(\^|\*\*)(?![-−+\s]*[\d.])", text[token.stop :])
     return token.text == "e" and raised is not None
 
 
-def _takes_a_unit(token: _Token) -> bool:
-    return token.kind in ("number", "raised") or token.text == ")"
-
-
 class _Parser:
     def __init__(self, text: str, names: Collection[str], free: bool) -> None:
         self._text, self._names, self._free = text, names, free
-        self._tokens = [_Token("end", "", len(text), len(text)), *reversed(_tokens(text, names))]
+        self.tokens_in = [Token("end", "", len(text), len(text)), *reversed(tokens_in(text, names))]
 
     @property
-    def next(self) -> _Token:
-        return self._tokens[-1]
+    def next(self) -> Token:
+        return self.tokens_in[-1]
 
-    def mistake(self, message: str, token: _Token | None = None) -> Mistake:
+    def mistake(self, message: str, token: Token | None = None) -> Mistake:
         token = token or self.next
         return Mistake(message, self._text, token.start, token.stop)
 
@@ -285,7 +197,7 @@ class _Parser:
         return tree
 
     def _comparison(self, depth: int) -> Tree:
-        """Or two, as in 1 < t < 2."""
+        """Parse a comparison, or two that share a term, as in 1 < t < 2."""
         left = self.sum(depth)
         if not (mark := self._take(*COMPARISONS)):
             raise self.mistake('Compare it with something, as in t < 2 or sample = "blank".')
@@ -294,7 +206,7 @@ class _Parser:
         if token.kind == "text" or (is_word and mark.text in ("=", "≠")):
             if not isinstance(left, str):
                 raise self.mistake("Only a column can be compared with text.")
-            return call(mark.text, left, Call("text", (), text=self._tokens.pop().text))
+            return call(mark.text, left, Call("text", (), text=self.tokens_in.pop().text))
         middle = self.sum(depth)
         tree = call(mark.text, left, middle)
         if mark := self._take(*COMPARISONS):
@@ -304,7 +216,7 @@ class _Parser:
     def _take_word(self, word: str) -> bool:
         found = self.next.kind == "name" and self.next.text.lower() == word
         if found:
-            self._tokens.pop()
+            self.tokens_in.pop()
         return found
 
     def sum(self, depth: int) -> Tree:
@@ -328,22 +240,22 @@ class _Parser:
             function = {"-": "neg", "√": "sqrt"}.get(mark.text)
             return self._checked(mark, function, inner) if function else inner
         if "e" not in self._names and _is_euler(self._text, self.next):
-            mark = self._tokens[-2]
-            del self._tokens[-2:]
+            mark = self.tokens_in[-2]
+            del self.tokens_in[-2:]
             return self._checked(mark, "exp", self._signed(depth + 1))
         tree = self._atom(depth)
         tree = tree if exponent else self._with_unit(tree)
         if mark := self._take("^"):
             tree = self._checked(mark, "^", tree, self._signed(depth + 1, exponent=True))
         elif self.next.kind == "raised" and re.fullmatch("⁻?[^⁻]+", self.next.text):
-            mark = self._tokens.pop()
+            mark = self.tokens_in.pop()
             tree = self._checked(mark, "^", tree, float(plain_spelling(mark.text)[1:]))
         return tree if exponent else self._with_unit(tree)
 
     def _with_unit(self, tree: Tree) -> Tree:
         if self.next.kind != "unit":
             return tree
-        return labelled(tree, self._tokens.pop().text[1:-1].strip())
+        return labelled(tree, self.tokens_in.pop().text[1:-1].strip())
 
     def _atom(self, depth: int) -> Tree:
         token = self.next
@@ -352,7 +264,7 @@ class _Parser:
         if token.kind not in ("number", "name", "function"):
             missing = "A number or a name is missing here."
             raise self.mistake(f"“{token.text}” has no meaning here." if token.text else missing)
-        self._tokens.pop()
+        self.tokens_in.pop()
         if token.kind == "number":
             return self._number(token)
         if token.kind == "name":
@@ -361,9 +273,9 @@ class _Parser:
             raise self.mistake("log can mean either logarithm: write ln or log10.", token)
         return self._function(token, depth)
 
-    def _function(self, token: _Token, depth: int) -> Tree:
+    def _function(self, token: Token, depth: int) -> Tree:
         function = token.text
-        arguments = self._arguments(self._tokens.pop(), depth, LONGEST)
+        arguments = self._arguments(self.tokens_in.pop(), depth, LONGEST)
         tree, wanted = call(function, *arguments), BEYOND_THE_ROW.get(function, 1)
         if len(arguments) != wanted and function != "mean":
             things = {1: "one thing", 2: "y and then x", 3: "three things"}[wanted]
@@ -374,7 +286,7 @@ class _Parser:
             raise self.mistake(f"{function} takes a column.", token)
         return self._checked(token, function, *arguments)
 
-    def _number(self, token: _Token) -> float:
+    def _number(self, token: Token) -> float:
         if re.fullmatch(r"[1-9]\d{0,2},\d{3}", token.text):
             raise self.mistake(
                 f"{token.text} can be read in two ways. Use a point, or none.", token
@@ -384,7 +296,7 @@ class _Parser:
             raise self.mistake("This number is too large.", token)
         return value
 
-    def _name(self, token: _Token) -> Tree:
+    def _name(self, token: Token) -> Tree:
         name = token.text
         if name in self._names:
             return name
@@ -400,7 +312,7 @@ class _Parser:
         message = f"Nothing is called {name}. You can use: {known}."
         raise UnknownName(message, self._text, token.start, token.stop)
 
-    def _arguments(self, opener: _Token, depth: int, most: int) -> list[Tree]:
+    def _arguments(self, opener: Token, depth: int, most: int) -> list[Tree]:
         arguments = [self.whole(depth + 1)]
         while len(arguments) < most and self._take(","):
             arguments.append(self.whole(depth + 1))
@@ -410,10 +322,12 @@ class _Parser:
             raise self.mistake(f"An operator or ) is missing before “{self.next.text}”.")
         return arguments
 
-    def _take(self, *marks: str) -> _Token | None:
-        return self._tokens.pop() if self.next.kind == "mark" and self.next.text in marks else None
+    def _take(self, *marks: str) -> Token | None:
+        return (
+            self.tokens_in.pop() if self.next.kind == "mark" and self.next.text in marks else None
+        )
 
-    def _checked(self, token: _Token, function: str, *arguments: Tree) -> Call:
+    def _checked(self, token: Token, function: str, *arguments: Tree) -> Call:
         tree = Call(function, arguments)
         value = constant_value(tree)
         if value is not None and not math.isfinite(value):
