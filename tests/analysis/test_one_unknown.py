@@ -9,6 +9,7 @@ from scipy import stats
 
 from slopewise.document.edits.columns import add_calculated
 from slopewise.document.edits.graphs import plot_column
+from slopewise.document.edits.runs import split_series
 from slopewise.document.edits.series import choose_columns
 from slopewise.document.edits.unknowns import add_unknowns
 from slopewise.document.edits.values import put_result
@@ -131,3 +132,13 @@ def test_a_dilution_shifts_a_logarithm(formula, sign, dilution):
     found, undiluted = outcome(add_unknowns(doc, doc.series[0].id)).unknowns.samples[0].values
     assert undiluted.value == pytest.approx(found.value + sign)
     assert undiluted.quoted_uncertainty == pytest.approx(found.quoted_uncertainty)
+
+
+def test_an_unknown_is_the_same_when_its_table_is_split_for_another_series():
+    content = "c,A,sample,day\n1,.1,,a\n2,.21,,a\n3,.29,,b\n4,.41,,b\n,.25,X,a\n,.26,X,b\n"
+    doc = configured(content, "--x=c", "--y=A")
+    doc = add_unknowns(doc, doc.series[0].id)
+    split = plot_column(doc, doc.series[0].id, doc.series[0].y, "new graph")
+    split = split_series(split, split.series[1].id, doc.tables[0].columns[3].id)
+    whole, beside = (outcome(one).unknowns.samples[0].values[0] for one in (doc, split))
+    assert figures(beside) == pytest.approx(figures(whole))

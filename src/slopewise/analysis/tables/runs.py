@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from functools import partial
 from itertools import accumulate
 
 import numpy as np
@@ -18,7 +19,9 @@ from slopewise.document.model.runs import MOST_RUNS
 from slopewise.document.model.table import Table
 from slopewise.errors import Problem
 from slopewise.maths.arrays import Floats, Indexes
-from slopewise.maths.uncertainty.uncertain import Source
+from slopewise.maths.formulas.tree import Tree
+from slopewise.maths.uncertainty.row_covariance import RowCovariance
+from slopewise.maths.uncertainty.uncertain import Source, Uncertain
 from slopewise.structs import replace
 
 
@@ -115,9 +118,23 @@ def stitched(
         uses=(),
         formula_resolution=None,
         remake=remake,
-        evaluate=None,
+        evaluate=partial(_evaluated, pieces, count),
         formula_at=None,
     )
+
+
+def _evaluated(pieces: Sequence[tuple[RunRows, Variable]], count: int, tree: Tree) -> Uncertain:
+    """Work out a part of a column's formula within each run, and join the pieces."""
+    values = np.full(count, np.nan)
+    parts: dict[Source, Floats] = {}
+    for rows, (_, variable) in zip(_places([run for run, _ in pieces]), pieces, strict=True):
+        if variable.evaluate:
+            number = variable.evaluate(tree)
+            values[rows] = number.value
+            for source, part in number.parts.items():
+                size = part.size() if isinstance(part, RowCovariance) else part
+                parts.setdefault(source, np.zeros(count))[rows] = size
+    return Uncertain(values, parts)
 
 
 def _places(runs: Sequence[RunRows]) -> list[slice | Indexes]:
