@@ -148,3 +148,21 @@ def test_a_mean_in_a_column_passes_over_a_row_that_is_left_out_unless_all_are(le
     net = '--column=N=A - mean(A where sample = "blank")'
     doc = configured(BLANKS, net, "--x=c", "--y=N", f"--exclude={left_out}")
     assert outcome(doc).fitted.y[-1] == pytest.approx(0.652 - blank)
+
+
+@pytest.mark.parametrize(("rule", "bar"), [("", 0), ("0.001", 0.002)])
+def test_averaging_repeats_gives_a_calculated_x_no_uncertainty_but_its_own(rule, bar):
+    doc = table(m=[0.1, 0.1, 0.2, 0.2, 0.3, 0.3], L=[2, 2.1, 4.1, 3.9, 6, 6.2])
+    doc = configured(configured(doc, f"--ux={rule}"), "--column=F=2*m", "--x=F", "--y=L")
+    doc = add_table_of_means(doc, doc.series[0].id)
+    bars = analyse(doc).outcome(doc.series[1].id).fitted.xs[0].bars
+    assert (0 if bars is None else bars) == pytest.approx(bar)
+
+
+def test_a_repeat_whose_uncertainty_cannot_be_read_leaves_its_mean_with_none():
+    doc = configured(
+        "x,a,u(a),b,u(b)\n1,5,0.5,5.1,0.5\n2,6,0..5,6.02,0.5\n", "--column=m=mean(a, b)"
+    )
+    bars = variable(doc, "m").bars
+    assert bars[0] == pytest.approx(0.5 / 2**0.5)
+    assert np.isnan(bars[1])

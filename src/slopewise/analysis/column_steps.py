@@ -32,7 +32,7 @@ from slopewise.document.model.left_out import rows_left_out
 from slopewise.document.model.rows import Rows
 from slopewise.document.model.runs import NO_RUN
 from slopewise.document.model.series import Series
-from slopewise.document.model.table import FitsOf, Table
+from slopewise.document.model.table import FitsOf, MeansOf, Table
 from slopewise.document.model.values import Constant
 from slopewise.document.names.formulas import FormulaPlace
 from slopewise.document.names.needs import columns_behind
@@ -139,8 +139,10 @@ class _ColumnStep:
                     row_sets(self._document, self._table),
                 )
                 left_out = rows_left_out(self._document, self._source_series)
+                assert isinstance(self._table.origin, MeansOf)
+                set_by = self._table.origin.sets.columns
                 return self._cache.run(
-                    key, of_repeats, column, source, sets, left_out, self._conventions
+                    key, of_repeats, column, source, sets, set_by, left_out, self._conventions
                 )
             case FitValue():
                 name, values = column.content.name, self._of_each_run(column.content.name)

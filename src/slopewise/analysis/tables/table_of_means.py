@@ -15,11 +15,17 @@ from slopewise.maths.uncertainty.uncertain import SourceKind
 
 
 def of_repeats(
-    column: Column, variable: Variable, row_sets: RowSets, left_out: Rows, conventions: Conventions
+    column: Column,
+    variable: Variable,
+    row_sets: RowSets,
+    set_by: tuple[int, ...],
+    left_out: Rows,
+    conventions: Conventions,
 ) -> Variable:
     """Return the column of means, SDs or counts of `variable`, with one row for each set.
 
-    The rows in `left_out` do not count.
+    `set_by` are the ids of the columns in which a set's rows are alike. The rows in `left_out` do
+    not count.
     """
     assert isinstance(column.content, Statistic)
     kind, sets, size = column.content.kind, row_sets.codes, row_sets.count
@@ -27,7 +33,11 @@ def of_repeats(
         return broken(column, size, Problem(f"{variable.name} cannot be calculated."))
     rows = np.flatnonzero((sets >= 0) & variable.known & ~left_out.mask(len(sets)))
     sets, rule = sets[rows], conventions.mean_rule
-    means = means_of(repeats_in_rows(variable.number, rows, variable.resolution), sets, size, rule)
+    # What follows from the setting alone, such as m*g, is equal in its repeats by no accident of
+    # rounding, and so is not uncertain by a last decimal place.
+    is_a_setting = all(one.id in set_by for one in variable.inputs)
+    resolution = float if is_a_setting else variable.resolution
+    means = means_of(repeats_in_rows(variable.number, rows, resolution), sets, size, rule)
     if kind == "count":
         return Variable(column, "", UnitInfo(column.name, column.name), floats(means.count), ())
     unit_info = variable.unit_info.named(column.name)

@@ -100,7 +100,11 @@ def _mean(
     shares = np.zeros(present.shape)
     shares[present] = means.shares
     own = means.source(mean_name(node), tuple(names_in(node)))
-    parts = {own: means.uncertainty.reshape(shape)}
+    # A ± that cannot be read must not pass for none at all.
+    is_unknown = np.zeros(shape, bool)
+    for repeat in repeats:
+        is_unknown |= np.isnan(own_uncertainty(repeat)) & ~np.isnan(repeat.value)
+    parts = {own: np.where(is_unknown, np.nan, means.uncertainty.reshape(shape))}
     for repeat, share in zip(repeats, shares.reshape(len(repeats), *shape), strict=True):
         for source, part in repeat.parts.items():
             if source.is_common:
