@@ -6,9 +6,12 @@ from slopewise.analysis.analysis import analyse
 from slopewise.analysis.editing.apply_edit import edited
 from slopewise.document.edits.columns import remove_columns, type_unit
 from slopewise.document.edits.deriving import add_table_of_fits
+from slopewise.document.edits.series import choose_columns
+from slopewise.document.edits.values import put_result
 from slopewise.errors import Problem
 from slopewise.maths.units.unit import Unit
 from slopewise.presentation.wording.result import quantities
+from slopewise.structs import replace
 from support import analysed, configured, outcome
 
 GAS = "t,V (mL)\n" + "".join(
@@ -113,7 +116,7 @@ def test_a_logarithm_stays_one_of_the_old_unit():
     options = "--column=V=V0", "--column=L=ln(V)", "--x=L", "--y=t", "--x-range=0:1.5", "--at-x=1"
     doc = configured(DECAY, *options, "--result=m=mean(t where L > 1)")
     converted = with_unit(doc, "V", "mV")
-    assert converted.tables[0].columns[-1].formula == "ln(V/1[V])"
+    assert converted.tables[0].columns[-1].formula == "ln((V)[V])"
     assert in_si(converted) == pytest.approx(in_si(doc))
 
 
@@ -126,3 +129,47 @@ def test_removing_the_run_that_set_the_unit_moves_no_read_off_on_a_logarithm():
         for d in (doc, edited(doc, lambda d: remove_columns(d, [first])))
     )
     assert after == pytest.approx(before[1:])
+
+
+def test_converting_a_result_keeps_its_accepted_value_and_what_follows_from_it():
+    options = "--result=L0=intercept", "--accepted=L0=10", "--result=dL=L0 - 2"
+    doc = configured("F (N),x (cm)\n1,12.1\n2,13.9\n3,16.1\n4,18\n", "--x=F", "--y=x", *options)
+    in_mm = replace(doc.results[0], unit="mm")
+    converted = edited(doc, lambda d: put_result(d, in_mm.series, in_mm, "L0"))
+    assert outcome(converted).answers[0].quantity.unit == "mm"
+    assert in_si(converted) == pytest.approx(in_si(doc))
+
+
+def test_correcting_the_first_runs_unit_changes_no_other_run():
+    content = "t (s),V1 (V),V2 (V)\n0,5,4.9\n10,4.1,3.6\n20,3.4,2.5\n"
+    doc = configured(content, "--runs", "--column=W=V - 0.1", "--y=W")
+    before, after = (analysed(d).series[1].parameters[1] for d in (doc, with_unit(doc, "V1", "mV")))
+    assert after.unit == before.unit.replace("V", "mV")
+    assert after.value == pytest.approx(1000 * before.value)
+
+
+def test_a_logarithm_that_is_undone_keeps_its_unit():
+    options = "--column=V=V0", "--column=L=ln(V)", "--x=t", "--y=L"
+    results = "--result=a=exp(intercept)/max(V)", "--result=b=exp(intercept)", "--accepted=b=5"
+    doc = configured(DECAY, *options, *results)
+    assert in_si(with_unit(doc, "V", "mV")) == pytest.approx(in_si(doc))
+
+
+def test_a_conversion_does_not_answer_an_open_question():
+    content = "S (mM),v\n1,2.1\n2,3.9\n3,6.1\n"
+    doc = configured(content, "--column=c=S", "--x=c", "--y=v", "--result=p=-log10(mean(c))")
+    assert outcome(with_unit(doc, "c", "M")).answers[0].quantity.value == pytest.approx(2.69897)
+
+
+def test_a_fixed_parameter_converts_when_x_is_swapped_for_the_same_in_another_unit():
+    options = "--column=T=t", "--column=late [min]=t", "--x=T", "--y=V0", "--fix=b=20"
+    doc = configured(DECAY, *options, "--model=a*exp(-T/b) + c")
+    series, late = doc.series[0], doc.tables[0].columns[-1]
+    swapped = edited(doc, lambda d: choose_columns(d, series.id, (late.id,), series.y))
+    assert in_si(swapped) == pytest.approx(in_si(doc), rel=1e-5)
+
+
+def test_a_percentage_of_a_temperature_is_not_carried_to_another_scale():
+    doc = configured("t,C0 (°C)\n1,20\n2,25\n3,31\n", "--column=T=C0", "--x=t", "--y=T", "--uy=2%")
+    with pytest.raises(Problem, match="First write it in degrees"):
+        with_unit(doc, "T", "K")

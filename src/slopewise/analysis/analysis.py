@@ -84,8 +84,8 @@ class Analysis(Struct, frozen=True, eq=False, dict=True):
     tables: Mapping[int, TableVariables]
     """The columns of each table, by its id."""
     runs: Outcomes
-    scopes: Mapping[FormulaPlace, Scope]
-    """What the names in each formula stand for, in its whole table or in its first run."""
+    scopes: Mapping[FormulaPlace, Mapping[int, Scope]]
+    """What the names in each formula stand for, by the id of the run or `NO_RUN`."""
     steps: DoneSteps
     """What each step was given and gave, for the next analysis to reuse."""
     is_complete: bool

@@ -38,8 +38,8 @@ class WorkSoFar:
         self.fits: dict[FitId, Fitted] = {}
         self.numbers: dict[tuple[int, int], NamedNumber] = {}
         """The values that could be worked out."""
-        self.scopes: dict[FormulaPlace, Scope] = {}
-        """The scope in which each formula was first worked out."""
+        self.scopes: dict[FormulaPlace, dict[int, Scope]] = {}
+        """The scope in which each formula was worked out, by the id of the run."""
         self.tables = {column.id: table for table in document.tables for column in table.columns}
         """The table that holds each column, by the column's id."""
         self.runs = {table.id: rows_of_runs(document, table) for table in document.tables}
@@ -71,7 +71,7 @@ class WorkSoFar:
             {name: self.number(target, run) for name, target in bound.numbers.items()},
             reader_of(fitted),
         )
-        self.scopes.setdefault(bound.place, scope)
+        self.scopes.setdefault(bound.place, {}).setdefault(run.id, scope)
         labels = table.label_column if run.id else None
         if not labels or labels.id not in bound.columns.values():
             return scope

@@ -45,8 +45,11 @@ def with_amounts_converted(old: Analysis, new: Analysis) -> Document:
     for asked in document.read_offs:
         if asked in before.values:
             document = document.with_value(_read_off(asked, columns))
+    accepted = {result.id: result.accepted for result in before.results}
     for result in document.results:
-        if result in before.values and (of_result := _of_result(old, new, result)):
+        if accepted.get(result.id) == result.accepted and (
+            of_result := _of_result(old, new, result)
+        ):
             document = document.with_value(
                 replace(result, accepted=of_result.restated(result.accepted))
             )
@@ -54,7 +57,7 @@ def with_amounts_converted(old: Analysis, new: Analysis) -> Document:
     for series in (series for series in document.series if series.id in known):
         was = known[series.id]
         series = series.with_ranges(partial(_range, was, columns))
-        if series.model == was.model:
+        if _has_same_amounts(was.model, series.model):
             series = replace(series, model=_model(old, new, was, series))
         document = document.with_series(series)
     for graph in (graph for graph in document.graphs if graph in before.graphs):
@@ -68,8 +71,20 @@ def with_amounts_converted(old: Analysis, new: Analysis) -> Document:
     return document
 
 
+def _has_same_amounts(old: models.Model, new: models.Model) -> bool:
+    """A typed model keeps its starting values when it is respelled for another x."""
+    if isinstance(old, models.Custom) and isinstance(new, models.Custom):
+        return old.starts == new.starts
+    return old == new
+
+
 def _rule(column: Column, change: Conversion) -> str:
     """Each term of 2% + 0.01 that is a bare number is in the column's unit."""
+    if change.change.offset and any(a.suffix == "%" for a in amounts_in(column.uncertainty)):
+        raise Problem(
+            f"The ± of {column.name} is a percentage, which would be another amount in "
+            f"{change.new_unit}. First write it in degrees."
+        )
     if all(amount.suffix for amount in amounts_in(column.uncertainty)):
         return column.uncertainty
     return " + ".join(

@@ -28,7 +28,9 @@ def edited(document: Document, edit: Edit, earlier: Analysis | None = None) -> D
         return after
     old = analyse(document, earlier, effort="quick")
     new = analyse(after, old, effort="quick")
-    if converted_columns(old, new):  # and so any fit may have been, however slow it is
+    units = {result.id: result.unit for result in document.results}
+    converts_a_result = any(units.get(one.id, one.unit) != one.unit for one in after.results)
+    if converts_a_result or converted_columns(old, new):  # then slow fits must be waited for
         old, new = analyse(document, old), analyse(after, new)
     # A fit that lacked its range until now may have converted a result, or a table of fits.
     while (kept := _with_meanings_of(old, new)) != new.document:
@@ -59,11 +61,12 @@ def _may_convert(before: Document, after: Document) -> bool:
 
 
 def _what_sets_units(document: Document) -> dict[int, object]:
-    """For each column, series, table and constant, by its id, all of it that decides a unit."""
+    """For each part of a document, by its id, all of it that decides a unit."""
     found: dict[int, object] = {}
     for column in document.columns:
         scale = column.measured.scale.unit if column.is_entered else ""
         found[column.id] = column.unit, column.formula, scale, column.celsius
     found |= {series.id: (series.x, series.y) for series in document.series}
     found |= {table.id: [run.columns for run in table.column_sets] for table in document.tables}
+    found |= {result.id: (result.unit, result.formula) for result in document.results}
     return found | {constant.id: constant.text for constant in document.constants}

@@ -1,10 +1,11 @@
 """Giving a number in a formula its unit, when an edit converts what it took that from.
 
 In t < 90, t - 30 and y_at(90), the number is in the unit of t. If t goes from s to min, they
-become t < 90[s], t - 30[s] and y_at(90[s]). Likewise ln(t) becomes ln(t/1[s]), and the 0.5 of
+become t < 90[s], t - 30[s] and y_at(90[s]). Likewise ln(t) becomes ln((t)[s]), and the 0.5 of
 the model A*exp(-k*t) + 0.5 gets the unit that y had.
 """
 
+from collections.abc import Mapping
 from contextlib import suppress
 
 import numpy as np
@@ -13,16 +14,17 @@ from slopewise.analysis.analysis import Analysis
 from slopewise.analysis.columns.scope import Scope
 from slopewise.analysis.editing.conversions import Conversion, conversion, conversion_of
 from slopewise.document.model.document import Document
+from slopewise.document.model.runs import NO_RUN
 from slopewise.document.names.formulas import FormulaPlace, formulas_in, with_formula
 from slopewise.errors import Problem
 from slopewise.maths.arrays import Floats, floats
 from slopewise.maths.formulas import formula
 from slopewise.maths.formulas.bare_numbers import is_bare
+from slopewise.maths.formulas.doubt import Doubt
 from slopewise.maths.formulas.functions import COMPARISONS, FROM_A_FIT, LOGARITHMS, ROW
 from slopewise.maths.formulas.tree import (
     Call,
     Tree,
-    call,
     calls,
     constant_value,
     labelled,
@@ -43,31 +45,54 @@ def with_numbers_in_formulas_kept(old: Analysis, new: Analysis, document: Docume
     """
     before = formulas_in(old.document)
     for place, text in formulas_in(new.document).items():
-        if before.get(place) != text:
-            continue
-        scopes = _scope_at(old, place), _scope_at(new, place)
-        if scopes[0] and scopes[1] and (scopes[0] != scopes[1] or place.kind == "model"):
-            names = [*scopes[1].columns, *scopes[1].numbers, ROW]
+        if before.get(place) == text and not _is_in_doubt(old, place):
             with suppress(Problem):
-                tree = formula.parse(text, names, free=place.kind == "model")
-                kept = _kept(tree, scopes[0], scopes[1])
-                if place.kind == "model" and (change := _change_of_y(old, new, place.owner)):
-                    kept = _with_terms_labelled(kept, change.old_unit)
-                if kept != tree:
-                    document = with_formula(document, place, formula.written(kept))
+                if kept := _rewritten(old, new, place, text):
+                    document = with_formula(document, place, kept)
     return document
 
 
-def _scope_at(analysis: Analysis, place: FormulaPlace) -> Scope | None:
+def _rewritten(old: Analysis, new: Analysis, place: FormulaPlace, text: str) -> str | None:
+    """Return a formula's new text, or None if it means the same as it is in every run."""
+    earlier = _scopes_at(old, place)
+    for run_id, scope in _scopes_at(new, place).items():
+        was = earlier.get(run_id) or next(iter(earlier.values()), None)
+        if not was or (was == scope and place.kind != "model"):
+            continue
+        names = [*scope.columns, *scope.numbers, ROW]
+        tree = formula.parse(text, names, free=place.kind == "model")
+        kept = _kept(tree, was, scope)
+        if place.kind == "model" and (change := _change_of_y(old, new, place.owner)):
+            kept = _with_terms_labelled(kept, change.old_unit)
+        if kept != tree:
+            return formula.written(kept)
+    return None
+
+
+def _is_in_doubt(analysis: Analysis, place: FormulaPlace) -> bool:
+    """Whether the student has yet to say what a formula means. Then it has no meaning to keep."""
+    found: list[object] = []
+    if place.kind in ("column", "uncertainty"):
+        found = [analysis.tables[analysis.document.table_of(place.owner).id][place.owner].problem]
+    for outcome in (outcome for runs in analysis.runs.values() for outcome in runs):
+        if outcome.fitted.id == place.owner:
+            found.append(outcome.why_unsolved)
+        answers = zip(outcome.results, outcome.answers, strict=False)
+        found += [answer for result, answer in answers if result.id == place.owner]
+    return any(isinstance(one, Doubt) for one in found)
+
+
+def _scopes_at(analysis: Analysis, place: FormulaPlace) -> Mapping[int, Scope]:
     document = analysis.document
     if place.kind == "model":
         series = document.find_series(place.owner)
         variables = analysis.tables[series.table]
         xs = [variables[column_id] for column_id in series.x]
-        return replace(variables.scope, columns={"x": xs[0], **{x.name: x for x in xs}})
+        columns = {"x": xs[0], **{x.name: x for x in xs}}
+        return {NO_RUN: replace(variables.scope, columns=columns)}
     if place.kind == "uncertainty":
-        return analysis.tables[document.table_of(place.owner).id].scope
-    return analysis.scopes.get(place)
+        return {NO_RUN: analysis.tables[document.table_of(place.owner).id].scope}
+    return analysis.scopes.get(place, {})
 
 
 def _kept(tree: Tree, old: Scope, new: Scope) -> Tree:
@@ -91,7 +116,7 @@ def _kept(tree: Tree, old: Scope, new: Scope) -> Tree:
         if change := conversion(old.curve.axes[axis], new.curve.axes[axis], *values):
             arguments[0] = labelled(arguments[0], change.old_unit)
     if tree.function in LOGARITHMS and (unit := _unit_inside(tree, arguments[0], old, new)):
-        arguments[0] = call("/", arguments[0], labelled(1.0, unit))
+        arguments[0] = labelled(arguments[0], unit)
     return replace(tree, arguments=tuple(arguments))
 
 
