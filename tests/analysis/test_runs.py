@@ -347,3 +347,10 @@ def test_a_result_across_runs_that_share_readings_says_why_it_has_no_uncertainty
     content = "t,A1,A2,blank\n0,.1,.12,.01\n1,.2,.31,.02\n2,.31,.5,.01\n3,.4,.72,.02\n"
     options = "--column=y=A1-blank", "--x=t", "--y=y", "--runs", "--result=d=slope-slope_A1"
     assert "d is given no uncertainty" in result(configured(content, *options))
+
+
+@pytest.mark.parametrize("y", ["V1", "V"])
+def test_a_row_that_the_command_line_leaves_out_is_left_out_of_every_run(y):
+    doc = table(t=[0, 1, 2, 3], V1=[0, 1, 2, 3.1], V2=[0, 2, 4, 6.1])
+    runs = analysed(configured(doc, "--runs", f"--y={y}", "--exclude=2")).series
+    assert [one.fitted.rows.tolist() for one in runs] == [[0, 2, 3]] * 2

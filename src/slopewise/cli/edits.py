@@ -93,6 +93,8 @@ def apply_options(document: Document, options: argparse.Namespace) -> Document:
         document, column_id = _column_or_formula(document, table_id, wanted)
         document = plot_column(document, plotted[0].id, column_id, "curve")
     document = _with_runs(document, plotted, options)
+    for series in plotted if options.exclude else ():
+        document = _with_rows_left_out(document, series.id, options.exclude)
     graph = document.graph(graph_id)
     x = replace(graph.x, log=graph.x.log or "x" in options.log)
     y = replace(graph.y, log=graph.y.log or "y" in options.log)
@@ -187,10 +189,16 @@ def _configured(document: Document, series: Series, options: argparse.Namespace)
     compare = series.compare | set(options.compare) - {"slopes"}
     weighting = "off" if options.unweighted else series.weighting
     changed = replace(series, model=_model(series, options), compare=compare, weighting=weighting)
-    after = document.with_series(changed)
-    if options.exclude:
-        rows = Rows.parse(options.exclude, document.table(series.table).row_count)
-        after = with_left_out(after, LeftOut(series.id, NO_RUN, rows))
+    return kept_up(document, document.with_series(changed))
+
+
+def _with_rows_left_out(document: Document, series_id: int, text: str) -> Document:
+    """Leave out the rows that `text` lists, of each run if they stand in columns of their own."""
+    table = document.table(document.find_series(series_id).table)
+    counts = {run.id: run.row_count for run in table.column_sets} or {NO_RUN: table.row_count}
+    rows, after = Rows.parse(text, max(counts.values())), document
+    for run_id, count in counts.items():
+        after = with_left_out(after, LeftOut(series_id, run_id, Rows.where(rows.mask(count))))
     return kept_up(document, after)
 
 
