@@ -20,7 +20,9 @@ from shiboken6 import isValid
 
 from slopewise.document.edits.starters import without_readings
 from slopewise.document.model.checks import check_document
+from slopewise.document.model.rows import Rows
 from slopewise.files.project.codec import decode_project
+from slopewise.structs import replace
 from support import project_bytes
 
 CELLS = [
@@ -137,7 +139,14 @@ class Monkey:
         assert "nan" not in lab.result.lower().split()
 
     def check_project(self):
-        assert decode_project(project_bytes(self.lab.model.document)) == self.lab.model.document
+        document = self.lab.model.document
+        for table in (table for table in document.tables if table.split):
+            # That a label is half retyped is not saved.
+            groups = tuple(replace(g, last_rows=Rows(), split_from=0) for g in table.split.groups)
+            document = document.with_table(
+                replace(table, split=replace(table.split, groups=groups))
+            )
+        assert decode_project(project_bytes(self.lab.model.document)) == document
 
     def type(self):
         self.lab.table.setFocus()

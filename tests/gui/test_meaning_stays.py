@@ -5,6 +5,7 @@ from PySide6.QtCore import Qt
 from scipy.stats import linregress
 
 from slopewise.document.model.rows import Rows
+from slopewise.gui.table.headers import Band
 
 SHIFT = Qt.KeyboardModifier.ShiftModifier
 OUTLIER = "x,y\n0,0.1\n1,1.9\n2,44\n3,6.1\n4,7.9\n5,10\n"
@@ -91,3 +92,13 @@ def test_pasting_over_one_of_the_columns_behind_y_puts_no_row_back(lab):
     lab.cell(0, 2)
     lab.paste("0.2\n" * 5)
     assert lab.window.selection.outcome.fitted.rows.tolist() == [0, 1, 3, 4]
+
+
+def test_an_uncertainty_that_serves_every_run_is_shown_above_each(lab):
+    lab.open(RUNS)
+    lab.link("Fit all 3 runs")
+    lab.click(
+        lab.table.headings.viewport(), lab.table.headings.place_of(2, Band.UNCERTAINTY).center()
+    )
+    lab.type("0.5\n")
+    assert [lab.table.cells.heading(at).rule for at in range(4)] == ["", *["± 0.5"] * 3]

@@ -93,7 +93,10 @@ class RunCommands:
 
     def _choose_runs(self) -> None:
         series, ways = self._selection.series, self._ways()
-        hint = "Each run gets the same model, formulas and results."
+        hint = (
+            "Each run gets the same model, formulas and results. One that you untick loses its own "
+            "range, and its rows that were left out are put back."
+        )
         form = Form(self._window, self._model, "Fit many runs", hint)
         names = list(ways)
         way = form.choice("The &runs are", {words: words for words in names}, self._present(ways))

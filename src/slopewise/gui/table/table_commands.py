@@ -117,9 +117,10 @@ class TableCommands:
         keys = self._selection.variables[column.id].numbers
         edit = partial(rows.sort_rows, column_id=column.id, keys=keys, descending=descending)
         document = self._model.document
-        if (ordered := in_row_order(document, self._selection.table.id)) and edit(
-            document
-        ) != document:
+        table = self._selection.table
+        # A table of runs cannot be sorted at all, which applying the edit will say.
+        ordered = [] if table.column_sets else in_row_order(document, table.id)
+        if ordered and edit(document) != document:
             text = f"Sorting would change {listed(ordered)}, which the order of the rows decides."
             if not ask(self._view, text, {"sort": "Sort anyway"}):
                 return

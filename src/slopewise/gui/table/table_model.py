@@ -151,7 +151,8 @@ class TableModel(QAbstractTableModel):
         return f"{column.why_unread(row)} The row is left out of the fit.{naming}"
 
     def _heading(self, variable: Variable) -> HeadingText:
-        column, rule = variable.column, variable.column.uncertainty.lstrip("± ")
+        column = variable.column
+        rule = (column.uncertainty or self._rule_of_all_runs(column.id)).lstrip("± ")
         if column.formula:
             rule = f"= {column.formula}"
         elif isinstance(column.content, FitValue):
@@ -165,6 +166,14 @@ class TableModel(QAbstractTableModel):
         if is_notation(column.unit) and column.unit != variable.unit:
             unit = f"{column.unit} → {unit}"
         return HeadingText(name, unit, rule, column.is_entered)
+
+    def _rule_of_all_runs(self, column_id: int) -> str:
+        """The uncertainty that a run's column takes from its table of runs, if it has none."""
+        for runs in self._model.document.tables_of_runs_in(self._selection.table.id):
+            for shared in runs.columns:
+                if any(run.sources.get(shared.id) == column_id for run in runs.column_sets):
+                    return shared.uncertainty
+        return ""
 
     @property
     def _rows_wanted(self) -> int:
