@@ -170,6 +170,8 @@ def test_a_fixed_parameter_converts_when_x_is_swapped_for_the_same_in_another_un
 
 
 def test_a_percentage_of_a_temperature_is_not_carried_to_another_scale():
-    doc = configured("t,C0 (°C)\n1,20\n2,25\n3,31\n", "--column=T=C0", "--x=t", "--y=T", "--uy=2%")
+    doc = configured(
+        "t,temp (°C)\n1,20\n2,25\n3,31\n", "--column=T=temp", "--x=t", "--y=T", "--uy=2%"
+    )
     with pytest.raises(Problem, match="First write it in degrees"):
         with_unit(doc, "T", "K")
