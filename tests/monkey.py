@@ -20,7 +20,7 @@ from shiboken6 import isValid
 
 from slopewise.document.edits.starters import without_readings
 from slopewise.document.model.checks import check_document
-from slopewise.document.model.rows import Rows
+from slopewise.document.model.runs import Group
 from slopewise.files.project.codec import decode_project
 from slopewise.structs import replace
 from support import project_bytes
@@ -142,7 +142,7 @@ class Monkey:
         document = self.lab.model.document
         for table in (table for table in document.tables if table.split):
             # That a label is half retyped is not saved.
-            groups = tuple(replace(g, last_rows=Rows(), split_from=0) for g in table.split.groups)
+            groups = tuple(Group(g.id, g.key, g.label, g.is_present) for g in table.split.groups)
             document = document.with_table(
                 replace(table, split=replace(table.split, groups=groups))
             )

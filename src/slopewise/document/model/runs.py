@@ -27,6 +27,8 @@ class Group(Struct, frozen=True):
     """The rows whose labels were just cleared. A new label in them takes the group over."""
     split_from: int = 0
     """The id of the group whose rows are being given this label, one at a time."""
+    rows_before: Rows = Rows()
+    """The rows that it had before labels began to be retyped, if it has other rows now."""
 
 
 class Grouping(Struct, frozen=True):
