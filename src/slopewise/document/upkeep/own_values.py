@@ -1,12 +1,13 @@
 """What a student measures outside the tables: constants, read-offs, and the runs' settings."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
 from slopewise.document.cells.cells import Cells
 from slopewise.document.cells.measured import Measured
+from slopewise.document.model.amounts import spelled_with
 from slopewise.document.model.derived import label_pieces
 from slopewise.document.model.document import Document
 from slopewise.document.model.table import Table
@@ -74,8 +75,20 @@ def _own_read_off(starter: Document, source: Document, asked: ReadOff) -> ReadOf
         if is_its_series and (own.given, own.number) == (asked.given, asked.number):
             names = [source.column(column_id).name for column_id in own.columns]
             columns = tuple(ids[name] for name in names) if ids.keys() >= set(names) else None
-            return replace(asked, text=own.text, columns=columns or asked.columns)
+            columns = columns or asked.columns
+            units = [source.column(column_id).counted_in for column_id in own.columns]
+            wanted = [starter.column(column_id).counted_in for column_id in columns]
+            text = own.text if units == wanted else _with_units(own.text, units)
+            return replace(asked, text=text, columns=columns)
     return None
+
+
+def _with_units(text: str, units: Sequence[str]) -> str:
+    """Write its unit after each value of a read-off. Repeats all have the last of `units`."""
+    values = (value.strip() for value in text.split(";"))
+    return "; ".join(
+        spelled_with(value, units[min(at, len(units) - 1)]) for at, value in enumerate(values)
+    )
 
 
 def _labels(document: Document, table: Table) -> list[str]:
@@ -95,6 +108,8 @@ def _with_settings(
     for column in table.measured:
         if twin := theirs.get(column.name):
             content = twin.measured.take(rows)
+            if column.unit and twin.unit not in ("", column.unit):
+                notes.append(f"The file gives {column.name} in {twin.unit}, not {column.unit}.")
             document = document.with_column(replace(column, unit=twin.unit, content=content))
         elif column.cells.filled.any():
             notes.append(f"The starter gives each run's {column.name}.")
