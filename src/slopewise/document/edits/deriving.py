@@ -1,7 +1,7 @@
 """Adding a table of fits or of means, with its graph."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import count
 
 import numpy as np
@@ -18,7 +18,7 @@ from slopewise.document.model.derived import groups_in, row_sets, with_cells
 from slopewise.document.model.document import Document
 from slopewise.document.model.graph import Graph
 from slopewise.document.model.runs import Group, Grouping
-from slopewise.document.model.series import Series
+from slopewise.document.model.series import RunSettings, Series, XRange
 from slopewise.document.model.table import FitsOf, MeansOf, Table
 from slopewise.document.names.namespace import fitted_names
 from slopewise.document.names.naming import free_name
@@ -95,13 +95,37 @@ def add_table_of_means(document: Document, series_id: int, *, with_sd: bool = Fa
     x_ids = tuple(twins[column_id] for column_id in series.x)
     model = models.NoModel() if isinstance(series.model, models.Level) else series.model
     plotted = Series(0, 0, table.id, 0, x_ids, twins[y.id], model, by_run=series.by_run)
-    document = _with_graph(document, plotted)
+    document = _with_graph(document, _with_ranges_of(document, series, plotted, twins))
     lacking = set(source.names) - set(table.names)
     for result in document.results_of(series_id) if model == series.model else ():
         if mentions_summed_up(result.formula, lacking):
             break
         document = put_result(document, document.series[-1].id, result)
     return document
+
+
+def _with_ranges_of(
+    document: Document, series: Series, means: Series, twins: Mapping[int | None, int]
+) -> Series:
+    """Give the series of means the ranges of the series that it averages.
+
+    `twins` has the id of each column of means, by that of the column which it comes from.
+    """
+
+    def carried_over(x_range: XRange) -> XRange:
+        if x_range.column not in twins:
+            name = document.column(x_range.column).name
+            raise Problem(f"The fit is limited to a range of {name}, in which the repeats differ.")
+        return replace(x_range, column=twins[x_range.column])
+
+    if series.x_range:
+        means = replace(means, x_range=carried_over(series.x_range))
+    runs = {label: run_id for run_id, label in document.run_labels(means).items()}
+    labels = document.run_labels(series)
+    for run_id, x_range in series.own_ranges.items():
+        if labels.get(run_id) in runs:
+            means = means.with_settings(RunSettings(runs[labels[run_id]], carried_over(x_range)))
+    return means
 
 
 def _alike_in_repeats(document: Document, series: Series, labels: Column | None) -> tuple[int, ...]:

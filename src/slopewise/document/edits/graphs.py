@@ -8,8 +8,10 @@ from slopewise.document.model.checks import check_limits
 from slopewise.document.model.document import Document
 from slopewise.document.model.graph import Graph, Layer, Limits
 from slopewise.document.model.models import NoModel
-from slopewise.document.model.series import Series
+from slopewise.document.model.rows import Rows
+from slopewise.document.model.series import RunSettings, Series
 from slopewise.document.names.naming import checked_name, copy_name, free_name, numbered_name
+from slopewise.document.names.needs import columns_needed
 from slopewise.document.suggest.defaults import likeliest_axes
 from slopewise.document.suggest.ready_made import Placing
 from slopewise.document.suggest.unknowns import found_columns
@@ -28,7 +30,11 @@ def plot_column(document: Document, series_id: int, column_id: int, place: Placi
         document = add_graph(document, table.id, document.column(column_id).name)
         added = document.series[-1]
         x = series.x[:1] if series.table == table.id else added.x
-        return document if column_id in x else choose_columns(document, added.id, x, column_id)
+        if column_id in x:
+            return document
+        document = choose_columns(document, added.id, x, column_id)
+        others = [series, *document.series_from(table.id)[:-1]]
+        return _with_same_rows(document, document.series[-1], others)
     if table.id != series.table:
         return document
     if place == "curve":
@@ -77,7 +83,28 @@ def add_graph(document: Document, table_id: int, name: str = "") -> Document:
         x, y = likeliest_axes(document, table_id)
     document = replace(document, graphs=(*document.graphs, graph))
     by_run = plotted[0].by_run if plotted else bool(document.table(table_id).column_sets)
-    return add_series(document, Series(0, 0, table_id, graph.id, (x,), y, by_run=by_run))
+    document = add_series(document, Series(0, 0, table_id, graph.id, (x,), y, by_run=by_run))
+    return _with_same_rows(document, document.series[-1], plotted)
+
+
+def _with_same_rows(document: Document, added: Series, others: Sequence[Series]) -> Document:
+    """Have a new series leave out the same single rows as the first of `others` with its readings.
+
+    A bad reading of A is still bad on a graph of ln A. A range is not carried over, since it says
+    where one model holds.
+    """
+
+    def readings(series: Series) -> set[int]:
+        table = document.table(series.table)
+        needed = columns_needed(table, [series.y])
+        return {column.id for column in table.columns if column.id in needed and not column.formula}
+
+    own = readings(added) - set(added.x)
+    like = next((other for other in others if readings(other) & own), None)
+    settings = () if not like else like.run_settings
+    kept = tuple(RunSettings(one.run, None, one.excluded) for one in settings if one.excluded)
+    excluded = like.excluded if like else Rows()
+    return document.with_series(replace(added, excluded=excluded, run_settings=kept))
 
 
 @document_edit
