@@ -5,6 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from slopewise.document.cells import numbers
 from slopewise.document.cells.cells import Cells
 from slopewise.document.cells.headings import join_heading, split_heading
 from slopewise.document.cells.numbers import parse, respell
@@ -93,3 +94,8 @@ def test_respelling_keeps_the_digits(text, number, decimal, spelled):
 def test_headings(heading, name, unit):
     assert split_heading(heading) == (name, unit)
     assert split_heading(join_heading(name, unit)) == (name, unit)
+
+
+@pytest.mark.parametrize("text", ["2.l", "2.1 ± 0.l", "2.1 +- 0.I", "3.O"])
+def test_a_letter_in_place_of_the_first_decimal_is_no_unit(text):
+    assert numbers.parse(text) is None

@@ -16,7 +16,8 @@ LARGEST = 1e100
 Thousands = Literal["", ",", "."]
 """The mark that separates thousands in a number such as 12,000, which could be read both ways."""
 
-_DIGITS = r"(?:[1-9]\d{0,2}(?:[ '’]\d{3})+(?:[.,]\d+)?|[\d.,]*\d\.?)"
+_LAST_POINT = r"\.(?![lIOo])"  # 0.l is a mistyped 0.1, and not 0 litres
+_DIGITS = rf"(?:[1-9]\d{{0,2}}(?:[ '’]\d{{3}})+(?:[.,]\d+)?|[\d.,]*\d(?:{_LAST_POINT})?)"
 _TIMES_TEN = r"\s*[×xX*·⋅]\s*10\s*(?:\^|\*\*)\s*[({]?[-+]?\d{1,4}[)}]?"
 _POWER = rf"(?:[eE][-+]?\d{{1,5}}|[dD][-+]\d{{1,4}}|{_TIMES_TEN})"
 _UNIT = r"(?:[^\W\d_]|[°%])(?:[^\W\d_]|[°%/·.]|\^-?\d| (?=[^\W\d_]))*"
