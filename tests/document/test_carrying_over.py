@@ -7,10 +7,13 @@ from slopewise.document.cells.cells import Cells
 from slopewise.document.edits.deriving import add_table_of_fits, add_table_of_means
 from slopewise.document.edits.filling import fill
 from slopewise.document.edits.graphs import plot_column
+from slopewise.document.edits.merging import add_project
 from slopewise.document.edits.rows import put_cells
+from slopewise.document.edits.runs import fit_runs
 from slopewise.document.edits.series import fit_range
 from slopewise.document.edits.starters import without_readings
 from slopewise.document.model.series import XRange
+from slopewise.document.suggest.runs import runs_in_tables
 from support import configured, outcome, table
 
 REPEATS = {"c": [1, 1, 2, 2, 3, 3, 4, 4], "A": [1, 1.1, 2, 2.1, 3, 3.1, 3.2, 3.3]}
@@ -67,3 +70,10 @@ def test_runs_keep_their_settings_as_labels_are_retyped_to_one_anothers(labels):
     (after,) = last_fits(doc)
     assert sorted(zip(after.x, after.y, strict=True)) == list(zip(before.x, before.y, strict=True))
     assert doc.tables[1].row_count == 3
+
+
+def test_a_project_with_its_own_weighting_keeps_its_graph_when_it_becomes_a_run():
+    first = configured(table(**REPEATS), "--uy=0.3")
+    doc = add_project(first, configured(first, "--unweighted"))
+    doc = fit_runs(doc, doc.series[0].id, runs_in_tables(doc, doc.series[0]))
+    assert [one.weighting for one in doc.series] == ["auto", "off"]

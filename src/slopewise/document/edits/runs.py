@@ -128,7 +128,7 @@ def _is_as_opened(document: Document, series: Series) -> bool:
 def _can_join(document: Document, series: Series, twin: Series) -> bool:
     is_used = any(column.fit_used == twin.id for column in document.columns)
     is_used = is_used or bool(document.values_of(twin.id) or _followers(document, twin))
-    return twin is not series and not is_used
+    return twin is not series and not is_used and twin.weighting in ("auto", series.weighting)
 
 
 def _settings_from(
