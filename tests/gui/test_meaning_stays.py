@@ -102,3 +102,29 @@ def test_an_uncertainty_that_serves_every_run_is_shown_above_each(lab):
     )
     lab.type("0.5\n")
     assert [lab.table.cells.heading(at).rule for at in range(4)] == ["", *["± 0.5"] * 3]
+
+
+@pytest.mark.parametrize("first", [0, 1])
+def test_a_mark_goes_with_readings_that_are_moved_to_another_column(lab, first):
+    lab.open(OUTLIER)
+    lab.click(lab.table.plus)
+    lab.type("z\n")
+    lab.key("Escape")
+    lab.cell(2, 1)
+    lab.key("Ctrl+K")
+    lab.cell(0, first)
+    lab.cell(5, 1, SHIFT)
+    lab.key("Ctrl+X")
+    lab.cell(0, first + 1)
+    lab.key("Ctrl+V")
+    assert lab.model.document.series[0].excluded == Rows(((2, 3),))
+
+
+def test_a_result_that_names_one_run_does_not_share_out_its_marks(lab):
+    lab.open(RUNS)
+    lab.expect(lab.fill("b = mean(x3)\n"))
+    lab.key("Ctrl+R")
+    lab.link("Fit all 3 runs")
+    lab.cell(3, 3)
+    lab.key("Ctrl+K")
+    assert [len(one.fitted.rows) for one in lab.window.selection.shown.series] == [4, 4, 3]

@@ -49,6 +49,9 @@ def with_marks_pasted(
         pasted = [column for column in readings if column.id in marks]
         mask = left_out.rows.mask(count)
         brought = [own for column in pasted if (own := marks[column.id])]
+        if not brought and (pasted or not any(one.cells.filled[rows].any() for one in readings)):
+            # The readings of y have moved to another column, which may be plotted next.
+            brought = [own for own in marks.values() if own and left_out.series in own]
         if len(pasted) < len(readings) and not any(any(own.values()) for own in brought):
             continue  # the reading that was wrong may be one of those that stay
         if brought:

@@ -12,6 +12,7 @@ from slopewise.document.model.rows import Rows
 from slopewise.document.model.runs import NO_RUN, ColumnSet
 from slopewise.document.model.series import Series
 from slopewise.document.model.table import Table
+from slopewise.document.names.needs import columns_behind
 from slopewise.gui.state.model import FitModel
 
 
@@ -103,7 +104,8 @@ class Selection(QObject):
         in_view = [run for run in self._column_sets if run.table == self.table.id]
         if not (self.columns and in_view):
             return [self.outcome.fitted.run.id]
-        each = [set(run.sources.values()) for run in in_view]
+        plotted = columns_behind(self._document, self.series)
+        each = [{own for shared, own in run.columns if shared in plotted} for run in in_view]
         unshared = self.columns - set.intersection(*each)
         owners = [run for run, own in zip(in_view, each, strict=True) if own & unshared]
         return [run.id for run in owners or in_view]
