@@ -235,3 +235,8 @@ def test_the_editor_lists_every_function():
 def test_an_area_is_the_same_whichever_way_x_runs(step):
     doc = table(x=[0, 1, 2, 3][::step], F=[0, 2, 4, 6][::step])
     assert answer(doc, "area(F, x)", "--model=none").value == pytest.approx(9)
+
+
+def test_a_result_says_that_it_lacks_the_uncertainty_of_one_reading():
+    doc = configured("x,y,u\n1,2.1,0.1\n2,3.9,O.1\n3,6.3,0.1\n", "--uy=u", "--result=a=sum(y)")
+    assert "a is given no uncertainty: the ± of a reading" in result(doc)

@@ -42,6 +42,8 @@ class Quantity(Struct, frozen=True):
     """What each uncertain constant contributes, and under "" all the rest."""
     overlapping: bool = False
     """Whether it has no uncertainty because it combines fits that share readings."""
+    lacks_a_bar: bool = False
+    """Whether it has no uncertainty because that of a reading is missing or cannot be read."""
 
     @property
     def half_width_95(self) -> float | None:
@@ -120,7 +122,8 @@ def quantity(
     textbook = float(combine((share.textbook for share in shares), linear=linear))
     quoted = float(combine((share.quoted for share in shares), linear=linear))
     if not math.isfinite(quoted + textbook):
-        return unknown
+        gaps = (source.kind for source, part in others.items() if math.isnan(part))
+        return replace(unknown, lacks_a_bar=any(kind != SourceKind.CONSTANT for kind in gaps))
     constants: dict[str, float] = {}
     for source, part in others.items():
         if source.kind == SourceKind.CONSTANT:

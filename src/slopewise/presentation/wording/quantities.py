@@ -171,11 +171,13 @@ def r_squared_name(series: Series) -> str:
     return Symbol(Words.R_SQUARED_UNCENTRED if is_uncentred else Words.R_SQUARED)
 
 
-def overlap_line(found: Quantity) -> TextLine:
-    """Return the remark on a result that has no uncertainty because its fits share readings."""
-    text = sentence(
-        "{name} is given no uncertainty: it combines fits that share readings, and so are not "
-        "independent.",
-        name=Symbol(found.name),
-    )
+def why_no_uncertainty(found: Quantity) -> TextLine | None:
+    """Return the remark on a result whose uncertainty cannot be found, or None if it needs none."""
+    if found.overlapping:
+        why = "it combines fits that share readings, and so are not independent"
+    elif found.lacks_a_bar:
+        why = "the ± of a reading that it uses is missing, or cannot be read"
+    else:
+        return None
+    text = sentence("{name} is given no uncertainty: {why}.", name=Symbol(found.name), why=why)
     return TextLine("look", text)

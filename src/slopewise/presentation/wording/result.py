@@ -33,9 +33,9 @@ from slopewise.presentation.wording.notes import (
 from slopewise.presentation.wording.one_column import distribution_lines, spread_lines
 from slopewise.presentation.wording.quantities import (
     describe_constant,
-    overlap_line,
     quantity_text,
     series_name,
+    why_no_uncertainty,
 )
 from slopewise.presentation.wording.questions import unknown_unit
 from slopewise.presentation.wording.rounding import counted, number, with_unit
@@ -135,8 +135,8 @@ def answer_lines(answer: Answer, rule: Rule) -> list[TextLine]:
     """Return the line with a result's value, followed by the notes on it."""
     found = answer.quantity
     lines = [TextLine("answer", quantity_text(found, rule), Symbol(found.name))]
-    if found.overlapping:
-        lines.append(overlap_line(found))
+    if why := why_no_uncertainty(found):
+        lines.append(why)
     if remark := unknown_unit(found.name, answer.unit_info):
         lines.append(advice("note", remark))
     if answer.agreement:

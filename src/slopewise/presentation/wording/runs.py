@@ -22,11 +22,11 @@ from slopewise.presentation.wording.equations import equation
 from slopewise.presentation.wording.notes import fit_notes, why_no_fit, worse_than_the_mean
 from slopewise.presentation.wording.quantities import (
     bare_text,
-    overlap_line,
     quantity_text,
     r_squared_name,
     range_text,
     verdict,
+    why_no_uncertainty,
 )
 from slopewise.presentation.wording.rounding import counted, near_one, number
 from slopewise.presentation.wording.row_notes import row_notes
@@ -245,8 +245,8 @@ def _about_one(outcome: Outcome, series: Series, unknowns_listed: bool) -> Itera
             yield TextLine(
                 "note", sentence("{name} cannot be calculated.", name=Symbol(result.name))
             ).advising(str(answer))
-        elif answer.quantity.overlapping:
-            yield overlap_line(answer.quantity)
+        elif why := why_no_uncertainty(answer.quantity):
+            yield why
         elif answer.agreement:
             yield TextLine(
                 "note",
