@@ -128,3 +128,13 @@ def test_a_result_that_names_one_run_does_not_share_out_its_marks(lab):
     lab.cell(3, 3)
     lab.key("Ctrl+K")
     assert [len(one.fitted.rows) for one in lab.window.selection.shown.series] == [4, 4, 3]
+
+
+def test_swapping_the_axes_names_the_results_that_use_the_slope(lab):
+    lab.open(OUTLIER)
+    lab.expect(lab.fill("r = 1/slope\n"))
+    lab.key("Ctrl+R")
+    lab.menu("Swap x and y")
+    assert (
+        lab.notice == "The fit is now of x against y. Check that the formula for r still suits it."
+    )

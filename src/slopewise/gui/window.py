@@ -65,7 +65,7 @@ class MainWindow(QMainWindow):
         self.notices = NoticeBar()
         space = Workspace(self, self.model, self.selection, self.notices, self.settings)
         self.table = TableView(self.model, self.selection)
-        self.pane = PlotPane(self.model, self.selection)
+        self.pane = PlotPane(self.model, self.selection, self.notices)
         self.result = ResultView(self.model, self.selection, self.settings)
         self.working = WorkingView(self.model, self.selection)
         self.own_line = TrialView(self.model, self.selection)

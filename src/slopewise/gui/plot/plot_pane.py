@@ -4,25 +4,30 @@ from functools import partial
 
 from PySide6.QtWidgets import QComboBox, QLabel, QVBoxLayout, QWidget
 
+from slopewise.document.edits import Edit
 from slopewise.document.edits.series import choose_columns, choose_table, swap_axes
 from slopewise.document.model import models
+from slopewise.document.names.namespace import parameters_of
 from slopewise.gui.plot.model_choice import ModelChoice
 from slopewise.gui.plot.plot_view import PlotView
 from slopewise.gui.state.commands import Command
 from slopewise.gui.state.model import FitModel
 from slopewise.gui.state.selection import Selection
 from slopewise.gui.widgets.flow_layout import FlowLayout
+from slopewise.gui.widgets.notice_bar import NoticeBar
 from slopewise.gui.widgets.style import TIGHT
 from slopewise.gui.widgets.widgets import named, tool
+from slopewise.maths.formulas.formula import mentions
 from slopewise.presentation.command_ids import Id
+from slopewise.presentation.wording.sentence import listed
 
 _WIDEST_NAME = 340
 
 
 class PlotPane(QWidget):
-    def __init__(self, model: FitModel, selection: Selection) -> None:
+    def __init__(self, model: FitModel, selection: Selection, notices: NoticeBar) -> None:
         super().__init__()
-        self._model, self._selection = model, selection
+        self._model, self._selection, self._notices = model, selection, notices
         self.plot = PlotView(model, selection)
         self.y_choice = _Choice("y column", "The column to plot upwards")
         self.x_choice = _Choice("x column", "The column to plot across")
@@ -59,7 +64,23 @@ class PlotPane(QWidget):
         return [Command(Id.SWAP, "Swap &x and y", self.swap)]
 
     def swap(self) -> None:
-        self._model.apply("Swap x and y", partial(swap_axes, series_id=self._selection.series.id))
+        self._replot("Swap x and y", partial(swap_axes, series_id=self._selection.series.id))
+
+    def _replot(self, step: str, edit: Edit) -> None:
+        """Change what is plotted, and name the results whose slope is now another one."""
+        before = self._selection.series
+        if not self._model.apply(step, edit):
+            return
+        document, series = self._model.document, self._selection.series
+        parameters = parameters_of(document, series)
+        results = document.results_of(series.id)
+        names = [result.name for result in results if mentions(result.formula, parameters)]
+        if names and (series.x, series.y) != (before.x, before.y):
+            x, y = document.column(series.x[0]).name, document.column(series.y).name
+            self._notices.say(
+                f"The fit is now of {y} against {x}. Check that the formula for "
+                f"{listed(names)} still suits it."
+            )
 
     def _choose_series(self) -> None:
         self._selection.select_series(self.series_choice.currentData())
@@ -76,7 +97,7 @@ class PlotPane(QWidget):
             return
         xs = (x, *(other for other in series.x[1:] if other not in (x, y)))
         step = "Choose x" if choice is self.x_choice else "Choose y"
-        self._model.apply(step, partial(choose_columns, series_id=series.id, x=xs, y=y))
+        self._replot(step, partial(choose_columns, series_id=series.id, x=xs, y=y))
 
     def _follow(self) -> None:
         document, series = self._model.document, self._selection.series
