@@ -122,8 +122,8 @@ def quantity(
     textbook = float(combine((share.textbook for share in shares), linear=linear))
     quoted = float(combine((share.quoted for share in shares), linear=linear))
     if not math.isfinite(quoted + textbook):
-        gaps = (source.kind for source, part in others.items() if math.isnan(part))
-        return replace(unknown, lacks_a_bar=any(kind != SourceKind.CONSTANT for kind in gaps))
+        gaps = (source for source, part in others.items() if math.isnan(part))
+        return replace(unknown, lacks_a_bar=any(source.reading_weights for source in gaps))
     constants: dict[str, float] = {}
     for source, part in others.items():
         if source.kind == SourceKind.CONSTANT:
