@@ -21,6 +21,7 @@ from shiboken6 import isValid
 from slopewise.document.edits.starters import without_readings
 from slopewise.document.model.checks import check_document
 from slopewise.document.model.runs import Group
+from slopewise.document.model.table import MeansOf
 from slopewise.files.project.codec import decode_project
 from slopewise.structs import replace
 from support import project_bytes
@@ -139,14 +140,19 @@ class Monkey:
         assert "nan" not in lab.result.lower().split()
 
     def check_project(self):
-        document = self.lab.model.document
-        for table in (table for table in document.tables if table.split):
-            # That a label is half retyped is not saved.
-            groups = tuple(Group(g.id, g.key, g.label, g.is_present) for g in table.split.groups)
-            document = document.with_table(
-                replace(table, split=replace(table.split, groups=groups))
-            )
-        assert decode_project(project_bytes(self.lab.model.document)) == document
+        def settled(grouping):
+            """That a label is half retyped is not saved."""
+            groups = tuple(Group(g.id, g.key, g.label, g.is_present) for g in grouping.groups)
+            return replace(grouping, groups=groups)
+
+        expected = self.lab.model.document
+        for table in expected.tables:
+            origin = table.origin
+            if isinstance(origin, MeansOf):
+                origin = replace(origin, sets=settled(origin.sets))
+            split = table.split and settled(table.split)
+            expected = expected.with_table(replace(table, origin=origin, split=split))
+        assert decode_project(project_bytes(self.lab.model.document)) == expected
 
     def type(self):
         self.lab.table.setFocus()
