@@ -14,6 +14,7 @@ from slopewise.document.edits.series import fit_range
 from slopewise.document.edits.starters import without_readings
 from slopewise.document.model.series import XRange
 from slopewise.document.suggest.runs import runs_in_tables
+from slopewise.errors import Problem
 from support import configured, outcome, table
 
 REPEATS = {"c": [1, 1, 2, 2, 3, 3, 4, 4], "A": [1, 1.1, 2, 2.1, 3, 3.1, 3.2, 3.3]}
@@ -77,3 +78,19 @@ def test_a_project_with_its_own_weighting_keeps_its_graph_when_it_becomes_a_run(
     doc = add_project(first, configured(first, "--unweighted"))
     doc = fit_runs(doc, doc.series[0].id, runs_in_tables(doc, doc.series[0]))
     assert [one.weighting for one in doc.series] == ["auto", "off"]
+
+
+def test_a_students_constant_is_converted_to_the_starters_unit():
+    teacher = configured(table(**REPEATS), "--constant=d=3 cm", "--result=a=d-1")
+    student = configured(table(**REPEATS), "--constant=d=20 ± 1 mm")
+    starter = without_readings(teacher)
+    found = outcome(fill(starter, starter.tables, student, {}).document).answers[0].quantity
+    assert (found.value, found.uncertainty, found.unit) == (1, pytest.approx(0.1), "cm")
+
+
+def test_a_read_off_on_a_logarithm_of_another_unit_is_refused():
+    teacher = configured("t,V (V)\n1,5\n2,3.3\n3,2.2\n", "--y=ln(V)", "--at-y=0.7")
+    student = configured("t,V (mV)\n1,5000\n2,3300\n3,2200\n", "--y=ln(V)", "--at-y=7.6")
+    starter = without_readings(teacher)
+    with pytest.raises(Problem, match="with V in mV, but the starter has V in V"):
+        fill(starter, starter.tables, student, {})

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
+from slopewise.document.cells import numbers
 from slopewise.document.cells.cells import Cells
 from slopewise.document.cells.measured import Measured
 from slopewise.document.model.amounts import spelled_with
@@ -12,7 +13,10 @@ from slopewise.document.model.derived import label_pieces
 from slopewise.document.model.document import Document
 from slopewise.document.model.table import Table
 from slopewise.document.model.values import ReadOff
+from slopewise.document.names.needs import columns_needed
 from slopewise.document.suggest.starters import tables_of_fits
+from slopewise.errors import Problem
+from slopewise.maths.units.unit import Unit
 from slopewise.structs import replace
 
 
@@ -30,7 +34,7 @@ def with_own_values(starter: Document, source: Document) -> tuple[Document, list
             notes.append(f"The starter gives {constant.name} = {text}.")
     document = starter
     for constant in starter.constants:
-        text = theirs.get(constant.name, constant.text)
+        text = _in_unit_of(constant.text, theirs.get(constant.name, constant.text))
         document = document.with_value(replace(constant, text=text))
     for asked in starter.read_offs:
         if own := _own_read_off(starter, source, asked):
@@ -56,6 +60,17 @@ def given_values(starter: Document) -> Iterator[str]:
         yield from (f"each run's {c.name}" for c in table.measured if c.cells.filled.any())
 
 
+def _in_unit_of(given: str, own: str) -> str:
+    """Convert a student's constant to the unit for which the starter's formulas were written."""
+    wanted, amount = numbers.typed_amount(given).suffix, numbers.typed_amount(own)
+    unit = Unit.parse(amount.suffix)
+    factor = unit.factor_to(Unit.parse(wanted)) if wanted and amount.suffix else None
+    if not factor or factor == 1 or unit.offset_to(Unit.parse(wanted)):
+        return own
+    spread = f" ± {float(amount.spread) * factor:.15g}" if amount.spread else ""
+    return f"{float(amount.number) * factor:.15g}{spread} {wanted}"
+
+
 def _ranges(document: Document) -> set[tuple[str, str]]:
     every = [one.x_range for one in document.series if one.x_range]
     every += (own for one in document.series for own in one.own_ranges.values())
@@ -76,11 +91,34 @@ def _own_read_off(starter: Document, source: Document, asked: ReadOff) -> ReadOf
             names = [source.column(column_id).name for column_id in own.columns]
             columns = tuple(ids[name] for name in names) if ids.keys() >= set(names) else None
             columns = columns or asked.columns
+            _check_same_scale(starter, columns, source, own)
             units = [source.column(column_id).counted_in for column_id in own.columns]
             wanted = [starter.column(column_id).counted_in for column_id in columns]
             text = own.text if units == wanted else _with_units(own.text, units)
             return replace(asked, text=text, columns=columns)
     return None
+
+
+def _check_same_scale(
+    starter: Document, column_ids: Sequence[int], source: Document, own: ReadOff
+) -> None:
+    """Refuse a bare value of a column such as ln(V), if the student has V in another unit."""
+    amounts = (numbers.parse(value.strip()) for value in own.text.split(";"))
+    if all(amount and amount.suffix for amount in amounts):
+        return
+    wanted = {one.name: one.counted_in for one in starter.table_of(column_ids[0]).measured}
+    for column in map(source.column, own.columns):
+        table = source.table_of(column.id)
+        behind = columns_needed(table, [column.id]) if column.formula and not column.unit else ()
+        for typed in (one for one in table.measured if one.id in behind):
+            units = {
+                Unit.parse(unit) for unit in (typed.counted_in, wanted.get(typed.name)) if unit
+            }
+            if len(units) > 1:
+                raise Problem(
+                    f"It reads off at {column.name} = {own.text} with {typed.name} in "
+                    f"{typed.counted_in}, but the starter has {typed.name} in {wanted[typed.name]}."
+                )
 
 
 def _with_units(text: str, units: Sequence[str]) -> str:
