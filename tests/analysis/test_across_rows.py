@@ -238,5 +238,5 @@ def test_an_area_is_the_same_whichever_way_x_runs(step):
 
 
 def test_a_result_says_that_it_lacks_the_uncertainty_of_one_reading():
-    doc = configured("x,y,u\n1,2.1,0.1\n2,3.9,O.1\n3,6.3,0.1\n", "--uy=u", "--result=a=sum(y)")
+    doc = configured("x,y,u\n1,2.1,0.1\n2,3.9,\n3,6.3,0.1\n", "--uy=u", "--result=a=sum(y)")
     assert "a is given no uncertainty: the ± of a reading" in result(doc)

@@ -159,10 +159,8 @@ def test_averaging_repeats_gives_a_calculated_x_no_uncertainty_but_its_own(rule,
     assert (0 if bars is None else bars) == pytest.approx(bar)
 
 
-def test_a_repeat_whose_uncertainty_cannot_be_read_leaves_its_mean_with_none():
-    doc = configured(
-        "x,a,u(a),b,u(b)\n1,5,0.5,5.1,0.5\n2,6,0..5,6.02,0.5\n", "--column=m=mean(a, b)"
-    )
+def test_a_repeat_whose_uncertainty_is_missing_leaves_its_mean_with_none():
+    doc = configured("x,a,u(a),b,u(b)\n1,5,0.5,5.1,0.5\n2,6,?,6.02,0.5\n", "--column=m=mean(a, b)")
     bars = variable(doc, "m").bars
     assert bars[0] == pytest.approx(0.5 / 2**0.5)
     assert np.isnan(bars[1])

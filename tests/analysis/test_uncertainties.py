@@ -321,3 +321,10 @@ def test_a_row_within_its_error_bar_is_not_far_from_the_line():
     content = pairs(range(8), [0, 1.001, 2, 3.06, 4, 4.999, 6, 7])
     assert "Row 4 lies far" in result(configured(content, "--uy", "0.01"))
     assert "lies far" not in result(configured(content, "--uy", "0.1"))
+
+
+def test_a_mistyped_uncertainty_of_x_does_not_make_its_row_exact():
+    content = "x,y,u\n1,2.1,0.1\n2,3.9,0.1O\n3,6.2,0.1\n4,7.9,0.2\n"
+    doc = configured(content, "--x=x", "--y=y", "--ux=u", "--uy=0.1")
+    assert outcome(doc).fitted.weighting.method == "ordinary"
+    assert "Row 2 of u has “0.1O”, which is not a number." in result(doc)

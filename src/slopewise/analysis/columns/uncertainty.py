@@ -14,7 +14,7 @@ from slopewise.document.cells import numbers
 from slopewise.document.model.rows import Rows
 from slopewise.document.model.uncertainty_rules import amounts_in
 from slopewise.errors import Problem
-from slopewise.maths.arrays import Floats, floats
+from slopewise.maths.arrays import Floats, Mask, floats
 from slopewise.maths.formulas.conversion import in_unit
 from slopewise.maths.formulas.tree import Tree, call, names_by_row
 from slopewise.maths.uncertainty.row_covariance import RowCovariance
@@ -49,6 +49,7 @@ def with_rule(variable: Variable, rule: UncertaintyRule) -> Variable:
         if negative := Rows.where((variable.numbers if kind == SourceKind.COUNTS else sizes) < 0):
             what = "A count" if kind == SourceKind.COUNTS else "An uncertainty"
             problem = Problem(f"{what} cannot be negative, as in {negative.in_words()}.")
+        problem = problem or _mistyped(rule, np.isnan(sizes) & variable.known & ~given)
         sizes = np.where((sizes >= 0) & (sizes < 1e150), sizes, np.nan)
         source = Source(
             column.name, kind, is_instrument=kind != SourceKind.COUNTS and not rule.scope.columns
@@ -65,6 +66,21 @@ def with_rule(variable: Variable, rule: UncertaintyRule) -> Variable:
         return with_rule(variable.as_if(name, readings), rule)
 
     return with_parts(replace(variable, problem=problem, remake=remake), parts)
+
+
+def _mistyped(rule: UncertaintyRule, lacking: Mask) -> Problem | None:
+    """Return a Problem if a row is `lacking` its ± because a cell such as 0.1O cannot be read.
+
+    A cell that is empty, or marked as having no value, is not mistyped.
+    """
+    for name, used in rule.scope.columns.items():
+        if used.column.is_entered:
+            cells = used.column.cells
+            for row in np.flatnonzero(lacking & ~used.known & cells.filled).tolist():
+                if not numbers.is_missing(text := cells.text_at(row)):
+                    shown = rule.scope.run.in_table(np.array([row]))[0] + 1
+                    return Problem(f"Row {shown} of {name} has “{text}”, which is not a number.")
+    return None
 
 
 def with_parts(variable: Variable, parts: Mapping[Source, Any]) -> Variable:
