@@ -101,9 +101,8 @@ def _kept(tree: Tree, old: Scope, new: Scope) -> Tree:
     arguments = [_kept(argument, old, new) for argument in tree.arguments]
     for position in range(2) if tree.function in _ALIKE else ():
         if _is_plain(tree.arguments[position], old):
-            before, after = (_worked_out(tree.arguments[1 - position], s) for s in (old, new))
-            change = before and after and conversion(before[0], after[0], before[1], after[1])
-            if change:
+            other = tree.arguments[1 - position]
+            if change := _conversion_of_part(other, old, other, new):
                 arguments[position] = labelled(arguments[position], change.old_unit)
     if (
         tree.function in FROM_A_FIT
@@ -115,16 +114,19 @@ def _kept(tree: Tree, old: Scope, new: Scope) -> Tree:
         values = [(curve.x, curve.y)[axis] for curve in (old.curve, new.curve)]
         if change := conversion(old.curve.axes[axis], new.curve.axes[axis], *values):
             arguments[0] = labelled(arguments[0], change.old_unit)
-    if tree.function in LOGARITHMS and (unit := _unit_inside(tree, arguments[0], old, new)):
-        arguments[0] = labelled(arguments[0], unit)
+    if tree.function in LOGARITHMS:
+        change = _conversion_of_part(tree.arguments[0], old, arguments[0], new)
+        if change and not change.change.offset:
+            arguments[0] = labelled(arguments[0], change.old_unit)
     return replace(tree, arguments=tuple(arguments))
 
 
-def _unit_inside(logarithm: Call, argument: Tree, old: Scope, new: Scope) -> str:
-    """Return the old unit of a logarithm's argument, if converting it has shifted the logarithm."""
-    before, after = _worked_out(logarithm.arguments[0], old), _worked_out(argument, new)
-    change = before and after and conversion(before[0], after[0], before[1], after[1])
-    return change.old_unit if change and not change.change.offset else ""
+def _conversion_of_part(was: Tree, old: Scope, now: Tree, new: Scope) -> Conversion | None:
+    """Return how a part of a formula was converted, from `was` in `old` to `now` in `new`."""
+    before, after = _worked_out(was, old), _worked_out(now, new)
+    if not (before and after):
+        return None
+    return conversion(before[0], after[0], before[1], after[1])
 
 
 def _change_of_y(old: Analysis, new: Analysis, series_id: int) -> Conversion | None:
