@@ -57,10 +57,9 @@ def with_marks_pasted(
         if brought:
             each = [_marks_for(left_out.series, own, len(mask[rows])) for own in brought]
             mask[rows] = np.any(each, axis=0)
-        for column in pasted if left_out.rows and not brought else ():
-            old = before.column(column.id).cells if column.id in before.ids else Cells.blank(0)
+        else:
             for row in np.flatnonzero(mask[rows]) + rows.start:
-                mask[row] = row < len(old) and old.text_at(row) == column.cells.text_at(row)
+                mask[row] = all(_is_unchanged(before, column, row) for column in pasted)
         after = with_left_out(after, replace(left_out, rows=Rows.where(mask)))
     return after
 
@@ -75,6 +74,11 @@ def without_marks_on_gaps(document: Document, table_id: int) -> Document:
             if kept != left_out.rows:
                 document = with_left_out(document, replace(left_out, rows=kept))
     return document
+
+
+def _is_unchanged(before: Document, column: Column, row: int) -> bool:
+    old = before.column(column.id).cells if column.id in before.ids else Cells.blank(0)
+    return row < len(old) and old.text_at(row) == column.cells.text_at(row)
 
 
 def _readings(document: Document, left_out: LeftOut) -> list[Column]:

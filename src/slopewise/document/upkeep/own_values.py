@@ -25,17 +25,14 @@ def with_own_values(starter: Document, source: Document) -> tuple[Document, list
 
     Return the document, and notes that say whose each value is.
     """
-    notes = []
+    document, notes = starter, []
     theirs = {constant.name: constant.text for constant in source.constants}
     for constant in starter.constants:
         if (text := theirs.get(constant.name, constant.text)) != constant.text:
             notes.append(f"{constant.name} is the file's {text}, not {constant.text}.")
         elif constant.name not in theirs and re.search(r"±|\+/?-", text):  # and so was measured
             notes.append(f"The starter gives {constant.name} = {text}.")
-    document = starter
-    for constant in starter.constants:
-        text = _in_unit_of(constant.text, theirs.get(constant.name, constant.text))
-        document = document.with_value(replace(constant, text=text))
+        document = document.with_value(replace(constant, text=_in_unit_of(constant.text, text)))
     for asked in starter.read_offs:
         if own := _own_read_off(starter, source, asked):
             document = document.with_value(own)
@@ -89,8 +86,9 @@ def _own_read_off(starter: Document, source: Document, asked: ReadOff) -> ReadOf
         is_its_series = source.find_series(own.series).number == series.number
         if is_its_series and (own.given, own.number) == (asked.given, asked.number):
             names = [source.column(column_id).name for column_id in own.columns]
-            columns = tuple(ids[name] for name in names) if ids.keys() >= set(names) else None
-            columns = columns or asked.columns
+            columns = asked.columns
+            if names and ids.keys() >= set(names):
+                columns = tuple(ids[name] for name in names)
             _check_same_scale(starter, columns, source, own)
             units = [source.column(column_id).counted_in for column_id in own.columns]
             wanted = [starter.column(column_id).counted_in for column_id in columns]
